@@ -1,0 +1,14 @@
+version: "2"
+run:
+  build-tags: [e2e]
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, misspell, unconvert]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

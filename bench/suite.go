@@ -1,0 +1,32 @@
+// Package bench runs a comparison: it schedules pairs, confirms the cells that
+// moved, and judges the trials.
+//
+// It knows nothing of tasks, hooks or files. A Suite runs the trials, package
+// stats does the arithmetic, and package summary words the result.
+package bench
+
+import (
+	"context"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// Suite measures cells.
+type Suite interface {
+	// RunPair runs one trial for each side in the request, in that order, and
+	// returns them in that order. A subject's failure belongs in its trial. An
+	// error means that nothing more can be measured, and ends the run.
+	//
+	// Pairs of cells that use a model run concurrently. Any other pair runs alone.
+	RunPair(ctx context.Context, request Request) ([]result.Trial, error)
+}
+
+// Request asks for one pair.
+type Request struct {
+	Cell result.CellID
+	Rep  int
+	// Order holds both sides, the leader first, or one side when a label is measured.
+	Order []result.Side
+	// TimeOnly says that only the duration is needed, so the suite may skip its other checks.
+	TimeOnly bool
+}

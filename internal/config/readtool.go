@@ -1,0 +1,42 @@
+package config
+
+import "time"
+
+// Readtool configures the suite of agent tasks.
+type Readtool struct {
+	ReadtoolSubject `yaml:",inline"`
+
+	Provider    string        `yaml:"provider" doc:"Who serves the models. Default: openrouter."`
+	Models      []string      `yaml:"models" doc:"Default: [probe], which needs no key."`
+	Reps        int           `yaml:"reps" doc:"Pairs per task in the screen. Default: 3."`
+	MaxTurns    int           `yaml:"max_turns" doc:"Model calls per trial. Default: 40."`
+	Timeout     time.Duration `yaml:"timeout" doc:"Limit for one trial. Default: 300s."`
+	ToolTimeout time.Duration `yaml:"tool_timeout" doc:"Limit for one tool call. Default: 10s."`
+	Share       bool          `yaml:"share" doc:"Reuse model responses within a pair until the sides differ. Default: true."`
+	Parallel    int           `yaml:"parallel" doc:"Model-bound pairs that run at once. Default: 6."`
+	Tasks       []Task        `yaml:"tasks" doc:"Your own tasks, beside the built-in ones."`
+}
+
+// ReadtoolSubject is the part of Readtool that may differ between the sides.
+type ReadtoolSubject struct {
+	MCP   string            `yaml:"mcp" doc:"Command that starts an MCP stdio server."`
+	Agent string            `yaml:"agent" doc:"Command that runs an agent on $PROMPT."`
+	Env   map[string]string `yaml:"env" doc:"Variables for the subject."`
+	Files map[string]string `yaml:"files" doc:"Path: text, written before each trial."`
+}
+
+// Task is a task of the user's own.
+type Task struct {
+	ID        string `yaml:"id" doc:"The task's name in reports."`
+	Prompt    string `yaml:"prompt" doc:"What the agent is asked."`
+	Workspace string `yaml:"workspace" doc:"A folder of the repository. Default: the hostile workspace."`
+	AllowRead bool   `yaml:"allow_read" doc:"Grade what follows the agent's leading reads, calls included."`
+	Expect    Expect `yaml:"expect" doc:"What a correct reply holds."`
+}
+
+// Expect is met when all of its conditions are.
+type Expect struct {
+	Contains   []string `yaml:"contains" doc:"Texts that must appear."`
+	Matches    []string `yaml:"matches" doc:"Regular expressions that must match."`
+	NotMatches []string `yaml:"not_matches" doc:"Regular expressions that must not match."`
+}

@@ -1,0 +1,130 @@
+// Package proc runs programs that cannot be trusted to end.
+//
+// Every process gets its own group, which is killed whole, and a tag by which
+// children that left the group are found. What to run is the caller's business.
+package proc
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// Command is a program to run, with its whole environment.
+type Command struct {
+	Args []string
+	Dir  string
+	Env  []string
+}
+
+// Process is a running program.
+type Process struct {
+	Stdin  io.WriteCloser
+	Stdout io.Reader
+
+	stdout, stderr *pipeReader
+	stderrTail     tail
+	stderrDone     chan struct{}
+	pid            int
+	tag            string
+	exited         chan struct{}
+	state          *os.ProcessState
+	elapsed        time.Duration
+	stop           sync.Once
+}
+
+// Start starts the command with pipes to it. The caller must call Stop.
+func Start(command Command) (*Process, error) {
+	var ends [6]*os.File // the read and write ends of stdin, stdout and stderr
+	for i := 0; i < len(ends); i += 2 {
+		var err error
+		if ends[i], ends[i+1], err = os.Pipe(); err != nil {
+			closeAll(ends[:i]...)
+			return nil, err
+		}
+	}
+	defer closeAll(ends[0], ends[3], ends[5])
+
+	p := &Process{
+		Stdin: ends[1], stdout: &pipeReader{file: ends[2]}, stderr: &pipeReader{file: ends[4]},
+		tag: runTag + rand.Text(), exited: make(chan struct{}), stderrDone: make(chan struct{}),
+	}
+	p.Stdout = p.stdout
+	cmd := exec.Command(command.Args[0], command.Args[1:]...)
+	cmd.Dir, cmd.Env = command.Dir, append(slices.Clone(command.Env), p.tag)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = ends[0], ends[3], ends[5]
+	cmd.SysProcAttr = ownGroup()
+
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		closeAll(ends[1], ends[2], ends[4])
+		return nil, fmt.Errorf("cannot start %s: %w", command.Args[0], err)
+	}
+	p.pid = cmd.Process.Pid
+	go func() {
+		_ = cmd.Wait() // the state says all that the error would
+		p.elapsed, p.state = time.Since(began), cmd.ProcessState
+		close(p.exited)
+		p.stdout.writerExited()
+		p.stderr.writerExited()
+	}()
+	go func() {
+		_, _ = io.Copy(&p.stderrTail, p.stderr)
+		close(p.stderrDone)
+	}()
+	return p, nil
+}
+
+// Exited is closed when the process itself has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// ExitCode waits for the process. After a signal it is 128 plus the signal's number, as in a shell.
+func (p *Process) ExitCode() int {
+	<-p.exited
+	if status, ok := p.state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return p.state.ExitCode()
+}
+
+// Stderr waits for the process and returns the end of what it wrote there.
+func (p *Process) Stderr() string {
+	<-p.stderrDone
+	return p.stderrTail.String()
+}
+
+// Stop kills the process and its group, and waits for it. It may be called again.
+func (p *Process) Stop() {
+	p.stop.Do(func() {
+		// Kill the group, not the process: a grandchild blocked on a FIFO would stay.
+		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+		<-p.exited
+		<-p.stderrDone
+		_ = p.Stdin.Close()
+		closeAll(p.stdout.file, p.stderr.file)
+	})
+}
+
+// StopAll is Stop, and also kills descendants that left the group. It costs a scan of all processes.
+func (p *Process) StopAll() {
+	p.Stop()
+	killTagged(p.tag)
+}
+
+// runTag starts the tag of every process that this program starts.
+var runTag = "BENCHBOT_PROCESS=" + rand.Text()
+
+// StopStrays kills whatever is left of every process that this program started.
+func StopStrays() { killTagged(runTag) }
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}

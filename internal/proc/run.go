@@ -1,0 +1,69 @@
+package proc
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// Limits bound a run.
+type Limits struct {
+	Timeout   time.Duration // zero leaves only the context's deadline
+	MaxStdout int           // in bytes; more ends the process
+}
+
+// Outcome is how a run ended.
+type Outcome struct {
+	ExitCode   int
+	Stdout     []byte
+	Stderr     string        // its end
+	Elapsed    time.Duration // from fork to exit
+	TimedOut   bool
+	Overflowed bool
+}
+
+// Run runs the command to its end, and leaves nothing of it behind.
+func Run(ctx context.Context, command Command, stdin []byte, limits Limits) (Outcome, error) {
+	process, err := Start(command)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer process.StopAll()
+	return process.Finish(ctx, stdin, limits)
+}
+
+// Finish gives the process its input and waits for it. Its children live on until Stop.
+// The only error is the context's.
+func (p *Process) Finish(ctx context.Context, stdin []byte, limits Limits) (Outcome, error) {
+	go func() {
+		_, _ = p.Stdin.Write(stdin) // a program need not read its input
+		_ = p.Stdin.Close()
+	}()
+	var outcome Outcome
+	read := make(chan struct{})
+	go func() {
+		defer close(read)
+		outcome.Stdout, _ = io.ReadAll(io.LimitReader(p.Stdout, int64(limits.MaxStdout)+1))
+		if len(outcome.Stdout) > limits.MaxStdout {
+			outcome.Stdout, outcome.Overflowed = outcome.Stdout[:limits.MaxStdout], true
+			p.Stop()
+		}
+	}()
+
+	var deadline <-chan time.Time
+	if limits.Timeout > 0 {
+		deadline = time.After(limits.Timeout)
+	}
+	select {
+	case <-p.exited:
+	case <-deadline:
+		outcome.TimedOut = true
+		p.Stop()
+	case <-ctx.Done():
+		p.Stop()
+	}
+	<-read
+	outcome.ExitCode, outcome.Stderr = p.ExitCode(), p.Stderr()
+	outcome.Elapsed = p.elapsed
+	return outcome, ctx.Err()
+}

@@ -1,0 +1,102 @@
+package result
+
+import "time"
+
+// Verdict is the answer for a whole run.
+type Verdict string
+
+// The verdicts.
+const (
+	Improved     Verdict = "improved"
+	NoChange     Verdict = "no_change"
+	Inconclusive Verdict = "inconclusive"
+	Regressed    Verdict = "regressed"
+	Mixed        Verdict = "mixed"
+	Error        Verdict = "error"
+)
+
+// Verdicts lists every verdict.
+func Verdicts() []Verdict {
+	return []Verdict{Improved, NoChange, Inconclusive, Regressed, Mixed, Error}
+}
+
+// Status is the answer for one metric of one cell.
+type Status string
+
+// The statuses. A metric that does not decide is never Better or Worse.
+const (
+	Better      Status = "better"
+	Worse       Status = "worse"
+	Same        Status = "same"
+	Unconfirmed Status = "noise"
+	Unknown     Status = "unknown"
+)
+
+// Moved reports whether the status is Better or Worse.
+func (s Status) Moved() bool { return s == Better || s == Worse }
+
+// Report is a judged run: the contents of metrics.json.
+type Report struct {
+	Format  int     `json:"format"`
+	Verdict Verdict `json:"verdict"`
+	// Reason explains an Inconclusive or Error verdict. Its first line stands alone; a log's tail may follow.
+	Reason      string        `json:"reason,omitempty"`
+	Base        Revision      `json:"base"`
+	Head        Revision      `json:"head"`
+	Filter      string        `json:"filter,omitempty"`
+	Command     string        `json:"command"`
+	Started     time.Time     `json:"started"`
+	Seconds     float64       `json:"seconds"`
+	Flags       []Flag        `json:"flags"`
+	Usage       Usage         `json:"usage"`
+	Coverage    Coverage      `json:"coverage"`
+	Sensitivity []Sensitivity `json:"sensitivity"`
+	Cells       []Cell        `json:"cells"`
+	Totals      []Cell        `json:"totals"`
+}
+
+// Coverage counts pairs.
+type Coverage struct {
+	Planned int `json:"planned"` // in the screen
+	Usable  int `json:"usable"`  // of those, run and free of provider faults
+	Extra   int `json:"extra"`   // run after the screen, to confirm
+}
+
+// Sensitivity is the smallest change in one cell that the run would find four times in five.
+type Sensitivity struct {
+	Suite   string  `json:"suite"`
+	Variant string  `json:"variant"`
+	Setting string  `json:"setting,omitempty"`
+	Metric  Metric  `json:"metric"`
+	Change  float64 `json:"change"` // in the terms of Comparison.Change; 0 when any change would show
+}
+
+// Cell is a judged cell, or a total over the cells of one variant.
+type Cell struct {
+	CellID
+	Pairs   int                   `json:"pairs"`
+	Flags   []Flag                `json:"flags"`
+	Metrics map[Metric]Comparison `json:"metrics"`
+	// Stages holds the median milliseconds of each stage that a hook reported.
+	Stages map[string]Comparison `json:"stages,omitempty"`
+	// Difference is set when the cell moved and its sides visibly differed.
+	Difference *Difference `json:"first_difference,omitempty"`
+}
+
+// Comparison is one metric on both sides. A missing value is nil.
+type Comparison struct {
+	Base   *float64 `json:"base"`
+	Head   *float64 `json:"head"`
+	Status Status   `json:"status"`
+	// Change is head less base for a Share (-0.5 is 50 points down). For other units it is
+	// relative (-0.5 is half), estimated from the pairs, and nil when base is 0 and head is not.
+	Change *float64 `json:"change"`
+	// Interval is the 95% interval of Change. For an exact change both ends equal it.
+	Interval *[2]float64 `json:"interval"`
+	Exact    bool        `json:"exact,omitempty"`
+	// WithTotal marks an unconfirmed change that went the way of its confirmed total.
+	// Reports show it under that total and do not call it noise.
+	WithTotal bool `json:"with_total,omitempty"`
+	// Note explains an Unknown status.
+	Note string `json:"note,omitempty"`
+}

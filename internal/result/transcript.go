@@ -1,0 +1,52 @@
+package result
+
+// Transcript is what a model saw and did in a trial. Paths and volatile ids in
+// it are fixed placeholders, so equal behaviour gives equal transcripts.
+type Transcript struct {
+	System string `json:"system,omitempty"`
+	Prompt string `json:"prompt"`
+	Tools  []Tool `json:"tools,omitempty"`
+	Steps  []Step `json:"steps"`
+}
+
+// Tool is a tool as it was offered to the model.
+type Tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Schema      string `json:"schema,omitempty"` // JSON text, keys sorted
+}
+
+// Step is a piece of the model's prose, or a tool call with its result.
+type Step struct {
+	Tool      string `json:"tool,omitempty"`      // empty for prose
+	Arguments string `json:"arguments,omitempty"` // JSON text
+	// Text is the prose, or the result as the model received it.
+	Text      string `json:"text"`
+	IsError   bool   `json:"is_error,omitempty"`
+	TimedOut  bool   `json:"timed_out,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"`
+	ReadOnly  bool   `json:"read_only,omitempty"` // the tool declares that it changes nothing
+}
+
+// DifferenceKind says what differed first between the sides of a pair.
+type DifferenceKind string
+
+// The kinds of difference.
+const (
+	InPrompt          DifferenceKind = "prompt"
+	InToolDescription DifferenceKind = "tool_description"
+	InToolResult      DifferenceKind = "tool_result"
+	InStoredText      DifferenceKind = "stored_text"
+)
+
+// Difference is the first thing that the two versions of the subject did differently.
+type Difference struct {
+	Kind  DifferenceKind `json:"kind"`
+	Where string         `json:"where"` // such as `read_file {"path":"logs/live.pipe"}`
+	// Diff is a few short lines, each starting with "-" (base), "+" (head) or " ".
+	Diff string `json:"diff"`
+	Rep  int    `json:"rep"`
+	// BaseStep and HeadStep index the transcripts' steps when Kind is InToolResult.
+	BaseStep int `json:"base_step"`
+	HeadStep int `json:"head_step"`
+}

@@ -1,0 +1,97 @@
+package result
+
+// Trial is one run of one cell on one side.
+type Trial struct {
+	// Values holds what was measured, the score included. What was not measured is absent, never 0.
+	Values map[Metric]float64 `json:"-"`
+	// Error says why the trial failed as a whole. The judge scores it 0 and ignores its costs.
+	Error string `json:"-"`
+	// ProviderFault marks an Error that was not the subject's doing: the pair is no evidence.
+	ProviderFault bool `json:"provider_fault,omitempty"`
+
+	FinalResponse string      `json:"final_response"`
+	Transcript    *Transcript `json:"transcript,omitempty"`
+	// Served lists who answered the model calls, each once, as "model" or "model via provider".
+	Served []string `json:"served,omitempty"`
+	Usage  Usage    `json:"usage,omitzero"`
+
+	Checks []Check `json:"checks,omitempty"`
+	// Stored is the start of the text in a hook's new rows, kept to explain a change.
+	Stored string `json:"stored,omitempty"`
+	// Stages is the hook's own account of its write, in milliseconds.
+	Stages map[string]float64 `json:"stages,omitempty"`
+
+	// Flags are what only the suite can see: EstimatedTokens, TruncatedResult, AnswerInPrompt.
+	Flags []Flag `json:"flags,omitempty"`
+}
+
+// Check is one of the conditions that make up an event's fidelity.
+type Check struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	Detail string `json:"detail,omitempty"` // what was seen, when it failed
+}
+
+// Usage is what was spent at providers. The probe spends nothing.
+type Usage struct {
+	ModelCalls  int      `json:"model_calls"`  // a provider's answers, side requests included
+	SharedCalls int      `json:"shared_calls"` // answered from the other side's trial
+	SideCalls   int      `json:"side_calls"`   // titles and the like, which are no part of the task
+	Retries     int      `json:"retries"`
+	Tokens      int      `json:"tokens"` // billed, so without the shared calls
+	USD         *float64 `json:"usd"`    // nil when no provider gave a price
+}
+
+// Add adds other to u.
+func (u *Usage) Add(other Usage) {
+	u.ModelCalls += other.ModelCalls
+	u.SharedCalls += other.SharedCalls
+	u.SideCalls += other.SideCalls
+	u.Retries += other.Retries
+	u.Tokens += other.Tokens
+	if other.USD != nil {
+		sum := *other.USD
+		if u.USD != nil {
+			sum += *u.USD
+		}
+		u.USD = &sum
+	}
+}
+
+// Phase says why a pair was run.
+type Phase string
+
+// The phases, in order.
+const (
+	Screen  Phase = "screen"  // every cell
+	Repeat  Phase = "repeat"  // an exact difference, to see that it holds
+	Confirm Phase = "confirm" // fresh pairs for the cells that moved most
+)
+
+// Pair is a base trial and a head trial of one cell, one right after the other.
+// In a saved label only one side is present.
+type Pair struct {
+	Cell       CellID
+	Rep        int // from 1, and on through the phases
+	Phase      Phase
+	Lead       Side
+	Base, Head *Trial
+	Difference *Difference
+}
+
+// Trial returns that side's trial.
+func (p Pair) Trial(side Side) *Trial {
+	if side == Base {
+		return p.Base
+	}
+	return p.Head
+}
+
+// SetTrial sets that side's trial.
+func (p *Pair) SetTrial(side Side, trial *Trial) {
+	if side == Base {
+		p.Base = trial
+	} else {
+		p.Head = trial
+	}
+}
