@@ -11,7 +11,7 @@ const DefaultPath = ".github/benchbot.yml"
 
 // Config describes the subject and how to measure it.
 type Config struct {
-	Version   int                 `yaml:"version" doc:"The config format. Always 1."`
+	Version   int                 `yaml:"version" default:"1" min:"1" max:"1" doc:"The config format. Always 1."`
 	Paths     []string            `yaml:"paths" doc:"Globs. A pull request that touches none of them is skipped."`
 	Build     string              `yaml:"build" doc:"Shell command, run once in each side's checkout."`
 	KeepEnv   []string            `yaml:"keep_env" doc:"Variables that the build and the subject may inherit."`

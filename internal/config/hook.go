@@ -6,10 +6,10 @@ import "time"
 type Hook struct {
 	HookSubject `yaml:",inline"`
 
-	Scales  []int                  `yaml:"scales" doc:"Corpus sizes, in rows. Default: [100, 1000, 10000]."`
-	Trials  int                    `yaml:"trials" doc:"Pairs per event in the screen. Default: 8."`
-	Timeout time.Duration          `yaml:"timeout" doc:"Limit for one event. Default: 30s."`
-	Settle  time.Duration          `yaml:"settle" doc:"How long a daemon may take to write after the hook exits. Default: 2s."`
+	Scales  []int                  `yaml:"scales" default:"100,1000,10000" max:"10000000" doc:"Corpus sizes, in rows."`
+	Trials  int                    `yaml:"trials" default:"8" min:"1" max:"1000" doc:"Pairs per event in the screen."`
+	Timeout time.Duration          `yaml:"timeout" default:"30s" min:"1ms" max:"24h" doc:"Limit for one event."`
+	Settle  time.Duration          `yaml:"settle" default:"2s" max:"1h" doc:"How long a daemon may take to write after the hook exits."`
 	Expect  map[string]EventExpect `yaml:"expect" doc:"What single events should do, by case name or glob."`
 	Events  []Event                `yaml:"events" doc:"Your own events, beside the built-in ones."`
 }
@@ -36,7 +36,7 @@ type Ceilings struct {
 // EventExpect overrides an event's checks. A nil field keeps the event's own.
 type EventExpect struct {
 	Skip   bool  `yaml:"skip" doc:"Leave the event out."`
-	Exit   *int  `yaml:"exit" doc:"The exit code. Default: 0."`
+	Exit   *int  `yaml:"exit" max:"255" doc:"The exit code. Default: 0."`
 	Stored *bool `yaml:"stored" doc:"Whether a row is added."`
 	Marker *bool `yaml:"marker" doc:"Whether to check that a new row holds the event's text."`
 	Link   *bool `yaml:"link" doc:"Whether one link is added."`
@@ -45,7 +45,7 @@ type EventExpect struct {
 // Event is an event of the user's own.
 type Event struct {
 	ID       string         `yaml:"id" doc:"The event's name in reports."`
-	Harness  string         `yaml:"harness" enum:"claude-code,codex" doc:"Default: claude-code."`
+	Harness  string         `yaml:"harness" enum:"claude-code,codex" default:"claude-code" doc:"The harness that sends it."`
 	Payload  map[string]any `yaml:"payload" doc:"The JSON on stdin. It needs hook_event_name; session fields are filled in."`
 	Contains string         `yaml:"contains" doc:"Text that a new row must hold."`
 }

@@ -6,14 +6,14 @@ import "time"
 type Readtool struct {
 	ReadtoolSubject `yaml:",inline"`
 
-	Provider    string        `yaml:"provider" doc:"Who serves the models. Default: openrouter."`
-	Models      []string      `yaml:"models" doc:"Default: [probe], which needs no key."`
-	Reps        int           `yaml:"reps" doc:"Pairs per task in the screen. Default: 3."`
-	MaxTurns    int           `yaml:"max_turns" doc:"Model calls per trial. Default: 40."`
-	Timeout     time.Duration `yaml:"timeout" doc:"Limit for one trial. Default: 300s."`
-	ToolTimeout time.Duration `yaml:"tool_timeout" doc:"Limit for one tool call. Default: 10s."`
-	Share       bool          `yaml:"share" doc:"Reuse model responses within a pair until the sides differ. Default: true."`
-	Parallel    int           `yaml:"parallel" doc:"Model-bound pairs that run at once. Default: 6."`
+	Provider    string        `yaml:"provider" default:"openrouter" doc:"Who serves the models."`
+	Models      []string      `yaml:"models" default:"probe" doc:"The models to run. The probe needs no key."`
+	Reps        int           `yaml:"reps" default:"3" min:"1" max:"1000" doc:"Pairs per task in the screen."`
+	MaxTurns    int           `yaml:"max_turns" default:"40" min:"1" max:"1000" doc:"Model calls per trial."`
+	Timeout     time.Duration `yaml:"timeout" default:"300s" min:"1ms" max:"24h" doc:"Limit for one trial."`
+	ToolTimeout time.Duration `yaml:"tool_timeout" default:"10s" min:"1ms" max:"24h" doc:"Limit for one tool call."`
+	Share       bool          `yaml:"share" default:"true" doc:"Reuse model responses within a pair until the sides differ."`
+	Parallel    int           `yaml:"parallel" default:"6" min:"1" max:"64" doc:"Model-bound pairs that run at once."`
 	Tasks       []Task        `yaml:"tasks" doc:"Your own tasks, beside the built-in ones."`
 }
 

@@ -1,0 +1,169 @@
+package config
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// Ids and model names end up in file names, in comma-separated flags and in Markdown.
+const (
+	idSyntax = `[A-Za-z0-9][A-Za-z0-9_.-]{0,63}`
+	idRule   = "use up to 64 letters, digits, _, . and -, starting with a letter or digit"
+)
+
+var (
+	idPattern      = regexp.MustCompile(`^` + idSyntax + `$`)
+	eventIDPattern = regexp.MustCompile(`^` + idSyntax + `(/` + idSyntax + `)?$`)
+	modelPattern   = regexp.MustCompile(`^[\w@~/][\w@~/.:+=-]{0,199}$`)
+)
+
+func (c *checker) checkReadtool(suite *Readtool) {
+	c.checkOneOf("readtool", true, "mcp", suite.MCP, "agent", suite.Agent)
+	c.checkReadtoolSubject("readtool", &suite.ReadtoolSubject, &suite.ReadtoolSubject)
+	if _, err := c.cfg.ResolveProvider(suite.Provider); err != nil {
+		c.fail("readtool.provider", "names an %v", err)
+	}
+	for i, model := range suite.Models {
+		if !modelPattern.MatchString(model) {
+			c.fail(indexed("readtool.models", i), "is %s, which is not a model's name; write several as a list, such as [probe, qwen/qwen3.8-max]", quote(model))
+		}
+	}
+	checkDistinct(c, "readtool.models", "", suite.Models)
+	var ids []string
+	for i, task := range suite.Tasks {
+		c.checkTask(indexed("readtool.tasks", i), task)
+		ids = append(ids, strings.ToLower(task.ID))
+	}
+	checkDistinct(c, "readtool.tasks", ".id", ids)
+}
+
+// checkReadtoolSubject checks what a section wrote, in the scope that its side ends up with.
+func (c *checker) checkReadtoolSubject(section string, written, effective *ReadtoolSubject) {
+	provided := commonVariables
+	if effective.Agent != "" {
+		provided = agentVariables
+	}
+	scope := c.scope(provided)
+	c.checkEnv(section, written.Env, scope)
+	c.checkCommand(section+".mcp", written.MCP, scope.with(effective.Env))
+	c.checkCommand(section+".agent", written.Agent, scope.with(effective.Env))
+	for file := range written.Files {
+		c.checkText(join(section+".files", shorten(file)), file, scope.with(effective.Env))
+	}
+}
+
+func (c *checker) checkTask(at string, task Task) {
+	c.checkID(at, task.ID, idPattern)
+	if strings.TrimSpace(task.Prompt) == "" {
+		c.failKey(at, "needs a prompt")
+	}
+	if task.Workspace != "" {
+		c.checkInRepository(at+".workspace", task.Workspace)
+	}
+	if reflect.ValueOf(task.Expect).IsZero() {
+		c.failKey(at+".expect", "needs contains, matches or not_matches; without one, any reply would pass")
+	}
+	for i, text := range task.Expect.Contains {
+		if strings.TrimSpace(text) == "" {
+			c.fail(indexed(at+".expect.contains", i), "is empty, which every reply contains")
+		}
+	}
+	c.checkRegexps(at+".expect.matches", task.Expect.Matches)
+	c.checkRegexps(at+".expect.not_matches", task.Expect.NotMatches)
+}
+
+func (c *checker) checkID(owner, id string, pattern *regexp.Regexp) {
+	switch {
+	case id == "":
+		c.failKey(owner, "needs an id")
+	case id == "all":
+		c.fail(owner+".id", `is "all", which names the totals in a report; choose another`)
+	case !pattern.MatchString(id):
+		c.fail(owner+".id", "is %s; %s", quote(id), idRule)
+	}
+}
+
+func (c *checker) checkRegexps(at string, patterns []string) {
+	for i, pattern := range patterns {
+		switch _, err := regexp.Compile(pattern); {
+		case err != nil:
+			c.fail(indexed(at, i), "is %s: %s; the syntax is RE2, with no lookaround or backreference", quote(pattern), shorten(strings.TrimPrefix(err.Error(), "error parsing regexp: ")))
+		case pattern == "":
+			c.fail(indexed(at, i), "is empty, which every reply matches")
+		case strings.Contains(pattern, "\b"):
+			c.fail(indexed(at, i), `holds a backspace, which is what \b means in double quotes; use single quotes`)
+		}
+	}
+}
+
+func (c *checker) checkHook(suite *Hook) {
+	c.checkOneOf("hook", true, "command", suite.Command, "hooks_json", suite.HooksJSON)
+	c.checkHookSubject("hook", &suite.HookSubject, &suite.HookSubject)
+	checkDistinct(c, "hook.scales", "", suite.Scales)
+	for glob := range suite.Expect {
+		c.checkGlob(join("hook.expect", shorten(glob)), glob)
+	}
+	var ids []string
+	for i, event := range suite.Events {
+		at := indexed("hook.events", i)
+		c.checkID(at, event.ID, eventIDPattern)
+		if name, _ := event.Payload["hook_event_name"].(string); name == "" {
+			c.failKey(at+".payload", "needs hook_event_name, such as UserPromptSubmit")
+		}
+		ids = append(ids, strings.ToLower(event.ID))
+	}
+	checkDistinct(c, "hook.events", ".id", ids)
+}
+
+// checkHookSubject checks what a section wrote, in the scope that its side ends up with.
+func (c *checker) checkHookSubject(section string, written, effective *HookSubject) {
+	scope := c.scope(hookVariables)
+	c.checkEnv(section, written.Env, scope)
+	c.checkCommand(section+".command", written.Command, scope.with(effective.Env))
+	if written.HooksJSON != "" {
+		c.checkInRepository(section+".hooks_json", written.HooksJSON)
+	}
+	if written.DB != "" {
+		c.checkGlob(section+".db", written.DB)
+		c.checkText(section+".db", written.DB, scope.with(effective.Env))
+	}
+	if written.Fill != "" && !strings.Contains(written.Fill, ":text") {
+		c.fail(section+".fill", "never names :text; write it as INSERT INTO memories(content) VALUES (:text)")
+	}
+	if written.Ceilings != nil && effective.Observation == "" {
+		c.failKey(section+".ceilings", "needs observation, the SQL that selects the text which is cut")
+	}
+}
+
+func (c *checker) checkBaseReadtool(base *ReadtoolSubject) {
+	if c.cfg.Readtool == nil {
+		c.failKey("base.readtool", "has no readtool suite to override; add one or remove this")
+		return
+	}
+	c.checkOneOf("base.readtool", false, "mcp", base.MCP, "agent", base.Agent)
+	c.checkNoneBlank("base.readtool", reflect.ValueOf(*base))
+	c.checkReadtoolSubject("base.readtool", base, &c.cfg.ForSide(result.Base).Readtool.ReadtoolSubject)
+}
+
+func (c *checker) checkBaseHook(base *HookSubject) {
+	if c.cfg.Hook == nil {
+		c.failKey("base.hook", "has no hook suite to override; add one or remove this")
+		return
+	}
+	c.checkOneOf("base.hook", false, "command", base.Command, "hooks_json", base.HooksJSON)
+	c.checkNoneBlank("base.hook", reflect.ValueOf(*base))
+	c.checkHookSubject("base.hook", base, &c.cfg.ForSide(result.Base).Hook.HookSubject)
+}
+
+// checkNoneBlank refuses an override of "", which looks like "unset it" but would inherit.
+func (c *checker) checkNoneBlank(section string, override reflect.Value) {
+	for _, each := range fieldsOf(override.Type()) {
+		at := join(section, each.key)
+		if _, written := c.places[at]; written && each.typ.Kind() == reflect.String && override.FieldByIndex(each.index).IsZero() {
+			c.fail(at, "is empty; base can replace this value but not unset it")
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxExactInteger is the largest count that a float64 holds exactly.
+const maxExactInteger = 1 << 53
+
+// setScalar stores n in target. If it cannot, it says what was wanted.
+// It goes by the text, not by YAML's guess at a type, so quotes never matter.
+func setScalar(n *node, target reflect.Value, tag reflect.StructTag) (want string) {
+	text := strings.TrimSpace(n.text)
+	switch {
+	case target.Kind() == reflect.String:
+		return setText(n, target, tag)
+	case target.Kind() == reflect.Bool:
+		return setBool(text, target)
+	case target.Type() == durationType:
+		return setDuration(text, target, tag)
+	}
+	return setNumber(text, target, tag)
+}
+
+func setText(n *node, target reflect.Value, tag reflect.StructTag) string {
+	if n.kind != scalarKind {
+		return `it must be text, such as "" or words in quotes`
+	}
+	if choices := choicesOf(tag); choices != nil && !slices.Contains(choices, n.text) {
+		return advise(n.text, choices)
+	}
+	target.SetString(n.text)
+	return ""
+}
+
+func setBool(text string, target reflect.Value) string {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		target.SetBool(true)
+	case "false", "no", "off":
+		target.SetBool(false)
+	default:
+		return "it must be true or false"
+	}
+	return ""
+}
+
+func setDuration(text string, target reflect.Value, tag reflect.StructTag) string {
+	value, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	if err != nil {
+		return "it must be a duration with a unit (ms, s, m or h), such as 90s or 1h30m"
+	}
+	parse := func(bound string) time.Duration {
+		duration, _ := time.ParseDuration(bound)
+		return duration
+	}
+	target.SetInt(int64(value))
+	return checkRange(value, tag, parse)
+}
+
+func setNumber(text string, target reflect.Value, tag reflect.StructTag) string {
+	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
+	finite := err == nil && math.Abs(value) <= maxExactInteger
+	switch {
+	case target.CanFloat() && finite:
+		target.SetFloat(value)
+	case target.CanFloat():
+		return "it must be a number, such as 2.5, with no unit or comma"
+	case finite && value == math.Trunc(value):
+		target.SetInt(int64(value))
+	default:
+		return "it must be a whole number, such as 1000, with no unit or comma"
+	}
+	return checkRange(value, tag, func(bound string) float64 {
+		number, _ := strconv.ParseFloat(bound, 64)
+		return number
+	})
+}
+
+// checkRange applies the min and max tags. With no min tag, nothing may be negative.
+func checkRange[T cmp.Ordered](value T, tag reflect.StructTag, parse func(string) T) string {
+	low, high := cmp.Or(tag.Get("min"), "0"), tag.Get("max")
+	switch {
+	case value >= parse(low) && (high == "" || value <= parse(high)):
+		return ""
+	case high == "":
+		return "it must be at least " + low
+	case low == high:
+		return "it must be " + low
+	}
+	return fmt.Sprintf("it must be from %s to %s", low, high)
+}
