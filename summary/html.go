@@ -1,0 +1,60 @@
+package summary
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+//go:embed templates/report.html templates/trend.svg
+var templateFiles embed.FS
+
+//go:embed templates/report.css
+var styleSheet string
+
+// Parsed on first use: the bot is also started as a hook, whose start-up is timed.
+var templates = sync.OnceValue(func() *template.Template {
+	at := func(position float64) string { return strconv.FormatFloat(position, 'f', 1, 64) }
+	return template.Must(template.New("").Funcs(template.FuncMap{"at": at}).ParseFS(templateFiles, "templates/*"))
+})
+
+type htmlPage struct {
+	Style                                template.CSS
+	StyleHash                            string
+	Verdict                              result.Verdict
+	Tone                                 page.Tone
+	Finding, Advice                      string
+	Scope, Warnings, Why, Tables, Footer template.HTML
+}
+
+// HTML returns report.html: one file of bounded size, with no script, that loads
+// nothing. Samples holds a pair for each readtool cell, whose transcripts it shows.
+func HTML(report *result.Report, samples []result.Pair) (string, error) {
+	v := newView(report, Context{}, complete)
+	hash := sha256.Sum256([]byte(styleSheet))
+	data := htmlPage{
+		Style: template.CSS(styleSheet), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Verdict: v.verdict(), Tone: v.style().tone, Finding: sentence(v.finding()), Advice: v.style().advice,
+		Scope:    page.HTML(v.scopeLine(true)),
+		Warnings: page.HTML(v.findings()...),
+		Tables: page.HTML(slices.Concat(
+			v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
+			v.hookSections(), v.section("Flags", v.legend()...), v.appendix(),
+		)...),
+		Footer: page.HTML(v.costLine(), v.reproduceLine()),
+	}
+	var out strings.Builder
+	if err := templates().ExecuteTemplate(&out, "report.html", data); err != nil {
+		return "", fmt.Errorf("write report.html: %w", err)
+	}
+	return out.String(), nil
+}

@@ -1,0 +1,128 @@
+package summary
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// Marker starts every comment, so that the next run can find and update it.
+const Marker = "<!-- benchbot -->"
+
+// LogHeader starts a new SUMMARY.md.
+const LogHeader = "# Benchmark log\n\nbenchbot appends one entry for each run, the newest last.\n\n"
+
+const (
+	commentBytes = 59_000 // leaves the publisher 1,000 of 60,000
+	reportBytes  = 990_000
+	entryBytes   = 100_000
+)
+
+// Comment returns the pull request comment. It starts with Marker and is at most 59,000 bytes long.
+func Comment(report *result.Report, context Context) string {
+	v := newView(report, context, brief)
+	verdict := page.Heading{Level: 4, Line: v.verdictLine(v.style().icon + " benchbot ")}
+	details := slices.Concat(
+		v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
+		v.hookSections(),
+		v.section("Hook events (base → head)", means(v.events(), deciding)...),
+	)
+	var blocks []page.Block
+	if v.verdict() == result.NoChange {
+		// People learn to skim a long comment that appears on every pull request.
+		blocks = slices.Concat(
+			[]page.Block{verdict, append(v.scopeLine(true), v.flagDigest()...)},
+			fold("All results", slices.Concat(v.findings(), details, v.section("Flags", v.legend()...))...),
+		)
+	} else {
+		blocks = slices.Concat(
+			[]page.Block{verdict, v.scopeLine(true)}, v.findings(),
+			fold("All results", details...), fold("Flags", v.legend()...),
+		)
+	}
+	return withFooter(Marker+"\n", blocks, v.footer(), commentBytes)
+}
+
+// Markdown returns report.md, which is also the job summary. It is under 1,000,000 bytes long.
+func Markdown(report *result.Report, context Context) string {
+	v := newView(report, context, complete)
+	blocks := slices.Concat(
+		[]page.Block{page.Heading{Level: 1, Line: v.title("benchbot")}, v.verdictLine(v.style().icon + " "), v.scopeLine(true)},
+		v.findings(),
+		v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
+		v.hookSections(),
+		v.section("Flags", v.legend()...),
+		v.appendix(),
+	)
+	return withFooter("", blocks, v.footer(), reportBytes)
+}
+
+// Entry returns one entry of SUMMARY.md. When the context has a RunID, it starts with that run's EntryMarker.
+func Entry(report *result.Report, context Context) string {
+	v := newView(report, context, brief)
+	marker, date := "", "Run"
+	if context.RunID != "" {
+		marker = EntryMarker(context.RunID) + "\n"
+	}
+	if !v.Started.IsZero() {
+		date = v.Started.UTC().Format("2006-01-02 15:04 UTC")
+	}
+	heading := append(v.title(date), page.Text(" · "), page.Code(string(v.verdict())))
+	blocks := slices.Concat(
+		[]page.Block{page.Heading{Level: 2, Line: heading}, page.Line{page.Text(v.style().icon + " " + sentence(v.finding()))}, v.scopeLine(false)},
+		v.problemList(), v.movedTable(), v.settingTables(true),
+		list(slices.Concat(v.runFlags(), v.flagLegend()), complete.problems),
+		fold("Means (base → head)", slices.Concat(means(v.tasks(), everyMetric), means(v.where(isHookTotal), deciding))...),
+	)
+	return withFooter(marker, blocks, append(page.Line{page.Text(v.spend())}, v.links()...), entryBytes) + "\n"
+}
+
+// EntryMarker is the hidden line by which a publisher sees that SUMMARY.md already holds a run.
+func EntryMarker(runID string) string {
+	return "<!-- benchbot run " + strings.ReplaceAll(url.QueryEscape(runID), "--", "-%2D") + " -->"
+}
+
+// withFooter fits blocks between a marker and a footer, which are short and always kept.
+func withFooter(marker string, blocks []page.Block, footer page.Line, limit int) string {
+	end := page.Markdown(limit/2, footer)
+	return marker + page.Markdown(limit-len(marker)-len(end), blocks...) + strings.TrimSuffix(end, "\n")
+}
+
+func (v view) title(opening string) page.Line {
+	if v.context.Title != "" {
+		opening += " · " + name(v.context.Title)
+	}
+	return page.Line{page.Text(opening)}
+}
+
+// warnings is what a reader must know before trusting the numbers.
+func (v view) warnings() []page.Block {
+	return slices.Concat(v.logTail(), list(v.runFlags(), complete.problems), v.problemList())
+}
+
+// findings is what went wrong, what moved and why.
+func (v view) findings() []page.Block {
+	return slices.Concat(v.warnings(), v.movedTable(), v.firstDifferences(),
+		v.section("Settings side by side", v.settingTables(true)...))
+}
+
+func (v view) hookSections() []page.Block {
+	return slices.Concat(v.section("Spawn time by corpus size", v.growthTable()...), v.section("Hook stages", v.stageTable()...))
+}
+
+func (v view) legend() []page.Block {
+	return list(slices.Concat(v.flagLegend(), v.unknowns()), complete.problems)
+}
+
+// appendix holds the long tables of a full report.
+func (v view) appendix() []page.Block {
+	return slices.Concat(
+		fold("Hook events (base → head)", means(v.events(), everyMetric)...),
+		fold("Settings side by side, case by case", v.settingTables(false)...),
+		fold("Every flag's detail", v.flagMessages()...),
+		fold("The smallest change that this run could see", v.sensitivityTable()...),
+	)
+}

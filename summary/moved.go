@@ -1,0 +1,199 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// shift is one metric going one way in one variant. When dozens of cells move
+// for one reason they form one shift, which a few rows can show.
+type shift struct {
+	status    result.Status
+	total     *reading  // when it moved too
+	confirmed []reading // the largest change first
+	carried   []reading // unconfirmed, but went the way of the total
+}
+
+// lead is the reading that stands for the shift.
+func (s shift) lead() reading {
+	if s.total != nil && len(s.confirmed)+len(s.carried) != 1 || len(s.confirmed) == 0 {
+		return *s.total
+	}
+	return s.confirmed[0]
+}
+
+// findShifts lists what moved: worse before better, scores before costs, large before small.
+func findShifts(cells []*result.Cell) []shift {
+	var candidates []reading
+	for _, cell := range cells {
+		for _, r := range readings(cell) {
+			if r.Status.Moved() || r.WithTotal {
+				candidates = append(candidates, r)
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b reading) int { return cmp.Compare(b.size(), a.size()) })
+	type key struct {
+		total  result.CellID
+		metric result.Metric
+	}
+	var shifts []shift
+	for _, alike := range groupBy(candidates, func(r reading) key { return key{r.cell.Total(), r.spec.Name} }) {
+		for _, status := range []result.Status{result.Worse, result.Better} {
+			if s := collectShift(alike, status); s.total != nil || len(s.confirmed) > 0 {
+				shifts = append(shifts, s)
+			}
+		}
+	}
+	slices.SortStableFunc(shifts, func(a, b shift) int {
+		x, y := a.lead(), b.lead()
+		return cmp.Or(
+			trueFirst(a.status == result.Worse, b.status == result.Worse),
+			trueFirst(x.spec.HigherIsBetter(), y.spec.HigherIsBetter()),
+			trueFirst(x.cell.Suite == result.Readtool, y.cell.Suite == result.Readtool),
+			cmp.Compare(y.size(), x.size()),
+		)
+	})
+	return shifts
+}
+
+func collectShift(alike []reading, status result.Status) shift {
+	s := shift{status: status}
+	for i, r := range alike {
+		switch {
+		case r.Status == status && isTotal(r.cell.CellID):
+			s.total = &alike[i]
+		case r.Status == status:
+			s.confirmed = append(s.confirmed, r)
+		case !r.Status.Moved():
+			s.carried = append(s.carried, r)
+		}
+	}
+	if s.total == nil {
+		s.carried = nil
+	}
+	return s
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+const under = "↳ "
+
+// movedTable shows only what is better or worse.
+func (v view) movedTable() []page.Block {
+	var rows [][]page.Span
+	for _, s := range v.shifts {
+		rows = append(rows, s.rows(v.perShift)...)
+	}
+	header := []string{"case", "variant", "metric", "base", "head", "change (95% interval)", "status", "flags"}
+	return table(header, rows, v.movedRows)
+}
+
+func (s shift) rows(mostConfirmed int) [][]page.Span {
+	const mostCarried = 2
+	var rows [][]page.Span
+	prefix := ""
+	if s.total != nil {
+		rows, prefix = append(rows, movedRow("", *s.total)), under
+	}
+	named := s.confirmed
+	if len(named) > mostConfirmed+1 { // a row that stands for one cell would save nothing
+		named = named[:mostConfirmed]
+	}
+	for _, r := range named {
+		rows = append(rows, movedRow(prefix, r))
+	}
+	if rest := s.confirmed[len(named):]; len(rest) > 0 {
+		rows = append(rows, summaryRow(prefix, rest, true))
+	}
+	if len(s.carried) > mostCarried {
+		return append(rows, summaryRow(prefix, s.carried, len(named) > 0))
+	}
+	for _, r := range s.carried {
+		rows = append(rows, movedRow(prefix, r))
+	}
+	return rows
+}
+
+func movedRow(prefix string, r reading) []page.Span {
+	id := r.cell.CellID
+	return append(page.Texts(prefix+caseName(id), variantName(id), r.metric(), r.base(), r.head(), r.changeWithInterval()),
+		page.Text(r.status()).In(statusTone(r.status())), page.Text(flagCodes(r.cell)).In(page.Warning))
+}
+
+// summaryRow stands for several cells, and gives the range of their changes.
+func summaryRow(prefix string, rest []reading, more bool) []page.Span {
+	r := rest[0]
+	noun := caseNoun(r.cell.Suite)
+	if more {
+		noun = "more " + noun
+	}
+	low, high, span := math.Inf(1), math.Inf(-1), ""
+	for _, other := range rest {
+		if change, ok := other.change(); ok {
+			low, high = min(low, change), max(high, change)
+			span = "each " + signedRange(r.spec.Unit, low, high)
+		}
+	}
+	return append(page.Texts(prefix+count(len(rest), noun), variantName(r.cell.CellID), r.metric(), "", "", span),
+		page.Text(r.status()).In(statusTone(r.status())))
+}
+
+// subjects names what went that way, in a few words each.
+func (v view) subjects(status result.Status) []string {
+	var leads []reading
+	for _, s := range v.shifts {
+		if s.status != status {
+			continue
+		}
+		if len(s.confirmed) == 0 || len(s.confirmed) > brief.perShift && s.total != nil || len(s.carried) > brief.perShift {
+			leads = append(leads, *s.total)
+		} else {
+			leads = append(leads, s.confirmed...)
+		}
+	}
+	// A case is named for its first metric alone, and a total for its first variant.
+	topic := func(r reading) string {
+		if isTotal(r.cell.CellID) {
+			return " " + r.metric()
+		}
+		return r.cell.Case
+	}
+	var subjects []string
+	for _, alike := range groupBy(leads, topic) {
+		subjects = append(subjects, alike[0].subject())
+	}
+	return subjects
+}
+
+func (r reading) subject() string {
+	id := r.cell.CellID
+	switch {
+	case !isTotal(id):
+		return caseName(id) + " " + r.metric()
+	case id.Suite == result.Hook:
+		return fmt.Sprintf("%s at %s", r.metric(), variantName(id))
+	}
+	return fmt.Sprintf("mean %s on %s", r.metric(), variantName(id))
+}
+
+// flagCodes lists a cell's flags, less noise, which a status already shows.
+func flagCodes(cell *result.Cell) string {
+	codes := distinct(cell.Flags, func(f result.Flag) string { return name(string(f.Code)) })
+	codes = slices.DeleteFunc(codes, func(code string) bool { return code == string(result.Noise) })
+	return strings.Join(first(codes, 4), ", ")
+}

@@ -1,0 +1,147 @@
+package summary
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// reading is one metric of one cell or total.
+type reading struct {
+	result.Comparison
+	cell *result.Cell
+	spec result.MetricSpec
+}
+
+// readings lists a cell's metrics in the usual order, then a few that this version does not know.
+func readings(cell *result.Cell) []reading {
+	const mostMetrics = 16
+	specs := cell.CellID.Metrics()
+	for _, name := range slices.Sorted(maps.Keys(cell.Metrics)) {
+		if len(specs) < mostMetrics && !slices.ContainsFunc(specs, func(s result.MetricSpec) bool { return s.Name == name }) {
+			specs = append(specs, result.MetricSpec{Name: name, Decides: cell.Metrics[name].Status.Moved()})
+		}
+	}
+	var all []reading
+	for _, spec := range specs {
+		if comparison, ok := cell.Metrics[spec.Name]; ok {
+			all = append(all, reading{comparison, cell, spec})
+		}
+	}
+	return all
+}
+
+// readingOf returns a known metric of a cell. If the cell lacks it, the values are missing.
+func readingOf(cell *result.Cell, metric result.Metric) reading {
+	spec, _ := metric.Spec()
+	return reading{cell.Metrics[metric], cell, spec}
+}
+
+func (r reading) metric() string { return name(string(r.spec.Name)) }
+func (r reading) base() string   { return amount(r.spec.Unit, r.Base) }
+func (r reading) head() string   { return amount(r.spec.Unit, r.Head) }
+
+func (r reading) measured() bool { return r.base() != missing || r.head() != missing }
+
+// change returns the judge's estimate, or else what the two values imply.
+// It is false when a side is missing, or when a cost rose from 0.
+func (r reading) change() (float64, bool) {
+	base, hasBase := known(r.Base)
+	head, hasHead := known(r.Head)
+	if !hasBase || !hasHead {
+		return 0, false
+	}
+	if change, ok := known(r.Change); ok {
+		return change, true
+	}
+	change := head - base
+	if r.spec.Unit != result.Share && change != 0 {
+		change /= math.Abs(base)
+	}
+	return known(&change)
+}
+
+func (r reading) interval() (low, high float64, ok bool) {
+	if r.Interval == nil || r.Exact {
+		return 0, 0, false
+	}
+	low, hasLow := known(&r.Interval[0])
+	high, hasHigh := known(&r.Interval[1])
+	return low, high, hasLow && hasHigh
+}
+
+// size orders changes by how far they went, so that half and double are equal.
+func (r reading) size() float64 {
+	change, ok := r.change()
+	switch {
+	case ok && r.spec.Unit == result.Share:
+		return math.Abs(change)
+	case !ok || change <= -1:
+		return math.MaxFloat64
+	}
+	return math.Abs(math.Log1p(change))
+}
+
+func (r reading) changeText() string {
+	if change, ok := r.change(); ok {
+		return signed(r.spec.Unit, change)
+	}
+	if r.base() == missing || r.head() == missing {
+		return missing
+	}
+	return "from 0"
+}
+
+func (r reading) changeWithInterval() string {
+	if low, high, ok := r.interval(); ok {
+		return r.changeText() + " (" + signedRange(r.spec.Unit, low, high) + ")"
+	}
+	if r.Exact && r.changeText() != missing {
+		return r.changeText() + " (exact)"
+	}
+	return r.changeText()
+}
+
+// values writes both sides, or one figure when they agree.
+func (r reading) values() string {
+	if r.base() == r.head() {
+		return r.base()
+	}
+	return r.base() + " → " + r.head()
+}
+
+// valuesAndChange adds the change when it is past the band.
+func (r reading) valuesAndChange() string {
+	if r.Status == result.Same || r.base() == r.head() || r.changeText() == missing {
+		return r.values()
+	}
+	return r.values() + " (" + r.changeText() + ")"
+}
+
+const withTotal = "with total"
+
+// status is the word for a metric that decides. A status that this version does not know is unknown.
+func (r reading) status() string {
+	switch {
+	case r.WithTotal && !r.Status.Moved():
+		return withTotal
+	case r.Status.Moved(), r.Status == result.Same, r.Status == result.Unconfirmed:
+		return string(r.Status)
+	}
+	return string(result.Unknown)
+}
+
+func statusTone(status string) page.Tone {
+	switch result.Status(status) {
+	case result.Better:
+		return page.Good
+	case result.Worse:
+		return page.Bad
+	case result.Unknown:
+		return page.Warning
+	}
+	return page.Quiet
+}

@@ -1,0 +1,63 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// settingTables puts a sweep's settings side by side, for the totals or for the cells.
+func (v view) settingTables(totals bool) []page.Block {
+	const columnsPerTable, mostSettings = 4, 256
+	cells := v.where(func(c *result.Cell) bool { return c.Setting != "" && isTotal(c.CellID) == totals })
+	settings := distinct(cells, func(c *result.Cell) string { return c.Setting })
+	if len(settings) < 2 {
+		return nil
+	}
+	var all []reading
+	for _, cell := range cells {
+		all = append(all, slices.DeleteFunc(readings(cell), func(r reading) bool { return !r.spec.Decides })...)
+	}
+	groups := groupBy(all, func(r reading) [4]string {
+		return [4]string{r.cell.Suite, r.cell.Case, r.cell.Variant, string(r.spec.Name)}
+	})
+	blocks := paragraph("Each figure is base → head. In brackets is head against head under " + name(settings[0]) +
+		"; settings are not paired with each other, so that is not tested.")
+	shown := first(settings, mostSettings)
+	rowsPerTable := mostRows / len(shown)
+	for columns := range slices.Chunk(shown, columnsPerTable) {
+		header := []string{"case", "variant", "metric"}
+		for _, setting := range columns {
+			header = append(header, name(setting))
+		}
+		var rows [][]page.Span
+		for _, group := range first(groups, rowsPerTable) {
+			rows = append(rows, settingRow(group, columns, settings[0]))
+		}
+		blocks = slices.Concat(blocks, table(header, rows, rowsPerTable), leftOut(len(groups)-rowsPerTable, "more row"))
+	}
+	return append(blocks, leftOut(len(settings)-mostSettings, "more setting")...)
+}
+
+func settingRow(group []reading, settings []string, reference string) []page.Span {
+	find := func(setting string) reading {
+		if i := slices.IndexFunc(group, func(r reading) bool { return r.cell.Setting == setting }); i >= 0 {
+			return group[i]
+		}
+		return reading{}
+	}
+	id := group[0].cell.CellID
+	id.Setting = ""
+	row := page.Texts(caseName(id), variantName(id), group[0].metric())
+	for _, setting := range settings {
+		r := find(setting)
+		text := r.values()
+		across := reading{Comparison: result.Comparison{Base: find(reference).Head, Head: r.Head}, spec: r.spec}
+		if setting != reference && across.changeText() != missing {
+			text += " (" + across.changeText() + ")"
+		}
+		row = append(row, page.Text(text))
+	}
+	return row
+}

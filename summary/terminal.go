@@ -1,0 +1,69 @@
+package summary
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// Terminal returns the report as text that is safe on a terminal and in a
+// runner's log. What moved and the verdict come last, where the eye lands.
+func Terminal(report *result.Report, color bool) string {
+	v := newView(report, Context{}, complete)
+	v.differences = brief.differences
+	return page.Terminal(color, slices.Concat(
+		[]page.Block{v.scopeLine(true)},
+		v.section("Tasks (base → head)", means(v.tasks(), deciding)...),
+		v.section("Hook (base → head)", append(means(v.where(isHookTotal), deciding), v.growthSentences()...)...),
+		v.section("Settings side by side", v.settingTables(true)...),
+		v.section("Flags", list(slices.Concat(v.runFlags(), v.flagLegend(), v.unknowns()), v.problems)...),
+		v.section("Problems", v.problemList()...),
+		v.section("Moved", v.movedTable()...),
+		v.firstDifferences(),
+		[]page.Block{v.costLine(), v.reproduceLine(), v.verdictLine("")},
+		v.logTail(),
+	)...)
+}
+
+// Table returns a table for the terminal. Its cells may hold untrusted text.
+func Table(header []string, rows [][]string) string {
+	table := page.Table{Header: header}
+	for _, row := range rows {
+		table.Rows = append(table.Rows, page.Texts(row...))
+	}
+	return page.Terminal(false, table)
+}
+
+// Plan returns what a run would measure, for --dry-run.
+func Plan(run result.Run) string {
+	var rows [][]page.Span
+	pairs, paid := 0, 0
+	for _, cell := range run.Cells {
+		shard := ""
+		if run.Shard.Count > 1 {
+			if cell.Shard != run.Shard.Index {
+				continue
+			}
+			shard = fmt.Sprintf("%d/%d", cell.Shard, run.Shard.Count)
+		}
+		rows = append(rows, page.Texts(name(cell.Suite), caseName(cell.CellID), variantName(cell.CellID), fmt.Sprint(cell.Reps), shard))
+		pairs += cell.Reps
+		if cell.UsesModel() {
+			paid += cell.Reps
+		}
+	}
+	v := newView(&result.Report{Base: run.Base, Head: run.Head, Filter: run.Filter, Flags: run.Flags}, Context{}, complete)
+	cost := "None calls a model."
+	if paid > 0 {
+		cost = "Models are called in " + count(2*paid, "trial") + "."
+	}
+	return page.Terminal(false, slices.Concat(
+		[]page.Block{v.scopeLine(true)},
+		table([]string{"suite", "case", "variant", "pairs", "shard"}, rows, len(rows)),
+		list(v.runFlags(), v.problems),
+		paragraph(fmt.Sprintf("Planned: %s, %s, %s. %s Cells that move get more pairs, to confirm.",
+			count(len(rows), "cell"), count(pairs, "pair"), count(2*pairs, "trial"), cost)),
+	)...)
+}

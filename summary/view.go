@@ -1,0 +1,98 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// detail says how much of each list a layout has room for.
+type detail struct {
+	level       int // of a section's heading
+	perShift    int // confirmed cells shown by name when several moved alike
+	movedRows   int
+	problems    int
+	differences int
+}
+
+var (
+	brief    = detail{level: 4, perShift: 3, movedRows: 24, problems: 6, differences: 3}
+	complete = detail{level: 2, perShift: 100, movedRows: 500, problems: 100, differences: 40}
+)
+
+// mostRows bounds a table where no byte limit does.
+const mostRows = 5000
+
+// view is a report arranged for reading. Its methods each word one section.
+type view struct {
+	*result.Report
+	detail
+	context Context
+	cells   []*result.Cell // by variant, each variant's total after its cells
+	shifts  []shift
+}
+
+func newView(report *result.Report, context Context, detail detail) view {
+	var all []*result.Cell
+	for _, cells := range [][]result.Cell{report.Cells, report.Totals} {
+		for i := range cells {
+			all = append(all, &cells[i])
+		}
+	}
+	all = slices.Concat(groupBy(all, func(c *result.Cell) result.CellID { return c.Total() })...)
+	return view{Report: report, detail: detail, context: context, cells: all, shifts: findShifts(all)}
+}
+
+func (v view) where(keep func(*result.Cell) bool) []*result.Cell {
+	return slices.DeleteFunc(slices.Clone(v.cells), func(c *result.Cell) bool { return !keep(c) })
+}
+
+func isHookTotal(cell *result.Cell) bool { return cell.Suite == result.Hook && isTotal(cell.CellID) }
+
+// section puts a heading over blocks, and is empty when they are.
+func (v view) section(title string, blocks ...page.Block) []page.Block {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return append([]page.Block{page.Heading{Level: v.level, Line: page.Line{page.Text(title)}}}, blocks...)
+}
+
+func fold(title string, blocks ...page.Block) []page.Block {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return []page.Block{page.Fold{Title: title, Blocks: blocks}}
+}
+
+// table shows at most that many rows and counts the rest. With no rows there is no table.
+func table(header []string, rows [][]page.Span, most int) []page.Block {
+	if len(rows) == 0 {
+		return nil
+	}
+	return append([]page.Block{page.Table{Header: header, Rows: first(rows, most)}}, leftOut(len(rows)-most, "more row")...)
+}
+
+func list(items page.List, most int) []page.Block {
+	if len(items) == 0 {
+		return nil
+	}
+	if len(items) > most {
+		items = append(items[:most:most], page.Line{page.Textf("… and %d more.", len(items)-most)})
+	}
+	return []page.Block{items}
+}
+
+func leftOut(n int, noun string) []page.Block {
+	if n <= 0 {
+		return nil
+	}
+	return paragraph("… and " + count(n, noun) + ".")
+}
+
+func paragraph(text string) []page.Block {
+	if text == "" {
+		return nil
+	}
+	return []page.Block{page.Line{page.Text(text)}}
+}
