@@ -1,0 +1,101 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v93/github"
+)
+
+const (
+	actionsLogin    = "github-actions[bot]"
+	commentsWriting = "pull-requests: write"
+)
+
+// Comment is a comment on a pull request.
+type Comment struct {
+	ID     int64  `json:"id"`
+	Body   string `json:"body"`
+	Author User   `json:"user"`
+}
+
+// OwnComment returns our comment that starts with marker, or the zero Comment. Anyone can paste a marker, so the author counts too.
+func (c *Client) OwnComment(ctx context.Context, number int, marker string) (Comment, error) {
+	marked, err := c.commentsStarting(ctx, number, marker)
+	if err != nil || len(marked) == 0 {
+		return Comment{}, err
+	}
+	i := slices.IndexFunc(marked, func(m *github.IssueComment) bool { return m.GetUser().GetLogin() == actionsLogin })
+	if i < 0 {
+		i = slices.IndexFunc(marked, c.isOurs(ctx))
+	}
+	if i < 0 {
+		return Comment{}, nil
+	}
+	return Comment{ID: marked[i].GetID(), Body: marked[i].GetBody(), Author: User{Login: marked[i].GetUser().GetLogin()}}, nil
+}
+
+// isOurs asks whose token we hold. An app's token cannot ask, and then any app's comment may be ours.
+func (c *Client) isOurs(ctx context.Context) func(*github.IssueComment) bool {
+	if self, _, err := c.api.Users.Get(ctx, ""); err == nil {
+		return func(m *github.IssueComment) bool { return m.GetUser().GetLogin() == self.GetLogin() }
+	}
+	return func(m *github.IssueComment) bool { return m.GetUser().GetType() == "Bot" }
+}
+
+func (c *Client) commentsStarting(ctx context.Context, number int, prefix string) ([]*github.IssueComment, error) {
+	var found []*github.IssueComment
+	options := &github.IssueListCommentsOptions{ListOptions: github.ListOptions{PerPage: 100, Page: 1}}
+	for options.Page != 0 {
+		err := call(ctx, "read the comments", commentsWriting, func() (*github.Response, error) {
+			page, response, err := c.api.Issues.ListComments(ctx, c.owner, c.repo, number, options)
+			if err == nil {
+				found = append(found, slices.DeleteFunc(page, func(m *github.IssueComment) bool { return !strings.HasPrefix(m.GetBody(), prefix) })...)
+				options.Page = response.NextPage
+			}
+			return response, err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// AddComment adds a comment to a pull request.
+func (c *Client) AddComment(ctx context.Context, number int, body string) error {
+	mayExist := false
+	return call(ctx, "comment", commentsWriting, func() (*github.Response, error) {
+		if mayExist {
+			if same, _ := c.commentsStarting(ctx, number, strings.TrimSpace(body)); len(same) > 0 {
+				return nil, nil
+			}
+		}
+		_, response, err := c.api.Issues.CreateComment(ctx, c.owner, c.repo, number, github.IssueCommentRequest{Body: body})
+		// A gateway's error can follow a write that went through.
+		mayExist = response == nil || response.StatusCode >= 500
+		return response, err
+	})
+}
+
+// ReplaceComment rewrites a comment, or adds one when old is the zero Comment or has been deleted.
+func (c *Client) ReplaceComment(ctx context.Context, number int, old Comment, body string) error {
+	if old.ID != 0 {
+		err := call(ctx, "update its comment", commentsWriting, func() (*github.Response, error) {
+			_, response, err := c.api.Issues.UpdateComment(ctx, c.owner, c.repo, old.ID, github.IssueCommentRequest{Body: body})
+			return response, err
+		})
+		if !errors.Is(err, errNotFound) {
+			return err
+		}
+	}
+	return c.AddComment(ctx, number, body)
+}
+
+// Acknowledge puts a reaction on a comment. It is a courtesy, so it is tried once.
+func (c *Client) Acknowledge(ctx context.Context, commentID int64) error {
+	_, _, err := c.api.Reactions.CreateIssueCommentReaction(ctx, c.owner, c.repo, commentID, "eyes")
+	return err
+}
