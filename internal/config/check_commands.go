@@ -94,6 +94,17 @@ func (c *checker) checkBuild(at, script string) {
 	if strings.Contains(script, "${{") {
 		c.fail(at, workflowExpression)
 	}
+	c.checkTypography(at, script)
+}
+
+// checkTypography catches what a web page or a word processor does to a command.
+func (c *checker) checkTypography(at, command string) {
+	if strings.Contains(command, noBreakSpace) {
+		c.fail(at, "holds a no-break space (U+00A0), which does not separate words; retype it as a plain space")
+	}
+	if strings.Contains(command, "“$") || strings.Contains(command, "‘$") {
+		c.fail(at, `holds curly quotes, which do not quote; use " or '`)
+	}
 }
 
 // maxCommandBrackets bounds the shell parser's recursion.
@@ -106,11 +117,10 @@ func (c *checker) checkCommand(at, command string, names scope) {
 		c.fail(at, workflowExpression)
 	case assignmentPattern.MatchString(command):
 		c.fail(at, "starts by setting a variable, but it runs with no shell; set the variable under env")
-	case strings.Contains(command, "“$") || strings.Contains(command, "‘$"):
-		c.fail(at, `holds curly quotes, which do not quote; use " or '`)
 	case strings.Count(command, "(")+strings.Count(command, "{") > maxCommandBrackets:
 		c.fail(at, "holds more than %d brackets, which is the limit; move it to a script", maxCommandBrackets)
 	default:
+		c.checkTypography(at, command)
 		c.checkWords(at, command, names)
 	}
 }

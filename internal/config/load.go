@@ -12,7 +12,9 @@ import (
 
 // Limits on a config. A pull request can supply one, so each is checked before the work that it bounds.
 const (
-	maxFileBytes     = 256 << 10
+	maxFileBytes     = 128 << 10
+	maxLineBytes     = 16 << 10
+	maxTokens        = 10_000
 	maxDepth         = 32
 	maxValues        = 20_000
 	maxExpandedBytes = 1 << 20
@@ -81,7 +83,14 @@ func readTree(data []byte, found *problems) *node {
 		found.add(fileStart, "the file is over %d KiB, which is the limit; keep long texts in files of the repository", maxFileBytes>>10)
 		return nil
 	}
-	return buildTree(parseDocument(readText(data, found), found), found)
+	text := readText(data, found)
+	for i, line := range strings.Split(text, "\n") {
+		if len(line) > maxLineBytes {
+			found.add(position{i + 1, 1}, "the line is over %d KiB, which is the limit; fold it with >-", maxLineBytes>>10)
+			return nil
+		}
+	}
+	return buildTree(parseDocument(text, found), found)
 }
 
 // fillIn sets the defaults that a struct tag cannot, because `base:` shares the type and must stay empty.

@@ -1,10 +1,18 @@
 package config
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 func mustParse(t testing.TB, text string) *Config {
@@ -50,4 +58,105 @@ func TestFullConfig(t *testing.T) {
 	if mustParse(t, "hook: {command: x}").Hash() == cfg.Hash() {
 		t.Error("different configs have one hash")
 	}
+}
+
+func TestLoadFindsTheFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "benchbot.yml")
+	if _, err := Load(path); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "bot init") {
+		t.Errorf("missing file: %v", err)
+	}
+	if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), "is a directory") {
+		t.Errorf("folder: %v", err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "benchbot.yaml"), []byte("hook: {comand: x}"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "benchbot.yaml:1:8: unknown key") {
+		t.Errorf("the error should name the .yaml file: %v", err)
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	const text = "# café\nbuild: |\n  make\n  make 漢\nhook:\n  command: \"x\n    y\"\n"
+	want := mustParse(t, text)
+	if want.Build != "make\nmake 漢\n" || want.Hook.Command != "x y" {
+		t.Fatalf("got %q and %q", want.Build, want.Hook.Command)
+	}
+	for _, each := range []encoding.Encoding{
+		unicode.UTF8, unicode.UTF8BOM,
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+	} {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+			saved, err := each.NewEncoder().String(strings.ReplaceAll(text, "\n", lineEnd))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, mustParse(t, saved)); diff != "" {
+				t.Errorf("%v with %q: %s", each, lineEnd, diff)
+			}
+		}
+	}
+}
+
+// Each pair is a way that people write a config, and the plain way.
+var sameMeaning = map[string][2]string{
+	"quoted numbers":    {`{version: "1", budget: {usd: '2.5'}, hook: {command: x, trials: "9"}}`, `{budget: {usd: 2.5}, hook: {command: x, trials: 9}}`},
+	"number spellings":  {`hook: {command: x, scales: [1_000, 1e4, 5.0]}`, `hook: {command: x, scales: [1000, 10000, 5]}`},
+	"durations":         {`hook: {command: x, timeout: 1m 30s, settle: 0}`, `hook: {command: x, timeout: 90s, settle: 0s}`},
+	"booleans":          {`readtool: {mcp: x, share: No}`, `readtool: {mcp: x, share: false}`},
+	"lone values":       {"paths: src/**\nreadtool:\n  mcp: x\n  models: m\n", `{paths: ["src/**"], readtool: {mcp: x, models: [m]}}`},
+	"lone task":         {`readtool: {mcp: x, tasks: {id: 1, prompt: p, expect: {contains: 412}}}`, `readtool: {mcp: x, tasks: [{id: "1", prompt: p, expect: {contains: ["412"]}}]}`},
+	"env values":        {"hook:\n  command: x\n  env:\n    A: 1.10\n    B: True\n    C: 0x1F\n    D:\n    E: 007\n    F: !!str 1\n    G: .inf\n", `hook: {command: x, env: {A: "1.10", B: "True", C: "0x1F", D: "", E: "007", F: "1", G: ".inf"}}`},
+	"empty keys":        {"paths:\nbudget:\nbase:\nhook:\n  command: x\n  env:\n  trials:\n", `hook: {command: x}`},
+	"spelled defaults":  {`readtool: {mcp: x, reps: 3, models: [probe], timeout: 5m, env: {}}`, `readtool: {mcp: x}`},
+	"anchors":           {"readtool:\n  mcp: &run x\n  env: &env\n    A: a\nhook:\n  command: *run\n  env: *env\n", `{readtool: {mcp: x, env: {A: a}}, hook: {command: x, env: {A: a}}}`},
+	"merge keys":        {"readtool:\n  mcp: x\n  env: &a {A: a, B: a}\n  files: &b {B: b, C: b}\nhook:\n  command: x\n  env:\n    A: own\n    <<: [*a, *b]\n", `{readtool: {mcp: x, env: {A: a, B: a}, files: {B: b, C: b}}, hook: {command: x, env: {A: own, B: a, C: b}}}`},
+	"document markers":  {"%YAML 1.2\n---\nhook: {command: x}\n...\n", `hook: {command: x}`},
+	"trailing marker":   {"# top\n---\nhook: {command: x}\n---\n# nothing\n", `hook: {command: x}`},
+	"tabs after colons": {"hook:\t\n  command:\tx\t# why\n  trials:\t9\t\n", `hook: {command: x, trials: 9}`},
+	"tab inside quotes": {"build: 'a\tb'\nhook: {command: x}", `{build: "a\tb", hook: {command: x}}`},
+	"JSON with tabs":    {"{\n\t\"hook\": {\n\t\t\"command\":\"x\",\n\t\t\"trials\":9\n\t}\n}", `hook: {command: x, trials: 9}`},
+	"indented whole":    {"    hook:\n      command: x\n", `hook: {command: x}`},
+	"folded command":    {"hook:\n  command: >-\n    x\n    y\n", `hook: {command: x y}`},
+}
+
+func TestSpellingsMeanTheSame(t *testing.T) {
+	for name, pair := range sameMeaning {
+		t.Run(name, func(t *testing.T) {
+			got, want := mustParse(t, pair[0]), mustParse(t, pair[1])
+			if diff := cmp.Diff(want, got); diff != "" || got.Hash() != want.Hash() {
+				t.Errorf("hashes %s and %s; %s", want.Hash(), got.Hash(), diff)
+			}
+		})
+	}
+}
+
+func TestFreeFormValuesKeepTheirTypes(t *testing.T) {
+	cfg := mustParse(t, `hook: {command: x, events: [{id: e, payload: {hook_event_name: Stop, n: 3, q: "3", f: -0.5, b: true, z: null, l: [1, {k: v}]}}]}`)
+	want := Event{ID: "e", Harness: "claude-code", Payload: map[string]any{
+		"hook_event_name": "Stop", "n": int64(3), "q": "3", "f": -0.5, "b": true, "z": nil, "l": []any{int64(1), map[string]any{"k": "v"}},
+	}}
+	if diff := cmp.Diff(want, cfg.Hook.Events[0]); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestCommandsMayNameWhatIsInScope(t *testing.T) {
+	mustParse(t, `
+keep_env: [MY_LOGIN]
+readtool:
+  agent: |
+    run "$REV" ${WORKSPACE} $HOME $TMPDIR $BOT $PATH $LC_ALL $MY_LOGIN $MODE \
+      "$PROMPT" $MODEL $BASE_URL $API_KEY ${OPTIONAL:-none} 'a | $LITERAL' \$ESCAPED
+  env: {MODE: $MY_LOGIN, PRICE: $5}
+  files: {$HOME/settings.json: '{"$schema": "$ANYTHING"}'}
+hook:
+  command: sh -c 'cat > "$1"' sh $DB $HARNESS
+  db: ${HOME}/.mem/*.db
+base:
+  hook: {command: old $OLD, env: {OLD: x}}
+`)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ import (
 
 // maxExactInteger is the largest count that a float64 holds exactly.
 const maxExactInteger = 1 << 53
+
+var leadingZero = regexp.MustCompile(`^0\d`)
 
 // setScalar stores n in target. If it cannot, it says what was wanted.
 // It goes by the text, not by YAML's guess at a type, so quotes never matter.
@@ -30,8 +33,9 @@ func setScalar(n *node, target reflect.Value, tag reflect.StructTag) (want strin
 }
 
 func setText(n *node, target reflect.Value, tag reflect.StructTag) string {
-	if n.kind != scalarKind {
-		return `it must be text, such as "" or words in quotes`
+	// A key with nothing after it is "". A written null or ~ could mean either that or itself.
+	if blank := n.kind == nullKind && n.text == ""; n.kind != scalarKind && !blank {
+		return "it must be text; if it is meant as text, put it in quotes"
 	}
 	if choices := choicesOf(tag); choices != nil && !slices.Contains(choices, n.text) {
 		return advise(n.text, choices)
@@ -69,6 +73,9 @@ func setNumber(text string, target reflect.Value, tag reflect.StructTag) string 
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 	finite := err == nil && math.Abs(value) <= maxExactInteger
 	switch {
+	case leadingZero.MatchString(text):
+		// Octal in YAML 1.1, decimal in 1.2, and what [1,000] splits into.
+		return "write a number with no leading zero and no comma"
 	case target.CanFloat() && finite:
 		target.SetFloat(value)
 	case target.CanFloat():

@@ -11,7 +11,10 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	noBreakSpace  = "\u00a0"
+)
 
 // readText gives the file as UTF-8 with Unix line ends, however it was saved.
 func readText(data []byte, found *problems) string {

@@ -1,7 +1,11 @@
 package config
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 )
 
 type kind int
@@ -42,7 +46,7 @@ func (n *node) describe() string {
 	case mappingKind:
 		return "a mapping"
 	case nullKind:
-		return "an empty value"
+		return cmp.Or(n.text, "empty")
 	}
 	return quote(n.text)
 }
@@ -81,19 +85,41 @@ func (b *treeBuilder) build(source ast.Node) *node {
 		n.kind = listKind
 		for _, value := range source.Values {
 			item := b.build(value)
+			if !source.IsFlowStyle {
+				b.checkIndented(value, n.at)
+			}
 			n.items = append(n.items, item)
 			n.include(item)
 		}
 	case *ast.NullNode:
+		if written := source.GetToken(); written.Type == token.NullType {
+			n.text = written.Value
+		}
 	case *ast.LiteralNode:
 		n.setScalar(source.Value.Value, source.Value.Value)
 	case ast.ScalarNode:
 		n.setScalar(source.GetToken().Value, source.GetValue())
+		if losesTab(source.GetToken()) {
+			b.found.add(n.at, "there is a tab inside this unquoted text; use a space, or put the text in quotes")
+		}
 	default:
 		b.found.add(n.at, "not valid YAML: unexpected %s", source.Type().YAMLName())
 	}
 	b.checkExtent(n)
 	return n
+}
+
+// losesTab reports a tab between the words of a plain scalar, which the lexer drops, joining the words.
+func losesTab(t *token.Token) bool {
+	if t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType {
+		return false
+	}
+	for line := range strings.Lines(t.Origin) {
+		if strings.Contains(strings.TrimSpace(line), "\t") {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *node) setScalar(text string, literal any) {
@@ -145,6 +171,7 @@ func (b *treeBuilder) fillMapping(n *node, pairs []*ast.MappingValueNode) {
 	var merged []entry
 	for i, pair := range pairs {
 		key, value := b.build(pair.Key), b.build(pair.Value)
+		b.checkIndented(pair.Value, key.at)
 		if i == 0 {
 			n.at = key.at
 		}
@@ -174,13 +201,21 @@ func (b *treeBuilder) fillMapping(n *node, pairs []*ast.MappingValueNode) {
 	}
 }
 
+// checkIndented catches the parser giving a bare dash or anchor the keys that follow it, which are not its own.
+func (b *treeBuilder) checkIndented(value ast.Node, owner position) {
+	if anchor, ok := value.(*ast.AnchorNode); ok {
+		value = anchor.Value
+	}
+	mapping, ok := value.(*ast.MappingNode)
+	if ok && !mapping.IsFlowStyle && len(mapping.Values) > 0 && positionOf(mapping.Values[0].Key.GetToken()).column <= owner.column {
+		b.found.add(owner, "a dash or an anchor here has no value; give it one, indented, or remove it")
+	}
+}
+
 func (b *treeBuilder) mergeSource(key, value *node) []entry {
 	sources := []*node{value}
 	if value.kind == listKind {
 		sources = value.items
-	}
-	if value.values > maxValues {
-		return nil
 	}
 	var entries []entry
 	for _, source := range sources {

@@ -1,0 +1,112 @@
+package config
+
+import (
+	"encoding/json"
+	"reflect"
+	"strconv"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+const (
+	numberSyntax   = `^\s*[0-9.][0-9._]*([eE][+-]?[0-9]+)?\s*$`
+	durationSyntax = `^(0|([0-9.]+ *(ns|us|µs|ms|s|m|h) *)+)$`
+)
+
+// Schema returns a JSON Schema of the config, for editors. It has the keys, types, ranges and
+// defaults; the rules that span keys are the loader's alone.
+func Schema() ([]byte, error) {
+	schema := schemaOf(reflect.TypeFor[Config](), "")
+	schema.Schema, schema.Title = "http://json-schema.org/draft-07/schema#", "benchbot config"
+	text, err := json.MarshalIndent(schema, "", "  ")
+	return append(text, '\n'), err
+}
+
+// schemaOf is as lenient as the loader, so that an editor marks no config that works.
+func schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return schemaOf(t.Elem(), tag)
+	case reflect.Struct:
+		return structSchema(t)
+	case reflect.Map:
+		return &jsonschema.Schema{Types: []string{"object", "null"}, AdditionalProperties: schemaOf(t.Elem(), tag)}
+	case reflect.Slice:
+		// Keywords apply only to their own type, so one schema can be "an item, or a list of them".
+		either := schemaOf(t.Elem(), tag)
+		either.Types, either.Items = append([]string{"array"}, either.Types...), schemaOf(t.Elem(), tag)
+		return either
+	case reflect.Interface:
+		return &jsonschema.Schema{}
+	case reflect.String:
+		return textSchema(tag)
+	case reflect.Bool:
+		return &jsonschema.Schema{Types: []string{"boolean", "string", "null"}, Pattern: `^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$`}
+	}
+	return numberSchema(t, tag)
+}
+
+func structSchema(t reflect.Type) *jsonschema.Schema {
+	schema := &jsonschema.Schema{
+		Types:                []string{"object", "null"},
+		Properties:           map[string]*jsonschema.Schema{},
+		PropertyOrder:        keysOf(t),
+		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
+	for _, each := range fieldsOf(t) {
+		property := schemaOf(each.typ, each.tag)
+		property.Description, property.Default = each.tag.Get("doc"), defaultJSON(each.defaultNode())
+		schema.Properties[each.key] = property
+	}
+	return schema
+}
+
+func textSchema(tag reflect.StructTag) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "null"}}
+	for _, choice := range choicesOf(tag) {
+		schema.Types, schema.Enum = []string{"string"}, append(schema.Enum, choice)
+	}
+	return schema
+}
+
+func numberSchema(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
+	if t == durationType {
+		// 0 is the only duration that needs no unit.
+		return &jsonschema.Schema{Types: []string{"string", "integer", "null"}, Pattern: durationSyntax, Minimum: new(0.0), Maximum: new(0.0)}
+	}
+	schema := &jsonschema.Schema{Types: []string{"integer", "string", "null"}, Pattern: numberSyntax, Minimum: new(0.0)}
+	if t.Kind() == reflect.Float64 {
+		schema.Types[0] = "number"
+	}
+	if low, err := strconv.ParseFloat(tag.Get("min"), 64); err == nil {
+		schema.Minimum = &low
+	}
+	if high, err := strconv.ParseFloat(tag.Get("max"), 64); err == nil {
+		schema.Maximum = &high
+	}
+	return schema
+}
+
+func defaultJSON(n *node) json.RawMessage {
+	switch {
+	case n == nil:
+		return nil
+	case n.kind == listKind:
+		var items []json.RawMessage
+		for _, item := range n.items {
+			items = append(items, defaultJSON(item))
+		}
+		list, _ := json.Marshal(items)
+		return list
+	case json.Valid([]byte(n.text)):
+		return json.RawMessage(n.text)
+	}
+	return json.RawMessage(strconv.Quote(n.text))
+}
+
+// Keys lists every key by its dotted path. "*" stands for a name of the user's choice.
+func Keys() []string {
+	var keys []string
+	walkKeys(reflect.TypeFor[Config](), "", func(path string, _ field) { keys = append(keys, path) })
+	return keys
+}
