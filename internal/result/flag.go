@@ -37,6 +37,7 @@ const (
 	ModelsSkipped   FlagCode = "models_skipped"
 	EventsSkipped   FlagCode = "events_skipped"
 	CutShort        FlagCode = "cut_short"
+	Unpriced        FlagCode = "unpriced"
 	ShardMissing    FlagCode = "shard_missing"
 	Unpaired        FlagCode = "unpaired"
 	SelfReported    FlagCode = "self_reported"

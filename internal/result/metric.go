@@ -87,6 +87,14 @@ func (id CellID) Metrics() []MetricSpec {
 	return specs
 }
 
+// Score names the metric that says whether the cell's subject worked.
+func (id CellID) Score() Metric {
+	if id.Suite == Hook {
+		return Fidelity
+	}
+	return Accuracy
+}
+
 // Spec returns the metric's declaration, and false for a name that this version does not know.
 func (m Metric) Spec() (MetricSpec, bool) {
 	for _, spec := range metricSpecs {

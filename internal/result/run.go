@@ -1,6 +1,9 @@
 package result
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Revision is what a side measured: a commit, or a saved label.
 type Revision struct {
@@ -39,4 +42,37 @@ type Run struct {
 	Flags   []Flag    `json:"flags"`
 	// Error says why the run could not measure. Its first line stands alone.
 	Error string `json:"error,omitempty"`
+}
+
+// Limits on a plan, which keep a mistyped or forged one from exhausting memory.
+const (
+	MaxShards = 256 // the most jobs in an Actions matrix
+	MaxReps   = 1000
+	MaxPairs  = 200_000 // in the screen
+)
+
+// Check refuses a run that no plan could have given.
+func (r Run) Check() error {
+	if r.Format < 1 {
+		return fmt.Errorf("format is %d, so this is not a run", r.Format)
+	}
+	if s := r.Shard; s != (Shard{}) && (s.Index < 1 || s.Index > s.Count || s.Count > MaxShards) {
+		return fmt.Errorf("shard %d/%d is not I/N with I from 1 to N, and N at most %d", s.Index, s.Count, MaxShards)
+	}
+	pairs := 0
+	seen := map[CellID]bool{}
+	for _, cell := range r.Cells {
+		switch pairs += cell.Reps; {
+		case cell.Suite != Readtool && cell.Suite != Hook:
+			return fmt.Errorf("unknown suite %.40q", cell.Suite)
+		case cell.Reps < 1 || cell.Reps > MaxReps:
+			return fmt.Errorf("%d repetitions is outside 1 to %d", cell.Reps, MaxReps)
+		case pairs > MaxPairs:
+			return fmt.Errorf("the plan has over %d pairs", MaxPairs)
+		case seen[cell.CellID]:
+			return fmt.Errorf("%.200q is planned twice", cell.CellID)
+		}
+		seen[cell.CellID] = true
+	}
+	return nil
 }

@@ -75,6 +75,7 @@ type Pair struct {
 	Rep        int // from 1, and on through the phases
 	Phase      Phase
 	Lead       Side
+	Provider   string // of the model
 	Base, Head *Trial
 	Difference *Difference
 }
@@ -93,5 +94,19 @@ func (p *Pair) SetTrial(side Side, trial *Trial) {
 		p.Base = trial
 	} else {
 		p.Head = trial
+	}
+}
+
+// HasProviderFault reports whether the pair is no evidence, since a provider failed one of its trials.
+func (p Pair) HasProviderFault() bool {
+	return p.Base != nil && p.Base.ProviderFault || p.Head != nil && p.Head.ProviderFault
+}
+
+// DropText frees the parts of the trials that judging does not need, which can be megabytes.
+func (p Pair) DropText() {
+	for _, trial := range []*Trial{p.Base, p.Head} {
+		if trial != nil {
+			trial.Transcript, trial.FinalResponse, trial.Stored = nil, "", ""
+		}
 	}
 }

@@ -1,0 +1,141 @@
+package bench
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// cell is a planned cell with all that has been measured of it.
+type cell struct {
+	result.PlannedCell
+	index  int           // in the plan
+	pairs  []result.Pair // by rep
+	usable []result.Pair // those with both sides and no provider fault
+	// trials holds each side's trials that count towards its means.
+	trials map[result.Side][]*result.Trial
+	// findings has an entry for each metric that decides.
+	findings []*finding
+	wanted   []job
+}
+
+// job is a pair that is still to be run.
+type job struct {
+	cell     *cell
+	rep      int
+	phase    result.Phase
+	position int // within the phase, from 0
+	timeOnly bool
+}
+
+// cellsOf sorts pairs into the cells that the run is to measure.
+func cellsOf(run result.Run, pairs []result.Pair) []*cell {
+	var cells []*cell
+	byID := make(map[result.CellID]*cell, len(run.Cells))
+	for index, planned := range run.Cells {
+		if run.Shard.Count == 0 || planned.Shard == run.Shard.Index {
+			c := &cell{PlannedCell: planned, index: index, trials: map[result.Side][]*result.Trial{}}
+			cells, byID[planned.CellID] = append(cells, c), c
+		}
+	}
+	for _, pair := range pairs {
+		if c := byID[pair.Cell]; c != nil {
+			c.pairs = append(c.pairs, pair)
+		}
+	}
+	for _, c := range cells {
+		slices.SortStableFunc(c.pairs, func(a, b result.Pair) int { return cmp.Compare(a.Rep, b.Rep) })
+		for _, pair := range c.pairs {
+			c.admit(pair)
+		}
+	}
+	return cells
+}
+
+var bothSides = []result.Side{result.Base, result.Head}
+
+func (c *cell) admit(pair result.Pair) {
+	if pair.HasProviderFault() {
+		return
+	}
+	for _, side := range bothSides {
+		if trial := pair.Trial(side); trial != nil {
+			c.trials[side] = append(c.trials[side], trial)
+		}
+	}
+	if pair.Base != nil && pair.Head != nil {
+		c.usable = append(c.usable, pair)
+	}
+}
+
+// missing lists the jobs of a phase that starts after rep `after` and has `count` pairs.
+func (c *cell) missing(phase result.Phase, after, count int) []job {
+	var jobs []job
+	for position := range count {
+		rep := after + position + 1
+		if _, done := slices.BinarySearchFunc(c.pairs, rep, func(p result.Pair, rep int) int { return cmp.Compare(p.Rep, rep) }); !done {
+			jobs = append(jobs, job{cell: c, rep: rep, phase: phase, position: position})
+		}
+	}
+	return jobs
+}
+
+// values returns what one side's mean is taken over. An errored trial has a score, 0, but no costs.
+func (c *cell) values(side result.Side, spec result.MetricSpec) []float64 {
+	var values []float64
+	for _, trial := range c.trials[side] {
+		if value, ok := valueOf(trial, spec); ok && (trial.Error == "" || spec.Unit == result.Share) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// canBeExact reports whether the metric repeats identically when the subject is deterministic.
+func (c *cell) canBeExact(spec result.MetricSpec) bool { return !c.UsesModel() && !spec.IsTime() }
+
+// failedChecks returns the checks that failed whenever that side made them, as first seen.
+func (c *cell) failedChecks(side result.Side) []result.Check { return c.steadyChecks(side, false) }
+
+func (c *cell) steadyChecks(side result.Side, passed bool) []result.Check {
+	var steady []result.Check
+	seen := map[string]bool{}
+	for _, trial := range c.trials[side] {
+		for _, check := range trial.Checks {
+			if check.Passed != passed {
+				steady = slices.DeleteFunc(steady, named(check.Name))
+			} else if !seen[check.Name] {
+				steady = append(steady, check)
+			}
+			seen[check.Name] = true
+		}
+	}
+	return steady
+}
+
+// brokenChecks returns the checks that always passed on base and always failed on head.
+func (c *cell) brokenChecks() []result.Check {
+	passing := c.steadyChecks(result.Base, true)
+	return slices.DeleteFunc(c.failedChecks(result.Head), func(check result.Check) bool {
+		return !slices.ContainsFunc(passing, named(check.Name))
+	})
+}
+
+func named(name string) func(result.Check) bool {
+	return func(check result.Check) bool { return check.Name == name }
+}
+
+// groupBy splits cells by a key, keeping the plan's order within and between groups.
+func groupBy[K comparable](cells []*cell, key func(*cell) K) [][]*cell {
+	var groups [][]*cell
+	position := map[K]int{}
+	for _, c := range cells {
+		k := key(c)
+		if _, ok := position[k]; !ok {
+			position[k], groups = len(groups), append(groups, nil)
+		}
+		groups[position[k]] = append(groups[position[k]], c)
+	}
+	return groups
+}

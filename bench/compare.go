@@ -1,0 +1,149 @@
+package bench
+
+import (
+	"math"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// finite keeps NaN and infinity out of a report.
+func finite(value float64) *float64 {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return nil
+	}
+	return &value
+}
+
+// figure is what a report shows for one side: the mean, but for a hook's times, which have long tails.
+func (c *cell) figure(side result.Side, spec result.MetricSpec) *float64 {
+	source := spec
+	if spec.Name == result.SpawnP95MS {
+		source.Name = result.SpawnMS
+	}
+	switch values := c.values(side, source); {
+	case len(values) == 0:
+		return nil
+	case spec.Name == result.SpawnP95MS:
+		return finite(stats.Quantile(values, 0.95))
+	case spec.Unit == result.Milliseconds:
+		return finite(stats.Median(values))
+	default:
+		return finite(stats.Mean(values))
+	}
+}
+
+// describe fills in a change that nothing has confirmed.
+func describe(comparison *result.Comparison, moved change) {
+	if comparison.Exact {
+		moved.Estimate = stats.Exactly(moved.Value)
+	}
+	comparison.Change, comparison.Interval = finite(moved.Value), nil
+	if finite(moved.Low) != nil && finite(moved.High) != nil {
+		comparison.Interval = &[2]float64{moved.Low, moved.High}
+	}
+	comparison.Status = result.Same
+	if moved.way != flat {
+		comparison.Status = result.Unconfirmed
+	}
+}
+
+// plainComparison sets two figures side by side, with no test and no interval.
+func plainComparison(spec result.MetricSpec, base, head *float64) result.Comparison {
+	comparison := result.Comparison{Base: base, Head: head, Status: result.Unknown}
+	switch {
+	case base == nil && head == nil:
+		comparison.Note = "not measured"
+	case base == nil:
+		comparison.Note = "no data on base"
+	case head == nil:
+		comparison.Note = "no data on head"
+	default:
+		describe(&comparison, changeBetween(spec, *base, *head))
+	}
+	return comparison
+}
+
+// compare gives one metric of a cell that was measured in pairs.
+func (c *cell) compare(spec result.MetricSpec) result.Comparison {
+	comparison := plainComparison(spec, c.figure(result.Base, spec), c.figure(result.Head, spec))
+	f := c.findingFor(spec.Name)
+	if f == nil {
+		if s := sampleOf(c.usable, spec).where(func(o observation) bool { return !o.errored }); s.size() > 0 {
+			comparison.Exact = c.canBeExact(spec) && s.repeats()
+			describe(&comparison, s.change())
+		}
+		return comparison
+	}
+
+	comparison.Exact = f.exact
+	moved, testable := f.sample.movement()
+	switch {
+	case f.status.Moved():
+		describe(&comparison, f.change)
+	case testable && comparison.Status != result.Unknown:
+		describe(&comparison, moved)
+	case comparison.Status == result.Unconfirmed:
+		comparison.Status, comparison.Note = result.Unknown, "not tested, since the sides scored differently"
+	}
+	if f.status != "" {
+		comparison.Status, comparison.Note = f.status, f.note
+	}
+	return comparison
+}
+
+func (c *cell) findingFor(metric result.Metric) *finding {
+	for _, f := range c.findings {
+		if f.sample.spec.Name == metric {
+			return f
+		}
+	}
+	return nil
+}
+
+// stages compares the medians of each stage that the hook reported.
+func (c *cell) stages() map[string]result.Comparison {
+	values := map[string]map[result.Side][]float64{}
+	for side, trials := range c.trials {
+		for _, trial := range trials {
+			for name, ms := range trial.Stages {
+				if values[name] == nil {
+					values[name] = map[result.Side][]float64{}
+				}
+				values[name][side] = append(values[name][side], ms)
+			}
+		}
+	}
+	stages := map[string]result.Comparison{}
+	for name, sides := range values {
+		stages[name] = plainComparison(stageSpec(), summarise(sides[result.Base], stats.Median), summarise(sides[result.Head], stats.Median))
+	}
+	return stages
+}
+
+func stageSpec() result.MetricSpec {
+	spec, _ := result.WriteMS.Spec()
+	return spec
+}
+
+func summarise(values []float64, summary func([]float64) float64) *float64 {
+	if len(values) == 0 {
+		return nil
+	}
+	return finite(summary(values))
+}
+
+// explanation picks the difference to show for a cell that moved: from a pair whose scores differ, if any does.
+func (c *cell) explanation() *result.Difference {
+	var first *result.Difference
+	score := c.Score()
+	for _, pair := range c.usable {
+		if pair.Difference != nil && pair.Base.Values[score] != pair.Head.Values[score] {
+			return pair.Difference
+		}
+		if first == nil {
+			first = pair.Difference
+		}
+	}
+	return first
+}

@@ -1,0 +1,106 @@
+package bench
+
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// confirmGroup tests the cells that moved most, on fresh pairs alone. Those pairs had no
+// part in the choice, so the budget need be split only among the cells chosen.
+func confirmGroup(cells []*cell, budget float64) {
+	if slices.ContainsFunc(cells, func(c *cell) bool { return len(c.wanted) > 0 }) {
+		for _, mover := range movers(cells) {
+			mover.leaveUnknown("the run ended before confirmation began")
+		}
+		return
+	}
+	candidates := shortlist(movers(cells))
+	weights := 0.0
+	for _, c := range candidates {
+		weights += methodFor(c.sample.spec).weight
+	}
+	for _, c := range candidates {
+		c.confirm(budget * methodFor(c.sample.spec).weight / weights)
+	}
+}
+
+// confirm goes through the planned looks, and stops at a ruling or at one whose pairs are still wanted.
+func (c candidate) confirm(budget float64) {
+	spec, method := c.sample.spec, methodFor(c.sample.spec)
+	after := c.cell.lastRepBeforeConfirmation()
+	for i, look := range method.looks {
+		if jobs := c.cell.missing(result.Confirm, after, look.pairs); len(jobs) > 0 {
+			c.cell.want(jobs, c.needsTimeOnly())
+			c.leaveUnknown("confirmation stopped at %d of %d pairs", look.pairs-len(jobs), look.pairs)
+			return
+		}
+		fresh := c.sample.where(func(o observation) bool { return o.rep > after && o.rep <= after+look.pairs }).evidenceFor(c.way)
+		p := 1.0
+		if fresh.size() >= minReps {
+			if moved := fresh.change(); moved.way == c.way {
+				if p = method.test(fresh.differences(c.way)); p <= budget*look.share {
+					c.status, c.change = c.way.status(spec), moved
+					return
+				}
+			}
+		}
+		drop := c.scoreDrop(fresh)
+		if last := i == len(method.looks)-1; !last && (p <= look.hopeless || drop >= unresolvedDrop) {
+			continue
+		}
+		if faults := c.cell.faultsBetween(after, after+look.pairs); float64(look.pairs-faults) < minCoverage*float64(look.pairs) {
+			c.leaveUnknown("provider faults took %d of the %d confirming pairs", faults, look.pairs)
+		} else if drop >= unresolvedDrop {
+			c.leaveUnknown("down %.0f points over %d fresh pairs, yet not confirmed", 100*drop, fresh.size())
+		}
+		return
+	}
+}
+
+func (c candidate) scoreDrop(fresh sample) float64 {
+	if fresh.spec.Unit != result.Share || c.way != down || fresh.size() == 0 {
+		return 0
+	}
+	return stats.Mean(fresh.differences(down))
+}
+
+// needsTimeOnly is false for a gain where scores have differed, since it may come from failing fast.
+func (c candidate) needsTimeOnly() bool {
+	first := c.sample.beforeConfirmation()
+	return first.spec.Name == result.SpawnMS && (c.way == up || first.fair().size() == first.size())
+}
+
+// want adds jobs to those that the cell's other metrics asked for. One pair serves them all.
+func (c *cell) want(jobs []job, timeOnly bool) {
+	if len(c.wanted) > 0 {
+		timeOnly = timeOnly && c.wanted[0].timeOnly
+		// Take the nearer look: the further one is asked for again afterwards.
+		jobs = jobs[:min(len(jobs), len(c.wanted))]
+	}
+	for i := range jobs {
+		jobs[i].timeOnly = timeOnly
+	}
+	c.wanted = jobs
+}
+
+func (c *cell) lastRepBeforeConfirmation() int {
+	last := c.Reps
+	for _, pair := range c.pairs {
+		if pair.Phase != result.Confirm {
+			last = max(last, pair.Rep)
+		}
+	}
+	return last
+}
+
+func (c *cell) faultsBetween(after, last int) int {
+	faults := 0
+	for _, pair := range c.pairs {
+		if pair.Rep > after && pair.Rep <= last && pair.HasProviderFault() {
+			faults++
+		}
+	}
+	return faults
+}

@@ -1,0 +1,187 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// Judge turns a run's pairs into its report. It needs nothing else, so any report can be made again.
+func Judge(run result.Run, pairs []result.Pair) *result.Report {
+	cells := assess(run, pairs)
+	report, groups := tabulate(run, cells, (*cell).compare)
+	tests := pooledTests(groups)
+	level := pooledBudget / float64(len(tests))
+	if run.Shard.Count > 1 {
+		level = 0 // a total is tested once, when the shards are merged
+	}
+	for _, test := range tests {
+		test.judge(level)
+	}
+	for _, g := range groups {
+		report.Sensitivity = append(report.Sensitivity, g.sensitivity(run)...)
+	}
+	report.Flags = append(report.Flags, unsteadyMachine(cells)...)
+	conclude(report, run, groups)
+	return report
+}
+
+// tabulate makes the report's rows and totals.
+func tabulate(run result.Run, cells []*cell, compare func(*cell, result.MetricSpec) result.Comparison) (*result.Report, []group) {
+	report := &result.Report{
+		Format: result.Format, Base: run.Base, Head: run.Head, Filter: run.Filter, Command: run.Command,
+		Started: run.Started, Seconds: run.Seconds, Flags: append([]result.Flag{}, run.Flags...),
+		Sensitivity: []result.Sensitivity{}, Cells: make([]result.Cell, len(cells)),
+	}
+	rows := map[*cell]*result.Cell{}
+	for i, c := range cells {
+		row := &report.Cells[i]
+		*row = result.Cell{CellID: c.CellID, Pairs: len(c.usable), Stages: c.stages(), Metrics: map[result.Metric]result.Comparison{}}
+		for _, spec := range c.Metrics() {
+			row.Metrics[spec.Name] = compare(c, spec)
+		}
+		rows[c] = row
+		c.addCounts(report)
+	}
+	members := groupBy(cells, (*cell).Total)
+	report.Totals = make([]result.Cell, len(members))
+	groups := make([]group, len(members))
+	for i := range groups {
+		groups[i] = group{cells: members[i], total: &report.Totals[i]}
+		for _, c := range members[i] {
+			groups[i].rows = append(groups[i].rows, rows[c])
+		}
+		groups[i].sumUp()
+	}
+	return report, groups
+}
+
+func (c *cell) addCounts(report *result.Report) {
+	report.Coverage.Planned += c.Reps
+	for _, pair := range c.usable {
+		if pair.Phase == result.Screen {
+			report.Coverage.Usable++
+		}
+	}
+	for _, pair := range c.pairs {
+		if pair.Phase != result.Screen {
+			report.Coverage.Extra++
+		}
+		for _, side := range bothSides {
+			if trial := pair.Trial(side); trial != nil {
+				report.Usage.Add(trial.Usage)
+			}
+		}
+	}
+}
+
+// conclude adds each cell's flags and explanation, and gives the verdict.
+func conclude(report *result.Report, run result.Run, groups []group) {
+	var cells []*cell
+	for _, g := range groups {
+		for i, c := range g.cells {
+			g.rows[i].Flags = c.flags(g.rows[i])
+			if needsExplaining(g.rows[i]) {
+				g.rows[i].Difference = c.explanation()
+			}
+		}
+		cells = append(cells, g.cells...)
+	}
+	if slices.ContainsFunc(cells, func(c *cell) bool { return c.Reps < minReps }) {
+		report.Flags = append(report.Flags, result.Flag{Code: result.TooFewReps,
+			Message: fmt.Sprintf("fewer than %d repetitions never give better or worse", minReps)})
+	}
+
+	better, worse := anyStatus(report, result.Better), anyStatus(report, result.Worse)
+	failure, doubt := cmp.Or(run.Error, whyNothingMeasured(run, cells)), whyInconclusive(report)
+	switch {
+	case failure != "":
+		report.Verdict, report.Reason = result.Error, failure
+	case worse && better:
+		report.Verdict = result.Mixed
+	case worse:
+		report.Verdict = result.Regressed
+	case better && !result.HasFlag(report.Flags, result.ShardMissing): // it may hold a loss
+		report.Verdict = result.Improved
+	case doubt != "":
+		report.Verdict, report.Reason = result.Inconclusive, doubt
+	default:
+		report.Verdict = result.NoChange
+	}
+}
+
+// needsExplaining is false for a move in spawn time alone, which stored text does not explain.
+func needsExplaining(row *result.Cell) bool {
+	for metric, comparison := range row.Metrics {
+		if (comparison.Status.Moved() || comparison.WithTotal) && metric != result.SpawnMS {
+			return true
+		}
+	}
+	return false
+}
+
+func anyStatus(report *result.Report, status result.Status) bool {
+	for _, row := range slices.Concat(report.Cells, report.Totals) {
+		for _, comparison := range row.Metrics {
+			if comparison.Status == status {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// whyNothingMeasured keeps a run in which nothing worked from passing as unchanged.
+func whyNothingMeasured(run result.Run, cells []*cell) string {
+	if !slices.ContainsFunc(cells, func(c *cell) bool { return len(c.pairs) > 0 }) {
+		return cmp.Or(prefixed("nothing ran: ", flagMessage(run.Flags, result.CutShort)), "nothing ran")
+	}
+	if run.Shard.Count > 1 {
+		return "" // its few cells may be just the ones that fail
+	}
+	for _, members := range groupBy(cells, (*cell).Total) {
+		var trials []*result.Trial
+		for _, c := range members {
+			trials = append(append(trials, c.trials[result.Head]...), c.trials[result.Base]...)
+		}
+		if len(trials) > 0 && !slices.ContainsFunc(trials, func(t *result.Trial) bool { return t.Error == "" }) {
+			return fmt.Sprintf("every %s trial (%s) failed on both sides: %s", members[0].Suite, members[0].Variant, trials[0].Error)
+		}
+	}
+	return ""
+}
+
+func whyInconclusive(report *result.Report) string {
+	for _, code := range []result.FlagCode{result.ShardMissing, result.CutShort, result.TooFewReps} {
+		if message := flagMessage(report.Flags, code); message != "" {
+			return message
+		}
+	}
+	if coverage := report.Coverage; float64(coverage.Usable) < minCoverage*float64(coverage.Planned) {
+		return fmt.Sprintf("only %d of %d pairs were usable", coverage.Usable, coverage.Planned)
+	}
+	for _, row := range report.Cells {
+		if message := flagMessage(row.Flags, result.Unresolved); message != "" {
+			return fmt.Sprintf("%s: %s", row.CellID, message)
+		}
+	}
+	return ""
+}
+
+func flagMessage(flags []result.Flag, code result.FlagCode) string {
+	for _, flag := range flags {
+		if flag.Code == code {
+			return flag.Message
+		}
+	}
+	return ""
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}

@@ -1,0 +1,163 @@
+package bench
+
+import (
+	"math"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// Few trials can agree by luck, so unpaired intervals assume at least this much noise.
+const (
+	minScoreSpread = 0.25
+	minCostSpread  = 0.05 // on the log scale
+)
+
+// JudgeLabels compares two sides that were measured apart. Each of pairs holds one side's
+// trial, and run.Cells is made from them. Times never decide, since the machine may have changed.
+func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
+	run.Cells = nil
+	planned := map[result.CellID]bool{}
+	for _, pair := range pairs {
+		if !planned[pair.Cell] {
+			planned[pair.Cell], run.Cells = true, append(run.Cells, result.PlannedCell{CellID: pair.Cell})
+		}
+	}
+	cells := cellsOf(run, pairs)
+	tests := 0
+	for _, c := range cells {
+		c.zipSides()
+		tests += 2 // its score and its tokens
+	}
+	report, groups := tabulate(run, cells, func(c *cell, spec result.MetricSpec) result.Comparison {
+		return c.compareUnpaired(spec, cellBudget/float64(tests))
+	})
+	pooled := slices.DeleteFunc(pooledTests(groups), func(t pooledTest) bool { return t.spec.IsTime() })
+	for _, test := range pooled {
+		total := test.total.Metrics[test.spec.Name]
+		way := testUnpaired(&total, test.cells, test.spec, pooledBudget/float64(len(pooled)))
+		test.total.Metrics[test.spec.Name] = total
+		test.gatherCells(way)
+	}
+	for _, c := range cells {
+		if len(c.usable) == 0 {
+			c.Reps = minReps // a task that one label lacks is shown, and says nothing of the repetitions
+		}
+	}
+	report.Flags = append(report.Flags, result.Flag{Code: result.Unpaired,
+		Message: "the sides were measured apart, so times never decide and other changes need more repetitions"})
+	conclude(report, run, groups)
+	if report.Coverage.Usable == 0 && report.Verdict != result.Error {
+		report.Verdict, report.Reason = result.Error, "the labels have no task and model in common"
+	}
+	return report
+}
+
+// zipSides lines the trials up for counting and for finding a first difference, never for a test.
+func (c *cell) zipSides() {
+	base, head := c.trials[result.Base], c.trials[result.Head]
+	for i := range min(len(base), len(head)) {
+		pair := result.Pair{Cell: c.CellID, Rep: i + 1, Phase: result.Screen, Base: base[i], Head: head[i]}
+		if i == 0 {
+			pair.Difference = firstDifference(pair)
+		}
+		c.usable = append(c.usable, pair)
+	}
+	c.Reps = len(c.usable)
+}
+
+func (c *cell) compareUnpaired(spec result.MetricSpec, level float64) result.Comparison {
+	comparison := plainComparison(spec, c.figure(result.Base, spec), c.figure(result.Head, spec))
+	if comparison.Status == result.Unknown {
+		return comparison
+	}
+	stratum, fair := c.stratum(spec)
+	switch {
+	case !fair && spec.Decides && comparison.Status != result.Same:
+		comparison.Status, comparison.Note = result.Unknown, "not tested, since the sides scored differently"
+	case fair && c.canBeExact(spec) && stats.Identical(stratum.First) && stats.Identical(stratum.Second):
+		comparison.Exact = true
+		moved := changeBetween(spec, stratum.First[0], stratum.Second[0])
+		describe(&comparison, moved)
+		if spec.Name == result.Fidelity && len(c.brokenChecks()) > 0 {
+			moved.way = down
+		}
+		if moved.way != flat && spec.Decides && min(len(stratum.First), len(stratum.Second)) >= minReps {
+			comparison.Status = moved.way.status(spec)
+		}
+	default:
+		testUnpaired(&comparison, []*cell{c}, spec, level)
+	}
+	return comparison
+}
+
+// stratum gives each side's values. Costs come only from trials with the best score that both sides reached.
+func (c *cell) stratum(spec result.MetricSpec) (stats.Stratum, bool) {
+	if spec.Unit == result.Share || !spec.Decides {
+		stratum := stats.Stratum{First: c.values(result.Base, spec), Second: c.values(result.Head, spec)}
+		return stratum, len(stratum.First) > 0 && len(stratum.Second) > 0
+	}
+	byScore := map[float64]*[2][]float64{}
+	for i, side := range bothSides {
+		for _, trial := range c.trials[side] {
+			if value, ok := trial.Values[spec.Name]; ok && trial.Error == "" {
+				score := trial.Values[c.Score()]
+				if byScore[score] == nil {
+					byScore[score] = new([2][]float64)
+				}
+				byScore[score][i] = append(byScore[score][i], value)
+			}
+		}
+	}
+	var stratum stats.Stratum
+	best := math.Inf(-1)
+	for score, sides := range byScore {
+		if score > best && len(sides[0]) > 0 && len(sides[1]) > 0 {
+			best, stratum = score, stats.Stratum{First: sides[0], Second: sides[1]}
+		}
+	}
+	return stratum, len(stratum.First) > 0
+}
+
+// testUnpaired gives the comparison its interval and, past the level, a ruling.
+func testUnpaired(comparison *result.Comparison, cells []*cell, spec result.MetricSpec, level float64) direction {
+	var strata []stats.Stratum
+	fewest := math.MaxInt
+	for _, c := range cells {
+		if s, ok := c.stratum(spec); ok {
+			strata = append(strata, stats.Stratum{First: scaledAll(spec, s.First), Second: scaledAll(spec, s.Second)})
+			fewest = min(fewest, len(s.First), len(s.Second))
+		}
+	}
+	if len(strata) == 0 || spec.Unit != result.Share && min(*comparison.Base, *comparison.Head) <= 0 {
+		return flat
+	}
+	var moved change
+	var p float64
+	if spec.Unit == result.Share {
+		estimate, _ := stats.Welch(strata, minScoreSpread)
+		moved.Estimate, p = estimate.Map(func(x float64) float64 { return max(-1, min(1, x)) }), passRateTest(strata)
+		moved.way = pastBand(spec, *comparison.Base, *comparison.Base+moved.Value)
+	} else {
+		moved.Estimate, p = stats.Welch(strata, minCostSpread)
+		moved.Estimate = moved.Map(math.Expm1)
+		moved.way = pastBand(spec, *comparison.Base, *comparison.Base*(1+moved.Value))
+	}
+	describe(comparison, moved)
+	if moved.way != flat && spec.Decides && !spec.IsTime() && fewest >= minReps && p <= level {
+		comparison.Status = moved.way.status(spec)
+	}
+	return moved.way
+}
+
+// passRateTest takes as many trials from one side of a task as from the other, so that the mix of tasks is equal.
+func passRateTest(strata []stats.Stratum) float64 {
+	var first, second, trials int
+	for _, s := range strata {
+		for i := range min(len(s.First), len(s.Second)) {
+			first, second, trials = first+int(s.First[i]), second+int(s.Second[i]), trials+1
+		}
+	}
+	return stats.FisherTest(first, trials, second, trials)
+}

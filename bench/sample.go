@@ -1,0 +1,154 @@
+package bench
+
+import (
+	"math"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// observation is one metric of one pair.
+type observation struct {
+	base, head float64
+	rep        int
+	phase      result.Phase
+	errored    bool
+	// fair says that neither side errored and both scored the same. A cheap failure is no win.
+	fair bool
+}
+
+// sample is one metric over some pairs.
+type sample struct {
+	spec         result.MetricSpec
+	observations []observation
+}
+
+// valueOf applies the rule that an errored trial scores 0.
+func valueOf(trial *result.Trial, spec result.MetricSpec) (float64, bool) {
+	if trial.Error != "" && spec.Unit == result.Share {
+		return 0, true
+	}
+	value, ok := trial.Values[spec.Name]
+	return value, ok
+}
+
+func sampleOf(pairs []result.Pair, spec result.MetricSpec) sample {
+	s := sample{spec, make([]observation, 0, len(pairs))}
+	for _, pair := range pairs {
+		base, hasBase := valueOf(pair.Base, spec)
+		head, hasHead := valueOf(pair.Head, spec)
+		if !hasBase || !hasHead {
+			continue
+		}
+		errored := pair.Base.Error != "" || pair.Head.Error != ""
+		score := pair.Cell.Score()
+		fair := spec.Unit == result.Share || !errored && pair.Base.Values[score] == pair.Head.Values[score]
+		s.observations = append(s.observations, observation{base, head, pair.Rep, pair.Phase, errored, fair})
+	}
+	return s
+}
+
+func (s sample) size() int { return len(s.observations) }
+
+func (s sample) where(keep func(observation) bool) sample {
+	s.observations = slices.DeleteFunc(slices.Clone(s.observations), func(o observation) bool { return !keep(o) })
+	return s
+}
+
+func (s sample) screened() sample {
+	return s.where(func(o observation) bool { return o.phase == result.Screen })
+}
+
+func (s sample) beforeConfirmation() sample {
+	return s.where(func(o observation) bool { return o.phase != result.Confirm })
+}
+
+func (s sample) fair() sample { return s.where(func(o observation) bool { return o.fair }) }
+
+// evidenceFor keeps the pairs that may count towards a move that way.
+// The user waits for a hook whether or not it works, so a slower one is always worse.
+func (s sample) evidenceFor(way direction) sample {
+	if s.spec.Name == result.SpawnMS && way == up {
+		return s
+	}
+	return s.fair()
+}
+
+func (s sample) sides() (base, head []float64) {
+	base, head = make([]float64, s.size()), make([]float64, s.size())
+	for i, o := range s.observations {
+		base[i], head[i] = o.base, o.head
+	}
+	return base, head
+}
+
+// differences are positive for the pairs that moved that way.
+func (s sample) differences(way direction) []float64 {
+	differences := make([]float64, s.size())
+	for i, o := range s.observations {
+		differences[i] = float64(way) * (scaled(s.spec, o.head) - scaled(s.spec, o.base))
+	}
+	return differences
+}
+
+// repeats reports whether each side gave one value throughout.
+func (s sample) repeats() bool {
+	base, head := s.sides()
+	return s.size() > 1 && stats.Identical(base) && stats.Identical(head)
+}
+
+// change is how far head is from base, in the terms of result.Comparison.
+type change struct {
+	stats.Estimate // infinite when a cost rose from 0
+	way            direction
+}
+
+// change estimates the move over at least one pair.
+func (s sample) change() change {
+	base, head := s.sides()
+	from, to := stats.Mean(base), stats.Mean(head)
+	var estimate stats.Estimate
+	switch {
+	case s.spec.Unit == result.Share:
+		estimate = stats.ShareDifference(s.differences(up))
+	case from <= 0 || to < 0:
+		estimate = stats.Exactly(relative(from, to))
+	case s.spec.IsTime() && !s.repeats():
+		estimate = stats.Shift(s.differences(up)).Map(math.Expm1)
+		from = stats.Median(base)
+		to = from * (1 + estimate.Value)
+	default:
+		estimate = stats.RatioOfMeans(head, base).Map(func(ratio float64) float64 { return ratio - 1 })
+	}
+	return change{estimate, pastBand(s.spec, from, to)}
+}
+
+// movement returns the change in the pairs that may count towards it, and false when there are none.
+func (s sample) movement() (change, bool) {
+	if rising := s.evidenceFor(up); s.spec.Name == result.SpawnMS && rising.size() > s.fair().size() {
+		if moved := rising.change(); moved.way == up {
+			return moved, true
+		}
+	}
+	if fair := s.fair(); fair.size() > 0 {
+		return fair.change(), true
+	}
+	return change{}, false
+}
+
+func relative(from, to float64) float64 {
+	if from == to {
+		return 0
+	}
+	return (to - from) / math.Abs(from)
+}
+
+// changeBetween is the change from one summary figure to another, with no interval.
+func changeBetween(spec result.MetricSpec, from, to float64) change {
+	value := relative(from, to)
+	if spec.Unit == result.Share {
+		value = to - from
+	}
+	return change{stats.Estimate{Value: value, Low: math.Inf(-1), High: math.Inf(1)}, pastBand(spec, from, to)}
+}

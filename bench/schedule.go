@@ -1,0 +1,168 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// Options says how to measure a run.
+type Options struct {
+	Suite Suite
+	// Done holds the pairs of an earlier attempt, which are not run again.
+	Done []result.Pair
+	// Only names the one side of a label, which gets its screen and nothing more.
+	Only     result.Side
+	Parallel int // model-bound pairs at once
+	Budget   Budget
+	// Planned and Finished are optional, and are never called concurrently. Planned announces each
+	// batch of pairs. Finished gets each pair whole; afterwards its transcripts are dropped.
+	Planned  func(phase result.Phase, pairs int)
+	Finished func(result.Pair) error
+}
+
+// Budget keeps new pairs from starting. Zero means no limit.
+type Budget struct {
+	Deadline time.Time
+	Tokens   int // this and USD count only what the call to Measure spends
+	USD      float64
+}
+
+// Measure runs pairs until the judge has all that it wants, and returns them after those
+// already done. cutShort says why it stopped early. An error is a suite's, or Finished's.
+func Measure(ctx context.Context, run result.Run, options Options) (pairs []result.Pair, cutShort string, err error) {
+	s := &scheduler{Options: options, seed: run.Seed, pairs: slices.Clone(options.Done)}
+	for {
+		before := len(s.pairs)
+		var model, local []job
+		for _, j := range inRounds(s.wanted(run), run.Seed) {
+			if j.cell.UsesModel() {
+				model = append(model, j)
+			} else {
+				local = append(local, j)
+			}
+		}
+		// Models go first, so that a refused key ends the run at once. Nothing runs beside a timed pair.
+		if err = s.runAll(ctx, model, max(1, s.Parallel)); err == nil {
+			err = s.runAll(ctx, local, 1)
+		}
+		if ctx.Err() != nil {
+			return s.pairs, "the run was interrupted", nil
+		}
+		if err != nil || len(s.pairs) == before {
+			return s.pairs, s.cutShort, err
+		}
+	}
+}
+
+type scheduler struct {
+	Options
+	seed uint64
+
+	mutex    sync.Mutex // guards what follows, and the callbacks
+	pairs    []result.Pair
+	spent    result.Usage
+	cutShort string
+}
+
+func (s *scheduler) wanted(run result.Run) []*cell {
+	if s.Only == "" {
+		return assess(run, s.pairs)
+	}
+	cells := cellsOf(run, s.pairs)
+	for _, c := range cells {
+		c.wanted = c.missing(result.Screen, 0, c.Reps)
+	}
+	return cells
+}
+
+func (s *scheduler) runAll(ctx context.Context, jobs []job, parallel int) error {
+	if len(jobs) == 0 || !s.mayStart(jobs[0]) {
+		return nil
+	}
+	if s.Planned != nil {
+		s.Planned(jobs[0].phase, len(jobs))
+	}
+	queue := make(chan job, len(jobs))
+	for _, j := range jobs {
+		queue <- j
+	}
+	close(queue)
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(parallel, len(jobs)) {
+		workers.Go(func() error {
+			for j := range queue {
+				if ctx.Err() != nil || !s.mayStart(j) {
+					break
+				}
+				if err := s.runPair(ctx, j); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
+}
+
+// mayStart checks the budget. Spent tokens or dollars do not stop the pairs that are free.
+func (s *scheduler) mayStart(j job) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	switch limit := s.Budget; {
+	case !limit.Deadline.IsZero() && !time.Now().Before(limit.Deadline):
+		s.cutShort = "the time budget was spent"
+	case !j.cell.UsesModel():
+		return true
+	case limit.Tokens > 0 && s.spent.Tokens >= limit.Tokens:
+		s.cutShort = fmt.Sprintf("the token budget was spent (%d of %d)", s.spent.Tokens, limit.Tokens)
+	case limit.USD > 0 && s.spent.USD != nil && *s.spent.USD >= limit.USD:
+		s.cutShort = fmt.Sprintf("the dollar budget was spent ($%.2f of $%.2f)", *s.spent.USD, limit.USD)
+	default:
+		return true
+	}
+	return false
+}
+
+func (s *scheduler) runPair(ctx context.Context, j job) error {
+	pair := result.Pair{Cell: j.cell.CellID, Rep: j.rep, Phase: j.phase}
+	order := []result.Side{s.Only}
+	if s.Only == "" {
+		pair.Lead = j.leader(s.seed)
+		order = []result.Side{pair.Lead, pair.Lead.Other()}
+	}
+	trials, err := s.Suite.RunPair(ctx, Request{Cell: pair.Cell, Rep: j.rep, Order: order, TimeOnly: j.timeOnly})
+	if err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ctx.Err() // what failed in this pair may be our doing
+	}
+	if len(trials) != len(order) {
+		return fmt.Errorf("%s: the suite returned %d trials for %d sides", pair.Cell, len(trials), len(order))
+	}
+	for i, side := range order {
+		pair.SetTrial(side, &trials[i])
+	}
+	pair.Difference = firstDifference(pair)
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.Finished != nil {
+		if err := s.Finished(pair); err != nil {
+			return err
+		}
+	}
+	for i := range trials {
+		s.spent.Add(trials[i].Usage)
+	}
+	pair.DropText()
+	s.pairs = append(s.pairs, pair)
+	return nil
+}

@@ -1,0 +1,161 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// finding is the state of one deciding metric of one cell.
+type finding struct {
+	cell   *cell
+	sample sample
+	exact  bool
+	// status is Better, Worse or Unknown once the procedure has ruled, and otherwise empty.
+	status result.Status
+	change change // behind a Better or Worse
+	note   string // behind an Unknown
+}
+
+func (f *finding) leaveUnknown(format string, args ...any) {
+	f.status, f.note = result.Unknown, fmt.Sprintf(format, args...)
+}
+
+// assess replays the whole procedure on the pairs so far. It gives what is known and
+// what is still wanted, so the scheduler, a resumed run and the judge cannot disagree.
+func assess(run result.Run, pairs []result.Pair) []*cell {
+	cells := cellsOf(run, pairs)
+	for _, c := range cells {
+		c.screen()
+	}
+	// A group is confirmed apart from the others, so none waits on a missing shard or a spent budget.
+	type group struct {
+		shard     int
+		usesModel bool
+	}
+	for _, members := range groupBy(cells, func(c *cell) group { return group{c.Shard, c.UsesModel()} }) {
+		confirmGroup(members, budgetFor(run, members[0].UsesModel()))
+	}
+	return cells
+}
+
+// budgetFor is the error budget of one shard's model cells, or of its other cells.
+func budgetFor(run result.Run, usesModel bool) float64 {
+	shards, mixed := 1, false
+	for _, planned := range run.Cells {
+		shards = max(shards, planned.Shard)
+		mixed = mixed || planned.UsesModel() != usesModel
+	}
+	budget := cellBudget / float64(shards)
+	switch {
+	case !mixed:
+		return budget
+	case usesModel:
+		return budget * modelShare
+	default:
+		return budget * (1 - modelShare)
+	}
+}
+
+// screen wants the cell's first pairs, then enough more to rule on an exact difference.
+func (c *cell) screen() {
+	c.wanted = c.missing(result.Screen, 0, c.Reps)
+	differs := false
+	for _, spec := range c.Metrics() {
+		if !spec.Decides {
+			continue
+		}
+		f := &finding{cell: c, sample: sampleOf(c.usable, spec)}
+		c.findings = append(c.findings, f)
+		if c.canBeExact(spec) {
+			first := f.sample.beforeConfirmation()
+			f.exact = first.repeats() && first.fair().size() == first.size()
+			differs = f.exactDifference(f.sample.screened()) != flat || differs
+		}
+	}
+	if c.Reps < minReps {
+		return
+	}
+	if differs && len(c.wanted) == 0 {
+		c.wanted = c.missing(result.Repeat, c.Reps, max(0, exactPairs-c.Reps))
+	}
+	for _, f := range c.findings {
+		f.ruleIfExact()
+	}
+}
+
+// exactDifference gives the way in which the sides differ identically on every pair of s.
+func (f *finding) exactDifference(s sample) direction {
+	// One broken check is worse even when another was mended and the share stayed put.
+	if s.spec.Name == result.Fidelity && s.size() > 0 && len(f.cell.brokenChecks()) > 0 {
+		return down
+	}
+	if !s.repeats() || s.fair().size() < s.size() {
+		return flat
+	}
+	return s.change().way
+}
+
+func (f *finding) ruleIfExact() {
+	first := f.sample.beforeConfirmation()
+	if !f.cell.canBeExact(first.spec) {
+		return
+	}
+	switch way := f.exactDifference(first); {
+	case way == flat:
+	case first.size() < exactPairs:
+		f.leaveUnknown("differed on %d pairs, of the %d needed", first.size(), exactPairs)
+	default:
+		f.status, f.change = way.status(first.spec), first.change()
+	}
+}
+
+// candidate is a finding that moved in the screen, and so may earn fresh pairs.
+type candidate struct {
+	*finding
+	way  direction
+	size float64
+}
+
+// movers lists the open findings that are past the band, largest move first.
+func movers(cells []*cell) []candidate {
+	var found []candidate
+	for _, c := range cells {
+		for _, f := range c.findings {
+			if f.exact || f.status != "" || c.Reps < minReps {
+				continue
+			}
+			first := f.sample.beforeConfirmation()
+			if moved, ok := first.movement(); ok && moved.way != flat {
+				found = append(found, candidate{f, moved.way, sizeOf(first.evidenceFor(moved.way), moved)})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.size, a.size) })
+	return found
+}
+
+func sizeOf(s sample, moved change) float64 {
+	if s.spec.IsTime() {
+		return math.Abs(math.Log1p(moved.Value))
+	}
+	return stats.Mean(s.differences(moved.way))
+}
+
+// shortlist keeps the largest few moves of each kind in each direction.
+func shortlist(movers []candidate) []candidate {
+	type kind struct {
+		method *method
+		way    direction
+	}
+	taken := map[kind]int{}
+	return slices.DeleteFunc(movers, func(c candidate) bool {
+		k := kind{methodFor(c.sample.spec), c.way}
+		taken[k]++
+		return taken[k] > k.method.candidates
+	})
+}

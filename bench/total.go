@@ -1,0 +1,166 @@
+package bench
+
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// group is the cells of one model or one corpus size, with their rows in the report.
+type group struct {
+	cells []*cell
+	rows  []*result.Cell
+	total *result.Cell
+}
+
+// meanOfMeans averages the cells that both sides have. When there are none, each side keeps its own.
+func meanOfMeans(spec result.MetricSpec, comparisons []result.Comparison) result.Comparison {
+	var base, head, anyBase, anyHead []float64
+	for _, c := range comparisons {
+		if c.Base != nil {
+			anyBase = append(anyBase, *c.Base)
+		}
+		if c.Head != nil {
+			anyHead = append(anyHead, *c.Head)
+		}
+		if c.Base != nil && c.Head != nil {
+			base, head = append(base, *c.Base), append(head, *c.Head)
+		}
+	}
+	if len(anyBase) == 0 || len(anyHead) == 0 {
+		base, head = anyBase, anyHead
+	}
+	return plainComparison(spec, summarise(base, stats.Mean), summarise(head, stats.Mean))
+}
+
+func (g group) column(metric result.Metric) []result.Comparison {
+	column := make([]result.Comparison, len(g.rows))
+	for i, row := range g.rows {
+		column[i] = row.Metrics[metric]
+	}
+	return column
+}
+
+// sumUp fills in the total's figures. Of its metrics, only exact ones get a ruling here.
+func (g group) sumUp() {
+	*g.total = result.Cell{CellID: g.cells[0].Total(), Flags: []result.Flag{}, Metrics: map[result.Metric]result.Comparison{}}
+	stages := map[string][]result.Comparison{}
+	for _, row := range g.rows {
+		g.total.Pairs += row.Pairs
+		for name, stage := range row.Stages {
+			stages[name] = append(stages[name], stage)
+		}
+	}
+	g.total.Stages = map[string]result.Comparison{}
+	for name, column := range stages {
+		// An event that skips a stage spends no time in it, and the stages should still add up.
+		for range g.rowsWithStages() - len(column) {
+			column = append(column, result.Comparison{Base: zeroIf(column[0].Base), Head: zeroIf(column[0].Head)})
+		}
+		g.total.Stages[name] = meanOfMeans(stageSpec(), column)
+	}
+	for _, spec := range g.total.CellID.Metrics() {
+		g.total.Metrics[spec.Name] = g.sumUpMetric(spec)
+	}
+	g.total.Flags = append(g.total.Flags, g.stageDrift()...)
+}
+
+func zeroIf(present *float64) *float64 {
+	if present == nil {
+		return nil
+	}
+	return new(float64)
+}
+
+func (g group) rowsWithStages() int {
+	count := 0
+	for _, row := range g.rows {
+		if len(row.Stages) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func (g group) sumUpMetric(spec result.MetricSpec) result.Comparison {
+	column := g.column(spec.Name)
+	total := meanOfMeans(spec, column)
+	if total.Status == result.Unknown || !g.cells[0].canBeExact(spec) || g.cells[0].Reps == 1 ||
+		slices.ContainsFunc(column, func(c result.Comparison) bool {
+			return !c.Exact && (c.Status == result.Unconfirmed || c.Interval != nil)
+		}) {
+		return total
+	}
+	total.Exact = true
+	moved := changeBetween(spec, *total.Base, *total.Head)
+	describe(&total, moved)
+	if moved.way == flat || !spec.Decides {
+		return total
+	}
+	// An exact total stands on its cells, which have repeated and were compared fairly.
+	if status := moved.way.status(spec); slices.ContainsFunc(column, func(c result.Comparison) bool { return c.Status == status }) {
+		total.Status = status
+	} else if slices.ContainsFunc(column, func(c result.Comparison) bool { return c.Status == result.Unknown }) {
+		total.Status, total.Note = result.Unknown, "moved with cells that were not tested"
+	}
+	return total
+}
+
+// pooledTest is one total's one metric that needs a test.
+type pooledTest struct {
+	group
+	spec result.MetricSpec
+}
+
+func pooledTests(groups []group) []pooledTest {
+	var tests []pooledTest
+	for _, g := range groups {
+		for _, spec := range g.total.CellID.Metrics() {
+			if total := g.total.Metrics[spec.Name]; spec.Decides && !total.Exact && total.Status != result.Unknown {
+				tests = append(tests, pooledTest{g, spec})
+			}
+		}
+	}
+	return tests
+}
+
+// judge takes the one look at the whole screen, which catches a small shift in everything.
+// A level of 0 gives the estimate alone.
+func (t pooledTest) judge(level float64) {
+	pooled := sample{spec: t.spec}
+	for _, c := range t.cells {
+		pooled.observations = append(pooled.observations, c.findingFor(t.spec.Name).sample.screened().observations...)
+		if c.Reps < minReps || len(c.missing(result.Screen, 0, c.Reps)) > 0 {
+			level = 0
+		}
+	}
+	moved, testable := pooled.movement()
+	if !testable {
+		return
+	}
+	total := t.total.Metrics[t.spec.Name]
+	describe(&total, moved)
+	test := stats.SignedRankTest
+	if t.spec.Unit == result.Share {
+		test = stats.SignTest
+	}
+	if moved.way != flat && level > 0 && test(pooled.evidenceFor(moved.way).differences(moved.way)) <= level/2 {
+		total.Status = moved.way.status(t.spec)
+	}
+	t.total.Metrics[t.spec.Name] = total
+	t.gatherCells(moved.way)
+}
+
+// gatherCells marks the unconfirmed cells that went the way of a confirmed total.
+func (t pooledTest) gatherCells(way direction) {
+	if !t.total.Metrics[t.spec.Name].Status.Moved() {
+		return
+	}
+	for _, row := range t.rows {
+		if c := row.Metrics[t.spec.Name]; c.Status == result.Unconfirmed && c.Change != nil && *c.Change*float64(way) > 0 {
+			c.WithTotal = true
+			row.Metrics[t.spec.Name] = c
+		}
+	}
+}
