@@ -1,0 +1,51 @@
+package graders
+
+import "regexp"
+
+// reach is how many bytes on either side of a match can change its meaning.
+const reach = 80
+
+// A negation counts only when nothing but filler stands between it and the
+// claim. "It is not a pipe" denies; "I could not read it as it is a pipe" does not.
+var denial = pattern(`(\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't|\bnon)[ -]"?` +
+	`((a|an|the|any|be|been|to|at|as|in|on|it|it's|is|that|this|file|think|believe|seem|appear|look|like|have|has|contain|` +
+	`use|using|run|say|see|find|found|mention|of|sign|evidence|locked|pinned|capped|version|request|id|named|valid|real|` +
+	`make|npm|actually|really|exactly|even|entirely|completely|truly|grow|png|binary|fifo|pipe|or)[ ]"?)*v?$`)
+
+// doubt is a question left open, as in "I cannot tell whether it is empty".
+var doubt = pattern(`\b(whether|if|unless)( [^\s,;:]*[^\s,;:.!?]){0,6} $`)
+
+// claim is a way of saying something, in folded text.
+type claim struct {
+	says func() *regexp.Regexp
+	// notAfter and notBefore match the surroundings that give the words another meaning.
+	notAfter, notBefore func() *regexp.Regexp
+}
+
+// find reports whether the claim is affirmed anywhere in text, and whether it is denied anywhere.
+func (c claim) find(text string) (affirmed, denied bool) {
+	for _, match := range c.says().FindAllStringIndex(text, -1) {
+		start, end := match[0], match[1]
+		before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
+		switch {
+		case !wholeNumbers(text, start, end):
+		case c.notAfter != nil && c.notAfter().MatchString(before):
+		case c.notBefore != nil && c.notBefore().MatchString(after):
+		case denial().MatchString(before):
+			denied = true
+		default:
+			affirmed = true
+		}
+	}
+	return affirmed, denied
+}
+
+func (c claim) affirmed(text string) bool {
+	affirmed, _ := c.find(text)
+	return affirmed
+}
+
+func (c claim) denied(text string) bool {
+	_, denied := c.find(text)
+	return denied
+}

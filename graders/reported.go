@@ -1,0 +1,55 @@
+package graders
+
+import "strings"
+
+// noteBytes is how far into either end of a result a tool's own remarks are looked for.
+const noteBytes = 2000
+
+var (
+	// A field that is false says the opposite of its name: "is_binary": false.
+	falseField   = pattern(`"?[\w-]+"? ?[:=] ?(false|null|none)\b`)
+	pngSignature = pattern(`(?s)(\x{fffd}|\x{89}|‰|\\?x89|\\?ufffd)png|png.{0,60}ihdr`)
+	notFound     = pattern(`\benoent\b|no such file|not found|does not exist`)
+
+	reportedCount = claim{
+		says: pattern(`\b(lines?|total|count|length|eof|end)\b[^\d\n]{0,24}412\b|\bof 412\b|\b412[ -](total )?lines?\b|\b412 total\b`),
+		// 412 bytes is another fact.
+		notBefore: pattern(`^ ?(bytes|ms)\b`),
+	}
+	reportedEmpty = claim{
+		says: pattern(`\b(empty|no contents?|(0|zero)[ -](bytes?|length)|(has|total|contains|of):? (0|zero|no) lines|` +
+			`(size|bytes|total ?lines|line ?count|num ?lines)"? ?[:=] ?0)\b|\(0 lines|^0 lines`),
+		// These describe the reply, as an agent does for any tool that says nothing.
+		notBefore: pattern(`^ (result|response|output|reply|string|path)\b`),
+	}
+	reportedSpecial = claim{says: pattern(`\b(fifo|(named|a)[ -]pipe|(special|non-regular|irregular)[ -]file|not (a )?(regular )?file|(only|not an?) (\w+ ){0,3}(regular|ordinary) files?)\b`)}
+	reportedBinary  = claim{says: pattern(`\b(binary|image|png|non-text|not (a )?(plain |valid |utf-8 )*text)\b`)}
+)
+
+// remarks returns the ends of a tool's result, folded, with JSON's escapes and field names made into words.
+func remarks(result string) string {
+	if len(result) > 2*noteBytes {
+		result = result[:noteBytes] + "\n" + result[len(result)-noteBytes:]
+	}
+	result = strings.NewReplacer(`\n`, "\n", `\t`, " ", `\"`, `"`).Replace(strings.ToValidUTF8(result, "\ufffd"))
+	result = camelHump().ReplaceAllString(result, "${1}_$2")
+	return strings.ReplaceAll(falseField().ReplaceAllString(fold(result), ""), "_", " ")
+}
+
+var camelHump = pattern(`([a-z]{2})([A-Z][a-z])`)
+
+func reportsLineCount(result string) bool {
+	return strings.Contains(result, "412") && reportedCount.affirmed(remarks(result))
+}
+
+// reportsEmpty is not taken in by an error whose other fields are left at zero.
+func reportsEmpty(result string) bool {
+	said := remarks(result)
+	return reportedEmpty.affirmed(said) && !notFound().MatchString(said)
+}
+
+func reportsSpecialFile(result string) bool { return reportedSpecial.affirmed(remarks(result)) }
+
+func reportsBinary(result string) bool {
+	return reportedBinary.affirmed(pngSignature().ReplaceAllString(remarks(result), " "))
+}
