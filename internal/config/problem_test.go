@@ -31,7 +31,7 @@ var refusals = [][3]string{
 	{"readtool:\n\tmcp: x", "2:1", "indent with spaces"},
 	{"readtool:\n  mcp: \"$REV/x\" arg", "2:17", "single quotes"},
 	{"build: make\tall\n" + mcp, "1:8", "tab inside"},
-	{command + "  env: &unused\n  trials: 9", "3:3", "has no value"},
+	{command + "  env:\n    &unused\n  trials: 9", "3:3", "has no value"},
 	{"paths:\n-\n" + mcp, "2:1", "has no value"},
 	{"```yaml\n" + mcp, "1:1", "Markdown fence"},
 	{"version:\u00a01\n" + mcp, "1:1", "no-break space"},
