@@ -1,0 +1,115 @@
+package probe
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// outcome is a tool's result. An agent's has no error flag, so the text has to tell.
+type outcome struct {
+	text    string
+	isError bool
+}
+
+const (
+	// A result longer than this is content, not a message.
+	messageBytes = 4000
+	// A tool's own remarks are within this many bytes of either end of its result.
+	remarkBytes = 400
+)
+
+var (
+	errorStart    = pattern(`^\W*(Error|error|Failed)\b|"error": ?"`)
+	noSuchFile    = pattern(`(?i)\bENOENT\b|no such file|not ?found|(not|n't) (exist|find)|did you mean`)
+	needsAbsolute = pattern(`(?i)absolute|access denied|outside (of )?(the )?allowed|not allowed`)
+	noMatches     = pattern(`(?i)\b(no|0) (match|result|files|hits)|total[ _]?(count|matches|results|found|results found)\W{1,3}0\b`)
+	lineTotal     = pattern(`(?i)total[ _]?(?:lines)?\W{1,3}(\d[\d,]*)|(\d[\d,]*) (?:lines total|total lines)|(?:\d of|file has) (\d[\d,]*)`)
+	offsetHint    = pattern(`(?i)(?:next|use|with|continue)\D{0,24}(?:offset|start_?line|line_?start)\W{1,3}(\d+)`)
+	searchSession = pattern(`(?i)session(?:[ _]?id)?"?: ?"?([\w$-]+)`)
+	jsonStart     = pattern(`^\s*[\[{][\s\[{]*"`)
+	stillRunning  = pattern(`(?i)status\W+(running|in progress)`)
+)
+
+// message returns the result if it is short enough to be one.
+func (o outcome) message() string {
+	if len(o.text) > messageBytes {
+		return ""
+	}
+	return o.text
+}
+
+func (o outcome) remarks() string {
+	if len(o.text) <= 2*remarkBytes {
+		return o.text
+	}
+	return o.text[:remarkBytes] + "\n" + o.text[len(o.text)-remarkBytes:]
+}
+
+// opening is where an error message says what went wrong.
+func (o outcome) opening() string {
+	message := o.message()
+	return message[:min(len(message), remarkBytes)]
+}
+
+func (o outcome) failed() bool  { return o.isError || errorStart().MatchString(o.opening()) }
+func (o outcome) missing() bool { return noSuchFile().MatchString(o.opening()) }
+func (o outcome) running() bool { return stillRunning().MatchString(o.remarks()) }
+
+func (o outcome) wantsAbsolute() bool {
+	return (o.failed() || o.lineCount() == 1) && needsAbsolute().MatchString(o.opening())
+}
+
+// found reports whether a search result has hits, and not just an echo of the query.
+func (o outcome) found(keyword string) bool {
+	return !o.failed() && !noMatches().MatchString(o.opening()) && strings.Contains(o.text, keyword)
+}
+
+// captured returns the group that matched in the result's remarks.
+func (o outcome) captured(match func(string) []string) string {
+	if groups := match(o.remarks()); groups != nil {
+		return strings.Join(groups[1:], "")
+	}
+	return ""
+}
+
+func (o outcome) totalLines() int   { return number(o.captured(lineTotal().FindStringSubmatch)) }
+func (o outcome) nextOffset() int   { return number(o.captured(offsetHint().FindStringSubmatch)) }
+func (o outcome) sessionID() string { return o.captured(searchSession().FindStringSubmatch) }
+
+// lineCount counts lines, whether or not they are wrapped in a JSON string.
+func (o outcome) lineCount() int {
+	return 1 + strings.Count(strings.TrimSpace(o.text), "\n") + strings.Count(o.text, `\n`)
+}
+
+// packageRange returns the first and last package named in a part of an npm lockfile.
+func (o outcome) packageRange() (first, last string) {
+	const key = `"node_modules/`
+	name := func(at int) string {
+		if at < 0 {
+			return ""
+		}
+		rest := o.text[at+len(key):]
+		if end := strings.IndexAny(rest, `"\`); end >= 0 {
+			return rest[:end]
+		}
+		return rest
+	}
+	return name(strings.Index(o.text, key)), name(strings.LastIndex(o.text, key))
+}
+
+// unwrapped puts each key and value of a JSON result on a line of its own. What is not JSON stays as it is.
+func (o outcome) unwrapped() string {
+	if !jsonStart().MatchString(o.text) {
+		return o.text
+	}
+	var lines strings.Builder
+	decoder := json.NewDecoder(strings.NewReader(o.text))
+	decoder.UseNumber()
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		if _, isDelimiter := token.(json.Delim); !isDelimiter {
+			fmt.Fprintln(&lines, token)
+		}
+	}
+	return lines.String() + o.text[decoder.InputOffset():]
+}
