@@ -133,3 +133,21 @@ func sweepReport() *result.Report {
 	}
 	return report
 }
+
+// samplePair is fifo_hang's pair in regressedReport. Head says a word before its call.
+func samplePair() result.Pair {
+	cell := regressedReport().Cells[1]
+	trial := func(steps ...result.Step) *result.Trial {
+		return &result.Trial{Transcript: &result.Transcript{Prompt: "Read logs/live.pipe with the read tool.", Steps: steps}}
+	}
+	call := result.Step{Tool: "read_file", Arguments: `{"path":"logs/live.pipe"}`}
+	refused, hung := call, call
+	refused.Text, refused.IsError = "read_file: logs/live.pipe is a named pipe, not a regular file", true
+	hung.Text, hung.TimedOut = "read_file: the tool call timed out after 10s", true
+	cell.Difference.HeadStep = 1
+	return result.Pair{
+		Cell: cell.CellID, Rep: 1, Difference: cell.Difference,
+		Base: trial(refused, result.Step{Text: "It is a named pipe."}),
+		Head: trial(result.Step{Text: "Let me look."}, hung, result.Step{Text: "I could not read it."}),
+	}
+}

@@ -35,6 +35,9 @@ var flagMeanings = map[result.FlagCode]string{
 	result.SelfReported:     "the pull request's own workflow measured this, and could have forged it",
 }
 
+// mostFlagKinds is more than a real run or cell can raise.
+const mostFlagKinds = 16
+
 // raised is a flag and the cell that carries it.
 type raised struct {
 	result.Flag
@@ -71,7 +74,7 @@ func (v view) runFlags() page.List {
 		}
 		items = append(items, page.Line{codeSpan(same[0].Code), page.Text(": " + sentence(text))})
 	}
-	return items
+	return shortList(items, mostFlagKinds)
 }
 
 // flagLegend gives a line to each kind of flag on cells, however many carry it.
@@ -86,7 +89,7 @@ func (v view) flagLegend() page.List {
 			codeSpan(same[0].Code), page.Text(" (" + cellNames(flaggedCells(same), 4) + "): " + sentence(meaning)),
 		})
 	}
-	return items
+	return shortList(items, mostFlagKinds)
 }
 
 // flagMessages shows what each flag on a cell says, each message once.
@@ -127,7 +130,7 @@ var problemKinds = []struct {
 }
 
 // problemList shows broken checks and failed trials, each message once.
-func (v view) problemList() []page.Block {
+func (v view) problemList() page.List {
 	var items page.List
 	messages := groupBy(v.cellFlags(), func(f raised) result.Flag { return f.Flag })
 	for _, kind := range problemKinds {
@@ -138,7 +141,7 @@ func (v view) problemList() []page.Block {
 			}
 		}
 	}
-	return list(items, v.problems)
+	return shortList(items, v.problems)
 }
 
 var colorCodes = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)

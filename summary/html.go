@@ -34,6 +34,10 @@ type htmlPage struct {
 	Tone                                 page.Tone
 	Finding, Advice                      string
 	Scope, Warnings, Why, Tables, Footer template.HTML
+	Changes                              []changePlot
+	Growth                               []growthPlot
+	Dialogues                            []dialogue
+	Omitted                              int // dialogues with no room
 }
 
 // HTML returns report.html: one file of bounded size, with no script, that loads
@@ -45,13 +49,19 @@ func HTML(report *result.Report, samples []result.Pair) (string, error) {
 		Style: template.CSS(styleSheet), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
 		Verdict: v.verdict(), Tone: v.style().tone, Finding: sentence(v.finding()), Advice: v.style().advice,
 		Scope:    page.HTML(v.scopeLine(true)),
-		Warnings: page.HTML(v.findings()...),
+		Warnings: page.HTML(v.warnings()...),
+		Why:      page.HTML(v.section("Where the sides first differed", v.firstDifferences()...)...),
+		Changes:  v.changePlots(), Growth: v.growthPlots(),
 		Tables: page.HTML(slices.Concat(
 			v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
-			v.hookSections(), v.section("Flags", v.legend()...), v.appendix(),
+			v.section("Settings side by side", v.settingTables(true)...),
+			v.section("Hook stages", v.stageTable()...),
+			v.section("Flags", v.legend()...),
+			v.section("More", v.appendix()...),
 		)...),
 		Footer: page.HTML(v.costLine(), v.reproduceLine()),
 	}
+	data.Dialogues, data.Omitted = v.dialogues(samples)
 	var out strings.Builder
 	if err := templates().ExecuteTemplate(&out, "report.html", data); err != nil {
 		return "", fmt.Errorf("write report.html: %w", err)

@@ -73,8 +73,8 @@ func Entry(report *result.Report, context Context) string {
 	heading := append(v.title(date), page.Text(" · "), page.Code(string(v.verdict())))
 	blocks := slices.Concat(
 		[]page.Block{page.Heading{Level: 2, Line: heading}, page.Line{page.Text(v.style().icon + " " + sentence(v.finding()))}, v.scopeLine(false)},
-		v.problemList(), v.movedTable(), v.settingTables(true),
-		list(slices.Concat(v.runFlags(), v.flagLegend()), complete.problems),
+		list(v.problemList()), v.movedTable(), v.settingTables(true),
+		list(v.runFlags(), v.flagLegend()),
 		fold("Means (base → head)", slices.Concat(means(v.tasks(), everyMetric), means(v.where(isHookTotal), deciding))...),
 	)
 	return withFooter(marker, blocks, append(page.Line{page.Text(v.spend())}, v.links()...), entryBytes) + "\n"
@@ -100,7 +100,7 @@ func (v view) title(opening string) page.Line {
 
 // warnings is what a reader must know before trusting the numbers.
 func (v view) warnings() []page.Block {
-	return slices.Concat(v.logTail(), list(v.runFlags(), complete.problems), v.problemList())
+	return slices.Concat(v.logTail(), list(v.runFlags(), v.problemList()))
 }
 
 // findings is what went wrong, what moved and why.
@@ -114,7 +114,7 @@ func (v view) hookSections() []page.Block {
 }
 
 func (v view) legend() []page.Block {
-	return list(slices.Concat(v.flagLegend(), v.unknowns()), complete.problems)
+	return list(v.flagLegend(), v.unknowns())
 }
 
 // appendix holds the long tables of a full report.

@@ -38,14 +38,15 @@ func means(cells []*result.Cell, show func(reading) bool) []page.Block {
 				values[column] = page.Text(r.valuesAndChange())
 			}
 		}
+		status, tone := cellStatus(cell)
 		rows = append(rows, slices.Concat(page.Texts(caseName(cell.CellID), variantName(cell.CellID)), values,
-			[]page.Span{cellStatus(cell), page.Text(flagCodes(cell)).In(page.Warning)}))
+			[]page.Span{page.Text(status).In(tone), page.Text(flagCodes(cell)).In(page.Warning)}))
 	}
-	return table(slices.Concat([]string{"case"}, []string{"variant"}, metrics, []string{"status", "flags"}), rows, mostRows)
+	return table(slices.Concat([]string{"case", "variant"}, metrics, []string{"status", "flags"}), rows, mostRows)
 }
 
 // cellStatus is "same", or else each deciding metric that is not.
-func cellStatus(cell *result.Cell) page.Span {
+func cellStatus(cell *result.Cell) (string, page.Tone) {
 	var parts []string
 	tone, judged := page.Quiet, false
 	gravity := []page.Tone{page.Quiet, page.Warning, page.Good, page.Bad}
@@ -63,11 +64,11 @@ func cellStatus(cell *result.Cell) page.Span {
 	}
 	switch {
 	case !judged:
-		return page.Text(string(result.Unknown)).In(page.Warning)
+		return string(result.Unknown), page.Warning
 	case len(parts) == 0:
-		return page.Text(string(result.Same)).In(tone)
+		return string(result.Same), tone
 	}
-	return page.Text(strings.Join(parts, ", ")).In(tone)
+	return strings.Join(parts, ", "), tone
 }
 
 // unknowns explains the metrics that could not be judged, each reason once.
@@ -91,5 +92,5 @@ func (v view) unknowns() page.List {
 			page.Textf(" (%s of %s): %s", some(distinct(same, reading.metric), 3), cellNames(ids, 4), sentence(message(same[0].Note))),
 		})
 	}
-	return items
+	return shortList(items, v.problems)
 }

@@ -18,8 +18,8 @@ func Terminal(report *result.Report, color bool) string {
 		v.section("Tasks (base → head)", means(v.tasks(), deciding)...),
 		v.section("Hook (base → head)", append(means(v.where(isHookTotal), deciding), v.growthSentences()...)...),
 		v.section("Settings side by side", v.settingTables(true)...),
-		v.section("Flags", list(slices.Concat(v.runFlags(), v.flagLegend(), v.unknowns()), v.problems)...),
-		v.section("Problems", v.problemList()...),
+		v.section("Flags", list(v.runFlags(), v.flagLegend(), v.unknowns())...),
+		v.section("Problems", list(v.problemList())...),
 		v.section("Moved", v.movedTable()...),
 		v.firstDifferences(),
 		[]page.Block{v.costLine(), v.reproduceLine(), v.verdictLine("")},
@@ -62,7 +62,7 @@ func Plan(run result.Run) string {
 	return page.Terminal(false, slices.Concat(
 		[]page.Block{v.scopeLine(true)},
 		table([]string{"suite", "case", "variant", "pairs", "shard"}, rows, len(rows)),
-		list(v.runFlags(), v.problems),
+		list(v.runFlags()),
 		paragraph(fmt.Sprintf("Planned: %s, %s, %s. %s Cells that move get more pairs, to confirm.",
 			count(len(rows), "cell"), count(pairs, "pair"), count(2*pairs, "trial"), cost)),
 	)...)

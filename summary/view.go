@@ -73,14 +73,21 @@ func table(header []string, rows [][]page.Span, most int) []page.Block {
 	return append([]page.Block{page.Table{Header: header, Rows: first(rows, most)}}, leftOut(len(rows)-most, "more row")...)
 }
 
-func list(items page.List, most int) []page.Block {
+// shortList keeps that many items and counts the rest.
+func shortList(items page.List, most int) page.List {
+	if len(items) <= most {
+		return items
+	}
+	return append(items[:most:most], page.Line{page.Textf("… and %d more.", len(items)-most)})
+}
+
+func list(parts ...page.List) []page.Block {
+	const mostItems = 250
+	items := slices.Concat(parts...)
 	if len(items) == 0 {
 		return nil
 	}
-	if len(items) > most {
-		items = append(items[:most:most], page.Line{page.Textf("… and %d more.", len(items)-most)})
-	}
-	return []page.Block{items}
+	return []page.Block{shortList(items, mostItems)}
 }
 
 func leftOut(n int, noun string) []page.Block {

@@ -156,7 +156,7 @@ func (l Listing) markdown(room int) string {
 
 func (f Fold) markdown(room int) string {
 	const closing = "</details>"
-	opening := "<details><summary>" + html.EscapeString(Visible(f.Title)) + "</summary>" + blockEnd
+	opening := "<details><summary>" + html.EscapeString(Escape(f.Title)) + "</summary>" + blockEnd
 	body := Markdown(room-len(opening)-len(closing), f.Blocks...)
 	if body == "" {
 		return ""

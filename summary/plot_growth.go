@@ -1,0 +1,72 @@
+package summary
+
+import (
+	"math"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// growthPlot shows spawn time against corpus size. Positions run from 0 to 100.
+type growthPlot struct {
+	Caption        string
+	XTicks, YTicks []tick
+	Sides          []growthSide
+}
+
+type growthSide struct {
+	Side     result.Side
+	Points   []point
+	Segments [][2]point
+}
+
+func (v view) growthPlots() []growthPlot {
+	var plots []growthPlot
+	for _, series := range v.growth() {
+		plots = append(plots, plotGrowth(series))
+	}
+	return plots
+}
+
+func plotGrowth(series []reading) growthPlot {
+	logRows := func(r reading) float64 { return math.Log1p(float64(r.rows())) }
+	from, span := logRows(series[0]), logRows(series[len(series)-1])-logRows(series[0])
+	x := func(r reading) float64 { return 8 + 84*(logRows(r)-from)/max(span, 1e-9) }
+
+	plot := growthPlot{Caption: growthSentence(series)}
+	top := 1.0
+	for _, r := range series {
+		base, _ := known(r.Base)
+		head, _ := known(r.Head)
+		top = max(top, base, head)
+		const leastApart = 20
+		if last := len(plot.XTicks) - 1; last < 0 || x(r)-plot.XTicks[last].At >= leastApart {
+			plot.XTicks = append(plot.XTicks, tick{x(r), count(r.rows(), "row")})
+		}
+	}
+	top = roundUp(top)
+	y := func(value float64) float64 { return 100 * (1 - max(value, 0)/top) }
+	for _, value := range []float64{0, top / 2, top} {
+		plot.YTicks = append(plot.YTicks, tick{y(value), amount(result.Milliseconds, &value)})
+	}
+	for _, side := range []result.Side{result.Base, result.Head} {
+		line := growthSide{Side: side}
+		for _, r := range series {
+			measured := r.Base
+			if side == result.Head {
+				measured = r.Head
+			}
+			if value, ok := known(measured); ok {
+				line.add(point{x(r), y(value), string(side) + ": " + amount(result.Milliseconds, measured)})
+			}
+		}
+		plot.Sides = append(plot.Sides, line)
+	}
+	return plot
+}
+
+func (s *growthSide) add(p point) {
+	if len(s.Points) > 0 {
+		s.Segments = append(s.Segments, [2]point{s.Points[len(s.Points)-1], p})
+	}
+	s.Points = append(s.Points, p)
+}

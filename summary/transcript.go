@@ -1,0 +1,256 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// dialogue is the two transcripts of a pair, side by side.
+type dialogue struct {
+	Case, Variant, Outcome string
+	Tone                   page.Tone
+	Open                   bool
+	Rows                   []dialogueRow
+}
+
+type dialogueRow struct {
+	Base, Head turn
+	Same       bool
+	Marked     bool   // the first difference
+	Skipped    string // says how many steps this row stands for
+}
+
+// turn is a prompt, a tool call with its result, or prose. It is zero where a side has no such step.
+type turn struct {
+	Role, Call string
+	Failed     bool
+	// Text is followed by Differs, which starts where the other side's text departs from it.
+	Text, Differs string
+}
+
+// dialogues returns the samples that fit in the page, those of cells that moved first, and counts the rest.
+func (v view) dialogues(samples []result.Pair) (shown []dialogue, omitted int) {
+	const mostOpen, mostBytes = 3, 1_000_000
+	cells := map[result.CellID]*result.Cell{}
+	for _, cell := range v.cells {
+		cells[cell.CellID] = cell
+	}
+	rank := map[result.CellID]int{}
+	for i, s := range slices.Backward(v.shifts) {
+		for _, r := range s.confirmed {
+			rank[r.cell.CellID] = i - len(v.shifts)
+		}
+	}
+	samples = slices.Clone(samples)
+	slices.SortStableFunc(samples, func(a, b result.Pair) int { return cmp.Compare(rank[a.Cell], rank[b.Cell]) })
+	size := 0
+	for _, pair := range samples {
+		if size > mostBytes {
+			break
+		}
+		d := dialogue{Case: caseName(pair.Cell), Variant: variantName(pair.Cell), Rows: dialogueRows(pair)}
+		d.Open = rank[pair.Cell] < 0 && len(shown) < mostOpen
+		if cell := cells[pair.Cell]; cell != nil {
+			d.Outcome, d.Tone = cellStatus(cell)
+		}
+		size += d.size()
+		shown = append(shown, d)
+	}
+	return shown, len(samples) - len(shown)
+}
+
+func (d dialogue) size() int {
+	const markup = 400
+	size := markup
+	for _, row := range d.Rows {
+		size += markup
+		for _, t := range []turn{row.Base, row.Head} {
+			size += len(t.Call) + len(t.Text) + len(t.Differs)
+		}
+	}
+	return size
+}
+
+func dialogueRows(pair result.Pair) []dialogueRow {
+	baseTrial, headTrial := cmp.Or(pair.Base, &result.Trial{}), cmp.Or(pair.Head, &result.Trial{})
+	base, head := cmp.Or(baseTrial.Transcript, &result.Transcript{}), cmp.Or(headTrial.Transcript, &result.Transcript{})
+	rows := openingRows(base, head)
+	baseSteps, headSteps := turns(base.Steps), turns(head.Steps)
+	marked := -1
+	if d := pair.Difference; d != nil && d.Kind == result.InToolResult &&
+		d.BaseStep >= 0 && d.BaseStep < len(baseSteps) && d.HeadStep >= 0 && d.HeadStep < len(headSteps) {
+		// One side may have said more on the way. Pad the other, so that the two results share a row.
+		rows = append(rows, zip(baseSteps[:d.BaseStep], headSteps[:d.HeadStep])...)
+		marked, baseSteps, headSteps = len(rows), baseSteps[d.BaseStep:], headSteps[d.HeadStep:]
+	}
+	rows = slices.Concat(rows, zip(baseSteps, headSteps), zip(ending(baseTrial), ending(headTrial)))
+	if pair.Difference != nil && marked < 0 {
+		marked = slices.IndexFunc(rows, func(row dialogueRow) bool { return !row.Same })
+	}
+	if marked >= 0 {
+		rows[marked].Marked = true
+	}
+	rows = abridge(rows, marked)
+	for i := range rows {
+		rows[i].shorten()
+	}
+	return rows
+}
+
+// openingRows shows the prompt, and whatever else differed before the first step.
+func openingRows(base, head *result.Transcript) []dialogueRow {
+	var rows []dialogueRow
+	if base.System != head.System {
+		rows = append(rows, newRow(turn{Role: "system prompt", Text: base.System}, turn{Role: "system prompt", Text: head.System}))
+	}
+	if base.Prompt != "" || head.Prompt != "" {
+		rows = append(rows, newRow(turn{Role: "prompt", Text: base.Prompt}, turn{Role: "prompt", Text: head.Prompt}))
+	}
+	baseTools, headTools := offered(base.Tools), offered(head.Tools)
+	for _, tool := range distinct(slices.Concat(base.Tools, head.Tools), func(t result.Tool) string { return t.Name }) {
+		if row := newRow(baseTools[tool], headTools[tool]); !row.Same {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func offered(tools []result.Tool) map[string]turn {
+	byName := map[string]turn{}
+	for _, tool := range tools {
+		byName[tool.Name] = turn{Role: "tool offered", Call: tool.Name, Text: tool.Description + "\n" + tool.Schema}
+	}
+	return byName
+}
+
+func turns(steps []result.Step) []turn {
+	all := make([]turn, len(steps))
+	for i, step := range steps {
+		t := turn{Role: "tool call", Call: step.Tool + " " + step.Arguments, Text: step.Text, Failed: step.IsError || step.TimedOut}
+		switch {
+		case step.Tool == "":
+			t.Role, t.Call = "reply", ""
+		case step.TimedOut:
+			t.Role += ", timed out"
+		case step.IsError:
+			t.Role += ", failed"
+		case step.Truncated:
+			t.Role += ", result cut"
+		}
+		all[i] = t
+	}
+	return all
+}
+
+// ending is how a trial ended, where its steps do not show that.
+func ending(trial *result.Trial) []turn {
+	if trial.Error != "" {
+		return []turn{{Role: "trial errored", Text: trial.Error, Failed: true}}
+	}
+	said := func(step result.Step) bool { return step.Tool == "" && step.Text == trial.FinalResponse }
+	if trial.FinalResponse == "" || trial.Transcript != nil && slices.ContainsFunc(trial.Transcript.Steps, said) {
+		return nil
+	}
+	return []turn{{Role: "reply", Text: trial.FinalResponse}}
+}
+
+func newRow(base, head turn) dialogueRow {
+	return dialogueRow{Base: base, Head: head, Same: base == head}
+}
+
+func zip(base, head []turn) []dialogueRow {
+	at := func(side []turn, i int) turn {
+		if i < len(side) {
+			return side[i]
+		}
+		return turn{}
+	}
+	rows := make([]dialogueRow, max(len(base), len(head)))
+	for i := range rows {
+		rows[i] = newRow(at(base, i), at(head, i))
+	}
+	return rows
+}
+
+// abridge keeps the start, the end and the rows around the marked one.
+func abridge(rows []dialogueRow, marked int) []dialogueRow {
+	const atStart, around, atEnd = 12, 3, 4
+	var kept []dialogueRow
+	skipped := 0
+	for i, row := range rows {
+		if i >= atStart && i < len(rows)-atEnd && (i < marked-around || i > marked+around) {
+			skipped++
+			continue
+		}
+		if skipped > 0 {
+			kept, skipped = append(kept, dialogueRow{Skipped: count(skipped, "step") + " not shown"}), 0
+		}
+		kept = append(kept, row)
+	}
+	return kept
+}
+
+// shorten cuts both texts to a readable size. In the marked row it keeps the place where they part.
+func (row *dialogueRow) shorten() {
+	shared := 0
+	if row.Marked {
+		shared = sharedPrefix(row.Base.Text, row.Head.Text)
+	}
+	for _, t := range []*turn{&row.Base, &row.Head} {
+		t.Call = message(t.Call)
+		if row.Marked {
+			t.Text, t.Differs = leadUp(t.Text[:shared]), excerpt(t.Text[shared:])
+		} else {
+			t.Text = excerpt(t.Text)
+		}
+	}
+}
+
+// sharedPrefix returns the length of the whole runes that start both texts.
+func sharedPrefix(a, b string) int {
+	start := 0
+	for i := range a {
+		if i > len(b) || a[start:i] != b[start:i] {
+			return start
+		}
+		start = i
+	}
+	if strings.HasPrefix(b, a) {
+		return len(a)
+	}
+	return start
+}
+
+func excerpt(text string) string {
+	const mostLines, mostRunes = 14, 900
+	shown := page.Clip(text, mostRunes)
+	if lines := strings.SplitN(strings.TrimRight(shown, "\n"), "\n", mostLines+1); len(lines) > mostLines {
+		shown = strings.Join(lines[:mostLines], "\n") + "\n…"
+	}
+	note := ""
+	if shown != text {
+		note = " (" + count(len(text), "byte") + " in all)"
+	}
+	return visibleText(shown) + note
+}
+
+// leadUp returns the end of text.
+func leadUp(text string) string {
+	const mostBytes = 160
+	if len(text) > mostBytes {
+		text = "…" + strings.ToValidUTF8(text[len(text)-mostBytes:], "")
+	}
+	return visibleText(text)
+}
+
+func visibleText(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = page.VisibleLines(line)[0]
+	}
+	return strings.Join(lines, "\n")
+}
