@@ -1,0 +1,75 @@
+package scaffold
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const goServerBinary = "bin/mcp-server"
+
+var (
+	goFile   = regexp.MustCompile(`\.go$`)
+	goMain   = regexp.MustCompile(`(?m)^package main\b`)
+	goServes = regexp.MustCompile(`mcp\.NewServer\(|StdioTransport\b|NewStdioServer|ServeStdio\(|NewMCPServer\(|` + handWritten)
+)
+
+func detectGo(t tree) *server {
+	sources := t.grep(goFile, goServes)
+	if len(sources) == 0 {
+		return nil
+	}
+	source := sources[0]
+	// The server may be a library, with its main package elsewhere.
+	programs := goPrograms(t)
+	program := path.Dir(source)
+	if !slices.Contains(programs, program) {
+		if program = likeliest(importers(t, program, programs)); program == "" {
+			return nil
+		}
+	}
+	return &server{language: "Go", source: source, build: []string{goBuild(t, program, goServerBinary)}, command: inRev(goServerBinary)}
+}
+
+// goPrograms lists the folders that hold a main package.
+func goPrograms(t tree) []string {
+	var dirs []string
+	for _, file := range t.grep(goFile, goMain) {
+		if !slices.Contains(dirs, path.Dir(file)) {
+			dirs = append(dirs, path.Dir(file))
+		}
+	}
+	return dirs
+}
+
+// importers narrows programs to those that import the library directly, if any does.
+func importers(t tree, library string, programs []string) []string {
+	module, _ := t.above(library, "go.mod")
+	var direct []string
+	for _, file := range t.grep(goFile, regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8("/"+below(module, library)+`"`, "")))) {
+		if slices.Contains(programs, path.Dir(file)) {
+			direct = append(direct, path.Dir(file))
+		}
+	}
+	if len(direct) == 0 {
+		return programs
+	}
+	return direct
+}
+
+// goBuild builds the main package in program. Both paths are from the repository's root.
+func goBuild(t tree, program, output string) string {
+	module, inModule := t.above(program, "go.mod")
+	if !inModule {
+		return "go build -o " + shellWord(output) + " " + shellWord(program) + "/*.go"
+	}
+	if module != "." {
+		output = strings.Repeat("../", strings.Count(module, "/")+1) + output
+	}
+	target := below(module, program)
+	if target != "." {
+		target = "./" + target
+	}
+	return inDir(module, "go build -o "+shellWord(output)+" "+shellWord(target))
+}

@@ -1,0 +1,78 @@
+package scaffold
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+var (
+	pythonFile   = regexp.MustCompile(`\.py$`)
+	pythonServes = regexp.MustCompile(`\b(FastMCP|MCPServer|stdio_server)\(|` + handWritten)
+	scriptsTable = regexp.MustCompile(`(?m)^\[(?:project|tool\.poetry)\.scripts\].*\n((?:[^\[\n].*\n?|\n)*)`)
+	scriptName   = regexp.MustCompile(`(?m)^\s*["']?([\w.-]+)["']?\s*=`)
+	isPackage    = regexp.MustCompile(`(?m)^\[(project|tool\.poetry)\]`)
+)
+
+func detectPython(t tree) *server {
+	sources := t.grep(pythonFile, pythonServes)
+	if len(sources) == 0 {
+		return nil
+	}
+	found := &server{language: "Python", source: sources[0]}
+	project, _ := t.above(path.Dir(found.source), "pyproject.toml", "setup.py", "requirements.txt")
+	script := likeliest(pythonScripts(t.read(path.Join(project, "pyproject.toml"))))
+	python := "python3"
+	if install := pythonInstall(t, project, script != ""); install != "" {
+		found.build = []string{inDir(project, install)}
+		python = inRev(path.Join(project, ".venv/bin/python"))
+	}
+	switch {
+	case script != "":
+		found.command = inRev(path.Join(project, ".venv/bin", script))
+	case t.has(path.Join(path.Dir(found.source), "__init__.py")):
+		// Run as a file, a package's module could not import its siblings.
+		importRoot, module := pythonModule(t, found.source)
+		found.command = python + " -m " + shellWord(module)
+		found.env = map[string]string{"PYTHONPATH": path.Join("$REV", importRoot)}
+	default:
+		found.command = python + " " + inRev(found.source)
+	}
+	return found
+}
+
+func pythonScripts(pyproject string) []string {
+	var names []string
+	for _, match := range scriptName.FindAllStringSubmatch(submatch(scriptsTable, pyproject), -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// pythonInstall makes a .venv in the checkout, so that each side has its own dependencies.
+func pythonInstall(t tree, project string, hasScript bool) string {
+	const pip = "python3 -m venv .venv && .venv/bin/pip install "
+	has := func(name string) bool { return t.has(path.Join(project, name)) }
+	switch {
+	case has("uv.lock"):
+		return "uv sync --frozen"
+	case has("requirements.txt") && hasScript:
+		return pip + "-r requirements.txt ."
+	case has("requirements.txt"):
+		return pip + "-r requirements.txt"
+	case hasScript || has("setup.py") || isPackage.MatchString(t.read(path.Join(project, "pyproject.toml"))):
+		return pip + "."
+	}
+	return ""
+}
+
+// pythonModule names what `python -m` should run: the file's package if that has a __main__, or else the file.
+func pythonModule(t tree, file string) (importRoot, module string) {
+	importRoot, target := path.Dir(file), strings.TrimSuffix(file, ".py")
+	for ; importRoot != "." && t.has(path.Join(importRoot, "__init__.py")); importRoot = path.Dir(importRoot) {
+		if t.has(path.Join(importRoot, "__main__.py")) {
+			target = importRoot
+		}
+	}
+	return importRoot, strings.ReplaceAll(below(importRoot, target), "/", ".")
+}

@@ -1,0 +1,108 @@
+package scaffold
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Detection reads at most this much, so that it stays quick in a huge repository.
+const (
+	maxFiles     = 5000
+	maxFileBytes = 256 << 10
+)
+
+var (
+	notTheProduct = regexp.MustCompile(`(^|/)(node_modules|vendor|\.?venv|site-packages|testdata|fixtures|tests?|__tests__|e2e)/|[._](test|spec|d)\.\w+$|(^|/)test_[^/]*$`)
+	sideShow      = regexp.MustCompile(`(^|/)(examples?|samples?|docs|scripts)/`)
+	worthReading  = regexp.MustCompile(`\.(go|[cm]?[jt]s|py)$|(^|/)(go\.mod|package\.json|pyproject\.toml|requirements\.txt|hooks\.json)$`)
+)
+
+// tree is the part of a repository that may hold the subject, likeliest files first.
+type tree struct {
+	fsys  fs.FS
+	paths []string
+}
+
+func newTree(fsys fs.FS, paths []string) tree {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
+		return !worthReading.MatchString(file) || notTheProduct.MatchString(file)
+	})
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(remoteness(a)-remoteness(b), cmp.Compare(a, b)) })
+	return tree{fsys, paths[:min(len(paths), maxFiles)]}
+}
+
+// remoteness is low for a file near the root, and high for one among the examples.
+func remoteness(file string) int {
+	const sideShowPenalty = 100
+	depth := strings.Count(file, "/")
+	if sideShow.MatchString(file) {
+		return depth + sideShowPenalty
+	}
+	return depth
+}
+
+func (t tree) has(file string) bool {
+	info, err := fs.Stat(t.fsys, file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// read returns "" for a file that cannot be read: a guess does without it.
+func (t tree) read(file string) string {
+	if !t.has(file) {
+		return ""
+	}
+	opened, err := t.fsys.Open(file)
+	if err != nil {
+		return ""
+	}
+	defer opened.Close()
+	data, _ := io.ReadAll(io.LimitReader(opened, maxFileBytes))
+	return strings.TrimPrefix(string(data), "\ufeff")
+}
+
+// grep lists the files whose path and text both match.
+func (t tree) grep(name, text *regexp.Regexp) []string {
+	var matches []string
+	for _, file := range t.paths {
+		if name.MatchString(file) && text.MatchString(t.read(file)) {
+			matches = append(matches, file)
+		}
+	}
+	return matches
+}
+
+// above returns the nearest folder, from dir up, that holds one of the names.
+func (t tree) above(dir string, names ...string) (found string, ok bool) {
+	for {
+		if slices.ContainsFunc(names, func(name string) bool { return t.has(path.Join(dir, name)) }) {
+			return dir, true
+		}
+		if dir == "." {
+			return ".", false
+		}
+		dir = path.Dir(dir)
+	}
+}
+
+// below returns file relative to dir, which holds it.
+func below(dir, file string) string {
+	if file == dir {
+		return "."
+	}
+	return strings.TrimPrefix(file, dir+"/")
+}
+
+// likeliest returns the first name that says "mcp", or else "server", or else the first of all.
+func likeliest(names []string) string {
+	for _, hint := range []string{"mcp", "server", ""} {
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), hint) }); i >= 0 {
+			return names[i]
+		}
+	}
+	return ""
+}
