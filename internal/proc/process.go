@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -31,8 +32,7 @@ type Process struct {
 	stdout, stderr *pipeReader
 	stderrTail     tail
 	stderrDone     chan struct{}
-	pid            int
-	tag            string
+	family         family
 	exited         chan struct{}
 	state          *os.ProcessState
 	elapsed        time.Duration
@@ -53,23 +53,23 @@ func Start(command Command) (*Process, error) {
 
 	p := &Process{
 		Stdin: ends[1], stdout: &pipeReader{file: ends[2]}, stderr: &pipeReader{file: ends[4]},
-		tag: runTag + rand.Text(), exited: make(chan struct{}), stderrDone: make(chan struct{}),
+		family: family{tag: runTag + rand.Text()}, exited: make(chan struct{}), stderrDone: make(chan struct{}),
 	}
 	p.Stdout = p.stdout
 	cmd := exec.Command(command.Args[0], command.Args[1:]...)
-	cmd.Dir, cmd.Env = command.Dir, append(slices.Clone(command.Env), p.tag)
+	cmd.Dir, cmd.Env = command.Dir, append([]string{p.family.tag}, withoutTag(command.Env)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = ends[0], ends[3], ends[5]
 	cmd.SysProcAttr = ownGroup()
 
-	began := time.Now()
+	p.family.born = time.Now()
 	if err := cmd.Start(); err != nil {
 		closeAll(ends[1], ends[2], ends[4])
 		return nil, fmt.Errorf("cannot start %s: %w", command.Args[0], err)
 	}
-	p.pid = cmd.Process.Pid
+	p.family.leader = cmd.Process.Pid
 	go func() {
 		_ = cmd.Wait() // the state says all that the error would
-		p.elapsed, p.state = time.Since(began), cmd.ProcessState
+		p.elapsed, p.state = time.Since(p.family.born), cmd.ProcessState
 		close(p.exited)
 		p.stdout.writerExited()
 		p.stderr.writerExited()
@@ -103,7 +103,7 @@ func (p *Process) Stderr() string {
 func (p *Process) Stop() {
 	p.stop.Do(func() {
 		// Kill the group, not the process: a grandchild blocked on a FIFO would stay.
-		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+		_ = syscall.Kill(-p.family.leader, syscall.SIGKILL)
 		<-p.exited
 		<-p.stderrDone
 		_ = p.Stdin.Close()
@@ -111,17 +111,19 @@ func (p *Process) Stop() {
 	})
 }
 
-// StopAll is Stop, and also kills descendants that left the group. It costs a scan of all processes.
+// StopAll is Stop, and also kills descendants that left the group. It waits until they are dead.
 func (p *Process) StopAll() {
 	p.Stop()
-	killTagged(p.tag)
+	p.family.kill()
 }
 
-// runTag starts the tag of every process that this program starts.
-var runTag = "BENCHBOT_PROCESS=" + rand.Text()
+// Lingers reports whether the process, or anything that it started, is still running.
+func (p *Process) Lingers() bool { return len(p.family.members()) > 0 }
 
-// StopStrays kills whatever is left of every process that this program started.
-func StopStrays() { killTagged(runTag) }
+// withoutTag drops a tag that was inherited from a bot above us, which would replace ours.
+func withoutTag(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, tagPrefix) })
+}
 
 func closeAll(files ...*os.File) {
 	for _, file := range files {
