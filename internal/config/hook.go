@@ -18,6 +18,7 @@ type Hook struct {
 type HookSubject struct {
 	Command     string            `yaml:"command" doc:"Command that handles one event from stdin."`
 	HooksJSON   string            `yaml:"hooks_json" doc:"A Claude Code or Codex hooks file in the checkout."`
+	Harness     string            `yaml:"harness" enum:"claude-code,codex" doc:"Whose hooks file it is. Default: codex if its path has that word, else claude-code."`
 	Env         map[string]string `yaml:"env" doc:"Variables for the subject."`
 	DB          string            `yaml:"db" doc:"The store's path, or a glob. Default: $DB."`
 	Rows        string            `yaml:"rows" doc:"SQL that selects the stored text. Default: every ordinary table."`

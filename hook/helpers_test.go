@@ -1,0 +1,184 @@
+package hook_test
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/tools/memhook"
+)
+
+// The test binary is $BOT, and so the hook too.
+func TestMain(m *testing.M) {
+	switch os.Args[min(1, len(os.Args)-1)] {
+	case "memhook":
+		os.Exit(memhook.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+	case "sql":
+		runSQL(os.Args[2], os.Args[3])
+	default:
+		m.Run()
+	}
+}
+
+const referenceConfig = `
+  command: '"$BOT" memhook --settings "$REV/settings.json" --harness "$HARNESS"'
+  env: {MEMHOOK_DB: $DB}
+  rows: SELECT content, summary, metadata FROM memories
+  observation: SELECT content FROM memories
+  ceilings: {prompt: 2000, response: 500}
+  links: SELECT count(*) FROM edges
+  fill: INSERT INTO memories(content) VALUES (:text)
+`
+
+// files is a checkout, by path. A file that starts with "#!" is executable.
+type files map[string]string
+
+var allOn = files{"settings.json": "{}"}
+
+type fixture struct {
+	*hook.Suite
+	t   *testing.T
+	cfg *config.Config
+	log *strings.Builder
+}
+
+func newFixture(t *testing.T, hookSection string, base, head files) (fixture, error) {
+	t.Helper()
+	cfg, err := config.Parse("benchbot.yml", []byte("version: 1\nhook:"+hookSection))
+	if err != nil {
+		t.Fatal(err)
+	}
+	bot, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := fixture{t: t, cfg: cfg, log: new(strings.Builder)}
+	setup := subject.Setup{
+		Sides: map[result.Side]subject.Checkout{}, Scratch: tempDir(t), Host: subject.Host{Bot: bot, Environ: os.Environ()},
+		Logf: func(format string, args ...any) { fmt.Fprintf(f.log, format+"\n", args...) },
+	}
+	for side, content := range map[result.Side]files{result.Base: base, result.Head: head} {
+		if content != nil {
+			setup.Sides[side] = subject.Checkout{Dir: writeCheckout(t, content), Config: cfg.ForSide(side)}
+		}
+	}
+	if f.Suite, err = hook.New(setup); err == nil {
+		t.Cleanup(func() {
+			if err := f.Close(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	return f, err
+}
+
+func tempDir(t *testing.T) string {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func writeCheckout(t *testing.T, content files) string {
+	dir := tempDir(t)
+	// A script that is written while another test forks is busy, and cannot be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	for path, text := range content {
+		path = filepath.Join(dir, path)
+		mode := os.FileMode(0o644)
+		if strings.HasPrefix(text, "#!") {
+			mode = 0o755
+		}
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func cell(name string, size int) result.CellID {
+	return result.CellID{Suite: result.Hook, Case: name, Variant: strconv.Itoa(size)}
+}
+
+func (f fixture) cells(sizes ...int) []result.CellID {
+	var cells []result.CellID
+	for _, size := range sizes {
+		for _, name := range hook.Cases(f.cfg.Hook) {
+			cells = append(cells, cell(name, size))
+		}
+	}
+	return cells
+}
+
+// prepared returns a suite that is ready to run any event at these sizes.
+func prepared(t *testing.T, hookSection string, base, head files, sizes ...int) fixture {
+	t.Helper()
+	f, err := newFixture(t, hookSection, base, head)
+	if err == nil {
+		err = f.Prepare(t.Context(), f.cells(sizes...))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func (f fixture) run(request bench.Request) []result.Trial {
+	f.t.Helper()
+	trials, err := f.RunPair(f.t.Context(), request)
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	return trials
+}
+
+func (f fixture) pair(name string, size int) (base, head result.Trial) {
+	f.t.Helper()
+	trials := f.run(bench.Request{Cell: cell(name, size), Rep: 2, Order: []result.Side{result.Base, result.Head}})
+	return trials[0], trials[1]
+}
+
+func (f fixture) head(name string, size int) result.Trial {
+	f.t.Helper()
+	return f.run(bench.Request{Cell: cell(name, size), Rep: 2, Order: []result.Side{result.Head}})[0]
+}
+
+// failed names the checks that a trial failed, or gives its error.
+func failed(trial result.Trial) string {
+	var names []string
+	for _, check := range trial.Checks {
+		if !check.Passed {
+			names = append(names, check.Name)
+		}
+	}
+	return trial.Error + strings.Join(names, " ")
+}
+
+// runSQL is a hook in one statement, in which :event is stdin. It exits without closing
+// the store, as many scripts do, and so leaves its rows in the write-ahead log.
+func runSQL(path, statement string) {
+	event, _ := io.ReadAll(os.Stdin)
+	_ = os.MkdirAll(filepath.Dir(path), 0o755)
+	db, err := sql.Open("sqlite", "file:"+path+"?_pragma=busy_timeout(5000)&_pragma=synchronous(off)&_pragma=journal_mode(wal)")
+	if err == nil {
+		_, err = db.Exec(statement, sql.Named("event", string(event)))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,158 @@
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/hooksfile"
+	"github.com/benchbot/benchbot/internal/subject"
+)
+
+// plugin is a hooks file in a checkout, run as its harness would run it.
+type plugin struct {
+	file    *hooksfile.File
+	name    string
+	harness string
+	root    string
+	// settings names the folder, .claude or .codex, when the file is a project's and not a plugin's.
+	settings string
+}
+
+func loadPlugin(cfg *config.Hook, checkout string) (*plugin, error) {
+	path := subject.Vars{"REV": checkout}.Expand(cfg.HooksJSON)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(checkout, path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("hook.hooks_json: cannot read %s in the built checkout: %w", cfg.HooksJSON, errors.Unwrap(err))
+	}
+	p := &plugin{name: cfg.HooksJSON, harness: cfg.Harness, root: pluginRoot(path, checkout)}
+	if p.harness == "" {
+		p.harness = fixtures.ClaudeCode
+		if strings.Contains(strings.ToLower(cfg.HooksJSON), "codex") {
+			p.harness = fixtures.Codex
+		}
+	}
+	if folder := filepath.Base(filepath.Dir(path)); folder == ".claude" || folder == ".codex" {
+		p.root, p.settings = filepath.Dir(filepath.Dir(path)), folder
+	}
+	p.file, err = hooksfile.Parse(cfg.HooksJSON, data)
+	return p, err
+}
+
+// pluginRoot is the nearest folder with a plugin's manifest, or else the one that holds hooks/.
+func pluginRoot(hooksFile, checkout string) string {
+	dir := filepath.Dir(hooksFile)
+	for above := dir; strings.HasPrefix(above, checkout); above = filepath.Dir(above) {
+		for _, manifest := range []string{".claude-plugin/plugin.json", ".codex-plugin/plugin.json"} {
+			if _, err := os.Stat(filepath.Join(above, manifest)); err == nil {
+				return above
+			}
+		}
+	}
+	if filepath.Base(dir) == "hooks" {
+		return filepath.Dir(dir)
+	}
+	return dir
+}
+
+func pluginData(home string) string { return filepath.Join(home, "plugin-data") }
+
+func (p *plugin) env(home string) map[string]string {
+	if p.settings != "" {
+		return nil
+	}
+	env := map[string]string{"CLAUDE_PLUGIN_ROOT": p.root, "CLAUDE_PLUGIN_DATA": pluginData(home)}
+	if p.harness == fixtures.Codex {
+		env["PLUGIN_ROOT"], env["PLUGIN_DATA"] = p.root, pluginData(home)
+	}
+	return env
+}
+
+func (p *plugin) handlers(event fixtures.Event, host subject.Host, launch subject.Launch, limit time.Duration) ([]handler, error) {
+	if event.Harness != p.harness {
+		return nil, nil
+	}
+	registered, err := p.file.Handlers(event.Payload)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.name, err)
+	}
+	var handlers []handler
+	for _, entry := range registered {
+		h := handler{timeout: limit, async: entry.Async || entry.AsyncRewake}
+		if own := time.Duration(entry.TimeoutSeconds * float64(time.Second)); own > 0 && own < limit {
+			h.timeout = own
+		}
+		if h.command, err = host.Exec(launch, p.args(entry, launch.Vars)); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.name, err)
+		}
+		handlers = append(handlers, h)
+	}
+	return handlers, nil
+}
+
+// args builds the command line. Both harnesses fill in their own ${NAMES} first, inside any quotes.
+func (p *plugin) args(entry hooksfile.Handler, vars subject.Vars) []string {
+	args := slices.Concat([]string{entry.Command}, entry.Args)
+	for i := range args {
+		for _, name := range []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR", "PLUGIN_ROOT", "PLUGIN_DATA"} {
+			if value, set := vars[name]; set {
+				args[i] = strings.ReplaceAll(args[i], "${"+name+"}", value)
+			}
+		}
+	}
+	switch {
+	case p.harness == fixtures.Codex:
+		return []string{"/bin/sh", "-lc", args[0]}
+	case entry.Args == nil:
+		return []string{"/bin/sh", "-c", args[0]}
+	}
+	return args
+}
+
+// install adds to a new world what the harness's user would have.
+func (p *plugin) install(vars subject.Vars) error {
+	err := os.MkdirAll(pluginData(vars["HOME"]), 0o755)
+	if p.harness == fixtures.Codex {
+		// Codex uses a login shell, and /etc/profile may reset PATH.
+		path, quoteErr := syntax.Quote(vars["PATH"], syntax.LangPOSIX)
+		err = errors.Join(err, quoteErr, os.WriteFile(filepath.Join(vars["HOME"], ".profile"), []byte("export PATH="+path+"\n"), 0o644))
+	}
+	if p.settings != "" {
+		err = errors.Join(err, p.installProject(vars["WORKSPACE"]))
+	}
+	return err
+}
+
+// installProject lets a project's hooks find their scripts from the workspace.
+// The settings folder is copied, since such hooks often keep their store there.
+func (p *plugin) installProject(workspace string) error {
+	if err := os.CopyFS(filepath.Join(workspace, p.settings), os.DirFS(filepath.Join(p.root, p.settings))); err != nil {
+		return err
+	}
+	return linkMissing(p.root, workspace)
+}
+
+func linkMissing(from, to string) error {
+	entries, err := os.ReadDir(from)
+	for _, entry := range entries {
+		source, link := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
+		if _, statErr := os.Lstat(link); errors.Is(statErr, fs.ErrNotExist) && entry.Name() != ".git" {
+			err = errors.Join(err, os.Symlink(source, link))
+		} else if statErr == nil && entry.IsDir() {
+			err = errors.Join(err, linkMissing(source, link))
+		}
+	}
+	return err
+}

@@ -1,0 +1,77 @@
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+// timings is the hook's own account of an event, in milliseconds.
+type timings struct {
+	Open   *float64           `json:"open_ms"`
+	Write  *float64           `json:"write_ms"`
+	Stages map[string]float64 `json:"stages"`
+}
+
+const (
+	maxTimingsBytes = 16 << 10
+	maxStageMS      = 1e9 // keeps sums finite
+)
+
+func (w *world) timingsEnv() []string { return []string{"BENCHBOT_TIMINGS=" + w.timings} }
+
+func readTimings(path string) (timings, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return timings{}, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxTimingsBytes {
+		return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS must be a file of at most %d KiB", maxTimingsBytes>>10)
+	}
+	var t timings
+	data, err := os.ReadFile(path)
+	if err = errors.Join(err, json.Unmarshal(data, &t)); err != nil {
+		return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS: %w", err)
+	}
+	values := []float64{valueOr(t.Open, 0), valueOr(t.Write, 0)}
+	for _, value := range t.Stages {
+		values = append(values, value)
+	}
+	for _, value := range values {
+		if value < 0 || value > maxStageMS {
+			return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS: %g is no duration", value)
+		}
+	}
+	return t, nil
+}
+
+// addStages fires the event once more, with the timings file named. Writing it would slow a timed run.
+func (c *corpus) addStages(ctx context.Context, tc testCase, trial *result.Trial) error {
+	world := c.side.world
+	session := &session{side: c.side}
+	defer session.stop()
+	_, err := c.open(ctx, session, tc)
+	if err = errors.Join(err, os.RemoveAll(world.timings)); err != nil {
+		return err
+	}
+	session.env = world.timingsEnv()
+	fired, err := session.fire(ctx, c.side.handlers[tc.Case], tc.stdin)
+	reported, readErr := readTimings(world.timings)
+	if err != nil || readErr != nil || fired.failure != "" {
+		return err // a hook need not report on every event
+	}
+	if reported.Open != nil {
+		trial.Values[result.OpenMS] = *reported.Open
+	}
+	if reported.Write != nil {
+		trial.Values[result.WriteMS] = *reported.Write
+		// Both terms come from this run, so a slow moment of the machine is in both.
+		trial.Values[result.ProcessTaxMS] = milliseconds(fired.elapsed) - *reported.Write
+	}
+	trial.Stages = reported.Stages
+	return nil
+}

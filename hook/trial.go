@@ -1,0 +1,125 @@
+package hook
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"strings"
+	"time"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/tokens"
+)
+
+// storedExcerpt is how many bytes of the new text a trial keeps: enough to show where a ceiling cut it.
+const storedExcerpt = 8 << 10
+
+// measure runs one trial. Only the event's own process is inside the timing.
+func (c *corpus) measure(ctx context.Context, tc testCase, timeOnly bool) (result.Trial, error) {
+	session := &session{side: c.side}
+	defer session.stop()
+	opening, err := c.open(ctx, session, tc)
+	if err != nil {
+		return result.Trial{}, err
+	}
+	fired, err := session.fire(ctx, c.side.handlers[tc.Case], tc.stdin)
+	if err != nil {
+		return result.Trial{}, err
+	}
+	trial := result.Trial{Values: map[result.Metric]float64{}, Error: fired.failure}
+	if fired.elapsed > 0 && !c.side.storeless {
+		trial.Values[result.SpawnMS] = milliseconds(fired.elapsed)
+	}
+	if timeOnly {
+		return trial, nil
+	}
+	trial.Values[result.Fidelity] = 0
+	if trial.Error != "" {
+		return trial, nil
+	}
+
+	observe := c.side.ceiling(tc) > 0
+	session.settle(ctx, func() bool {
+		sofar, err := c.read(ctx, observe)
+		return err == nil && tc.stored && score(c.side.checkWrites(tc, sofar.since(opening))) == 1
+	})
+	session.stop()
+	written, err := c.read(ctx, observe)
+	if err != nil && !c.side.storeless {
+		trial.Error = c.side.placeholders.Replace(err.Error())
+	} else {
+		c.side.record(&trial, tc, fired, written.since(opening))
+	}
+	return trial, ctx.Err()
+}
+
+// open restores the corpus. If the hook relies on a daemon, it starts a session, as
+// the harness would have by now, and returns what that wrote.
+func (c *corpus) open(ctx context.Context, session *session, tc testCase) (writes, error) {
+	if err := c.side.world.enter(c); err != nil {
+		return writes{}, fmt.Errorf("%s: cannot restore the corpus: %w", c.side.name, err)
+	}
+	if !c.side.resident || tc.Name() == "SessionStart" {
+		return writes{}, nil
+	}
+	if _, err := session.send(ctx, c.side.world.session.Start(tc.Harness)); err != nil {
+		return writes{}, err
+	}
+	// A store that cannot be read fails the trial when it is read again.
+	read := func() writes {
+		opening, _ := c.read(ctx, c.side.ceiling(tc) > 0)
+		return opening
+	}
+	usual, known := c.openingRows[tc.Harness]
+	session.settle(ctx, func() bool { return known && len(read().rows) >= usual })
+	opening := read()
+	c.openingRows[tc.Harness] = max(usual, len(opening.rows))
+	return opening, ctx.Err()
+}
+
+func (s *side) record(trial *result.Trial, tc testCase, fired firing, written writes) {
+	trial.Checks = append([]result.Check{s.checkExit(tc, fired)}, s.checkWrites(tc, written)...)
+	trial.Values[result.Fidelity] = score(trial.Checks)
+
+	var texts []string
+	stored, printed := 0, 0
+	for _, row := range written.rows {
+		for _, text := range row.Text {
+			texts = append(texts, s.readable(text))
+			stored += s.countTokens(text)
+		}
+	}
+	for _, outcome := range fired.outcomes {
+		printed += s.countTokens(string(outcome.Stdout))
+	}
+	trial.Values[result.StoredTokens] = float64(stored)
+	trial.Values[result.StdoutTokens] = float64(printed)
+	trial.Values[result.Amplification] = float64(stored) / float64(s.countTokens(string(tc.stdin)))
+	excerpt := strings.Join(texts, "\n")
+	trial.Stored = strings.Clone(strings.ToValidUTF8(excerpt[:min(len(excerpt), storedExcerpt)], ""))
+}
+
+func (s *side) readable(text string) string {
+	return strings.ToValidUTF8(s.placeholders.Replace(text), "\uFFFD")
+}
+
+// maxCounted bounds the memory of token counts, for a hook whose text never repeats.
+const maxCounted = 1 << 14
+
+// countTokens remembers its answers: most trials repeat earlier text, and counting takes milliseconds.
+func (s *side) countTokens(text string) int {
+	key := maphash.String(countSeed, text)
+	count, known := s.counted[key]
+	if !known {
+		if len(s.counted) >= maxCounted {
+			clear(s.counted)
+		}
+		count = tokens.Count(s.readable(text))
+		s.counted[key] = count
+	}
+	return count
+}
+
+var countSeed = maphash.MakeSeed()
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

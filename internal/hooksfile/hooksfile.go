@@ -1,0 +1,97 @@
+// Package hooksfile reads the file in which Claude Code or Codex registers hooks.
+//
+// It says which commands an event reaches. Package hook runs them.
+package hooksfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// File is a plugin's hooks.json, or a settings file with a "hooks" key.
+type File struct {
+	Hooks map[string][]group `json:"hooks"`
+}
+
+type group struct {
+	Matcher  string    `json:"matcher"`
+	Handlers []Handler `json:"hooks"`
+}
+
+// Handler is one registered hook.
+type Handler struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	// Args, when present, makes Command a program that runs with no shell.
+	Args           []string `json:"args"`
+	TimeoutSeconds float64  `json:"timeout"`
+	Async          bool     `json:"async"`
+	AsyncRewake    bool     `json:"asyncRewake"`
+	// If is a permission rule, such as "Bash(git *)", that a tool call must match.
+	If string `json:"if"`
+}
+
+// Parse reads a hooks file. Its errors start with name.
+func Parse(name string, data []byte) (*File, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	file := new(File)
+	if err := json.Unmarshal(data, file); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", name, errorLine(data, err), err)
+	}
+	if file.Hooks == nil {
+		return nil, fmt.Errorf(`%s has no "hooks" object`, name)
+	}
+	for event, groups := range file.Hooks {
+		for _, group := range groups {
+			if err := group.check(); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w", name, event, err)
+			}
+		}
+	}
+	return file, nil
+}
+
+func errorLine(data []byte, err error) int {
+	var offset int64
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset
+	} else if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset = mistyped.Offset
+	}
+	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
+}
+
+func (g group) check() error {
+	if g.Handlers == nil {
+		return errors.New(`each entry needs a "hooks" list`)
+	}
+	for _, handler := range g.Handlers {
+		if handler.Type == "" || handler.Type == "command" && handler.Command == "" {
+			return errors.New(`a hook needs a "type", and a command hook its "command"`)
+		}
+	}
+	return nil
+}
+
+// Handlers returns the command hooks that the payload reaches, each once.
+// Hooks of other types need a model or a server, and are left out.
+func (f *File) Handlers(payload map[string]any) ([]Handler, error) {
+	event, _ := payload["hook_event_name"].(string)
+	var handlers []Handler
+	for _, group := range f.Hooks[event] {
+		matched, err := matches(group.Matcher, event, payload)
+		if err != nil {
+			return nil, err
+		}
+		for _, handler := range group.Handlers {
+			same := func(h Handler) bool { return h.Command == handler.Command && slices.Equal(h.Args, handler.Args) }
+			if matched && handler.Type == "command" && allows(handler.If, payload) && !slices.ContainsFunc(handlers, same) {
+				handlers = append(handlers, handler)
+			}
+		}
+	}
+	return handlers, nil
+}
