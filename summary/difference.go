@@ -46,7 +46,7 @@ func (v view) firstDifferences() []page.Block {
 func differenceBlocks(opening string, difference *result.Difference) []page.Block {
 	const mostLines, lineRunes = 12, 200
 	line := page.Line{page.Textf("%s difference (- base, + head) in %s", opening, cmp.Or(differenceKinds[difference.Kind], "the transcript"))}
-	if difference.Where != "" {
+	if difference.Where != "" && difference.Where != "prompt" && difference.Kind != result.InStoredText {
 		line = append(line, page.Text(", "), page.Code(oneLine(difference.Where, 120)))
 	}
 	if strings.TrimSpace(difference.Diff) == "" {

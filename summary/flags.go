@@ -19,7 +19,7 @@ var flagMeanings = map[result.FlagCode]string{
 	result.Nondeterministic: "the subject gave different results for the same input",
 	result.AnswerInPrompt:   "the answer was in the first request, so the task says little about the tools",
 	result.CheckBroken:      "a check passes on base and fails on head",
-	result.AlreadyFailing:   "a check fails on both sides, which is no regression",
+	result.AlreadyFailing:   "a task or a check fails on both sides, which is no regression",
 	result.Unresolved:       "a change was neither confirmed nor ruled out",
 	result.StageDrift:       "the hook's stages are over 20% from its write time, so its breakdown is untrustworthy",
 	result.UnsteadyMachine:  "the machine's speed varied, so small changes in time may be missed",
@@ -126,19 +126,28 @@ var problemKinds = []struct {
 	{result.Errored, page.Text("errored").In(page.Bad)},
 	{result.ProviderFault, page.Text("provider fault").In(page.Warning)},
 	{result.Unresolved, page.Text("unresolved").In(page.Warning)},
-	{result.AlreadyFailing, page.Text("already failing on base").In(page.Quiet)},
+	{result.AlreadyFailing, page.Text("already failing").In(page.Quiet)},
 }
 
-// problemList shows broken checks and failed trials, each message once.
+// problemList shows broken checks and failed trials. Messages that differ only
+// in what follows a colon share a line, with the first as its example.
 func (v view) problemList() page.List {
+	causes := groupBy(v.cellFlags(), func(f raised) result.Flag {
+		cause, _, _ := strings.Cut(f.Message, ": ")
+		return result.Flag{Code: f.Code, Message: cause}
+	})
 	var items page.List
-	messages := groupBy(v.cellFlags(), func(f raised) result.Flag { return f.Flag })
 	for _, kind := range problemKinds {
-		for _, same := range messages {
-			if same[0].Code == kind.code {
-				where := cellNames(flaggedCells(same), 4)
-				items = append(items, page.Line{kind.label, page.Text(", " + where + ": " + sentence(message(same[0].Message)))})
+		for _, same := range causes {
+			if same[0].Code != kind.code {
+				continue
 			}
+			text := same[0].Message
+			if slices.ContainsFunc(same, func(f raised) bool { return f.Message != text }) {
+				text = strings.Replace(text, ": ", ", for example: ", 1)
+			}
+			where := cellNames(flaggedCells(same), 4)
+			items = append(items, page.Line{kind.label, page.Text(" (" + where + "): " + sentence(message(text)))})
 		}
 	}
 	return shortList(items, v.problems)

@@ -111,7 +111,9 @@ func openingRows(base, head *result.Transcript) []dialogueRow {
 		rows = append(rows, newRow(turn{Role: "prompt", Text: base.Prompt}, turn{Role: "prompt", Text: head.Prompt}))
 	}
 	baseTools, headTools := offered(base.Tools), offered(head.Tools)
-	for _, tool := range distinct(slices.Concat(base.Tools, head.Tools), func(t result.Tool) string { return t.Name }) {
+	names := distinct(slices.Concat(base.Tools, head.Tools), func(t result.Tool) string { return t.Name })
+	slices.Sort(names)
+	for _, tool := range names {
 		if row := newRow(baseTools[tool], headTools[tool]); !row.Same {
 			rows = append(rows, row)
 		}

@@ -133,12 +133,12 @@ func TestManyCellsWithOneCauseTakeFewLines(t *testing.T) {
 	for i := range 54 {
 		cell := event(fmt.Sprint("event", i), 100, timed(18.7, 18.9, result.Same))
 		cell.Metrics[result.StoredTokens] = exact(120, 240, 1, result.Worse)
-		cell.Flags = []result.Flag{{Code: result.CheckBroken, Message: "one_row fails on head"}}
+		cell.Flags = []result.Flag{{Code: result.CheckBroken, Message: fmt.Sprint("one_row fails on head: saw ", i)}}
 		cell.Difference = &result.Difference{Kind: result.InStoredText, Diff: "+again"}
 		report.Cells = append(report.Cells, cell)
 	}
 	shown := unfolded(summary.Comment(report, published))
-	wantIn(t, shown, `51 more events.*each \+100%.*worse`, `stored_tokens at 100 rows got worse`)
+	wantIn(t, shown, `51 more events.*each \+100%.*worse`, `stored_tokens at 100 rows got worse`, `for example: saw 0`)
 	if strings.Count(shown, "one_row") != 1 || strings.Count(shown, "+again") != 1 || strings.Count(shown, "\n|") > 7 {
 		t.Errorf("the comment repeats itself:\n%s", shown)
 	}
