@@ -1,0 +1,150 @@
+package fileserver_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/benchbot/benchbot/tools/fileserver"
+)
+
+func smallWorkspace(t *testing.T) string {
+	t.Helper()
+	parent := t.TempDir()
+	dir := filepath.Join(parent, "work")
+	for name, text := range map[string]string{
+		"../secret.txt":            "needle outside",
+		"three.txt":                "one\r\ntwo\r\nthree",
+		"many.txt":                 strings.Repeat("filler line\n", 20_000) + "needle at last\n",
+		"wide.txt":                 "x" + strings.Repeat("é", 50_000) + "needle\nshort\n",
+		"utf16.txt":                "\xff\xfeh\x00i\x00",
+		"latin1.txt":               "caf\xe9",
+		"bmw.txt":                  "BMW service log",
+		"blob.bin":                 "needle\x00",
+		"Re\u0301union/a\u2013b.c": "dash",
+		"twin\u2018s.md":           "left",
+		"twin\u2019s.md":           "right",
+		"src/main.go":              "package needle\n",
+		"node_modules/x/index.js":  "needle\n",
+	} {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for link, target := range map[string]string{"escape": "../secret.txt", "alias": "pipe"} {
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// matches takes "..." in want for any text.
+func matches(got, want string) bool {
+	pieces := strings.Split(want, "...")
+	rest, ok := strings.CutPrefix(got, pieces[0])
+	for i, piece := range pieces[1:] {
+		if i == len(pieces)-2 {
+			return ok && strings.HasSuffix(rest, piece)
+		}
+		var found bool
+		_, rest, found = strings.Cut(rest, piece)
+		ok = ok && found
+	}
+	return ok && rest == ""
+}
+
+func TestTools(t *testing.T) {
+	dir := smallWorkspace(t)
+	c := serve(t, dir)
+	for tool, cases := range map[string]map[string]string{
+		"read_file": {
+			`{"path":"three.txt"}`:                      "1\tone\n2\ttwo\n3\tthree\n",
+			`{"path":"` + dir + `/src/main.go"}`:        "1\tpackage needle\n",
+			`{"path":"three.txt","offset":2,"limit":1}`: "2\ttwo\n[Lines 2-2 of 3. Continue with offset=3.]",
+			`{"path":"three.txt","offset":-1}`:          "3\tthree\n",
+			`{"path":"three.txt","offset":4}`:           "[Offset 4 is past the end: the file has 3 lines.]",
+			`{"path":"three.txt","limit":-1}`:           "error: limit is -1...",
+			`{"path":"many.txt"}`:                       "...[Lines 1-500 of 20001. Continue with offset=501.]",
+			`{"path":"many.txt","limit":99999}`:         "...[Lines 1-3077 of 20001. Continue with offset=3078.]",
+			`{"path":"wide.txt"}`:                       "1\txé...é [line cut: it has 100008 bytes]\n2\tshort\n",
+			`{"path":"utf16.txt"}`:                      "1\thi\n",
+			`{"path":"latin1.txt"}`:                     "1\tcaf\ufffd\n",
+			`{"path":"bmw.txt"}`:                        "1\tBMW service log\n",
+			`{"path":"blob.bin"}`:                       "error: blob.bin is a binary file...",
+			`{"path":"R\u00e9union/a-b.c"}`:             "1\tdash\n",
+			`{"path":"twin's.md"}`:                      "error: twin's.md: no such file. Did you mean:\ntwin\u2018s.md\ntwin\u2019s.md",
+			`{"path":"scr/main.go"}`:                    "error: scr/main.go: no such file. Did you mean:\nsrc/main.go",
+			`{"path":"unheard-of"}`:                     "error: unheard-of: no such file",
+			`{"path":"node_modules"}`:                   "1\tx/\n",
+			`{"path":"alias"}`:                          "error: alias is a named pipe...",
+			`{"path":"../secret.txt"}`:                  "error: ../secret.txt is outside the workspace",
+			`{"path":"escape"}`:                         "error: escape: path escapes...",
+			`{}`:                                        "error: ...path...",
+		},
+		"search_files": {
+			`{"pattern":"needle"}`:                        "many.txt:20001: needle at last\nsrc/main.go:1: package needle\nwide.txt:1: é...éneedle [line cut: it has 100007 bytes]\n",
+			`{"pattern":"(?i)NEEDLE","include":"*.go"}`:   "src/main.go:1: package needle\n",
+			`{"pattern":"needle","path":"node_modules"}`:  "node_modules/x/index.js:1: needle\n",
+			`{"pattern":"^t.*[oe]$","path":"three.txt"}`:  "three.txt:2: two\nthree.txt:3: three\n",
+			`{"pattern":"one\\s+two","path":"three.txt"}`: "[No matches.]",
+			`{"pattern":"^$","path":"src"}`:               "[No matches.]",
+			`{"pattern":"filler"}`:                        "...many.txt:100: filler line\n[Stopped after 100 matches...",
+			`{"pattern":"x","path":"pipe"}`:               "error: pipe is a named pipe...",
+			`{"pattern":"("}`:                             "error: ...missing closing )...",
+		},
+		"terminal": {
+			`{"command":"ls src; echo warning >&2"}`:      "main.go\nwarning\n",
+			`{"command":"cat"}`:                           "[No output.]",
+			`{"command":"echo no; exit 3"}`:               "error: no\n[exit status 3]",
+			`{"command":"cat many.txt"}`:                  "filler line\n...[188815 bytes left out.]...needle at last\n",
+			`{"command":"cat pipe | sort","timeout":1}`:   "error: [Killed after 1 s.]",
+			`{"command":"sleep 2 & echo on","timeout":9}`: "on\n",
+		},
+	} {
+		for arguments, want := range cases {
+			step := c.call(tool, arguments, time.Minute)
+			if step.IsError {
+				step.Text = "error: " + step.Text
+			}
+			if !matches(step.Text, want) {
+				t.Errorf("%s %s\n got %.300q\nwant %q", tool, arguments, step.Text[max(0, len(step.Text)-300):], want)
+			}
+		}
+	}
+	// Opening a FIFO this way succeeds only while something is reading it.
+	if pipe, err := os.OpenFile(filepath.Join(dir, "pipe"), os.O_WRONLY|syscall.O_NONBLOCK, 0); err == nil {
+		_ = pipe.Close()
+		t.Error("the command that timed out is still reading")
+	}
+}
+
+func TestExitCodes(t *testing.T) {
+	dir := t.TempDir()
+	for _, c := range []struct {
+		args []string
+		code int
+		says string
+	}{
+		{[]string{dir}, 0, ""},
+		{nil, 2, "usage: fileserver"},
+		{[]string{dir + "/absent"}, 2, "workspace: "},
+		{[]string{"--settings", dir + "/absent.json", dir}, 2, "absent.json"},
+	} {
+		var stdout, stderr bytes.Buffer
+		if code := fileserver.Main(c.args, strings.NewReader(""), &stdout, &stderr); code != c.code || !strings.Contains(stderr.String(), c.says) {
+			t.Errorf("%q: exit %d, %q; want %d, %q", c.args, code, stderr.String(), c.code, c.says)
+		}
+	}
+}
