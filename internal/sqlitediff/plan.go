@@ -10,9 +10,9 @@ import (
 	"strings"
 )
 
-// selection is a query in two forms.
+// selection is a query, and the forms in which it is run.
 type selection struct {
-	whole string
+	source, whole string
 	// byRowid reads only the rowids in a JSON array. It is empty when a result may depend on other rows.
 	byRowid string
 }
@@ -29,7 +29,7 @@ func plan(ctx context.Context, db *sql.DB, query string) ([]selection, error) {
 		if err != nil {
 			return nil, err
 		}
-		s := selection{whole: rawValues(part, columns)}
+		s := selection{source: part, whole: rawValues(part, columns)}
 		if narrow, ok := narrowed(ctx, db, part); ok {
 			s.byRowid = rawValues(narrow, columns)
 		}

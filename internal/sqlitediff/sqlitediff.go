@@ -109,7 +109,7 @@ func (c *Change) addedBy(ctx context.Context, s selection) ([]Row, error) {
 		query, args = s.byRowid, []any{c.touched.json()}
 		before, err = tally(ctx, c.baseline.db, query, args...)
 	} else {
-		before, err = c.baseline.tallyWhole(ctx, query)
+		before, err = c.baseline.tallyWhole(ctx, s.source)
 	}
 	if err != nil {
 		return nil, err
@@ -124,15 +124,21 @@ func (c *Change) addedBy(ctx context.Context, s selection) ([]Row, error) {
 	return added, err
 }
 
+// tallyWhole takes the baseline's own columns, since the hook may have added some.
 func (b *Baseline) tallyWhole(ctx context.Context, query string) (map[uint64]int32, error) {
-	if b.tallies[query] == nil {
-		counted, err := tally(ctx, b.db, query)
-		if err != nil && !LacksSchema(err) {
-			return nil, err
-		}
-		b.tallies[query] = counted
+	if counted, known := b.tallies[query]; known {
+		return counted, nil
 	}
-	return b.tallies[query], nil
+	var counted map[uint64]int32
+	columns, err := countColumns(ctx, b.db, query)
+	if err == nil {
+		counted, err = tally(ctx, b.db, rawValues(query, columns))
+	}
+	if err != nil && !LacksSchema(err) {
+		return nil, err
+	}
+	b.tallies[query] = counted
+	return counted, nil
 }
 
 // Growth returns by how much a query's single number has grown.
