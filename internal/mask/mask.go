@@ -1,0 +1,43 @@
+// Package mask replaces what differs from trial to trial, and what is secret, with placeholders.
+//
+// Equal behaviour then gives equal text, which sharing, token counts and the
+// first difference all rely on. Callers say which values to hide.
+package mask
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Mask stands $NAME in for known values. The zero Mask changes nothing.
+type Mask struct {
+	names  []string // longest value first, since one path may hold another
+	values map[string]string
+	stable string
+}
+
+// New returns a mask for the values, by name.
+func New(values map[string]string) Mask {
+	values = maps.Clone(values)
+	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+	names := slices.SortedFunc(maps.Keys(values), func(a, b string) int {
+		return cmp.Or(len(values[b])-len(values[a]), strings.Compare(a, b))
+	})
+	return Mask{names: names, values: values}
+}
+
+// Keeping returns a mask that takes no id for volatile if it appears in text.
+func (m Mask) Keeping(text string) Mask {
+	m.stable = text
+	return m
+}
+
+// Hide replaces the values with their placeholders.
+func (m Mask) Hide(text string) string {
+	for _, name := range m.names {
+		text = strings.ReplaceAll(text, m.values[name], "$"+name)
+	}
+	return text
+}
