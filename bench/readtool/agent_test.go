@@ -1,0 +1,81 @@
+package readtool
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/benchbot/benchbot/internal/fakeprovider"
+	"github.com/benchbot/benchbot/internal/result"
+)
+
+func agentRig(t *testing.T, file string) *rig {
+	r := newRig(t, func(r request) reply {
+		if !r.Get("tools").Exists() {
+			return reply{Text: "A title"}
+		}
+		return fakeprovider.CallThenEcho("read", `{"path":"`+file+`"}`)(r)
+	})
+	r.useAgent(agentCommand)
+	return r
+}
+
+func TestAgentIsMeasuredFromTheWireAndShares(t *testing.T) {
+	r := agentRig(t, "note.txt")
+	base, head := r.pair(colour)
+	usage := result.Usage{ModelCalls: 3, SideCalls: 1, Tokens: r.provider.Served().Tokens}
+	if diff := cmp.Diff(usage, base.Usage) + cmp.Diff(result.Usage{SharedCalls: 3}, head.Usage) + cmp.Diff(base.Transcript, head.Transcript); diff != "" {
+		t.Error(diff)
+	}
+	if got := head.Values; got[result.Accuracy] != 1 || got[result.APITurns] != 2 || got[result.ReadFileCalls] != 1 || head.Transcript.System != "$REV $API_KEY " || head.Flags != nil {
+		t.Errorf("values %v, flags %v, system prompt %q", got, head.Flags, head.Transcript.System)
+	}
+}
+
+func TestProbeDrivesAnAgentAndAPastedAnswerIsFlagged(t *testing.T) {
+	r := agentRig(t, "")
+	r.changeHead().Env["AGENT_CONTEXT"] = "AGENTS.md"
+	base, head := r.pair(cell("near_miss_filename", result.Probe))
+	if base.Error != "" || base.Values[result.ReadFileCalls] == 0 || result.HasFlag(base.Flags, result.AnswerInPrompt) || !result.HasFlag(head.Flags, result.AnswerInPrompt) {
+		t.Errorf("base %v %q %v, head %v", base.Values, base.Error, base.Flags, head.Flags)
+	}
+	if tools, err := r.suite.Tools(t.Context(), result.Head); err != nil || len(tools) != 1 || tools[0].Name != "read" {
+		t.Errorf("tools %v, %v", tools, err)
+	}
+}
+
+func TestProbeRefusesAnAgentThatSpeaksOnlyResponses(t *testing.T) {
+	r := agentRig(t, "")
+	r.useAgent(`"$BOT" agent responses "$PROMPT"`)
+	wantError(t, r.prepare(colour, cell("colour", result.Probe)), "base: ", "the agent speaks Responses", "readtool.models")
+	r.must(r.prepare(colour))
+}
+
+func TestHungAgentLeavesNoProcess(t *testing.T) {
+	r := agentRig(t, "live.pipe")
+	r.config.Readtool.ToolTimeout = 2 * time.Second
+	if trial := r.single(colour); !strings.Contains(trial.Error, "read call timed out") || trial.ProviderFault || trial.Values[result.ToolS] != 2 {
+		t.Errorf("values %v, error %q", trial.Values, trial.Error)
+	}
+	r.wantNoSurvivors()
+}
+
+func TestAgentsFailureIsAnErrorNotACheapWin(t *testing.T) {
+	for says, command := range map[string]string{
+		"exited with code 3; its stderr ends:\nout of luck": agentCommand,
+		"never called the gateway":                          "echo teal",
+		"printed more than 64 MiB":                          "yes",
+	} {
+		t.Run(command, func(t *testing.T) {
+			r := agentRig(t, "crash")
+			r.must(r.prepare(colour))
+			r.config.Readtool.Agent = command
+			trial := r.single(colour)
+			if _, counted := trial.Values[result.TotalTokens]; !strings.Contains(trial.Error, says) || trial.Values[result.Accuracy] != 0 || counted != (command == agentCommand) {
+				t.Errorf("values %v, error %q", trial.Values, trial.Error)
+			}
+		})
+	}
+}

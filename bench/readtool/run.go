@@ -1,0 +1,98 @@
+package readtool
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/gateway"
+	"github.com/benchbot/benchbot/internal/mask"
+	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/task"
+)
+
+// run is one trial in the making.
+type run struct {
+	suite   *Suite
+	config  *config.Readtool // as this side sees it
+	task    task.Task
+	world   *world
+	launch  subject.Launch
+	serving gateway.Trial
+}
+
+func (s *Suite) newRun(side result.Side, chosen task.Task, model string, place *world) *run {
+	checkout := s.setup.Sides[side]
+	cfg := checkout.Config.Readtool
+	r := &run{
+		suite: s, config: cfg, task: chosen, world: place,
+		launch:  subject.Launch{Checkout: checkout, Vars: place.vars(), Env: cfg.Env},
+		serving: gateway.Trial{Model: model, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
+	}
+	hidden := place.vars()
+	hidden["REV"] = checkout.Dir
+	r.launch.Vars["PROMPT"], r.launch.Vars["MODEL"] = chosen.Prompt, model
+	if r.isAgent() {
+		r.serving.Key, r.serving.ToolTimeout = "bench-"+rand.Text(), cfg.ToolTimeout
+		r.launch.Vars["BASE_URL"], r.launch.Vars["API_KEY"] = s.baseURL, r.serving.Key
+		hidden["BASE_URL"], hidden["API_KEY"] = s.baseURL, r.serving.Key
+	}
+	// An id that the task itself names is part of the question or the answer.
+	stable := chosen.Prompt
+	for _, own := range cfg.Tasks {
+		if own.ID == chosen.ID {
+			stable += fmt.Sprint(own.Expect)
+		}
+	}
+	r.serving.Mask = mask.New(hidden).Keeping(stable)
+	return r
+}
+
+func (r *run) isAgent() bool { return r.config.Agent != "" }
+
+// startLimit is how long a server may take to list its tools.
+func (r *run) startLimit() time.Duration {
+	return min(max(30*time.Second, r.config.ToolTimeout), max(r.config.Timeout, 5*time.Second))
+}
+
+// perform runs the trial. The subject's failure is in the record; an error ends the whole run.
+func (r *run) perform(ctx context.Context) (gateway.Record, error) {
+	command, err := r.stage()
+	if err != nil {
+		return gateway.Record{}, err
+	}
+	drive := r.driveServer
+	if r.isAgent() {
+		drive = r.driveAgent
+	}
+	session := r.suite.gateway.Begin(ctx, r.serving)
+	record, failure := drive(session, command)
+	switch {
+	case ctx.Err() != nil:
+		return record, ctx.Err()
+	case kindOf(record.Err, gateway.Fatal, gateway.Unserved):
+		return record, fmt.Errorf("model %s: %w", r.serving.Model, record.Err)
+	case record.Protocol == "": // the subject's own failure says more than that the time ran out
+		record.Err = cmp.Or(failure, record.Err)
+	default:
+		record.Err = cmp.Or(record.Err, failure)
+	}
+	return record, nil
+}
+
+// stage makes the world fresh and returns the command to start in it.
+func (r *run) stage() (proc.Command, error) {
+	host := r.suite.setup.Host
+	if err := r.suite.worlds.reset(r.world, r.task.Workspace); err != nil {
+		return proc.Command{}, err
+	}
+	if err := r.world.writeFiles(r.config.Files, host.Scope(r.launch)); err != nil {
+		return proc.Command{}, err
+	}
+	return host.Command(r.launch, cmp.Or(r.config.Agent, r.config.MCP))
+}

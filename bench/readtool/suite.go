@@ -1,0 +1,127 @@
+// Package readtool runs agent tasks on a subject: an MCP server behind our own
+// agent loop, or an agent program.
+//
+// It gives each trial its world and scores it. Package gateway carries and
+// measures the model calls, and package bench decides what to run.
+package readtool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/gateway"
+	"github.com/benchbot/benchbot/internal/mask"
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/task"
+)
+
+// Suite is the readtool suite for one comparison. Prepare comes before any other method but Close.
+type Suite struct {
+	setup   subject.Setup
+	config  *config.Config // head's; only the subject's command, env and files differ by side
+	tasks   map[string]task.Task
+	secrets mask.Mask
+	worlds  worlds
+
+	gateway  *gateway.Gateway
+	baseURL  string // the gateway's, when a side is an agent
+	tools    map[result.Side][]result.Tool
+	switched sync.Map // the models that turned out to need the Responses API
+	unpriced sync.Once
+}
+
+var _ bench.Suite = (*Suite)(nil)
+
+// New returns the suite that the setup's config describes. It starts nothing.
+func New(setup subject.Setup) (*Suite, error) {
+	cfg := setup.Sides[result.Head].Config
+	if cfg == nil || cfg.Readtool == nil {
+		return nil, errors.New("the config has no readtool section")
+	}
+	tasks, err := task.List(cfg.Readtool)
+	if err != nil {
+		return nil, err
+	}
+	if setup.Logf == nil {
+		setup.Logf = func(string, ...any) {}
+	}
+	s := &Suite{
+		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: storedSecrets(cfg, setup.Host),
+		worlds: worlds{scratch: setup.Scratch, templates: map[string]string{}}, tools: map[result.Side][]result.Tool{},
+	}
+	for _, t := range tasks {
+		s.tasks[t.ID] = t
+	}
+	return s, nil
+}
+
+// RunPair runs the trials one after the other, at the same paths.
+func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+	chosen, ok := s.tasks[request.Cell.Case]
+	if !ok || s.gateway == nil {
+		return nil, fmt.Errorf("%s was not prepared", request.Cell)
+	}
+	place := s.worlds.take()
+	defer s.worlds.give(place)
+
+	var tape *gateway.Tape
+	if s.config.Readtool.Share && request.Cell.UsesModel() && len(request.Order) == 2 {
+		tape = &gateway.Tape{}
+	}
+	var trials []result.Trial
+	var rejections []error
+	for position, side := range request.Order {
+		r := s.newRun(side, chosen, request.Cell.Variant, place)
+		if position == 0 {
+			r.serving.Record = tape
+		} else {
+			r.serving.Replay = tape
+		}
+		record, err := r.perform(ctx)
+		if err != nil {
+			return nil, s.redactError(err)
+		}
+		if kindOf(record.Err, gateway.Rejected) && !s.gateway.HasAnswered(request.Cell.Variant) {
+			rejections = append(rejections, record.Err)
+		}
+		trials = append(trials, s.redact(r.score(record)))
+	}
+	// Zeros on both sides would read as "no change", when nothing was measured.
+	if len(rejections) > 0 && len(rejections) == len(trials) {
+		return nil, s.redactError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, rejections[0]))
+	}
+	s.warnIfUnpriced(request.Cell.Variant, trials)
+	return trials, nil
+}
+
+func (s *Suite) warnIfUnpriced(model string, trials []result.Trial) {
+	for _, trial := range trials {
+		if s.config.Budget.USD > 0 && trial.Usage.ModelCalls > 0 && trial.Usage.USD == nil {
+			s.unpriced.Do(func() {
+				s.setup.Logf("budget.usd cannot count %s: its provider reports no cost, and the config gives it no price", model)
+			})
+		}
+	}
+}
+
+// Tools returns the tools that the side offered a model during Prepare.
+func (s *Suite) Tools(_ context.Context, side result.Side) ([]result.Tool, error) {
+	tools, ok := s.tools[side]
+	if !ok {
+		return nil, fmt.Errorf("%s has not been started", side)
+	}
+	return tools, nil
+}
+
+// Close stops the gateway. No process outlives its trial.
+func (s *Suite) Close() error {
+	if s.gateway == nil {
+		return nil
+	}
+	return s.gateway.Close()
+}
