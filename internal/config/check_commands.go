@@ -13,7 +13,8 @@ import (
 var (
 	commonVariables = []string{"REV", "WORKSPACE", "HOME", "TMPDIR", "BOT"}
 	agentVariables  = slices.Concat(commonVariables, []string{"PROMPT", "MODEL", "BASE_URL", "API_KEY"})
-	hookVariables   = slices.Concat(commonVariables, []string{"DB", "HARNESS"})
+	hookVariables   = slices.Concat(commonVariables, []string{"DB", "HARNESS", "CLAUDE_PROJECT_DIR"})
+	pluginVariables = slices.Concat(hookVariables, []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "PLUGIN_ROOT", "PLUGIN_DATA"})
 )
 
 var (
@@ -86,6 +87,8 @@ func explainUnknown(name string, names scope, remedy string) string {
 		return "which is set only for readtool.agent"
 	case slices.Contains(hookVariables, name):
 		return "which is set only for a hook"
+	case slices.Contains(pluginVariables, name):
+		return "which is set only for hook.hooks_json; the checkout is $REV"
 	}
 	return "which is not set; " + advise(name, names[:min(len(names), 30)]) + "; " + remedy
 }

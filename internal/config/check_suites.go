@@ -1,10 +1,13 @@
 package config
 
 import (
+	"path"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/result"
 )
 
@@ -51,12 +54,16 @@ func (c *checker) checkReadtoolSubject(section string, written, effective *Readt
 	c.checkCommand(section+".mcp", written.MCP, scope.with(effective.Env))
 	c.checkCommand(section+".agent", written.Agent, scope.with(effective.Env))
 	for file := range written.Files {
-		c.checkText(join(section+".files", shorten(file)), file, scope.with(effective.Env))
+		c.checkTrialPath(join(section+".files", shorten(file)), file, scope.with(effective.Env))
 	}
 }
 
 func (c *checker) checkTask(at string, task Task) {
-	c.checkID(at, task.ID, idPattern)
+	var builtIn []string
+	for _, each := range fixtures.Tasks() {
+		builtIn = append(builtIn, each.ID)
+	}
+	c.checkID(at, task.ID, idPattern, builtIn)
 	if strings.TrimSpace(task.Prompt) == "" {
 		c.failKey(at, "needs a prompt")
 	}
@@ -75,12 +82,14 @@ func (c *checker) checkTask(at string, task Task) {
 	c.checkRegexps(at+".expect.not_matches", task.Expect.NotMatches)
 }
 
-func (c *checker) checkID(owner, id string, pattern *regexp.Regexp) {
+func (c *checker) checkID(owner, id string, pattern *regexp.Regexp, builtIn []string) {
 	switch {
 	case id == "":
 		c.failKey(owner, "needs an id")
 	case id == "all":
 		c.fail(owner+".id", `is "all", which names the totals in a report; choose another`)
+	case slices.Contains(builtIn, strings.ToLower(id)):
+		c.fail(owner+".id", "is %s, which is built in; choose another", quote(id))
 	case !pattern.MatchString(id):
 		c.fail(owner+".id", "is %s; %s", quote(id), idRule)
 	}
@@ -103,24 +112,51 @@ func (c *checker) checkHook(suite *Hook) {
 	c.checkOneOf("hook", true, "command", suite.Command, "hooks_json", suite.HooksJSON)
 	c.checkHookSubject("hook", &suite.HookSubject, &suite.HookSubject)
 	checkDistinct(c, "hook.scales", "", suite.Scales)
-	for glob := range suite.Expect {
-		c.checkGlob(join("hook.expect", shorten(glob)), glob)
+	var builtIn, ids []string
+	for _, event := range (fixtures.Session{}).Events() {
+		builtIn = append(builtIn, event.Case)
 	}
-	var ids []string
+	names := slices.Clone(builtIn)
 	for i, event := range suite.Events {
 		at := indexed("hook.events", i)
-		c.checkID(at, event.ID, eventIDPattern)
+		c.checkID(at, event.ID, eventIDPattern, builtIn)
 		if name, _ := event.Payload["hook_event_name"].(string); name == "" {
 			c.failKey(at+".payload", "needs hook_event_name, such as UserPromptSubmit")
 		}
-		ids = append(ids, strings.ToLower(event.ID))
+		ids, names = append(ids, strings.ToLower(event.ID)), append(names, event.ID)
 	}
 	checkDistinct(c, "hook.events", ".id", ids)
+	for pattern := range suite.Expect {
+		if !slices.ContainsFunc(names, func(name string) bool { return MatchesEvent(pattern, name) }) {
+			c.failKey(join("hook.expect", shorten(pattern)), "matches no event; %s", advise(pattern, names))
+		}
+	}
+}
+
+// MatchesEvent applies a key of hook.expect to an event's name. A star matches the slash too, so "*" is every event.
+func MatchesEvent(pattern, name string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+	return matched
+}
+
+var outsideTrial = regexp.MustCompile(`^(/|\$\{?REV\b)|(^|/)\.\.(/|$)`)
+
+// checkTrialPath refuses a path that plainly lies outside the folders that each trial gets afresh.
+func (c *checker) checkTrialPath(at, file string, names scope) {
+	c.checkText(at, file, names)
+	if outsideTrial.MatchString(file) {
+		c.fail(at, "must lie under $WORKSPACE, $HOME or $TMPDIR, which each trial gets afresh; %s does not", quote(file))
+	}
 }
 
 // checkHookSubject checks what a section wrote, in the scope that its side ends up with.
 func (c *checker) checkHookSubject(section string, written, effective *HookSubject) {
 	scope := c.scope(hookVariables)
+	if effective.HooksJSON != "" {
+		scope = c.scope(pluginVariables)
+	} else if written.Harness != "" {
+		c.failKey(section+".harness", "applies only to hooks_json; a command gets the events of both harnesses, less those that expect skips")
+	}
 	c.checkEnv(section, written.Env, scope)
 	c.checkCommand(section+".command", written.Command, scope.with(effective.Env))
 	if written.HooksJSON != "" {
@@ -128,7 +164,7 @@ func (c *checker) checkHookSubject(section string, written, effective *HookSubje
 	}
 	if written.DB != "" {
 		c.checkGlob(section+".db", written.DB)
-		c.checkText(section+".db", written.DB, scope.with(effective.Env))
+		c.checkTrialPath(section+".db", written.DB, scope.with(effective.Env))
 	}
 	if written.Fill != "" && !strings.Contains(written.Fill, ":text") {
 		c.fail(section+".fill", "never names :text; write it as INSERT INTO memories(content) VALUES (:text)")

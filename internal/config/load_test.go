@@ -157,6 +157,6 @@ hook:
   command: sh -c 'cat > "$1"' sh $DB $HARNESS
   db: ${HOME}/.mem/*.db
 base:
-  hook: {command: old $OLD, env: {OLD: x}}
+  hook: {hooks_json: hooks.json, env: {OLD: $CLAUDE_PLUGIN_DATA}, db: $OLD/a.db}
 `)
 }

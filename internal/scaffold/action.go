@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// placeholderRef names no commit, so a workflow that still has it fails instead of running unreviewed code.
-const placeholderRef = "PIN-A-RELEASE"
+// PlaceholderRef names no commit, so a workflow that still has it fails instead of running unreviewed code.
+const PlaceholderRef = "PIN-A-RELEASE"
 
 var (
 	releasePattern = regexp.MustCompile(`^v\d+\.\d+\.\d+(-(alpha|beta|rc)[.\d]*)?$`)
@@ -22,7 +22,7 @@ type Action struct {
 // ActionOf returns the action that matches a build of the bot, or a placeholder when the build is no release.
 func ActionOf(repository, version string) Action {
 	if !releasePattern.MatchString(version) {
-		version = placeholderRef
+		version = PlaceholderRef
 	}
 	return Action{repository + "@" + version}
 }
@@ -35,7 +35,7 @@ func ParseAction(uses string) (Action, error) {
 	return Action{uses}, nil
 }
 
-func (a Action) isPlaceholder() bool { return strings.HasSuffix(a.Uses, "@"+placeholderRef) }
+func (a Action) isPlaceholder() bool { return strings.HasSuffix(a.Uses, "@"+PlaceholderRef) }
 
 // schemaURL is empty for a placeholder.
 func (a Action) schemaURL() string {
