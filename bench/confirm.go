@@ -46,11 +46,14 @@ func (c candidate) confirm(budget float64) {
 				}
 			}
 		}
-		drop := c.scoreDrop(fresh)
-		if last := i == len(method.looks)-1; !last && (p <= look.hopeless || drop >= unresolvedDrop) {
+		drop, faults := c.scoreDrop(fresh), c.cell.faultsBetween(after, after+look.pairs)
+		thin := float64(look.pairs-faults) < minCoverage*float64(look.pairs)
+		// Too few pairs cannot show that a change is hopeless, but a provider that fails them all is.
+		worthMore := p <= look.hopeless || drop >= unresolvedDrop || thin && faults < look.pairs
+		if worthMore && i < len(method.looks)-1 {
 			continue
 		}
-		if faults := c.cell.faultsBetween(after, after+look.pairs); float64(look.pairs-faults) < minCoverage*float64(look.pairs) {
+		if thin {
 			c.leaveUnknown("provider faults took %d of the %d confirming pairs", faults, look.pairs)
 		} else if drop >= unresolvedDrop {
 			c.leaveUnknown("down %.0f points over %d fresh pairs, yet not confirmed", 100*drop, fresh.size())

@@ -12,14 +12,11 @@ import (
 func Judge(run result.Run, pairs []result.Pair) *result.Report {
 	cells := assess(run, pairs)
 	report, groups := tabulate(run, cells, (*cell).compare)
-	tests := pooledTests(groups)
-	level := pooledBudget / float64(len(tests))
+	budget := pooledBudget
 	if run.Shard.Count > 1 {
-		level = 0 // a total is tested once, when the shards are merged
+		budget = 0 // a total is tested once, when the shards are merged
 	}
-	for _, test := range tests {
-		test.judge(level)
-	}
+	judgeTotals(pooledTests(groups), budget)
 	for _, g := range groups {
 		report.Sensitivity = append(report.Sensitivity, g.sensitivity(run)...)
 	}
@@ -147,7 +144,7 @@ func whyNothingMeasured(run result.Run, cells []*cell) string {
 			trials = append(append(trials, c.trials[result.Head]...), c.trials[result.Base]...)
 		}
 		if len(trials) > 0 && !slices.ContainsFunc(trials, func(t *result.Trial) bool { return t.Error == "" }) {
-			return fmt.Sprintf("every %s trial (%s) failed on both sides: %s", members[0].Suite, members[0].Variant, trials[0].Error)
+			return fmt.Sprintf("every %s trial (%s) failed: %s", members[0].Suite, members[0].Variant, trials[0].Error)
 		}
 	}
 	return ""

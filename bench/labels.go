@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -160,4 +161,20 @@ func passRateTest(strata []stats.Stratum) float64 {
 		}
 	}
 	return stats.FisherTest(first, trials, second, trials)
+}
+
+// Describe gives the figures of one label, as head, with nothing to compare them to.
+// It has a verdict and a reason only when the label could not be measured.
+func Describe(run result.Run, pairs []result.Pair) *result.Report {
+	cells := cellsOf(run, pairs)
+	report, _ := tabulate(run, cells, func(c *cell, spec result.MetricSpec) result.Comparison {
+		return plainComparison(spec, nil, c.figure(result.Head, spec))
+	})
+	for i, c := range cells {
+		report.Cells[i].Pairs, report.Cells[i].Flags = len(c.trials[result.Head]), c.flags(&report.Cells[i])
+	}
+	if report.Reason = cmp.Or(run.Error, whyNothingMeasured(run, cells)); report.Reason != "" {
+		report.Verdict = result.Error
+	}
+	return report
 }

@@ -52,7 +52,10 @@ func sampleOf(pairs []result.Pair, spec result.MetricSpec) sample {
 func (s sample) size() int { return len(s.observations) }
 
 func (s sample) where(keep func(observation) bool) sample {
-	s.observations = slices.DeleteFunc(slices.Clone(s.observations), func(o observation) bool { return !keep(o) })
+	drop := func(o observation) bool { return !keep(o) }
+	if slices.ContainsFunc(s.observations, drop) {
+		s.observations = slices.DeleteFunc(slices.Clone(s.observations), drop)
+	}
 	return s
 }
 

@@ -41,7 +41,7 @@ func Measure(ctx context.Context, run result.Run, options Options) (pairs []resu
 	for {
 		before := len(s.pairs)
 		var model, local []job
-		for _, j := range inRounds(s.wanted(run), run.Seed) {
+		for _, j := range wanted(run, s.pairs, s.Only) {
 			if j.cell.UsesModel() {
 				model = append(model, j)
 			} else {
@@ -71,15 +71,20 @@ type scheduler struct {
 	cutShort string
 }
 
-func (s *scheduler) wanted(run result.Run) []*cell {
-	if s.Only == "" {
-		return assess(run, s.pairs)
+// Wants reports whether Measure has any pair left to run, so that a finished run need not be built again.
+func Wants(run result.Run, options Options) bool {
+	return len(wanted(run, options.Done, options.Only)) > 0
+}
+
+func wanted(run result.Run, pairs []result.Pair, only result.Side) []job {
+	if only == "" {
+		return inRounds(assess(run, pairs), run.Seed)
 	}
-	cells := cellsOf(run, s.pairs)
+	cells := cellsOf(run, pairs)
 	for _, c := range cells {
 		c.wanted = c.missing(result.Screen, 0, c.Reps)
 	}
-	return cells
+	return inRounds(cells, run.Seed)
 }
 
 func (s *scheduler) runAll(ctx context.Context, jobs []job, parallel int) error {
