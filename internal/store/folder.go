@@ -52,6 +52,15 @@ func (f Folder) WriteRun(run result.Run) error {
 	return writeJSON(filepath.Join(f.Path, "run.json"), run)
 }
 
+// HasPairs reports whether the folder holds any trials, without reading them.
+func (f Folder) HasPairs() (bool, error) {
+	if size, err := checkFile(f.journalPath(), maxFolderBytes); err == nil && size > 0 {
+		return true, nil
+	}
+	paths, err := listRepFiles(f.sideDir(result.Head))
+	return len(paths) > 0, err
+}
+
 type pairKey struct {
 	cell result.CellID
 	rep  int

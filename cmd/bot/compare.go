@@ -1,0 +1,64 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/summary"
+)
+
+func init() { commands = append(commands, newCompareCommand) }
+
+func newCompareCommand(console app.Console) *cobra.Command {
+	console = onRunner(console)
+	var comparison app.Comparison
+	var measure measureFlags
+	var verdict verdictFlags
+	var dryRun bool
+	command := &cobra.Command{
+		Use:   "compare",
+		Short: "Measure head against its merge base",
+		Long: "Compare builds both sides in checkouts of their own, measures them in alternating pairs, and\n" +
+			"writes the trials and the reports. The same command with the same --out resumes a run.",
+		Example: "  bot compare                                   # the working tree against the default branch\n" +
+			"  bot compare --base v1.2.0 --head v1.3.0 --suite hook\n" +
+			"  bot compare --model qwen/qwen3.8-max --tasks fifo_hang,past_eof --dry-run",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return verdict.conclude(command, console, func() (app.Outcome, error) {
+				ctx := command.Context()
+				if err := comparison.LoadLocalConfig(ctx, console); err != nil {
+					return app.Outcome{}, err
+				}
+				if err := measure.applyBudget(comparison.Config); err != nil {
+					return app.Outcome{}, err
+				}
+				comparison.Selection, comparison.Summary = measure.selection, verdict.summary
+				if !dryRun {
+					return app.Compare(ctx, console, comparison)
+				}
+				run, err := app.DryRun(ctx, console, comparison)
+				if err == nil {
+					fmt.Fprint(console.Stdout, summary.Plan(run))
+				}
+				return app.Outcome{}, err
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&comparison.Base, "base", "", "the `ref` whose merge base with head is measured (default: the default branch)")
+	flags.StringVar(&comparison.Head, "head", "", "the `ref` to judge (default: the working tree, uncommitted work included)")
+	flags.BoolVar(&comparison.NoMergeBase, "no-merge-base", false, "take --base as given")
+	flags.StringVar(&comparison.Out, "out", "", "the `folder` for the results (default results/reports/<timestamp>)")
+	measure.addTo(command, &comparison.ConfigFile)
+	flags.BoolVar(&measure.selection.NoShare, "no-share", false, "sample every model response afresh on both sides")
+	flags.Uint64Var(&comparison.Seed, "seed", 0, "sets the order of trials")
+	flags.Var((*shardValue)(&comparison.Shard), "shard", "measure one part of N, for bot merge")
+	verdict.addTo(command)
+	flags.BoolVar(&dryRun, "dry-run", false, "print the planned trials and stop")
+	return command
+}

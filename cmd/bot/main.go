@@ -1,0 +1,107 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/buildinfo"
+	"github.com/benchbot/benchbot/internal/progress"
+	"github.com/benchbot/benchbot/internal/subject"
+)
+
+// commands is filled by each command's file.
+var commands []func(app.Console) *cobra.Command
+
+// exitCode, as a command's error, ends the program with that code and no message.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
+
+// exitInterrupted is what a shell gives for Ctrl-C.
+const exitInterrupted = 130
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	// A subject must start fast, and die of a signal like any other program.
+	if serve, ok := referenceTool(os.Args[1:]); ok {
+		return serve()
+	}
+	dir, dirErr := os.Getwd()
+	bot, botErr := os.Executable()
+	if err := errors.Join(dirErr, botErr); err != nil {
+		fmt.Fprintln(os.Stderr, "bot:", err)
+		return app.ExitError
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// Without this, a reader that stops, as in `bot compare 2>&1 | head`, would end us before we clean up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	console := app.Console{Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Host: subject.Host{Bot: bot, Environ: os.Environ()}}
+	root, started := newRootCommand(console), false
+	markStart(root, &started)
+	command, err := root.ExecuteContextC(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(os.Stderr, "bot: interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintln(os.Stderr, progress.Plain(err.Error()))
+	if !started {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
+	}
+	if _, misused := errors.AsType[app.UsageError](err); misused || !started {
+		return app.ExitUsage
+	}
+	return app.ExitError
+}
+
+// markStart notes when a command's own work begins. Any error before that is in its usage.
+func markStart(command *cobra.Command, started *bool) {
+	if work := command.RunE; work != nil {
+		command.RunE = func(cmd *cobra.Command, args []string) error {
+			*started = true
+			return work(cmd, args)
+		}
+	}
+	for _, child := range command.Commands() {
+		markStart(child, started)
+	}
+}
+
+func newRootCommand(console app.Console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bot",
+		Short: "Did this change make the agent's tools better or worse?",
+		Long: "benchbot builds two versions of an agent's tools or hooks, measures them in alternation,\n" +
+			"and reports only what the data supports.\n\n" +
+			"Exit codes: 0 passed, 1 regressed or mixed, 2 bad usage or config, 3 could not measure.",
+		Example:       "  bot demo\n  bot init && bot doctor && bot compare",
+		Version:       buildinfo.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(console.Stdin)
+	root.SetOut(console.Stdout)
+	root.SetErr(console.Stderr)
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand(console))
+	}
+	addCompletion(root)
+	return root
+}

@@ -1,0 +1,75 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchbot/benchbot/internal/actions"
+	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/progress"
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary"
+)
+
+// verdictFlags are the options of the commands that end in a verdict.
+type verdictFlags struct {
+	summary string
+	failOn  nameList
+}
+
+func (v *verdictFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVar(&v.summary, "summary", "", "append the run's entry to this `file`, such as results/SUMMARY.md")
+	command.Flags().Var(&v.failOn, "fail-on", "the verdicts that exit 1, or none (default regressed,mixed)")
+	choices := []string{"none"}
+	for _, verdict := range result.Verdicts() {
+		choices = append(choices, string(verdict))
+	}
+	completeWith(command, "fail-on", choices...)
+}
+
+// conclude runs judge, shows and logs its report, if it has one, and gives the exit code.
+func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, judge func() (app.Outcome, error)) error {
+	failOn, err := app.ParseFailOn(v.failOn)
+	if err != nil {
+		return err
+	}
+	outcome, err := judge()
+	if err != nil || outcome.Report == nil {
+		return err
+	}
+	color := progress.IsTerminal(console.Stdout) && console.Host.Getenv("NO_COLOR") == ""
+	fmt.Fprint(console.Stdout, summary.Terminal(outcome.Report, color))
+	fmt.Fprintf(console.Stdout, "\nReport: %s\n", nearby(console, filepath.Join(outcome.Dir, "report.html")))
+	if outcome.Report.Verdict == result.Error {
+		fmt.Fprintln(console.Stderr, progress.Plain(outcome.Report.Reason))
+	}
+	if v.summary != "" {
+		if err := app.AppendSummary(console.Abs(v.summary), outcome.Report); err != nil {
+			return err
+		}
+	}
+	if command.Context().Err() != nil {
+		return exitCode(exitInterrupted)
+	}
+	return exitCode(app.ExitCode(outcome.Report, failOn))
+}
+
+// nearby shortens a path that lies below the working directory.
+func nearby(console app.Console, path string) string {
+	if relative, err := filepath.Rel(console.Dir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// onRunner gives a command in a GitHub job folded progress, in which a subject's text can be no workflow command.
+func onRunner(console app.Console) app.Console {
+	if console.Host.Getenv("GITHUB_ACTIONS") == "true" {
+		console.Stderr = actions.NewLog(console.Stderr)
+	}
+	return console
+}

@@ -1,0 +1,176 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/internal/progress"
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/internal/subject"
+)
+
+// measurement is one attempt at a run: from checkout to trials on disk.
+type measurement struct {
+	host    subject.Host
+	plan    plan
+	staging staging
+	folder  store.Folder
+	run     result.Run
+	only    result.Side // for a label
+
+	reporter *progress.Reporter
+	pairs    []result.Pair
+}
+
+// unfinished is stored while a run goes on, and so is what a killed one leaves.
+var unfinished = result.Flag{Code: result.CutShort, Message: "the run did not finish; the same command resumes it"}
+
+// carryOut measures what the folder still lacks. A failure to measure ends up in m.run; the error is for one to store.
+func (m *measurement) carryOut(ctx context.Context, reporter *progress.Reporter) (err error) {
+	began := time.Now()
+	m.reporter = reporter
+	defer m.reporter.End()
+	writer, err := m.folder.Open()
+	if err != nil {
+		return usage(err)
+	}
+	defer func() { err = errors.Join(err, writer.Close()) }()
+	if m.pairs, err = m.folder.Pairs(); err != nil {
+		return usage(err)
+	}
+	// A pair lost to a provider's fault is no evidence, so a second attempt runs it again.
+	if m.pairs = slices.DeleteFunc(m.pairs, result.Pair.HasProviderFault); len(m.pairs) > 0 {
+		m.reporter.Stage(fmt.Sprintf("Keeping the finished trials in %s", m.folder.Path), 0)
+	}
+	if err := m.saveUnfinished(); err != nil {
+		return err
+	}
+
+	cutShort, failure := m.measure(ctx, began, writer)
+	switch {
+	case ctx.Err() != nil:
+		cutShort = "the run was interrupted"
+	case errors.Is(failure, context.DeadlineExceeded) && m.plan.config.Budget.Time > 0 && time.Since(began) >= m.plan.config.Budget.Time:
+		cutShort = "the time budget was spent before measuring began"
+	case failure != nil:
+		m.run.Error = failure.Error()
+	}
+	if cutShort != "" {
+		m.flag(result.CutShort, cutShort+"; the same command with the same output folder resumes it")
+	}
+	m.flagIfUnpriced()
+	m.run.Seconds += time.Since(began).Round(time.Millisecond).Seconds()
+	return m.folder.WriteRun(m.run)
+}
+
+func (m *measurement) saveUnfinished() error {
+	run := m.run
+	run.Flags = append(slices.Clone(run.Flags), unfinished)
+	return m.folder.WriteRun(run)
+}
+
+func (m *measurement) flag(code result.FlagCode, message string) {
+	if !result.HasFlag(m.run.Flags, code) {
+		m.run.Flags = append(m.run.Flags, result.Flag{Code: code, Message: message})
+	}
+}
+
+func (m *measurement) measure(ctx context.Context, began time.Time, writer *store.Writer) (cutShort string, err error) {
+	options := bench.Options{Done: m.pairs, Only: m.only, Budget: m.budget(began), Planned: m.announce}
+	if !bench.Wants(m.run, options) {
+		return "", nil
+	}
+	setupCtx := ctx
+	if !options.Budget.Deadline.IsZero() {
+		var cancel context.CancelFunc
+		setupCtx, cancel = context.WithDeadline(ctx, options.Budget.Deadline)
+		defer cancel()
+	}
+	setup, cleanup, err := m.staging.stage(setupCtx, m.host, m.reporter)
+	defer cleanup()
+	if err != nil {
+		return "", err
+	}
+	m.reporter.Stage("Preparing the subjects", 0)
+	opened := suites{}
+	defer opened.close()
+	unhandled, err := opened.prepare(setupCtx, setup, m.plan.settings, m.ownCells())
+	if err != nil {
+		return "", err
+	}
+	if err := m.skipEvents(unhandled); err != nil {
+		return "", err
+	}
+
+	options.Suite = opened
+	if readtool := m.plan.config.Readtool; readtool != nil {
+		options.Parallel = readtool.Parallel
+	}
+	options.Finished = func(pair result.Pair) error {
+		if pair.Cell.UsesModel() {
+			pair.Provider = m.plan.config.Readtool.Provider
+		}
+		m.reporter.Step()
+		return writer.Add(pair)
+	}
+	m.pairs, cutShort, err = bench.Measure(ctx, m.run, options)
+	return cutShort, err
+}
+
+// budget gives a shard its part of the spending. Shards run side by side, so each has all the time.
+func (m *measurement) budget(began time.Time) bench.Budget {
+	limits, shards := m.plan.config.Budget, max(1, m.run.Shard.Count)
+	budget := bench.Budget{Tokens: (limits.Tokens + shards - 1) / shards, USD: limits.USD / float64(shards)}
+	if limits.Time > 0 {
+		budget.Deadline = began.Add(limits.Time)
+	}
+	return budget
+}
+
+func (m *measurement) ownCells() []result.CellID {
+	var ids []result.CellID
+	for _, cell := range m.run.Cells {
+		if cell.Shard == m.run.Shard.Index {
+			ids = append(ids, cell.CellID)
+		}
+	}
+	return ids
+}
+
+func (m *measurement) skipEvents(events []string) error {
+	if len(events) == 0 {
+		return nil
+	}
+	m.run.Cells = slices.DeleteFunc(slices.Clone(m.run.Cells), func(cell result.PlannedCell) bool {
+		return cell.Suite == result.Hook && slices.Contains(events, cell.Case)
+	})
+	m.flag(result.EventsSkipped, "no handler is registered for "+strings.Join(events, ", "))
+	return m.saveUnfinished()
+}
+
+func (m *measurement) announce(phase result.Phase, pairs int) {
+	titles := map[result.Phase]string{
+		result.Screen:  "Screening: %d pairs",
+		result.Repeat:  "Repeating exact differences: %d pairs",
+		result.Confirm: "Confirming what moved: %d pairs",
+	}
+	if m.only != "" {
+		titles[phase] = "Measuring: %d trials"
+	}
+	m.reporter.Stage(fmt.Sprintf(titles[phase], pairs), pairs)
+}
+
+func (m *measurement) flagIfUnpriced() {
+	unpriced := func(trial *result.Trial) bool {
+		return trial != nil && trial.Usage.Tokens > 0 && trial.Usage.USD == nil
+	}
+	if m.plan.config.Budget.USD > 0 && slices.ContainsFunc(m.pairs, func(p result.Pair) bool { return unpriced(p.Base) || unpriced(p.Head) }) {
+		m.flag(result.Unpriced, "the provider reports no cost, so the dollar budget cannot bind; give the model a price")
+	}
+}

@@ -1,0 +1,129 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/store"
+)
+
+type shard struct {
+	folder store.Folder
+	run    result.Run
+}
+
+// Merge judges shards as one run, afresh from their trials, and writes it all to out.
+// A folder with no run in it is a missing shard.
+func Merge(out string, shardDirs []string) (Outcome, error) {
+	shards, err := readShards(out, shardDirs)
+	if err != nil {
+		return Outcome{}, usage(err)
+	}
+	folder, run := store.Folder{Path: out}, joinRuns(shards)
+	if err := takeOver(folder, new(run)); err != nil {
+		return Outcome{}, err
+	}
+	return refill(folder, run, func(writer *store.Writer) error {
+		for _, s := range shards {
+			own := map[result.CellID]bool{}
+			for _, cell := range s.run.Cells {
+				own[cell.CellID] = s.run.Shard.Count == 0 || cell.Shard == s.run.Shard.Index
+			}
+			err := s.folder.EachPair(func(pair result.Pair) error {
+				if !own[pair.Cell] {
+					return fmt.Errorf("%s holds trials of %.200q, which is not in its plan", s.folder.Path, pair.Cell)
+				}
+				return writer.Add(pair)
+			})
+			if err != nil {
+				return usage(err)
+			}
+		}
+		return nil
+	})
+}
+
+// readShards returns the shards in order, and refuses any that do not belong together.
+func readShards(out string, dirs []string) ([]shard, error) {
+	byIndex := map[int]shard{}
+	var first *shard
+	for _, dir := range dirs {
+		s := shard{folder: store.Folder{Path: dir}}
+		var err error
+		if s.run, err = s.folder.ReadRun(); errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		first = cmp.Or(first, &s)
+		difference := howRunsDiffer(s.run, first.run)
+		twin, twice := byIndex[s.run.Shard.Index]
+		switch {
+		case sameFolder(dir, out):
+			return nil, fmt.Errorf("--out %s is one of the shards; choose a new folder", out)
+		case s.run.Head.Label != "":
+			return nil, fmt.Errorf("%s is a label, not a shard", dir)
+		case difference != "":
+			return nil, fmt.Errorf("%s is not a shard of the same run as %s: %s", dir, first.folder.Path, difference)
+		case s.run.Shard.Count != first.run.Shard.Count:
+			return nil, fmt.Errorf("%s is one of %d shards, but %s is one of %d", dir, max(1, s.run.Shard.Count), first.folder.Path, max(1, first.run.Shard.Count))
+		case twice:
+			return nil, fmt.Errorf("%s and %s are the same shard", twin.folder.Path, dir)
+		}
+		byIndex[s.run.Shard.Index] = s
+	}
+	if first == nil {
+		return nil, fmt.Errorf("no shard to merge: none of %q holds a run.json", dirs)
+	}
+	return slices.SortedFunc(maps.Values(byIndex), func(a, b shard) int { return cmp.Compare(a.run.Shard.Index, b.run.Shard.Index) }), nil
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func joinRuns(shards []shard) result.Run {
+	run := shards[0].run
+	count := run.Shard.Count
+	run.Shard, run.Flags, run.Error = result.Shard{}, []result.Flag{}, ""
+	present := map[int]bool{}
+	for _, s := range shards {
+		present[s.run.Shard.Index] = true
+		run.Seconds = max(run.Seconds, s.run.Seconds)
+		if s.run.Started.Before(run.Started) {
+			run.Started = s.run.Started
+		}
+		if run.Error == "" && s.run.Error != "" {
+			if run.Error = s.run.Error; count > 1 {
+				run.Error = fmt.Sprintf("shard %d/%d: %s", s.run.Shard.Index, count, s.run.Error)
+			}
+		}
+		run.Flags = append(run.Flags, s.run.Flags...)
+		// A shard drops the events that it finds no handler for.
+		kept := map[result.CellID]bool{}
+		for _, cell := range s.run.Cells {
+			kept[cell.CellID] = true
+		}
+		run.Cells = slices.DeleteFunc(slices.Clone(run.Cells), func(cell result.PlannedCell) bool { return !kept[cell.CellID] })
+	}
+	run.Flags = append([]result.Flag{}, withoutRepeats(run.Flags)...)
+	var missing []string
+	for index := 1; index <= count; index++ {
+		if !present[index] {
+			missing = append(missing, fmt.Sprintf("%d/%d", index, count))
+		}
+	}
+	if len(missing) > 0 {
+		run.Flags = append(run.Flags, result.Flag{Code: result.ShardMissing, Message: "missing: shard " + strings.Join(missing, ", shard ")})
+	}
+	return run
+}
