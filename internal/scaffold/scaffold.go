@@ -24,13 +24,9 @@ import (
 
 const ignorePath = "results/.gitignore"
 
-// Init writes a config, the workflows and results/.gitignore in the repository that holds dir.
+// Init writes a config, the workflows and results/.gitignore in the repository.
 // It overwrites nothing, and tells out what it did and what is left to do.
-func Init(ctx context.Context, dir string, action Action, out io.Writer) error {
-	repo, err := revision.Open(ctx, dir)
-	if err != nil {
-		return err
-	}
+func Init(ctx context.Context, repo *revision.Repo, action Action, out io.Writer) error {
 	listing, err := repo.Git(ctx, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err

@@ -7,13 +7,23 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/revision"
 	"github.com/benchbot/benchbot/internal/testbot"
 )
+
+func open(t *testing.T, dir string) *revision.Repo {
+	t.Helper()
+	repo, err := revision.Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return repo
+}
 
 func initIn(t *testing.T, dir, version string) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Init(t.Context(), dir, ActionOf("acme/benchbot", version), &out); err != nil {
+	if err := Init(t.Context(), open(t, dir), ActionOf("acme/benchbot", version), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -83,7 +93,7 @@ func TestInitStaysInsideTheRepository(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(repo.Dir, ".github")); err != nil {
 		t.Fatal(err)
 	}
-	err := Init(t.Context(), repo.Dir, ActionOf("a/b", "devel"), &strings.Builder{})
+	err := Init(t.Context(), open(t, repo.Dir), ActionOf("a/b", "devel"), &strings.Builder{})
 	if entries, _ := os.ReadDir(outside); err == nil || len(entries) > 0 {
 		t.Errorf("error %v; wrote %v", err, entries)
 	}

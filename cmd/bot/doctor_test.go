@@ -1,0 +1,81 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/fakeprovider"
+	"github.com/benchbot/benchbot/internal/testbot"
+)
+
+const (
+	doctorServer = "readtool:\n  mcp: $BOT tools fileserver $WORKSPACE\n  env: {CHECKOUT: $REV}\n"
+	doctorHook   = "hook:\n  command: $BOT tools memhook --harness $HARNESS\n  env: {MEMHOOK_DB: $DB, CHECKOUT: $REV}\n"
+)
+
+// examine runs the doctor, and wants that exit code and output that matches the pattern.
+func examine(t *testing.T, configText string, env, args []string, code int, pattern string) {
+	t.Helper()
+	repo, temp := testbot.NewRepo(t), t.TempDir()
+	repo.Write(config.DefaultPath, configText)
+	repo.Commit("Add the config")
+	repo.Env = append(env, "TMPDIR="+temp)
+	done := repo.Bot(append([]string{"doctor"}, args...)...)
+	output := done.Stdout + done.Stderr
+	if done.Code != code || !regexp.MustCompile("(?s)"+pattern).MatchString(output) {
+		t.Errorf("exit %d, want %d and %s\n%s", done.Code, code, pattern, output)
+	}
+	if strings.Contains(output, "sk-test") {
+		t.Errorf("the key was printed:\n%s", output)
+	}
+	if left, _ := os.ReadDir(temp); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestDoctorSaysHowToMend(t *testing.T) {
+	for name, each := range map[string]struct {
+		config  string
+		code    int
+		pattern string
+	}{
+		"healthy":         {doctorServer + doctorHook, 0, `ok +probe +read: read_file.*ok +read.*ok +event +claude/prompt.*Ready for .bot compare.\.`},
+		"bad config":      {doctorServer + "  model: m", 2, `benchbot.yml:4:3: unknown key`},
+		"failed build":    {doctorServer + "build: echo no compiler; exit 7", 3, `FAIL +build.*exited 7.*no compiler.*To mend: `},
+		"server dies":     {"readtool: {mcp: sh server.sh}\n" + doctorHook, 3, `never names \$REV.*FAIL +start.*server.sh.*To mend: .*\$REV/path.*ok +event`},
+		"wrong root":      {"readtool: {mcp: $BOT tools fileserver $REV}", 3, `FAIL +read.*To mend: It must serve`},
+		"no workspace":    {doctorServer + "  tasks: {id: a, prompt: p, workspace: evals, expect: {contains: x}}", 3, `FAIL.*"evals" is not a folder`},
+		"store elsewhere": {strings.Replace(doctorHook, "$DB", "$HOME/mine.db", 1), 3, `FAIL +store.*mine.db.*To mend: `},
+		"failed check":    {doctorHook + "  expect: {claude/prompt: {stored: false}}", 0, `warn +event.*nothing_stored.*hook.expect`},
+		"no hooks file":   {"hook: {hooks_json: hooks.json}", 3, `FAIL +hook.*hooks.json.*To mend: `},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			examine(t, each.config, nil, nil, each.code, each.pattern)
+		})
+	}
+}
+
+func TestDoctorCallsModelsOnlyWhenAsked(t *testing.T) {
+	provider := fakeprovider.Start(t, func(request fakeprovider.Request) fakeprovider.Reply {
+		if request.Header.Get("Authorization") != "Bearer sk-test-right" {
+			return fakeprovider.Reply{Status: 401}
+		}
+		return fakeprovider.Reply{Text: "It is empty."}
+	})
+	text := doctorServer + "  provider: local\n  models: [m]\nproviders: {local: {key_env: LOCAL_KEY, base_url: '" + provider.URL + "'}}"
+	right, wrong, call := []string{"LOCAL_KEY=sk-test-right"}, []string{"LOCAL_KEY=sk-test-wrong"}, []string{"--call-models"}
+
+	examine(t, text, nil, call, 3, `FAIL +key +LOCAL_KEY is not set.*ok +start`)
+	examine(t, text, right, nil, 0, `LOCAL_KEY is set; --call-models`)
+	if requests := provider.Requests(); len(requests) > 0 {
+		t.Fatalf("the provider got %d requests", len(requests))
+	}
+	examine(t, text, right, call, 0, `ok +model +m answered`)
+	examine(t, text, wrong, call, 3, `FAIL +model.*401`)
+}

@@ -1,0 +1,61 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/testbot"
+)
+
+// A server on an official SDK gets from nothing to a verdict with no line edited.
+func TestNewUser(t *testing.T) {
+	for _, language := range []string{"node", "typescript", "python"} {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			repo := newUserRepo(t, language)
+			// One task keeps the test short. It is one that all three servers can pass.
+			for _, command := range []string{"init", "doctor", "compare --tasks minified_backoff --out results/first"} {
+				if done := repo.Bot(strings.Fields(command)...); done.Code != 0 {
+					t.Fatalf("bot %s: exit %d\n%s%s", command, done.Code, done.Stdout, done.Stderr)
+				}
+			}
+			report := repo.Report("results/first")
+			if report.Verdict != result.NoChange || len(report.Cells) != 1 || len(report.Cells[0].Flags) > 0 {
+				t.Errorf("verdict %s, cells %+v", report.Verdict, report.Cells)
+			}
+		})
+	}
+}
+
+func newUserRepo(t *testing.T, language string) *testbot.Repo {
+	archive, err := txtar.ParseFile(filepath.Join("testdata", "newuser", language+".txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	repo := testbot.NewRepo(t)
+	for _, file := range archive.Files {
+		repo.Write(file.Name, string(file.Data))
+	}
+	if language != "python" {
+		for _, name := range []string{"package.json", "package-lock.json"} {
+			data, err := os.ReadFile(testbot.Tool(t, "new-user/node/"+name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			repo.Write(name, string(data))
+		}
+	}
+	repo.Env = []string{
+		"npm_config_offline=true", "npm_config_audit=false", "npm_config_update_notifier=false", "npm_config_cache=" + testbot.Tool(t, "new-user/npm-cache"),
+		"PIP_NO_INDEX=1", "PIP_DISABLE_PIP_VERSION_CHECK=1", "PIP_FIND_LINKS=" + testbot.Tool(t, "new-user/wheels"),
+	}
+	repo.Commit("Add the server")
+	return repo
+}
