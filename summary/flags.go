@@ -30,6 +30,7 @@ var flagMeanings = map[result.FlagCode]string{
 	result.ModelsSkipped:    "the models were skipped; only the probe and the hook ran",
 	result.EventsSkipped:    "events with no handler were skipped",
 	result.CutShort:         "the run stopped before its plan was done",
+	result.Unpriced:         "the provider reports no cost, so the dollar budget cannot bind",
 	result.ShardMissing:     "a shard's results are missing",
 	result.Unpaired:         "the sides were measured at different times, so times never decide",
 	result.SelfReported:     "the pull request's own workflow measured this, and could have forged it",

@@ -120,7 +120,7 @@ func checkInert(t rapid.TB, f forgery) {
 	checkMarkdown(t, summary.Entry(f.Report, f.Context), min(len(f.Context.RunID), 1))
 
 	terminal, headline := summary.Terminal(f.Report, false), summary.Headline(f.Report)
-	pagetest.CheckLog(t, terminal+headline)
+	pagetest.CheckLog(t, terminal+summary.Label(f.Report)+headline)
 	pagetest.CheckLog(t, ownColors.ReplaceAllString(summary.Terminal(f.Report, true), ""))
 	if utf8.RuneCountInString(headline) > 140 || strings.Contains(headline, "\n") {
 		t.Fatalf("not a commit status: %q", headline)

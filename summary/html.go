@@ -53,7 +53,7 @@ func HTML(report *result.Report, samples []result.Pair) (string, error) {
 		Why:      page.HTML(v.section("Where the sides first differed", v.firstDifferences()...)...),
 		Changes:  v.changePlots(), Growth: v.growthPlots(),
 		Tables: page.HTML(slices.Concat(
-			v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
+			v.taskSection(),
 			v.section("Settings side by side", v.settingTables(true)...),
 			v.section("Hook stages", v.stageTable()...),
 			v.section("Flags", v.legend()...),

@@ -26,7 +26,7 @@ func Comment(report *result.Report, context Context) string {
 	v := newView(report, context, brief)
 	verdict := page.Heading{Level: 4, Line: v.verdictLine(v.style().icon + " benchbot ")}
 	details := slices.Concat(
-		v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
+		v.taskSection(),
 		v.hookSections(),
 		v.section("Hook events (base → head)", means(v.events(), deciding)...),
 	)
@@ -52,7 +52,7 @@ func Markdown(report *result.Report, context Context) string {
 	blocks := slices.Concat(
 		[]page.Block{page.Heading{Level: 1, Line: v.title("benchbot")}, v.verdictLine(v.style().icon + " "), v.scopeLine(true)},
 		v.findings(),
-		v.section("Tasks (base → head)", means(v.tasks(), everyMetric)...),
+		v.taskSection(),
 		v.hookSections(),
 		v.section("Flags", v.legend()...),
 		v.appendix(),

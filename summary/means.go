@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -19,8 +20,13 @@ func (v view) events() []*result.Cell {
 	return v.where(func(c *result.Cell) bool { return c.Suite == result.Hook })
 }
 
-// means gives a row to each cell and a column to each metric.
-func means(cells []*result.Cell, show func(reading) bool) []page.Block {
+// grid gives a row to each cell and a column to each metric.
+type grid struct {
+	page.Table
+	cells []*result.Cell
+}
+
+func newGrid(cells []*result.Cell, show func(reading) bool, write func(reading) string) *grid {
 	const mostColumns = 12
 	var metrics []string
 	for _, cell := range cells {
@@ -30,19 +36,68 @@ func means(cells []*result.Cell, show func(reading) bool) []page.Block {
 			}
 		}
 	}
-	var rows [][]page.Span
+	g := &grid{page.Table{Header: append([]string{"case", "variant"}, metrics...)}, cells}
 	for _, cell := range cells {
 		values := make([]page.Span, len(metrics))
 		for _, r := range readings(cell) {
 			if column := slices.Index(metrics, r.metric()); column >= 0 {
-				values[column] = page.Text(r.valuesAndChange())
+				values[column] = page.Text(write(r))
 			}
 		}
-		status, tone := cellStatus(cell)
-		rows = append(rows, slices.Concat(page.Texts(caseName(cell.CellID), variantName(cell.CellID)), values,
-			[]page.Span{page.Text(status).In(tone), page.Text(flagCodes(cell)).In(page.Warning)}))
+		g.Rows = append(g.Rows, append(page.Texts(caseName(cell.CellID), variantName(cell.CellID)), values...))
 	}
-	return table(slices.Concat([]string{"case", "variant"}, metrics, []string{"status", "flags"}), rows, mostRows)
+	return g
+}
+
+func (g *grid) addColumn(title string, write func(*result.Cell) page.Span) {
+	g.Header = append(g.Header, title)
+	for i, cell := range g.cells {
+		g.Rows[i] = append(g.Rows[i], write(cell))
+	}
+}
+
+func (g *grid) blocks() []page.Block { return table(g.Header, g.Rows, mostRows) }
+
+func means(cells []*result.Cell, show func(reading) bool) []page.Block {
+	grid := newGrid(cells, show, reading.valuesAndChange)
+	grid.addColumn("status", statusSpan)
+	grid.addColumn("flags", flagsSpan)
+	return grid.blocks()
+}
+
+// narrowMeans leaves changes and flags to other sections, so as to fit a terminal.
+func narrowMeans(cells []*result.Cell) []page.Block {
+	grid := newGrid(cells, deciding, reading.values)
+	grid.addColumn("status", statusSpan)
+	return grid.blocks()
+}
+
+func statusSpan(cell *result.Cell) page.Span {
+	status, tone := cellStatus(cell)
+	return page.Text(status).In(tone)
+}
+
+func flagsSpan(cell *result.Cell) page.Span { return page.Text(flagCodes(cell)).In(page.Warning) }
+
+// floorNote says why figures that differ can be the same, if any of the cells needs that said.
+func floorNote(cells []*result.Cell) []page.Block {
+	var floored []reading
+	for _, cell := range cells {
+		for _, r := range readings(cell) {
+			if change, _ := r.change(); r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > result.Band {
+				floored = append(floored, r)
+			}
+		}
+	}
+	if len(floored) == 0 {
+		return nil
+	}
+	floors := distinct(floored, func(r reading) string { return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric() })
+	return paragraph("A change within ±3%, or under its floor (" + strings.Join(floors, ", ") + "), counts as the same.")
+}
+
+func (v view) taskSection() []page.Block {
+	return v.section("Tasks (base → head)", append(means(v.tasks(), everyMetric), floorNote(v.tasks())...)...)
 }
 
 // cellStatus is "same", or else each deciding metric that is not.

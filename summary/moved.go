@@ -132,7 +132,7 @@ func (s shift) rows(mostConfirmed int) [][]page.Span {
 func movedRow(prefix string, r reading) []page.Span {
 	id := r.cell.CellID
 	return append(page.Texts(prefix+caseName(id), variantName(id), r.metric(), r.base(), r.head(), r.changeWithInterval()),
-		page.Text(r.status()).In(statusTone(r.status())), page.Text(flagCodes(r.cell)).In(page.Warning))
+		page.Text(r.status()).In(statusTone(r.status())), flagsSpan(r.cell))
 }
 
 // summaryRow stands for several cells, and gives the range of their changes.

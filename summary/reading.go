@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/summary/internal/page"
@@ -110,7 +111,11 @@ func (r reading) values() string {
 	if r.base() == r.head() {
 		return r.base()
 	}
-	return r.base() + " → " + r.head()
+	base, head := r.base(), r.head()
+	if figure, unit, ok := strings.Cut(base, " "); ok && strings.HasSuffix(head, " "+unit) {
+		base = figure
+	}
+	return base + " → " + head
 }
 
 // valuesAndChange adds the change when it is past the band.

@@ -35,12 +35,17 @@ func (v view) verdict() result.Verdict {
 
 func (v view) style() verdictStyle { return verdictStyles[v.verdict()] }
 
+// reason is the line that explains an inconclusive or error verdict.
+func (v view) reason() string {
+	line, _, _ := strings.Cut(strings.TrimSpace(v.Reason), "\n")
+	return message(line)
+}
+
 // finding says in a clause why the verdict is what it is.
 func (v view) finding() string {
 	went := func(status result.Status) string {
 		return cmp.Or(some(v.subjects(status), 2), "something") + " got " + string(status)
 	}
-	reason, _, _ := strings.Cut(strings.TrimSpace(v.Reason), "\n")
 	switch v.Verdict {
 	case result.Improved:
 		return went(result.Better)
@@ -51,9 +56,9 @@ func (v view) finding() string {
 	case result.NoChange:
 		return "no measurable difference between base and head"
 	case result.Inconclusive:
-		return cmp.Or(message(reason), "too little evidence to judge")
+		return cmp.Or(v.reason(), "too little evidence to judge")
 	case result.Error:
-		return cmp.Or(message(reason), "the run could not measure")
+		return cmp.Or(v.reason(), "the run could not measure")
 	}
 	return fmt.Sprintf("the report's verdict, %q, is not one that this version knows", name(string(v.Verdict)))
 }

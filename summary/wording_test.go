@@ -190,3 +190,13 @@ func TestRenderingLeavesTheReportAsItWas(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestALabelShowsOneSideAndJudgesNothing(t *testing.T) {
+	cell := result.Cell{
+		CellID: task("fifo_hang", 0).CellID, Pairs: 3, Flags: []result.Flag{{Code: result.Errored, Message: "1 of 3 trials failed"}},
+		Metrics: metrics{result.Accuracy: {Head: new(0.5)}, result.TotalTokens: {Head: new(1204.0)}},
+	}
+	text := summary.Label(&result.Report{Head: result.Revision{Label: "before"}, Cells: []result.Cell{cell}})
+	wantIn(t, text, "label before", `fifo_hang +probe \(no model\) +50% +1,204 +3\n`, "1 of 3 trials failed")
+	wantNotIn(t, text, "n/a", "→", "unknown", "status", "verdict")
+}

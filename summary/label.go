@@ -1,0 +1,29 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// Label returns a terminal table of one side measured alone, which the report
+// holds as head. With nothing to compare, it gives no verdict and no status.
+func Label(report *result.Report) string {
+	v := newView(report, Context{}, complete)
+	return page.Terminal(false, slices.Concat(
+		[]page.Block{page.Line(revisionSpans("label", v.Head, true))},
+		v.section("Tasks", headMeans(v.tasks(), everyMetric)...),
+		v.section("Hook events", headMeans(v.events(), deciding)...),
+		v.section("Flags", list(v.runFlags(), v.flagLegend())...),
+		v.section("Problems", list(v.problemList())...),
+		paragraph(v.spend()),
+		paragraph(sentence(v.reason())), v.logTail(),
+	)...)
+}
+
+func headMeans(cells []*result.Cell, show func(reading) bool) []page.Block {
+	grid := newGrid(cells, show, reading.head)
+	grid.addColumn("trials", func(cell *result.Cell) page.Span { return page.Textf("%d", cell.Pairs) })
+	return grid.blocks()
+}
