@@ -79,25 +79,32 @@ func statusSpan(cell *result.Cell) page.Span {
 
 func flagsSpan(cell *result.Cell) page.Span { return page.Text(flagCodes(cell)).In(page.Warning) }
 
-// floorNote says why figures that differ can be the same, if any of the cells needs that said.
-func floorNote(cells []*result.Cell) []page.Block {
+// sameNote says why figures that differ can be the same, when some of the cells need that said.
+func sameNote(cells []*result.Cell) []page.Block {
 	var floored []reading
+	var notes []string
+	scoredApart := false
 	for _, cell := range cells {
+		score := readingOf(cell, cell.Score())
+		scoredApart = scoredApart || score.base() != score.head()
 		for _, r := range readings(cell) {
 			if change, _ := r.change(); r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > result.Band {
 				floored = append(floored, r)
 			}
 		}
 	}
-	if len(floored) == 0 {
-		return nil
+	if len(floored) > 0 {
+		floors := distinct(floored, func(r reading) string { return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric() })
+		notes = append(notes, "A change within ±3%, or under its floor ("+strings.Join(floors, ", ")+"), counts as the same.")
 	}
-	floors := distinct(floored, func(r reading) string { return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric() })
-	return paragraph("A change within ±3%, or under its floor (" + strings.Join(floors, ", ") + "), counts as the same.")
+	if scoredApart {
+		notes = append(notes, "Costs are judged only on pairs that scored alike.")
+	}
+	return paragraph(strings.Join(notes, " "))
 }
 
 func (v view) taskSection() []page.Block {
-	return v.section("Tasks (base → head)", append(means(v.tasks(), everyMetric), floorNote(v.tasks())...)...)
+	return v.section("Tasks (base → head)", append(means(v.tasks(), everyMetric), sameNote(v.tasks())...)...)
 }
 
 // cellStatus is "same", or else each deciding metric that is not.

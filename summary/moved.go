@@ -184,7 +184,7 @@ func (r reading) subject() string {
 	id := r.cell.CellID
 	switch {
 	case !isTotal(id):
-		return caseName(id) + " " + r.metric()
+		return r.metric() + " on " + caseName(id)
 	case id.Suite == result.Hook:
 		return fmt.Sprintf("%s at %s", r.metric(), variantName(id))
 	}

@@ -44,7 +44,7 @@ func figure(value float64) string {
 	case size >= 0.1:
 		return decimal(value, 2)
 	}
-	return decimal(value, 4)
+	return decimal(value, 3)
 }
 
 // hundredths writes a share out of 100. It never rounds up to 100, which would read as "all".

@@ -11,13 +11,13 @@ import (
 
 // changePlot shows one metric's change in every cell, on one axis. Positions run from 0 to 100.
 type changePlot struct {
-	Metric, Direction         string
+	Metric, Remark            string
 	Ticks                     []tick
 	Zero, BandFrom, BandWidth float64
 	Rows                      []changeRow // the totals and what moved
 	Others                    []changeRow // folded
 	OthersTitle               string
-	Flat                      bool // every cell is the same
+	Open                      bool
 }
 
 type changeRow struct {
@@ -42,9 +42,26 @@ func (v view) changePlots() []changePlot {
 	slices.SortStableFunc(groups, func(a, b []reading) int { return cmp.Compare(rank[a[0].spec.Name], rank[b[0].spec.Name]) })
 	var plots []changePlot
 	for _, group := range first(groups, mostPlots) {
-		plots = append(plots, plotChanges(group))
+		plot := plotChanges(group)
+		plot.Remark, plot.Open = v.plotRemark(group)
+		plots = append(plots, plot)
 	}
 	return plots
+}
+
+// plotRemark sums a plot up. Those that moved are open; if none did, those that came nearest.
+func (v view) plotRemark(group []reading) (remark string, open bool) {
+	direction := "lower is better"
+	if group[0].spec.HigherIsBetter() {
+		direction = "higher is better"
+	}
+	switch {
+	case slices.ContainsFunc(group, func(r reading) bool { return r.Status.Moved() }):
+		return direction, true
+	case slices.ContainsFunc(group, func(r reading) bool { return r.Status != result.Same }):
+		return "no confirmed change; " + direction, len(v.shifts) == 0
+	}
+	return "same in every cell", false
 }
 
 func plotChanges(group []reading) changePlot {
@@ -54,22 +71,17 @@ func plotChanges(group []reading) changePlot {
 			trueFirst(a.Status == result.Worse, b.Status == result.Worse),
 			trueFirst(a.Status.Moved(), b.Status.Moved()),
 			trueFirst(isTotal(a.cell.CellID), isTotal(b.cell.CellID)),
+			cmp.Compare(b.size(), a.size()),
 		)
 	})
 	shown := first(group, mostOpen+mostFolded)
 	axis := newChangeAxis(shown)
 	plot := changePlot{
-		Metric: group[0].metric(), Direction: "lower is better", Ticks: axis.ticks(), Flat: true,
+		Metric: group[0].metric(), Ticks: axis.ticks(),
 		Zero: axis.position(0), BandFrom: axis.position(-result.Band),
 		BandWidth: axis.position(result.Band) - axis.position(-result.Band),
 	}
-	if group[0].spec.HigherIsBetter() {
-		plot.Direction = "higher is better"
-	}
 	for _, r := range shown {
-		if r.Status != result.Same {
-			plot.Flat = false
-		}
 		if len(plot.Rows) < mostOpen && (r.Status.Moved() || isTotal(r.cell.CellID)) {
 			plot.Rows = append(plot.Rows, axis.row(r))
 		} else {
@@ -106,7 +118,7 @@ func newChangeAxis(group []reading) changeAxis {
 			axis.from, axis.to = min(axis.from, axis.scale(value)), max(axis.to, axis.scale(value))
 		}
 	}
-	margin := (axis.to - axis.from) * 0.06
+	margin := (axis.to - axis.from) * 0.09
 	axis.from, axis.to = axis.from-margin, axis.to+margin
 	return axis
 }

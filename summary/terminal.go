@@ -15,7 +15,7 @@ func Terminal(report *result.Report, color bool) string {
 	v.differences = brief.differences
 	return page.Terminal(color, slices.Concat(
 		[]page.Block{v.scopeLine(true)},
-		v.section("Tasks (base → head)", append(narrowMeans(v.tasks()), floorNote(v.tasks())...)...),
+		v.section("Tasks (base → head)", append(narrowMeans(v.tasks()), sameNote(v.tasks())...)...),
 		v.section("Hook (base → head)", append(narrowMeans(v.where(isHookTotal)), v.growthSentences()...)...),
 		v.section("Settings side by side", v.settingTables(true)...),
 		v.section("Flags", list(v.runFlags(), v.flagLegend(), v.unknowns())...),

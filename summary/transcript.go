@@ -139,7 +139,7 @@ func turns(steps []result.Step) []turn {
 		case step.TimedOut:
 			t.Role += ", timed out"
 		case step.IsError:
-			t.Role += ", failed"
+			t.Role += ", returned an error"
 		case step.Truncated:
 			t.Role += ", result cut"
 		}

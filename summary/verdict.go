@@ -19,7 +19,7 @@ type verdictStyle struct {
 var verdictStyles = map[result.Verdict]verdictStyle{
 	result.Improved:     {"🟢", page.Good, "Nothing to fix."},
 	result.NoChange:     {"⚪", "", "Nothing to do."},
-	result.Inconclusive: {"🟡", page.Warning, "Mend that and run it again."},
+	result.Inconclusive: {"🟡", page.Warning, "Do not read this as a pass."},
 	result.Regressed:    {"🔴", page.Bad, "Look before you merge."},
 	result.Mixed:        {"🟠", page.Bad, "Weigh the trade before you merge."},
 	result.Error:        {"🔴", page.Bad, "Fix that and run it again."},
@@ -131,7 +131,7 @@ func (v view) coverage() string {
 	}
 	text := decimal(float64(v.Coverage.Usable), 0) + " of " + count(v.Coverage.Planned, "pair") + " usable"
 	if v.Coverage.Extra > 0 {
-		text += ", " + decimal(float64(v.Coverage.Extra), 0) + " more to confirm"
+		text += ", plus " + decimal(float64(v.Coverage.Extra), 0) + " that checked what moved"
 	}
 	return text
 }

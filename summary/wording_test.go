@@ -155,11 +155,11 @@ func TestLabelsStandInForCommits(t *testing.T) {
 
 func TestHeadlines(t *testing.T) {
 	for want, report := range map[string]*result.Report{
-		"no_change: no measurable difference between base and head":                      quietReport(),
-		"regressed: fifo_hang accuracy, claude/prompt-cjk fidelity and 1 more got worse": regressedReport(),
-		"error: head: build exited 1 after 14s":                                          errorReport(),
-		"inconclusive: shard 2 of 3 is missing":                                          {Verdict: result.Inconclusive, Reason: "shard 2 of 3 is missing"},
-		`error: the report's verdict, "fine", is not one that this version knows`:        {Verdict: "fine"},
+		"no_change: no measurable difference between base and head":                            quietReport(),
+		"regressed: accuracy on fifo_hang, fidelity on claude/prompt-cjk and 1 more got worse": regressedReport(),
+		"error: head: build exited 1 after 14s":                                                errorReport(),
+		"inconclusive: shard 2 of 3 is missing":                                                {Verdict: result.Inconclusive, Reason: "shard 2 of 3 is missing"},
+		`error: the report's verdict, "fine", is not one that this version knows`:              {Verdict: "fine"},
 	} {
 		if got := summary.Headline(report); got != want {
 			t.Errorf("got %q, want %q", got, want)
