@@ -55,8 +55,8 @@ func TestProbeRefusesAnAgentThatSpeaksOnlyResponses(t *testing.T) {
 
 func TestHungAgentLeavesNoProcess(t *testing.T) {
 	r := agentRig(t, "live.pipe")
-	r.config.Readtool.ToolTimeout = 2 * time.Second
-	if trial := r.single(colour); !strings.Contains(trial.Error, "read call timed out") || trial.ProviderFault || trial.Values[result.ToolS] != 2 {
+	r.config.Readtool.ToolTimeout = time.Second
+	if trial := r.single(colour); !strings.Contains(trial.Error, "read call timed out") || trial.ProviderFault || trial.Values[result.ToolS] != 1 {
 		t.Errorf("values %v, error %q", trial.Values, trial.Error)
 	}
 	r.wantNoSurvivors()

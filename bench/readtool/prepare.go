@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/benchbot/benchbot/internal/gateway"
 	"github.com/benchbot/benchbot/internal/probe"
@@ -77,7 +76,7 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	defer s.worlds.give(place)
 	r := s.newRun(side, first, model, place)
 	r.serving.Scout = true
-	r.serving.Timeout = r.startLimit() + max(r.serving.Timeout-r.startLimit(), time.Second) // a slow start is reported as such
+	r.serving.Timeout = min(r.serving.Timeout, 2*r.startLimit())
 	record, err := r.perform(ctx)
 	switch {
 	case err != nil:

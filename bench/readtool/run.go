@@ -32,7 +32,7 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, place *
 	r := &run{
 		suite: s, config: cfg, task: chosen, world: place,
 		launch:  subject.Launch{Checkout: checkout, Vars: place.vars(), Env: cfg.Env},
-		serving: gateway.Trial{Model: model, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
+		serving: gateway.Trial{Model: model, Prompt: chosen.Prompt, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
 	}
 	hidden := place.vars()
 	hidden["REV"] = checkout.Dir
@@ -57,7 +57,7 @@ func (r *run) isAgent() bool { return r.config.Agent != "" }
 
 // startLimit is how long a server may take to list its tools.
 func (r *run) startLimit() time.Duration {
-	return min(max(30*time.Second, r.config.ToolTimeout), max(r.config.Timeout, 5*time.Second))
+	return max(30*time.Second, r.config.ToolTimeout)
 }
 
 // perform runs the trial. The subject's failure is in the record; an error ends the whole run.

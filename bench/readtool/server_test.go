@@ -36,12 +36,12 @@ func TestProbeNeedsNoKeyAndRepeatsExactly(t *testing.T) {
 
 func TestBadCallCostsOneCallNotTheTrial(t *testing.T) {
 	for do, want := range map[string]string{
-		"hang": "timed out after 2s", "crash": "exited with code 7", "flood": "limit of 64 MiB", "refuse": "cannot do that",
+		"hang": "timed out after 1s", "crash": "exited with code 7", "flood": "limit of 64 MiB", "refuse": "cannot do that",
 	} {
 		t.Run(do, func(t *testing.T) {
 			r := newRig(t, calling(act(do), readNote))
 			if do == "hang" {
-				r.config.Readtool.ToolTimeout = 2 * time.Second
+				r.config.Readtool.ToolTimeout = time.Second
 				defer r.wantNoSurvivors()
 			}
 			trial := r.single(colour)
@@ -131,7 +131,7 @@ func TestPrepareNamesTheCause(t *testing.T) {
 		"server exits": {func(r *rig) { r.changeHead().MCP = `sh -c 'echo usage; echo no module for $MY_LOGIN >&2; exit 4'` },
 			[]string{"head: the MCP server did not start", "code 4", `had "usage"`, "no module for $MY_LOGIN"}},
 		"server is silent": {func(r *rig) { r.config.Readtool.MCP, r.config.Readtool.Timeout = "sleep 600", time.Second },
-			[]string{"base: the MCP server did not start", "handshake within"}},
+			[]string{"base: the MCP server did not start", "timed out after 1s"}},
 		"no such program": {func(r *rig) { r.changeHead().MCP = `"$REV/server"` }, []string{"head:", "no such file"}},
 		"no key":          {func(r *rig) { r.setup.Host.Environ = nil }, []string{"FAKE_KEY is not set", "--model probe"}},
 		"no workspace":    {func(r *rig) { r.config.Readtool.Tasks[0].Workspace = "evals/note.txt" }, []string{"task colour", "not a folder"}},

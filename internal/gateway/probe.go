@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/internal/probe"
 	"github.com/benchbot/benchbot/internal/result"
@@ -41,6 +42,9 @@ func (s *Session) transcriptSoFar() result.Transcript {
 	defer s.mu.Unlock()
 	transcript := s.task.transcript
 	transcript.Steps = slices.Clone(transcript.Steps)
+	if s.trial.Prompt != "" && strings.Contains(transcript.Prompt, s.trial.Prompt) {
+		transcript.Prompt = s.trial.Prompt
+	}
 	return transcript
 }
 

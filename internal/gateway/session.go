@@ -16,6 +16,8 @@ import (
 // Trial says how one trial's calls are served.
 type Trial struct {
 	Model string // or result.Probe
+	// Prompt is the task, which the probe tells apart from what an agent wraps around it.
+	Prompt string
 	// Mask holds this side's paths.
 	Mask     mask.Mask
 	Timeout  time.Duration
