@@ -109,7 +109,7 @@ func (p *pipe) readLine() (line []byte, ended time.Time, err error) {
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
 			if long == nil {
-				long = newShortener(piece, maxString)
+				long = &shortener{limit: maxString}
 			}
 			long.write(piece)
 			continue
@@ -126,7 +126,7 @@ func (p *pipe) readLine() (line []byte, ended time.Time, err error) {
 		}
 		ended = time.Now()
 		long.write(piece)
-		return bytes.TrimSpace(long.bytes()), ended, nil
+		return bytes.TrimSpace(long.kept), ended, nil
 	}
 }
 

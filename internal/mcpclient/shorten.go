@@ -6,71 +6,93 @@ import "bytes"
 // six, that is more than a model is shown. It is a multiple of 4, so base64 stays valid.
 const maxString = 768 << 10
 
-// shortener collects a line of JSON, and drops the ends of its long strings as they arrive.
+// Further limits, as multiples of the limit on a string.
+const (
+	arrayFactor  = 2  // once a field of the result is this long, its arrays lose their later elements
+	objectFactor = 4  // and then its objects their later members, which are likelier to be needed
+	lineFactor   = 12 // a line that is still longer is taken for noise
+)
+
+// fieldDepth is the nesting inside a field of a response's result, such as its content.
+const fieldDepth = 3
+
+// shortener collects a line of JSON, and drops the ends of its long strings and lists as they arrive.
+// What it keeps is still JSON, so a large reply costs little memory.
 type shortener struct {
-	// pieces are joined only at the end: growing one slice would double the memory that a flood costs.
-	pieces [][]byte
-	isJSON bool
-	limit  int
+	limit int
+	kept  []byte
+	noise bool
+
+	open       []byte // the brackets around the current byte
+	fieldStart int    // where in kept the current field began
+	dropping   int    // how many brackets must close before bytes are kept again
 
 	inString bool
 	escaped  bool // the next byte follows a backslash
 	digits   int  // how many of a \u escape are still to come
-	length   int  // of the current string, as far as it was kept
-}
-
-func newShortener(start []byte, limit int) *shortener {
-	return &shortener{limit: limit, isJSON: bytes.HasPrefix(bytes.TrimSpace(start), []byte("{"))}
+	length   int  // of the current string
 }
 
 func (s *shortener) write(data []byte) {
-	if !s.isJSON && len(s.pieces) > 0 {
-		return
+	if len(s.kept) == 0 && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		s.kept, s.noise = bytes.Clone(data), true
 	}
-	var kept []byte
-	for len(data) > 0 {
-		if s.full() {
-			data = s.skip(data)
-			if len(data) == 0 {
-				break
+	for ; len(data) > 0 && !s.noise; data = data[1:] {
+		if s.inString && s.length >= s.limit {
+			if data = s.skip(data); len(data) == 0 {
+				return
 			}
 		}
-		n := s.scan(data)
-		kept, data = append(kept, data[:n]...), data[n:]
-	}
-	if len(kept) > 0 {
-		s.pieces = append(s.pieces, kept)
+		if s.inString {
+			s.readString(data[0])
+		} else {
+			s.readStructure(data[0])
+		}
+		if s.dropping == 0 {
+			s.kept = append(s.kept, data[0])
+			s.noise = len(s.kept) > lineFactor*s.limit
+		}
 	}
 }
 
-func (s *shortener) bytes() []byte { return bytes.Join(s.pieces, nil) }
-
-// full reports whether the current string has reached its limit.
-func (s *shortener) full() bool { return s.inString && s.length >= s.limit }
-
-// scan returns how many bytes to keep: all, or those up to where a string fills up.
-func (s *shortener) scan(data []byte) int {
-	for i, c := range data {
-		switch {
-		case s.escaped:
-			if s.escaped = false; c == 'u' {
-				s.digits = 4
-			}
-		case s.digits > 0:
-			s.digits--
-		case c == '"':
-			s.inString, s.length = !s.inString, -1
-		case c == '\\':
-			s.escaped = s.inString
+func (s *shortener) readString(c byte) {
+	switch {
+	case s.escaped:
+		if s.escaped = false; c == 'u' {
+			s.digits = 4
 		}
-		if s.length++; s.inString && s.length >= s.limit {
-			if !s.escaped && s.digits == 0 {
-				return i + 1
-			}
-			s.length = s.limit - 1 // an escape is never split
+	case s.digits > 0:
+		s.digits--
+	case c == '"':
+		s.inString = false
+	case c == '\\':
+		s.escaped = true
+	}
+	if s.length++; s.escaped || s.digits > 0 {
+		s.length = min(s.length, s.limit-1) // an escape is never split
+	}
+}
+
+func (s *shortener) readStructure(c byte) {
+	switch opens, closes := c == '[' || c == '{', c == ']' || c == '}'; {
+	case c == '"':
+		s.inString, s.length = true, 0
+	case opens && s.dropping > 0:
+		s.dropping++
+	case opens:
+		if s.open = append(s.open, c); len(s.open) == fieldDepth {
+			s.fieldStart = len(s.kept)
+		}
+	case closes:
+		if s.dropping = max(s.dropping-1, 0); s.dropping == 0 && len(s.open) > 0 {
+			s.open = s.open[:len(s.open)-1]
+		}
+	case c == ',' && s.dropping == 0 && len(s.open) >= fieldDepth:
+		size := len(s.kept) - s.fieldStart
+		if size > objectFactor*s.limit || size > arrayFactor*s.limit && s.open[len(s.open)-1] == '[' {
+			s.dropping = 1
 		}
 	}
-	return len(data)
 }
 
 // skip returns data from the quote that ends the current string, or nothing.
