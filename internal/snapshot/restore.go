@@ -10,17 +10,7 @@ import (
 const pageSize = 4096
 
 // Restore makes dir equal to the snapshot, creating it if need be. Nothing may be writing to it.
-func (s *Snapshot) Restore(dir string) error {
-	if err := s.root.restore(s.Dir, dir); err != nil {
-		return err
-	}
-	// On a journaling file system this commits what was removed and renamed too.
-	parent, err := os.Open(filepath.Dir(dir))
-	if err != nil {
-		return err
-	}
-	return errors.Join(parent.Sync(), parent.Close())
-}
+func (s *Snapshot) Restore(dir string) error { return s.root.restore(s.Dir, dir) }
 
 func (e *entry) restore(saved, path string) error {
 	found, err := os.Lstat(path)

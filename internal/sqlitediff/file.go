@@ -22,8 +22,10 @@ func open(path, options string) *sql.DB {
 	return db
 }
 
-// A live store is never opened as immutable, which would miss the rows in its write-ahead log.
 func openReadOnly(path string) *sql.DB { return open(path, "mode=ro&_pragma=busy_timeout(5000)") }
+
+// openImmutable takes no lock and creates no file, but would miss the rows in a write-ahead log.
+func openImmutable(path string) *sql.DB { return open(path, "mode=ro&immutable=1") }
 
 // IsDatabase reports whether path is a SQLite file.
 func IsDatabase(path string) bool {

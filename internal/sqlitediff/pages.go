@@ -20,6 +20,8 @@ import (
 const (
 	headerSize      = 100
 	pageSizeAt      = 16
+	writeVersionAt  = 18
+	usesLog         = 2
 	firstTrunkAt    = 32
 	schemaCookieAt  = 40
 	logHeaderSize   = 32
@@ -39,6 +41,8 @@ type touchedRows struct {
 	any     bool // whether a page differs at all
 	unknown bool // whether rows outside rowids may have changed
 	rowids  map[int64]bool
+	// closed says that the store uses a write-ahead log and has none, so no program has it open.
+	closed bool
 }
 
 func (t touchedRows) json() string {
@@ -95,14 +99,18 @@ func (s *savedPages) readLayout() error {
 func (s *savedPages) compare(path string) (touchedRows, error) {
 	touched := touchedRows{rowids: map[int64]bool{}}
 	// The log comes first, so that a checkpoint in between cannot hide a page from both.
-	if err := s.compareLog(path+"-wal", &touched); err != nil {
-		return touched, err
+	logErr := s.compareLog(path+"-wal", &touched)
+	if logErr != nil && !errors.Is(logErr, fs.ErrNotExist) {
+		return touched, logErr
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return touched, err
 	}
 	defer file.Close()
+	var version [1]byte
+	_, _ = file.ReadAt(version[:], writeVersionAt)
+	touched.closed = logErr != nil && version[0] == usesLog
 	err = snapshot.DiffPages(file, s.file, s.pageSize, func(offset int64, page, old []byte) error {
 		s.note(&touched, uint32(offset/int64(s.pageSize))+1, page, old)
 		return nil
@@ -113,9 +121,7 @@ func (s *savedPages) compare(path string) (touchedRows, error) {
 // compareLog takes every frame, committed or not: a rowid too many does no harm.
 func (s *savedPages) compareLog(path string, touched *touchedRows) error {
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer file.Close()

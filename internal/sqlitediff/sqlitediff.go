@@ -34,7 +34,7 @@ func OpenBaseline(path string) (*Baseline, error) {
 	if b.pages, err = openSavedPages(path); err != nil {
 		return nil, err
 	}
-	b.db = open(path, "mode=ro&immutable=1")
+	b.db = openImmutable(path)
 	return b, nil
 }
 
@@ -62,6 +62,9 @@ func (b *Baseline) Compare(path string) (*Change, error) {
 		if touched, err = b.pages.compare(path); err != nil {
 			return nil, err
 		}
+	}
+	if touched.closed {
+		return &Change{baseline: b, db: openImmutable(path), touched: touched}, nil
 	}
 	return &Change{baseline: b, db: openReadOnly(path), touched: touched}, nil
 }
