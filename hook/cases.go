@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/config"
@@ -69,25 +67,13 @@ func expandStrings(value any, vars subject.Vars) any {
 
 func loadCases(cfg *config.Hook, session fixtures.Session) ([]testCase, error) {
 	var cases []testCase
-	var names []string
 	for _, event := range allEvents(cfg, session) {
 		stdin, err := event.Stdin()
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, fmt.Errorf("hook.events: %s: %w", event.Case, err)
-		case event.Name() == "":
-			return nil, fmt.Errorf("hook.events: the payload of %s needs a hook_event_name", event.Case)
-		case slices.Contains(names, event.Case):
-			return nil, fmt.Errorf("hook.events: there already is an event named %s", event.Case)
 		}
-		names = append(names, event.Case)
 		if expect := expectation(cfg, event.Case); !expect.Skip {
 			cases = append(cases, newCase(event, stdin, expect))
-		}
-	}
-	for _, pattern := range slices.Sorted(maps.Keys(cfg.Expect)) {
-		if !slices.ContainsFunc(names, func(name string) bool { return matchesCase(pattern, name) }) {
-			return nil, fmt.Errorf("hook.expect: %q matches no event; the events are %s", pattern, strings.Join(names, ", "))
 		}
 	}
 	return cases, nil
@@ -114,7 +100,7 @@ func expectation(cfg *config.Hook, name string) config.EventExpect {
 	if _, named := cfg.Expect[name]; named {
 		patterns = slices.Insert(patterns, 0, name)
 	}
-	patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return !matchesCase(pattern, name) })
+	patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return !config.MatchesEvent(pattern, name) })
 	var merged config.EventExpect
 	for i, pattern := range patterns {
 		entry := cfg.Expect[pattern]
@@ -123,10 +109,4 @@ func expectation(cfg *config.Hook, name string) config.EventExpect {
 		merged.Marker, merged.Link = cmp.Or(merged.Marker, entry.Marker), cmp.Or(merged.Link, entry.Link)
 	}
 	return merged
-}
-
-// matchesCase lets a star match the slash too, so that "*" is every event.
-func matchesCase(pattern, name string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-	return matched || pattern == name
 }

@@ -132,11 +132,10 @@ func TestPrepareNamesTheSideAndTheCause(t *testing.T) {
 		"no store":      {scriptConfig, script("echo oops >&2; exit 1"), working, "base: the hook created no SQLite store at $DB: it exited 1: oops"},
 		"alone":         {scriptConfig, nil, script("true"), "head: the hook created no SQLite store"},
 		"other path":    {scriptConfig + "  db: $HOME/x.db", working, working, "base: hook.db is $HOME/x.db, but the hook wrote to $DB"},
-		"shared path":   {scriptConfig + "  db: $REV/x.db", working, working, "each trial needs a fresh copy"},
+		"shared path":   {scriptConfig + "  env: {STORE: $REV/x.db}\n  db: $STORE", working, working, "each trial needs a fresh copy"},
 		"bad rows":      {scriptConfig + "  rows: SELECT body FROM log", working, working, "base: hook.rows failed: SQL logic error: no such column: body"},
 		"bad links":     {scriptConfig + "  links: SELECT count(*) FROM edges", nil, working, "head: hook.links failed"},
 		"bad fill":      {strings.Replace(scriptConfig, "log", "notes", 1), nil, working, "head: hook.fill failed"},
-		"bad expect":    {scriptConfig + "  expect: {claude/promt: {skip: true}}", nil, working, `"claude/promt" matches no event`},
 		"no hooks file": {"\n  hooks_json: hooks.json", nil, working, "head: hook.hooks_json: cannot read hooks.json"},
 	} {
 		t.Run(name, func(t *testing.T) {
