@@ -3,6 +3,7 @@ package summary_test
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -78,10 +79,11 @@ func TestThePlotPlacesEveryChange(t *testing.T) {
 		cell.Metrics = metrics{result.SpawnMS: cell.Metrics[result.SpawnMS]}
 		report.Cells = append(report.Cells, cell)
 	}
-	marks := regexp.MustCompile(`"interval" x1="(.*?)%" x2="(.*?)%".*?cx="(.*?)%"`).FindAllStringSubmatch(checkHTML(t, report, nil), -1)
+	marks := regexp.MustCompile(`(?s)<span>event\d.*?"interval" x1="(.*?)%" x2="(.*?)%".*?cx="(.*?)%"`).FindAllStringSubmatch(checkHTML(t, report, nil), -1)
 	if len(marks) != 3 {
 		t.Fatalf("%d changes are drawn, want 3", len(marks))
 	}
+	slices.SortFunc(marks, slices.Compare) // by name
 	at := func(row, part int) float64 {
 		position, _ := strconv.ParseFloat(marks[row][part], 64)
 		return position
