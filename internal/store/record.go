@@ -7,8 +7,10 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
@@ -68,7 +70,7 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) err
 		return err
 	}
 	if r.TaskID == "" {
-		return fmt.Errorf("a record has no task_id")
+		return errors.New("a record has no task_id")
 	}
 	r.Values = map[result.Metric]float64{}
 	for _, spec := range pair.Cell.Metrics() {
@@ -87,6 +89,9 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) err
 			return fmt.Errorf("task %q: %s is %g, outside 0 to %g", r.TaskID, spec.Name, *value, limit)
 		}
 		r.Values[spec.Name] = *value
+	}
+	if usd := r.Usage.USD; usd != nil && math.Abs(*usd) > maxValue {
+		return fmt.Errorf("task %q: a cost of %g dollars is past the limit of %g", r.TaskID, *usd, maxValue)
 	}
 	if r.Error != nil {
 		r.Trial.Error = *r.Error

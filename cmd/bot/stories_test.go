@@ -1,0 +1,71 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/benchbot/benchbot/internal/testbot"
+)
+
+const referenceConfig = `version: 1
+readtool:
+  mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
+hook:
+  command: '"$BOT" tools memhook --settings "$REV/tools/settings.json" --harness "$HARNESS"'
+  env: {MEMHOOK_DB: $DB}
+  rows: SELECT content, summary, metadata FROM memories
+  fill: INSERT INTO memories(content) VALUES (:text)
+  scales: [20]
+`
+
+// Each story starts in repo/, on a branch off main, with the reference subject committed.
+// The files of its archive lie one folder up.
+func TestStories(t *testing.T) {
+	bot := testbot.Binary(t)
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "stories"),
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			repo := referenceRepo(t)
+			env.Cd = filepath.Join(env.WorkDir, "repo")
+			env.Setenv("PATH", filepath.Dir(bot)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			for _, role := range []string{"AUTHOR", "COMMITTER"} {
+				env.Setenv("GIT_"+role+"_NAME", "test")
+				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+			}
+			return os.Rename(repo.Dir, env.Cd)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+func referenceRepo(t *testing.T) *testbot.Repo {
+	repo := testbot.NewRepo(t)
+	repo.Write(".github/benchbot.yml", referenceConfig)
+	repo.Write("tools/settings.json", "{}\n")
+	repo.Commit("Add the tools")
+	repo.Git("checkout", "--quiet", "-b", "change")
+	return repo
+}
+
+// exits runs a program that must end with the given code: exits 2 bot compare.
+func exits(script *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := script.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		script.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		script.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}

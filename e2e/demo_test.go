@@ -1,0 +1,62 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/internal/testbot"
+)
+
+func TestInstalledDemoFindsBothMendsOutsideTheCheckout(t *testing.T) {
+	bin, elsewhere := t.TempDir(), t.TempDir()
+	install := exec.Command("go", "install", "./cmd/bot")
+	install.Dir, install.Env = testbot.Root(t), append(os.Environ(), "GOBIN="+bin)
+	if output, err := install.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	git, err := exec.LookPath("git")
+	if err == nil {
+		err = os.Symlink(git, filepath.Join(bin, "git"))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	demo := exec.Command(filepath.Join(bin, "bot"), "demo", "--out", "out")
+	demo.Dir, demo.Env = elsewhere, []string{"PATH=" + bin}
+	output, err := demo.Output()
+	if err != nil || !strings.Contains(string(output), "fifo_hang") || !strings.Contains(string(output), "10000 rows") {
+		t.Fatalf("%v\n%s", err, output)
+	}
+
+	report, err := store.ReadReport(filepath.Join(elsewhere, "out"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("took %.0f s", report.Seconds)
+	if report.Verdict != result.Improved || len(report.Cells) != 12+18*3 {
+		t.Errorf("got %s on %d cells\n%s", report.Verdict, len(report.Cells), output)
+	}
+	for _, cell := range append(report.Cells, report.Totals...) {
+		want := map[result.Metric]result.Status{}
+		switch {
+		case cell.Case == "fifo_hang":
+			want[result.Accuracy] = result.Better
+		case cell.Case == result.AllCases && cell.Variant == "10000":
+			want[result.SpawnMS] = result.Better
+		case cell.Case != result.AllCases && cell.Suite == result.Readtool:
+			want[result.Accuracy], want[result.TotalTokens] = result.Same, result.Same
+		}
+		for metric, status := range want {
+			if got := cell.Metrics[metric].Status; got != status {
+				t.Errorf("%s: %s is %s, want %s", cell.CellID, metric, got, status)
+			}
+		}
+	}
+}
