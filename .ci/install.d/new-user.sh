@@ -7,6 +7,8 @@ if [ ! -e "$root/node/installed" ]; then
   mkdir -p "$root/node"
   npm install --prefix "$root/node" --cache "$root/npm-cache" --ignore-scripts --no-audit --no-fund --save-exact \
     @modelcontextprotocol/sdk@1.32.3 zod@4.6.7 typescript@7.1.2 @types/node@20.9.5
+  # `npm ci` asks for other metadata than `npm install`, so it too must fill the cache.
+  npm ci --prefix "$root/node" --cache "$root/npm-cache" --ignore-scripts --no-audit --no-fund
   rm -rf "$root/node/node_modules"
   touch "$root/node/installed"
 fi

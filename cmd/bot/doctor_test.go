@@ -49,9 +49,10 @@ func TestDoctorSaysHowToMend(t *testing.T) {
 		"failed build":    {doctorServer + "build: echo no compiler; exit 7", 3, `FAIL +build.*exited 7.*no compiler.*To mend: `},
 		"server dies":     {"readtool: {mcp: sh server.sh}\n" + doctorHook, 3, `never names \$REV.*FAIL +start.*server.sh.*To mend: .*\$REV/path.*ok +event`},
 		"wrong root":      {"readtool: {mcp: $BOT tools fileserver $REV}", 3, `FAIL +read.*To mend: It must serve`},
-		"no workspace":    {doctorServer + "  tasks: {id: a, prompt: p, workspace: evals, expect: {contains: x}}", 3, `FAIL.*"evals" is not a folder`},
+		"no workspace":    {doctorServer + "  tasks: {id: a, prompt: p, workspace: evals, expect: {contains: x}}", 3, `FAIL +task.*"evals" is not a folder`},
 		"store elsewhere": {strings.Replace(doctorHook, "$DB", "$HOME/mine.db", 1), 3, `FAIL +store.*mine.db.*To mend: `},
 		"failed check":    {doctorHook + "  expect: {claude/prompt: {stored: false}}", 0, `warn +event.*nothing_stored.*hook.expect`},
+		"hook dies":       {"hook: {command: sh $REV/missing.sh}", 3, `FAIL +(store|event).*\$REV/missing.sh.*To mend: `},
 		"no hooks file":   {"hook: {hooks_json: hooks.json}", 3, `FAIL +hook.*hooks.json.*To mend: `},
 	} {
 		t.Run(name, func(t *testing.T) {

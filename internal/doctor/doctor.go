@@ -49,7 +49,7 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 		e.fail("build", err.Error(), "Make `build` work in a fresh clone: ignored files, such as node_modules, are not in the checkout.")
 		return e.conclude()
 	}
-	e.setup = setup
+	e.setup, e.checkout = setup, setup.Sides[result.Head].Dir
 	if cfg.Build == "" {
 		e.pass("build", "none is configured")
 	} else {
@@ -76,7 +76,7 @@ func (e *examination) checkConfig() {
 }
 
 func (e *examination) checkWorkflows() {
-	paths, _ := filepath.Glob(filepath.Join(e.setup.Sides[result.Head].Dir, ".github", "workflows", "benchbot*.y*ml"))
+	paths, _ := filepath.Glob(filepath.Join(e.checkout, ".github", "workflows", "benchbot*.y*ml"))
 	var unpinned []string
 	for _, path := range paths {
 		if text, err := os.ReadFile(path); err == nil && strings.Contains(string(text), "@"+scaffold.PlaceholderRef) {

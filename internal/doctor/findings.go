@@ -14,6 +14,7 @@ type findings struct {
 	ctx                context.Context
 	out                io.Writer
 	failures, warnings int
+	checkout           string // shown as $REV, since the folder is gone by the time anyone looks
 }
 
 func (f *findings) pass(topic, seen string) { f.print("ok", topic, seen) }
@@ -33,6 +34,10 @@ func (f *findings) print(status, topic, text string) {
 	if f.ctx.Err() != nil {
 		return // after Ctrl-C every step fails, and none says anything about the subject
 	}
+	if f.checkout != "" {
+		text = strings.ReplaceAll(text, f.checkout, "$REV")
+	}
+	text = strings.TrimPrefix(text, "head: ") // there is no other side
 	// Much of the text is the subject's, and must not drive the terminal.
 	for line := range strings.SplitSeq(progress.Plain(text), "\n") {
 		if strings.TrimSpace(line) != "" {

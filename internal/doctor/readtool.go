@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -65,6 +66,7 @@ func (e *examination) checkReadtool(ctx context.Context, hasKey bool) {
 		return
 	}
 	defer suite.Close()
+	e.checkWorkspaces()
 	if !e.checkStart(ctx, suite) {
 		return
 	}
@@ -78,16 +80,27 @@ func (e *examination) checkReadtool(ctx context.Context, hasKey bool) {
 	}
 }
 
+func (e *examination) checkWorkspaces() {
+	for _, task := range e.config.Readtool.Tasks {
+		if task.Workspace == "" {
+			continue
+		}
+		folder, err := os.OpenInRoot(e.setup.ConfigRoot, task.Workspace+"/.")
+		if err != nil {
+			e.fail("task", fmt.Sprintf("%s: workspace %q is not a folder of the repository", task.ID, task.Workspace),
+				"Create it, with at least one file that git does not ignore, or correct the path.")
+			continue
+		}
+		_ = folder.Close()
+	}
+}
+
 // checkStart starts the subject, lists its tools and maps them.
 func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) bool {
 	var cells []result.CellID
 	for _, model := range e.config.Readtool.Models {
 		for _, task := range smallTasks {
 			cells = append(cells, taskCell(task, model))
-		}
-		// Preparing the user's tasks checks their workspaces.
-		for _, task := range e.config.Readtool.Tasks {
-			cells = append(cells, taskCell(task.ID, model))
 		}
 	}
 	prepareErr := suite.Prepare(ctx, cells)
@@ -101,11 +114,11 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 		names = append(names, tool.Name)
 	}
 	e.pass("start", "it offers these tools: "+cmp.Or(strings.Join(names, ", "), "none"))
-	if !e.usesProbe() {
-		return prepareErr == nil
+	if !e.usesProbe() && prepareErr == nil {
+		return true
 	}
 	mapping, err := probe.Describe(tools)
-	if err = cmp.Or(err, prepareErr); err != nil {
+	if err = cmp.Or(prepareErr, err); err != nil {
 		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. Without one, list real models under readtool.models.")
 		return false
 	}
