@@ -167,11 +167,14 @@ func passRateTest(strata []stats.Stratum) float64 {
 // It has a verdict and a reason only when the label could not be measured.
 func Describe(run result.Run, pairs []result.Pair) *result.Report {
 	cells := cellsOf(run, pairs)
-	report, _ := tabulate(run, cells, func(c *cell, spec result.MetricSpec) result.Comparison {
+	report, groups := tabulate(run, cells, func(c *cell, spec result.MetricSpec) result.Comparison {
 		return plainComparison(spec, nil, c.figure(result.Head, spec))
 	})
-	for i, c := range cells {
-		report.Cells[i].Pairs, report.Cells[i].Flags = len(c.trials[result.Head]), c.flags(&report.Cells[i])
+	for _, g := range groups {
+		for i, c := range g.cells {
+			g.rows[i].Pairs, g.rows[i].Flags = len(c.trials[result.Head]), c.flags(g.rows[i])
+			g.total.Pairs += g.rows[i].Pairs
+		}
 	}
 	if report.Reason = cmp.Or(run.Error, whyNothingMeasured(run, cells)); report.Reason != "" {
 		report.Verdict = result.Error
