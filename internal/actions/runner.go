@@ -91,15 +91,6 @@ func (r *Runner) AddSummary(markdown string) error {
 	return appendTo(path, markdown)
 }
 
-// IsPrivate reports whether a variable holds an input, a runner's credential, or a file that steers later steps.
-func IsPrivate(name string) bool {
-	switch name {
-	case "GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY":
-		return true
-	}
-	return strings.HasPrefix(name, "INPUT_") || strings.HasPrefix(name, "ACTIONS_")
-}
-
 func appendTo(path, text string) error {
 	if path == "" {
 		return nil

@@ -35,7 +35,7 @@ type Command struct {
 
 var (
 	shaPattern  = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
-	namePattern = regexp.MustCompile(`^[\pL\pN_~][\pL\pN_./:@+~-]*$`)
+	namePattern = regexp.MustCompile(`^[\pL\pN_~*][\pL\pN_./:@+~*-]*$`)
 	looseMarks  = regexp.MustCompile(` ?([=,]) ?`)
 )
 

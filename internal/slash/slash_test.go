@@ -25,7 +25,7 @@ var accepted = map[string]slash.Command{
 	"/Bench Help":                      {Help: true},
 	"/bench\u00a0ABCDEF1\tSuite=HOOK":  {SHA: "abcdef1", Suites: []string{"hook"}},
 	"/bench tasks = a , b,a reps= 5":   {Tasks: []string{"a", "b"}, Reps: 5},
-	"/bench tasks=a tasks=claude/stop": {Tasks: []string{"a", "claude/stop"}},
+	"/bench tasks=a tasks=claude/*":    {Tasks: []string{"a", "claude/*"}},
 	"/bench models=probe,Qwen/q3.8:7b": {Models: []string{"probe", "Qwen/q3.8:7b"}},
 }
 

@@ -140,3 +140,21 @@ func TestPublishRunsAfterACrashOrCancel(t *testing.T) {
 		}
 	}
 }
+
+func TestCopiesInTheDocsAreTheTemplates(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	block := regexp.MustCompile("(?s)```yaml\n((?:#[^\n]*\n)*name: (benchbot[a-z-]*)\n.*?)```")
+	copies := 0
+	for _, page := range append(pages, filepath.Join(root, "README.md")) {
+		text, _ := os.ReadFile(page)
+		for _, match := range block.FindAllStringSubmatch(string(text), -1) {
+			copies++
+			if diff := cmp.Diff(templates.Files(published)[".github/workflows/"+match[2]+".yml"], match[1]); diff != "" {
+				t.Errorf("the copy of %s in %s is out of date:\n%s", match[2], page, diff)
+			}
+		}
+	}
+	if copies < 2 {
+		t.Errorf("found %d copies in the docs", copies)
+	}
+}
