@@ -126,14 +126,17 @@ func TestTheDefaultBranchsBudgetBindsACommand(t *testing.T) {
 	}
 }
 
-func TestAFilteredCommandCannotTurnTheCheckGreen(t *testing.T) {
+func TestAFilteredCommandNeitherPassesNorHidesTheFullRun(t *testing.T) {
 	w := newWorld(t)
 	pull := w.open(fakegithub.Repository, regression)
-	full := w.run(fakegithub.Pushed(pull))
+	full := w.run(fakegithub.Pushed(pull), "INPUT_MODE=plan")
 	filtered := w.run(w.say(fakegithub.Maintainer, "/bench tasks=past_eof"))
 	w.wantEnd(filtered, 0, "no_change")
-	w.wantStatus(pull.HeadSHA, "benchbot", "failure")
+	w.wantStatus(pull.HeadSHA, "benchbot", "pending")
 	w.wantStatus(pull.HeadSHA, "benchbot/manual", "success")
+	w.run(fakegithub.Pushed(pull), "INPUT_PLAN="+full.outputs["plan"])
+	w.wantStatus(pull.HeadSHA, "benchbot", "failure")
+	w.wantIn(w.comment(), "regressed")
 	if full.outputs["matrix"] == filtered.outputs["matrix"] {
 		t.Errorf("it would cancel the full run: both have the matrix %s", full.outputs["matrix"])
 	}

@@ -99,6 +99,17 @@ func TestAForksSkipIsDecidedByThePublisher(t *testing.T) {
 	w.wantStatus(pull.HeadSHA, "benchbot", "error")
 }
 
+func TestAForkOfOurOwnCommitCannotReplaceItsStatus(t *testing.T) {
+	w := newWorld(t)
+	ours := w.open(fakegithub.Repository, harmless)
+	w.plan(fakegithub.Pushed(ours))
+	theirs := &fakegithub.Pull{Number: 8, HeadRepo: fakegithub.Fork, HeadRef: "copy", BaseRef: "main"}
+	w.Push(theirs, nil)
+	theirs.HeadSHA = ours.HeadSHA
+	w.wantEnd(w.run(fakegithub.Completed(theirs, 99), publishing), 3, "error")
+	w.wantStatus(ours.HeadSHA, "benchbot", "pending")
+}
+
 func TestASelfReportNeverReplacesACommandsResult(t *testing.T) {
 	w := newWorld(t)
 	pull := w.open(fakegithub.Fork, harmless)

@@ -43,7 +43,6 @@ func (j *job) measure(ctx context.Context, p *plan) (app.Outcome, error) {
 	j.hideKeysOf(comparison.Config)
 	console := j.console
 	console.Dir, console.Stdout, console.Stderr = j.repo.Root, j.log, j.log
-	defer j.log.Group("Measuring")()
 	outcome, err := compare(ctx, console, comparison)
 	if err != nil {
 		return app.Outcome{}, orCancelled(ctx, err)

@@ -47,7 +47,15 @@ func (s stamp) yieldsTo(other stamp) bool {
 	case other.weak() && s.Source == fromCommand:
 		return false
 	}
-	return other.Started.After(s.Started)
+	return other.Check == s.Check && other.Started.After(s.Started)
+}
+
+// yieldsToStatus is for weak results. A fork can also propose a commit that one of our branches has, and had measured.
+func (s stamp) yieldsToStatus(status forge.Status) bool {
+	if status.Context != s.Check || status.Description == skipReason || strings.HasPrefix(status.Description, statusPrefix[fromForkRun]) {
+		return false
+	}
+	return s.Source == fromForkRun || strings.HasPrefix(status.Description, statusPrefix[fromCommand])
 }
 
 func (j *job) ownsStatus(ctx context.Context, p *plan, shown stamp) bool {
@@ -59,12 +67,10 @@ func (j *job) ownsStatus(ctx context.Context, p *plan, shown stamp) bool {
 		if err != nil {
 			j.log.Printf("Going by the comment alone: %v", err)
 		}
-		yields = slices.ContainsFunc(statuses, func(s forge.Status) bool {
-			return s.Context == p.Check && strings.HasPrefix(s.Description, statusPrefix[fromCommand])
-		})
+		yields = slices.ContainsFunc(statuses, ours.yieldsToStatus)
 	}
 	if yields {
-		j.log.Printf("The status stays as it is: a later run or a /bench set it.")
+		j.log.Printf("The status stays as it is: a later or more trusted run set it.")
 	}
 	return !yields
 }

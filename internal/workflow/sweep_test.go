@@ -40,7 +40,7 @@ func TestThreeShardsGiveWhatOneJobDoesAndAMissingOneIsNamed(t *testing.T) {
 	merged := w.run(event, publishing, plan, results)
 	w.wantEnd(merged, 1, "regressed")
 	if diff := cmp.Diff(exactValues(t, whole), exactValues(t, merged)); diff != "" || len(exactValues(t, whole)) != 4 {
-		t.Errorf("of %d cells and totals, these differ:\n%s\n%s\n%s", len(exactValues(t, whole)), diff, whole.summary, merged.summary)
+		t.Errorf("of %d cells and totals, these differ:\n%s", len(exactValues(t, whole)), diff)
 	}
 	w.wantIn(w.logged(), "sweep of topic against main")
 	w.wantEntries(2)

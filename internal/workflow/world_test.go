@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/benchbot/benchbot/internal/app"
@@ -35,6 +36,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	var alone sync.Mutex // a comparison ends by killing every subject that this process started
 	compare = func(ctx context.Context, console app.Console, c app.Comparison) (app.Outcome, error) {
 		if c.Config.Build == "panic" {
 			panic("a fault of ours")
@@ -42,6 +44,8 @@ func TestMain(m *testing.M) {
 		if len(c.Selection.Tasks) == 0 {
 			c.Selection.Tasks = []string{task}
 		}
+		alone.Lock()
+		defer alone.Unlock()
 		return app.Compare(ctx, console, c)
 	}
 	os.Exit(m.Run())
