@@ -119,7 +119,8 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 	}
 	mapping, err := probe.Describe(tools)
 	if err = cmp.Or(prepareErr, err); err != nil {
-		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. Without one, list real models under readtool.models.")
+		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. Without one, list real models under\n"+
+			"readtool.models, or remove the readtool section if reading files is not this software's job.")
 		return false
 	}
 	e.pass("probe", strings.Join(mapping, "\n"))

@@ -16,11 +16,10 @@ var (
 )
 
 func detectGo(t tree) *server {
-	sources := t.grep(goFile, goServes)
-	if len(sources) == 0 {
+	source := t.serverSource(goFile, goServes)
+	if source == "" {
 		return nil
 	}
-	source := sources[0]
 	// The server may be a library, with its main package elsewhere.
 	programs := goPrograms(t)
 	program := path.Dir(source)

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"path"
 	"regexp"
+	"slices"
 )
 
 // hookFile is a guess at a hook subject.
@@ -15,7 +16,7 @@ type hookFile struct {
 
 var (
 	hooksName    = regexp.MustCompile(`(^|/)hooks\.json$`)
-	hooksCommand = regexp.MustCompile(`"hooks"\s*:[\s\S]*"command"\s*:`)
+	hooksCommand = regexp.MustCompile(`"hooks"\s*:[\s\S]*"type"\s*:\s*"command"`)
 	runsNode     = regexp.MustCompile(`\b(node|bun|npx|tsx)\b|\.[cm]?[jt]s\b`)
 	pluginFile   = regexp.MustCompile(`(?:_ROOT|_DIR)\}?(?:\\")?/([\w./-]+)`)
 	sourceFile   = regexp.MustCompile(`\.(go|[cm]?[jt]s|py)$`)
@@ -27,7 +28,9 @@ func detectHook(t tree) *hookFile {
 	if len(files) == 0 {
 		return nil
 	}
-	found := &hookFile{path: files[0]}
+	// A plugin for several harnesses keeps Claude Code's file here, and most of the built-in events are Claude Code's.
+	standard := slices.IndexFunc(files, func(file string) bool { return path.Base(path.Dir(file)) == "hooks" })
+	found := &hookFile{path: files[max(0, standard)]}
 	if readers := t.grep(sourceFile, storeLookup); len(readers) > 0 {
 		found.storeVariable = submatch(storeLookup, t.read(readers[0]))
 	}

@@ -48,12 +48,12 @@ func nodePackageAbove(t tree, file string) nodePackage {
 }
 
 func detectNode(t tree) *server {
-	sources := t.grep(nodeFile, nodeServes)
-	if len(sources) == 0 {
+	source := t.serverSource(nodeFile, nodeServes)
+	if source == "" {
 		return nil
 	}
-	pkg := nodePackageAbove(t, sources[0])
-	found := &server{language: "Node", source: sources[0], build: pkg.build(t)}
+	pkg := nodePackageAbove(t, source)
+	found := &server{language: "Node", source: source, build: pkg.build(t)}
 	entry, runner := pkg.entry(t, found.source), "node"
 	switch {
 	case !typeScript.MatchString(entry):

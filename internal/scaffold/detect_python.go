@@ -15,11 +15,11 @@ var (
 )
 
 func detectPython(t tree) *server {
-	sources := t.grep(pythonFile, pythonServes)
-	if len(sources) == 0 {
+	source := t.serverSource(pythonFile, pythonServes)
+	if source == "" {
 		return nil
 	}
-	found := &server{language: "Python", source: sources[0]}
+	found := &server{language: "Python", source: source}
 	project, _ := t.above(path.Dir(found.source), "pyproject.toml", "setup.py", "requirements.txt")
 	script := likeliest(pythonScripts(t.read(path.Join(project, "pyproject.toml"))))
 	python := "python3"

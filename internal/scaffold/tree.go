@@ -76,6 +76,15 @@ func (t tree) grep(name, text *regexp.Regexp) []string {
 	return matches
 }
 
+// serverSource returns the likeliest of the matching files that lie nearest the root, or "".
+func (t tree) serverSource(name, text *regexp.Regexp) string {
+	files := t.grep(name, text)
+	if far := slices.IndexFunc(files, func(file string) bool { return remoteness(file) > remoteness(files[0]) }); far >= 0 {
+		files = files[:far]
+	}
+	return likeliest(files)
+}
+
 // above returns the nearest folder, from dir up, that holds one of the names.
 func (t tree) above(dir string, names ...string) (found string, ok bool) {
 	for {
