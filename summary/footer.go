@@ -62,7 +62,7 @@ func (v view) sensitivity() string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return "Smallest change this run could see: " + strings.Join(parts, "; ") + "."
+	return "Smallest change this run could see in one case: " + strings.Join(parts, "; ") + "."
 }
 
 func sampled(s result.Sensitivity) bool {

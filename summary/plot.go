@@ -113,7 +113,11 @@ func newChangeAxis(group []reading) changeAxis {
 		case change <= -1 && axis.unit != result.Share:
 			change = -0.9
 		}
-		low, high, _ := r.interval()
+		// The wide interval of one noisy cell must not squeeze the others, so it may run off the edge.
+		var low, high float64
+		if r.Status.Moved() || isTotal(r.cell.CellID) {
+			low, high, _ = r.interval()
+		}
 		for _, value := range []float64{change, low, high} {
 			axis.from, axis.to = min(axis.from, axis.scale(value)), max(axis.to, axis.scale(value))
 		}
