@@ -78,7 +78,7 @@ func TestErroredTrialScoresZeroAndNamesWhoFailed(t *testing.T) {
 }
 
 func TestWhatNoTrialCanOutliveEndsTheRun(t *testing.T) {
-	for status, says := range map[int]string{401: "refused the key", 402: "no credit", 404: "model's name", 400: "has answered no call"} {
+	for status, says := range map[int]string{401: "refused the key", 402: "no credit", 404: "model's name", 400: "has answered no call", 403: "forbade"} {
 		t.Run(says, func(t *testing.T) {
 			r := newRig(t, func(request) reply { return reply{Status: status, Raw: `{"error":"no, ` + providerKey + `"}`} })
 			trials, err := r.try(colour, result.Base, result.Head)
@@ -87,6 +87,17 @@ func TestWhatNoTrialCanOutliveEndsTheRun(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOneRefusedTaskDoesNotEndTheRun(t *testing.T) {
+	r := newRig(t, func(request) reply { return reply{Status: 400} })
+	other := cell("past_eof", "m")
+	r.must(r.prepare(colour, other))
+	if base, head := r.pair(colour); base.Error == "" || head.Error == "" {
+		t.Errorf("base %+v, head %+v", base, head)
+	}
+	_, err := r.try(other, result.Base, result.Head)
+	wantError(t, err, "has answered no call")
 }
 
 func TestRequestRejectedOnOneSideCountsAgainstIt(t *testing.T) {

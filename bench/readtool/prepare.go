@@ -25,6 +25,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 	if len(cells) == 0 {
 		return nil
 	}
+	s.unrefused = cells
 	if err := s.openGateway(cells); err != nil {
 		return err
 	}

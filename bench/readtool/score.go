@@ -23,7 +23,7 @@ func (r *run) score(record gateway.Record) result.Trial {
 		trial.Values, trial.Flags = measure(record), r.flags(record)
 	}
 	if record.Err != nil {
-		trial.Error, trial.ProviderFault = r.serving.Mask.Hide(record.Err.Error()), kindOf(record.Err, gateway.Outage)
+		trial.Error, trial.ProviderFault = r.serving.Mask.Hide(record.Err.Error()), kindOf(record.Err, gateway.Outage, gateway.Forbidden)
 		trial.Values[result.Accuracy] = 0
 		return trial
 	}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/benchbot/benchbot/bench"
@@ -33,6 +34,9 @@ type Suite struct {
 	tools    map[result.Side][]result.Tool
 	switched sync.Map // the models that turned out to need the Responses API
 	unpriced sync.Once
+
+	mu        sync.Mutex
+	unrefused []result.CellID
 }
 
 var _ bench.Suite = (*Suite)(nil)
@@ -74,7 +78,7 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		tape = &gateway.Tape{}
 	}
 	var trials []result.Trial
-	var rejections []error
+	var refusals []error
 	for position, side := range request.Order {
 		r := s.newRun(side, chosen, request.Cell.Variant, place)
 		if position == 0 {
@@ -86,17 +90,28 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		if err != nil {
 			return nil, s.redactError(err)
 		}
-		if kindOf(record.Err, gateway.Rejected) && !s.gateway.HasAnswered(request.Cell.Variant) {
-			rejections = append(rejections, record.Err)
+		if kindOf(record.Err, gateway.Rejected, gateway.Overflow, gateway.Forbidden) {
+			refusals = append(refusals, record.Err)
 		}
 		trials = append(trials, s.redact(r.score(record)))
 	}
-	// Zeros on both sides would read as "no change", when nothing was measured.
-	if len(rejections) > 0 && len(rejections) == len(trials) {
-		return nil, s.redactError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, rejections[0]))
+	if len(refusals) > 0 && len(refusals) == len(trials) && s.refusesEveryTask(request.Cell) {
+		return nil, s.redactError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, refusals[0]))
 	}
 	s.warnIfUnpriced(request.Cell.Variant, trials)
 	return trials, nil
+}
+
+// refusesEveryTask notes that a cell's pair was refused, and reports whether all that its model was
+// asked has been. Zeros on both sides would then read as "no change", when nothing was measured.
+func (s *Suite) refusesEveryTask(refused result.CellID) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unrefused = slices.DeleteFunc(s.unrefused, func(cell result.CellID) bool {
+		return cell.Case == refused.Case && cell.Variant == refused.Variant
+	})
+	return !s.gateway.HasAnswered(refused.Variant) &&
+		!slices.ContainsFunc(s.unrefused, func(cell result.CellID) bool { return cell.Variant == refused.Variant })
 }
 
 func (s *Suite) warnIfUnpriced(model string, trials []result.Trial) {

@@ -50,7 +50,7 @@ func (t *conversation) hear(c call) {
 			continue
 		}
 		step := &t.transcript.Steps[t.pending[at].step]
-		step.Text, step.Truncated = Cut(heard.Text)
+		step.Text, step.Truncated = Cut(strings.Clone(heard.Text)) // a slice would keep the whole request in memory
 		step.IsError = heard.IsError
 		t.pending, waited = slices.Delete(t.pending, at, at+1), true
 	}

@@ -29,6 +29,8 @@ type FaultKind int
 const (
 	// Outage is the provider's doing, so the pair is no evidence.
 	Outage FaultKind = iota
+	// Forbidden is a block by moderation or region. As with an outage, the pair is no evidence.
+	Forbidden
 	// Overflow is a request longer than the model's context. It counts against the subject.
 	Overflow
 	// Rejected is a request that the provider found invalid. It counts against the subject.
@@ -77,7 +79,7 @@ func (p Provider) classify(status int, failure wire.Failure) *Fault {
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		meaning, fault.Kind = "does not serve the call; check the model's name and base_url", Unserved
 	case status == http.StatusForbidden:
-		meaning = "forbade the call"
+		meaning, fault.Kind = "forbade the call", Forbidden
 	default:
 		meaning, fault.Kind = "rejected the request", Rejected
 	}

@@ -35,7 +35,7 @@ func TestWhoIsToBlame(t *testing.T) {
 		{reply{Raw: `{"error":{"code":402,"message":"inside a 200"}}`}, Fatal, 1, "no credit"},
 		{reply{Status: 429, Raw: `{"error":{"code":"insufficient_quota"}}`}, Fatal, 1, "no credit"},
 		{reply{Status: 404}, Unserved, 1, "model's name"},
-		{reply{Status: 403}, Outage, 1, "forbade"},
+		{reply{Status: 403}, Forbidden, 1, "forbade"},
 		{reply{Status: 429}, Outage, attemptsWhenLimited, "gave up"},
 		{reply{Status: 500, Raw: "plain words"}, Outage, attemptsWhenBroken, "plain words"},
 		{reply{Status: 429, Header: http.Header{"Retry-After": {"3600"}}}, Outage, 1, "asked to wait 1h"},

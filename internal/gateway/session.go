@@ -165,7 +165,7 @@ func (s *Session) settle(c call, a answer, abandoned bool) {
 			s.refusal = nil
 			s.startWatchdog(len(a.reply.Calls))
 		}
-	case a.fault.Kind == Fatal, !c.side && (a.fault.Kind == Outage || a.fault.Kind == Unserved):
+	case a.fault.Kind == Fatal, !c.side && a.fault.Kind != Overflow && a.fault.Kind != Rejected:
 		s.stop(a.fault)
 	case !c.side || !s.task.opened:
 		s.refusal = a.fault

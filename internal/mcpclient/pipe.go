@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -91,6 +92,16 @@ func (p *pipe) Read(context.Context) (jsonrpc.Message, error) {
 func decode(line []byte) jsonrpc.Message {
 	if !bytes.HasPrefix(line, []byte("{")) || !bytes.Contains(line, []byte(`"jsonrpc"`)) {
 		return nil
+	}
+	// The SDK's decoder allocates 32 KB a message, so a plain result goes around it.
+	var plain struct {
+		ID            any
+		Result, Error json.RawMessage
+	}
+	if json.Unmarshal(line, &plain) == nil && plain.Result != nil && plain.Error == nil {
+		if id, err := jsonrpc.MakeID(plain.ID); err == nil {
+			return &jsonrpc.Response{ID: id, Result: plain.Result}
+		}
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil {
