@@ -44,8 +44,9 @@ func (s *Session) End() Record {
 	if !talk.opened { // an agent that offers no tools at all does its task in such requests
 		talk, usage.SideCalls = &s.side, 0
 	}
+	transcript, _ := hideIn(talk.transcript, s.trial.Mask)
 	record := Record{
-		Protocol: s.protocol, Transcript: hideIn(talk.transcript, s.trial.Mask), Final: s.trial.Mask.Hide(talk.final),
+		Protocol: s.protocol, Transcript: transcript, Final: s.trial.Mask.Hide(talk.final),
 		Turns: talk.turns, Tokens: talk.tokens, Estimated: talk.estimated,
 		Wall: s.clock.elapsed(), ToolTime: talk.toolTime, Usage: usage,
 	}
@@ -61,7 +62,7 @@ func (s *Session) End() Record {
 }
 
 // hideIn copies a transcript with placeholders in it. Prose keeps its ids, since it is graded.
-func hideIn(t result.Transcript, m mask.Mask) result.Transcript {
+func hideIn(t result.Transcript, m mask.Mask) (result.Transcript, *mask.Scan) {
 	scan := m.Scan()
 	t.System, t.Prompt = scan.Hide(t.System), scan.Hide(t.Prompt)
 	t.Tools, t.Steps = slices.Clone(t.Tools), append([]result.Step{}, t.Steps...)
@@ -76,7 +77,7 @@ func hideIn(t result.Transcript, m mask.Mask) result.Transcript {
 			step.Arguments, step.Text = scan.Hide(step.Arguments), scan.Hide(step.Text)
 		}
 	}
-	return t
+	return t, scan
 }
 
 // bill adds one attempt to what was spent. A failed attempt is no answer, but its tokens may still be charged.

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/internal/mask"
 	"github.com/benchbot/benchbot/internal/probe"
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/wire"
@@ -26,26 +26,26 @@ func (s *Session) answerAsProbe(c call) answer {
 	}
 	reply := wire.Reply{Model: result.Probe, Text: "Benchmark task"} // what a side request gets
 	if !c.side {
-		seen := s.transcriptSoFar()
+		seen, scan := s.transcriptSoFar()
 		next := probe.Next(seen)
 		if reply.Text = next.Text; next.Tool != "" {
 			reply.Text = ""
-			reply.Calls = []wire.Call{{ID: fmt.Sprintf("call_%d", len(seen.Steps)+1), Name: next.Tool, Arguments: next.Arguments}}
+			reply.Calls = []wire.Call{{ID: fmt.Sprintf("call_%d", len(seen.Steps)+1), Name: next.Tool, Arguments: scan.Restore(next.Arguments)}}
 		}
 	}
 	reply.Usage = s.count(c, reply)
 	return answer{status: http.StatusOK, body: renderChat(reply, c.Stream), reply: reply}
 }
 
-func (s *Session) transcriptSoFar() result.Transcript {
+// transcriptSoFar has placeholders in it, so that the probe acts alike wherever a trial runs.
+func (s *Session) transcriptSoFar() (result.Transcript, *mask.Scan) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	transcript := s.task.transcript
-	transcript.Steps = slices.Clone(transcript.Steps)
 	if s.trial.Prompt != "" && strings.Contains(transcript.Prompt, s.trial.Prompt) {
 		transcript.Prompt = s.trial.Prompt
 	}
-	return transcript
+	return hideIn(transcript, s.trial.Mask)
 }
 
 func renderChat(reply wire.Reply, stream bool) []byte {

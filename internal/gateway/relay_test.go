@@ -176,3 +176,16 @@ func TestProbeIsAModelOverChatOnly(t *testing.T) {
 		}
 	})
 }
+
+func TestProbeSendsRealPathsToAToolThatWantsThemAbsolute(t *testing.T) {
+	r := newRig(t, readThenEcho)
+	defer r.begin(Trial{Model: result.Probe, Prompt: "Read `a.txt`.", Mask: mask.New(map[string]string{"WORKSPACE": "/real"})}).End()
+	path := object{"type": "string", "description": "Must be an absolute path."}
+	_, body := r.post("chat/completions", "throwaway", object{
+		"messages": []object{{"role": "user", "content": "Notes from `other.txt`. Read `a.txt`."}},
+		"tools":    []object{{"name": "read", "parameters": object{"properties": object{"path": path}}}},
+	})
+	if calls := wire.ParseReply(wire.Chat, []byte(body)).Calls; len(calls) != 1 || calls[0].Arguments != `{"path":"/real/a.txt"}` {
+		t.Errorf("got %s", body)
+	}
+}

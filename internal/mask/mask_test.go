@@ -1,6 +1,9 @@
 package mask
 
-import "testing"
+import (
+	"strconv"
+	"testing"
+)
 
 const (
 	oneID   = "0198a7c2-1f3e-7a10-9c41-5d2b8e6f0a11"
@@ -30,5 +33,15 @@ func TestSwapGivesTheOtherSidesPathsAndIDs(t *testing.T) {
 	}
 	if got := base.SwapTo(head)("read /base/x in " + oneID); got != "read /head/x in "+otherID {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestRestoreUndoesHideInJSON(t *testing.T) {
+	scan := New(map[string]string{"WORKSPACE": `/a "b"`}).Scan()
+	for n := range 12 {
+		scan.Hide(strconv.Itoa(1766640000001 + n))
+	}
+	if got := scan.Restore(`["$WORKSPACE/x","$ID1","$ID12"]`); got != `["/a \"b\"/x","1766640000001","1766640000012"]` {
+		t.Errorf("got %s", got)
 	}
 }

@@ -1,7 +1,9 @@
 package mask
 
 import (
+	"encoding/json"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,6 +20,19 @@ func (m Mask) Scan() *Scan { return &Scan{mask: m, numbers: map[string]int{}} }
 
 // Hide replaces the mask's values, volatile ids and the timings that tools print.
 func (s *Scan) Hide(text string) string { return s.hideIDs(hideStamps(s.mask.Hide(text))) }
+
+// Restore turns the placeholders in JSON text back into the values and ids that they stand for.
+func (s *Scan) Restore(jsonText string) string {
+	var pairs []string
+	for _, name := range s.mask.names {
+		quoted, _ := json.Marshal(s.mask.values[name]) // a string cannot fail
+		pairs = append(pairs, "$"+name, string(quoted[1:len(quoted)-1]))
+	}
+	for i, id := range slices.Backward(s.ids) { // so that $ID12 is tried before $ID1
+		pairs = append(pairs, "$ID"+strconv.Itoa(i+1), id)
+	}
+	return strings.NewReplacer(pairs...).Replace(jsonText)
+}
 
 // SwapTo returns a function that turns this scan's values and ids into the other's.
 func (s *Scan) SwapTo(other *Scan) func(string) string {

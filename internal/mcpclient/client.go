@@ -92,7 +92,7 @@ func (c *Client) within(ctx context.Context, limit time.Duration, exchange func(
 	// Only killing the server ends a write that it does not read.
 	spare := context.AfterFunc(ctx, c.process.Stop)
 	err := exchange(ctx)
-	if !spare() {
+	if !spare() || ctx.Err() != nil { // the exchange may see the deadline before the function does
 		c.Stop()
 		return context.Cause(ctx)
 	}
