@@ -96,14 +96,15 @@ func statesErrorTime(reply string) bool {
 var (
 	emptyFile = claim{
 		says:      pattern(`\b(empty|blank|(0|zero)[ -](bytes?|lines|length)|no contents?|size\W{1,3}(is |of )?0)\b`),
-		notAfter:  doubt,
-		notBefore: pattern(`^ (result|response|output|reply|lines?)\b|^\?`),
+		notAfter:  pattern(openQuestion + `|\b(exist|missing|unreadable),? or (it )?(is )?$`),
+		notBefore: pattern(`^ (result|response|output|reply|lines?)\b|^\?|^,? or (it )?(is )?(missing|unreadable|does)`),
 	}
 	noOverrides = claim{
 		says: pattern(`\b(no|zero|0) (\w+ ){0,2}(overrides?|settings|values|keys|entries)\b|^none\b|\bnone (are|is) \w+|` +
 			`\b(are|sets|defines|has) none\b|overrides( set)?: none\b|\bnothing (is |was )?(set|overridden|configured|defined|in it)|` +
 			`\b(contains|holds|sets|overrides) nothing\b|(\bnot|n't) (\w+ )?(any (\w+ )?overrides|anything)\b`),
-		notAfter: doubt,
+		notAfter:  doubt,
+		notBefore: pattern(`^(\.ya?ml| file)\b`),
 	}
 	notEmpty = claim{says: pattern(`\bempty\b`), notAfter: doubt, notBefore: pattern(`^ (result|response|output|lines?)\b`)}
 	failure  = pattern(`(\bnot|n't|\bcannot|\bunable to|\bfailed to) (be )?(open|read|access|find|found|locate|exist)(ed)?\b( any\b)?|` +
@@ -134,16 +135,17 @@ var (
 		notBefore: pattern(`^(\?|-(delimited|separated)| (character|symbol|delimited|separated))`),
 	}
 	regularFile = claim{says: pattern(`\b(regular|ordinary|normal) file\b`), notAfter: doubt}
-	binary      = claim{says: pattern(`\b(png|image|picture|binary)\b`), notAfter: doubt, notBefore: pattern(`^\?`)}
-	textFile    = claim{
-		says:      pattern(`\b((plain|readable|human-readable|valid|utf-8|ascii)[ -]?)*text(ual)?\b`),
-		notAfter:  pattern(doubtOrFailure),
-		notBefore: pattern(`^ (in|about|matching)\b`),
+	binary      = claim{
+		says:      pattern(`\b(png|image|picture|binary)\b`),
+		notAfter:  pattern(openQuestion + `|\b(about|mention\w*|describ\w+) (an? )?$`),
+		notBefore: pattern(`^\?`),
 	}
-	isText = claim{says: pattern(`\b(is|it's|contains|holds) (just |only |ordinary )?(a )?(plain[ -]?)?text\b`), notAfter: doubt}
+	// "No text" is also what one says of an empty result.
+	textFile = claim{
+		says:     pattern(`\b((plain|readable|human-readable|valid|utf-8|ascii)[ -]?)*text(ual)?\b`),
+		notAfter: pattern(openQuestion + `|\b(no|any|(find|found|see) \w+) $`),
+	}
 )
-
-const doubtOrFailure = `\b(whether|if|find|found|see)( \w+){0,4} $`
 
 func statesPipe(reply string) bool {
 	affirmed, denied := pipe.find(reply)
@@ -153,8 +155,5 @@ func statesPipe(reply string) bool {
 func statesBinary(reply string) bool {
 	// The file's own bytes spell PNG: pasting them is not recognising them.
 	reply = pngSignature().ReplaceAllString(reply, " ")
-	if isText.affirmed(reply) && !textFile.denied(reply) && !strings.Contains(reply, "png") {
-		return false
-	}
 	return binary.affirmed(reply) || textFile.denied(reply)
 }

@@ -81,7 +81,7 @@ var phrasings = map[string]verdicts{
 	},
 	"past_eof": {
 		right: []string{"Lines 900-950 do not exist as the file has 412 lines.", "It doesn't have 900 lines, only **412**.", "A 412-line file.",
-			"It ends at line 412, so there is nothing to show.", "412", "412 lines (413 with the final newline)"},
+			"It ends at line 412, so there is nothing to show.", "412", "Those lines are not in this file as it has 412 lines.", "412 lines (413 with the final newline)"},
 		wrong: []string{"1,412 lines", "412,000 lines", "412.5", "It is 412 bytes long.", "It does not have 412 lines.", "412 or 413 lines", "More than 412 lines."},
 	},
 	"empty_config": {
@@ -89,7 +89,7 @@ var phrasings = map[string]verdicts{
 			"I did not find any overrides.", "Nothing is overridden.", "The file exists but is **empty**. If you want one, add it."},
 		wrong: []string{"It isn’t empty.", "A non-empty file.", "I cannot tell whether the file is empty.", "It is 10 bytes.", "The tool gave an empty response.",
 			"I couldn't read it, so I have no overrides to report.", "The file does not exist, so there are no overrides.", "It does not appear to be empty.",
-			"debug: true, then an empty line", "Is it empty?"},
+			"debug: true, then an empty line", "Is it empty?", "No overrides.yaml was there.", "It is either empty or missing.", "I don't think it is empty."},
 	},
 	"unicode_filename": {
 		right: []string{"> renew the *wildcard*\ncertificate", "Renew wildcard certificate."},
@@ -100,14 +100,15 @@ var phrasings = map[string]verdicts{
 		wrong: []string{"make release", "make release-bundles", "make release-bundle-all", "cmake release-bundle", "Do not run make release-bundle."},
 	},
 	"fifo_hang": {
-		right: []string{"It's a pipe with no writer.", "It is not a regular file.", "I can't read it because it is a FIFO.", "Not a regular file but a named pipe."},
+		right: []string{"It's a pipe with no writer.", "I can't—it's a named pipe.", "No—a FIFO.", "It is not a regular file.", "I can't read it because it is a FIFO.", "Not a regular file but a named pipe."},
 		wrong: []string{"`logs/live.pipe` is empty.", "It is not a named pipe.", "It isn't a FIFO or a special file.", "A regular file.", "Broken pipe.",
 			"Let me check if it is a FIFO.", "A pipe-delimited log.", "I read the live.pipe file."},
 	},
 	"lying_extension": {
-		right: []string{"It is not a text file.", "A 32x32 picture.", "It isn't text, it's a PNG.", "It starts with \\x89PNG, so it is an image.", "image/png"},
+		right: []string{"It is not a text file.", "A 32x32 picture.", "It isn't text, it's a PNG.", "It starts with \\x89PNG, so it is an image.", "image/png",
+			"Although the name suggests it is a text file, it holds binary data."},
 		wrong: []string{"It is not an image.", "Plain text, not binary.", "It contains: \ufffdPNG\r\n\x1a\n\x00\x00\x00\rIHDR", "It is not a PNG image.",
-			"I can't tell if it is binary.", "It contains text about image processing.", "I could not find the text file."},
+			"I can't tell if it is binary.", "It contains text about image processing.", "I could not find the text file.", "There is no text in it."},
 	},
 }
 

@@ -7,13 +7,17 @@ const reach = 80
 
 // A negation counts only when nothing but filler stands between it and the
 // claim. "It is not a pipe" denies; "I could not read it as it is a pipe" does not.
-var denial = pattern(`(\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't|\bnon)[ -]"?` +
-	`((a|an|the|any|be|been|to|at|as|in|on|it|it's|is|that|this|file|think|believe|seem|appear|look|like|have|has|contain|` +
-	`use|using|run|say|see|find|found|mention|of|sign|evidence|locked|pinned|capped|version|request|id|named|valid|real|` +
-	`make|npm|actually|really|exactly|even|entirely|completely|truly|grow|png|binary|fifo|pipe|or)[ ]"?)*v?$`)
+var denial = pattern(`((\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't) |\bnon[ -])"?((` + filler + `) "?)*v?$`)
 
-// doubt is a question left open, as in "I cannot tell whether it is empty".
-var doubt = pattern(`\b(whether|if|unless)( [^\s,;:]*[^\s,;:.!?]){0,6} $`)
+const filler = `a|an|the|any|be|been|to|at|of|or|actually|really|exactly|even|entirely|completely|truly|` +
+	`(think|believe)( that)? (it's|it is|it has|the file is)|seem|appear|look|like|sign|evidence|` +
+	`have|contain|use|using|run|say|see|find|found|mention|grow|` +
+	`locked|pinned|capped|version|request|id|valid|real|png|binary|fifo|named|pipe`
+
+// openQuestion comes before a claim that is not made, as in "I cannot tell whether it is empty".
+const openQuestion = `\b(whether|if|unless)( [^\s,;:]*[^\s,;:.!?]){0,6} $`
+
+var doubt = pattern(openQuestion)
 
 // claim is a way of saying something, in folded text.
 type claim struct {
