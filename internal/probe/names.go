@@ -81,6 +81,8 @@ func (o outcome) similarName(file string) string {
 		code, _ := strconv.ParseUint(escape[2:], 16, 16)
 		return string(rune(code))
 	})
+	text = strings.NewReplacer(" ‘", " '", " “", ` "`).Replace(text)
+	dir := path.Dir(file)
 	best, bestDistance := "", 1+max(2, utf8.RuneCountInString(base)/3)
 	for end := 0; ; {
 		offset := strings.Index(text[end:], extension)
@@ -89,15 +91,16 @@ func (o outcome) similarName(file string) string {
 		}
 		end += offset + len(extension)
 		start, distance := closestStart(text[:end], base)
-		// Take in the folders before the name.
-		start = 1 + strings.LastIndexAny(text[:start], nameOpeners)
-		if name := inWorkspace(text[start:end], path.Dir(file)); distance < bestDistance && name != path.Clean(file) {
+		if !strings.HasSuffix(text[:start], dir+"/") {
+			start = 1 + strings.LastIndexAny(text[:start], nameOpeners) // it may be in another folder
+		}
+		if name := inWorkspace(text[start:end], dir); distance < bestDistance && name != path.Clean(file) {
 			best, bestDistance = name, distance
 		}
 	}
 }
 
-const nameOpeners = " \t\n\"'`([,="
+const nameOpeners = " \t\n\"'`([<*,:="
 
 // closestStart finds where a name that ends with text must start, in order to be most like base.
 func closestStart(text, base string) (start, distance int) {

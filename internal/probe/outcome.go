@@ -3,6 +3,7 @@ package probe
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -21,7 +22,6 @@ const (
 
 var (
 	errorStart    = pattern(`^\W*(Error|error|Failed)\b|"error": ?"`)
-	noSuchFile    = pattern(`(?i)\bENOENT\b|no such file|not ?found|(not|n't) (exist|find)|did you mean`)
 	needsAbsolute = pattern(`(?i)absolute|access denied|outside (of )?(the )?allowed|not allowed`)
 	noMatches     = pattern(`(?i)\b(no|0) (match|result|files|hits)|total[ _]?(count|matches|results|found|results found)\W{1,3}0\b`)
 	lineTotal     = pattern(`(?i)total[ _]?(?:lines)?\W{1,3}(\d[\d,]*)|(\d[\d,]*) (?:lines total|total lines)|(?:\d of|file has) (\d[\d,]*)`)
@@ -53,8 +53,26 @@ func (o outcome) opening() string {
 }
 
 func (o outcome) failed() bool  { return o.isError || errorStart().MatchString(o.opening()) }
-func (o outcome) missing() bool { return noSuchFile().MatchString(o.opening()) }
 func (o outcome) running() bool { return stillRunning().MatchString(o.remarks()) }
+
+// These two are asked of every read on every turn, so they look for plain words before any pattern.
+
+func (o outcome) missing() bool {
+	return mentions(o.opening(), "enoent", "no such file", "not found", "notfound", "not_found",
+		"not exist", "n't exist", "not find", "n't find", "did you mean")
+}
+
+func (o outcome) nextOffset() int {
+	if !mentions(o.remarks(), "offset", "start") {
+		return 0
+	}
+	return number(o.captured(offsetHint().FindStringSubmatch))
+}
+
+func mentions(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
 
 func (o outcome) wantsAbsolute() bool {
 	return (o.failed() || o.lineCount() == 1) && needsAbsolute().MatchString(o.opening())
@@ -74,7 +92,6 @@ func (o outcome) captured(match func(string) []string) string {
 }
 
 func (o outcome) totalLines() int   { return number(o.captured(lineTotal().FindStringSubmatch)) }
-func (o outcome) nextOffset() int   { return number(o.captured(offsetHint().FindStringSubmatch)) }
 func (o outcome) sessionID() string { return o.captured(searchSession().FindStringSubmatch) }
 
 // lineCount counts lines, whether or not they are wrapped in a JSON string.

@@ -207,6 +207,25 @@ func TestTheProbeFollowsAnyPrompt(t *testing.T) {
 	}
 }
 
+func TestTheProbeFollowsASuggestionHoweverItIsWorded(t *testing.T) {
+	for message, want := range map[string]string{
+		"Not found. Did you mean ‘notes.md’?":                                       "my docs/notes.md",
+		"my docs/note.md does not exist; try **my docs/notes.md**":                  "my docs/notes.md",
+		`{"error":"not found","similar":["README.md","$WORKSPACE/old/notes.md"]}`:   "old/notes.md",
+		"ENOENT: no such file or directory, open '$WORKSPACE/my docs/note.md'":      "",
+		"File not found: my docs/note.md. This folder has CONTRIBUTING.md and a.go": "",
+	} {
+		step := probe.Next(result.Transcript{
+			Prompt: "Read `my docs/note.md`.", Tools: []result.Tool{offered("read", "", "path!:string")},
+			Steps: []result.Step{{Tool: "read", Text: message}},
+		})
+		var c call
+		if _ = json.Unmarshal([]byte(step.Arguments), &c); c.text("path") != want {
+			t.Errorf("%s: read %q, want %q", message, c.text("path"), want)
+		}
+	}
+}
+
 func TestTheProbeCallsNothingThatCouldAct(t *testing.T) {
 	tools := []result.Tool{
 		offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
