@@ -15,8 +15,22 @@ var differenceKinds = map[result.DifferenceKind]string{
 	result.InStoredText:      "the stored text",
 }
 
-// firstDifferences says why cells moved, the worst first. Cells with the same cause share a diff.
+// firstDifferences says why cells moved.
 func (v view) firstDifferences() []page.Block {
+	causes := v.causes()
+	return append(explain(first(causes, v.differences)), leftOut(len(causes)-v.differences, "more first difference")...)
+}
+
+// otherDifferences shows those that firstDifferences has no room for.
+func (v view) otherDifferences() []page.Block {
+	const most = 100
+	causes := v.causes()
+	rest := causes[min(v.differences, len(causes)):]
+	return append(explain(first(rest, most)), leftOut(len(rest)-most, "more first difference")...)
+}
+
+// causes groups the cells that first differed in the same way, the worst first.
+func (v view) causes() [][]*result.Cell {
 	var cells []*result.Cell
 	for _, s := range v.shifts {
 		for _, r := range s.confirmed {
@@ -29,23 +43,26 @@ func (v view) firstDifferences() []page.Block {
 			explained = append(explained, same[0])
 		}
 	}
-	causes := groupBy(explained, func(c *result.Cell) [2]string {
+	return groupBy(explained, func(c *result.Cell) [2]string {
 		return [2]string{string(c.Difference.Kind), c.Difference.Diff}
 	})
+}
+
+func explain(causes [][]*result.Cell) []page.Block {
 	var blocks []page.Block
-	for _, same := range first(causes, v.differences) {
+	for _, same := range causes {
 		ids := make([]result.CellID, len(same))
 		for i, cell := range same {
 			ids[i] = cell.CellID
 		}
-		blocks = append(blocks, differenceBlocks(cellNames(ids, 4)+": first", same[0].Difference)...)
+		blocks = append(blocks, differenceBlocks(cellNames(ids, 4), same[0].Difference)...)
 	}
-	return append(blocks, leftOut(len(causes)-v.differences, "more first difference")...)
+	return blocks
 }
 
-func differenceBlocks(opening string, difference *result.Difference) []page.Block {
+func differenceBlocks(cells string, difference *result.Difference) []page.Block {
 	const mostLines, lineRunes = 12, 200
-	line := page.Line{page.Textf("%s difference (- base, + head) in %s", opening, cmp.Or(differenceKinds[difference.Kind], "the transcript"))}
+	line := page.Line{page.Textf("%s: first difference (- base, + head) in %s", cells, cmp.Or(differenceKinds[difference.Kind], "the transcript"))}
 	if difference.Where != "" && difference.Where != "prompt" && difference.Kind != result.InStoredText {
 		line = append(line, page.Text(", "), page.Code(oneLine(difference.Where, 120)))
 	}

@@ -141,6 +141,7 @@ var ownColors = regexp.MustCompile("\x1b\\[(0|1|2|33|1;31|1;32)m")
 
 func checkMarkdown(t rapid.TB, source string, markers int) {
 	t.Helper()
+	pagetest.CheckLog(t, strings.ReplaceAll(source, "\u200b", "_"))
 	document := pagetest.Render(t, source)
 	checkTags(t, document, "h1 h2 h4 p ul li table thead tbody tr th td pre code strong a details summary")
 	for _, attribute := range document.Attributes {

@@ -121,6 +121,7 @@ func (v view) legend() []page.Block {
 func (v view) appendix() []page.Block {
 	return slices.Concat(
 		fold("Hook events (base → head)", means(v.events(), everyMetric)...),
+		fold("More first differences", v.otherDifferences()...),
 		fold("Settings side by side, case by case", v.settingTables(false)...),
 		fold("Every flag's detail", v.flagMessages()...),
 		fold("The smallest change that this run could see", v.sensitivityTable()...),

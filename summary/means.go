@@ -125,7 +125,7 @@ func cellStatus(cell *result.Cell) (string, page.Tone) {
 		}
 	}
 	switch {
-	case !judged:
+	case !judged || !isMeasured(cell):
 		return string(result.Unknown), page.Warning
 	case len(parts) == 0:
 		return string(result.Same), tone

@@ -153,7 +153,7 @@ func summaryRow(prefix string, rest []reading, more bool) []page.Span {
 		page.Text(r.status()).In(statusTone(r.status())))
 }
 
-// subjects names what went that way, in a few words each.
+// subjects names what went that way, in a few words for each metric.
 func (v view) subjects(status result.Status) []string {
 	var leads []reading
 	for _, s := range v.shifts {
@@ -166,23 +166,21 @@ func (v view) subjects(status result.Status) []string {
 			leads = append(leads, s.confirmed...)
 		}
 	}
-	// A case is named for its first metric alone, and a total for its first variant.
-	topic := func(r reading) string {
-		if isTotal(r.cell.CellID) {
-			return " " + r.metric()
-		}
-		return r.cell.Case
-	}
 	var subjects []string
-	for _, alike := range groupBy(leads, topic) {
-		subjects = append(subjects, alike[0].subject())
+	for _, alike := range groupBy(leads, reading.metric) {
+		subjects = append(subjects, subject(alike))
 	}
 	return subjects
 }
 
-func (r reading) subject() string {
-	id := r.cell.CellID
+// subject names one metric where it moved most.
+func subject(alike []reading) string {
+	r, id := alike[0], alike[0].cell.CellID
+	cases := distinct(alike, func(r reading) string { return r.cell.Case })
+	cases = slices.DeleteFunc(cases, func(name string) bool { return name == result.AllCases })
 	switch {
+	case !isTotal(id) && len(cases) > 1:
+		return r.metric() + " on " + count(len(cases), caseNoun(id.Suite))
 	case !isTotal(id):
 		return r.metric() + " on " + caseName(id)
 	case id.Suite == result.Hook:

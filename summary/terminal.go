@@ -12,7 +12,8 @@ import (
 // runner's log. What moved and the verdict come last, where the eye lands.
 func Terminal(report *result.Report, color bool) string {
 	v := newView(report, Context{}, complete)
-	v.differences = brief.differences
+	// A terminal has no fold in which to find the other hook events that moved.
+	v.perShift, v.differences = mostRows, brief.differences
 	return page.Terminal(color, slices.Concat(
 		[]page.Block{v.scopeLine(true)},
 		v.section("Tasks (base → head)", append(narrowMeans(v.tasks()), sameNote(v.tasks())...)...),

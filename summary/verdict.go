@@ -99,7 +99,7 @@ func (v view) scopeLine(abbreviate bool) page.Line {
 		line = append(line, page.Code(message(v.Filter)))
 	}
 	if v.selfReported() {
-		add("self-reported: measured by " + cmp.Or(name(v.context.MeasuredBy), "the pull request's own workflow") + ", not verified")
+		add("self-reported: measured by " + cmp.Or(message(v.context.MeasuredBy), "the pull request's own workflow") + ", not verified")
 	}
 	return line
 }

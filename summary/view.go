@@ -18,7 +18,7 @@ type detail struct {
 
 var (
 	brief    = detail{level: 4, perShift: 3, movedRows: 24, problems: 6, differences: 3}
-	complete = detail{level: 2, perShift: 100, movedRows: 500, problems: 100, differences: 40}
+	complete = detail{level: 2, perShift: 6, movedRows: 500, problems: 100, differences: 6}
 )
 
 // mostRows bounds a table where no byte limit does.
@@ -40,6 +40,10 @@ func newView(report *result.Report, context Context, detail detail) view {
 			all = append(all, &cells[i])
 		}
 	}
+	if !slices.ContainsFunc(all, isMeasured) {
+		// After a failed build, dozens of empty rows would only bury the cause.
+		all = slices.DeleteFunc(all, func(c *result.Cell) bool { return len(c.Flags) == 0 })
+	}
 	all = slices.Concat(groupBy(all, func(c *result.Cell) result.CellID { return c.Total() })...)
 	return view{Report: report, detail: detail, context: context, cells: all, shifts: findShifts(all)}
 }
@@ -47,6 +51,8 @@ func newView(report *result.Report, context Context, detail detail) view {
 func (v view) where(keep func(*result.Cell) bool) []*result.Cell {
 	return slices.DeleteFunc(slices.Clone(v.cells), func(c *result.Cell) bool { return !keep(c) })
 }
+
+func isMeasured(cell *result.Cell) bool { return slices.ContainsFunc(readings(cell), reading.measured) }
 
 func isHookTotal(cell *result.Cell) bool { return cell.Suite == result.Hook && isTotal(cell.CellID) }
 

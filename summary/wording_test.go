@@ -200,3 +200,24 @@ func TestALabelShowsOneSideAndJudgesNothing(t *testing.T) {
 	wantIn(t, text, "label before", `fifo_hang +probe \(no model\) +50% +1,204 +3\n`, "1 of 3 trials failed")
 	wantNotIn(t, text, "n/a", "→", "unknown", "status", "verdict")
 }
+
+func TestARunThatMeasuredNothingShowsOnlyItsCause(t *testing.T) {
+	report := errorReport()
+	report.Cells = []result.Cell{{CellID: task("past_eof", 0).CellID, Metrics: metrics{result.Accuracy: {Status: result.Unknown, Note: "not measured"}}}}
+	for _, text := range []string{summary.Comment(report, published), summary.Terminal(report, false)} {
+		wantIn(t, text, "build exited 1", "cannot find module 'left-pad'")
+		wantNotIn(t, text, "past_eof", "unknown")
+	}
+}
+
+func TestTheFullReportAndTheTerminalLoseNoCellThatMoved(t *testing.T) {
+	report := quietReport()
+	for i := range 20 {
+		cell := event(fmt.Sprint("event", i), 100, timed(10, 20, result.Worse))
+		cell.Difference = &result.Difference{Kind: result.InStoredText, Diff: fmt.Sprint("+cause", i)}
+		report.Cells = append(report.Cells, cell)
+	}
+	report.Verdict = result.Regressed
+	wantIn(t, summary.Markdown(report, published), "spawn_ms on 20 events got worse", `event19 .*spawn_ms worse`, `\+cause19`)
+	wantIn(t, summary.Terminal(report, false), `event19 +100 rows +spawn_ms.*worse`)
+}

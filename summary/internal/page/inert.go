@@ -123,8 +123,9 @@ func breakCommitID(hex string) string {
 
 // verbatim readies text for a code span or fence. Publishers find their hidden
 // markers by searching the raw Markdown, so not even code may hold an HTML comment.
+// Nor may it hold a workflow command, since a job might print the file.
 func verbatim(text string) string {
-	return strings.ReplaceAll(text, "<!--", "<"+gap+"!--")
+	return defuse(strings.ReplaceAll(text, "<!--", "<"+gap+"!--"))
 }
 
 var commandStart = regexp.MustCompile(`(?m)^( *):(:+)`)
