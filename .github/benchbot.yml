@@ -9,3 +9,8 @@ readtool:
 hook:
   command: '"$REV/bin/memhook" --harness "$HARNESS"'
   env: {MEMHOOK_DB: $DB}
+  rows: SELECT content, summary, metadata FROM memories
+  observation: SELECT content FROM memories
+  ceilings: {prompt: 2000, response: 500}
+  links: SELECT count(*) FROM edges
+  fill: INSERT INTO memories(content) VALUES (:text)

@@ -5,10 +5,12 @@ package e2e_test
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -18,7 +20,8 @@ import (
 )
 
 const (
-	publishedAction = "benchbot/benchbot@v1"
+	publishedAction = fakegithub.ActionRepository + "@v1"
+	releasedAction  = fakegithub.ActionRepository + "@v1.2.3"
 	// A hidden folder is no part of the action's source, so one compiled bot serves every scenario.
 	actSettings = ".subject/settings.json"
 	actConfig   = `version: 1
@@ -67,12 +70,25 @@ type actRepo struct {
 func (kit *actKit) newRepo(t *testing.T, files map[string]string) *actRepo {
 	t.Helper()
 	r := &actRepo{Server: fakegithub.New(t), kit: kit, t: t, artifacts: t.TempDir()}
-	r.Inspect = kit.api.inspector(t)
+	r.Inspect, r.Action = kit.api.inspector(t), http.NotFoundHandler()
 	all := templates.Files(publishedAction)
 	maps.Copy(all, files)
 	all[".github/benchbot.yml"], all[actSettings] = actConfig, "{}"
 	r.Commit("main", all)
 	return r
+}
+
+// release publishes the cached build as that of releasedAction.
+func (r *actRepo) release() {
+	r.t.Helper()
+	root := r.t.TempDir()
+	cmd := exec.Command("sh", "-ec", `mkdir -p releases/download/v1.2.3; cd releases/download/v1.2.3; cp "$0"/* bot
+		tar -c bot | gzip -1 >"bot_linux_$1.tar.gz"; sha256sum *.tar.gz >checksums.txt`, r.kit.cache, runtime.GOARCH)
+	cmd.Dir = root
+	if output, err := cmd.CombinedOutput(); err != nil {
+		r.t.Fatalf("%v\n%s", err, output)
+	}
+	r.Action = http.FileServer(http.Dir(root))
 }
 
 // act runs a workflow and returns its log. Its run id is r.runs afterwards.
@@ -83,7 +99,7 @@ func (r *actRepo) act(workflow string, event fakegithub.Event, token string, wan
 		event.Name, "-W", ".github/workflows/" + workflow, "-e", event.Save(r.t), "--actor", event.Actor, "-s", "GITHUB_TOKEN=" + token,
 		"-P", "ubuntu-latest=-self-hosted", "--action-offline-mode", "--no-skip-checkout", "--container-daemon-socket", "-",
 		"--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1",
-		"--local-repository", publishedAction + "=" + r.kit.action,
+		"--local-repository", publishedAction + "=" + r.kit.action, "--local-repository", releasedAction + "=" + r.kit.action,
 	}
 	for _, variable := range []string{
 		"GITHUB_REPOSITORY=" + fakegithub.Repository, "GITHUB_SERVER_URL=" + r.URL, "GITHUB_API_URL=" + r.URL + fakegithub.APIPrefix,

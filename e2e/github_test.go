@@ -27,11 +27,11 @@ func TestWorkflowsUnderAct(t *testing.T) {
 	// This one compiles the bot, and the others find it in the cache.
 	t.Run("a pull request and a second push", kit.pullRequest)
 	for name, scenario := range map[string]func(*testing.T){
-		"a fork and its workflow_run":       kit.fork,
-		"a command refused and allowed":     kit.command,
-		"a sweep in three shards":           kit.sweep,
-		"the base's copy of a local action": kit.localAction,
-		"one job that is killed":            kit.killedJob,
+		"a fork and its workflow_run":         kit.fork,
+		"a command refused and allowed":       kit.command,
+		"a sweep in three shards":             kit.sweep,
+		"the base's copy of a local action":   kit.localAction,
+		"one job from a release, then killed": kit.killedJob,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -159,9 +159,10 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
-      - uses: ` + publishedAction})
+      - uses: ` + releasedAction})
+	r.release()
 	pull := r.open(fakegithub.Repository, harmlessChange)
-	r.act("one.yml", fakegithub.Pushed(pull), fakegithub.WriteToken, true)
+	r.wantText(r.act("one.yml", fakegithub.Pushed(pull), fakegithub.WriteToken, true), "Using the release v1.2.3")
 	r.wantResult(pull, "success", "no_change", 1, 1)
 	// The build's parent is the bot that this test started.
 	r.Push(pull, map[string]string{".github/benchbot.yml": actConfig + `build: kill -KILL "$PPID"`})

@@ -49,7 +49,7 @@ jobs:
 
   publish: # runs none of the code under test
     needs: [plan, measure]
-    if: always() && (needs.plan.outputs.plan || github.event_name == 'pull_request')
+    if: always() && needs.plan.result != 'skipped' && (needs.plan.outputs.plan || github.event_name == 'pull_request')
     runs-on: ubuntu-latest
     permissions: {contents: write, pull-requests: write, statuses: write}
     steps:

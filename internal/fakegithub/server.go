@@ -25,6 +25,8 @@ const (
 	Maintainer = "maintainer" // has write permission; everyone else has read
 	APIPrefix  = "/api/v3"
 
+	ActionRepository = "benchbot/benchbot"
+
 	WriteToken    = "token-that-writes"
 	ReadToken     = "token-that-reads"
 	PersonalToken = "token-of-the-maintainer"
@@ -37,6 +39,8 @@ type Server struct {
 	Work, Bare *testbot.Repo
 	// Inspect, if set, sees every API request and its reply.
 	Inspect func(request *http.Request, reply *http.Response)
+	// Action, if set, serves the paths of ActionRepository.
+	Action http.Handler
 
 	t        testing.TB
 	api      *http.ServeMux
@@ -89,6 +93,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	handler := s.serveGit
 	if strings.HasPrefix(r.URL.Path, APIPrefix+"/") {
 		handler = s.serveAPI
+	} else if s.Action != nil && strings.HasPrefix(r.URL.Path, "/"+ActionRepository+"/") {
+		handler = http.StripPrefix("/"+ActionRepository, s.Action).ServeHTTP
 	}
 	fault := s.takeFault(r)
 	if fault == nil {

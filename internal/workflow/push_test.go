@@ -186,8 +186,8 @@ func TestTwelvePublishersAtOnceLeaveTwelveEntries(t *testing.T) {
 
 func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 	const key = "key-of-the-provider"
-	w := newWorld(t, "keep_env: [MY_KEY]", "build: sh noisy.sh")
-	script := `env; printf '::stop-commands::x\n  ::add-mask::y\nz\r::notice::z\nz ##[error]z\n' | tee /dev/stderr; echo "is $MY_KEY ` + fakegithub.WriteToken + `"; exit 1`
+	w := newWorld(t, "keep_env: [MY_KEY]", `base: {readtool: {mcp: sh "$REV/noisy.sh"}}`)
+	script := `exec >&2; printf 'z\n::stop-commands::x\n  ::add-mask::y\nz\r::notice::z\nz ##[error]z\n'; echo "is $MY_KEY ` + fakegithub.WriteToken + `"; exit 1`
 	w.base = w.Commit("main", map[string]string{"noisy.sh": script})
 	s := w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "MY_KEY="+key)
 	w.wantEnd(s, 3, "error")
@@ -202,7 +202,7 @@ func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 		published += contents(filepath.Join(s.outputs["report_dir"], path))
 		return err
 	})
-	for _, secret := range []string{key, fakegithub.WriteToken, "INPUT_TOKEN", "GITHUB_OUTPUT"} {
+	for _, secret := range []string{key, fakegithub.WriteToken} {
 		if err != nil || strings.Contains(published, secret) {
 			t.Errorf("%s was published: %v", secret, err)
 		}

@@ -47,10 +47,12 @@ func TestThreeShardsGiveWhatOneJobDoesAndAMissingOneIsNamed(t *testing.T) {
 	w.wantStatus(head, "benchbot/sweep", "failure")
 	w.wantStatus(head, "benchbot", "")
 
-	if err := os.RemoveAll(filepath.Join(strings.TrimPrefix(results, "RUNNER_TEMP="), shardsFolder, "benchbot-shard-2")); err != nil {
+	if err := os.RemoveAll(filepath.Join(strings.TrimPrefix(results, "RUNNER_TEMP="), shardsFolder, "benchbot-shard-3")); err != nil {
 		t.Fatal(err)
 	}
-	w.wantIn(w.run(event, publishing, plan, results).summary, "shard_missing", "shard 2")
+	partial := w.run(event, publishing, plan, results)
+	w.wantEnd(partial, 0, "inconclusive")
+	w.wantIn(partial.summary, "shard 3/3")
 	w.wantStatus(head, "benchbot/sweep", "error")
 }
 
