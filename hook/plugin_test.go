@@ -56,7 +56,7 @@ func TestClaudePlugin(t *testing.T) {
 	if trial := f.head("claude/prompt", 10); trial.Values[result.StdoutTokens] == 0 {
 		t.Errorf("stdout was not counted: %v", trial.Values)
 	}
-	if trial := f.head("claude/session-end", 10); trial.Values[result.SpawnMS] != 100 {
+	if trial := f.head("claude/session-end", 10); trial.Values[result.SpawnMS] != 100 || !strings.Contains(trial.Error, "timed out") {
 		t.Errorf("the hook's own timeout was not kept: %+v", trial)
 	}
 	if base, head := f.pair("claude/stop", 10); failed(base) != "" || failed(head) != "row_added" {

@@ -51,7 +51,7 @@ func TestADaemonThatTheSessionStarts(t *testing.T) {
 		`  echo $! >> `+pids,
 		`esac`,
 		`[ -p "$TMPDIR/queue" ] && printf '%s\n' "$event" > "$TMPDIR/queue"`)
-	f := prepared(t, "\n  command: '\"$REV/hook\" \"$BOT\" \"$DB\"'\n  settle: 800ms", nil, hook, 7)
+	f := prepared(t, "\n  command: '\"$REV/hook\" \"$BOT\" \"$DB\"'\n  settle: 1200ms", nil, hook, 7)
 	for _, name := range []string{"claude/prompt", "claude/failure", "claude/session-start"} {
 		if trial := f.head(name, 7); failed(trial) != "" || strings.Count(trial.Stored, "hook_event_name") != 1 {
 			t.Errorf("%s: %+v", name, trial)

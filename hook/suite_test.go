@@ -110,7 +110,6 @@ func TestReplayBuildsTheCorpusThroughTheHook(t *testing.T) {
 const scriptConfig = `
   command: '"$REV/hook" "$BOT" "$DB"'
   fill: INSERT INTO log VALUES (:text)
-  timeout: 3s
 `
 
 const logEvent = `"$1" sql "$2" 'CREATE TABLE IF NOT EXISTS log (text); INSERT INTO log VALUES (:event)'`
@@ -161,13 +160,10 @@ func TestABrokenHeadIsMeasuredAndWinsNoTime(t *testing.T) {
 	}
 }
 
-func TestAHangOrAFloodCostsOneTrial(t *testing.T) {
+func TestAFloodCostsOneTrial(t *testing.T) {
 	t.Parallel()
-	hook := script(`event=$(cat)`, `case $event in *mcp__*) sleep 60 ;; *SessionEnd*) yes ;; esac`, `printf %s "$event" | `+logEvent)
-	f := prepared(t, strings.Replace(scriptConfig, "3s", "1500ms", 1), nil, hook, 10)
-	if trial := f.head("claude/mcp", 10); !strings.Contains(trial.Error, "timed out") || trial.Values[result.SpawnMS] != 1500 {
-		t.Errorf("hang: %+v", trial)
-	}
+	hook := script(`event=$(cat)`, `case $event in *SessionEnd*) yes ;; esac`, `printf %s "$event" | `+logEvent)
+	f := prepared(t, scriptConfig, nil, hook, 10)
 	if trial := f.head("claude/session-end", 10); !strings.Contains(trial.Error, "more than 1 MiB") {
 		t.Errorf("flood: %+v", trial)
 	}

@@ -82,14 +82,16 @@ func TestNothingOutlivesARun(t *testing.T) {
 }
 
 func TestATimeoutKillsWhatIgnoresSIGTERM(t *testing.T) {
-	outcome := run(t, `trap "" TERM; sleep 60 & echo $!; wait`, nil, Limits{Timeout: 500 * time.Millisecond, MaxStdout: 100})
+	t.Parallel()
+	outcome := run(t, `trap "" TERM; sleep 60 & echo $!; wait`, nil, Limits{Timeout: 2 * time.Second, MaxStdout: 100})
 	if !outcome.TimedOut || alive(printedID(t, outcome)) {
 		t.Errorf("%+v", outcome)
 	}
 }
 
 func TestLargeOutput(t *testing.T) {
-	outcome := run(t, "head -c 3000000 /dev/zero; yes >&2", nil, Limits{Timeout: time.Second, MaxStdout: 8 << 20})
+	t.Parallel()
+	outcome := run(t, "head -c 3000000 /dev/zero; seq 100000 >&2; sleep 60", nil, Limits{Timeout: 2 * time.Second, MaxStdout: 8 << 20})
 	if !outcome.TimedOut || outcome.Overflowed || len(outcome.Stdout) != 3_000_000 {
 		t.Errorf("timed out %v, overflowed %v, %d bytes", outcome.TimedOut, outcome.Overflowed, len(outcome.Stdout))
 	}

@@ -17,10 +17,24 @@ import (
 	"github.com/benchbot/benchbot/tools/settings"
 )
 
+const (
+	usage = "usage: memhook [--settings FILE] --harness claude-code|codex"
+	help  = usage + `
+
+Saves the hook event on stdin to $MEMHOOK_DB, or else to ~/.memhook/memories.db.
+The settings file turns behaviours off, as in {"lazy_store": false}.
+
+Examples:
+  echo '{"hook_event_name": "UserPromptSubmit", "prompt": "hello"}' | bot tools memhook --harness codex
+`
+)
+
 // Main handles the event on stdin and returns the exit code. The store is at
 // $MEMHOOK_DB, or else ~/.memhook/memories.db.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	if err := run(args, stdin, stdout); err != nil {
+	if err := run(args, stdin, stdout); errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(stdout, help)
+	} else if err != nil {
 		fmt.Fprintln(stderr, "memhook:", err)
 		return 1 // never 2, which would make the harness block the user's prompt
 	}
@@ -33,7 +47,6 @@ type options struct {
 }
 
 func parseOptions(args []string) (options, error) {
-	const usage = "usage: memhook [--settings FILE] --harness claude-code|codex"
 	flags := flag.NewFlagSet("memhook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	harness, settingsFile := flags.String("harness", "", ""), flags.String("settings", "", "")
