@@ -173,3 +173,24 @@ func TestStagesThatDoNotAddUpAreFlagged(t *testing.T) {
 		}
 	}
 }
+
+func TestATotalThatConfirmedCellsPulledAlongSaysNothingOfTheOthers(t *testing.T) {
+	for _, cases := range []int{1, 6} {
+		report := judge(t, planOf(result.Hook, "100", cases, 8), func(id result.CellID, side result.Side, rep int) result.Trial {
+			switch {
+			case side == result.Base:
+				return event(1, 100)
+			case id.Case < "case4":
+				return event(1, 300)
+			case rep <= 8:
+				return event(1, float64(80+50*(rep%2)+rep))
+			default:
+				return event(1, 100)
+			}
+		})
+		last := report.Cells[cases-1].Metrics[result.SpawnMS]
+		if total := report.Totals[0].Metrics[result.SpawnMS]; total.Status != result.Worse || last.WithTotal {
+			t.Errorf("%d cases: the total is %s, and the last cell %+v", cases, total.Status, last)
+		}
+	}
+}

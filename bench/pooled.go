@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"slices"
+
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/stats"
 )
@@ -44,17 +46,29 @@ func judgeTotals(tests []pooledTest, budget float64) {
 		if !testable {
 			continue
 		}
-		total := test.total.Metrics[test.spec.Name]
-		describe(&total, moved)
+		confirmed := false
 		if complete && budget > 0 && moved.way != flat {
 			p := pooled.probability(moved.way)
-			if p <= level || test.spec.Name == result.SpawnMS && p <= behindGate && everySize.probability(moved.way) <= level {
-				total.Status = moved.way.status(test.spec)
-			}
+			confirmed = p <= level || test.spec.Name == result.SpawnMS && p <= behindGate && everySize.probability(moved.way) <= level
+		}
+		total := test.total.Metrics[test.spec.Name]
+		describe(&total, moved)
+		// A total that a confirmed cell has pulled along is no noise, and claims nothing new.
+		if status := moved.way.status(test.spec); confirmed || moved.way != flat && hasStatus(test.column(test.spec.Name), status) {
+			total.Status = status
 		}
 		test.total.Metrics[test.spec.Name] = total
-		test.gatherCells(moved.way)
+		if confirmed && test.unconfirmedCells().probability(moved.way) <= behindGate {
+			test.gatherCells(moved.way)
+		}
 	}
+}
+
+// unconfirmedCells pools the cells with no ruling of their own. Unless they shift too, the total says nothing of them.
+func (t pooledTest) unconfirmedCells() sample {
+	t.cells = slices.DeleteFunc(slices.Clone(t.cells), func(c *cell) bool { return c.findingFor(t.spec.Name).status.Moved() })
+	pooled, _ := t.pool()
+	return pooled
 }
 
 // pool gathers the screen's pairs. Only a complete screen is tested, or a resumed run would look twice.

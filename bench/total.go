@@ -99,10 +99,14 @@ func (g group) sumUpMetric(spec result.MetricSpec) result.Comparison {
 		return total
 	}
 	// An exact total stands on its cells, which have repeated and were compared fairly.
-	if status := moved.way.status(spec); slices.ContainsFunc(column, func(c result.Comparison) bool { return c.Status == status }) {
+	if status := moved.way.status(spec); hasStatus(column, status) {
 		total.Status = status
-	} else if slices.ContainsFunc(column, func(c result.Comparison) bool { return c.Status == result.Unknown }) {
+	} else if hasStatus(column, result.Unknown) {
 		total.Status, total.Note = result.Unknown, "moved with cells that were not tested"
 	}
 	return total
+}
+
+func hasStatus(column []result.Comparison, status result.Status) bool {
+	return slices.ContainsFunc(column, func(c result.Comparison) bool { return c.Status == status })
 }
