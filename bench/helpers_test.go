@@ -75,3 +75,9 @@ func headOfFirst(changed func(rep int) result.Trial, usual result.Trial) func(re
 func always(trial result.Trial) func(int) result.Trial {
 	return func(int) result.Trial { return trial }
 }
+
+func timed(toolSeconds float64) result.Trial {
+	trial := task(1, 1000)
+	trial.Values[result.ToolS] = toolSeconds
+	return trial
+}

@@ -55,6 +55,10 @@ func TestRulingsOnOneChangedCell(t *testing.T) {
 			result.NoChange, result.Fidelity, result.Same, 8, result.AlreadyFailing},
 		"a hook that breaks is still slower": {hook, event(1, 10), always(event(0.5, 20)), result.Regressed, result.SpawnMS, result.Worse, 28, ""},
 		"but never faster":                   {hook, event(1, 10), always(event(0.5, 2)), result.Regressed, result.SpawnMS, result.Unknown, 8, ""},
+		"slower tools":                       {probe, timed(0.1), always(timed(0.2)), result.Regressed, result.ToolS, result.Worse, 23, ""},
+		"tools that only seemed slower": {probe, timed(0.1), byRep(func(rep int) bool { return rep <= 3 }, timed(0.2), timed(0.1)),
+			result.NoChange, result.ToolS, result.Same, 9, ""},
+		"a model's tool time never decides": {model, timed(0.1), always(timed(0.2)), result.NoChange, result.ToolS, result.Unconfirmed, 3, ""},
 		"another upstream": {model, result.Trial{Values: task(1, 1000).Values, Served: []string{"m via a"}}, always(result.Trial{Values: task(1, 1000).Values, Served: []string{"m via b"}}),
 			result.NoChange, result.Accuracy, result.Same, 3, result.ServedDiffers},
 	} {

@@ -46,12 +46,17 @@ var (
 		looks: [3]look{{6, 0.4, 0.25}, {12, 0.3, 0.08}, {30, 0.3, 0}}}
 	timeMethod = &method{candidates: 4, weight: 1, test: stats.SignedRankTest,
 		looks: [3]look{{20, 0.3, 0.25}, {40, 0.3, 0.08}, {80, 0.4, 0}}}
+	// A probe trial of an agent takes seconds, so the first look is a short one that can only give up.
+	toolTimeMethod = &method{candidates: 2, weight: 1, test: stats.SignedRankTest,
+		looks: [3]look{{6, 0, 0.11}, {20, 0.5, 0.08}, {40, 0.5, 0}}}
 )
 
 func methodFor(spec result.MetricSpec) *method {
 	switch {
 	case spec.Unit == result.Share:
 		return scoreMethod
+	case spec.Name == result.ToolS:
+		return toolTimeMethod
 	case spec.IsTime():
 		return timeMethod
 	default:
