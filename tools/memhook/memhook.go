@@ -23,9 +23,6 @@ const (
 
 Saves the hook event on stdin to $MEMHOOK_DB, or else to ~/.memhook/memories.db.
 The settings file turns behaviours off, as in {"lazy_store": false}.
-
-Examples:
-  echo '{"hook_event_name": "UserPromptSubmit", "prompt": "hello"}' | bot tools memhook --harness codex
 `
 )
 
