@@ -70,7 +70,8 @@ type actRepo struct {
 func (kit *actKit) newRepo(t *testing.T, files map[string]string) *actRepo {
 	t.Helper()
 	r := &actRepo{Server: fakegithub.New(t), kit: kit, t: t, artifacts: t.TempDir()}
-	r.Inspect, r.Action = kit.api.inspector(t), http.NotFoundHandler()
+	r.Action = http.NotFoundHandler()
+	kit.api.watch(t, r.Server)
 	all := templates.Files(publishedAction)
 	maps.Copy(all, files)
 	all[".github/benchbot.yml"], all[actSettings] = actConfig, "{}"

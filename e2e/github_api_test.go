@@ -48,8 +48,8 @@ func (d *apiDescription) check(request *http.Request, reply *http.Response) erro
 	})
 }
 
-func (d *apiDescription) inspector(t *testing.T) func(*http.Request, *http.Response) {
-	return func(request *http.Request, reply *http.Response) {
+func (d *apiDescription) watch(t *testing.T, server *fakegithub.Server) {
+	server.Inspect = func(request *http.Request, reply *http.Response) {
 		if err := d.check(request, reply); err != nil {
 			t.Errorf("%s %s does not fit GitHub's description: %.600s", request.Method, request.URL, err)
 		}

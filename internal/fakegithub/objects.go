@@ -73,7 +73,7 @@ func pullObject(pull *Pull) Object {
 	return entity(pull.Number).
 		with(Object{
 			"number": pull.Number, "state": state, "user": userObject(pull.Author), "author_association": "NONE", "labels": []any{},
-			// The base's id may lag its branch, so this one is good for a checkout and nothing else.
+			// The base's id may lag its branch, and this one stands for main whatever the target is.
 			"head": branch(pull.HeadRepo, pull.HeadRef, pull.HeadSHA), "base": branch(Repository, pull.BaseRef, "main"),
 			"_links": Object{}.fill(Object{"href": anyURL}, "comments commits html issue review_comment review_comments self statuses"),
 		}).

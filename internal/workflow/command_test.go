@@ -118,10 +118,11 @@ func TestAStackedPullRequestIsMeasuredAgainstItsOwnTarget(t *testing.T) {
 }
 
 func TestTheDefaultBranchsBudgetBindsACommand(t *testing.T) {
-	w := newWorld(t, "budget: {time: 20m, tokens: 1000, usd: 2}")
-	w.open(fakegithub.Repository, map[string]string{configPath: baseConfig + "budget: {time: 5m, tokens: 9000, usd: 0}"})
-	p := decodePlan(t, w.plan(w.say(fakegithub.Maintainer, "/bench")))
-	if want := (config.Budget{Time: 5 * time.Minute, Tokens: 1000, USD: 2}); *p.Budget != want {
+	w := newWorld(t, "budget: {time: 1ms, tokens: 9000, usd: 2}")
+	pull := w.open(fakegithub.Repository, map[string]string{configPath: baseConfig + "budget: {time: 5m, tokens: 1000, usd: 0}"})
+	p := decodePlan(t, w.run(w.say(fakegithub.Maintainer, "/bench")).outputs["plan"])
+	w.wantStatus(pull.HeadSHA, "benchbot", "error") // out of time
+	if want := (config.Budget{Time: time.Millisecond, Tokens: 1000, USD: 2}); *p.Budget != want {
 		t.Errorf("got %+v, want %+v", *p.Budget, want)
 	}
 }

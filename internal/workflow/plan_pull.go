@@ -78,8 +78,7 @@ func (j *job) planPull(ctx context.Context, p *plan, pr *forge.PullRequest) (cfg
 	if err := j.requireCheckout(ctx); err != nil {
 		return nil, false, err
 	}
-	// The live branch, not the event's id for it, which may lag. A stacked pull request has its own.
-	target, err := j.origin.Branch(ctx, pr.Base.Ref)
+	target, err := j.targetOf(ctx, pr)
 	if err != nil {
 		return nil, false, err
 	}
@@ -113,6 +112,16 @@ func (j *job) planPull(ctx context.Context, p *plan, pr *forge.PullRequest) (cfg
 	}
 	p.Flags = append(p.Flags, result.Flag{Code: result.ConfigChanged, Message: message})
 	return cfg, touched, nil
+}
+
+// targetOf prefers the live branch to the event's id for it, which may lag. A re-run may find the branch deleted.
+func (j *job) targetOf(ctx context.Context, pr *forge.PullRequest) (string, error) {
+	tip, err := j.origin.Branch(ctx, pr.Base.Ref)
+	if err == nil || j.origin.Commits(ctx, pr.Base.SHA) != nil {
+		return tip, err
+	}
+	j.log.Warning(fmt.Sprintf("using the event's base commit, %.12s: %v", pr.Base.SHA, err))
+	return j.repo.Resolve(ctx, pr.Base.SHA)
 }
 
 // firstConfig reads the config from the first of the commits that has one, and says which that is.

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/benchbot/benchbot/internal/fakegithub"
 )
@@ -70,6 +69,15 @@ func TestABranchOlderThanTheConfigUsesItsTargets(t *testing.T) {
 	}
 }
 
+func TestADeletedTargetBranchFallsBackToTheEventsCommit(t *testing.T) {
+	w := newWorld(t)
+	pull := w.open(fakegithub.Repository, harmless)
+	pull.BaseRef = "deleted"
+	if p := decodePlan(t, w.plan(fakegithub.Pushed(pull))); p.Base != w.base {
+		t.Errorf("got %+v", p)
+	}
+}
+
 func TestWhatCannotBeMeasuredIsPublishedAndThenFails(t *testing.T) {
 	for name, c := range map[string]struct {
 		config, input, cause string
@@ -104,21 +112,6 @@ func TestAJobThatDiedStillEndsWithAStatus(t *testing.T) {
 	w.Push(pull, nil) // and this time the planning job dies
 	w.wantEnd(w.run(fakegithub.Pushed(pull), publishing), 3, "error")
 	w.wantStatus(pull.HeadSHA, "benchbot", "error", "no results")
-}
-
-func TestACancelledRunEndsWithAStatus(t *testing.T) {
-	started := filepath.Join(t.TempDir(), "started")
-	w := newWorld(t, "build: echo x >"+started+"; sleep 60")
-	pull := w.open(fakegithub.Repository, harmless)
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		for contents(started) == "" && ctx.Err() == nil {
-			time.Sleep(20 * time.Millisecond)
-		}
-		cancel()
-	}()
-	w.prepare(fakegithub.Pushed(pull))(ctx)
-	w.wantStatus(pull.HeadSHA, "benchbot", "error")
 }
 
 func TestASlowRunOfAnOldCommitLeavesTheNewerComment(t *testing.T) {
@@ -186,10 +179,11 @@ func TestTwelvePublishersAtOnceLeaveTwelveEntries(t *testing.T) {
 
 func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 	const key = "key-of-the-provider"
-	w := newWorld(t, "keep_env: [MY_KEY]", `base: {readtool: {mcp: sh "$REV/noisy.sh"}}`)
+	w := newWorld(t, "keep_env: [MY_KEY]", `hook: {command: sh "$REV/noisy.sh"}`)
 	script := `exec >&2; printf 'z\n::stop-commands::x\n  ::add-mask::y\nz\r::notice::z\nz ##[error]z\n'; echo "is $MY_KEY ` + fakegithub.WriteToken + `"; exit 1`
 	w.base = w.Commit("main", map[string]string{"noisy.sh": script})
-	s := w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "MY_KEY="+key)
+	w.open(fakegithub.Repository, harmless)
+	s := w.run(w.say(fakegithub.Maintainer, "/bench tasks=claude/prompt-cjk"), "MY_KEY="+key)
 	w.wantEnd(s, 3, "error")
 	w.wantIn(s.log, "stop-commands", "is *** ***")
 	for _, command := range regexp.MustCompile(`(?m)(?:^|\r)[ \t]*::[\w-]*|##\[`).FindAllString(s.log, -1) {
