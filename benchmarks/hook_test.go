@@ -160,7 +160,7 @@ func BenchmarkHookMatrixAgainstItsSpawnTimes(b *testing.B) {
 	b.ReportMetric(spawned/trials, "spawn-ms")
 	b.ReportMetric(whole/spawned, "x-spawn-times")
 	if spawned/trials > 23 {
-		b.Errorf("the 20 ms hook took %.1f ms, which would flatter the ratio; run this on a quiet machine", spawned/trials)
+		b.Errorf("the 20 ms hook took %.1f ms, which flatters the ratio of %.2f; run this on a quiet machine", spawned/trials, whole/spawned)
 	}
 	if whole/spawned > 1.3 {
 		b.Errorf("the matrix took %.2f times the sum of its spawn times (%.1f ms each); the target is 1.3", whole/spawned, spawned/trials)

@@ -28,14 +28,14 @@ func (s *Suite) buildCorpora(ctx context.Context, sizes []int) error {
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", side.name, err)
 		} else if side.config.Fill == "" {
-			replay += seeds[i].perEvent() * time.Duration(max(0, sizes[len(sizes)-1]-seedEvents))
+			replay += seeds[i].perEvent() * time.Duration(max(0, sizes[len(sizes)-1]-len(seeds[i].fired)))
 		}
 	}
 	if err := s.announceReplay(ctx, replay, sizes[len(sizes)-1]); err != nil {
 		return err
 	}
 	for i, side := range s.sides {
-		if err := s.grow(ctx, side, seeds[i].corpus, sizes); err != nil {
+		if err := s.grow(ctx, side, seeds[i], sizes); err != nil {
 			return fmt.Errorf("%s: %w", side.name, err)
 		}
 	}
@@ -57,17 +57,17 @@ func (s *Suite) announceReplay(ctx context.Context, estimate time.Duration, even
 func roughly(d time.Duration) time.Duration { return max(d.Round(time.Second), time.Second) }
 
 // grow builds each corpus from the one before.
-func (s *Suite) grow(ctx context.Context, side *side, seed *corpus, sizes []int) error {
+func (s *Suite) grow(ctx context.Context, side *side, seed seeding, sizes []int) error {
 	if side.storeless {
 		for _, size := range sizes {
-			side.corpora[size] = seed
+			side.corpora[size] = seed.corpus
 		}
 		return nil
 	}
-	if err := s.world.enter(seed); err != nil {
+	if err := s.world.enter(seed.corpus); err != nil {
 		return err
 	}
-	add := (&replayer{side: side, next: seedEvents}).add
+	add := (&replayer{side: side, next: seedEvents, seeded: len(seed.fired)}).add
 	if side.config.Fill != "" {
 		add = side.fill
 	}
@@ -106,8 +106,9 @@ func (s *side) fill(ctx context.Context, from, to int) error {
 
 // replayer sends a side the events of earlier sessions.
 type replayer struct {
-	side *side
-	next int
+	side   *side
+	next   int // the number of the next corpus event, handled or not
+	seeded int // how many events the hook took to create its store
 }
 
 const (
@@ -120,7 +121,7 @@ const (
 func (r *replayer) add(ctx context.Context, from, to int) error {
 	session := &session{side: r.side}
 	defer session.stop()
-	for sent := max(from, seedEvents); sent < to; sent++ {
+	for sent := max(from, r.seeded); sent < to; sent++ {
 		err := r.sendNext(ctx, session)
 		if errors.Is(err, context.DeadlineExceeded) {
 			return fmt.Errorf("the time budget ran out after replaying %d of %d events (%w); %s", sent, to, err, replayAdvice)

@@ -78,3 +78,14 @@ func TestCodexProject(t *testing.T) {
 	f.wantStored("codex/apply-patch", "claude=.\n")
 	f.wantStored("codex/shell", "relative\n")
 }
+
+func TestReplayCountsOnlyTheEventsThatAreHandled(t *testing.T) {
+	t.Parallel()
+	section, _, _ := strings.Cut(pluginConfig("hooks.json"), "  fill:")
+	f := prepared(t, section, nil, files{
+		"save": save, "hooks.json": `{"hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "$CLAUDE_PLUGIN_ROOT/save"}]}]}}`,
+	}, 6)
+	if !strings.Contains(f.log.String(), "corpus 6 holds 6 rows") {
+		t.Error(f.log)
+	}
+}

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/internal/snapshot"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/workspace"
 )
 
 // world is the one set of paths that every trial sees. Hooks put paths in their
@@ -37,7 +37,7 @@ func newWorld(scratch string) *world {
 // vacate frees the paths.
 func (w *world) vacate() error {
 	if w.tenant == nil {
-		return snapshot.Remove(w.dir)
+		return workspace.Remove(w.dir)
 	}
 	parked := w.tenant.parked
 	w.tenant = nil
@@ -69,7 +69,7 @@ func (w *world) enter(c *corpus) error {
 
 func (w *world) remove() error {
 	w.tenant = nil
-	return errors.Join(snapshot.Remove(w.dir), snapshot.Remove(w.corpora), snapshot.Remove(w.timings))
+	return errors.Join(workspace.Remove(w.dir), workspace.Remove(w.corpora), workspace.Remove(w.timings))
 }
 
 func moveIfPresent(from, to string) error {

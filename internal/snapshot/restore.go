@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/benchbot/benchbot/internal/workspace"
 )
 
 const pageSize = 4096
@@ -15,7 +17,7 @@ func (s *Snapshot) Restore(dir string) error { return s.root.restore(s.Dir, dir)
 func (e *entry) restore(saved, path string) error {
 	found, err := os.Lstat(path)
 	if err == nil && found.Mode().Type() != e.mode.Type() {
-		found, err = nil, Remove(path)
+		found, err = nil, workspace.Remove(path)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -45,7 +47,7 @@ func (e *entry) restoreFolder(saved, path string, found fs.FileInfo) error {
 	}
 	for _, child := range listed {
 		if e.children[child.Name()] == nil {
-			if err := Remove(filepath.Join(path, child.Name())); err != nil {
+			if err := workspace.Remove(filepath.Join(path, child.Name())); err != nil {
 				return err
 			}
 		}
@@ -91,18 +93,4 @@ func (e *entry) restoreFile(saved, path string, found fs.FileInfo) error {
 	}
 	e.restored, err = file.Stat()
 	return err
-}
-
-// Remove is os.RemoveAll, and also removes read-only folders, such as those of a module cache.
-func Remove(path string) error {
-	if os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }
