@@ -41,7 +41,7 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	case reflect.String:
 		return textSchema(tag)
 	case reflect.Bool:
-		return &jsonschema.Schema{Types: []string{"boolean", "string", "null"}, Pattern: `^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)$`}
+		return &jsonschema.Schema{Types: []string{"boolean", "string", "null"}, Pattern: `^(true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$`}
 	}
 	return numberSchema(t, tag)
 }
