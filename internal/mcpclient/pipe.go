@@ -20,6 +20,9 @@ import (
 // maxReply bounds all that a server writes to stdout between one request and the next.
 const maxReply = 64 << 20
 
+// maxQuote is how much of a line that is not MCP is kept for an error message.
+const maxQuote = 200
+
 // ErrTooLarge is the cause of a call during which the server wrote more than the limit.
 var ErrTooLarge = fmt.Errorf("the server's reply passed the limit of %d MiB", maxReply>>20)
 
@@ -79,7 +82,7 @@ func (p *pipe) Read(context.Context) (jsonrpc.Message, error) {
 		if message != nil {
 			p.repliedAt = ended
 		} else if p.noise == "" {
-			p.noise = string(line[:min(len(line), 200)])
+			p.noise = string(line[:min(len(line), maxQuote)])
 		}
 		p.mu.Unlock()
 		if message != nil {

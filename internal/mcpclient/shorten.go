@@ -4,13 +4,13 @@ import "bytes"
 
 // maxString is how much of one JSON string is kept. Even with every byte escaped in
 // six, that is more than a model is shown. It is a multiple of 4, so base64 stays valid.
-const maxString = 768 << 10
+const maxString = 600 << 10
 
 // Further limits, as multiples of the limit on a string.
 const (
 	arrayFactor  = 2  // once a field of the result is this long, its arrays lose their later elements
 	objectFactor = 4  // and then its objects their later members, which are likelier to be needed
-	lineFactor   = 12 // a line that is still longer is taken for noise
+	lineFactor   = 10 // a line that is still longer is taken for noise
 )
 
 // fieldDepth is the nesting inside a field of a response's result, such as its content.
@@ -35,7 +35,7 @@ type shortener struct {
 
 func (s *shortener) write(data []byte) {
 	if len(s.kept) == 0 && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		s.kept, s.noise = bytes.Clone(data), true
+		s.giveUp(data)
 	}
 	for ; len(data) > 0 && !s.noise; data = data[1:] {
 		if s.inString && s.length >= s.limit {
@@ -50,9 +50,16 @@ func (s *shortener) write(data []byte) {
 		}
 		if s.dropping == 0 {
 			s.kept = append(s.kept, data[0])
-			s.noise = len(s.kept) > lineFactor*s.limit
+		}
+		if len(s.kept) > lineFactor*s.limit {
+			s.giveUp(s.kept)
 		}
 	}
+}
+
+// giveUp keeps only enough of a line to quote it.
+func (s *shortener) giveUp(start []byte) {
+	s.kept, s.open, s.noise = bytes.Clone(start[:min(len(start), maxQuote)]), nil, true
 }
 
 func (s *shortener) readString(c byte) {
