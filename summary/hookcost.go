@@ -97,5 +97,5 @@ func (v view) stageTable() []page.Block {
 				page.Text(trust).In(page.Warning)))
 		}
 	}
-	return table([]string{"corpus", "stage", "base", "head", "change", "note"}, rows, mostRows)
+	return table([]string{"corpus", "stage", "base", "head", "change (not tested)", "note"}, rows, mostRows)
 }
