@@ -1,0 +1,149 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/testbot"
+)
+
+// subjectExample is a repository that holds a copy of an example, and builds it offline.
+type subjectExample struct {
+	*testbot.Repo
+	t    *testing.T
+	temp string
+}
+
+func newSubjectExample(t *testing.T, name string) subjectExample {
+	t.Helper()
+	e := subjectExample{testbot.NewRepo(t), t, t.TempDir()}
+	if err := os.CopyFS(e.Dir, os.DirFS(filepath.Join(testbot.Root(t), "examples", name))); err != nil {
+		t.Fatal(err)
+	}
+	e.Env = []string{
+		"TMPDIR=" + e.temp,
+		"PATH=" + testbot.Tool(t, "subjects/search/bin") + ":" + os.Getenv("PATH"),
+		"npm_config_offline=true", "npm_config_cache=" + testbot.Tool(t, "subjects/npm"),
+		"PIP_NO_INDEX=1", "PIP_FIND_LINKS=" + testbot.Tool(t, "subjects/wheels"),
+	}
+	e.Commit("Copy the example")
+	return e
+}
+
+// compare checks the verdict, the exit code, and that nothing that was started still runs.
+func (e subjectExample) compare(verdict result.Verdict, code int, args ...string) *result.Report {
+	e.t.Helper()
+	out := e.t.TempDir()
+	done := e.Bot(append([]string{"compare", "--no-merge-base", "--out", out}, args...)...)
+	report := e.Report(out)
+	if report.Verdict != verdict || done.Code != code {
+		e.t.Fatalf("got %s and exit %d, want %s and %d\n%s%s", report.Verdict, done.Code, verdict, code, done.Stdout, done.Stderr)
+	}
+	// A subject's HOME is under our TMPDIR. Its command line will not do: pi rewrites its own.
+	environs, _ := filepath.Glob("/proc/[0-9]*/environ")
+	for _, path := range environs {
+		environ, _ := os.ReadFile(path)
+		cwd, _ := os.Readlink(filepath.Join(filepath.Dir(path), "cwd"))
+		if bytes.Contains(environ, []byte(e.temp)) || strings.HasPrefix(cwd, e.temp) {
+			e.t.Errorf("%s is still running in %s", filepath.Dir(path), cwd)
+		}
+	}
+	return report
+}
+
+// wantAccuracy checks each task's score on base and head, and that no task's answer was in its prompt.
+func (e subjectExample) wantAccuracy(report *result.Report, want map[string][2]float64) {
+	e.t.Helper()
+	got := map[string][2]float64{}
+	for _, cell := range report.Cells {
+		if accuracy := cell.Metrics[result.Accuracy]; accuracy.Base != nil && accuracy.Head != nil {
+			got[cell.Case] = [2]float64{*accuracy.Base, *accuracy.Head}
+		}
+		for _, flag := range cell.Flags {
+			if flag.Code == result.AnswerInPrompt {
+				e.t.Errorf("%s: %s", cell.Case, flag.Message)
+			}
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		e.t.Error(diff)
+	}
+}
+
+func TestMCPFilesystemVersions(t *testing.T) {
+	t.Parallel()
+	e := newSubjectExample(t, "mcp-filesystem")
+	manifest, err := os.ReadFile(filepath.Join(e.Dir, "package.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	commits := map[string]string{}
+	for _, version := range []string{"2026.7.4", "2026.7.10", "2026.8.31"} {
+		e.Write("package.json", strings.Replace(string(manifest), "2026.7.10", version, 1))
+		commits[version] = e.Commit("Use " + version)
+	}
+	between := func(base, head string, more ...string) []string {
+		return append([]string{"--base", commits[base], "--head", commits[head]}, more...)
+	}
+
+	e.wantAccuracy(e.compare(result.Improved, 0, between("2026.7.10", "2026.8.31")...), map[string][2]float64{
+		"lockfile_version": {0, 0}, "minified_backoff": {1, 1}, "log_error_hunt": {1, 1}, "past_eof": {0, 0},
+		"empty_config": {0, 0}, "unicode_filename": {0, 0}, "near_miss_filename": {1, 1}, "fifo_hang": {0, 0},
+		"lying_extension": {0, 0}, "unicode_nfd": {0, 1}, "unicode_space": {0, 0}, "unicode_quote": {0, 0},
+	})
+	const few = "--tasks=unicode_nfd,near_miss_filename"
+	e.wantAccuracy(e.compare(result.Regressed, 1, between("2026.8.31", "2026.7.10", few)...),
+		map[string][2]float64{"unicode_nfd": {1, 0}, "near_miss_filename": {1, 1}})
+	e.wantAccuracy(e.compare(result.NoChange, 0, between("2026.7.4", "2026.7.10", few)...),
+		map[string][2]float64{"unicode_nfd": {0, 0}, "near_miss_filename": {1, 1}})
+}
+
+func TestPiAgainstItself(t *testing.T) {
+	t.Parallel()
+	e := newSubjectExample(t, "pi")
+	report := e.compare(result.NoChange, 0, "--base=HEAD", "--tasks=lockfile_version,near_miss_filename,fifo_hang")
+	e.wantAccuracy(report, map[string][2]float64{"lockfile_version": {1, 1}, "near_miss_filename": {1, 1}, "fifo_hang": {0, 0}})
+}
+
+func TestHermesAgainstItself(t *testing.T) {
+	t.Parallel()
+	e := newSubjectExample(t, "hermes")
+	report := e.compare(result.NoChange, 0, "--base=HEAD", "--tasks=near_miss_filename")
+	e.wantAccuracy(report, map[string][2]float64{"near_miss_filename": {1, 1}})
+}
+
+// One side and one trial, since building Hermes is slow.
+func TestHermesWithItsTerminal(t *testing.T) {
+	t.Parallel()
+	e := newSubjectExample(t, "hermes")
+	done := e.Bot("run", "--label=full", "--config=.github/benchbot-full.yml", "--reps=1", "--tasks=log_error_hunt")
+	data, err := os.ReadFile(filepath.Join(e.Dir, "results/full/probe/rep1.json"))
+	if err != nil || done.Code != 0 {
+		t.Fatalf("exit %d, %v\n%s", done.Code, err, done.Stderr)
+	}
+	var rep struct {
+		Records []struct {
+			Score      float64
+			Transcript result.Transcript
+		}
+	}
+	if err := json.Unmarshal(data, &rep); err != nil || len(rep.Records) != 1 {
+		t.Fatalf("%v in %s", err, data)
+	}
+	record := rep.Records[0]
+	offered := slices.ContainsFunc(record.Transcript.Tools, func(tool result.Tool) bool { return tool.Name == "terminal" })
+	called := slices.ContainsFunc(record.Transcript.Steps, func(step result.Step) bool { return step.Tool == "terminal" })
+	if record.Score != 1 || !offered || called {
+		t.Errorf("score %v; the terminal was offered: %v, and called: %v", record.Score, offered, called)
+	}
+}

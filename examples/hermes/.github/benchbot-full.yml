@@ -1,0 +1,23 @@
+# Hermes Agent with its file, terminal and search tools. It needs Python 3.11 to 3.13.
+version: 1
+build: python3 -m venv .venv && .venv/bin/pip install --quiet --no-compile -r requirements.txt
+
+readtool:
+  # Unlike `hermes chat`, -z does not check for updates.
+  agent: '"$REV/.venv/bin/hermes" --toolsets file,terminal,search -z "$PROMPT"'
+  env:
+    RIPGREP_CONFIG_PATH: $HOME/.ripgreprc
+  files:
+    # Without base_url, Hermes would call OpenRouter itself. The rest stops its downloads and side requests.
+    $HOME/.hermes/config.yaml: |
+      model: {provider: custom, default: "$MODEL", base_url: "$BASE_URL", api_key: "$API_KEY", context_length: 131072}
+      security: {tirith_enabled: false, allow_lazy_installs: false}
+      model_catalog: {enabled: false}
+      lsp: {enabled: false}
+      curator: {enabled: false}
+      auxiliary: {title_generation: {enabled: false}}
+      agent: {environment_probe: false}
+    # Hermes pastes the first context file it finds into its prompt. This one keeps AGENTS.md, and so one answer, out.
+    .hermes.md: A Node.js service.
+    # Where it searches with rg, unsorted hits would make two runs of the same code differ.
+    $HOME/.ripgreprc: --sort=path
