@@ -53,9 +53,13 @@ func judgeTotals(tests []pooledTest, budget float64) {
 		}
 		total := test.total.Metrics[test.spec.Name]
 		describe(&total, moved)
-		// A total that a confirmed cell has pulled along is no noise, and claims nothing new.
-		if status := moved.way.status(test.spec); confirmed || moved.way != flat && hasStatus(test.column(test.spec.Name), status) {
+		// A total that confirmed cells have clearly pulled along is no noise, and claims nothing new.
+		column, status := test.column(test.spec.Name), moved.way.status(test.spec)
+		if confirmed || moved.way != flat && moved.Low*moved.High > 0 && hasStatus(column, status) {
 			total.Status = status
+		}
+		if len(column) == 1 && column[0].Status.Moved() {
+			total = column[0]
 		}
 		test.total.Metrics[test.spec.Name] = total
 		if confirmed && test.unconfirmedCells().probability(moved.way) <= behindGate {

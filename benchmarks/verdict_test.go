@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/demo"
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/testbot"
 )
@@ -32,18 +31,18 @@ func loadInBursts(ctx context.Context) {
 }
 
 // The reference subject against itself, both suites in full, on a machine that is being disturbed.
+// It uses this repository's own config, so each side runs a binary of its own.
 func BenchmarkUnchangedCodeUnderLoad(b *testing.B) {
 	const runs, least = 20, 19
 	repo := testbot.NewRepo(b)
-	if _, err := demo.Create(b.Context(), repo.Dir); err != nil {
-		b.Fatal(err)
-	}
+	repo.Git("fetch", "--quiet", "--depth=1", testbot.Root(b), "HEAD")
+	repo.Git("reset", "--quiet", "--hard", "FETCH_HEAD")
 	testbot.Binary(b)
 	loadInBursts(b.Context())
 	unchanged := 0
 	for seed := range runs {
 		out := filepath.Join(b.TempDir(), "out")
-		done := repo.Bot("compare", "--base", demo.Head, "--seed", fmt.Sprint(seed), "--out", out)
+		done := repo.Bot("compare", "--seed", fmt.Sprint(seed), "--out", out)
 		if report := repo.Report(out); report.Verdict == result.NoChange {
 			unchanged++
 		} else {

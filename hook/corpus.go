@@ -25,7 +25,7 @@ func (s *side) saveCorpus(ctx context.Context, label string) (*corpus, error) {
 	// How long the log is at any moment is chance, and would differ between the sides.
 	for _, file := range s.store.files() {
 		if err := sqlitediff.Checkpoint(ctx, file); err != nil {
-			return nil, errors.New(s.placeholders.Replace("cannot open the store " + file + ": " + err.Error()))
+			return nil, errors.New(s.placeholders.Hide("cannot open the store " + file + ": " + err.Error()))
 		}
 	}
 	dir := filepath.Join(s.world.corpora, string(s.name)+"-"+label)

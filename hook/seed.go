@@ -103,9 +103,9 @@ func (s *side) hasStore(ctx context.Context) bool {
 const notExecutable, notFound = 126, 127
 
 func (s *side) explainNoStore(fired []firing) error {
-	where := s.placeholders.Replace(s.store.root + "/" + s.store.pattern)
+	where := s.placeholders.Hide(s.store.root + "/" + s.store.pattern)
 	if other := s.store.elsewhere(); other != "" {
-		return fmt.Errorf("hook.db is %s, but the hook wrote to %s", where, s.placeholders.Replace(other))
+		return fmt.Errorf("hook.db is %s, but the hook wrote to %s", where, s.placeholders.Hide(other))
 	}
 	hint := "it ran without error, so check hook.db and hook.env"
 	if len(fired) == 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/mask"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -27,8 +28,8 @@ type side struct {
 	store    store
 	harness  string               // whose events make up a replayed corpus
 	handlers map[string][]handler // by case
-	// placeholders hides the paths that differ between sides and runs.
-	placeholders *strings.Replacer
+	// placeholders hides the paths that differ between sides and runs, and secrets.
+	placeholders mask.Mask
 	counted      map[uint64]int // tokens, by the hash of a text
 
 	// What building the corpora showed.
@@ -51,8 +52,10 @@ func newSide(name result.Side, checkout subject.Checkout, host subject.Host, w *
 		return nil, errors.New("the config has no hook section")
 	}
 	s := &side{name: name, config: cfg, checkout: checkout, host: host, world: w, corpora: map[int]*corpus{}, counted: map[uint64]int{}}
-	s.placeholders = strings.NewReplacer(w.vars["WORKSPACE"], "$WORKSPACE", w.vars["HOME"], "$HOME",
-		w.vars["TMPDIR"], "$TMPDIR", w.vars["DB"], "$DB", checkout.Dir, "$REV")
+	hidden := host.Secrets(checkout.Config)
+	maps.Copy(hidden, w.vars)
+	hidden["REV"] = checkout.Dir
+	s.placeholders = mask.New(hidden)
 	var err error
 	if cfg.HooksJSON != "" {
 		if s.plugin, err = loadPlugin(cfg, checkout.Dir); err != nil {

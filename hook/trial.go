@@ -46,7 +46,7 @@ func (c *corpus) measure(ctx context.Context, tc testCase, timeOnly bool) (resul
 	session.stop()
 	written, err := c.read(ctx, observe)
 	if err != nil && !c.side.storeless {
-		trial.Error = c.side.placeholders.Replace(err.Error())
+		trial.Error = c.side.placeholders.Hide(err.Error())
 	} else {
 		c.side.record(&trial, tc, fired, written.since(opening))
 	}
@@ -100,7 +100,7 @@ func (s *side) record(trial *result.Trial, tc testCase, fired firing, written wr
 }
 
 func (s *side) readable(text string) string {
-	return strings.ToValidUTF8(s.placeholders.Replace(text), "\uFFFD")
+	return strings.ToValidUTF8(s.placeholders.Hide(text), "\uFFFD")
 }
 
 // maxCounted bounds the memory of token counts, for a hook whose text never repeats.

@@ -49,11 +49,12 @@ func (c *Comparison) LoadLocalConfig(ctx context.Context, console Console) (err 
 	if resolveErr != nil {
 		return usage(resolveErr)
 	}
-	data, readErr := repo.ReadFile(ctx, sha, config.DefaultPath)
-	if readErr != nil {
-		return err
+	for _, name := range config.Spellings(config.DefaultPath) {
+		if data, readErr := repo.ReadFile(ctx, sha, name); readErr == nil {
+			c.ConfigRev = sha
+			c.Config, err = config.Parse(c.Head+":"+name, data)
+			break
+		}
 	}
-	c.ConfigRev = sha
-	c.Config, err = config.Parse(c.Head+":"+config.DefaultPath, data)
 	return usage(err)
 }

@@ -31,6 +31,8 @@ type measurement struct {
 // unfinished is stored while a run goes on, and so is what a killed one leaves.
 var unfinished = result.Flag{Code: result.CutShort, Message: "the run did not finish; the same command resumes it"}
 
+var errNoTimeLeft = errors.New("the time budget was spent before measuring began")
+
 // carryOut measures what the folder still lacks. A failure to measure ends up in m.run; the error is for one to store.
 func (m *measurement) carryOut(ctx context.Context, reporter *progress.Reporter) (err error) {
 	began := time.Now()
@@ -56,8 +58,8 @@ func (m *measurement) carryOut(ctx context.Context, reporter *progress.Reporter)
 	switch {
 	case ctx.Err() != nil:
 		cutShort = "the run was interrupted"
-	case errors.Is(failure, context.DeadlineExceeded) && m.plan.config.Budget.Time > 0 && time.Since(began) >= m.plan.config.Budget.Time:
-		cutShort = "the time budget was spent before measuring began"
+	case errors.Is(failure, errNoTimeLeft):
+		cutShort = errNoTimeLeft.Error()
 	case failure != nil:
 		m.run.Error = failure.Error()
 	}
@@ -94,14 +96,16 @@ func (m *measurement) measure(ctx context.Context, began time.Time, writer *stor
 	}
 	setup, cleanup, err := m.staging.stage(setupCtx, m.host, m.reporter)
 	defer cleanup()
-	if err != nil {
-		return "", err
-	}
-	m.reporter.Stage("Preparing the subjects", 0)
 	opened := suites{}
 	defer opened.close()
-	unhandled, err := opened.prepare(setupCtx, setup, m.plan.settings, m.ownCells())
-	if err != nil {
+	var unhandled []string
+	if err == nil {
+		m.reporter.Stage("Preparing the subjects", 0)
+		unhandled, err = opened.prepare(setupCtx, setup, m.plan.settings, m.ownCells())
+	}
+	if err != nil && setupCtx.Err() != nil {
+		return "", errNoTimeLeft // whatever failed was killed by us
+	} else if err != nil {
 		return "", err
 	}
 	if err := m.skipEvents(unhandled); err != nil {

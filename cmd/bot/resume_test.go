@@ -98,7 +98,7 @@ func TestASpentBudgetStillReportsAndCanGoOn(t *testing.T) {
 func TestRegradeMendsBothSidesWithoutAModel(t *testing.T) {
 	t.Parallel()
 	provider := fakeprovider.Start(t, readOverrides)
-	repo := modelRepo(t, provider, "emtpy")
+	repo := modelRepo(t, provider, "vacant")
 	wantExit(t, repo.Bot("compare", "--tasks", "own", "--out", "first"), 0, "already_failing")
 	original := func() string {
 		data, _ := os.ReadFile(filepath.Join(repo.Dir, "first", "base", "small", "rep1.json"))
