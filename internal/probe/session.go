@@ -78,7 +78,7 @@ func (s *session) read(file string, lines span) outcome {
 
 // search calls a search or list tool, if there is one, and waits for one that works in the background.
 func (s *session) search(t *tool, where, query string) outcome {
-	const maxPolls = 6
+	const maxPolls = 10
 	if t == nil {
 		return outcome{}
 	}
