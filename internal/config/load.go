@@ -70,6 +70,7 @@ func Parse(name string, data []byte) (*Config, error) {
 	d.decode(root, reflect.ValueOf(cfg).Elem(), "", "")
 	if len(found) == 0 {
 		cfg.fillIn()
+		cfg.spellOutHome()
 		(&checker{cfg, d.places, &found}).checkConfig()
 	}
 	if len(found) > 0 {
