@@ -72,6 +72,10 @@ func (g group) check() error {
 		if handler.Type == "" || handler.Type == "command" && handler.Command == "" {
 			return errors.New(`a hook needs a "type", and a command hook its "command"`)
 		}
+		// Harnesses keep adding types, so an unknown one is refused only when it has a command that would never run.
+		if handler.Type != "command" && handler.Command != "" {
+			return fmt.Errorf(`a hook with a "command" has the type %q; it must be "command"`, handler.Type)
+		}
 	}
 	return nil
 }

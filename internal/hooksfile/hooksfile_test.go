@@ -58,6 +58,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		`{"hooks": {"Stop": [{"command": "x"}]}}`:                     `Stop: each entry needs a "hooks" list`,
 		`{"hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}`:     `its "command"`,
 		`{"hooks": {"PostToolUse": [{"matcher": "(", "hooks": []}]}}`: "PostToolUse matcher",
+
+		`{"hooks": {"Stop": [{"hooks": [{"type": "Command", "command": "x"}]}]}}`: `Stop: a hook with a "command" has the type "Command"`,
 	} {
 		file, err := hooksfile.Parse("hooks.json", []byte(text))
 		if err == nil {
