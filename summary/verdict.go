@@ -38,6 +38,10 @@ func (v view) style() verdictStyle { return verdictStyles[v.verdict()] }
 // reason is the line that explains an inconclusive or error verdict.
 func (v view) reason() string {
 	line, _, _ := strings.Cut(strings.TrimSpace(v.Reason), "\n")
+	// A clause such as "; its stderr ends:" introduces lines that a headline does not have.
+	if i := strings.LastIndex(line, "; "); i > 0 && strings.HasSuffix(line, ":") {
+		line = line[:i]
+	}
 	return message(line)
 }
 

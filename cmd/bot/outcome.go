@@ -3,7 +3,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -37,6 +40,9 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 	if err != nil {
 		return err
 	}
+	if err := v.checkSummary(console); err != nil {
+		return app.UsageError{Err: err}
+	}
 	outcome, err := judge()
 	if err != nil || outcome.Report == nil {
 		return err
@@ -56,6 +62,21 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 		return exitCode(exitInterrupted)
 	}
 	return exitCode(app.ExitCode(outcome.Report, failOn))
+}
+
+// checkSummary refuses a path that can be no file before the run, which may be long and paid for.
+func (v *verdictFlags) checkSummary(console app.Console) error {
+	if v.summary == "" {
+		return nil
+	}
+	info, err := os.Stat(console.Abs(v.summary))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("--summary: %w", err)
+	}
+	if err == nil && info.IsDir() {
+		return fmt.Errorf("--summary %s is a folder; name a file, such as %s", v.summary, filepath.Join(v.summary, "SUMMARY.md"))
+	}
+	return nil
 }
 
 // nearby shortens a path that lies below the working directory.
