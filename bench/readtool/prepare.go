@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/internal/gateway"
+	"github.com/benchbot/benchbot/internal/mask"
 	"github.com/benchbot/benchbot/internal/probe"
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/task"
@@ -53,11 +55,12 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 func (s *Suite) openGateway(cells []result.CellID) (err error) {
 	var provider gateway.Provider
 	if at := slices.IndexFunc(cells, result.CellID.UsesModel); at >= 0 {
-		provider.Name, provider.Secrets = s.config.Readtool.Provider, wireSecrets(s.config, s.setup.Host)
+		provider.Name, provider.Secrets = s.config.Readtool.Provider, mask.New(s.setup.Host.Keys(s.config, shortestWireKey))
 		if provider.Provider, err = s.config.ResolveProvider(provider.Name); err != nil {
 			return err
 		}
-		if provider.Key = keyIn(s.setup.Host, provider.KeyEnv); provider.KeyEnv != "" && provider.Key == "" {
+		// A pasted key often ends in a newline.
+		if provider.Key = strings.TrimSpace(s.setup.Host.Getenv(provider.KeyEnv)); provider.KeyEnv != "" && provider.Key == "" {
 			return fmt.Errorf("%s is not set, and provider %q needs it for model %s; set it, or run with --model probe, which needs no key",
 				provider.KeyEnv, provider.Name, cells[at].Variant)
 		}

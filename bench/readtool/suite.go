@@ -55,7 +55,7 @@ func New(setup subject.Setup) (*Suite, error) {
 		setup.Logf = func(string, ...any) {}
 	}
 	s := &Suite{
-		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: storedSecrets(cfg, setup.Host),
+		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: mask.New(setup.Host.Secrets(cfg)),
 		worlds: worlds{scratch: setup.Scratch, templates: map[string]string{}}, tools: map[result.Side][]result.Tool{},
 	}
 	for _, t := range tasks {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,10 @@ func run() int {
 	if serve, ok := referenceTool(os.Args[1:]); ok {
 		return serve()
 	}
+	// Our heap is small, so by default it is collected every few trials. The limit brings that back when a subject floods us.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(120 << 20)
+
 	dir, dirErr := os.Getwd()
 	bot, botErr := os.Executable()
 	if err := errors.Join(dirErr, botErr); err != nil {

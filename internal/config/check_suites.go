@@ -52,9 +52,7 @@ func (c *checker) checkReadtoolSubject(section string, written, effective *Readt
 	scope := c.scope(provided)
 	c.checkEnv(section, written.Env, scope)
 	c.checkCommand(section+".mcp", written.MCP, scope.with(effective.Env))
-	c.checkShellScript(section+".mcp", written.MCP, effective.Env)
 	c.checkCommand(section+".agent", written.Agent, scope.with(effective.Env))
-	c.checkShellScript(section+".agent", written.Agent, effective.Env)
 	for file := range written.Files {
 		c.checkTrialPath(join(section+".files", shorten(file)), file, scope.with(effective.Env))
 	}
@@ -161,7 +159,6 @@ func (c *checker) checkHookSubject(section string, written, effective *HookSubje
 	}
 	c.checkEnv(section, written.Env, scope)
 	c.checkCommand(section+".command", written.Command, scope.with(effective.Env))
-	c.checkShellScript(section+".command", written.Command, effective.Env)
 	if written.HooksJSON != "" {
 		c.checkInRepository(section+".hooks_json", written.HooksJSON)
 	}

@@ -133,13 +133,27 @@ func (h Host) Scope(launch Launch) Vars {
 	return scope
 }
 
+var singleQuoted = regexp.MustCompile(`'[^']*'`)
+
 // Command prepares a command from the config to run in the workspace, with no shell.
 func (h Host) Command(launch Launch, command string) (proc.Command, error) {
-	args, err := h.Scope(launch).Words(command)
+	scope := h.Scope(launch)
+	args, err := scope.Words(command)
 	if err != nil {
 		return proc.Command{}, err
 	}
-	return h.Exec(launch, args)
+	prepared, err := h.Exec(launch, args)
+	// The script of sh -c '...' reaches its shell unexpanded, and would find our variables empty.
+	named := Vars{}
+	for _, script := range singleQuoted.FindAllString(command, -1) {
+		for _, match := range variablePattern.FindAllString(script, -1) {
+			if name := strings.Trim(match, "${}"); scope[name] != "" {
+				named[name] = scope[name]
+			}
+		}
+	}
+	prepared.Env = append(prepared.Env, named.environ()...)
+	return prepared, err
 }
 
 // Exec is Command for arguments that are already split.
