@@ -10,7 +10,7 @@ import (
 // confirmGroup tests the cells that moved most, on fresh pairs alone. Those pairs had no
 // part in the choice, so the budget need be split only among the cells chosen.
 func confirmGroup(cells []*cell, budget float64) {
-	if slices.ContainsFunc(cells, func(c *cell) bool { return len(c.wanted) > 0 }) {
+	if !readyToConfirm(cells) {
 		for _, mover := range movers(cells) {
 			mover.leaveUnknown("the run ended before confirmation began")
 		}
@@ -24,6 +24,19 @@ func confirmGroup(cells []*cell, budget float64) {
 	for _, c := range candidates {
 		c.confirm(budget * methodFor(c.sample.spec).weight / weights)
 	}
+}
+
+// readyToConfirm waits for the pairs that choose the shortlist. Repeats that are wanted once confirmation
+// has begun come from grading again, and must not undo what was confirmed.
+func readyToConfirm(cells []*cell) bool {
+	wanted, begun := map[result.Phase]bool{}, false
+	for _, c := range cells {
+		if len(c.wanted) > 0 {
+			wanted[c.wanted[0].phase] = true
+		}
+		begun = begun || slices.ContainsFunc(c.pairs, func(p result.Pair) bool { return p.Phase == result.Confirm })
+	}
+	return !wanted[result.Screen] && (begun || !wanted[result.Repeat])
 }
 
 // confirm goes through the planned looks, and stops at a ruling or at one whose pairs are still wanted.
@@ -78,6 +91,9 @@ func (c candidate) needsTimeOnly() bool {
 // want adds jobs to those that the cell's other metrics asked for. One pair serves them all.
 func (c *cell) want(jobs []job, timeOnly bool) {
 	if len(c.wanted) > 0 {
+		if c.wanted[0].phase != result.Confirm {
+			return // its repeats come first
+		}
 		timeOnly = timeOnly && c.wanted[0].timeOnly
 		// Take the nearer look: the further one is asked for again afterwards.
 		jobs = jobs[:min(len(jobs), len(c.wanted))]

@@ -57,11 +57,7 @@ func tabulate(run result.Run, cells []*cell, compare func(*cell, result.MetricSp
 
 func (c *cell) addCounts(report *result.Report) {
 	report.Coverage.Planned += c.Reps
-	for _, pair := range c.usable {
-		if pair.Phase == result.Screen {
-			report.Coverage.Usable++
-		}
-	}
+	report.Coverage.Usable += c.usableInScreen()
 	for _, pair := range c.pairs {
 		if pair.Phase != result.Screen {
 			report.Coverage.Extra++
@@ -72,6 +68,15 @@ func (c *cell) addCounts(report *result.Report) {
 			}
 		}
 	}
+}
+
+func (c *cell) usableInScreen() (count int) {
+	for _, pair := range c.usable {
+		if pair.Phase == result.Screen {
+			count++
+		}
+	}
+	return count
 }
 
 // conclude adds each cell's flags and explanation, and gives the verdict.
@@ -86,13 +91,14 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 		}
 		cells = append(cells, g.cells...)
 	}
-	if slices.ContainsFunc(cells, func(c *cell) bool { return c.Reps < minReps }) {
+	// A task that one label lacks has no repetitions, and says nothing of the others'.
+	if slices.ContainsFunc(cells, func(c *cell) bool { return c.Reps > 0 && c.Reps < minReps }) {
 		report.Flags = append(report.Flags, result.Flag{Code: result.TooFewReps,
 			Message: fmt.Sprintf("fewer than %d repetitions never give better or worse", minReps)})
 	}
 
 	better, worse := anyStatus(report, result.Better), anyStatus(report, result.Worse)
-	failure, doubt := cmp.Or(run.Error, whyNothingMeasured(run, cells)), whyInconclusive(report)
+	failure, doubt := cmp.Or(run.Error, whyNothingMeasured(run, cells)), whyInconclusive(report, groups)
 	switch {
 	case failure != "":
 		report.Verdict, report.Reason = result.Error, failure
@@ -132,6 +138,9 @@ func anyStatus(report *result.Report, status result.Status) bool {
 
 // whyNothingMeasured keeps a run in which nothing worked from passing as unchanged.
 func whyNothingMeasured(run result.Run, cells []*cell) string {
+	if run.Shard.Count > 1 && len(cells) == 0 {
+		return "" // it was dealt only events that have no handler
+	}
 	if !slices.ContainsFunc(cells, func(c *cell) bool { return len(c.pairs) > 0 }) {
 		return cmp.Or(prefixed("nothing ran: ", flagMessage(run.Flags, result.CutShort)), "nothing ran")
 	}
@@ -150,18 +159,28 @@ func whyNothingMeasured(run result.Run, cells []*cell) string {
 	return ""
 }
 
-func whyInconclusive(report *result.Report) string {
-	for _, code := range []result.FlagCode{result.ShardMissing, result.CutShort, result.TooFewReps} {
-		if message := flagMessage(report.Flags, code); message != "" {
-			return message
-		}
-	}
-	if coverage := report.Coverage; float64(coverage.Usable) < minCoverage*float64(coverage.Planned) {
-		return fmt.Sprintf("only %d of %d pairs were usable", coverage.Usable, coverage.Planned)
+func whyInconclusive(report *result.Report, groups []group) string {
+	if reason := cmp.Or(flagMessage(report.Flags, result.ShardMissing), flagMessage(report.Flags, result.CutShort),
+		thinCoverage(groups), flagMessage(report.Flags, result.TooFewReps)); reason != "" {
+		return reason
 	}
 	for _, row := range report.Cells {
 		if message := flagMessage(row.Flags, result.Unresolved); message != "" {
 			return fmt.Sprintf("%s: %s", row.CellID, message)
+		}
+	}
+	return ""
+}
+
+// thinCoverage goes total by total, or hundreds of hook pairs would hide a model that never answered.
+func thinCoverage(groups []group) string {
+	for _, g := range groups {
+		usable, planned := 0, 0
+		for _, c := range g.cells {
+			usable, planned = usable+c.usableInScreen(), planned+c.Reps
+		}
+		if float64(usable) < minCoverage*float64(planned) {
+			return fmt.Sprintf("only %d of %d pairs were usable for %s (%s)", usable, planned, g.total.Suite, g.total.Variant)
 		}
 	}
 	return ""

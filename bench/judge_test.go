@@ -198,3 +198,40 @@ func TestATotalThatConfirmedCellsPulledAlongSaysNothingOfTheOthers(t *testing.T)
 		}
 	}
 }
+
+func TestAModelThatWasBarelyMeasuredIsNotHiddenByManyFreePairs(t *testing.T) {
+	run := planOf(result.Readtool, "m", 9, 3)
+	run.Cells = append(run.Cells, planOf(result.Hook, "100", 18, 8).Cells...)
+	report := judge(t, run, func(id result.CellID, _ result.Side, _ int) result.Trial {
+		if id.UsesModel() {
+			return result.Trial{Error: "503", ProviderFault: true}
+		}
+		return event(1, 10)
+	})
+	if report.Verdict != result.Inconclusive || !strings.Contains(report.Reason, "0 of 27 pairs") {
+		t.Errorf("a model with no usable pair gave %s: %s", report.Verdict, report.Reason)
+	}
+}
+
+func TestANewScoreLeavesAConfirmedLossStanding(t *testing.T) {
+	run := planOf(result.Readtool, result.Probe, 3, 3)
+	pairs := measure(t, run, bench.Options{Suite: &scripted{trial: headOfFirst(always(timed(0.2)), timed(0.1))}})
+	for _, pair := range pairs {
+		if pair.Cell.Case == "case1" {
+			pair.Head.Values = values{result.Accuracy: 0, result.TotalTokens: 1000, result.ToolS: 0.1} // as grading again can
+		}
+	}
+	report := bench.Judge(run, pairs)
+	slower, regraded := report.Cells[0].Metrics[result.ToolS], report.Cells[1].Metrics[result.Accuracy]
+	if report.Verdict != result.Regressed || slower.Status != result.Worse || regraded.Status != result.Unknown {
+		t.Errorf("got %s, with the slower task %s and the regraded one %s", report.Verdict, slower.Status, regraded.Status)
+	}
+}
+
+func TestAShardWhoseEventsAllLackAHandlerIsNoError(t *testing.T) {
+	run := planOf(result.Hook, "100", 1, 8)
+	run.Cells[0].Shard, run.Shard = 1, result.Shard{Index: 2, Count: 2}
+	if report := bench.Judge(run, nil); report.Verdict == result.Error {
+		t.Errorf("a shard with nothing to measure failed: %s", report.Reason)
+	}
+}

@@ -41,11 +41,6 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 		test.total.Metrics[test.spec.Name] = total
 		test.gatherCells(way)
 	}
-	for _, c := range cells {
-		if len(c.usable) == 0 {
-			c.Reps = minReps // a task that one label lacks is shown, and says nothing of the repetitions
-		}
-	}
 	report.Flags = append(report.Flags, result.Flag{Code: result.Unpaired,
 		Message: "the sides were measured apart, so times never decide and other changes need more repetitions"})
 	conclude(report, run, groups)
