@@ -55,6 +55,10 @@ func TestThreeShardsMergeToTheUnshardedRun(t *testing.T) {
 	if verdict := repo.Report(out("partial")).Verdict; verdict != result.Inconclusive {
 		t.Errorf("a missing shard gave %s", verdict)
 	}
+	// The shard that was missing can join them, but trials that came from elsewhere are never overwritten or mixed in.
+	wantExit(t, repo.Bot("merge", "--out", out("partial"), out("1"), out("2"), out("3")), 1, "regressed")
+	wantExit(t, repo.Bot("merge", "--out", out("partial"), out("1"), out("3")), 2, "in none of these shards")
+	wantExit(t, repo.Bot("merge", "--out", out("whole"), out("1"), out("2"), out("3")), 2, "in none of these shards")
 	wantExit(t, repo.Bot("merge", "--out", out("x"), out("1"), out("1")), 2, "the same shard")
 	wantExit(t, repo.Bot("merge", "--out", out("x"), out("1"), out("whole")), 2, "is one of 1 shards")
 	wantExit(t, repo.Bot("merge", "--out", out("1"), out("1"), out("2")), 2, "is one of the shards")

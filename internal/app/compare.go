@@ -115,12 +115,16 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	return &measurement{host: console.Host, plan: p, run: run, staging: staging{repo: repo, config: p.config, commits: commits, configRev: configRev}}, nil
 }
 
-func newRun(p plan, selection Selection) result.Run {
-	// The budget says when to stop, not what is measured, so a run may resume under another.
-	measured := p.config.Clone()
+// measuredHash leaves out the budget, which says when to stop and not what is measured, so a run may resume under another.
+func measuredHash(cfg *config.Config) string {
+	measured := cfg.Clone()
 	measured.Budget = config.Budget{}
+	return measured.Hash()
+}
+
+func newRun(p plan, selection Selection) result.Run {
 	return result.Run{
-		Format: result.Format, ConfigHash: measured.Hash(), Cells: p.cells, Filter: strings.Join(selection.flags(), " "),
+		Format: result.Format, ConfigHash: measuredHash(p.config), Cells: p.cells, Filter: strings.Join(selection.flags(), " "),
 		Started: time.Now().UTC().Truncate(time.Second), Flags: append([]result.Flag{}, p.flags...),
 	}
 }

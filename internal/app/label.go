@@ -51,6 +51,7 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 		staging: staging{repo, p.config, map[result.Side]string{result.Head: sha}, sha, folder.BuildLog},
 	}
 	m.run.Head = result.Revision{SHA: sha, Label: name}
+	m.run.ConfigHash = measuredHash(cfg) // before the selection, since a later call may add models, tasks or reps
 	if err := m.joinLabel(ctx); err != nil {
 		return Label{}, usage(err)
 	}
@@ -58,7 +59,7 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 	return Label{folder.Path, m.run, m.pairs}, err
 }
 
-// joinLabel keeps two versions of the subject from ending up under one label.
+// joinLabel keeps two versions of the subject, or two configs, from ending up under one label.
 func (m *measurement) joinLabel(ctx context.Context) error {
 	earlier, err := m.folder.ReadRun()
 	if errors.Is(err, fs.ErrNotExist) {
@@ -71,6 +72,9 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 	}
 	changed, err := m.staging.repo.ChangedFiles(ctx, earlier.Head.SHA, m.run.Head.SHA)
 	if err == nil && len(changed) == 0 {
+		if earlier.ConfigHash != m.run.ConfigHash {
+			return fmt.Errorf("label %q holds trials made with another config; choose another label, or remove %s", m.folder.Label, m.folder.Path)
+		}
 		return nil
 	}
 	what := ""

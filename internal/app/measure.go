@@ -160,14 +160,18 @@ func (m *measurement) skipEvents(events []string) error {
 
 func (m *measurement) announce(phase result.Phase, pairs int) {
 	titles := map[result.Phase]string{
-		result.Screen:  "Screening: %d pairs",
-		result.Repeat:  "Repeating exact differences: %d pairs",
-		result.Confirm: "Confirming what moved: %d pairs",
+		result.Screen:  "Screening",
+		result.Repeat:  "Repeating exact differences",
+		result.Confirm: "Confirming what moved",
 	}
+	title, unit := titles[phase], "pair"
 	if m.only != "" {
-		titles[phase] = "Measuring: %d trials"
+		title, unit = "Measuring", "trial"
 	}
-	m.reporter.Stage(fmt.Sprintf(titles[phase], pairs), pairs)
+	if pairs != 1 {
+		unit += "s"
+	}
+	m.reporter.Stage(fmt.Sprintf("%s: %d %s", title, pairs, unit), pairs)
 }
 
 func (m *measurement) flagIfUnpriced() {

@@ -30,6 +30,9 @@ func Merge(out string, shardDirs []string) (Outcome, error) {
 	if err := takeOver(folder, new(run)); err != nil {
 		return Outcome{}, err
 	}
+	if err := checkNothingIsLost(folder, shards); err != nil {
+		return Outcome{}, usage(err)
+	}
 	return refill(folder, run, func(writer *store.Writer) error {
 		for _, s := range shards {
 			own := map[result.CellID]bool{}
@@ -48,6 +51,30 @@ func Merge(out string, shardDirs []string) (Outcome, error) {
 		}
 		return nil
 	})
+}
+
+// checkNothingIsLost lets a merge be made again in its folder, but not over trials from anywhere else.
+func checkNothingIsLost(out store.Folder, shards []shard) error {
+	held, err := out.Pairs()
+	if err != nil || len(held) == 0 {
+		return err
+	}
+	key := func(pair result.Pair) string {
+		return fmt.Sprint(pair.Cell, pair.Rep, pair.Base.Values, pair.Head.Values)
+	}
+	known := map[string]bool{}
+	for _, s := range shards {
+		if err := s.folder.EachPair(func(pair result.Pair) error { known[key(pair)] = true; return nil }); err != nil {
+			return err
+		}
+	}
+	for _, pair := range held {
+		// A shard that resumed has run its faulted pairs again.
+		if !known[key(pair)] && !pair.HasProviderFault() {
+			return fmt.Errorf("%s holds trials of %s that are in none of these shards; choose another --out, or remove it", out.Path, pair.Cell)
+		}
+	}
+	return nil
 }
 
 // readShards returns the shards in order, and refuses any that do not belong together.

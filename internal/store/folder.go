@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -54,6 +55,9 @@ func (f Folder) WriteRun(run result.Run) error {
 
 // HasPairs reports whether the folder holds any trials, without reading them.
 func (f Folder) HasPairs() (bool, error) {
+	if info, err := os.Stat(f.Path); err == nil && !info.IsDir() {
+		return false, fmt.Errorf("%s is not a folder", f.Path)
+	}
 	if size, err := checkFile(f.journalPath(), maxFolderBytes); err == nil && size > 0 {
 		return true, nil
 	}

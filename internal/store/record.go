@@ -96,6 +96,10 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) err
 	if r.Error != nil {
 		r.Trial.Error = *r.Error
 	}
+	// A hook's trial that was only timed has none.
+	if r.Score == nil && r.Trial.Error == "" && !r.ProviderFault && pair.Cell.Suite == result.Readtool {
+		return fmt.Errorf("task %q has neither a score nor an error", r.TaskID)
+	}
 	if r.Phase == "" {
 		r.Phase = result.Screen
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/benchbot/benchbot/internal/result"
 )
@@ -36,11 +38,18 @@ func (f *repFile) variant() result.CellID {
 	return result.CellID{Suite: result.Readtool, Variant: f.Model, Setting: f.Setting}
 }
 
+// maxNameBytes is the longest name that file systems take. A rep file says in full what it holds.
+const maxNameBytes = 255
+
 // repPath is where a pair's records go, below a side's folder.
 func repPath(id result.CellID, rep int) (string, error) {
 	folder := result.ModelSlug(id.Variant)
 	if id.Setting != "" {
 		folder += "@" + url.PathEscape(id.Setting)
+	}
+	if len(folder) > maxNameBytes {
+		sum := sha256.Sum256([]byte(folder))
+		folder = fmt.Sprintf("%s~%x", strings.ToValidUTF8(folder[:maxNameBytes-17], ""), sum[:8])
 	}
 	if !filepath.IsLocal(folder) || folder == "." {
 		return "", fmt.Errorf("%q cannot name a folder of results", id.Variant)

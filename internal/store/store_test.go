@@ -107,7 +107,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 		"record 1: a record has no task_id": records(`{"score": 1}`),
 		`total_tokens is "12k", not a`:      records(`{"task_id": "a", "total_tokens": "12k"}`),
 		"accuracy is 100, outside 0 to 1":   records(`{"task_id": "a", "score": 100}`),
-		`task "a" is there twice`:           records(`{"task_id": "a"}, {"task_id": "a"}`),
+		`task "a" is there twice`:           records(`{"task_id":"a","score":1}, {"task_id":"a","score":1}`),
 		"is not a regular file":             func(path string) error { return syscall.Mkfifo(path, 0o644) },
 		"rep1.json is not a regular file":   func(path string) error { return os.Symlink("elsewhere", path) },
 		"the limit is 128 MiB": func(path string) error {
@@ -155,4 +155,15 @@ func FuzzFolder(f *testing.F) {
 			must(t, err)
 		}
 	})
+}
+
+func TestSettingsTooLongForAFolderNameAreKeptApart(t *testing.T) {
+	folder := store.Folder{Path: t.TempDir()}
+	first, second := pairOf("task", 1, 100), pairOf("task", 1, 200)
+	long := "PROMPT=" + strings.Repeat("文", 40)
+	first.Cell.Setting, second.Cell.Setting = long+"a", long+"b"
+	write(t, folder, first, second)
+	if pairs, err := folder.Pairs(); err != nil || len(pairs) != 2 || pairs[0].Cell == pairs[1].Cell {
+		t.Errorf("got %v, %v", pairs, err)
+	}
 }
