@@ -30,7 +30,7 @@ func (j *job) publish(ctx context.Context, p *plan, end ending) int {
 	}
 	problems := j.reportToCommit(ctx, p, end, wording)
 	if end.judged && p.Source != fromForkRun {
-		problems = append(problems, j.reportToLog(ctx, end, wording))
+		problems = append(problems, j.reportToLog(ctx, p, end, wording))
 	}
 	exitCode := end.exitCode
 	for _, problem := range problems {
@@ -118,14 +118,19 @@ func (j *job) setStatus(ctx context.Context, p *plan, state, description string)
 	return j.github.SetStatus(ctx, p.Head, forge.Status{Context: p.Check, State: state, Description: prefix + description, URL: j.runner.RunURL(p.RunID)})
 }
 
-func (j *job) reportToLog(ctx context.Context, end ending, wording summary.Context) error {
+func (j *job) reportToLog(ctx context.Context, p *plan, end ending, wording summary.Context) error {
 	// A re-run keeps its id, and the entry of an attempt that broke off must not shut out the one that finishes.
 	if wording.RunID != "" && !end.complete() {
 		wording.RunID += "-incomplete"
 	}
+	// The workflow's own models are its standard run, which the trend must not pass over as filtered.
+	charted := *end.Report
+	if p.Check == standardCheck {
+		charted.Filter = ""
+	}
 	entry := resultlog.Entry{
 		Markdown: summary.Entry(end.Report, wording),
-		History:  summary.HistoryLine(end.Report, wording),
+		History:  summary.HistoryLine(&charted, wording),
 		Message:  fmt.Sprintf("Record %s for %.12s", end.Report.Verdict, end.Report.Head.SHA),
 	}
 	if wording.RunID != "" {

@@ -212,3 +212,13 @@ func TestUnsupportedEventsAndModesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWorkflowsOwnModelsKeepItsRunsInTheTrend(t *testing.T) {
+	w := newWorld(t)
+	w.wantEnd(w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "INPUT_MODELS=probe"), 0, "no_change")
+	w.wantEnd(w.run(w.say(fakegithub.Maintainer, "/bench tasks=past_eof"), "INPUT_MODELS=probe"), 0, "no_change")
+	standard, narrowed, _ := strings.Cut(w.File("benchbot-results", "history.jsonl"), "\n")
+	if strings.Contains(standard, `"filter"`) || !strings.Contains(narrowed, `"filter"`) {
+		t.Errorf("only the narrowed run should count as filtered:\n%s\n%s", standard, narrowed)
+	}
+}
