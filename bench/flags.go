@@ -94,7 +94,7 @@ func (c *cell) flagMetric(flags *flagList, spec result.MetricSpec, comparison re
 	if f := c.findingFor(spec.Name); f != nil && f.status == result.Unknown {
 		flags.add(result.Unresolved, "%s: %s", spec.Name, f.note)
 	}
-	if c.canBeExact(spec) && !(stats.Identical(c.values(result.Base, spec)) && stats.Identical(c.values(result.Head, spec))) {
+	if c.canBeExact(spec) && (!stats.Identical(c.values(result.Base, spec)) || !stats.Identical(c.values(result.Head, spec))) {
 		flags.add(result.Nondeterministic, "%s varies between runs of one version, so it cannot be compared exactly", spec.Name)
 	}
 }
