@@ -117,8 +117,9 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 
 // needsExplaining is false for a move in spawn time alone, which stored text does not explain.
 func needsExplaining(row *result.Cell) bool {
+	unresolved := result.HasFlag(row.Flags, result.Unresolved) && row.Suite == result.Readtool
 	for metric, comparison := range row.Metrics {
-		if (comparison.Status.Moved() || comparison.WithTotal) && metric != result.SpawnMS {
+		if (comparison.Status.Moved() || comparison.WithTotal || unresolved) && metric != result.SpawnMS {
 			return true
 		}
 	}

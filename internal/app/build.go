@@ -73,11 +73,8 @@ func lastLines(output string) string {
 	return strings.ToValidUTF8(strings.Join(lines[max(0, len(lines)-buildTailLines):], "\n"), "")
 }
 
-var (
-	secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|API_?KEY|ACCESS_KEY|PRIVATE_KEY|ADMIN_KEY|PAT)(_|$)`)
-	// Through these a build could read the action's inputs, or set the job's outputs and later steps' environment.
-	runnerName = regexp.MustCompile(`^(INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$`)
-)
+// Through these a build could read the action's inputs, or set the job's outputs and later steps' environment.
+var runnerName = regexp.MustCompile(`^(INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$`)
 
 // Hiding a shorter value would mangle ordinary text.
 const minSecretLength = 8
@@ -86,7 +83,7 @@ const minSecretLength = 8
 // names them. It also returns the values to keep out of the log.
 func buildEnvironment(host subject.Host, cfg *config.Config) (env, secrets []string) {
 	keyNames := cfg.KeyNames()
-	isSecret := func(name string) bool { return secretName.MatchString(name) || slices.Contains(keyNames, name) }
+	isSecret := func(name string) bool { return subject.IsSecretName(name) || slices.Contains(keyNames, name) }
 	for _, entry := range host.Environ {
 		if name, value, _ := strings.Cut(entry, "="); isSecret(name) && len(value) >= minSecretLength {
 			secrets = append(secrets, value)

@@ -85,7 +85,7 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	}
 	resolve := func(ref string) (string, error) {
 		if ref == WorkingTree {
-			return repo.Snapshot(ctx, console.Abs(c.Out), console.Abs(c.Summary))
+			return repo.Snapshot(ctx, append(store.Folder{Path: console.Abs(c.Out)}.OwnPaths(), console.Abs(c.Summary))...)
 		}
 		sha, err := repo.Resolve(ctx, ref)
 		return sha, usage(err)

@@ -50,7 +50,8 @@ func TestWalshAverageEqualsListingThemAll(t *testing.T) {
 }
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	source := new(rand.PCG)
+	random := rand.New(source)
 	draw := func(value func() float64) []float64 {
 		values := make([]float64, 12)
 		for i := range values {
@@ -67,12 +68,14 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		"ratio": {0.5, func() Estimate { return RatioOfMeans(draw(func() float64 { return cost() / 2 }), draw(cost)) }},
 		"share": {-0.5, func() Estimate { return ShareDifference(draw(func() float64 { return -float64(random.IntN(2)) })) }},
 	} {
+		source.Seed(1, 2) // the cases run in no fixed order
 		covered := 0
 		for range 2000 {
 			if e := c.estimate(); e.Low <= c.truth && c.truth <= e.High {
 				covered++
 			}
 		}
+		t.Logf("%s: %d of 2000", name, covered)
 		if covered < 1840 || covered > 1980 {
 			t.Errorf("%s: the interval held the truth %d times in 2000", name, covered)
 		}

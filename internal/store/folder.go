@@ -32,6 +32,18 @@ func (f Folder) sideDir(side result.Side) string {
 	return filepath.Join(f.Path, string(side))
 }
 
+// OwnPaths lists what a comparison writes in the folder, which may hold other files too.
+func (f Folder) OwnPaths() []string {
+	if f.Path == "" {
+		return nil
+	}
+	var paths []string
+	for _, name := range []string{"base", "head", "run.json", "journal.jsonl", "metrics.json", "report.md", "report.html"} {
+		paths = append(paths, filepath.Join(f.Path, name))
+	}
+	return paths
+}
+
 // BuildLog is where a side's build output goes.
 func (f Folder) BuildLog(side result.Side) string { return filepath.Join(f.sideDir(side), "build.log") }
 

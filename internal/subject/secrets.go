@@ -2,6 +2,7 @@ package subject
 
 import (
 	"maps"
+	"regexp"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/config"
@@ -12,6 +13,11 @@ const (
 	shortestKey  = 6
 	shortestKept = 8
 )
+
+var secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|PAT)(_|$)|(^|_)(API)?KEY$|_KEY_ID$`)
+
+// IsSecretName reports whether a variable is named as credentials usually are.
+func IsSecretName(name string) bool { return secretName.MatchString(name) }
 
 // Keys returns the provider keys and GitHub tokens that the caller holds, by name.
 func (h Host) Keys(cfg *config.Config, shortest int) Vars {

@@ -185,7 +185,7 @@ func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 	w.open(fakegithub.Repository, harmless)
 	s := w.run(w.say(fakegithub.Maintainer, "/bench tasks=claude/prompt-cjk"), "MY_KEY="+key)
 	w.wantEnd(s, 3, "error")
-	w.wantIn(s.log, "stop-commands", "is *** ***")
+	w.wantIn(s.log, "stop-commands", "is $MY_KEY $INPUT_TOKEN")
 	for _, command := range regexp.MustCompile(`(?m)(?:^|\r)[ \t]*::[\w-]*|##\[`).FindAllString(s.log, -1) {
 		if command != "::group" && command != "::endgroup" && command != "::error" {
 			t.Errorf("the log holds %q", command)

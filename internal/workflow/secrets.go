@@ -5,19 +5,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/internal/subject"
 )
 
 // A shorter value is a placeholder, such as "none", and hiding it would garble the results.
 const shortestSecret = 8
-
-var secretName = regexp.MustCompile(`(?i)(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD)(?:_|$)`)
 
 func (j *job) hide(secret string) {
 	if secret = strings.TrimSpace(secret); len(secret) >= shortestSecret {
@@ -32,7 +30,7 @@ func (j *job) hide(secret string) {
 func (j *job) hideKeysOf(cfg *config.Config) {
 	names := append(cfg.KeyNames(), "GITHUB_TOKEN", "GH_TOKEN")
 	for _, name := range cfg.KeepEnv {
-		if secretName.MatchString(name) {
+		if subject.IsSecretName(name) {
 			names = append(names, name)
 		}
 	}
