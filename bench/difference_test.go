@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/internal/result"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
 
 func TestFirstDifference(t *testing.T) {

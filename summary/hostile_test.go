@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/internal/result"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 	"github.com/benchbot/benchbot/summary"
 	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/internal/actions"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
 
 var command = regexp.MustCompile(`(?:^|[\r\n])[\s\p{Z}\x{85}]*::|##\[`)

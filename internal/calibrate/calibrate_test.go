@@ -7,7 +7,7 @@ import (
 	"github.com/benchbot/benchbot/internal/result"
 )
 
-// quickRuns can show only a gross fault. The full table runs in CI as a step of its own.
+// quickRuns can show only a gross fault. The full table takes minutes.
 const quickRuns = 50
 
 func TestTheJudgeIsNearEveryTarget(t *testing.T) {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"regexp"
@@ -14,15 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/internal/result"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
-
-func TestMain(m *testing.M) {
-	// A fixed seed, unless -rapid.seed names another.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 var errorLine = regexp.MustCompile(`^c\.yml:(\d+:\d+: \S.*| and \d+ more)$`)
 

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
 
 func shorten(line []byte, pieceSize, limit int) *shortener {

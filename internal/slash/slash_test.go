@@ -2,8 +2,6 @@ package slash_test
 
 import (
 	"errors"
-	"flag"
-	"os"
 	"strings"
 	"testing"
 
@@ -11,12 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/internal/slash"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line is parsed later, and may choose another
-	os.Exit(m.Run())
-}
 
 var accepted = map[string]slash.Command{
 	"/bench":                           {},

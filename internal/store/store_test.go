@@ -15,6 +15,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/store"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
 
 func must(t interface{ Fatal(...any) }, err error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/benchbot/benchbot/internal/fakeprovider"
 	"github.com/benchbot/benchbot/internal/result"
+	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
 )
 
 var protocols = []Protocol{Chat, Responses, Messages}
