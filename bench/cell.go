@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // cell is a planned cell with all that has been measured of it.

@@ -3,7 +3,7 @@ package bench
 import (
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/stats"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/benchbot/benchbot/internal/result"
-	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
+	"github.com/benchbot/benchbot/bench/result"
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
 func TestFirstDifference(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 type values = map[result.Metric]float64

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // Judge turns a run's pairs into its report. It needs nothing else, so any report can be made again.

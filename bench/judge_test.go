@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 func TestRulingsOnOneChangedCell(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 func judgeLabels(t *testing.T, run result.Run, trial func(result.CellID, result.Side, int) result.Trial) *result.Report {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/stats"
 )
 

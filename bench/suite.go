@@ -8,7 +8,7 @@ package bench
 import (
 	"context"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // Suite measures cells.

@@ -16,13 +16,13 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/stats"
-	"github.com/benchbot/benchbot/internal/store"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 const memhookStore = `
@@ -142,7 +142,7 @@ func BenchmarkHookMatrixAgainstItsSpawnTimes(b *testing.B) {
 	padded(max(0, 20-slices.Min(spawnTimes(b, suite, "claude/prompt", 30))-0.5))
 
 	began := time.Now()
-	writer, err := store.Folder{Path: b.TempDir()}.Open()
+	writer, err := archive.Folder{Path: b.TempDir()}.Open()
 	if err != nil {
 		b.Fatal(err)
 	}

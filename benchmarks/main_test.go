@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 func TestMain(m *testing.M) { os.Exit(testbot.RunOffline(m)) }

@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // shellServer is an MCP server that starts in a millisecond, so that its own time hides little of ours.

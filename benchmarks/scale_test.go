@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/fakeprovider"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
 func BenchmarkTenTimesTheTrials(b *testing.B) {

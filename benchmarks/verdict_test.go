@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // loadInBursts keeps two other processes busy, on and off for up to 3 s at a time, until ctx ends.

@@ -17,7 +17,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/manual"
+	"github.com/benchbot/benchbot/internal/testing/manual"
 )
 
 const schemaFile = "benchbot.schema.json"

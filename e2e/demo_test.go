@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/store"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 func TestInstalledDemoFindsBothMendsOutsideTheCheckout(t *testing.T) {
@@ -35,7 +35,7 @@ func TestInstalledDemoFindsBothMendsOutsideTheCheckout(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 
-	report, err := store.ReadReport(filepath.Join(elsewhere, "out"))
+	report, err := archive.ReadReport(filepath.Join(elsewhere, "out"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/manual"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/manual"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 func TestWorkflowsInTheDocsPassActionlint(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/fakegithub"
-	"github.com/benchbot/benchbot/internal/testbot"
-	"github.com/benchbot/benchbot/internal/workflow/templates"
+	"github.com/benchbot/benchbot/internal/github/workflow/templates"
+	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
-	"github.com/benchbot/benchbot/internal/fakegithub"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // apiDescription is GitHub's own OpenAPI description.

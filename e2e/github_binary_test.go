@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // getBot runs a stage of the action's script, and returns what it printed and then what it output.

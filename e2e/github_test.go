@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/fakegithub"
-	"github.com/benchbot/benchbot/internal/testbot"
-	"github.com/benchbot/benchbot/internal/workflow/templates"
+	"github.com/benchbot/benchbot/internal/github/workflow/templates"
+	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 	"github.com/benchbot/benchbot/summary"
 )
 

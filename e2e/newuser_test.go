@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // A server on an official SDK gets from nothing to a verdict with no line edited.

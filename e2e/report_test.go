@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 	"github.com/benchbot/benchbot/summary"
 )
 

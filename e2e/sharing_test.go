@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
 // Each agent reads a file with its own tool, and the scripted model answers with what it got.

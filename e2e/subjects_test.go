@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // subjectExample is a repository that holds a copy of an example, and builds it offline.

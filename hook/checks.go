@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/sqlitediff"
 )
 
 // The names of the checks are part of the stored format.

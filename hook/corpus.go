@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/snapshot"
-	"github.com/benchbot/benchbot/internal/sqlitediff"
+	"github.com/benchbot/benchbot/hook/internal/backup"
+	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
 )
 
 // corpus is one side's world, saved with its store at some size.
 type corpus struct {
 	side      *side
-	saved     *snapshot.Snapshot
+	saved     *backup.Backup
 	parked    string                          // where its copy waits between trials
 	baselines map[string]*sqlitediff.Baseline // by the store file's path
 	// openingRows is how many rows a daemon writes when a session starts, by harness, once that is known.
@@ -29,7 +29,7 @@ func (s *side) saveCorpus(ctx context.Context, label string) (*corpus, error) {
 		}
 	}
 	dir := filepath.Join(s.world.corpora, string(s.name)+"-"+label)
-	saved, err := snapshot.Take(s.world.dir, dir)
+	saved, err := backup.Take(s.world.dir, dir)
 	return &corpus{
 		side: s, saved: saved, parked: dir + "-copy",
 		baselines: map[string]*sqlitediff.Baseline{}, openingRows: map[string]int{},

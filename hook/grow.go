@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/sqlitediff"
+	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
 )
 
 const replayAdvice = "set hook.fill to an INSERT that takes :text, or use smaller hook.scales"

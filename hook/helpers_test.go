@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/tools/memhook"
 )

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // plant compares the reference hook with a head that has these files, through the real binary.

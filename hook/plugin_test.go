@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 // save stores its arguments, expanded by whatever launched it, and then the event.

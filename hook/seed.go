@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/internal/sqlitediff"
+	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
 )
 
 // seedEvents is enough of a corpus to hold a session's start, a prompt and some tool calls.

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/mask"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
 // side is one version of the hook.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // timings is the hook's own account of an event, in milliseconds.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/benchbot/benchbot/internal/sqlitediff"
+	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
 )
 
 // store is the SQLite files that a hook writes.

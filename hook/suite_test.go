@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 func TestReferenceHookPassesEveryCheckWithExactTokens(t *testing.T) {

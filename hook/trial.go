@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/tokens"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/tokens"
 )
 
 // storedExcerpt is how many bytes of the new text a trial keeps: enough to show where a ceiling cut it.

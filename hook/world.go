@@ -8,7 +8,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/workspace"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // world is the one set of paths that every trial sees. Hooks put paths in their

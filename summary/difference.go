@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 const historyFormat = 1

@@ -12,8 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/benchbot/benchbot/internal/result"
-	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
+	"github.com/benchbot/benchbot/bench/result"
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 	"github.com/benchbot/benchbot/summary"
 	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 const missing = "n/a"

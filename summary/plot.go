@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 

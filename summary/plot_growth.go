@@ -3,7 +3,7 @@ package summary
 import (
 	"math"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // growthPlot shows spawn time against corpus size. Positions run from 0 to 100.

@@ -3,7 +3,7 @@ package summary
 import (
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 

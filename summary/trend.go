@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // The trend chart's geometry, in pixels.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/benchbot/benchbot/internal/gateway"
+	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
 func agentRig(t *testing.T, file string) *rig {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 const botConfig = `

@@ -14,7 +14,7 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/tidwall/sjson"
 
-	"github.com/benchbot/benchbot/internal/gateway"
+	"github.com/benchbot/benchbot/internal/model/gateway"
 )
 
 // through sends a service's calls to the session. A service that is built alone reads no OPENAI_ variable.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/gateway"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 const systemPrompt = "You are a coding agent in the project at %s. Use the tools to look at its files, then answer briefly."

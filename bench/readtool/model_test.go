@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
 func (r *rig) useAPI(api string) {

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/gateway"
-	"github.com/benchbot/benchbot/internal/mask"
-	"github.com/benchbot/benchbot/internal/probe"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/probe"
+	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/task"
-	"github.com/benchbot/benchbot/internal/wire"
 )
 
 // Prepare checks the key, writes the workspaces and starts each side once. It calls no model.

@@ -3,9 +3,9 @@ package readtool
 import (
 	"fmt"
 
-	"github.com/benchbot/benchbot/internal/gateway"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/toolname"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/toolname"
 )
 
 // readsFile is true of names such as read, read_text_file and get_file_contents, and not of read_process_output.

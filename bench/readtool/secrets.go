@@ -3,7 +3,7 @@ package readtool
 import (
 	"errors"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // A key on the wire must be longer than a stored one to be hidden, since hiding it changes what the model sees.

@@ -13,11 +13,11 @@ import (
 	"sync"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/gateway"
-	"github.com/benchbot/benchbot/internal/mask"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/task"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/gateway"
-	"github.com/benchbot/benchbot/internal/mcpclient"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/mcpclient"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 // toolbox is an MCP server for one trial. A hang, a crash or a flood costs one call, and the next call starts it again.

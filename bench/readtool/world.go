@@ -10,7 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/workspace"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // world is the folders that a pair's trials use in turn.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
-	"github.com/benchbot/benchbot/internal/workflow"
+	"github.com/benchbot/benchbot/internal/github/workflow"
 )
 
 func init() { commands = append(commands, newActionCommand) }

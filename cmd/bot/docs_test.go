@@ -15,7 +15,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/benchbot/benchbot/internal/app"
-	"github.com/benchbot/benchbot/internal/manual"
+	"github.com/benchbot/benchbot/internal/testing/manual"
 )
 
 func commandTree() *cobra.Command {

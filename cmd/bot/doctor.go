@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
-	"github.com/benchbot/benchbot/internal/doctor"
+	"github.com/benchbot/benchbot/internal/setup/doctor"
 )
 
 func init() { commands = append(commands, newDoctorCommand) }

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 const (

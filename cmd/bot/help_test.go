@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 func TestEveryHelpHasAnExample(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/buildinfo"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/revision"
-	"github.com/benchbot/benchbot/internal/scaffold"
+	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/setup/scaffold"
 )
 
 func init() { commands = append(commands, newInitCommand) }
@@ -42,7 +42,7 @@ func newInitCommand(console app.Console) *cobra.Command {
 					return app.UsageError{Err: err}
 				}
 			}
-			repo, err := revision.Open(command.Context(), console.Dir)
+			repo, err := git.Open(command.Context(), console.Dir)
 			if err != nil {
 				return app.UsageError{Err: err}
 			}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 func TestNewUserReachesAVerdictWithNoLineEdited(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/buildinfo"
-	"github.com/benchbot/benchbot/internal/progress"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 

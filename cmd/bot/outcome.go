@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchbot/benchbot/internal/actions"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
-	"github.com/benchbot/benchbot/internal/progress"
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/internal/app/progress"
+	"github.com/benchbot/benchbot/internal/github/actions"
 	"github.com/benchbot/benchbot/summary"
 )
 

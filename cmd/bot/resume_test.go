@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/fakeprovider"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // modelRepo has one task of the user's own, for a model that reads a file and repeats it.

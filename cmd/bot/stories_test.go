@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/benchbot/benchbot/internal/testbot"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 const referenceConfig = `version: 1

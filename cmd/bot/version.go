@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/buildinfo"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 func init() { commands = append(commands, newVersionCommand) }

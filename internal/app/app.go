@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/revision"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
@@ -91,7 +91,7 @@ func buildEnvironment(host subject.Host, cfg *config.Config) (env, secrets []str
 	}
 	for _, entry := range host.Environ {
 		name, value, _ := strings.Cut(entry, "=")
-		withheld := isSecret(name) || slices.Contains(secrets, value) || runnerName.MatchString(name) || revision.IsLocationVariable(name)
+		withheld := isSecret(name) || slices.Contains(secrets, value) || runnerName.MatchString(name) || git.IsLocationVariable(name)
 		if !withheld || slices.Contains(cfg.KeepEnv, name) {
 			env = append(env, entry)
 		}

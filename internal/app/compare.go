@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/progress"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/progress"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/revision"
-	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/internal/git"
 )
 
 // WorkingTree stands for a snapshot of the working tree where a commit is expected. No ref has this name.
@@ -79,13 +79,13 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	if err != nil {
 		return nil, err
 	}
-	repo, err := revision.Open(ctx, console.Dir)
+	repo, err := git.Open(ctx, console.Dir)
 	if err != nil {
 		return nil, usage(err)
 	}
 	resolve := func(ref string) (string, error) {
 		if ref == WorkingTree {
-			return repo.Snapshot(ctx, append(store.Folder{Path: console.Abs(c.Out)}.OwnPaths(), console.Abs(c.Summary))...)
+			return repo.Snapshot(ctx, append(archive.Folder{Path: console.Abs(c.Out)}.OwnPaths(), console.Abs(c.Summary))...)
 		}
 		sha, err := repo.Resolve(ctx, ref)
 		return sha, usage(err)
@@ -129,7 +129,7 @@ func newRun(p plan, selection Selection) result.Run {
 	}
 }
 
-func (c Comparison) findBase(ctx context.Context, repo *revision.Repo, head string) (base result.Revision, err error) {
+func (c Comparison) findBase(ctx context.Context, repo *git.Repo, head string) (base result.Revision, err error) {
 	if _, err := repo.Resolve(ctx, "HEAD"); err != nil && c.Base == "" {
 		return base, err
 	}
@@ -165,7 +165,7 @@ func (c Comparison) command(run result.Run) string {
 }
 
 // takeOver lets run go on from the trials in the folder, and refuses a folder that holds those of another run.
-func takeOver(folder store.Folder, run *result.Run) error {
+func takeOver(folder archive.Folder, run *result.Run) error {
 	held, err := folder.HasPairs()
 	if err != nil || !held {
 		return usage(err)

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/revision"
+	"github.com/benchbot/benchbot/internal/git"
 )
 
 // LoadConfig reads the named file, or else the working tree's config.
@@ -41,7 +41,7 @@ func (c *Comparison) LoadLocalConfig(ctx context.Context, console Console) (err 
 	if c.Head == "" || c.ConfigFile != "" || !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	repo, openErr := revision.Open(ctx, console.Dir)
+	repo, openErr := git.Open(ctx, console.Dir)
 	if openErr != nil {
 		return usage(openErr)
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/benchbot/benchbot/internal/demo"
+	"github.com/benchbot/benchbot/internal/setup/demo"
 )
 
 // Demo runs the ordinary comparison on the demo's repository, which it removes afterwards.

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/progress"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/progress"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/revision"
-	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/internal/git"
 )
 
 var labelName = regexp.MustCompile(`^\w[\w.+@-]*$`)
@@ -37,7 +37,7 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 	if err != nil {
 		return Label{}, err
 	}
-	repo, err := revision.Open(ctx, console.Dir)
+	repo, err := git.Open(ctx, console.Dir)
 	if err != nil {
 		return Label{}, usage(err)
 	}
@@ -45,7 +45,7 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 	if err != nil {
 		return Label{}, err
 	}
-	folder := store.Folder{Path: filepath.Join(repo.Root, resultsDir, name), Label: name}
+	folder := archive.Folder{Path: filepath.Join(repo.Root, resultsDir, name), Label: name}
 	m := &measurement{
 		host: console.Host, plan: p, run: newRun(p, selection), folder: folder, only: result.Head,
 		staging: staging{repo, p.config, map[result.Side]string{result.Head: sha}, sha, folder.BuildLog},
@@ -86,7 +86,7 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 
 // resultsRoot is the repository's root, or the working directory outside one.
 func resultsRoot(ctx context.Context, console Console) string {
-	if repo, err := revision.Open(ctx, console.Dir); err == nil {
+	if repo, err := git.Open(ctx, console.Dir); err == nil {
 		return repo.Root
 	}
 	return console.Dir
@@ -138,7 +138,7 @@ func CompareLabels(ctx context.Context, console Console, base, head, out string)
 	dir, err := console.Abs(out), error(nil)
 	if out == "" {
 		dir, err = newReportDir(root)
-	} else if held, _ := (store.Folder{Path: dir}).HasPairs(); held {
+	} else if held, _ := (archive.Folder{Path: dir}).HasPairs(); held {
 		err = usagef("%s holds the trials of a comparison; choose another --out", out)
 	}
 	if err != nil {
@@ -147,10 +147,10 @@ func CompareLabels(ctx context.Context, console Console, base, head, out string)
 	return writeReportTo(dir, report, shown)
 }
 
-func findLabel(console Console, root, name string) (store.Folder, error) {
+func findLabel(console Console, root, name string) (archive.Folder, error) {
 	results := filepath.Join(root, resultsDir)
 	for _, path := range []string{filepath.Join(results, name), console.Abs(name)} {
-		folder := store.Folder{Path: path, Label: filepath.Base(name)}
+		folder := archive.Folder{Path: path, Label: filepath.Base(name)}
 		if info, err := os.Stat(path); err != nil || !info.IsDir() || name == "" {
 			continue
 		}
@@ -166,11 +166,11 @@ func findLabel(console Console, root, name string) (store.Folder, error) {
 	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() || e.Name() == reportsDir }) {
 		saved = append(saved, entry.Name())
 	}
-	return store.Folder{}, fmt.Errorf("label %q has no rep files under %s; the labels there are %v; save one with bot run --label", name, results, saved)
+	return archive.Folder{}, fmt.Errorf("label %q has no rep files under %s; the labels there are %v; save one with bot run --label", name, results, saved)
 }
 
 // isComparison reports whether the folder holds two sides.
 func isComparison(dir string) bool {
-	run, err := store.Folder{Path: dir}.ReadRun()
+	run, err := archive.Folder{Path: dir}.ReadRun()
 	return err == nil && run.Head.Label == ""
 }

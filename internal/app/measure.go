@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/internal/progress"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/progress"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
@@ -20,7 +20,7 @@ type measurement struct {
 	host    subject.Host
 	plan    plan
 	staging staging
-	folder  store.Folder
+	folder  archive.Folder
 	run     result.Run
 	only    result.Side // for a label
 
@@ -83,7 +83,7 @@ func (m *measurement) flag(code result.FlagCode, message string) {
 	}
 }
 
-func (m *measurement) measure(ctx context.Context, began time.Time, writer *store.Writer) (cutShort string, err error) {
+func (m *measurement) measure(ctx context.Context, began time.Time, writer *archive.Writer) (cutShort string, err error) {
 	options := bench.Options{Done: m.pairs, Only: m.only, Budget: m.budget(began), Planned: m.announce}
 	if !bench.Wants(m.run, options) {
 		return "", nil

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/archive"
 )
 
 type shard struct {
-	folder store.Folder
+	folder archive.Folder
 	run    result.Run
 }
 
@@ -26,14 +26,14 @@ func Merge(out string, shardDirs []string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, usage(err)
 	}
-	folder, run := store.Folder{Path: out}, joinRuns(shards)
+	folder, run := archive.Folder{Path: out}, joinRuns(shards)
 	if err := takeOver(folder, new(run)); err != nil {
 		return Outcome{}, err
 	}
 	if err := checkNothingIsLost(folder, shards); err != nil {
 		return Outcome{}, usage(err)
 	}
-	return refill(folder, run, func(writer *store.Writer) error {
+	return refill(folder, run, func(writer *archive.Writer) error {
 		for _, s := range shards {
 			own := map[result.CellID]bool{}
 			for _, cell := range s.run.Cells {
@@ -54,7 +54,7 @@ func Merge(out string, shardDirs []string) (Outcome, error) {
 }
 
 // checkNothingIsLost lets a merge be made again in its folder, but not over trials from anywhere else.
-func checkNothingIsLost(out store.Folder, shards []shard) error {
+func checkNothingIsLost(out archive.Folder, shards []shard) error {
 	held, err := out.Pairs()
 	if err != nil || len(held) == 0 {
 		return err
@@ -82,7 +82,7 @@ func readShards(out string, dirs []string) ([]shard, error) {
 	byIndex := map[int]shard{}
 	var first *shard
 	for _, dir := range dirs {
-		s := shard{folder: store.Folder{Path: dir}}
+		s := shard{folder: archive.Folder{Path: dir}}
 		var err error
 		if s.run, err = s.folder.ReadRun(); errors.Is(err, fs.ErrNotExist) {
 			continue

@@ -7,9 +7,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/result"
 	"github.com/benchbot/benchbot/internal/task"
 )
 

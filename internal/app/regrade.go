@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/store"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -37,7 +37,7 @@ func Regrade(from, out string, cfg *config.Readtool) (Regraded, error) {
 	if err != nil {
 		return Regraded{}, usage(err)
 	}
-	source, target := store.Folder{Path: from}, store.Folder{Path: out}
+	source, target := archive.Folder{Path: from}, archive.Folder{Path: out}
 	if !isComparison(from) {
 		source.Label, target.Label = filepath.Base(from), filepath.Base(out)
 	}
@@ -50,7 +50,7 @@ func Regrade(from, out string, cfg *config.Readtool) (Regraded, error) {
 	}
 
 	regraded := Regraded{Outcome: Outcome{Dir: out}}
-	fill := func(writer *store.Writer) error {
+	fill := func(writer *archive.Writer) error {
 		return source.EachPair(func(pair result.Pair) error {
 			regraded.grade(pair, tasks, source.Label)
 			return writer.Add(pair)
@@ -71,7 +71,7 @@ func Regrade(from, out string, cfg *config.Readtool) (Regraded, error) {
 	return regraded, err
 }
 
-func checkRegradeFolders(source, target store.Folder) error {
+func checkRegradeFolders(source, target archive.Folder) error {
 	if held, err := source.HasPairs(); err != nil {
 		return err
 	} else if !held {

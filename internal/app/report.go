@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/store"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/summary"
 )
 
@@ -38,7 +38,7 @@ func newReportDir(root string) (string, error) {
 const maxSamples = 60
 
 // writeReport writes a report beside its trials.
-func writeReport(folder store.Folder, report *result.Report) (Outcome, error) {
+func writeReport(folder archive.Folder, report *result.Report) (Outcome, error) {
 	explained := slices.Clone(report.Cells)
 	slices.SortStableFunc(explained, func(a, b result.Cell) int { return cmp.Compare(unexplained(a), unexplained(b)) })
 	reps := map[result.CellID]int{}
@@ -73,12 +73,12 @@ func writeReportTo(dir string, report *result.Report, samples []result.Pair) (Ou
 	if err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{report, dir}, store.WriteReport(dir, report, summary.Markdown(report, summary.Context{}), html)
+	return Outcome{report, dir}, archive.WriteReport(dir, report, summary.Markdown(report, summary.Context{}), html)
 }
 
 // Rebuild judges a comparison's trials again and rewrites its reports.
 func Rebuild(dir string) (Outcome, error) {
-	folder := store.Folder{Path: dir}
+	folder := archive.Folder{Path: dir}
 	run, err := folder.ReadRun()
 	if err != nil {
 		return Outcome{}, usagef("%s is not a comparison's folder: %w", dir, err)
@@ -87,11 +87,11 @@ func Rebuild(dir string) (Outcome, error) {
 		return Outcome{}, usagef("%s holds one side, a label; compare two with --labels A B", dir)
 	}
 	// Opening it sorts what a killed run left into rep files.
-	return refill(folder, run, func(*store.Writer) error { return nil })
+	return refill(folder, run, func(*archive.Writer) error { return nil })
 }
 
 // refill lets fill add pairs to a comparison's folder, then judges all that it holds.
-func refill(folder store.Folder, run result.Run, fill func(*store.Writer) error) (Outcome, error) {
+func refill(folder archive.Folder, run result.Run, fill func(*archive.Writer) error) (Outcome, error) {
 	writer, err := folder.Open()
 	if err != nil {
 		return Outcome{}, usage(err)

@@ -8,17 +8,17 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/progress"
-	"github.com/benchbot/benchbot/internal/result"
-	"github.com/benchbot/benchbot/internal/revision"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
 // staging says which commits to check out and build.
 type staging struct {
-	repo      *revision.Repo
+	repo      *git.Repo
 	config    *config.Config
 	commits   map[result.Side]string
 	configRev string
@@ -83,7 +83,7 @@ func removeAll(root string) {
 
 // Stage builds a snapshot of the working tree as head alone. cleanup is never nil.
 func Stage(ctx context.Context, console Console, cfg *config.Config) (setup subject.Setup, cleanup func(), err error) {
-	repo, err := revision.Open(ctx, console.Dir)
+	repo, err := git.Open(ctx, console.Dir)
 	if err != nil {
 		return setup, func() {}, usage(err)
 	}

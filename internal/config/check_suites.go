@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 // Ids and model names end up in file names, in comma-separated flags and in Markdown.

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/benchbot/benchbot/internal/result"
-	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
+	"github.com/benchbot/benchbot/bench/result"
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
 var errorLine = regexp.MustCompile(`^c\.yml:(\d+:\d+: \S.*| and \d+ more)$`)

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/result"
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // Clone returns a copy that shares nothing with c.

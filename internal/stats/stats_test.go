@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
 func TestKnownValues(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/result"
 )
 
 // Task is a prompt, the folder it is asked in, and how its answer is graded.

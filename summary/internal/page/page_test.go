@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/benchbot/benchbot/internal/testbot/seeded"
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 	"github.com/benchbot/benchbot/summary/internal/page"
 	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )

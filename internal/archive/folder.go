@@ -1,0 +1,170 @@
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// Folder is a comparison's results, or a label's.
+type Folder struct {
+	Path string
+	// Label names the one side that the folder holds, which is read as head. It is empty for a comparison.
+	Label string
+}
+
+func (f Folder) sides() []result.Side {
+	if f.Label != "" {
+		return []result.Side{result.Head}
+	}
+	return []result.Side{result.Base, result.Head}
+}
+
+func (f Folder) sideDir(side result.Side) string {
+	if f.Label != "" {
+		return f.Path
+	}
+	return filepath.Join(f.Path, string(side))
+}
+
+// OwnPaths lists what a comparison writes in the folder, which may hold other files too.
+func (f Folder) OwnPaths() []string {
+	if f.Path == "" {
+		return nil
+	}
+	var paths []string
+	for _, name := range []string{"base", "head", "run.json", "journal.jsonl", "metrics.json", "report.md", "report.html"} {
+		paths = append(paths, filepath.Join(f.Path, name))
+	}
+	return paths
+}
+
+// BuildLog is where a side's build output goes.
+func (f Folder) BuildLog(side result.Side) string { return filepath.Join(f.sideDir(side), "build.log") }
+
+// ReadRun reads run.json. The error wraps fs.ErrNotExist when there is none.
+func (f Folder) ReadRun() (result.Run, error) {
+	var run result.Run
+	path := filepath.Join(f.Path, "run.json")
+	if err := readJSON(path, maxReportBytes, &run, &run.Format); err != nil {
+		return run, err
+	}
+	if err := run.Check(); err != nil {
+		return run, fmt.Errorf("%s: %w", path, err)
+	}
+	return run, nil
+}
+
+// WriteRun writes run.json.
+func (f Folder) WriteRun(run result.Run) error {
+	return writeJSON(filepath.Join(f.Path, "run.json"), run)
+}
+
+// HasPairs reports whether the folder holds any trials, without reading them.
+func (f Folder) HasPairs() (bool, error) {
+	if info, err := os.Stat(f.Path); err == nil && !info.IsDir() {
+		return false, fmt.Errorf("%s is not a folder", f.Path)
+	}
+	if size, err := checkFile(f.journalPath(), maxFolderBytes); err == nil && size > 0 {
+		return true, nil
+	}
+	paths, err := listRepFiles(f.sideDir(result.Head))
+	return len(paths) > 0, err
+}
+
+type pairKey struct {
+	cell result.CellID
+	rep  int
+}
+
+// EachPair passes on every finished pair, whole, without holding more than one rep file a side.
+func (f Folder) EachPair(visit func(result.Pair) error) error {
+	seen := map[pairKey]bool{}
+	once := func(pair result.Pair) error {
+		key := pairKey{pair.Cell, pair.Rep}
+		if seen[key] {
+			return nil
+		}
+		seen[key] = true
+		return visit(pair)
+	}
+	// The journal of a killed run is newer than its rep files.
+	if err := f.eachJournalPair(once); err != nil {
+		return err
+	}
+	paths, err := listRepFiles(f.sideDir(result.Head))
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		pairs, err := f.readPairs(path)
+		if err != nil {
+			return err
+		}
+		for _, pair := range pairs {
+			if err := once(pair); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Pairs returns every finished pair, without its transcripts.
+func (f Folder) Pairs() ([]result.Pair, error) {
+	var pairs []result.Pair
+	err := f.EachPair(func(pair result.Pair) error {
+		pair.DropText()
+		pairs = append(pairs, pair)
+		return nil
+	})
+	return pairs, err
+}
+
+// readPairs joins the records of the two sides' rep files. One without its partner is no pair.
+func (f Folder) readPairs(path string) ([]result.Pair, error) {
+	pairs, err := readRecords(filepath.Join(f.sideDir(result.Head), path), result.Head)
+	if err != nil || f.Label != "" {
+		return pairs, err
+	}
+	halves, err := readRecords(filepath.Join(f.sideDir(result.Base), path), result.Base)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	base := map[result.CellID]*result.Trial{}
+	for _, half := range halves {
+		base[half.Cell] = half.Base
+	}
+	for i := range pairs {
+		pairs[i].Base = base[pairs[i].Cell]
+	}
+	return slices.DeleteFunc(pairs, func(pair result.Pair) bool { return pair.Base == nil }), nil
+}
+
+// Samples returns the named rep of each named cell, whole, reading only the files that hold them.
+func (f Folder) Samples(reps map[result.CellID]int) ([]result.Pair, error) {
+	var samples []result.Pair
+	read := map[string]bool{}
+	for id, rep := range reps {
+		path, err := repPath(id, rep)
+		if err != nil || read[path] {
+			continue
+		}
+		read[path] = true
+		pairs, err := f.readPairs(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, pair := range pairs {
+			if wanted, ok := reps[pair.Cell]; ok && wanted == pair.Rep {
+				samples = append(samples, pair)
+			}
+		}
+	}
+	return samples, nil
+}

@@ -1,0 +1,112 @@
+// Package archive keeps trials and reports on disk.
+//
+// It reads every format version ever released, and treats what it reads as
+// untrusted: a fork's artifact comes through here. Package result has the types.
+package archive
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// record is a trial as a rep file holds it. Its metrics stand beside these fields, by name.
+type record struct {
+	TaskID     string             `json:"task_id"`
+	Score      *float64           `json:"score"`
+	Error      *string            `json:"error"`
+	Phase      result.Phase       `json:"phase,omitempty"`
+	Lead       result.Side        `json:"lead,omitempty"`
+	Difference *result.Difference `json:"first_difference,omitempty"` // on the head side
+	result.Trial
+}
+
+func encodeRecord(pair result.Pair, side result.Side) (json.RawMessage, error) {
+	trial := pair.Trial(side)
+	r := record{TaskID: pair.Cell.Case, Phase: pair.Phase, Lead: pair.Lead, Trial: *trial}
+	if side == result.Head {
+		r.Difference = pair.Difference
+	}
+	score := pair.Cell.Score()
+	if trial.Error != "" {
+		r.Error = &trial.Error
+	}
+	if value, ok := trial.Values[score]; trial.Error != "" && !trial.ProviderFault {
+		r.Score = new(0.0)
+	} else if ok && trial.Error == "" {
+		r.Score = &value
+	}
+	data, err := marshal(r, "")
+	if err != nil {
+		return nil, err
+	}
+	data = bytes.TrimSuffix(data, []byte("}\n"))
+	for _, name := range slices.Sorted(maps.Keys(trial.Values)) {
+		if name != score {
+			data = strconv.AppendFloat(fmt.Appendf(data, ",%q:", name), trial.Values[name], 'f', -1, 64)
+		}
+	}
+	return append(data, '}'), nil
+}
+
+// maxValue is far above any real count or time, and far below where sums overflow.
+const maxValue = 1e15
+
+// decodeRecord puts one side's record into the pair. The pair's cell needs only its suite.
+func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) error {
+	var r record
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &r); err != nil {
+		return err
+	}
+	if r.TaskID == "" {
+		return errors.New("a record has no task_id")
+	}
+	r.Values = map[result.Metric]float64{}
+	for _, spec := range pair.Cell.Metrics() {
+		value, limit := r.Score, 1.0
+		if spec.Name != pair.Cell.Score() {
+			value, limit = nil, maxValue
+			if raw, ok := fields[string(spec.Name)]; ok && json.Unmarshal(raw, &value) != nil {
+				return fmt.Errorf("task %q: %s is %.40s, not a number", r.TaskID, spec.Name, raw)
+			}
+		}
+		if value == nil {
+			continue
+		}
+		// A hook that overstates its own write time has a negative process tax.
+		if *value > limit || *value < -limit || *value < 0 && spec.Name != result.ProcessTaxMS {
+			return fmt.Errorf("task %q: %s is %g, outside 0 to %g", r.TaskID, spec.Name, *value, limit)
+		}
+		r.Values[spec.Name] = *value
+	}
+	if usd := r.Usage.USD; usd != nil && math.Abs(*usd) > maxValue {
+		return fmt.Errorf("task %q: a cost of %g dollars is past the limit of %g", r.TaskID, *usd, maxValue)
+	}
+	if r.Error != nil {
+		r.Trial.Error = *r.Error
+	}
+	// A hook's trial that was only timed has none.
+	if r.Score == nil && r.Trial.Error == "" && !r.ProviderFault && pair.Cell.Suite == result.Readtool {
+		return fmt.Errorf("task %q has neither a score nor an error", r.TaskID)
+	}
+	if r.Phase == "" {
+		r.Phase = result.Screen
+	}
+	pair.Cell.Case, pair.Phase, pair.Lead = r.TaskID, r.Phase, r.Lead
+	if side == result.Head {
+		pair.Difference = r.Difference
+	}
+	pair.SetTrial(side, &r.Trial)
+	return nil
+}

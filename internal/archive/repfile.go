@@ -1,0 +1,123 @@
+package archive
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// repFile is one repetition of every case of one variant, on one side.
+// Hermes Agent's readtool eval writes the same shape, without a format.
+type repFile struct {
+	Format   int               `json:"format"`
+	Model    string            `json:"model,omitempty"`
+	Provider string            `json:"provider,omitempty"`
+	Rows     int               `json:"rows,omitempty"` // in place of a model, for the hook suite
+	Setting  string            `json:"setting,omitempty"`
+	Label    string            `json:"label"`
+	Rep      int               `json:"rep"`
+	Records  []json.RawMessage `json:"records"`
+}
+
+// variant returns the cell that the file's records belong to, without its case.
+func (f *repFile) variant() result.CellID {
+	if f.Model == "" {
+		return result.CellID{Suite: result.Hook, Variant: strconv.Itoa(f.Rows), Setting: f.Setting}
+	}
+	return result.CellID{Suite: result.Readtool, Variant: f.Model, Setting: f.Setting}
+}
+
+// maxNameBytes is the longest name that file systems take. A rep file says in full what it holds.
+const maxNameBytes = 255
+
+// repPath is where a pair's records go, below a side's folder.
+func repPath(id result.CellID, rep int) (string, error) {
+	folder := result.ModelSlug(id.Variant)
+	if id.Setting != "" {
+		folder += "@" + url.PathEscape(id.Setting)
+	}
+	if len(folder) > maxNameBytes {
+		sum := sha256.Sum256([]byte(folder))
+		folder = fmt.Sprintf("%s~%x", strings.ToValidUTF8(folder[:maxNameBytes-17], ""), sum[:8])
+	}
+	if !filepath.IsLocal(folder) || folder == "." {
+		return "", fmt.Errorf("%q cannot name a folder of results", id.Variant)
+	}
+	if id.Suite == result.Hook {
+		folder = filepath.Join(result.Hook, folder)
+	}
+	return filepath.Join(folder, fmt.Sprintf("rep%d.json", rep)), nil
+}
+
+func readRepFile(path string) (*repFile, error) {
+	file := new(repFile)
+	if err := readJSON(path, maxRepFileBytes, file, &file.Format); err != nil {
+		return nil, err
+	}
+	if file.Model == "" && file.Rows == 0 || file.Records == nil {
+		return nil, fmt.Errorf(`%s is not a rep file: it needs "model" (or "rows") and "records"`, path)
+	}
+	return file, nil
+}
+
+// readRecords returns one side's half of each pair in a rep file.
+func readRecords(path string, side result.Side) ([]result.Pair, error) {
+	file, err := readRepFile(path)
+	if err != nil {
+		return nil, err
+	}
+	pairs := make([]result.Pair, len(file.Records))
+	seen := map[string]bool{}
+	for i, data := range file.Records {
+		pairs[i] = result.Pair{Cell: file.variant(), Rep: file.Rep, Provider: file.Provider}
+		if err := decodeRecord(data, &pairs[i], side); err != nil {
+			return nil, fmt.Errorf("%s: record %d: %w", path, i+1, err)
+		}
+		if seen[pairs[i].Cell.Case] {
+			return nil, fmt.Errorf("%s: record %d: task %q is there twice", path, i+1, pairs[i].Cell.Case)
+		}
+		seen[pairs[i].Cell.Case] = true
+	}
+	return pairs, nil
+}
+
+var repName = regexp.MustCompile(`^rep\d+\.json$`)
+
+// listRepFiles returns the paths of a side's rep files, relative to it, with rep2 before rep10.
+func listRepFiles(sideDir string) ([]string, error) {
+	var paths []string
+	var total int64
+	err := filepath.WalkDir(sideDir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !repName.MatchString(entry.Name()) {
+			return err
+		}
+		size, err := checkFile(path, maxRepFileBytes)
+		if err != nil {
+			return err
+		}
+		if total += size; total > maxFolderBytes || len(paths) == maxRepFiles {
+			return fmt.Errorf("%s is past the limit of %d GiB in %d rep files", sideDir, maxFolderBytes>>30, maxRepFiles)
+		}
+		relative, err := filepath.Rel(sideDir, path)
+		paths = append(paths, relative)
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	slices.SortFunc(paths, func(a, b string) int {
+		return cmp.Or(cmp.Compare(filepath.Dir(a), filepath.Dir(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	return paths, err
+}

@@ -1,0 +1,136 @@
+package git
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Fetched refs have a namespace of their own, so the checkout's branches and tags stay as they are.
+const fetchedRefs = "refs/benchbot/"
+
+// Remote is where a runner's checkout came from. It fills in what a shallow checkout lacks.
+type Remote struct {
+	URL string
+	// Env authenticates git. It is never written to a config file.
+	Env  []string
+	repo *Repo
+}
+
+// Origin returns the repository's origin, or server/repository if it has none. The token goes to server alone.
+func (r *Repo) Origin(ctx context.Context, server, repository, token string) *Remote {
+	url, err := r.Git(ctx, nil, "remote", "get-url", "origin")
+	if err != nil {
+		url = server + "/" + repository
+	} else if !strings.Contains(url, ":") && !filepath.IsAbs(url) {
+		url = filepath.Join(r.Root, url)
+	}
+	return &Remote{URL: url, Env: authentication(server, token), repo: r}
+}
+
+func authentication(server, token string) []string {
+	if server == "" || token == "" {
+		return nil
+	}
+	header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	var env []string
+	// The empty value drops a header that the checkout kept. GitHub refuses a request with two.
+	for _, value := range []string{"", header} {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s/.extraheader", count, server), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+		count++
+	}
+	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
+}
+
+// Branch fetches a branch and returns the commit that it is at now.
+func (o *Remote) Branch(ctx context.Context, name string) (string, error) {
+	local := fetchedRefs + "heads/" + name
+	if err := o.fetch(ctx, "--depth=1", "+refs/heads/"+name+":"+local); err != nil {
+		return "", fmt.Errorf("fetching branch %s: %w", name, err)
+	}
+	return o.repo.Resolve(ctx, local)
+}
+
+// Commits fetches those of the commits that are missing. Asking by id, not by ref, means a later push changes nothing.
+func (o *Remote) Commits(ctx context.Context, shas ...string) error {
+	missing := slices.DeleteFunc(slices.Clone(shas), func(sha string) bool {
+		_, err := o.repo.Resolve(ctx, sha)
+		return err == nil
+	})
+	if len(missing) == 0 {
+		return nil
+	}
+	return o.fetch(ctx, "--depth=1", missing...)
+}
+
+// MergeBase fetches as much of two commits' history as it takes to be sure of their merge base.
+func (o *Remote) MergeBase(ctx context.Context, a, b string) (string, error) {
+	if err := o.Commits(ctx, a, b); err != nil {
+		return "", err
+	}
+	for _, depth := range []string{"--depth=64", "--depth=1024", "--unshallow"} {
+		if base, err := o.repo.MergeBase(ctx, a, b); err == nil && o.completeSince(ctx, base, a, b) {
+			return base, nil
+		}
+		if err := o.fetch(ctx, depth, a, b); err != nil {
+			return "", err
+		}
+	}
+	base, err := o.repo.MergeBase(ctx, a, b)
+	if err != nil && ctx.Err() == nil {
+		return "", fmt.Errorf("%.12s and %.12s have no merge base: their histories are unrelated", a, b)
+	}
+	return base, err
+}
+
+// completeSince reports whether no history is cut off between base and the tips, where a nearer merge base could hide.
+func (o *Remote) completeSince(ctx context.Context, base, a, b string) bool {
+	if !o.shallow(ctx) {
+		return true
+	}
+	parentless, err := o.repo.Git(ctx, nil, "rev-list", "--max-parents=0", a, b, "^"+base)
+	return err == nil && parentless == ""
+}
+
+// Everything fetches every branch and tag in full, for Published.
+func (o *Remote) Everything(ctx context.Context) error {
+	return o.fetch(ctx, "--unshallow", "+refs/heads/*:"+fetchedRefs+"heads/*", "+refs/tags/*:"+fetchedRefs+"tags/*")
+}
+
+// Published resolves a ref to a commit that is on a branch or tag. The server would also hand out any fork's commits.
+func (o *Remote) Published(ctx context.Context, ref string) (string, error) {
+	short := strings.TrimPrefix(ref, "origin/")
+	for _, name := range []string{fetchedRefs + "heads/" + short, fetchedRefs + "tags/" + ref, fetchedRefs + strings.TrimPrefix(ref, "refs/"), ref} {
+		sha, err := o.repo.Resolve(ctx, name)
+		if err != nil {
+			continue
+		}
+		if holder, err := o.repo.Git(ctx, nil, "for-each-ref", "--count=1", "--contains", sha, fetchedRefs); err != nil || holder != "" {
+			return sha, err
+		}
+	}
+	return "", fmt.Errorf("%q is on no branch or tag of this repository; for a fork's commit, comment /bench on its pull request", ref)
+}
+
+// fetch applies depth only to a shallow clone, since it would cut a full one short.
+func (o *Remote) fetch(ctx context.Context, depth string, refspecs ...string) error {
+	args := []string{"fetch", "--quiet", "--no-tags", "--prune", "--no-recurse-submodules", "--no-auto-gc"}
+	if o.shallow(ctx) {
+		args = append(args, depth)
+	}
+	return Retry(ctx, func() error {
+		_, err := o.repo.Git(ctx, o.Env, slices.Concat(args, []string{"--", o.URL}, refspecs)...)
+		return err
+	})
+}
+
+func (o *Remote) shallow(ctx context.Context) bool {
+	answer, _ := o.repo.Git(ctx, nil, "rev-parse", "--is-shallow-repository")
+	return answer == "true"
+}

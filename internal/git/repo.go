@@ -1,0 +1,134 @@
+// Package git finds commits and checks them out, with the git program.
+//
+// It leaves the user's tree, index, stash and refs as it found them. Building
+// a checkout is package app's job.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// Repo is a git repository with a working tree.
+type Repo struct {
+	Root string
+}
+
+// Open finds the repository that holds dir.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	root, err := (&Repo{Root: dir}).Git(ctx, nil, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return nil, fmt.Errorf("%s is not in a usable git repository: %w", dir, err)
+	}
+	return &Repo{Root: root}, nil
+}
+
+// Git runs git in the repository and returns its output without the final newline.
+func (r *Repo) Git(ctx context.Context, extraEnv []string, args ...string) (string, error) {
+	output, err := r.git(ctx, extraEnv, args...)
+	return strings.TrimRight(string(output), "\n"), err
+}
+
+// A git hook that calls us sets these, and they would point every command at its repository.
+var locationVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+
+// IsLocationVariable reports whether the variable would point git away from its working directory.
+func IsLocationVariable(name string) bool { return slices.Contains(locationVariables, name) }
+
+func (r *Repo) git(ctx context.Context, extraEnv []string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	cmd.Dir = r.Root
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return IsLocationVariable(name)
+	})
+	cmd.Env = append(append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"), extraEnv...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return output, fmt.Errorf("git %s: %s (%w)", subcommand(args), strings.TrimSpace(stderr.String()), err)
+	}
+	return output, nil
+}
+
+// subcommand skips git's own options, whose values may be credentials.
+func subcommand(args []string) string {
+	for len(args) > 2 && args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
+}
+
+// Resolve returns the id of the commit that ref names.
+func (r *Repo) Resolve(ctx context.Context, ref string) (string, error) {
+	sha, err := r.Git(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	if err == nil {
+		return sha, nil
+	}
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	if ref == "HEAD" {
+		return "", errors.New("the repository has no commit yet; commit something to compare with")
+	}
+	if _, err := r.Git(ctx, nil, "rev-parse", "--verify", "--quiet", "refs/remotes/origin/"+ref); err == nil {
+		return "", fmt.Errorf("unknown ref %q; did you mean %q?", ref, "origin/"+ref)
+	}
+	return "", fmt.Errorf("unknown ref %q: no branch, tag or commit of %s has that name; fetch it first", ref, r.Root)
+}
+
+// DefaultBranch names the branch that pull requests most likely target.
+func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
+	candidates := []string{"main", "master", "origin/main", "origin/master", "trunk", "develop"}
+	if remote, err := r.Git(ctx, nil, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"); err == nil {
+		candidates = append([]string{remote}, candidates...)
+	}
+	for _, branch := range candidates {
+		if _, err := r.Resolve(ctx, branch); err == nil {
+			return branch, nil
+		}
+	}
+	return "", fmt.Errorf("found no default branch (tried %s); name one with --base", strings.Join(candidates, ", "))
+}
+
+// MergeBase returns the commit at which the two histories part.
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	sha, err := r.Git(ctx, nil, "merge-base", "--end-of-options", a, b)
+	if err == nil {
+		return sha, nil
+	}
+	if shallow, _ := r.Git(ctx, nil, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		return "", fmt.Errorf("%.12s and %.12s have no merge base in this shallow clone; run git fetch --unshallow", a, b)
+	}
+	return "", fmt.Errorf("%.12s and %.12s have no merge base: their histories are unrelated; --no-merge-base compares them as they are", a, b)
+}
+
+// ReadFile returns a file as it is in a commit. The error wraps fs.ErrNotExist when the commit lacks it.
+func (r *Repo) ReadFile(ctx context.Context, sha, path string) ([]byte, error) {
+	listed, err := r.Git(ctx, nil, "ls-tree", "--full-tree", sha, "--", path)
+	if err != nil {
+		return nil, err
+	}
+	if listed == "" {
+		return nil, fmt.Errorf("%s in commit %.12s: %w", path, sha, fs.ErrNotExist)
+	}
+	return r.git(ctx, nil, "cat-file", "blob", strings.Fields(listed)[2])
+}
+
+// ChangedFiles lists the paths that differ between two commits. A rename gives both its paths.
+func (r *Repo) ChangedFiles(ctx context.Context, from, to string) ([]string, error) {
+	output, err := r.Git(ctx, nil, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
+	return splitNUL(output), err
+}
+
+func splitNUL(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}

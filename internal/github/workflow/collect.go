@@ -1,0 +1,93 @@
+package workflow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app"
+)
+
+// shardsFolder is where, under the runner's temporary folder, action.yml puts the measuring jobs' artifacts.
+const shardsFolder = "benchbot-shards"
+
+const (
+	runFile = "run.json"
+	// A fork measures with the probe alone, so its results are small.
+	maxForkBytes = 128 << 20
+	maxForkFiles = 10_000
+)
+
+// collect judges the measuring jobs' trials afresh. Nothing that they rendered is passed on.
+func (j *job) collect(p *plan) (app.Outcome, error) {
+	root := filepath.Join(cmp.Or(j.runner.Temp, os.TempDir()), shardsFolder)
+	shards := findShards(root)
+	if len(shards) == 0 {
+		return app.Outcome{}, errors.New("no results arrived: the measuring job failed, was cancelled or ran out of time; see its log")
+	}
+	if err := checkArtifacts(root, p.Source == fromForkRun); err != nil {
+		return app.Outcome{}, err
+	}
+	out, err := j.newReportDir()
+	if err != nil {
+		return app.Outcome{}, err
+	}
+	outcome, err := app.Merge(out, shards)
+	if err != nil {
+		// Not %w: unusable results are no mistake in how the action was called.
+		return app.Outcome{}, errors.New("the results are unusable: " + err.Error())
+	}
+	report := outcome.Report
+	// A fork's base was found in its own run, before the target branch last moved.
+	if report.Head.SHA != p.Head || (report.Base.SHA != p.Base && p.Source != fromForkRun) {
+		return app.Outcome{}, fmt.Errorf("the results compare %.12q with %.12q, which are not this run's commits", report.Head.SHA, report.Base.SHA)
+	}
+	if p.Source == fromForkRun {
+		report.Flags = append(report.Flags, result.Flag{
+			Code: result.SelfReported, Message: "the pull request's own workflow run measured this, and could have forged it; /bench measures it independently",
+		})
+		report.Command = fmt.Sprintf("bot compare --base %s --head %s --model %s", p.Base, p.Head, result.Probe)
+	}
+	return outcome, nil
+}
+
+// findShards allows for a download of one artifact, which gets no folder of its own.
+func findShards(root string) []string {
+	if _, err := os.Lstat(filepath.Join(root, runFile)); err == nil {
+		return []string{root}
+	}
+	var shards []string
+	entries, _ := os.ReadDir(root) // with no artifact there is no folder
+	for _, entry := range entries {
+		if _, err := os.Lstat(filepath.Join(root, entry.Name(), runFile)); err == nil {
+			shards = append(shards, filepath.Join(root, entry.Name()))
+		}
+	}
+	return shards
+}
+
+// checkArtifacts refuses links, which could point at the runner's files, and an outsized upload from a fork.
+func checkArtifacts(root string, fromFork bool) error {
+	files, bytes := 0, int64(0)
+	return filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if !info.IsDir() && !info.Mode().IsRegular() {
+			return fmt.Errorf("the results hold %q, which is no regular file", entry.Name())
+		}
+		files, bytes = files+1, bytes+info.Size()
+		if fromFork && (files > maxForkFiles || bytes > maxForkBytes) {
+			return fmt.Errorf("the results are over the limit of %d MiB in %d files", maxForkBytes>>20, maxForkFiles)
+		}
+		return nil
+	})
+}

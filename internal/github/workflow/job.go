@@ -1,0 +1,129 @@
+// Package workflow is what `bot action` does in a job: plan, measure, publish, or all three.
+//
+// Planning and publishing may hold a write token, and so read a pull request's
+// files only as data. Measuring runs them, and makes no write to GitHub.
+// Package app does the measuring, and package summary words the result.
+package workflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/github/actions"
+	"github.com/benchbot/benchbot/internal/github/forge"
+)
+
+// The runner kills a cancelled step after ten seconds.
+const cancelGrace = 10 * time.Second
+
+// job is one step's surroundings.
+type job struct {
+	console app.Console
+	runner  *actions.Runner
+	log     *actions.Log
+	inputs  inputs
+	event   *forge.Event
+	github  *forge.Client
+	repo    *git.Repo
+	origin  *git.Remote
+	secrets []string
+}
+
+// Run does the step's work and returns its exit code. All that it prints goes to console.Stdout, defused.
+func Run(ctx context.Context, console app.Console) int {
+	log := actions.NewLog(console.Stdout)
+	defer log.Flush()
+	j, err := newJob(ctx, console, log)
+	if err != nil {
+		log.Error(err.Error())
+		return app.ExitUsage
+	}
+	p := j.obtainPlan(ctx)
+	switch {
+	case p == nil:
+		return 0
+	case j.inputs.mode == modePlan:
+		return j.announce(ctx, p)
+	case j.inputs.mode == modeMeasure:
+		return j.measureShard(ctx, p)
+	}
+
+	// A cancelled run must still say so on the commit.
+	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelGrace, stop) })()
+	if j.inputs.mode == modePublish || p.Source == fromForkRun {
+		return j.publish(lasting, p, j.outcomeOf(p, func() (app.Outcome, error) { return j.collect(p) }))
+	}
+	j.announce(ctx, p)
+	return j.publish(lasting, p, j.outcomeOf(p, func() (app.Outcome, error) { return j.measure(ctx, p) }))
+}
+
+func newJob(ctx context.Context, console app.Console, log *actions.Log) (*job, error) {
+	runner, err := actions.New(console.Host.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{console: console, runner: runner, log: log}
+	if j.inputs, err = readInputs(runner); err != nil {
+		return nil, err
+	}
+	j.hide(j.inputs.token)
+	if j.event, err = forge.ReadEvent(runner.EventPath); err != nil {
+		return nil, err
+	}
+	if j.github, err = forge.New(runner.APIURL, runner.Repository, j.inputs.token); err != nil {
+		return nil, err
+	}
+	j.repo = &git.Repo{Root: console.Dir}
+	if runner.Workspace != "" {
+		j.repo.Root = runner.Workspace
+	}
+	j.origin = j.repo.Origin(ctx, runner.ServerURL, runner.Repository, j.inputs.token)
+	return j, nil
+}
+
+// requireCheckout fails with advice when the workspace is no repository.
+func (j *job) requireCheckout(ctx context.Context) error {
+	if _, err := git.Open(ctx, j.repo.Root); err != nil {
+		return usage(fmt.Errorf("add actions/checkout before this step: %w", err))
+	}
+	return nil
+}
+
+func (j *job) output(name, value string) {
+	if err := j.runner.SetOutput(name, value); err != nil {
+		j.log.Error("could not set the output " + name + ": " + err.Error())
+	}
+}
+
+func (j *job) summarise(markdown string) {
+	if err := j.runner.AddSummary(markdown); err != nil {
+		j.log.Warning("could not write the job summary: " + err.Error())
+	}
+}
+
+func usage(err error) error { return app.UsageError{Err: err} }
+
+func exitCodeOf(err error) int {
+	if _, ok := errors.AsType[app.UsageError](err); ok {
+		return app.ExitUsage
+	}
+	return app.ExitError
+}
+
+// guarded turns a panic into an error, so that a fault of ours still ends with a status.
+func (j *job) guarded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			j.log.Printf("%v\n%s", cause, debug.Stack())
+			err = fmt.Errorf("benchbot crashed: %v", cause)
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,145 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/github/forge"
+)
+
+const dependabot = "dependabot[bot]"
+
+func (j *job) isFork(repo forge.Repository) bool {
+	return !strings.EqualFold(repo.FullName, j.runner.Repository)
+}
+
+func (p *plan) aimAt(pr *forge.PullRequest, from source) {
+	p.Source, p.PR, p.Title, p.Head, p.Check = from, pr.Number, fmt.Sprint("PR ", pr.Number), pr.Head.SHA, standardCheck
+}
+
+func (j *job) planPush(ctx context.Context, p *plan) error {
+	pr := j.event.PullRequest
+	if pr == nil {
+		return usage(errors.New("the pull_request event holds no pull request"))
+	}
+	p.aimAt(pr, fromPush)
+	p.Unprivileged = j.isFork(pr.Head.Repo) || slices.Contains([]string{j.runner.Actor, j.event.Sender.Login}, dependabot)
+	p.Selection.SkipModels = p.Unprivileged || pr.Author.Login == dependabot
+	return j.planUnlessUntouched(ctx, p, pr)
+}
+
+// planForkRun plans the finished run afresh, since its own plan came from a workflow that the fork controls.
+func (j *job) planForkRun(ctx context.Context, p *plan) error {
+	run := j.event.WorkflowRun
+	switch {
+	case j.inputs.mode == modePlan || j.inputs.mode == modeMeasure:
+		return usage(errors.New("a workflow_run event only publishes; use mode: publish"))
+	case run.Event != "pull_request" || (!j.isFork(run.HeadRepository) && run.Actor.Login != dependabot):
+		return ignored("that run publishes for itself")
+	case run.Conclusion == "action_required" || run.Conclusion == "skipped":
+		return ignored("that run did not start")
+	}
+	p.Source, p.Head, p.Check, p.RunID = fromForkRun, run.HeadSHA, standardCheck, strconv.FormatInt(run.ID, 10)
+	p.Started = cmp.Or(run.Started, p.Started)
+	p.Selection.SkipModels = true
+	pr, err := j.github.PullRequestOf(ctx, run)
+	if err != nil {
+		return err
+	}
+	if pr == nil {
+		return ignored("no open pull request has that run's branch")
+	}
+	pr.Head.SHA = run.HeadSHA // the branch may have moved since
+	p.aimAt(pr, fromForkRun)
+	return j.planUnlessUntouched(ctx, p, pr)
+}
+
+func (j *job) planUnlessUntouched(ctx context.Context, p *plan, pr *forge.PullRequest) error {
+	cfg, touched, err := j.planPull(ctx, p, pr)
+	if err != nil {
+		return err
+	}
+	if p.Skipped = !touched; p.Skipped {
+		return nil
+	}
+	return p.fitShards(cfg)
+}
+
+// planPull finds the merge base and the config that judges a pull request, and whether it touches the config's paths.
+func (j *job) planPull(ctx context.Context, p *plan, pr *forge.PullRequest) (cfg *config.Config, touched bool, err error) {
+	if err := j.requireCheckout(ctx); err != nil {
+		return nil, false, err
+	}
+	target, err := j.targetOf(ctx, pr)
+	if err != nil {
+		return nil, false, err
+	}
+	if p.Base, err = j.origin.MergeBase(ctx, target, p.Head); err != nil {
+		return nil, false, err
+	}
+	changed, err := j.repo.ChangedFiles(ctx, p.Base, p.Head)
+	if err != nil {
+		return nil, false, err
+	}
+	candidates := []string{p.Head, target} // a branch may be older than the config
+	if j.isFork(pr.Head.Repo) {
+		candidates = []string{target}
+	}
+	if cfg, p.ConfigRev, err = j.firstConfig(ctx, candidates...); err != nil {
+		return nil, false, err
+	}
+	touched = cfg.Touches(changed)
+	if !slices.ContainsFunc(changed, func(file string) bool { return slices.Contains(config.Spellings(j.inputs.config), file) }) {
+		return cfg, touched, nil
+	}
+	message := "the pull request changes the config, but the base branch's judged it"
+	if p.ConfigRev == p.Head {
+		before, _, err := j.firstConfig(ctx, p.Base)
+		if err == nil && before.Hash() == cfg.Hash() {
+			return cfg, touched, nil
+		}
+		// Narrowing paths must not let a change skip itself.
+		touched = touched || (err == nil && before.Touches(changed))
+		message = "the pull request changes the config, and its own version judged both sides"
+	}
+	p.Flags = append(p.Flags, result.Flag{Code: result.ConfigChanged, Message: message})
+	return cfg, touched, nil
+}
+
+// targetOf prefers the live branch to the event's id for it, which may lag. A re-run may find the branch deleted.
+func (j *job) targetOf(ctx context.Context, pr *forge.PullRequest) (string, error) {
+	tip, err := j.origin.Branch(ctx, pr.Base.Ref)
+	if err == nil || j.origin.Commits(ctx, pr.Base.SHA) != nil {
+		return tip, err
+	}
+	j.log.Warning(fmt.Sprintf("using the event's base commit, %.12s: %v", pr.Base.SHA, err))
+	return j.repo.Resolve(ctx, pr.Base.SHA)
+}
+
+// firstConfig reads the config from the first of the commits that has one, and says which that is.
+func (j *job) firstConfig(ctx context.Context, commits ...string) (*config.Config, string, error) {
+	for _, commit := range commits {
+		for _, path := range config.Spellings(j.inputs.config) {
+			data, err := j.repo.ReadFile(ctx, commit, path)
+			if errors.Is(err, fs.ErrNotExist) {
+				continue
+			} else if err != nil {
+				return nil, "", err
+			}
+			cfg, err := config.Parse(path, data)
+			if err != nil {
+				return nil, "", usage(err)
+			}
+			return cfg, commit, nil
+		}
+	}
+	return nil, "", usage(fmt.Errorf("commit %.12s has no %s; run `bot init` and commit what it writes", commits[0], j.inputs.config))
+}

@@ -1,0 +1,74 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// planSweep reads the form from the event's payload, so its text never passes through the workflow's expressions.
+func (j *job) planSweep(ctx context.Context, p *plan) error {
+	p.Source, p.Title, p.Check = fromSweep, "sweep", sweepCheck
+	if err := j.readSweepForm(p); err != nil {
+		return usage(err)
+	}
+	if err := j.requireCheckout(ctx); err != nil {
+		return err
+	}
+	if err := j.origin.Everything(ctx); err != nil {
+		return err
+	}
+	own := cmp.Or(j.runner.SHA, "HEAD")
+	baseRef := cmp.Or(strings.TrimSpace(j.event.Input("base")), j.event.Repository.DefaultBranch, own)
+	headRef := strings.TrimSpace(j.event.Input("head"))
+	p.Title = fmt.Sprintf("sweep of %s against %s", cmp.Or(headRef, "its own branch"), baseRef)
+	base, baseErr := j.origin.Published(ctx, baseRef)
+	head, headErr := j.origin.Published(ctx, cmp.Or(headRef, own))
+	if err := errors.Join(baseErr, headErr); err != nil {
+		return usage(err)
+	}
+	p.Base, p.Head = base, head
+	// Both refs may be older than the config, so it comes from the commit that the workflow does.
+	candidates := []string{head}
+	if commit, err := j.repo.Resolve(ctx, own); err == nil {
+		candidates = []string{commit, head}
+	}
+	cfg, configRev, err := j.firstConfig(ctx, candidates...)
+	if err != nil {
+		return err
+	}
+	p.ConfigRev = configRev
+	return p.fitShards(cfg)
+}
+
+var spacedComma = regexp.MustCompile(`\s*,\s*`)
+
+func (j *job) readSweepForm(p *plan) error {
+	form, s := j.event.Input, &p.Selection
+	s.Suites, s.Tasks = splitList(form("suite")), splitList(form("tasks"))
+	if models := splitList(form("models")); len(models) > 0 {
+		s.Models = models
+	}
+	s.Grid = strings.Fields(strings.ReplaceAll(spacedComma.ReplaceAllString(form("grid"), ","), ";", " "))
+	var mistakes []error
+	number := func(name, text string, most, otherwise int) int {
+		if strings.TrimSpace(text) == "" {
+			return otherwise
+		}
+		n, err := wholeNumber(name, text, most)
+		mistakes = append(mistakes, err)
+		return n
+	}
+	s.Reps = number("reps", form("reps"), math.MaxInt32, 0)
+	p.Shards = number("shards", form("shards"), result.MaxShards, p.Shards)
+	for _, scale := range splitList(form("scales")) {
+		s.Scales = append(s.Scales, number("scales", scale, math.MaxInt32, 0))
+	}
+	return errors.Join(mistakes...)
+}

@@ -1,0 +1,141 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/github/forge"
+	"github.com/benchbot/benchbot/internal/github/resultlog"
+	"github.com/benchbot/benchbot/summary"
+)
+
+const skipReason = "skipped: no file under the config's paths changed"
+
+// statusPrefix says in a status who measured. It is also how a later run knows a maintainer's result.
+var statusPrefix = map[source]string{fromCommand: "/bench: ", fromForkRun: "self-reported: "}
+
+// publish tells of a run in every place that it belongs, and only then gives the exit code.
+func (j *job) publish(ctx context.Context, p *plan, end ending) int {
+	// The job's own outputs need no permission, so they come first.
+	wording := j.reportToJob(p, end)
+	if p.Unprivileged {
+		j.summarise("This run may not write to the repository. The benchbot-fork workflow publishes its result.")
+		return end.exitCode
+	}
+	problems := j.reportToCommit(ctx, p, end, wording)
+	if end.judged && p.Source != fromForkRun {
+		problems = append(problems, j.reportToLog(ctx, p, end, wording))
+	}
+	exitCode := end.exitCode
+	for _, problem := range problems {
+		if problem == nil {
+			continue
+		}
+		message := j.redact(problem.Error())
+		if _, refused := errors.AsType[*forge.PermissionError](problem); refused || errors.Is(problem, resultlog.ErrForbidden) {
+			j.log.Warning(message)
+		} else {
+			// A red job prompts the re-run that mends it.
+			j.log.Error(message)
+			message, exitCode = summary.Escape(message), cmp.Or(exitCode, app.ExitError)
+		}
+		j.summarise("> [!WARNING]\n> " + message)
+	}
+	return exitCode
+}
+
+func (j *job) reportToJob(p *plan, end ending) summary.Context {
+	wording := summary.Context{RunID: p.RunID, Title: p.Title, RunURL: j.runner.RunURL(p.RunID)}
+	if p.Skipped {
+		j.output("verdict", "skipped")
+		j.log.Printf("%s.", skipReason)
+		j.summarise(skipNote(p))
+		return wording
+	}
+	if p.Source == fromForkRun {
+		wording.MeasuredBy = fmt.Sprintf("a workflow run of %s", cmp.Or(j.event.WorkflowRun.HeadRepository.FullName, "a fork"))
+	}
+	html := filepath.Join(end.Dir, "report.html")
+	if _, err := os.Stat(html); err == nil {
+		j.output("html", html)
+		// The upload follows this step, so the artifact has no address of its own yet.
+		if page := j.runner.RunURL(j.runner.RunID); page != "" {
+			wording.ReportURL = page + "#artifacts"
+		}
+	}
+	j.output("verdict", string(end.Report.Verdict))
+	j.output("report_dir", end.Dir)
+	j.summarise(summary.Markdown(end.Report, wording))
+	j.log.Printf("%s", summary.Terminal(end.Report, false))
+	if end.Report.Verdict == result.Error {
+		j.log.Error(end.Report.Reason)
+	} else if end.exitCode != 0 {
+		j.log.Error(summary.Headline(end.Report))
+	}
+	return wording
+}
+
+func skipNote(p *plan) string {
+	return fmt.Sprintf("benchbot skipped `%.12s`: no file under the config's `paths` changed.", p.Head)
+}
+
+// reportToCommit sets the status and keeps the comment, unless a result with a better claim is there.
+func (j *job) reportToCommit(ctx context.Context, p *plan, end ending, wording summary.Context) []error {
+	if p.Head == "" {
+		return nil // planning failed before it knew the commit
+	}
+	headline, body := skipReason, summary.Marker+"\n"+skipNote(p)
+	if !p.Skipped {
+		headline, body = summary.Headline(end.Report), summary.Comment(end.Report, wording)
+	}
+	var old forge.Comment
+	var statusErr, commentErr error
+	if p.PR != 0 {
+		old, commentErr = j.github.OwnComment(ctx, p.PR, summary.Marker)
+	}
+	shown := stampIn(old.Body)
+	if j.ownsStatus(ctx, p, shown) {
+		statusErr = j.setStatus(ctx, p, end.state(), headline)
+	}
+	// A skip is not worth a comment, but must not leave an older commit's verdict standing.
+	if p.PR != 0 && commentErr == nil && (!p.Skipped || old.ID != 0) && j.ownsComment(ctx, p, shown) {
+		commentErr = j.github.ReplaceComment(ctx, p.PR, old, body+"\n\n"+stampOf(p).line())
+	}
+	return []error{statusErr, commentErr}
+}
+
+func (j *job) setStatus(ctx context.Context, p *plan, state, description string) error {
+	prefix := statusPrefix[p.Source]
+	if p.Skipped {
+		prefix = ""
+	}
+	return j.github.SetStatus(ctx, p.Head, forge.Status{Context: p.Check, State: state, Description: prefix + description, URL: j.runner.RunURL(p.RunID)})
+}
+
+func (j *job) reportToLog(ctx context.Context, p *plan, end ending, wording summary.Context) error {
+	// A re-run keeps its id, and the entry of an attempt that broke off must not shut out the one that finishes.
+	if wording.RunID != "" && !end.complete() {
+		wording.RunID += "-incomplete"
+	}
+	// The workflow's own models are its standard run, which the trend must not pass over as filtered.
+	charted := *end.Report
+	if p.Check == standardCheck {
+		charted.Filter = ""
+	}
+	entry := resultlog.Entry{
+		Markdown: summary.Entry(end.Report, wording),
+		History:  summary.HistoryLine(&charted, wording),
+		Message:  fmt.Sprintf("Record %s for %.12s", end.Report.Verdict, end.Report.Head.SHA),
+	}
+	if wording.RunID != "" {
+		entry.Marker = summary.EntryMarker(wording.RunID)
+	}
+	log := resultlog.Log{Remote: j.origin, Branch: j.inputs.summaryBranch, Path: j.inputs.summaryPath, Header: summary.LogHeader, Chart: summary.TrendChart}
+	return log.Append(ctx, entry)
+}

@@ -1,0 +1,197 @@
+package workflow
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
+	"github.com/benchbot/benchbot/summary"
+)
+
+const (
+	configPath = ".github/benchbot.yml"
+	baseConfig = `version: 1
+paths: ["tools/**"]
+readtool:
+  mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
+`
+	// The one task that runs, unless a test names others. The change below breaks it.
+	task = "unicode_nfd"
+)
+
+var (
+	harmless   = map[string]string{"tools/notes.txt": "edited"}
+	regression = map[string]string{"tools/settings.json": `{"unicode_names": false, "suggest_names": false}`}
+)
+
+func TestMain(m *testing.M) {
+	var alone sync.Mutex // a comparison ends by killing every subject that this process started
+	compare = func(ctx context.Context, console app.Console, c app.Comparison) (app.Outcome, error) {
+		if c.Config.Build == "panic" {
+			panic("a fault of ours")
+		}
+		if len(c.Selection.Tasks) == 0 {
+			c.Selection.Tasks = []string{task}
+		}
+		alone.Lock()
+		defer alone.Unlock()
+		return app.Compare(ctx, console, c)
+	}
+	os.Exit(m.Run())
+}
+
+// world is a repository on a fake GitHub, with the config on main.
+type world struct {
+	*fakegithub.Server
+	t    *testing.T
+	base string
+	runs int
+}
+
+func newWorld(t *testing.T, moreConfig ...string) *world {
+	t.Helper()
+	t.Parallel()
+	w := &world{Server: fakegithub.New(t), t: t}
+	w.base = w.Commit("main", map[string]string{configPath: baseConfig + strings.Join(moreConfig, "\n"), "tools/settings.json": "{}"})
+	return w
+}
+
+// open opens pull request 7 from a repository.
+func (w *world) open(from string, files map[string]string) *fakegithub.Pull {
+	pull := &fakegithub.Pull{Number: 7, HeadRepo: from, HeadRef: "feature", BaseRef: "main", Author: "author"}
+	w.Push(pull, files)
+	return pull
+}
+
+func (w *world) say(author, text string) fakegithub.Event {
+	return fakegithub.Commented(w.AddComment(7, author, text))
+}
+
+// step is a finished `bot action`.
+type step struct {
+	code         int
+	log, summary string
+	outputs      map[string]string
+}
+
+// run runs the action on a fresh runner. env adds variables as NAME=value.
+func (w *world) run(event fakegithub.Event, env ...string) step {
+	w.t.Helper()
+	return w.prepare(event, env...)(w.t.Context())
+}
+
+func (w *world) prepare(event fakegithub.Event, env ...string) func(context.Context) step {
+	w.t.Helper()
+	w.runs++
+	files := w.t.TempDir()
+	environ := append([]string{
+		"PATH=" + os.Getenv("PATH"), "INPUT_TOKEN=" + fakegithub.WriteToken,
+		"GITHUB_EVENT_NAME=" + event.Name, "GITHUB_EVENT_PATH=" + event.Save(w.t), "GITHUB_RUN_ID=" + strconv.Itoa(w.runs),
+		"GITHUB_REPOSITORY=" + fakegithub.Repository, "GITHUB_SERVER_URL=" + w.URL, "GITHUB_API_URL=" + w.URL + fakegithub.APIPrefix,
+		"GITHUB_WORKSPACE=" + w.Checkout().Dir, "RUNNER_TEMP=" + files, "GITHUB_OUTPUT=" + files + "/output", "GITHUB_STEP_SUMMARY=" + files + "/summary",
+	}, env...)
+	host := subject.Host{Bot: testbot.Binary(w.t), Environ: environ}
+	return func(ctx context.Context) step {
+		var log strings.Builder
+		s := step{code: Run(ctx, app.Console{Stdout: &log, Host: host}), outputs: map[string]string{}}
+		s.log, s.summary = log.String(), contents(files+"/summary")
+		for line := range strings.Lines(contents(files + "/output")) {
+			name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+			s.outputs[name] = value
+		}
+		return s
+	}
+}
+
+func contents(path string) string {
+	data, _ := os.ReadFile(path)
+	return string(data)
+}
+
+// plan runs the planning job and returns what it hands on, as the variable of the later jobs.
+func (w *world) plan(event fakegithub.Event, env ...string) string {
+	w.t.Helper()
+	s := w.run(event, append(env, "INPUT_MODE=plan")...)
+	if s.code != 0 || s.outputs["plan"] == "" {
+		w.t.Fatalf("planning exited %d with %v:\n%s", s.code, s.outputs, s.log)
+	}
+	return "INPUT_PLAN=" + s.outputs["plan"]
+}
+
+// measure runs measuring jobs with a read-only token, and returns the variable of a runner that has downloaded their artifacts.
+func (w *world) measure(event fakegithub.Event, plan string, shards ...int) string {
+	w.t.Helper()
+	temp := w.t.TempDir()
+	for _, shard := range shards {
+		s := w.run(event, plan, "INPUT_MODE=measure", "INPUT_TOKEN="+fakegithub.ReadToken, fmt.Sprint("INPUT_SHARD=", shard))
+		if s.code != 0 {
+			w.t.Fatalf("measuring exited %d:\n%s", s.code, s.log)
+		}
+		if err := os.CopyFS(filepath.Join(temp, shardsFolder, fmt.Sprint("benchbot-shard-", shard)), os.DirFS(s.outputs["trials"])); err != nil {
+			w.t.Fatal(err)
+		}
+	}
+	return "RUNNER_TEMP=" + temp
+}
+
+const publishing = "INPUT_MODE=publish"
+
+// comment returns the bot's one result comment, or "".
+func (w *world) comment() string {
+	w.t.Helper()
+	marked := slices.DeleteFunc(w.Comments(fakegithub.ActionsBot), func(c fakegithub.Comment) bool { return !strings.HasPrefix(c.Body, summary.Marker) })
+	if len(marked) > 1 {
+		w.t.Fatalf("the bot has %d result comments", len(marked))
+	}
+	if len(marked) == 0 {
+		return ""
+	}
+	return marked[0].Body
+}
+
+func (w *world) logged() string { return w.File("benchbot-results", "SUMMARY.md") }
+
+func (w *world) wantEntries(want int) {
+	w.t.Helper()
+	entries := len(regexp.MustCompile(`(?m)^## `).FindAllString(w.logged(), -1))
+	if lines := strings.Count(w.File("benchbot-results", "history.jsonl"), "\n"); entries != want || lines != want {
+		w.t.Errorf("got %d entries and %d lines of history, want %d:\n%s", entries, lines, want, w.logged())
+	}
+}
+
+func (w *world) wantStatus(sha, context, state string, parts ...string) {
+	w.t.Helper()
+	status := w.Status(sha, context)
+	if status.State != state {
+		w.t.Errorf("the status %s is %+v, want %q", context, status, state)
+	}
+	w.wantIn(status.Description, parts...)
+}
+
+func (w *world) wantEnd(s step, code int, verdict string) {
+	w.t.Helper()
+	if s.code != code || s.outputs["verdict"] != verdict {
+		w.t.Fatalf("got exit %d and verdict %q, want %d and %q:\n%s", s.code, s.outputs["verdict"], code, verdict, s.log)
+	}
+}
+
+// wantIn looks through Markdown's escapes.
+func (w *world) wantIn(text string, parts ...string) {
+	w.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) && !strings.Contains(text, summary.Escape(part)) {
+			w.t.Errorf("%q is not in:\n%s", part, text)
+		}
+	}
+}

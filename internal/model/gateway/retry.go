@@ -1,0 +1,105 @@
+package gateway
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+const (
+	// A provider that limits a third of calls outlasts this many attempts once in 500,000 calls.
+	attemptsWhenLimited = 12
+	attemptsWhenBroken  = 6
+	// attemptsWhenDown keeps an outage from costing the full waits on every trial.
+	attemptsWhenDown = 3
+
+	longestBackoff = 8 * time.Second
+	// patience is the most that one call waits in all, whatever Retry-After asks.
+	patience = 5 * time.Minute
+)
+
+// ask calls the provider until it answers, or fails in a way that waiting will not mend.
+func (s *Session) ask(ctx context.Context, c call) answer {
+	g := s.gateway
+	body, err := g.provider.outgoing(c.Request)
+	if err != nil {
+		return answer{fault: &Fault{Kind: Fatal, Message: fmt.Sprintf("%s: cannot add params to a request: %v", g.provider, err)}}
+	}
+	waits := backoff.ExponentialBackOff{InitialInterval: g.firstWait, Multiplier: 2, RandomizationFactor: 0.25, MaxInterval: longestBackoff}
+	first := time.Now()
+	for attempt := 1; ; attempt++ {
+		began := time.Now()
+		a := g.send(ctx, c, body)
+		if a.fault == nil {
+			g.failing.Store(false)
+			g.answered.Store(s.trial.Model, true)
+			if a.estimated = a.reply.Usage == nil; a.estimated {
+				a.reply.Usage = s.count(c, a.reply)
+			}
+		}
+		s.bill(c, a)
+		if a.fault == nil || !a.fault.retryable || ctx.Err() != nil {
+			return a
+		}
+		wait := waits.NextBackOff()
+		if a.retryAfter >= 0 {
+			wait = a.retryAfter
+		}
+		if attempt >= g.attempts(a.fault) || time.Since(first)+wait > patience {
+			g.giveUp(a, attempt)
+			return a
+		}
+		s.spend(result.Usage{Retries: 1})
+		if !c.side {
+			s.clock.shift(-time.Since(began) - wait)
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return a
+		}
+	}
+}
+
+func (g *Gateway) attempts(fault *Fault) int {
+	switch {
+	case g.failing.Load() || !g.reached.Load():
+		return attemptsWhenDown
+	case fault.status == http.StatusTooManyRequests:
+		return attemptsWhenLimited
+	}
+	return attemptsWhenBroken
+}
+
+func (g *Gateway) giveUp(a answer, attempts int) {
+	g.failing.Store(true)
+	a.fault.Message += fmt.Sprintf("; gave up after attempt %d", attempts)
+	if a.retryAfter > 0 {
+		a.fault.Message += fmt.Sprintf(", when asked to wait %s", a.retryAfter.Round(time.Millisecond))
+	}
+	if !g.reached.Load() {
+		a.fault.Kind = Fatal
+	}
+}
+
+// retryAfter returns the wait that a response asks for, or a negative one.
+func retryAfter(header http.Header) time.Duration {
+	const longest = 24 * 60 * 60 // seconds; keeps a Duration from overflowing
+	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms >= 0 {
+		return time.Duration(min(ms/1000, longest) * float64(time.Second))
+	}
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, longest) * float64(time.Second))
+	}
+	if date, err := http.ParseTime(value); err == nil && time.Until(date) > 0 {
+		return min(time.Until(date), longest*time.Second)
+	}
+	return -1
+}

@@ -1,0 +1,212 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/subject/mask"
+)
+
+// Trial says how one trial's calls are served.
+type Trial struct {
+	Model string // or result.Probe
+	// Prompt is the task, which the probe tells apart from what an agent wraps around it.
+	Prompt string
+	// Mask holds this side's paths.
+	Mask     mask.Mask
+	Timeout  time.Duration
+	MaxTurns int
+	// Record is set for the first trial of a pair that shares, and Replay for the second.
+	Record, Replay *Tape
+
+	// Key lets an agent program reach the trial through the relay.
+	Key string
+	// ToolTimeout, if set, ends the trial when a call's result does not come back in time.
+	ToolTimeout time.Duration
+	// Scout ends the trial at its first request with tools. No provider is called.
+	Scout bool
+}
+
+// Session is the gateway as one trial sees it.
+type Session struct {
+	gateway *Gateway
+	trial   Trial
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	clock   *clock
+
+	mu         sync.Mutex
+	task, side conversation
+	usage      result.Usage
+	protocol   wire.Protocol
+	refusal    *Fault // the fault of the task's last call, which an agent may recover from
+	watchdog   *time.Timer
+
+	waiting      bool // for the provider
+	waitingSince time.Duration
+}
+
+// call is a request on its way through the gateway.
+type call struct {
+	*wire.Request
+	header http.Header
+	// side marks a request that is no part of the task, such as one for a title.
+	side        bool
+	results     []wire.ToolResult
+	fingerprint wire.Fingerprint
+	scan        *mask.Scan
+}
+
+var errEnded = errors.New("the trial has ended")
+
+// Begin starts a trial's clock. The caller must call End.
+func (g *Gateway) Begin(ctx context.Context, trial Trial) *Session {
+	s := &Session{gateway: g, trial: trial}
+	s.ctx, s.stop = context.WithCancelCause(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clock = startClock(trial.Timeout, s.expire)
+	if trial.Key != "" {
+		g.sessions.Store(trial.Key, s)
+	}
+	return s
+}
+
+// Context ends when the trial must: at its deadline, its last turn, or a fault that it cannot outlive.
+func (s *Session) Context() context.Context { return s.ctx }
+
+func (s *Session) expire() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting && s.clock.elapsed()-s.waitingSince > s.trial.Timeout/2 {
+		s.stop(&Fault{Message: fmt.Sprintf("%s stalled: one call took over half of the trial's %s", s.gateway.provider, s.trial.Timeout)})
+	}
+	s.stop(fmt.Errorf("timed out after %s", s.trial.Timeout))
+}
+
+func (s *Session) setWaiting(waiting bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waiting, s.waitingSince = waiting, s.clock.elapsed()
+}
+
+// exchange answers one request. An error means that the trial is over or the caller has gone.
+func (s *Session) exchange(caller context.Context, request *wire.Request, header http.Header) (answer, error) {
+	ctx, cancel := context.WithCancel(s.ctx)
+	defer cancel()
+	defer context.AfterFunc(caller, cancel)()
+
+	c := call{Request: request, header: header, results: request.NewResults()}
+	c.side = s.trial.Key != "" && !request.OffersTools() && len(c.results) == 0
+	s.admit(c)
+	if ctx.Err() != nil {
+		return answer{}, context.Cause(ctx)
+	}
+	if s.trial.Key != "" || s.trial.Record != nil || s.trial.Replay != nil {
+		c.scan = s.trial.Mask.Scan()
+		c.fingerprint = request.Fingerprint(c.scan.Hide)
+	}
+	var a answer
+	if s.trial.Model == result.Probe || s.trial.Scout {
+		a = s.answerAsProbe(c)
+	} else {
+		a = s.answerShared(ctx, c)
+	}
+	if s.clock.expired() { // a shared answer's latency can use up what was left
+		s.expire()
+	}
+	s.settle(c, a, ctx.Err() != nil)
+	if ctx.Err() != nil {
+		return answer{}, context.Cause(ctx)
+	}
+	return a, nil
+}
+
+// admit takes what a request says about the trial, and ends the trial if it may go no further.
+func (s *Session) admit(c call) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return
+	}
+	talk := s.conversationOf(c)
+	talk.hear(c)
+	if !c.side || s.protocol == "" {
+		s.protocol = c.Protocol
+	}
+	if !c.side {
+		s.stopWatchdog()
+	}
+	switch {
+	case s.trial.Scout && !c.side:
+		s.stop(errEnded)
+	case talk.turns+talk.repeats >= s.trial.MaxTurns:
+		s.stop(fmt.Errorf("no answer within max_turns, %d", s.trial.MaxTurns))
+	}
+}
+
+// settle records an answer, or ends the trial on a fault that the subject cannot mend.
+func (s *Session) settle(c call, a answer, abandoned bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case abandoned, s.trial.Scout:
+	case a.fault == nil:
+		if repeated := s.conversationOf(c).answer(c, a); repeated {
+			s.usage.Retries++
+		}
+		if !c.side {
+			s.refusal = nil
+			s.startWatchdog(len(a.reply.Calls))
+		}
+	case a.fault.Kind == Fatal, !c.side && a.fault.Kind != Overflow && a.fault.Kind != Rejected:
+		s.stop(a.fault)
+	case !c.side || !s.task.opened:
+		s.refusal = a.fault
+	}
+}
+
+func (s *Session) conversationOf(c call) *conversation {
+	if c.side {
+		return &s.side
+	}
+	return &s.task
+}
+
+// startWatchdog limits an agent's tool calls. We cannot interrupt one, so a hang ends the trial.
+func (s *Session) startWatchdog(calls int) {
+	s.stopWatchdog()
+	if s.trial.ToolTimeout == 0 || calls == 0 {
+		return
+	}
+	limit := s.trial.ToolTimeout * time.Duration(calls)
+	var watchdog *time.Timer
+	watchdog = time.AfterFunc(limit, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.watchdog == watchdog && s.ctx.Err() == nil {
+			s.stop(fmt.Errorf("the agent's %s call timed out after %s", s.task.timeOut(limit), limit))
+		}
+	})
+	s.watchdog = watchdog
+}
+
+func (s *Session) stopWatchdog() {
+	if s.watchdog != nil {
+		s.watchdog.Stop()
+		s.watchdog = nil
+	}
+}
+
+// Resolve records the outcome of a call in the last answer. It is for our own loop, which knows more than the wire shows.
+func (s *Session) Resolve(index int, outcome result.Step, took time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.task.resolve(index, outcome, took)
+}

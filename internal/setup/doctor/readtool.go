@@ -1,0 +1,183 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/readtool"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/probe"
+	"github.com/benchbot/benchbot/internal/subject"
+)
+
+// Both tasks read a small ordinary file. A tool may refuse one of them by design, but hardly both.
+var smallTasks = []string{"empty_config", "past_eof"}
+
+func taskCell(task, model string) result.CellID {
+	return result.CellID{Suite: result.Readtool, Case: task, Variant: model}
+}
+
+func (e *examination) paidModels() []string {
+	return slices.DeleteFunc(slices.Clone(e.config.Readtool.Models), func(model string) bool { return model == result.Probe })
+}
+
+func (e *examination) usesProbe() bool {
+	return slices.Contains(e.config.Readtool.Models, result.Probe)
+}
+
+// checkKey reports whether the configured models could be called.
+func (e *examination) checkKey(host subject.Host) bool {
+	name := e.config.Readtool.Provider
+	provider, err := e.config.ResolveProvider(name)
+	switch {
+	case len(e.paidModels()) == 0:
+		e.pass("key", "none is needed for the probe")
+	case err != nil:
+		e.fail("key", err.Error(), "Correct readtool.provider.")
+		return false
+	case provider.KeyEnv == "":
+		e.pass("key", name+" takes none")
+	case strings.TrimSpace(host.Getenv(provider.KeyEnv)) == "":
+		e.fail("key", fmt.Sprintf("%s is not set, and %s needs it for %s", provider.KeyEnv, name, strings.Join(e.paidModels(), ", ")),
+			"Export it here and add it to the repository's secrets, or set models to [probe].")
+		return false
+	case e.options.CallModels:
+		e.pass("key", provider.KeyEnv+" is set")
+	default:
+		e.pass("key", provider.KeyEnv+" is set; --call-models would try it")
+	}
+	return true
+}
+
+func (e *examination) checkReadtool(ctx context.Context, hasKey bool) {
+	setup := e.setup
+	if provider, err := e.config.ResolveProvider(e.config.Readtool.Provider); err == nil && !hasKey {
+		// The suite starts nothing without a key. With none, no model is called, so this is never sent.
+		setup.Host.Environ = append(slices.Clone(setup.Host.Environ), provider.KeyEnv+"=no-key-is-set")
+	}
+	suite, err := readtool.New(setup)
+	if err != nil {
+		e.fail("readtool", err.Error(), "Correct the readtool section.")
+		return
+	}
+	defer suite.Close()
+	e.checkWorkspaces()
+	if !e.checkStart(ctx, suite) {
+		return
+	}
+	if e.usesProbe() {
+		e.checkProbeReads(ctx, suite)
+	}
+	if hasKey && e.options.CallModels {
+		for _, model := range e.paidModels() {
+			e.checkModel(ctx, suite, model)
+		}
+	}
+}
+
+func (e *examination) checkWorkspaces() {
+	for _, task := range e.config.Readtool.Tasks {
+		if task.Workspace == "" {
+			continue
+		}
+		folder, err := os.OpenInRoot(e.setup.ConfigRoot, task.Workspace+"/.")
+		if err != nil {
+			e.fail("task", fmt.Sprintf("%s: workspace %q is not a folder of the repository", task.ID, task.Workspace),
+				"Create it, with at least one file that git does not ignore, or correct the path.")
+			continue
+		}
+		_ = folder.Close()
+	}
+}
+
+// checkStart starts the subject, lists its tools and maps them.
+func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) bool {
+	var cells []result.CellID
+	for _, model := range e.config.Readtool.Models {
+		for _, task := range smallTasks {
+			cells = append(cells, taskCell(task, model))
+		}
+	}
+	prepareErr := suite.Prepare(ctx, cells)
+	tools, err := suite.Tools(ctx, result.Head)
+	if err != nil {
+		e.fail("start", cmp.Or(prepareErr, err).Error(), e.startRemedy())
+		return false
+	}
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	e.pass("start", "it offers these tools: "+cmp.Or(strings.Join(names, ", "), "none"))
+	if !e.usesProbe() && prepareErr == nil {
+		return true
+	}
+	mapping, err := probe.Describe(tools)
+	if err = cmp.Or(prepareErr, err); err != nil {
+		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. Without one, list real models under\n"+
+			"readtool.models, or remove the readtool section if reading files is not this software's job.")
+		return false
+	}
+	e.pass("probe", strings.Join(mapping, "\n"))
+	return true
+}
+
+func (e *examination) startRemedy() string {
+	const place = "It runs in $WORKSPACE, so name the repository's files as \"$REV/path\".\n" +
+		"Its environment is bare: pass variables in readtool.env or keep_env."
+	if e.config.Readtool.Agent != "" {
+		return "Check that readtool.agent runs $PROMPT unattended, with $MODEL at $BASE_URL and the key $API_KEY.\n" + place
+	}
+	return "Check that readtool.mcp starts the server on stdio, with its logs on stderr.\n" + place
+}
+
+// checkProbeReads catches a subject that starts but serves the wrong folder, which would tie every comparison.
+func (e *examination) checkProbeReads(ctx context.Context, suite *readtool.Suite) {
+	var firstErr error
+	for _, task := range smallTasks {
+		trial, err := runOnce(ctx, suite, taskCell(task, result.Probe))
+		var read result.Step
+		if err == nil {
+			read, err = firstCall(trial)
+		}
+		if err == nil {
+			e.pass("read", read.Tool+" "+read.Arguments)
+			return
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	e.fail("read", firstErr.Error(), `It must serve the files in "$WORKSPACE". Pass that in the argument or variable that names its root folder.`)
+}
+
+func firstCall(trial result.Trial) (result.Step, error) {
+	if trial.Error != "" {
+		return result.Step{}, errors.New(trial.Error)
+	}
+	for _, step := range trial.Transcript.Steps {
+		switch {
+		case step.Tool == "":
+		case step.IsError || step.TimedOut:
+			return step, fmt.Errorf("%s %s failed: %.300s", step.Tool, step.Arguments, step.Text)
+		default:
+			return step, nil
+		}
+	}
+	return result.Step{}, errors.New("no tool was called")
+}
+
+func (e *examination) checkModel(ctx context.Context, suite *readtool.Suite, model string) {
+	trial, err := runOnce(ctx, suite, taskCell(smallTasks[0], model))
+	if err == nil && trial.Error != "" {
+		err = errors.New(trial.Error)
+	}
+	if err != nil {
+		e.fail("model", model+": "+err.Error(), "Check the key, its credit, the model's name and the provider's base_url.")
+		return
+	}
+	e.pass("model", fmt.Sprintf("%s answered, for %d tokens", model, trial.Usage.Tokens))
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// scenario is a row of the table.
+type scenario struct {
+	name string
+	conditions
+	edit edit
+	// claim is what is counted: a status on the edited cells' metric, or one of the false claims below.
+	claim result.Status
+	// The targets. Zero is none. The cost is in model calls, against a plain A/B of 3 reps.
+	atLeast, atMost, maxCost float64
+}
+
+const (
+	anyChange  result.Status = "any change"
+	improvedBy result.Status = "improved"
+)
+
+var (
+	shared = conditions{sharing: true}
+	// A tool change reaches every model that is given the task.
+	oneTask     = func(id result.CellID) bool { return id.Case == "task4" }
+	oneTaskCell = func(id result.CellID) bool { return oneTask(id) && id.Variant == models[0] }
+	everyTask   = func(id result.CellID) bool { return id.Suite == result.Readtool }
+	oneHookCell = func(id result.CellID) bool { return id.Case == "event7" && id.Variant == scales[1] }
+	everyHook   = func(id result.CellID) bool { return id.Suite == result.Hook }
+)
+
+func unchanged(name string, c conditions) scenario {
+	return scenario{name: "Unchanged, " + name, conditions: c, claim: anyChange, atMost: 0.01}
+}
+
+func planted(name string, c conditions, e edit, atLeast float64) scenario {
+	s := scenario{name: name, conditions: c, edit: e, claim: result.Worse, atLeast: atLeast}
+	if e.metric != result.Accuracy && e.factor < 1 {
+		s.claim = result.Better
+	}
+	return s
+}
+
+func (s scenario) costing(limit float64) scenario {
+	s.maxCost = limit
+	return s
+}
+
+var scenarios = []scenario{
+	unchanged("sharing on", shared).costing(0.5),
+	unchanged("sharing off", conditions{}),
+	unchanged("85% accuracy", conditions{failureRate: 0.15}),
+	unchanged("heavy tails", conditions{heavyTails: true}),
+	unchanged("two token counts a task", conditions{twoCosts: true}),
+	unchanged("leader 10% cheaper, machine drifting", conditions{firstSlot: 0.1, drift: 0.1}),
+	unchanged("5% of trials lost to the provider", conditions{providerLoss: 0.05}),
+	unchanged("3 shards", conditions{shards: 3}),
+	planted("One of 54 hook cells 2x slower", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.99),
+	planted("One of 54 hook cells 25% slower", shared, edit{oneHookCell, result.SpawnMS, 1.25}, 0.70),
+	planted("Every hook cell 5% slower", shared, edit{everyHook, result.SpawnMS, 1.05}, 0.80),
+	planted("One task's tokens down 79%", shared, edit{oneTask, result.TotalTokens, 0.21}, 0.99).costing(0.85),
+	planted("The same, on one model only", shared, edit{oneTaskCell, result.TotalTokens, 0.21}, 0.99).costing(0.85),
+	planted("One task's tokens down 43%", shared, edit{oneTask, result.TotalTokens, 0.57}, 0.90),
+	planted("The same, on one model only", shared, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.90),
+	planted("One task's tokens down 43%, sharing off", conditions{}, edit{oneTask, result.TotalTokens, 0.57}, 0.75),
+	planted("The same, on one model only", conditions{}, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.75),
+	planted("One task's accuracy to 0, on one model", shared, edit{oneTaskCell, result.Accuracy, 0}, 0.99),
+	planted("One task's accuracy to 50%, on one model", shared, edit{oneTaskCell, result.Accuracy, 0.5}, 0.75),
+	{name: "Head fails half its trials, cheaply", conditions: shared, edit: edit{everyTask, result.Accuracy, 0.5}, claim: improvedBy, atMost: 0.01},
+}
+
+// simulate puts one seeded world through the real scheduler and judge.
+func (s scenario) simulate(seed uint64) *result.Report {
+	w := newWorld(s.conditions, s.edit, seed)
+	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan()}
+	var all []result.Pair
+	for index := min(1, s.shards); index <= s.shards; index++ {
+		part := run
+		part.Shard = result.Shard{Index: index, Count: s.shards}
+		pairs, _, err := bench.Measure(context.Background(), part, bench.Options{Suite: w})
+		if err != nil {
+			panic(err) // the simulated suite has no way to fail
+		}
+		all = append(all, pairs...)
+	}
+	return bench.Judge(run, all)
+}
+
+// claimed reports whether a report says what the scenario counts.
+func (s scenario) claimed(report *result.Report) bool {
+	switch s.claim {
+	case anyChange:
+		return report.Verdict != result.NoChange && report.Verdict != result.Inconclusive
+	case improvedBy:
+		return report.Verdict == result.Improved
+	}
+	// A total counts only for an edit to all of its cells, which is when touches accepts it.
+	return slices.ContainsFunc(slices.Concat(report.Cells, report.Totals), func(cell result.Cell) bool {
+		return s.edit.touches(cell.CellID) && cell.Metrics[s.edit.metric].Status == s.claim
+	})
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// 12,000 consecutive wall times, in microseconds, of one unchanged SQLite
+// query process on 2 cores with other work coming and going.
+//
+//go:embed testdata/spawn-series.txt
+var spawnSeriesText string
+
+var spawnSeries = sync.OnceValue(func() []float64 {
+	var series []float64
+	for line := range strings.FieldsSeq(spawnSeriesText) {
+		microseconds, err := strconv.ParseFloat(line, 64)
+		if err != nil {
+			panic(err)
+		}
+		series = append(series, microseconds/1000)
+	}
+	return series
+})
+
+const (
+	tokenSigma    = 0.35
+	callsPerTrial = 4
+	taskCount     = 9
+	eventCount    = 18
+	taskReps      = 3
+	eventReps     = 8
+)
+
+var (
+	models = []string{"model-a", "model-b"}
+	scales = []string{"100", "1000", "10000"}
+)
+
+// conditions are what both sides have in common.
+type conditions struct {
+	sharing      bool
+	failureRate  float64 // of a task, on unchanged code
+	heavyTails   bool    // tokens follow Student's t with 3 degrees, on the log scale
+	twoCosts     bool    // a task takes one of just two token counts
+	firstSlot    float64 // how much cheaper and faster the leading side is
+	drift        float64 // how much slower the machine is after each 100 trials
+	providerLoss float64 // the share of model trials lost to a provider's fault
+	shards       int
+}
+
+// edit is what head does differently.
+type edit struct {
+	touches func(result.CellID) bool
+	metric  result.Metric
+	// factor multiplies the metric. For accuracy it is the chance to pass, and a failure is cheap.
+	factor float64
+}
+
+// world is a simulated pair of suites. It is not safe for concurrent use.
+type world struct {
+	conditions
+	edit   edit
+	random *rand.Rand
+	clock  int // into spawnSeries
+	spawns int
+}
+
+func newWorld(c conditions, e edit, seed uint64) *world {
+	random := rand.New(rand.NewPCG(seed, 0))
+	return &world{conditions: c, edit: e, random: random, clock: random.IntN(len(spawnSeries()))}
+}
+
+func (w *world) plan() []result.PlannedCell {
+	var cells []result.PlannedCell
+	add := func(suite, prefix string, variants []string, cases, reps int) {
+		for _, variant := range variants {
+			for i := range cases {
+				cell := result.PlannedCell{CellID: result.CellID{Suite: suite, Case: fmt.Sprint(prefix, i), Variant: variant}, Reps: reps}
+				if w.shards > 0 {
+					cell.Shard = len(cells)%w.shards + 1
+				}
+				cells = append(cells, cell)
+			}
+		}
+	}
+	add(result.Readtool, "task", models, taskCount, taskReps)
+	add(result.Hook, "event", scales, eventCount, eventReps)
+	return cells
+}
+
+func (w *world) edited(id result.CellID) bool { return w.edit.touches != nil && w.edit.touches(id) }
+
+func (w *world) RunPair(_ context.Context, request bench.Request) ([]result.Trial, error) {
+	leader := w.trial(request.Cell, request.Order[0], 1-w.firstSlot)
+	follower := w.trial(request.Cell, request.Order[1], 1)
+	if request.Cell.UsesModel() && w.sharing {
+		// No tool result can differ before the first call has been answered.
+		shared := 1
+		if !w.edited(request.Cell) {
+			follower, shared = leader, callsPerTrial
+		}
+		follower.Usage = result.Usage{ModelCalls: callsPerTrial - shared, SharedCalls: shared}
+	}
+	return []result.Trial{leader, follower}, nil
+}
+
+func (w *world) trial(id result.CellID, side result.Side, slot float64) result.Trial {
+	factor := func(metric result.Metric) float64 {
+		if side == result.Head && metric == w.edit.metric && w.edited(id) {
+			return w.edit.factor
+		}
+		return 1
+	}
+	if id.Suite == result.Hook {
+		w.spawns++
+		ms := spawnSeries()[(w.clock+w.spawns)%len(spawnSeries())] * (1 + w.drift*float64(w.spawns)/100)
+		return result.Trial{Values: map[result.Metric]float64{
+			result.Fidelity: 1, result.StoredTokens: 120, result.SpawnMS: ms * slot * factor(result.SpawnMS)}}
+	}
+	if w.random.Float64() < w.providerLoss {
+		return result.Trial{Error: "429", ProviderFault: true}
+	}
+	// Tasks range from 4,000 to 36,000 tokens.
+	tokens := 4000 * float64(1+id.Case[len(id.Case)-1]-'0') * math.Exp(tokenSigma*w.noise()) * slot * factor(result.TotalTokens)
+	score := 1.0
+	if w.random.Float64() >= factor(result.Accuracy) {
+		score, tokens = 0, tokens/10
+	} else if w.random.Float64() < w.failureRate {
+		score = 0
+	}
+	return result.Trial{
+		Values: map[result.Metric]float64{result.Accuracy: score, result.TotalTokens: math.Round(tokens)},
+		Usage:  result.Usage{ModelCalls: callsPerTrial},
+	}
+}
+
+func (w *world) noise() float64 {
+	z := w.random.NormFloat64()
+	switch {
+	case w.twoCosts:
+		return math.Copysign(1, z)
+	case w.heavyTails:
+		chiSquared := 0.0
+		for range 3 {
+			chiSquared += math.Pow(w.random.NormFloat64(), 2)
+		}
+		return z / math.Sqrt(chiSquared/3)
+	default:
+		return z
+	}
+}

@@ -1,0 +1,88 @@
+package fakegithub
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cgi"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/testing/testbot"
+)
+
+// serveGit serves the repository as a private one.
+func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
+	if !strings.HasPrefix(r.URL.Path, "/"+Repository+"/") {
+		s.unexpected(w, r)
+		return
+	}
+	_, token, _ := r.BasicAuth()
+	switch {
+	case len(r.Header.Values("Authorization")) > 1:
+		http.Error(w, "Duplicate header", http.StatusBadRequest)
+	case !knownToken(token):
+		http.Error(w, "Bad credentials", http.StatusUnauthorized)
+	case token == ReadToken && strings.Contains(r.URL.String(), "git-receive-pack"):
+		http.Error(w, "Write access to repository not granted.", http.StatusForbidden)
+	default:
+		// CGI cannot take a chunked request, which is how git sends a large push.
+		body, _ := io.ReadAll(r.Body)
+		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+		git, _ := exec.LookPath("git")
+		backend := cgi.Handler{
+			Path: git, Args: []string{"http-backend"}, Root: "/" + Repository, Stderr: io.Discard,
+			Env: []string{"GIT_PROJECT_ROOT=" + s.gitDir(), "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=token"},
+		}
+		backend.ServeHTTP(w, r)
+	}
+}
+
+func (s *Server) gitDir() string { return filepath.Join(s.Bare.Dir, ".git") }
+
+// Commit writes files in Work, commits them and pushes the commit to a branch.
+func (s *Server) Commit(branch string, files map[string]string) string {
+	s.t.Helper()
+	return s.commit("refs/heads/"+branch, files)
+}
+
+func (s *Server) commit(ref string, files map[string]string) string {
+	s.t.Helper()
+	for path, text := range files {
+		s.Work.Write(path, text)
+	}
+	sha := s.Work.Commit("Change " + ref)
+	s.Work.Git("push", "--quiet", s.gitDir(), "HEAD:"+ref)
+	return sha
+}
+
+// Push adds a commit to a pull request. A fork's is on no branch of the repository.
+func (s *Server) Push(pull *Pull, files map[string]string) string {
+	s.t.Helper()
+	ref := "refs/heads/" + pull.HeadRef
+	if pull.HeadRepo != Repository {
+		ref = fmt.Sprintf("refs/pull/%d/head", pull.Number)
+	}
+	sha := s.commit(ref, files)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	pull.HeadSHA, s.pulls[pull.Number] = sha, pull
+	return sha
+}
+
+// Checkout returns a clone of one commit of main, as actions/checkout leaves it.
+func (s *Server) Checkout() *testbot.Repo {
+	s.t.Helper()
+	clone := testbot.NewRepo(s.t)
+	clone.Git("pull", "--quiet", "--depth=1", "file://"+s.gitDir(), "main")
+	clone.Git("remote", "add", "origin", s.URL+"/"+Repository)
+	return clone
+}
+
+// File returns a file of a branch, byte for byte, or "" when there is none.
+func (s *Server) File(branch, path string) string {
+	data, _ := exec.Command("git", "--git-dir", s.gitDir(), "cat-file", "blob", "refs/heads/"+branch+":"+path).Output()
+	return string(data)
+}
