@@ -7,9 +7,43 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 )
 
+// metric is one of a suite's metrics, as it applies to a cell's variant.
+type metric struct {
+	result.MetricSpec
+	score result.Metric // the suite's
+}
+
+func (m metric) isScore() bool { return m.Name == m.score }
+
+// canBeExact reports whether the metric repeats identically when the subject is deterministic.
+func (m metric) canBeExact() bool { return m.Noise == result.Exact }
+
+// variant is what the cells of one total have in common.
+type variant struct {
+	suite     result.SuiteSpec
+	usesModel bool
+	metrics   []metric
+}
+
+// variantOf looks a cell up in descriptions that have passed Suites.Check.
+func variantOf(suites result.Suites, id result.CellID) *variant {
+	suite, _ := suites.Find(id.Suite)
+	v := &variant{suite: suite, usesModel: suite.UsesModel(id.Variant)}
+	for _, spec := range suite.MetricsOf(id.Variant) {
+		v.metrics = append(v.metrics, metric{spec, suite.Score})
+	}
+	return v
+}
+
+func usesModel(suites result.Suites, id result.CellID) bool {
+	suite, _ := suites.Find(id.Suite)
+	return suite.UsesModel(id.Variant)
+}
+
 // cell is a planned cell with all that has been measured of it.
 type cell struct {
 	result.PlannedCell
+	*variant
 	index  int           // in the plan
 	pairs  []result.Pair // by rep
 	usable []result.Pair // those with both sides and no provider fault
@@ -33,11 +67,18 @@ type job struct {
 func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 	var cells []*cell
 	byID := make(map[result.CellID]*cell, len(run.Cells))
+	variants := map[result.CellID]*variant{}
 	for index, planned := range run.Cells {
-		if run.Shard.Count == 0 || planned.Shard == run.Shard.Index {
-			c := &cell{PlannedCell: planned, index: index, trials: map[result.Side][]*result.Trial{}}
-			cells, byID[planned.CellID] = append(cells, c), c
+		if run.Shard.Count != 0 && planned.Shard != run.Shard.Index {
+			continue
 		}
+		total := planned.Total()
+		if variants[total] == nil {
+			variants[total] = variantOf(run.Suites, total)
+		}
+		c := &cell{PlannedCell: planned, variant: variants[total], index: index, trials: map[result.Side][]*result.Trial{}}
+		cells = append(cells, c)
+		byID[planned.CellID] = c
 	}
 	for _, pair := range pairs {
 		if c := byID[pair.Cell]; c != nil {
@@ -47,7 +88,7 @@ func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 	for _, c := range cells {
 		slices.SortStableFunc(c.pairs, func(a, b result.Pair) int { return cmp.Compare(a.Rep, b.Rep) })
 		for _, pair := range c.pairs {
-			c.admit(pair)
+			c.addTrials(pair)
 		}
 	}
 	return cells
@@ -55,7 +96,7 @@ func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 
 var bothSides = []result.Side{result.Base, result.Head}
 
-func (c *cell) admit(pair result.Pair) {
+func (c *cell) addTrials(pair result.Pair) {
 	if pair.HasProviderFault() {
 		return
 	}
@@ -71,10 +112,11 @@ func (c *cell) admit(pair result.Pair) {
 
 // missing lists the jobs of a phase that starts after rep `after` and has `count` pairs.
 func (c *cell) missing(phase result.Phase, after, count int) []job {
+	byRep := func(p result.Pair, rep int) int { return cmp.Compare(p.Rep, rep) }
 	var jobs []job
 	for position := range count {
 		rep := after + position + 1
-		if _, done := slices.BinarySearchFunc(c.pairs, rep, func(p result.Pair, rep int) int { return cmp.Compare(p.Rep, rep) }); !done {
+		if _, done := slices.BinarySearchFunc(c.pairs, rep, byRep); !done {
 			jobs = append(jobs, job{cell: c, rep: rep, phase: phase, position: position})
 		}
 	}
@@ -82,18 +124,15 @@ func (c *cell) missing(phase result.Phase, after, count int) []job {
 }
 
 // values returns what one side's mean is taken over. An errored trial has a score, 0, but no costs.
-func (c *cell) values(side result.Side, spec result.MetricSpec) []float64 {
+func (c *cell) values(side result.Side, spec metric) []float64 {
 	var values []float64
 	for _, trial := range c.trials[side] {
-		if value, ok := valueOf(trial, spec); ok && (trial.Error == "" || spec.Unit == result.Share) {
+		if value, ok := valueOf(trial, spec); ok && (trial.Error == "" || spec.isScore()) {
 			values = append(values, value)
 		}
 	}
 	return values
 }
-
-// canBeExact reports whether the metric repeats identically when the subject is deterministic.
-func (c *cell) canBeExact(spec result.MetricSpec) bool { return !c.UsesModel() && !spec.IsTime() }
 
 // failedChecks returns the checks that failed whenever that side made them, as first seen.
 func (c *cell) failedChecks(side result.Side) []result.Check { return c.steadyChecks(side, false) }
@@ -124,18 +163,4 @@ func (c *cell) brokenChecks() []result.Check {
 
 func named(name string) func(result.Check) bool {
 	return func(check result.Check) bool { return check.Name == name }
-}
-
-// groupBy splits cells by a key, keeping the plan's order within and between groups.
-func groupBy[K comparable](cells []*cell, key func(*cell) K) [][]*cell {
-	var groups [][]*cell
-	position := map[K]int{}
-	for _, c := range cells {
-		k := key(c)
-		if _, ok := position[k]; !ok {
-			position[k], groups = len(groups), append(groups, nil)
-		}
-		groups[position[k]] = append(groups[position[k]], c)
-	}
-	return groups
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -15,16 +16,15 @@ func finite(value float64) *float64 {
 	return &value
 }
 
-// figure is what a report shows for one side: the mean, but for a hook's times, which have long tails.
-func (c *cell) figure(side result.Side, spec result.MetricSpec) *float64 {
+// figure is what a report shows for one side: the mean, or for short times, which have long tails, the median.
+func (c *cell) figure(side result.Side, spec metric) *float64 {
 	source := spec
-	if spec.Name == result.SpawnP95MS {
-		source.Name = result.SpawnMS
-	}
-	switch values := c.values(side, source); {
+	source.Name = cmp.Or(spec.P95Of, spec.Name)
+	values := c.values(side, source)
+	switch {
 	case len(values) == 0:
 		return nil
-	case spec.Name == result.SpawnP95MS:
+	case spec.P95Of != "":
 		return finite(stats.Quantile(values, 0.95))
 	case spec.Unit == result.Milliseconds:
 		return finite(stats.Median(values))
@@ -33,8 +33,8 @@ func (c *cell) figure(side result.Side, spec result.MetricSpec) *float64 {
 	}
 }
 
-// describe fills in a change that nothing has confirmed.
-func describe(comparison *result.Comparison, moved change) {
+// setChange fills in a change that nothing has confirmed.
+func setChange(comparison *result.Comparison, moved change) {
 	if comparison.Exact {
 		moved.Estimate = stats.Exactly(moved.Value)
 	}
@@ -49,7 +49,7 @@ func describe(comparison *result.Comparison, moved change) {
 }
 
 // plainComparison sets two figures side by side, with no test and no interval.
-func plainComparison(spec result.MetricSpec, base, head *float64) result.Comparison {
+func plainComparison(spec metric, base, head *float64) result.Comparison {
 	comparison := result.Comparison{Base: base, Head: head, Status: result.Unknown}
 	switch {
 	case base == nil && head == nil:
@@ -59,19 +59,20 @@ func plainComparison(spec result.MetricSpec, base, head *float64) result.Compari
 	case head == nil:
 		comparison.Note = "no data on head"
 	default:
-		describe(&comparison, changeBetween(spec, *base, *head))
+		setChange(&comparison, changeBetween(spec, *base, *head))
 	}
 	return comparison
 }
 
 // compare gives one metric of a cell that was measured in pairs.
-func (c *cell) compare(spec result.MetricSpec) result.Comparison {
+func (c *cell) compare(spec metric) result.Comparison {
 	comparison := plainComparison(spec, c.figure(result.Base, spec), c.figure(result.Head, spec))
 	f := c.findingFor(spec.Name)
 	if f == nil {
-		if s := sampleOf(c.usable, spec).where(func(o observation) bool { return !o.errored }); s.size() > 0 {
-			comparison.Exact = c.canBeExact(spec) && s.repeats()
-			describe(&comparison, s.change())
+		s := sampleOf(c.usable, spec).where(func(o observation) bool { return !o.errored })
+		if s.size() > 0 {
+			comparison.Exact = spec.canBeExact() && s.repeats()
+			setChange(&comparison, s.change())
 		}
 		return comparison
 	}
@@ -80,9 +81,9 @@ func (c *cell) compare(spec result.MetricSpec) result.Comparison {
 	moved, testable := f.sample.movement()
 	switch {
 	case f.status.Moved():
-		describe(&comparison, f.change)
+		setChange(&comparison, f.change)
 	case testable && comparison.Status != result.Unknown:
-		describe(&comparison, moved)
+		setChange(&comparison, moved)
 	case comparison.Status == result.Unconfirmed:
 		comparison.Status, comparison.Note = result.Unknown, "not tested, since the sides scored differently"
 	}
@@ -92,16 +93,16 @@ func (c *cell) compare(spec result.MetricSpec) result.Comparison {
 	return comparison
 }
 
-func (c *cell) findingFor(metric result.Metric) *finding {
+func (c *cell) findingFor(name result.Metric) *finding {
 	for _, f := range c.findings {
-		if f.sample.spec.Name == metric {
+		if f.sample.spec.Name == name {
 			return f
 		}
 	}
 	return nil
 }
 
-// stages compares the medians of each stage that the hook reported.
+// stages compares the medians of each stage that the subject reported.
 func (c *cell) stages() map[string]result.Comparison {
 	values := map[string]map[result.Side][]float64{}
 	for side, trials := range c.trials {
@@ -116,14 +117,16 @@ func (c *cell) stages() map[string]result.Comparison {
 	}
 	stages := map[string]result.Comparison{}
 	for name, sides := range values {
-		stages[name] = plainComparison(stageSpec(), summarise(sides[result.Base], stats.Median), summarise(sides[result.Head], stats.Median))
+		base, head := summarise(sides[result.Base], stats.Median), summarise(sides[result.Head], stats.Median)
+		stages[name] = plainComparison(c.stageMetric(), base, head)
 	}
 	return stages
 }
 
-func stageSpec() result.MetricSpec {
-	spec, _ := result.WriteMS.Spec()
-	return spec
+// stageMetric is the metric that stages add up to, whose floor they share.
+func (v *variant) stageMetric() metric {
+	spec, _ := v.suite.Metric(v.suite.StagesOf)
+	return metric{MetricSpec: spec}
 }
 
 func summarise(values []float64, summary func([]float64) float64) *float64 {
@@ -136,7 +139,7 @@ func summarise(values []float64, summary func([]float64) float64) *float64 {
 // explanation picks the difference to show for a cell that moved: from a pair whose scores differ, if any does.
 func (c *cell) explanation() *result.Difference {
 	var first *result.Difference
-	score := c.Score()
+	score := c.suite.Score
 	for _, pair := range c.usable {
 		if pair.Difference != nil && pair.Base.Values[score] != pair.Head.Values[score] {
 			return pair.Difference

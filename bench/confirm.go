@@ -7,9 +7,9 @@ import (
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
-// confirmGroup tests the cells that moved most, on fresh pairs alone. Those pairs had no
-// part in the choice, so the budget need be split only among the cells chosen.
-func confirmGroup(cells []*cell, budget float64) {
+// confirmFamily tests the cells that moved most, on fresh pairs alone. Those pairs had no
+// part in the choice, so alpha need be split only among the cells chosen.
+func confirmFamily(cells []*cell, alpha float64) {
 	if !readyToConfirm(cells) {
 		for _, mover := range movers(cells) {
 			mover.leaveUnknown("the run ended before confirmation began")
@@ -22,7 +22,7 @@ func confirmGroup(cells []*cell, budget float64) {
 		weights += methodFor(c.sample.spec).weight
 	}
 	for _, c := range candidates {
-		c.confirm(budget * methodFor(c.sample.spec).weight / weights)
+		c.confirm(alpha * methodFor(c.sample.spec).weight / weights)
 	}
 }
 
@@ -39,8 +39,8 @@ func readyToConfirm(cells []*cell) bool {
 	return !wanted[result.Screen] && (begun || !wanted[result.Repeat])
 }
 
-// confirm goes through the planned looks, and stops at a ruling or at one whose pairs are still wanted.
-func (c candidate) confirm(budget float64) {
+// confirm goes through the planned looks, and stops at a decision or at one whose pairs are still wanted.
+func (c candidate) confirm(alpha float64) {
 	spec, method := c.sample.spec, methodFor(c.sample.spec)
 	after := c.cell.lastRepBeforeConfirmation()
 	for i, look := range method.looks {
@@ -49,20 +49,23 @@ func (c candidate) confirm(budget float64) {
 			c.leaveUnknown("confirmation stopped at %d of %d pairs", look.pairs-len(jobs), look.pairs)
 			return
 		}
-		fresh := c.sample.where(func(o observation) bool { return o.rep > after && o.rep <= after+look.pairs }).evidenceFor(c.way)
-		p := 1.0
+		inLook := func(o observation) bool { return o.rep > after && o.rep <= after+look.pairs }
+		fresh := c.sample.where(inLook).evidenceFor(c.way)
+		pValue, moved := 1.0, change{}
 		if fresh.size() >= minReps {
-			if moved := fresh.change(); moved.way == c.way {
-				if p = method.test(fresh.differences(c.way)); p <= budget*look.share {
-					c.status, c.change = c.way.status(spec), moved
-					return
-				}
-			}
+			moved = fresh.change()
+		}
+		if moved.way == c.way {
+			pValue = method.test(fresh.differences(c.way))
+		}
+		if pValue <= alpha*look.alphaShare {
+			c.status, c.change = c.way.status(spec), moved
+			return
 		}
 		drop, faults := c.scoreDrop(fresh), c.cell.faultsBetween(after, after+look.pairs)
 		thin := float64(look.pairs-faults) < minCoverage*float64(look.pairs)
-		// Too few pairs cannot show that a change is hopeless, but a provider that fails them all is.
-		worthMore := p <= look.hopeless || drop >= unresolvedDrop || thin && faults < look.pairs
+		// A look with few usable pairs cannot show futility, so go on, unless the provider failed them all.
+		worthMore := pValue <= look.futility || drop >= unresolvedDrop || thin && faults < look.pairs
 		if worthMore && i < len(method.looks)-1 {
 			continue
 		}
@@ -76,16 +79,17 @@ func (c candidate) confirm(budget float64) {
 }
 
 func (c candidate) scoreDrop(fresh sample) float64 {
-	if fresh.spec.Unit != result.Share || c.way != down || fresh.size() == 0 {
+	if !fresh.spec.isScore() || c.way != down || fresh.size() == 0 {
 		return 0
 	}
 	return stats.Mean(fresh.differences(down))
 }
 
-// needsTimeOnly is false for a gain where scores have differed, since it may come from failing fast.
+// needsTimeOnly reports whether fresh pairs may skip their scores. A gain where scores have
+// differed still needs them, since it may come from failing fast.
 func (c candidate) needsTimeOnly() bool {
 	first := c.sample.beforeConfirmation()
-	return first.spec.Name == result.SpawnMS && (c.way == up || first.fair().size() == first.size())
+	return first.spec.Latency && (c.way == up || first.fair().size() == first.size())
 }
 
 // want adds jobs to those that the cell's other metrics asked for. One pair serves them all.

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,16 +12,17 @@ import (
 
 // firstDifference finds the first thing that the two versions of the subject did differently.
 // What the model chose to do is passed over: that differs by chance.
-func firstDifference(pair result.Pair) *result.Difference {
+func (v *variant) firstDifference(pair result.Pair) *result.Difference {
 	if pair.Base == nil || pair.Head == nil {
 		return nil
 	}
 	var found *result.Difference
 	if base, head := pair.Base.Transcript, pair.Head.Transcript; base != nil && head != nil {
-		if found = differenceInRequest(base, head); found == nil {
-			found = differenceInResults(base.Steps, head.Steps)
-		} else if inResults := differenceInResults(base.Steps, head.Steps); inResults != nil && scoredApartOnProbe(pair) {
-			found = inResults
+		inRequest, inResults := differenceInRequest(base, head), differenceInResults(base.Steps, head.Steps)
+		found = cmp.Or(inRequest, inResults)
+		// With no model, the score comes from tool results, so a reworded description cannot be why it moved.
+		if !v.usesModel && pair.Base.Values[v.suite.Score] != pair.Head.Values[v.suite.Score] {
+			found = cmp.Or(inResults, inRequest)
 		}
 	} else {
 		found = differenceIn(result.InStoredText, "new rows", pair.Base.Stored, pair.Head.Stored)
@@ -29,11 +31,6 @@ func firstDifference(pair result.Pair) *result.Difference {
 		found.Rep = pair.Rep
 	}
 	return found
-}
-
-// The probe is scored on tool results, so a reworded description cannot be why its score moved.
-func scoredApartOnProbe(pair result.Pair) bool {
-	return !pair.Cell.UsesModel() && pair.Base.Values[result.Accuracy] != pair.Head.Values[result.Accuracy]
 }
 
 func differenceIn(kind result.DifferenceKind, where, base, head string) *result.Difference {
@@ -71,7 +68,8 @@ func differenceInResults(base, head []result.Step) *result.Difference {
 			if matched[b] || step.Tool == "" || other.Tool != step.Tool || other.Arguments != step.Arguments {
 				continue
 			}
-			if found := differenceIn(result.InToolResult, step.Tool+" "+step.Arguments, other.Text, step.Text); found != nil {
+			found := differenceIn(result.InToolResult, step.Tool+" "+step.Arguments, other.Text, step.Text)
+			if found != nil {
 				found.BaseStep, found.HeadStep = b, h
 				return found
 			}

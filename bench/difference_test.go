@@ -28,7 +28,7 @@ func TestFirstDifference(t *testing.T) {
 		"the end of a long line": {result.Transcript{System: long + "old"}, result.Transcript{System: long + "new"},
 			&result.Difference{Kind: result.InPrompt, Where: "system prompt", Diff: "-…" + long[:42] + "old\n+…" + long[:42] + "new"}},
 	} {
-		got := firstDifference(result.Pair{Base: &result.Trial{Transcript: &c.base}, Head: &result.Trial{Transcript: &c.head}})
+		got := new(variant).firstDifference(result.Pair{Base: &result.Trial{Transcript: &c.base}, Head: &result.Trial{Transcript: &c.head}})
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,7 +12,7 @@ import (
 )
 
 const (
-	maxStageDrift = 0.2  // between the sum of a hook's stages and its write_ms
+	maxStageDrift = 0.2  // between the sum of a trial's stages and the metric that they split
 	unsteadyAbove = 0.15 // the usual gap between a pair's two times, on the log scale
 )
 
@@ -21,16 +22,22 @@ func (l *flagList) add(code result.FlagCode, format string, args ...any) {
 	*l = append(*l, result.Flag{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
+// addDetailed adds a flag whose message goes on with a detail, if there is one.
+func (l *flagList) addDetailed(code result.FlagCode, cause, detail string) {
+	*l = append(*l, result.Flag{Code: code, Message: cause + prefixed(": ", oneLine(detail)), Cause: cause})
+}
+
 func (c *cell) flags(row *result.Cell) []result.Flag {
 	flags := flagList{}
 	c.flagFailures(&flags)
 	c.flagChecks(&flags, row)
-	for _, spec := range c.Metrics() {
+	for _, spec := range c.metrics {
 		if spec.Decides {
 			c.flagMetric(&flags, spec, row.Metrics[spec.Name])
 		}
 	}
-	if base, head := c.servedBy(result.Base), c.servedBy(result.Head); base != head && base != "" && head != "" {
+	base, head := c.servedBy(result.Base), c.servedBy(result.Head)
+	if base != head && base != "" && head != "" {
 		flags.add(result.ServedDiffers, "base was served by %s, head by %s; pin the provider", base, head)
 	}
 	for _, trial := range slices.Concat(c.trials[result.Head], c.trials[result.Base]) {
@@ -52,7 +59,8 @@ func (c *cell) flagFailures(flags *flagList) {
 			}
 		}
 		if len(errors) > 0 {
-			flags.add(result.Errored, "%d of %d %s trials failed and scored 0: %s", len(errors), len(c.trials[side]), side, oneLine(errors[0]))
+			cause := fmt.Sprintf("%d of %d %s trials failed and scored 0", len(errors), len(c.trials[side]), side)
+			flags.addDetailed(result.Errored, cause, errors[0])
 		}
 	}
 	var faults []string
@@ -64,38 +72,43 @@ func (c *cell) flagFailures(flags *flagList) {
 		}
 	}
 	if len(faults) > 0 {
-		flags.add(result.ProviderFault, "%d of %d pairs were left out for the provider's fault: %s", len(faults), len(c.pairs), oneLine(faults[0]))
+		cause := fmt.Sprintf("%d of %d pairs were left out for the provider's fault", len(faults), len(c.pairs))
+		flags.addDetailed(result.ProviderFault, cause, faults[0])
 	}
 }
 
 func oneLine(text string) string { return clip(strings.Join(strings.Fields(text), " "), 0) }
 
 func (c *cell) flagChecks(flags *flagList, row *result.Cell) {
-	if row.Metrics[result.Fidelity].Status == result.Worse {
+	score := row.Metrics[c.suite.Score]
+	if score.Status == result.Worse {
 		for _, check := range c.brokenChecks() {
-			flags.add(result.CheckBroken, "%s passes on base and fails on head%s", check.Name, prefixed(": ", oneLine(check.Detail)))
+			flags.addDetailed(result.CheckBroken, check.Name+" passes on base and fails on head", check.Detail)
 		}
 	}
 	failingOnBase := c.failedChecks(result.Base)
 	for _, check := range c.failedChecks(result.Head) {
 		if slices.ContainsFunc(failingOnBase, named(check.Name)) {
-			flags.add(result.AlreadyFailing, "%s fails on both sides%s", check.Name, prefixed(": ", oneLine(check.Detail)))
+			flags.addDetailed(result.AlreadyFailing, check.Name+" fails on both sides", check.Detail)
 		}
 	}
-	if accuracy := row.Metrics[result.Accuracy]; accuracy.Base != nil && accuracy.Head != nil && *accuracy.Base == 0 && *accuracy.Head == 0 {
-		flags.add(result.AlreadyFailing, "the task fails on both sides")
+	bothZero := score.Base != nil && score.Head != nil && *score.Base == 0 && *score.Head == 0
+	if bothZero && !c.suite.ScoredByChecks {
+		flags.add(result.AlreadyFailing, "the %s fails on both sides", cmp.Or(c.suite.CaseNoun, "case"))
 	}
 }
 
-func (c *cell) flagMetric(flags *flagList, spec result.MetricSpec, comparison result.Comparison) {
+func (c *cell) flagMetric(flags *flagList, spec metric, comparison result.Comparison) {
 	if comparison.Status == result.Unconfirmed && !comparison.WithTotal {
 		flags.add(result.Noise, "%s moved past ±%.0f%% but was not confirmed", spec.Name, 100*result.Band)
 	}
 	if f := c.findingFor(spec.Name); f != nil && f.status == result.Unknown {
-		flags.add(result.Unresolved, "%s: %s", spec.Name, f.note)
+		flags.addDetailed(result.Unresolved, string(spec.Name), f.note)
 	}
-	if c.canBeExact(spec) && (!stats.Identical(c.values(result.Base, spec)) || !stats.Identical(c.values(result.Head, spec))) {
-		flags.add(result.Nondeterministic, "%s varies between runs of one version, so it cannot be compared exactly", spec.Name)
+	varies := func(side result.Side) bool { return !stats.Identical(c.values(side, spec)) }
+	if spec.canBeExact() && slices.ContainsFunc(bothSides, varies) {
+		flags.add(result.Nondeterministic,
+			"%s varies between runs of one version, so it cannot be compared exactly", spec.Name)
 	}
 }
 
@@ -108,9 +121,10 @@ func (c *cell) servedBy(side result.Side) string {
 	return strings.Join(slices.Compact(names), " and ")
 }
 
-// stageDrift checks a hook's own account of its time against its own total.
+// stageDrift checks the subject's own account of its time against its own total.
 func (g group) stageDrift() []result.Flag {
 	var flags flagList
+	whole := g.cells[0].suite.StagesOf
 	for _, side := range bothSides {
 		var ratios []float64
 		for _, c := range g.cells {
@@ -119,22 +133,27 @@ func (g group) stageDrift() []result.Flag {
 				for _, ms := range trial.Stages {
 					sum += ms
 				}
-				if write := trial.Values[result.WriteMS]; write > 0 && len(trial.Stages) > 0 {
-					ratios = append(ratios, sum/write)
+				if trial.Values[whole] > 0 && len(trial.Stages) > 0 {
+					ratios = append(ratios, sum/trial.Values[whole])
 				}
 			}
 		}
 		if len(ratios) > 0 && math.Abs(stats.Median(ratios)-1) > maxStageDrift {
-			flags.add(result.StageDrift, "%s's stages sum to %.0f%% of its write_ms, so its breakdown is untrustworthy", side, 100*stats.Median(ratios))
+			flags.add(result.StageDrift, "%s's stages sum to %.0f%% of its %s, so its breakdown is untrustworthy",
+				side, 100*stats.Median(ratios), whole)
 		}
 	}
 	return flags
 }
 
+// unsteadyMachine flags a run whose latencies differed much within pairs, beyond each cell's own shift.
 func unsteadyMachine(cells []*cell) []result.Flag {
 	var gaps []float64
 	for _, c := range cells {
-		if f := c.findingFor(result.SpawnMS); f != nil && f.sample.size() >= minReps {
+		for _, f := range c.findings {
+			if !f.sample.spec.Latency || f.sample.size() < minReps {
+				continue
+			}
 			differences := f.sample.differences(up)
 			centre := stats.Median(differences)
 			for _, d := range differences {
@@ -144,7 +163,9 @@ func unsteadyMachine(cells []*cell) []result.Flag {
 	}
 	var flags flagList
 	if len(gaps) > 0 && stats.Median(gaps) > unsteadyAbove {
-		flags.add(result.UnsteadyMachine, "times within a pair typically differed by %.0f%% by chance, so small changes in time can be missed", 100*math.Expm1(stats.Median(gaps)))
+		flags.add(result.UnsteadyMachine,
+			"times within a pair typically differed by %.0f%% by chance, so small changes in time can be missed",
+			100*math.Expm1(stats.Median(gaps)))
 	}
 	return flags
 }

@@ -6,17 +6,20 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 // Judge turns a run's pairs into its report. It needs nothing else, so any report can be made again.
+// A run that does not describe its suites gets the verdict Error.
 func Judge(run result.Run, pairs []result.Pair) *result.Report {
+	run = judgeable(run)
 	cells := assess(run, pairs)
 	report, groups := tabulate(run, cells, (*cell).compare)
-	budget := pooledBudget
+	alpha := pooledAlpha
 	if run.Shard.Count > 1 {
-		budget = 0 // a total is tested once, when the shards are merged
+		alpha = 0 // a total is tested once, when the shards are merged
 	}
-	judgeTotals(pooledTests(groups), budget)
+	judgeTotals(pooledTests(groups), alpha)
 	for _, g := range groups {
 		report.Sensitivity = append(report.Sensitivity, g.sensitivity(run)...)
 	}
@@ -25,24 +28,33 @@ func Judge(run result.Run, pairs []result.Pair) *result.Report {
 	return report
 }
 
+// judgeable turns a run whose descriptions are missing or unsound into one that failed, and has no cells.
+func judgeable(run result.Run) result.Run {
+	if err := run.Suites.Check(run.Cells); err != nil {
+		run.Cells, run.Suites, run.Error = nil, nil, err.Error()
+	}
+	return run
+}
+
 // tabulate makes the report's rows and totals.
-func tabulate(run result.Run, cells []*cell, compare func(*cell, result.MetricSpec) result.Comparison) (*result.Report, []group) {
+func tabulate(run result.Run, cells []*cell, compare func(*cell, metric) result.Comparison) (*result.Report, []group) {
 	report := &result.Report{
 		Format: result.Format, Base: run.Base, Head: run.Head, Filter: run.Filter, Command: run.Command,
 		Started: run.Started, Seconds: run.Seconds, Flags: append([]result.Flag{}, run.Flags...),
-		Sensitivity: []result.Sensitivity{}, Cells: make([]result.Cell, len(cells)),
+		Sensitivity: []result.Sensitivity{}, Cells: make([]result.Cell, len(cells)), Suites: run.Suites,
 	}
 	rows := map[*cell]*result.Cell{}
 	for i, c := range cells {
 		row := &report.Cells[i]
-		*row = result.Cell{CellID: c.CellID, Pairs: len(c.usable), Stages: c.stages(), Metrics: map[result.Metric]result.Comparison{}}
-		for _, spec := range c.Metrics() {
+		*row = result.Cell{CellID: c.CellID, Pairs: len(c.usable), Stages: c.stages()}
+		row.Metrics = map[result.Metric]result.Comparison{}
+		for _, spec := range c.metrics {
 			row.Metrics[spec.Name] = compare(c, spec)
 		}
 		rows[c] = row
 		c.addCounts(report)
 	}
-	members := groupBy(cells, (*cell).Total)
+	members := lists.GroupBy(cells, (*cell).Total)
 	report.Totals = make([]result.Cell, len(members))
 	groups := make([]group, len(members))
 	for i := range groups {
@@ -85,13 +97,13 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 	for _, g := range groups {
 		for i, c := range g.cells {
 			g.rows[i].Flags = c.flags(g.rows[i])
-			if needsExplaining(g.rows[i]) {
+			if c.needsExplaining(g.rows[i]) {
 				g.rows[i].Difference = c.explanation()
 			}
 		}
 		cells = append(cells, g.cells...)
 	}
-	// A task that one label lacks has no repetitions, and says nothing of the others'.
+	// A case that one label lacks has no repetitions, and says nothing of the others'.
 	if slices.ContainsFunc(cells, func(c *cell) bool { return c.Reps > 0 && c.Reps < minReps }) {
 		report.Flags = append(report.Flags, result.Flag{Code: result.TooFewReps,
 			Message: fmt.Sprintf("fewer than %d repetitions never give better or worse", minReps)})
@@ -115,15 +127,13 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 	}
 }
 
-// needsExplaining is false for a move in spawn time alone, which stored text does not explain.
-func needsExplaining(row *result.Cell) bool {
-	unresolved := result.HasFlag(row.Flags, result.Unresolved) && row.Suite == result.Readtool
-	for metric, comparison := range row.Metrics {
-		if (comparison.Status.Moved() || comparison.WithTotal || unresolved) && metric != result.SpawnMS {
-			return true
-		}
-	}
-	return false
+// needsExplaining reports whether the row gets a first difference. Text does not explain a move in latency alone.
+func (c *cell) needsExplaining(row *result.Cell) bool {
+	unresolved := c.suite.Transcripts && result.HasFlag(row.Flags, result.Unresolved)
+	return slices.ContainsFunc(c.metrics, func(spec metric) bool {
+		comparison := row.Metrics[spec.Name]
+		return !spec.Latency && (comparison.Status.Moved() || comparison.WithTotal || unresolved)
+	})
 }
 
 func anyStatus(report *result.Report, status result.Status) bool {
@@ -140,7 +150,7 @@ func anyStatus(report *result.Report, status result.Status) bool {
 // whyNothingMeasured keeps a run in which nothing worked from passing as unchanged.
 func whyNothingMeasured(run result.Run, cells []*cell) string {
 	if run.Shard.Count > 1 && len(cells) == 0 {
-		return "" // it was dealt only events that have no handler
+		return "" // it was dealt only cases that do not apply to the subject
 	}
 	if !slices.ContainsFunc(cells, func(c *cell) bool { return len(c.pairs) > 0 }) {
 		return cmp.Or(prefixed("nothing ran: ", flagMessage(run.Flags, result.CutShort)), "nothing ran")
@@ -148,7 +158,7 @@ func whyNothingMeasured(run result.Run, cells []*cell) string {
 	if run.Shard.Count > 1 {
 		return "" // its few cells may be just the ones that fail
 	}
-	for _, members := range groupBy(cells, (*cell).Total) {
+	for _, members := range lists.GroupBy(cells, (*cell).Total) {
 		var trials []*result.Trial
 		for _, c := range members {
 			trials = append(append(trials, c.trials[result.Head]...), c.trials[result.Base]...)
@@ -160,28 +170,39 @@ func whyNothingMeasured(run result.Run, cells []*cell) string {
 	return ""
 }
 
+// whyInconclusive gives the gravest doubt: a part that was not run, then thin coverage, then any other blocking flag.
 func whyInconclusive(report *result.Report, groups []group) string {
-	if reason := cmp.Or(flagMessage(report.Flags, result.ShardMissing), flagMessage(report.Flags, result.CutShort),
-		thinCoverage(groups), flagMessage(report.Flags, result.TooFewReps)); reason != "" {
-		return reason
+	if thin := thinCoverage(groups); thin != "" && !result.IsPartial(report.Flags) {
+		return thin
 	}
-	for _, row := range report.Cells {
-		if message := flagMessage(row.Flags, result.Unresolved); message != "" {
-			return fmt.Sprintf("%s: %s", row.CellID, message)
+	for _, flag := range result.FlagSpecs() {
+		if flag.Effect == result.Warning {
+			continue
+		}
+		if result.HasFlag(report.Flags, flag.Code) {
+			return cmp.Or(flagMessage(report.Flags, flag.Code), flag.Meaning)
+		}
+		for _, row := range slices.Concat(report.Cells, report.Totals) {
+			if result.HasFlag(row.Flags, flag.Code) {
+				return fmt.Sprintf("%s: %s", row.CellID, flagMessage(row.Flags, flag.Code))
+			}
 		}
 	}
 	return ""
 }
 
-// thinCoverage goes total by total, or hundreds of hook pairs would hide a model that never answered.
+// thinCoverage names a total with too few usable pairs. Over the whole run, hundreds
+// of free pairs would hide a model that never answered.
 func thinCoverage(groups []group) string {
 	for _, g := range groups {
 		usable, planned := 0, 0
 		for _, c := range g.cells {
-			usable, planned = usable+c.usableInScreen(), planned+c.Reps
+			usable += c.usableInScreen()
+			planned += c.Reps
 		}
 		if float64(usable) < minCoverage*float64(planned) {
-			return fmt.Sprintf("only %d of %d pairs were usable for %s (%s)", usable, planned, g.total.Suite, g.total.Variant)
+			return fmt.Sprintf("only %d of %d pairs were usable for %s (%s)",
+				usable, planned, g.total.Suite, g.total.Variant)
 		}
 	}
 	return ""

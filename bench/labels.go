@@ -11,8 +11,8 @@ import (
 
 // Few trials can agree by luck, so unpaired intervals assume at least this much noise.
 const (
-	minScoreSpread = 0.25
-	minCostSpread  = 0.05 // on the log scale
+	minScoreStdDev = 0.25
+	minCostStdDev  = 0.05 // on the log scale
 )
 
 // JudgeLabels compares two sides that were measured apart. Each of pairs holds one side's
@@ -22,24 +22,30 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	planned := map[result.CellID]bool{}
 	for _, pair := range pairs {
 		if !planned[pair.Cell] {
-			planned[pair.Cell], run.Cells = true, append(run.Cells, result.PlannedCell{CellID: pair.Cell})
+			planned[pair.Cell] = true
+			run.Cells = append(run.Cells, result.PlannedCell{CellID: pair.Cell})
 		}
 	}
+	run = judgeable(run)
 	cells := cellsOf(run, pairs)
 	tests := 0
 	for _, c := range cells {
 		c.zipSides()
-		tests += 2 // its score and its tokens
+		for _, spec := range c.metrics {
+			if spec.Decides && !spec.IsTime() {
+				tests++
+			}
+		}
 	}
-	report, groups := tabulate(run, cells, func(c *cell, spec result.MetricSpec) result.Comparison {
-		return c.compareUnpaired(spec, cellBudget/float64(tests))
+	report, groups := tabulate(run, cells, func(c *cell, spec metric) result.Comparison {
+		return c.compareUnpaired(spec, cellAlpha/float64(tests))
 	})
 	pooled := slices.DeleteFunc(pooledTests(groups), func(t pooledTest) bool { return t.spec.IsTime() })
 	for _, test := range pooled {
 		total := test.total.Metrics[test.spec.Name]
-		way := testUnpaired(&total, test.cells, test.spec, pooledBudget/float64(len(pooled)))
+		way := testUnpaired(&total, test.cells, test.spec, pooledAlpha/float64(len(pooled)))
 		test.total.Metrics[test.spec.Name] = total
-		test.gatherCells(way)
+		test.markCellsWithTotal(way)
 	}
 	report.Flags = append(report.Flags, result.Flag{Code: result.Unpaired,
 		Message: "the sides were measured apart, so times never decide and other changes need more repetitions"})
@@ -56,14 +62,14 @@ func (c *cell) zipSides() {
 	for i := range min(len(base), len(head)) {
 		pair := result.Pair{Cell: c.CellID, Rep: i + 1, Phase: result.Screen, Base: base[i], Head: head[i]}
 		if i == 0 {
-			pair.Difference = firstDifference(pair)
+			pair.Difference = c.firstDifference(pair)
 		}
 		c.usable = append(c.usable, pair)
 	}
 	c.Reps = len(c.usable)
 }
 
-func (c *cell) compareUnpaired(spec result.MetricSpec, level float64) result.Comparison {
+func (c *cell) compareUnpaired(spec metric, alpha float64) result.Comparison {
 	comparison := plainComparison(spec, c.figure(result.Base, spec), c.figure(result.Head, spec))
 	if comparison.Status == result.Unknown {
 		return comparison
@@ -72,25 +78,25 @@ func (c *cell) compareUnpaired(spec result.MetricSpec, level float64) result.Com
 	switch {
 	case !fair && spec.Decides && comparison.Status != result.Same:
 		comparison.Status, comparison.Note = result.Unknown, "not tested, since the sides scored differently"
-	case fair && c.canBeExact(spec) && stats.Identical(stratum.First) && stats.Identical(stratum.Second):
+	case fair && spec.canBeExact() && stats.Identical(stratum.First) && stats.Identical(stratum.Second):
 		comparison.Exact = true
 		moved := changeBetween(spec, stratum.First[0], stratum.Second[0])
-		describe(&comparison, moved)
-		if spec.Name == result.Fidelity && len(c.brokenChecks()) > 0 {
+		setChange(&comparison, moved)
+		if spec.isScore() && len(c.brokenChecks()) > 0 {
 			moved.way = down
 		}
 		if moved.way != flat && spec.Decides && min(len(stratum.First), len(stratum.Second)) >= minReps {
 			comparison.Status = moved.way.status(spec)
 		}
 	default:
-		testUnpaired(&comparison, []*cell{c}, spec, level)
+		testUnpaired(&comparison, []*cell{c}, spec, alpha)
 	}
 	return comparison
 }
 
 // stratum gives each side's values. Costs come only from trials with the best score that both sides reached.
-func (c *cell) stratum(spec result.MetricSpec) (stats.Stratum, bool) {
-	if spec.Unit == result.Share || !spec.Decides {
+func (c *cell) stratum(spec metric) (stats.Stratum, bool) {
+	if spec.isScore() || !spec.Decides {
 		stratum := stats.Stratum{First: c.values(result.Base, spec), Second: c.values(result.Head, spec)}
 		return stratum, len(stratum.First) > 0 && len(stratum.Second) > 0
 	}
@@ -98,7 +104,7 @@ func (c *cell) stratum(spec result.MetricSpec) (stats.Stratum, bool) {
 	for i, side := range bothSides {
 		for _, trial := range c.trials[side] {
 			if value, ok := trial.Values[spec.Name]; ok && trial.Error == "" {
-				score := trial.Values[c.Score()]
+				score := trial.Values[c.suite.Score]
 				if byScore[score] == nil {
 					byScore[score] = new([2][]float64)
 				}
@@ -116,8 +122,8 @@ func (c *cell) stratum(spec result.MetricSpec) (stats.Stratum, bool) {
 	return stratum, len(stratum.First) > 0
 }
 
-// testUnpaired gives the comparison its interval and, past the level, a ruling.
-func testUnpaired(comparison *result.Comparison, cells []*cell, spec result.MetricSpec, level float64) direction {
+// testUnpaired gives the comparison its interval and, if its p-value is at most alpha, a status.
+func testUnpaired(comparison *result.Comparison, cells []*cell, spec metric, alpha float64) direction {
 	var strata []stats.Stratum
 	fewest := math.MaxInt
 	for _, c := range cells {
@@ -130,29 +136,32 @@ func testUnpaired(comparison *result.Comparison, cells []*cell, spec result.Metr
 		return flat
 	}
 	var moved change
-	var p float64
+	var pValue float64
 	if spec.Unit == result.Share {
-		estimate, _ := stats.Welch(strata, minScoreSpread)
-		moved.Estimate, p = estimate.Map(func(x float64) float64 { return max(-1, min(1, x)) }), passRateTest(strata)
+		estimate, _ := stats.Welch(strata, minScoreStdDev)
+		moved.Estimate = estimate.Map(func(x float64) float64 { return max(-1, min(1, x)) })
+		pValue = passRateTest(strata)
 		moved.way = pastBand(spec, *comparison.Base, *comparison.Base+moved.Value)
 	} else {
-		moved.Estimate, p = stats.Welch(strata, minCostSpread)
+		moved.Estimate, pValue = stats.Welch(strata, minCostStdDev)
 		moved.Estimate = moved.Map(math.Expm1)
 		moved.way = pastBand(spec, *comparison.Base, *comparison.Base*(1+moved.Value))
 	}
-	describe(comparison, moved)
-	if moved.way != flat && spec.Decides && !spec.IsTime() && fewest >= minReps && p <= level {
+	setChange(comparison, moved)
+	if moved.way != flat && spec.Decides && !spec.IsTime() && fewest >= minReps && pValue <= alpha {
 		comparison.Status = moved.way.status(spec)
 	}
 	return moved.way
 }
 
-// passRateTest takes as many trials from one side of a task as from the other, so that the mix of tasks is equal.
+// passRateTest takes as many trials from one side of a case as from the other, so that the mix of cases is equal.
 func passRateTest(strata []stats.Stratum) float64 {
 	var first, second, trials int
 	for _, s := range strata {
 		for i := range min(len(s.First), len(s.Second)) {
-			first, second, trials = first+int(s.First[i]), second+int(s.Second[i]), trials+1
+			first += int(s.First[i])
+			second += int(s.Second[i])
+			trials++
 		}
 	}
 	return stats.FisherTest(first, trials, second, trials)
@@ -161,8 +170,9 @@ func passRateTest(strata []stats.Stratum) float64 {
 // Describe gives the figures of one label, as head, with nothing to compare them to.
 // It has a verdict and a reason only when the label could not be measured.
 func Describe(run result.Run, pairs []result.Pair) *result.Report {
+	run = judgeable(run)
 	cells := cellsOf(run, pairs)
-	report, groups := tabulate(run, cells, func(c *cell, spec result.MetricSpec) result.Comparison {
+	report, groups := tabulate(run, cells, func(c *cell, spec metric) result.Comparison {
 		return plainComparison(spec, nil, c.figure(result.Head, spec))
 	})
 	for _, g := range groups {
@@ -171,7 +181,8 @@ func Describe(run result.Run, pairs []result.Pair) *result.Report {
 			g.total.Pairs += g.rows[i].Pairs
 		}
 	}
-	if report.Reason = cmp.Or(run.Error, whyNothingMeasured(run, cells)); report.Reason != "" {
+	report.Reason = cmp.Or(run.Error, whyNothingMeasured(run, cells))
+	if report.Reason != "" {
 		report.Verdict = result.Error
 	}
 	return report

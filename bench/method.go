@@ -7,13 +7,13 @@ import (
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
-// The error budget: on unchanged code a run says better or worse at most 1 time in 100.
-// The last tenth is left for flaky subjects whose results look exact by luck.
+// On unchanged code a run says better or worse at most 1 time in 100. These significance
+// levels spend nine tenths of that. The rest is for flaky subjects whose results look exact by luck.
 const (
-	cellBudget   = 0.006 // the confirmation of single cells
-	pooledBudget = 0.003 // the tests of totals
-	// modelShare is the part of cellBudget for model cells when a run has others too.
-	// Their pairs cost money, and a looser level needs fewer.
+	cellAlpha   = 0.006 // the confirmation of single cells
+	pooledAlpha = 0.003 // the tests of totals
+	// modelShare is the part of cellAlpha for model cells when a run has others too.
+	// Their pairs cost money, and a larger alpha needs fewer.
 	modelShare = 2.0 / 3
 )
 
@@ -27,40 +27,52 @@ const (
 // method says how one kind of metric is confirmed.
 type method struct {
 	candidates int     // per direction, so that many gains cannot crowd out one loss
-	weight     float64 // of each candidate in the split of the error budget
+	weight     float64 // of each candidate in the split of alpha
 	looks      [3]look
 	test       func(differences []float64) float64
 }
 
 // look is a planned number of fresh pairs. The numbers are even, so each side leads equally often.
 type look struct {
-	pairs    int
-	share    float64 // of the candidate's error budget
-	hopeless float64 // a probability above this ends the confirmation
+	pairs      int
+	alphaShare float64 // of the candidate's alpha
+	futility   float64 // a p-value above this ends the confirmation
 }
 
 var (
-	scoreMethod = &method{candidates: 3, weight: 3, test: stats.SignTest,
-		looks: [3]look{{10, 0.3, 0.26}, {20, 0.3, 0.15}, {40, 0.4, 0}}}
-	tokenMethod = &method{candidates: 3, weight: 1, test: stats.TTest,
-		looks: [3]look{{6, 0.4, 0.25}, {12, 0.3, 0.08}, {30, 0.3, 0}}}
-	timeMethod = &method{candidates: 4, weight: 1, test: stats.SignedRankTest,
-		looks: [3]look{{20, 0.3, 0.25}, {40, 0.3, 0.08}, {80, 0.4, 0}}}
-	// A probe trial of an agent takes seconds, so the first look is a short one that can only give up.
-	toolTimeMethod = &method{candidates: 2, weight: 1, test: stats.SignedRankTest,
-		looks: [3]look{{6, 0, 0.11}, {20, 0.5, 0.08}, {40, 0.5, 0}}}
+	shareMethod = &method{candidates: 3, weight: 3, test: stats.SignTest, looks: [3]look{
+		{pairs: 10, alphaShare: 0.3, futility: 0.26},
+		{pairs: 20, alphaShare: 0.3, futility: 0.15},
+		{pairs: 40, alphaShare: 0.4},
+	}}
+	countMethod = &method{candidates: 3, weight: 1, test: stats.TTest, looks: [3]look{
+		{pairs: 6, alphaShare: 0.4, futility: 0.25},
+		{pairs: 12, alphaShare: 0.3, futility: 0.08},
+		{pairs: 30, alphaShare: 0.3},
+	}}
+	timeMethod = &method{candidates: 4, weight: 1, test: stats.SignedRankTest, looks: [3]look{
+		{pairs: 20, alphaShare: 0.3, futility: 0.25},
+		{pairs: 40, alphaShare: 0.3, futility: 0.08},
+		{pairs: 80, alphaShare: 0.4},
+	}}
+	// These trials take seconds, so the first look is short and can only stop for futility.
+	slowTimeMethod = &method{candidates: 2, weight: 1, test: stats.SignedRankTest, looks: [3]look{
+		{pairs: 6, futility: 0.11},
+		{pairs: 20, alphaShare: 0.5, futility: 0.08},
+		{pairs: 40, alphaShare: 0.5},
+	}}
 )
 
-func methodFor(spec result.MetricSpec) *method {
+func methodFor(spec metric) *method {
 	switch {
 	case spec.Unit == result.Share:
-		return scoreMethod
-	case spec.Name == result.ToolS:
-		return toolTimeMethod
-	case spec.IsTime():
-		return timeMethod
+		return shareMethod
+	case !spec.IsTime():
+		return countMethod
+	case spec.Unit == result.Seconds:
+		return slowTimeMethod
 	default:
-		return tokenMethod
+		return timeMethod
 	}
 }
 
@@ -73,7 +85,7 @@ const (
 	up   direction = 1
 )
 
-func (d direction) status(spec result.MetricSpec) result.Status {
+func (d direction) status(spec metric) result.Status {
 	if (d == up) == spec.HigherIsBetter() {
 		return result.Better
 	}
@@ -81,7 +93,7 @@ func (d direction) status(spec result.MetricSpec) result.Status {
 }
 
 // pastBand gives the direction of a move from base to head that clears both the band and the floor.
-func pastBand(spec result.MetricSpec, base, head float64) direction {
+func pastBand(spec metric, base, head float64) direction {
 	const rounding = 1e-9
 	distance := math.Abs(head - base)
 	switch {
@@ -96,7 +108,7 @@ func pastBand(spec result.MetricSpec, base, head float64) direction {
 
 // scaled puts a value on the scale where differences are tested. Noise in a cost
 // grows with the cost, so costs take the logarithm; the offset admits zeros.
-func scaled(spec result.MetricSpec, value float64) float64 {
+func scaled(spec metric, value float64) float64 {
 	if spec.Unit == result.Share {
 		return value
 	}

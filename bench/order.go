@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 // draw is a random number that depends on nothing but its arguments, so a resumed run keeps its order.
@@ -28,19 +29,19 @@ func (j job) leader(seed uint64) result.Side {
 func inRounds(cells []*cell, seed uint64) []job {
 	type placed struct {
 		job
-		variant int
+		group   int
 		shuffle uint64
 	}
 	var all []placed
-	for variant, members := range groupBy(cells, (*cell).Total) {
+	for group, members := range lists.GroupBy(cells, (*cell).Total) {
 		for _, c := range members {
 			for _, j := range c.wanted {
-				all = append(all, placed{j, variant, draw(seed, "order", c.index, j.rep)})
+				all = append(all, placed{j, group, draw(seed, "order", c.index, j.rep)})
 			}
 		}
 	}
 	slices.SortFunc(all, func(a, b placed) int {
-		return cmp.Or(cmp.Compare(a.position, b.position), cmp.Compare(a.variant, b.variant), cmp.Compare(a.shuffle, b.shuffle))
+		return cmp.Or(a.position-b.position, a.group-b.group, cmp.Compare(a.shuffle, b.shuffle))
 	})
 	jobs := make([]job, len(all))
 	for i, p := range all {

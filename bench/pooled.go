@@ -10,14 +10,15 @@ import (
 // pooledTest is the one look at a total's whole screen, which catches a small shift in everything.
 type pooledTest struct {
 	group
-	spec result.MetricSpec
+	spec metric
 }
 
 func pooledTests(groups []group) []pooledTest {
 	var tests []pooledTest
 	for _, g := range groups {
-		for _, spec := range g.total.CellID.Metrics() {
-			if total := g.total.Metrics[spec.Name]; spec.Decides && !total.Exact && total.Status != result.Unknown {
+		for _, spec := range g.metrics() {
+			total := g.total.Metrics[spec.Name]
+			if spec.Decides && !total.Exact && total.Status != result.Unknown {
 				tests = append(tests, pooledTest{g, spec})
 			}
 		}
@@ -25,21 +26,20 @@ func pooledTests(groups []group) []pooledTest {
 	return tests
 }
 
-// behindGate is the level for one corpus size once all sizes together have shown a shift that way.
-// It spends nothing on unchanged code, where the gate has already paid for any error.
-const behindGate = 0.025
+// gatedAlpha is the level for one variant once a wider test, the gate, has shown a shift that way.
+// On unchanged code the gate has already paid for any error, so this spends none of the run's alpha.
+const gatedAlpha = 0.025
 
-// judgeTotals spends the budget on the tests. A budget of 0 gives their estimates alone.
-func judgeTotals(tests []pooledTest, budget float64) {
-	// One size has too few pairs to show 5% on a busy machine, so spawn time is also tested over all of them.
-	var everySize sample
-	gates := 0
+// judgeTotals splits alpha evenly over the tests. An alpha of 0 gives their estimates alone.
+func judgeTotals(tests []pooledTest, alpha float64) {
+	// One variant has too few pairs to show 5% on a busy machine, so a latency is also tested over all of them.
+	gates := map[metric]sample{}
 	for _, test := range tests {
-		if pooled, complete := test.pool(); complete && test.spec.Name == result.SpawnMS {
-			everySize, gates = sample{test.spec, append(everySize.observations, pooled.observations...)}, 1
+		if pooled, complete := test.pool(); complete && test.spec.Latency {
+			gates[test.spec] = sample{test.spec, append(gates[test.spec].observations, pooled.observations...)}
 		}
 	}
-	level := budget / float64(len(tests)+gates) / 2 // one-sided
+	oneSided := alpha / float64(len(tests)+len(gates)) / 2
 	for _, test := range tests {
 		pooled, complete := test.pool()
 		moved, testable := pooled.movement()
@@ -47,13 +47,14 @@ func judgeTotals(tests []pooledTest, budget float64) {
 			continue
 		}
 		confirmed := false
-		if complete && budget > 0 && moved.way != flat {
-			p := pooled.probability(moved.way)
-			confirmed = p <= level || test.spec.Name == result.SpawnMS && p <= behindGate && everySize.probability(moved.way) <= level
+		if complete && alpha > 0 && moved.way != flat {
+			pValue := pooled.pValue(moved.way)
+			gate, gated := gates[test.spec]
+			confirmed = pValue <= oneSided || gated && pValue <= gatedAlpha && gate.pValue(moved.way) <= oneSided
 		}
 		total := test.total.Metrics[test.spec.Name]
-		describe(&total, moved)
-		// A total that confirmed cells have clearly pulled along is no noise, and claims nothing new.
+		setChange(&total, moved)
+		// A total also takes the status of its confirmed cells when it is past the band and its interval excludes zero.
 		column, status := test.column(test.spec.Name), moved.way.status(test.spec)
 		if confirmed || moved.way != flat && moved.Low*moved.High > 0 && hasStatus(column, status) {
 			total.Status = status
@@ -62,15 +63,16 @@ func judgeTotals(tests []pooledTest, budget float64) {
 			total = column[0]
 		}
 		test.total.Metrics[test.spec.Name] = total
-		if confirmed && test.unconfirmedCells().probability(moved.way) <= behindGate {
-			test.gatherCells(moved.way)
+		if confirmed && test.unconfirmedCells().pValue(moved.way) <= gatedAlpha {
+			test.markCellsWithTotal(moved.way)
 		}
 	}
 }
 
-// unconfirmedCells pools the cells with no ruling of their own. Unless they shift too, the total says nothing of them.
+// unconfirmedCells pools the cells with no status of their own. Unless they shift too, the total says nothing of them.
 func (t pooledTest) unconfirmedCells() sample {
-	t.cells = slices.DeleteFunc(slices.Clone(t.cells), func(c *cell) bool { return c.findingFor(t.spec.Name).status.Moved() })
+	confirmed := func(c *cell) bool { return c.findingFor(t.spec.Name).status.Moved() }
+	t.cells = slices.DeleteFunc(slices.Clone(t.cells), confirmed)
 	pooled, _ := t.pool()
 	return pooled
 }
@@ -79,26 +81,29 @@ func (t pooledTest) unconfirmedCells() sample {
 func (t pooledTest) pool() (pooled sample, complete bool) {
 	pooled, complete = sample{spec: t.spec}, true
 	for _, c := range t.cells {
-		pooled.observations = append(pooled.observations, c.findingFor(t.spec.Name).sample.screened().observations...)
+		screened := c.findingFor(t.spec.Name).sample.screened()
+		pooled.observations = append(pooled.observations, screened.observations...)
 		complete = complete && c.Reps >= minReps && len(c.missing(result.Screen, 0, c.Reps)) == 0
 	}
 	return pooled, complete
 }
 
-func (s sample) probability(way direction) float64 {
+func (s sample) pValue(way direction) float64 {
+	differences := s.evidenceFor(way).differences(way)
 	if s.spec.Unit == result.Share {
-		return stats.SignTest(s.differences(way))
+		return stats.SignTest(differences)
 	}
-	return stats.SignedRankTest(s.evidenceFor(way).differences(way))
+	return stats.SignedRankTest(differences)
 }
 
-// gatherCells marks the unconfirmed cells that went the way of a confirmed total.
-func (t pooledTest) gatherCells(way direction) {
+// markCellsWithTotal marks the unconfirmed cells that went the way of a confirmed total.
+func (t pooledTest) markCellsWithTotal(way direction) {
 	if !t.total.Metrics[t.spec.Name].Status.Moved() {
 		return
 	}
 	for _, row := range t.rows {
-		if c := row.Metrics[t.spec.Name]; c.Status == result.Unconfirmed && c.Change != nil && *c.Change*float64(way) > 0 {
+		c := row.Metrics[t.spec.Name]
+		if c.Status == result.Unconfirmed && c.Change != nil && *c.Change*float64(way) > 0 {
 			c.WithTotal = true
 			row.Metrics[t.spec.Name] = c
 		}

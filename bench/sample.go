@@ -20,20 +20,20 @@ type observation struct {
 
 // sample is one metric over some pairs.
 type sample struct {
-	spec         result.MetricSpec
+	spec         metric
 	observations []observation
 }
 
 // valueOf applies the rule that an errored trial scores 0.
-func valueOf(trial *result.Trial, spec result.MetricSpec) (float64, bool) {
-	if trial.Error != "" && spec.Unit == result.Share {
+func valueOf(trial *result.Trial, spec metric) (float64, bool) {
+	if trial.Error != "" && spec.isScore() {
 		return 0, true
 	}
 	value, ok := trial.Values[spec.Name]
 	return value, ok
 }
 
-func sampleOf(pairs []result.Pair, spec result.MetricSpec) sample {
+func sampleOf(pairs []result.Pair, spec metric) sample {
 	s := sample{spec, make([]observation, 0, len(pairs))}
 	for _, pair := range pairs {
 		base, hasBase := valueOf(pair.Base, spec)
@@ -42,8 +42,7 @@ func sampleOf(pairs []result.Pair, spec result.MetricSpec) sample {
 			continue
 		}
 		errored := pair.Base.Error != "" || pair.Head.Error != ""
-		score := pair.Cell.Score()
-		fair := spec.Unit == result.Share || !errored && pair.Base.Values[score] == pair.Head.Values[score]
+		fair := spec.isScore() || !errored && pair.Base.Values[spec.score] == pair.Head.Values[spec.score]
 		s.observations = append(s.observations, observation{base, head, pair.Rep, pair.Phase, errored, fair})
 	}
 	return s
@@ -70,9 +69,9 @@ func (s sample) beforeConfirmation() sample {
 func (s sample) fair() sample { return s.where(func(o observation) bool { return o.fair }) }
 
 // evidenceFor keeps the pairs that may count towards a move that way.
-// The user waits for a hook whether or not it works, so a slower one is always worse.
+// The user waits whether or not the subject works, so every pair counts towards a rise in latency.
 func (s sample) evidenceFor(way direction) sample {
-	if s.spec.Name == result.SpawnMS && way == up {
+	if s.spec.Latency && way == up {
 		return s
 	}
 	return s.fair()
@@ -129,7 +128,7 @@ func (s sample) change() change {
 
 // movement returns the change in the pairs that may count towards it, and false when there are none.
 func (s sample) movement() (change, bool) {
-	if rising := s.evidenceFor(up); s.spec.Name == result.SpawnMS && rising.size() > s.fair().size() {
+	if rising := s.evidenceFor(up); s.spec.Latency && rising.size() > s.fair().size() {
 		if moved := rising.change(); moved.way == up {
 			return moved, true
 		}
@@ -148,7 +147,7 @@ func relative(from, to float64) float64 {
 }
 
 // changeBetween is the change from one summary figure to another, with no interval.
-func changeBetween(spec result.MetricSpec, from, to float64) change {
+func changeBetween(spec metric, from, to float64) change {
 	value := relative(from, to)
 	if spec.Unit == result.Share {
 		value = to - from

@@ -35,21 +35,26 @@ type Budget struct {
 }
 
 // Measure runs pairs until the judge has all that it wants, and returns them after those
-// already done. cutShort says why it stopped early. An error is a suite's, or Finished's.
+// already done. cutShort says why it stopped early. An error is the suite's or Finished's,
+// or says that the run does not describe what is measured.
 func Measure(ctx context.Context, run result.Run, options Options) (pairs []result.Pair, cutShort string, err error) {
+	if err := run.Suites.Check(run.Cells); err != nil {
+		return options.Done, "", err
+	}
 	s := &scheduler{Options: options, seed: run.Seed, pairs: slices.Clone(options.Done)}
 	for {
 		before := len(s.pairs)
 		var model, local []job
 		for _, j := range wanted(run, s.pairs, s.Only) {
-			if j.cell.UsesModel() {
+			if j.cell.usesModel {
 				model = append(model, j)
 			} else {
 				local = append(local, j)
 			}
 		}
 		// Models go first, so that a refused key ends the run at once. Nothing runs beside a timed pair.
-		if err = s.runAll(ctx, model, max(1, s.Parallel)); err == nil {
+		err = s.runAll(ctx, model, max(1, s.Parallel))
+		if err == nil {
 			err = s.runAll(ctx, local, 1)
 		}
 		if ctx.Err() != nil {
@@ -73,7 +78,7 @@ type scheduler struct {
 
 // Wants reports whether Measure has any pair left to run, so that a finished run need not be built again.
 func Wants(run result.Run, options Options) bool {
-	return len(wanted(run, options.Done, options.Only)) > 0
+	return run.Suites.Check(run.Cells) != nil || len(wanted(run, options.Done, options.Only)) > 0
 }
 
 func wanted(run result.Run, pairs []result.Pair, only result.Side) []job {
@@ -120,10 +125,11 @@ func (s *scheduler) runAll(ctx context.Context, jobs []job, parallel int) error 
 func (s *scheduler) mayStart(j job) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	switch limit := s.Budget; {
+	limit := s.Budget
+	switch {
 	case !limit.Deadline.IsZero() && !time.Now().Before(limit.Deadline):
 		s.cutShort = "the time budget was spent"
-	case !j.cell.UsesModel():
+	case !j.cell.usesModel:
 		return true
 	case limit.Tokens > 0 && s.spent.Tokens >= limit.Tokens:
 		s.cutShort = fmt.Sprintf("the token budget was spent (%d of %d)", s.spent.Tokens, limit.Tokens)
@@ -153,9 +159,15 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 		return fmt.Errorf("%s: the suite returned %d trials for %d sides", pair.Cell, len(trials), len(order))
 	}
 	for i, side := range order {
+		// A misspelt metric would be passed over, and any change in it read as none.
+		for name := range trials[i].Values {
+			if _, described := j.cell.suite.Metric(name); !described {
+				return fmt.Errorf("%s: the suite measured %q, which its description lacks", pair.Cell, name)
+			}
+		}
 		pair.SetTrial(side, &trials[i])
 	}
-	pair.Difference = firstDifference(pair)
+	pair.Difference = j.cell.firstDifference(pair)
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

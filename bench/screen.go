@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
@@ -15,7 +16,7 @@ type finding struct {
 	cell   *cell
 	sample sample
 	exact  bool
-	// status is Better, Worse or Unknown once the procedure has ruled, and otherwise empty.
+	// status is Better, Worse or Unknown once the procedure has decided, and otherwise empty.
 	status result.Status
 	change change // behind a Better or Worse
 	note   string // behind an Unknown
@@ -32,49 +33,49 @@ func assess(run result.Run, pairs []result.Pair) []*cell {
 	for _, c := range cells {
 		c.screen()
 	}
-	// A group is confirmed apart from the others, so none waits on a missing shard or a spent budget.
-	type group struct {
+	// Each family is confirmed apart from the others, so none waits on a missing shard or a spent budget.
+	type family struct {
 		shard     int
 		usesModel bool
 	}
-	for _, members := range groupBy(cells, func(c *cell) group { return group{c.Shard, c.UsesModel()} }) {
-		confirmGroup(members, budgetFor(run, members[0].UsesModel()))
+	for _, members := range lists.GroupBy(cells, func(c *cell) family { return family{c.Shard, c.usesModel} }) {
+		confirmFamily(members, alphaFor(run, members[0].usesModel))
 	}
 	return cells
 }
 
-// budgetFor is the error budget of one shard's model cells, or of its other cells.
-func budgetFor(run result.Run, usesModel bool) float64 {
+// alphaFor is the significance level of one shard's model cells, or of its other cells.
+func alphaFor(run result.Run, forModels bool) float64 {
 	shards, mixed := 1, false
 	for _, planned := range run.Cells {
 		shards = max(shards, planned.Shard)
-		mixed = mixed || planned.UsesModel() != usesModel
+		mixed = mixed || usesModel(run.Suites, planned.CellID) != forModels
 	}
-	budget := cellBudget / float64(shards)
+	alpha := cellAlpha / float64(shards)
 	switch {
 	case !mixed:
-		return budget
-	case usesModel:
-		return budget * modelShare
+		return alpha
+	case forModels:
+		return alpha * modelShare
 	default:
-		return budget * (1 - modelShare)
+		return alpha * (1 - modelShare)
 	}
 }
 
-// screen wants the cell's first pairs, then enough more to rule on an exact difference.
+// screen wants the cell's first pairs, then enough more to decide on an exact difference.
 func (c *cell) screen() {
 	c.wanted = c.missing(result.Screen, 0, c.Reps)
 	differs := false
-	for _, spec := range c.Metrics() {
+	for _, spec := range c.metrics {
 		if !spec.Decides {
 			continue
 		}
 		f := &finding{cell: c, sample: sampleOf(c.usable, spec)}
 		c.findings = append(c.findings, f)
-		if c.canBeExact(spec) {
+		if spec.canBeExact() {
 			first := f.sample.beforeConfirmation()
 			f.exact = first.repeats() && first.fair().size() == first.size()
-			differs = f.exactDifference(f.sample.screened()) != flat || differs
+			differs = differs || f.exactDifference(f.sample.screened()) != flat
 		}
 	}
 	if c.Reps < minReps {
@@ -84,14 +85,14 @@ func (c *cell) screen() {
 		c.wanted = c.missing(result.Repeat, c.Reps, max(0, exactPairs-c.Reps))
 	}
 	for _, f := range c.findings {
-		f.ruleIfExact()
+		f.decideIfExact()
 	}
 }
 
 // exactDifference gives the way in which the sides differ identically on every pair of s.
 func (f *finding) exactDifference(s sample) direction {
 	// One broken check is worse even when another was mended and the share stayed put.
-	if s.spec.Name == result.Fidelity && s.size() > 0 && len(f.cell.brokenChecks()) > 0 {
+	if s.spec.isScore() && s.size() > 0 && len(f.cell.brokenChecks()) > 0 {
 		return down
 	}
 	if !s.repeats() || s.fair().size() < s.size() {
@@ -100,12 +101,13 @@ func (f *finding) exactDifference(s sample) direction {
 	return s.change().way
 }
 
-func (f *finding) ruleIfExact() {
+func (f *finding) decideIfExact() {
 	first := f.sample.beforeConfirmation()
-	if !f.cell.canBeExact(first.spec) {
+	if !first.spec.canBeExact() {
 		return
 	}
-	switch way := f.exactDifference(first); {
+	way := f.exactDifference(first)
+	switch {
 	case way == flat:
 	case first.size() < exactPairs:
 		f.leaveUnknown("differed on %d pairs, of the %d needed", first.size(), exactPairs)

@@ -13,50 +13,54 @@ const stagePower = 0.9
 // sensitivity gives, for each deciding metric, the smallest loss in one cell that the run would likely find.
 func (g group) sensitivity(run result.Run) []result.Sensitivity {
 	var all []result.Sensitivity
-	for _, spec := range g.total.CellID.Metrics() {
+	for _, spec := range g.metrics() {
 		total := g.total.Metrics[spec.Name]
 		if !spec.Decides || total.Base == nil || g.cells[0].Reps < minReps {
 			continue
 		}
 		if smallest, ok := g.smallestChange(run, spec, total); ok && finite(smallest) != nil {
-			all = append(all, result.Sensitivity{Suite: g.total.Suite, Variant: g.total.Variant, Setting: g.total.Setting, Metric: spec.Name, Change: smallest})
+			all = append(all, result.Sensitivity{
+				Suite: g.total.Suite, Variant: g.total.Variant, Setting: g.total.Setting, Metric: spec.Name, Change: smallest,
+			})
 		}
 	}
 	return all
 }
 
-func (g group) smallestChange(run result.Run, spec result.MetricSpec, total result.Comparison) (float64, bool) {
+func (g group) smallestChange(run result.Run, spec metric, total result.Comparison) (float64, bool) {
 	reps, method := float64(g.cells[0].Reps), methodFor(spec)
 	lastLook := method.looks[len(method.looks)-1]
 	if spec.Unit == result.Share {
 		if total.Exact {
 			return 0, true
 		}
-		// The screen must see the task fail at least once, and the sign test needs about a dozen such pairs.
+		// The screen must see the case fail at least once, and the sign test needs about a dozen such pairs.
 		return max(1-math.Pow(0.2, 1/reps), 15/float64(lastLook.pairs)), true
 	}
 	smallest := max(result.Band, spec.Floor / *total.Base)
 	if total.Exact {
 		return smallest, true
 	}
-	spread, ok := g.spread(spec)
-	rivals := 0
+	stdDev, ok := g.stdDev(spec)
+	first := g.cells[0]
+	competing := 0 // cells, for a place on the shortlist
 	for _, planned := range run.Cells {
-		if planned.Suite == g.total.Suite && planned.UsesModel() == g.total.UsesModel() && planned.Shard == g.cells[0].Shard {
-			rivals++
+		sameFamily := planned.Shard == first.Shard && first.suite.UsesModel(planned.Variant) == first.usesModel
+		if planned.Suite == first.Suite && sameFamily {
+			competing++
 		}
 	}
-	power := stats.NormalQuantile(stagePower)
-	toEnter := stats.NormalQuantile(max(0.5, 1-float64(method.candidates)/float64(rivals)))
-	level := budgetFor(run, g.total.UsesModel()) * lastLook.share / float64(2*method.candidates)
-	screen := (toEnter + power) * spread / math.Sqrt(reps)
-	confirm := (stats.NormalQuantile(1-level) + power) * spread / math.Sqrt(float64(lastLook.pairs))
+	zPower := stats.NormalQuantile(stagePower)
+	zShortlist := stats.NormalQuantile(max(0.5, 1-float64(method.candidates)/float64(competing)))
+	alpha := alphaFor(run, first.usesModel) * lastLook.alphaShare / float64(2*method.candidates)
+	screen := (zShortlist + zPower) * stdDev / math.Sqrt(reps)
+	confirm := (stats.NormalQuantile(1-alpha) + zPower) * stdDev / math.Sqrt(float64(lastLook.pairs))
 	return max(smallest, math.Expm1(max(screen, confirm))), ok
 }
 
-// spread is the standard deviation of a pair's difference. Shared responses make pairs tie,
-// which a changed task would not, so for tokens it comes from each side's own spread.
-func (g group) spread(spec result.MetricSpec) (float64, bool) {
+// stdDev is the standard deviation of a pair's difference. Shared responses make pairs tie,
+// which a changed case would not, so for all but times it comes from each side's own values.
+func (g group) stdDev(spec metric) (float64, bool) {
 	var groups [][]float64
 	for _, c := range g.cells {
 		if spec.IsTime() {
@@ -67,14 +71,14 @@ func (g group) spread(spec result.MetricSpec) (float64, bool) {
 			groups = append(groups, scaledAll(spec, c.values(side, spec)))
 		}
 	}
-	spread, ok := stats.PooledSpread(groups)
+	stdDev, ok := stats.PooledStdDev(groups)
 	if !spec.IsTime() {
-		spread *= math.Sqrt2
+		stdDev *= math.Sqrt2
 	}
-	return spread, ok
+	return stdDev, ok
 }
 
-func scaledAll(spec result.MetricSpec, values []float64) []float64 {
+func scaledAll(spec metric, values []float64) []float64 {
 	all := make([]float64, len(values))
 	for i, value := range values {
 		all[i] = scaled(spec, value)

@@ -1,8 +1,8 @@
 // Package bench runs a comparison: it schedules pairs, confirms the cells that
 // moved, and judges the trials.
 //
-// It knows nothing of tasks, hooks or files. A Suite runs the trials, package
-// stats does the arithmetic, and package summary words the result.
+// It knows no suite and no metric. A Suite runs the trials, the run's
+// result.SuiteSpec says what they mean, and package summary words the result.
 package bench
 
 import (

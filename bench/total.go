@@ -7,15 +7,17 @@ import (
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
-// group is the cells of one model or one corpus size, with their rows in the report.
+// group is the cells of one variant, with their rows in the report.
 type group struct {
 	cells []*cell
 	rows  []*result.Cell
 	total *result.Cell
 }
 
+func (g group) metrics() []metric { return g.cells[0].metrics }
+
 // meanOfMeans averages the cells that both sides have. When there are none, each side keeps its own.
-func meanOfMeans(spec result.MetricSpec, comparisons []result.Comparison) result.Comparison {
+func meanOfMeans(spec metric, comparisons []result.Comparison) result.Comparison {
 	var base, head, anyBase, anyHead []float64
 	for _, c := range comparisons {
 		if c.Base != nil {
@@ -34,17 +36,18 @@ func meanOfMeans(spec result.MetricSpec, comparisons []result.Comparison) result
 	return plainComparison(spec, summarise(base, stats.Mean), summarise(head, stats.Mean))
 }
 
-func (g group) column(metric result.Metric) []result.Comparison {
+func (g group) column(name result.Metric) []result.Comparison {
 	column := make([]result.Comparison, len(g.rows))
 	for i, row := range g.rows {
-		column[i] = row.Metrics[metric]
+		column[i] = row.Metrics[name]
 	}
 	return column
 }
 
-// sumUp fills in the total's figures. Of its metrics, only exact ones get a ruling here.
+// sumUp fills in the total's figures. Of its metrics, only exact ones get a status here.
 func (g group) sumUp() {
-	*g.total = result.Cell{CellID: g.cells[0].Total(), Flags: []result.Flag{}, Metrics: map[result.Metric]result.Comparison{}}
+	*g.total = result.Cell{CellID: g.cells[0].Total(), Flags: []result.Flag{}}
+	g.total.Metrics = map[result.Metric]result.Comparison{}
 	stages := map[string][]result.Comparison{}
 	for _, row := range g.rows {
 		g.total.Pairs += row.Pairs
@@ -54,13 +57,13 @@ func (g group) sumUp() {
 	}
 	g.total.Stages = map[string]result.Comparison{}
 	for name, column := range stages {
-		// An event that skips a stage spends no time in it, and the stages should still add up.
+		// A case that skips a stage spends no time in it, and the stages should still add up.
 		for range g.rowsWithStages() - len(column) {
 			column = append(column, result.Comparison{Base: zeroIf(column[0].Base), Head: zeroIf(column[0].Head)})
 		}
-		g.total.Stages[name] = meanOfMeans(stageSpec(), column)
+		g.total.Stages[name] = meanOfMeans(g.cells[0].stageMetric(), column)
 	}
-	for _, spec := range g.total.CellID.Metrics() {
+	for _, spec := range g.metrics() {
 		g.total.Metrics[spec.Name] = g.sumUpMetric(spec)
 	}
 	g.total.Flags = append(g.total.Flags, g.stageDrift()...)
@@ -83,22 +86,22 @@ func (g group) rowsWithStages() int {
 	return count
 }
 
-func (g group) sumUpMetric(spec result.MetricSpec) result.Comparison {
+func (g group) sumUpMetric(spec metric) result.Comparison {
 	column := g.column(spec.Name)
 	total := meanOfMeans(spec, column)
-	if total.Status == result.Unknown || !g.cells[0].canBeExact(spec) || g.cells[0].Reps == 1 ||
-		slices.ContainsFunc(column, func(c result.Comparison) bool {
-			return !c.Exact && (c.Status == result.Unconfirmed || c.Interval != nil)
-		}) {
+	varies := slices.ContainsFunc(column, func(c result.Comparison) bool {
+		return !c.Exact && (c.Status == result.Unconfirmed || c.Interval != nil)
+	})
+	if total.Status == result.Unknown || !spec.canBeExact() || g.cells[0].Reps == 1 || varies {
 		return total
 	}
 	total.Exact = true
 	moved := changeBetween(spec, *total.Base, *total.Head)
-	describe(&total, moved)
+	setChange(&total, moved)
 	if moved.way == flat || !spec.Decides {
 		return total
 	}
-	// An exact total stands on its cells, which have repeated and were compared fairly.
+	// An exact total takes its status from its cells, which have repeated and were compared fairly.
 	if status := moved.way.status(spec); hasStatus(column, status) {
 		total.Status = status
 	} else if hasStatus(column, result.Unknown) {

@@ -52,7 +52,7 @@ func (s *side) checkExit(tc testCase, fired firing) result.Check {
 
 func (s *side) describeExit(outcome proc.Outcome) string {
 	const shown = 400
-	said := s.placeholders.Hide(outcome.Stderr)
+	said := s.hide(outcome.Stderr)
 	if said == "" {
 		return fmt.Sprintf("it exited %d", outcome.ExitCode)
 	}

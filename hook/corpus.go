@@ -10,7 +10,7 @@ import (
 	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
 )
 
-// corpus is one side's world, saved with its store at some size.
+// corpus is one side's folders, saved with its store at some size.
 type corpus struct {
 	side      *side
 	saved     *backup.Backup
@@ -20,16 +20,16 @@ type corpus struct {
 	openingRows map[string]int
 }
 
-// saveCorpus saves the world as it stands. No process may be running in it.
+// saveCorpus saves the folders as they stand. No process may be running in them.
 func (s *side) saveCorpus(ctx context.Context, label string) (*corpus, error) {
 	// How long the log is at any moment is chance, and would differ between the sides.
 	for _, file := range s.store.files() {
 		if err := sqlitediff.Checkpoint(ctx, file); err != nil {
-			return nil, errors.New(s.placeholders.Hide("cannot open the store " + file + ": " + err.Error()))
+			return nil, errors.New(s.hide("cannot open the store " + file + ": " + err.Error()))
 		}
 	}
-	dir := filepath.Join(s.world.corpora, string(s.name)+"-"+label)
-	saved, err := backup.Take(s.world.dir, dir)
+	dir := filepath.Join(s.dirs.corpora, string(s.name)+"-"+label)
+	saved, err := backup.Take(s.dirs.dir, dir)
 	return &corpus{
 		side: s, saved: saved, parked: dir + "-copy",
 		baselines: map[string]*sqlitediff.Baseline{}, openingRows: map[string]int{},
@@ -96,7 +96,7 @@ func (c *corpus) read(ctx context.Context, observe bool) (writes, error) {
 
 func (c *corpus) compare(file string) (*sqlitediff.Change, error) {
 	if c.baselines[file] == nil {
-		baseline, err := sqlitediff.OpenBaseline(c.saved.Dir + strings.TrimPrefix(file, c.side.world.dir))
+		baseline, err := sqlitediff.OpenBaseline(c.saved.Dir + strings.TrimPrefix(file, c.side.dirs.dir))
 		if err != nil {
 			return nil, err
 		}

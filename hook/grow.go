@@ -64,7 +64,7 @@ func (s *Suite) grow(ctx context.Context, side *side, seed seeding, sizes []int)
 		}
 		return nil
 	}
-	if err := s.world.enter(seed.corpus); err != nil {
+	if err := s.dirs.enter(seed.corpus); err != nil {
 		return err
 	}
 	add := (&replayer{side: side, next: seedEvents, seeded: len(seed.fired)}).add
@@ -138,7 +138,7 @@ func (r *replayer) add(ctx context.Context, from, to int) error {
 }
 
 func (r *replayer) sendNext(ctx context.Context, session *session) error {
-	past := r.side.world.session
+	past := r.side.dirs.session
 	if r.side.resident && len(session.processes) == 0 {
 		if _, err := session.send(ctx, past.CorpusEvent(r.side.harness, 0)); err != nil {
 			return err

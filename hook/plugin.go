@@ -121,7 +121,7 @@ func (p *plugin) args(entry hooksfile.Handler, vars subject.Vars) []string {
 	return args
 }
 
-// install adds to a new world what the harness's user would have.
+// install adds to new folders what the harness's user would have.
 func (p *plugin) install(vars subject.Vars) error {
 	err := os.MkdirAll(pluginData(vars["HOME"]), 0o755)
 	if p.harness == fixtures.Codex {

@@ -30,18 +30,18 @@ var errNoStore = errors.New("the hook created no SQLite store")
 
 // seed has the hook create its own store, since a change may alter the schema.
 func (s *side) seed(ctx context.Context, logf func(string, ...any)) (seeding, error) {
-	err := s.world.create()
+	err := s.dirs.create()
 	if err == nil && s.plugin != nil {
 		err = s.plugin.install(s.host.Scope(s.launch(s.harness)))
 	}
-	if err = errors.Join(err, os.RemoveAll(s.world.timings)); err != nil {
+	if err = errors.Join(err, os.RemoveAll(s.dirs.timings)); err != nil {
 		return seeding{}, err
 	}
 	var seeded seeding
 	if seeded.fired, err = s.fireFirstEvents(ctx); err != nil {
 		return seeding{}, err
 	}
-	_, err = readTimings(s.world.timings)
+	_, err = readTimings(s.dirs.timings)
 	if s.reportsStages = err == nil; err != nil && !errors.Is(err, os.ErrNotExist) {
 		logf("%s: no stages are shown: %v", s.name, err)
 	}
@@ -57,17 +57,17 @@ func (s *side) seed(ctx context.Context, logf func(string, ...any)) (seeding, er
 func (s *side) fireFirstEvents(ctx context.Context) ([]firing, error) {
 	var events []fixtures.Event
 	for n := range seedEvents {
-		events = append(events, s.world.session.CorpusEvent(s.harness, n))
+		events = append(events, s.dirs.session.CorpusEvent(s.harness, n))
 	}
 	// A hook that ignores those gets the cases too, as another session would send them.
-	other := s.world.session
+	other := s.dirs.session
 	other.Number = seedSession
 	for _, event := range allEvents(s.config, other) {
 		if len(s.handlers[event.Case]) > 0 {
 			events = append(events, event)
 		}
 	}
-	session := &session{side: s, env: s.world.timingsEnv()}
+	session := &session{side: s, env: s.dirs.timingsEnv()}
 	defer session.stop()
 	var fired []firing
 	for n, event := range events {
@@ -103,9 +103,9 @@ func (s *side) hasStore(ctx context.Context) bool {
 const notExecutable, notFound = 126, 127
 
 func (s *side) explainNoStore(fired []firing) error {
-	where := s.placeholders.Hide(s.store.root + "/" + s.store.pattern)
+	where := s.hide(s.store.root + "/" + s.store.pattern)
 	if other := s.store.elsewhere(); other != "" {
-		return fmt.Errorf("hook.db is %s, but the hook wrote to %s", where, s.placeholders.Hide(other))
+		return fmt.Errorf("hook.db is %s, but the hook wrote to %s", where, s.hide(other))
 	}
 	hint := "it ran without error, so check hook.db and hook.env"
 	if len(fired) == 0 {

@@ -38,7 +38,7 @@ func (s *session) fire(ctx context.Context, handlers []handler, stdin []byte) (f
 		h.command.Env = slices.Concat(h.command.Env, s.env)
 		process, err := proc.Start(h.command)
 		if err != nil {
-			f.failure = s.side.placeholders.Hide(err.Error())
+			f.failure = s.side.hide(err.Error())
 			break
 		}
 		s.processes = append(s.processes, process)

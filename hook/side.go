@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 )
@@ -23,14 +24,14 @@ type side struct {
 	config   *config.Hook
 	checkout subject.Checkout
 	host     subject.Host
-	world    *world
+	dirs     *trialDirs
 	plugin   *plugin // nil when one command takes every event
 	store    store
 	harness  string               // whose events make up a replayed corpus
 	handlers map[string][]handler // by case
-	// placeholders hides the paths that differ between sides and runs, and secrets.
-	placeholders mask.Mask
-	counted      map[uint64]int // tokens, by the hash of a text
+	paths    mask.Mask            // those that differ between sides and runs
+	secrets  secrets.Set
+	counted  map[uint64]int // tokens, by the hash of a text
 
 	// What building the corpora showed.
 	corpora       map[int]*corpus // by size
@@ -46,16 +47,15 @@ type handler struct {
 	async   bool // the harness does not wait for it
 }
 
-func newSide(name result.Side, checkout subject.Checkout, host subject.Host, w *world) (*side, error) {
+func newSide(name result.Side, checkout subject.Checkout, host subject.Host, d *trialDirs) (*side, error) {
 	cfg := checkout.Config.Hook
 	if cfg == nil {
 		return nil, errors.New("the config has no hook section")
 	}
-	s := &side{name: name, config: cfg, checkout: checkout, host: host, world: w, corpora: map[int]*corpus{}, counted: map[uint64]int{}}
-	hidden := host.Secrets(checkout.Config)
-	maps.Copy(hidden, w.vars)
-	hidden["REV"] = checkout.Dir
-	s.placeholders = mask.New(hidden)
+	s := &side{name: name, config: cfg, checkout: checkout, host: host, dirs: d, corpora: map[int]*corpus{}, counted: map[uint64]int{}}
+	paths := maps.Clone(d.vars)
+	paths["REV"] = checkout.Dir
+	s.paths, s.secrets = mask.New(paths), host.TrialSecrets(checkout.Config)
 	var err error
 	if cfg.HooksJSON != "" {
 		if s.plugin, err = loadPlugin(cfg, checkout.Dir); err != nil {
@@ -65,16 +65,19 @@ func newSide(name result.Side, checkout subject.Checkout, host subject.Host, w *
 	// A store whose path names the harness is read under each harness's name.
 	pattern := host.Scope(s.launch("*")).Expand(cmp.Or(cfg.DB, "$DB"))
 	if !filepath.IsAbs(pattern) {
-		pattern = filepath.Join(w.vars["WORKSPACE"], pattern)
+		pattern = filepath.Join(d.vars["WORKSPACE"], pattern)
 	}
-	relative, inside := strings.CutPrefix(filepath.Clean(pattern), w.dir+"/")
+	relative, inside := strings.CutPrefix(filepath.Clean(pattern), d.dir+"/")
 	if !inside || strings.Contains(relative, "$") || strings.Contains(relative, "/~/") {
 		return nil, fmt.Errorf("hook.db is %q, but each trial needs a fresh copy: "+
 			"it must be $DB or lie under $HOME, $WORKSPACE or $TMPDIR, and name no unset variable", cfg.DB)
 	}
-	s.store = store{root: w.dir, pattern: relative}
+	s.store = store{root: d.dir, pattern: relative}
 	return s, nil
 }
+
+// hide puts placeholders for paths and secrets.
+func (s *side) hide(text string) string { return s.secrets.Hide(s.paths.Hide(text)) }
 
 // register finds each case's handlers.
 func (s *side) register(cases []testCase) error {
@@ -106,7 +109,7 @@ func (s *side) handlersOf(event fixtures.Event) ([]handler, error) {
 
 // launch gives the hook the variables that the harness would set, and then the config's.
 func (s *side) launch(harness string) subject.Launch {
-	vars, env := maps.Clone(s.world.vars), map[string]string{}
+	vars, env := maps.Clone(s.dirs.vars), map[string]string{}
 	vars["HARNESS"] = harness
 	if harness != fixtures.Codex {
 		env["CLAUDECODE"], env["CLAUDE_CODE_ENTRYPOINT"], env["CLAUDE_PROJECT_DIR"] = "1", "cli", vars["WORKSPACE"]

@@ -22,7 +22,7 @@ const (
 	maxStageMS      = 1e9 // keeps sums finite
 )
 
-func (w *world) timingsEnv() []string { return []string{"BENCHBOT_TIMINGS=" + w.timings} }
+func (d *trialDirs) timingsEnv() []string { return []string{"BENCHBOT_TIMINGS=" + d.timings} }
 
 func readTimings(path string) (timings, error) {
 	info, err := os.Stat(path)
@@ -51,16 +51,16 @@ func readTimings(path string) (timings, error) {
 
 // addStages fires the event once more, with the timings file named. Writing it would slow a timed run.
 func (c *corpus) addStages(ctx context.Context, tc testCase, trial *result.Trial) error {
-	world := c.side.world
+	dirs := c.side.dirs
 	session := &session{side: c.side}
 	defer session.stop()
 	_, err := c.open(ctx, session, tc)
-	if err = errors.Join(err, os.RemoveAll(world.timings)); err != nil {
+	if err = errors.Join(err, os.RemoveAll(dirs.timings)); err != nil {
 		return err
 	}
-	session.env = world.timingsEnv()
+	session.env = dirs.timingsEnv()
 	fired, err := session.fire(ctx, c.side.handlers[tc.Case], tc.stdin)
-	reported, readErr := readTimings(world.timings)
+	reported, readErr := readTimings(dirs.timings)
 	if err != nil || readErr != nil || fired.failure != "" {
 		return err // a hook need not report on every event
 	}

@@ -20,22 +20,23 @@ import (
 
 // Suite runs hook trials, one at a time. No process outlives the call that started it.
 type Suite struct {
-	world *world
-	cases []testCase
-	sides []*side // base first
-	logf  func(format string, args ...any)
+	dirs    *trialDirs
+	cases   []testCase
+	sides   []*side // base first
+	logf    func(format string, args ...any)
+	release func() error
 }
 
 var _ bench.Suite = (*Suite)(nil)
 
 // New checks the config. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
-	s := &Suite{world: newWorld(setup.Scratch), logf: setup.Logf}
+	s := &Suite{dirs: newTrialDirs(setup.Scratch), logf: setup.Logf, release: setup.Release}
 	if s.logf == nil {
 		s.logf = func(string, ...any) {}
 	}
 	for _, name := range slices.Sorted(maps.Keys(setup.Sides)) {
-		side, err := newSide(name, setup.Sides[name], setup.Host, s.world)
+		side, err := newSide(name, setup.Sides[name], setup.Host, s.dirs)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -46,7 +47,7 @@ func New(setup subject.Setup) (*Suite, error) {
 	}
 	cfg := s.sides[len(s.sides)-1].config
 	var err error
-	if s.cases, err = loadCases(cfg, s.world.session); err != nil {
+	if s.cases, err = loadCases(cfg, s.dirs.session); err != nil {
 		return nil, err
 	}
 	for _, side := range s.sides {
@@ -108,7 +109,8 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	}
 	trials, corpora := make([]result.Trial, len(request.Order)), make([]*corpus, len(request.Order))
 	for i, name := range request.Order {
-		if corpora[i] = s.corpus(name, size); corpora[i] == nil {
+		corpora[i] = s.corpus(name, size)
+		if corpora[i] == nil {
 			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
 		}
 		if trials[i], err = corpora[i].measure(ctx, c, request.TimeOnly); err != nil {
@@ -144,5 +146,5 @@ func (s *Suite) Close() error {
 		}
 		clear(side.corpora)
 	}
-	return errors.Join(err, s.world.remove())
+	return errors.Join(err, s.dirs.remove(), s.release())
 }

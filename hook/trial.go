@@ -46,7 +46,7 @@ func (c *corpus) measure(ctx context.Context, tc testCase, timeOnly bool) (resul
 	session.stop()
 	written, err := c.read(ctx, observe)
 	if err != nil && !c.side.storeless {
-		trial.Error = c.side.placeholders.Hide(err.Error())
+		trial.Error = c.side.hide(err.Error())
 	} else {
 		c.side.record(&trial, tc, fired, written.since(opening))
 	}
@@ -56,13 +56,13 @@ func (c *corpus) measure(ctx context.Context, tc testCase, timeOnly bool) (resul
 // open restores the corpus. If the hook relies on a daemon, it starts a session, as
 // the harness would have by now, and returns what that wrote.
 func (c *corpus) open(ctx context.Context, session *session, tc testCase) (writes, error) {
-	if err := c.side.world.enter(c); err != nil {
+	if err := c.side.dirs.enter(c); err != nil {
 		return writes{}, fmt.Errorf("%s: cannot restore the corpus: %w", c.side.name, err)
 	}
 	if !c.side.resident || tc.Name() == "SessionStart" {
 		return writes{}, nil
 	}
-	if _, err := session.send(ctx, c.side.world.session.Start(tc.Harness)); err != nil {
+	if _, err := session.send(ctx, c.side.dirs.session.Start(tc.Harness)); err != nil {
 		return writes{}, err
 	}
 	// A store that cannot be read fails the trial when it is read again.
@@ -100,7 +100,7 @@ func (s *side) record(trial *result.Trial, tc testCase, fired firing, written wr
 }
 
 func (s *side) readable(text string) string {
-	return strings.ToValidUTF8(s.placeholders.Hide(text), "\uFFFD")
+	return strings.ToValidUTF8(s.hide(text), "\uFFFD")
 }
 
 // maxCounted bounds the memory of token counts, for a hook whose text never repeats.

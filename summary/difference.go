@@ -2,9 +2,11 @@ package summary
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -30,39 +32,31 @@ func (v view) otherDifferences() []page.Block {
 }
 
 // causes groups the cells that first differed in the same way, the worst first.
-func (v view) causes() [][]*result.Cell {
-	var cells []*result.Cell
+func (v view) causes() [][]*cell {
+	var cells []*cell
 	for _, s := range v.shifts {
 		for _, r := range s.confirmed {
 			cells = append(cells, r.cell)
 		}
 	}
-	var explained []*result.Cell
-	for _, same := range groupBy(append(cells, v.cells...), func(c *result.Cell) *result.Cell { return c }) {
-		if same[0].Difference != nil {
-			explained = append(explained, same[0])
-		}
-	}
-	return groupBy(explained, func(c *result.Cell) [2]string {
+	explained := slices.DeleteFunc(lists.Unique(append(cells, v.cells...)), func(c *cell) bool { return c.Difference == nil })
+	return lists.GroupBy(explained, func(c *cell) [2]string {
 		return [2]string{string(c.Difference.Kind), c.Difference.Diff}
 	})
 }
 
-func explain(causes [][]*result.Cell) []page.Block {
+func explain(causes [][]*cell) []page.Block {
 	var blocks []page.Block
 	for _, same := range causes {
-		ids := make([]result.CellID, len(same))
-		for i, cell := range same {
-			ids[i] = cell.CellID
-		}
-		blocks = append(blocks, differenceBlocks(cellNames(ids, 4), same[0].Difference)...)
+		blocks = append(blocks, differenceBlocks(cellNames(same, 4), same[0].Difference)...)
 	}
 	return blocks
 }
 
 func differenceBlocks(cells string, difference *result.Difference) []page.Block {
 	const mostLines, lineRunes = 12, 200
-	line := page.Line{page.Textf("%s: first difference (- base, + head) in %s", cells, cmp.Or(differenceKinds[difference.Kind], "the transcript"))}
+	kind := cmp.Or(differenceKinds[difference.Kind], "the transcript")
+	line := page.Line{page.Textf("%s: first difference (- base, + head) in %s", cells, kind)}
 	if difference.Where != "" && difference.Where != "prompt" && difference.Kind != result.InStoredText {
 		line = append(line, page.Text(", "), page.Code(oneLine(difference.Where, 120)))
 	}

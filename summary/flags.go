@@ -1,40 +1,15 @@
 package summary
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
-
-var flagMeanings = map[result.FlagCode]string{
-	result.Noise:            "a change passed ±3% but was not confirmed, so it does not count",
-	result.Errored:          "a trial failed as a whole; it scores 0 and its costs are left out",
-	result.ProviderFault:    "the provider failed after retries, so that pair is no evidence",
-	result.ServedDiffers:    "the sides were served by different models or providers",
-	result.EstimatedTokens:  "the provider gave no usage, so tokens are estimated",
-	result.TruncatedResult:  "a tool result was cut at 100 KB before the model saw it",
-	result.Nondeterministic: "the subject gave different results for the same input",
-	result.AnswerInPrompt:   "the answer was in the first request, so the task says little about the tools",
-	result.CheckBroken:      "a check passes on base and fails on head",
-	result.AlreadyFailing:   "a task or a check fails on both sides, which is no regression",
-	result.Unresolved:       "a change was neither confirmed nor ruled out",
-	result.StageDrift:       "the hook's stages are over 20% from its write time, so its breakdown is untrustworthy",
-	result.UnsteadyMachine:  "the machine's speed varied, so small changes in time may be missed",
-	result.TooFewReps:       "fewer than 3 repetitions can show no change",
-	result.SameCommit:       "base and head are the same commit",
-	result.ConfigChanged:    "the config differs from the base's",
-	result.RevUnused:        "a command never names its side's checkout, so both sides may run the same program",
-	result.ModelsSkipped:    "the models were skipped; only the probe and the hook ran",
-	result.EventsSkipped:    "events with no handler were skipped",
-	result.CutShort:         "the run stopped before its plan was done",
-	result.Unpriced:         "the provider reports no cost, so the dollar budget cannot bind",
-	result.ShardMissing:     "a shard's results are missing",
-	result.Unpaired:         "the sides were measured at different times, so times never decide",
-	result.SelfReported:     "the pull request's own workflow measured this, and could have forged it",
-}
 
 // mostFlagKinds is more than a real run or cell can raise.
 const mostFlagKinds = 16
@@ -42,25 +17,31 @@ const mostFlagKinds = 16
 // raised is a flag and the cell that carries it.
 type raised struct {
 	result.Flag
-	cell result.CellID
+	cell *cell
 }
 
 func (v view) cellFlags() []raised {
 	var all []raised
-	for _, cell := range v.cells {
-		for _, flag := range cell.Flags {
-			all = append(all, raised{flag, cell.CellID})
+	for _, c := range v.cells {
+		for _, flag := range c.Flags {
+			all = append(all, raised{flag, c})
 		}
 	}
 	return all
 }
 
-func flaggedCells(flags []raised) []result.CellID {
-	var ids []result.CellID
-	for _, same := range groupBy(flags, func(f raised) result.CellID { return f.cell }) {
-		ids = append(ids, same[0].cell)
+// flaggedCells names the cells that carry the flags.
+func flaggedCells(flags []raised) string {
+	return cellNames(lists.Keys(flags, func(f raised) *cell { return f.cell }), 4)
+}
+
+// cause is the message less its detail. Reports of the first release have only the message.
+func (f raised) cause() string {
+	if f.Cause != "" {
+		return f.Cause
 	}
-	return ids
+	cause, _, _ := strings.Cut(f.Message, ": ")
+	return cause
 }
 
 func codeSpan(code result.FlagCode) page.Span { return page.Code(name(string(code))).In(page.Warning) }
@@ -68,10 +49,10 @@ func codeSpan(code result.FlagCode) page.Span { return page.Code(name(string(cod
 // runFlags gives a line to each kind of flag on the whole run.
 func (v view) runFlags() page.List {
 	var items page.List
-	for _, same := range groupBy(v.Flags, func(f result.Flag) result.FlagCode { return f.Code }) {
-		text := some(distinct(same, func(f result.Flag) string { return message(f.Message) }), 3)
+	for _, same := range lists.GroupBy(v.Flags, func(f result.Flag) result.FlagCode { return f.Code }) {
+		text := some(lists.Keys(same, func(f result.Flag) string { return message(f.Message) }), 3)
 		if text == "" {
-			text = flagMeanings[same[0].Code]
+			text = same[0].Code.Spec().Meaning
 		}
 		items = append(items, page.Line{codeSpan(same[0].Code), page.Text(": " + sentence(text))})
 	}
@@ -81,13 +62,10 @@ func (v view) runFlags() page.List {
 // flagLegend gives a line to each kind of flag on cells, however many carry it.
 func (v view) flagLegend() page.List {
 	var items page.List
-	for _, same := range groupBy(v.cellFlags(), func(f raised) result.FlagCode { return f.Code }) {
-		meaning, ok := flagMeanings[same[0].Code]
-		if !ok {
-			meaning = message(same[0].Message)
-		}
+	for _, same := range lists.GroupBy(v.cellFlags(), func(f raised) result.FlagCode { return f.Code }) {
+		meaning := cmp.Or(same[0].Code.Spec().Meaning, message(same[0].Message))
 		items = append(items, page.Line{
-			codeSpan(same[0].Code), page.Text(" (" + cellNames(flaggedCells(same), 4) + "): " + sentence(meaning)),
+			codeSpan(same[0].Code), page.Text(" (" + flaggedCells(same) + "): " + sentence(meaning)),
 		})
 	}
 	return shortList(items, mostFlagKinds)
@@ -96,8 +74,8 @@ func (v view) flagLegend() page.List {
 // flagMessages shows what each flag on a cell says, each message once.
 func (v view) flagMessages() []page.Block {
 	var rows [][]page.Span
-	for _, same := range groupBy(v.cellFlags(), func(f raised) result.Flag { return f.Flag }) {
-		rows = append(rows, page.Texts(name(string(same[0].Code)), cellNames(flaggedCells(same), 4), message(same[0].Message)))
+	for _, same := range lists.GroupBy(v.cellFlags(), func(f raised) result.Flag { return f.Flag }) {
+		rows = append(rows, page.Texts(name(string(same[0].Code)), flaggedCells(same), message(same[0].Message)))
 	}
 	return table([]string{"flag", "where", "detail"}, rows, mostRows)
 }
@@ -112,7 +90,7 @@ func (v view) flagDigest() page.Line {
 	}
 	var line page.Line
 	separator := " · flags: "
-	for _, same := range first(groupBy(flags, func(f result.Flag) result.FlagCode { return f.Code }), 8) {
+	for _, same := range first(lists.GroupBy(flags, func(f result.Flag) result.FlagCode { return f.Code }), 8) {
 		line = append(line, page.Text(separator), codeSpan(same[0].Code))
 		separator = ", "
 	}
@@ -130,12 +108,11 @@ var problemKinds = []struct {
 	{result.AlreadyFailing, page.Text("already failing").In(page.Quiet)},
 }
 
-// problemList shows broken checks and failed trials. Messages that differ only
-// in what follows a colon share a line, with the first as its example.
+// problemList shows broken checks and failed trials. Flags with
+// one cause share a line, with the first as its example.
 func (v view) problemList() page.List {
-	causes := groupBy(v.cellFlags(), func(f raised) result.Flag {
-		cause, _, _ := strings.Cut(f.Message, ": ")
-		return result.Flag{Code: f.Code, Message: cause}
+	causes := lists.GroupBy(v.cellFlags(), func(f raised) result.Flag {
+		return result.Flag{Code: f.Code, Cause: f.cause()}
 	})
 	var items page.List
 	for _, kind := range problemKinds {
@@ -144,11 +121,11 @@ func (v view) problemList() page.List {
 				continue
 			}
 			text := same[0].Message
-			if slices.ContainsFunc(same, func(f raised) bool { return f.Message != text }) {
-				text = strings.Replace(text, ": ", ", for example: ", 1)
+			detail, hasDetail := strings.CutPrefix(text, same[0].cause()+": ")
+			if hasDetail && slices.ContainsFunc(same, func(f raised) bool { return f.Message != text }) {
+				text = same[0].cause() + ", for example: " + detail
 			}
-			where := cellNames(flaggedCells(same), 4)
-			items = append(items, page.Line{kind.label, page.Text(" (" + where + "): " + sentence(message(text)))})
+			items = append(items, page.Line{kind.label, page.Text(" (" + flaggedCells(same) + "): " + sentence(message(text)))})
 		}
 	}
 	return shortList(items, v.problems)

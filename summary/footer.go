@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -32,21 +33,22 @@ func (v view) spend() string {
 // sensitivity gives the smallest change in one cell that the run could see, by metric.
 // Where variants differ it gives their range, and the probe is kept apart from models.
 func (v view) sensitivity() string {
-	mixed := slices.ContainsFunc(v.Sensitivity, func(s result.Sensitivity) bool { return s.Variant == result.Probe }) &&
-		slices.ContainsFunc(v.Sensitivity, sampled)
+	onProbe := func(s result.Sensitivity) bool { return s.Variant == result.Probe }
+	onModel := func(s result.Sensitivity) bool { return v.variantOf(s).suite.UsesModel(s.Variant) }
+	mixed := slices.ContainsFunc(v.Sensitivity, onProbe) && slices.ContainsFunc(v.Sensitivity, onModel)
 	label := func(s result.Sensitivity) string {
-		if mixed && sampled(s) {
+		if mixed && onModel(s) {
 			return name(string(s.Metric)) + " on a model"
 		}
 		return name(string(s.Metric))
 	}
 	var exact, parts []string
-	for _, same := range first(groupBy(v.Sensitivity, label), 10) {
+	for _, same := range first(lists.GroupBy(v.Sensitivity, label), 10) {
 		sizes := make([]float64, len(same))
 		for i, s := range same {
 			sizes[i] = s.Change
 		}
-		low, high := smallest(same[0].Metric, slices.Min(sizes)), smallest(same[0].Metric, slices.Max(sizes))
+		low, high := v.smallest(same[0], slices.Min(sizes)), v.smallest(same[0], slices.Max(sizes))
 		switch {
 		case slices.Max(sizes) == 0 && slices.Min(sizes) == 0:
 			exact = append(exact, label(same[0]))
@@ -65,26 +67,25 @@ func (v view) sensitivity() string {
 	return "Smallest change this run could see in one case: " + strings.Join(parts, "; ") + "."
 }
 
-func sampled(s result.Sensitivity) bool {
-	return result.CellID{Suite: s.Suite, Variant: s.Variant}.UsesModel()
+func (v view) variantOf(s result.Sensitivity) *cell {
+	return v.cellNamed(result.CellID{Suite: s.Suite, Variant: s.Variant, Setting: s.Setting})
 }
 
-func smallest(metric result.Metric, change float64) string {
+func (v view) smallest(s result.Sensitivity, change float64) string {
 	if _, ok := known(&change); !ok {
 		return missing
 	}
 	if change == 0 {
 		return "any"
 	}
-	spec, _ := metric.Spec()
+	spec, _ := v.variantOf(s).suite.Metric(s.Metric)
 	return strings.TrimLeft(signed(spec.Unit, change), "+-")
 }
 
 func (v view) sensitivityTable() []page.Block {
 	var rows [][]page.Span
 	for _, s := range v.Sensitivity {
-		id := result.CellID{Suite: s.Suite, Variant: s.Variant, Setting: s.Setting}
-		rows = append(rows, page.Texts(variantName(id), name(string(s.Metric)), smallest(s.Metric, s.Change)))
+		rows = append(rows, page.Texts(v.variantOf(s).variantName(), name(string(s.Metric)), v.smallest(s, s.Change)))
 	}
 	return table([]string{"variant", "metric", "smallest change in one case"}, rows, mostRows)
 }

@@ -29,40 +29,47 @@ type historyFigure struct {
 	Variant string        `json:"variant"`
 	Setting string        `json:"setting,omitempty"`
 	Metric  result.Metric `json:"metric"`
+	Unit    result.Unit   `json:"unit,omitempty"` // unless result.Metric.Spec knows it
 	Base    *float64      `json:"base"`
 	Head    *float64      `json:"head"`
 	Status  string        `json:"status"`
 }
 
-// portableMetrics compare across machines, as times do not.
-var portableMetrics = []result.Metric{result.Accuracy, result.TotalTokens, result.Fidelity, result.StoredTokens}
-
-// HistoryLine returns the run's line of history.jsonl, with its newline.
+// HistoryLine returns the run's line of history.jsonl, with its newline. It has the
+// metrics that decide, less times, which do not compare across machines.
 func HistoryLine(report *result.Report, context Context) []byte {
 	const mostFigures = 2000
 	v := newView(report, context, brief)
 	run := historyRun{
 		Format: historyFormat, RunID: message(context.RunID), Title: name(context.Title), Verdict: v.verdict(),
 		Base: revisionName(v.Base, false), Head: revisionName(v.Head, false), Filter: message(v.Filter),
-		Partial: result.HasFlag(v.Flags, result.CutShort) || result.HasFlag(v.Flags, result.ShardMissing),
+		Partial: result.IsPartial(v.Flags),
 		Totals:  []historyFigure{},
 	}
 	if started := v.Started.UTC(); started.Year() >= 1 && started.Year() <= 9999 {
 		run.Started = started.Truncate(time.Second)
 	}
 	for i := range v.Totals {
-		total := &v.Totals[i]
-		for _, metric := range portableMetrics {
-			if r := readingOf(total, metric); r.measured() && len(run.Totals) < mostFigures {
-				run.Totals = append(run.Totals, historyFigure{
-					name(total.Suite), name(total.Variant), name(total.Setting), metric, orNull(r.Base), orNull(r.Head), r.status(),
-				})
+		for _, r := range readings(newCell(v.Suites, &v.Totals[i])) {
+			if r.spec.Decides && !r.spec.IsTime() && r.measured() && len(run.Totals) < mostFigures {
+				run.Totals = append(run.Totals, r.historyFigure())
 			}
 		}
 	}
 	// Only a NaN, an infinity or a year past 9999 could fail, and none is left.
 	line, _ := json.Marshal(run)
 	return append(line, '\n')
+}
+
+func (r reading) historyFigure() historyFigure {
+	figure := historyFigure{
+		Suite: name(r.cell.Suite), Variant: name(r.cell.Variant), Setting: name(r.cell.Setting),
+		Metric: result.Metric(r.metric()), Base: orNull(r.Base), Head: orNull(r.Head), Status: r.status(),
+	}
+	if implied, _ := r.spec.Name.Spec(); implied.Unit != r.spec.Unit {
+		figure.Unit = result.Unit(name(string(r.spec.Unit)))
+	}
+	return figure
 }
 
 func orNull(value *float64) *float64 {

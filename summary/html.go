@@ -35,13 +35,13 @@ type htmlPage struct {
 	Finding, Advice                      string
 	Scope, Warnings, Why, Tables, Footer template.HTML
 	Changes                              []changePlot
-	Growth                               []growthPlot
+	Growth                               []growthPlots
 	Dialogues                            []dialogue
 	Omitted                              int // dialogues with no room
 }
 
 // HTML returns report.html: one file of bounded size, with no script, that loads
-// nothing. Samples holds a pair for each readtool cell, whose transcripts it shows.
+// nothing. Samples holds the pairs whose transcripts it shows, one for each cell.
 func HTML(report *result.Report, samples []result.Pair) (string, error) {
 	v := newView(report, Context{}, complete)
 	hash := sha256.Sum256([]byte(styleSheet))
@@ -53,9 +53,9 @@ func HTML(report *result.Report, samples []result.Pair) (string, error) {
 		Why:      page.HTML(v.section("Where the sides first differed", v.firstDifferences()...)...),
 		Changes:  v.changePlots(), Growth: v.growthPlots(),
 		Tables: page.HTML(slices.Concat(
-			v.taskSection(),
+			each(v.plain, suiteView.caseSection),
 			v.section("Settings side by side", v.settingTables(true)...),
-			v.section("Hook stages", v.stageTable()...),
+			each(v.everySuite(), suiteView.stageSection),
 			v.section("Flags", v.legend()...),
 			v.section("More", v.appendix()...),
 		)...),

@@ -13,8 +13,8 @@ func Label(report *result.Report) string {
 	v := newView(report, Context{}, complete)
 	return page.Terminal(false, slices.Concat(
 		[]page.Block{page.Line(revisionSpans("label", v.Head, true))},
-		v.section("Tasks", headMeans(v.tasks(), everyMetric)...),
-		v.section("Hook events", headMeans(v.events(), deciding)...),
+		each(v.plain, func(s suiteView) []page.Block { return s.headMeans(everyMetric) }),
+		each(v.sized, func(s suiteView) []page.Block { return s.headMeans(deciding) }),
 		v.section("Flags", list(v.runFlags(), v.flagLegend())...),
 		v.section("Problems", list(v.problemList())...),
 		paragraph(v.spend()),
@@ -22,8 +22,8 @@ func Label(report *result.Report) string {
 	)...)
 }
 
-func headMeans(cells []*result.Cell, show func(reading) bool) []page.Block {
-	grid := newGrid(cells, show, reading.head)
-	grid.addColumn("trials", func(cell *result.Cell) page.Span { return page.Textf("%d", cell.Pairs) })
-	return grid.blocks()
+func (v suiteView) headMeans(show func(reading) bool) []page.Block {
+	grid := newGrid(v.cells, show, reading.head)
+	grid.addColumn("trials", func(c *cell) page.Span { return page.Textf("%d", c.Pairs) })
+	return v.section(v.suite.Title, grid.blocks()...)
 }

@@ -26,9 +26,9 @@ func Comment(report *result.Report, context Context) string {
 	v := newView(report, context, brief)
 	verdict := page.Heading{Level: 4, Line: v.verdictLine(v.style().icon + " benchbot ")}
 	details := slices.Concat(
-		v.taskSection(),
-		v.hookSections(),
-		v.section("Hook events (base → head)", means(v.events(), deciding)...),
+		each(v.plain, suiteView.caseSection),
+		each(v.everySuite(), suiteView.timeSections),
+		each(v.sized, func(s suiteView) []page.Block { return s.section(s.casesTitle(), means(s.cells, deciding)...) }),
 	)
 	var blocks []page.Block
 	if v.verdict() == result.NoChange {
@@ -49,11 +49,12 @@ func Comment(report *result.Report, context Context) string {
 // Markdown returns report.md, which is also the job summary. It is under 1,000,000 bytes long.
 func Markdown(report *result.Report, context Context) string {
 	v := newView(report, context, complete)
+	heading := page.Heading{Level: 1, Line: v.title("benchbot")}
 	blocks := slices.Concat(
-		[]page.Block{page.Heading{Level: 1, Line: v.title("benchbot")}, v.verdictLine(v.style().icon + " "), v.scopeLine(true)},
+		[]page.Block{heading, v.verdictLine(v.style().icon + " "), v.scopeLine(true)},
 		v.findings(),
-		v.taskSection(),
-		v.hookSections(),
+		each(v.plain, suiteView.caseSection),
+		each(v.everySuite(), suiteView.timeSections),
 		v.section("Flags", v.legend()...),
 		v.appendix(),
 	)
@@ -71,11 +72,15 @@ func Entry(report *result.Report, context Context) string {
 		date = v.Started.UTC().Format("2006-01-02 15:04 UTC")
 	}
 	heading := append(v.title(date), page.Text(" · "), page.Code(string(v.verdict())))
+	finding := page.Line{page.Text(v.style().icon + " " + sentence(v.finding()))}
 	blocks := slices.Concat(
-		[]page.Block{page.Heading{Level: 2, Line: heading}, page.Line{page.Text(v.style().icon + " " + sentence(v.finding()))}, v.scopeLine(false)},
+		[]page.Block{page.Heading{Level: 2, Line: heading}, finding, v.scopeLine(false)},
 		list(v.problemList()), v.movedTable(), v.settingTables(true),
 		list(v.runFlags(), v.flagLegend()),
-		fold("Means (base → head)", slices.Concat(means(v.tasks(), everyMetric), means(v.where(isHookTotal), deciding))...),
+		fold("Means (base → head)", slices.Concat(
+			each(v.plain, func(s suiteView) []page.Block { return means(s.cells, everyMetric) }),
+			each(v.sized, func(s suiteView) []page.Block { return means(s.where((*cell).isTotal), deciding) }),
+		)...),
 	)
 	return withFooter(marker, blocks, append(page.Line{page.Text(v.spend())}, v.links()...), entryBytes) + "\n"
 }
@@ -109,9 +114,7 @@ func (v view) findings() []page.Block {
 		v.section("Settings side by side", v.settingTables(true)...))
 }
 
-func (v view) hookSections() []page.Block {
-	return slices.Concat(v.section("Spawn time by corpus size", v.growthTable()...), v.section("Hook stages", v.stageTable()...))
-}
+func (v suiteView) timeSections() []page.Block { return append(v.growthSection(), v.stageSection()...) }
 
 func (v view) legend() []page.Block {
 	return list(v.flagLegend(), v.unknowns())
@@ -120,7 +123,7 @@ func (v view) legend() []page.Block {
 // appendix holds the long tables of a full report.
 func (v view) appendix() []page.Block {
 	return slices.Concat(
-		fold("Hook events (base → head)", means(v.events(), everyMetric)...),
+		each(v.sized, func(s suiteView) []page.Block { return fold(s.casesTitle(), means(s.cells, everyMetric)...) }),
 		fold("More first differences", v.otherDifferences()...),
 		fold("Settings side by side, case by case", v.settingTables(false)...),
 		fold("Every flag's detail", v.flagMessages()...),

@@ -6,59 +6,52 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
 func everyMetric(reading) bool { return true }
 func deciding(r reading) bool  { return r.spec.Decides }
 
-func (v view) tasks() []*result.Cell {
-	return v.where(func(c *result.Cell) bool { return c.Suite != result.Hook })
-}
-
-func (v view) events() []*result.Cell {
-	return v.where(func(c *result.Cell) bool { return c.Suite == result.Hook })
-}
-
 // grid gives a row to each cell and a column to each metric.
 type grid struct {
 	page.Table
-	cells []*result.Cell
+	cells []*cell
 }
 
-func newGrid(cells []*result.Cell, show func(reading) bool, write func(reading) string) *grid {
+func newGrid(cells []*cell, show func(reading) bool, write func(reading) string) *grid {
 	const mostColumns = 12
 	var metrics []string
-	for _, cell := range cells {
-		for _, r := range readings(cell) {
+	for _, c := range cells {
+		for _, r := range readings(c) {
 			if show(r) && r.measured() && len(metrics) < mostColumns && !slices.Contains(metrics, r.metric()) {
 				metrics = append(metrics, r.metric())
 			}
 		}
 	}
 	g := &grid{page.Table{Header: append([]string{"case", "variant"}, metrics...)}, cells}
-	for _, cell := range cells {
+	for _, c := range cells {
 		values := make([]page.Span, len(metrics))
-		for _, r := range readings(cell) {
+		for _, r := range readings(c) {
 			if column := slices.Index(metrics, r.metric()); column >= 0 {
 				values[column] = page.Text(write(r))
 			}
 		}
-		g.Rows = append(g.Rows, append(page.Texts(caseName(cell.CellID), variantName(cell.CellID)), values...))
+		g.Rows = append(g.Rows, append(page.Texts(c.caseName(), c.variantName()), values...))
 	}
 	return g
 }
 
-func (g *grid) addColumn(title string, write func(*result.Cell) page.Span) {
+func (g *grid) addColumn(title string, write func(*cell) page.Span) {
 	g.Header = append(g.Header, title)
-	for i, cell := range g.cells {
-		g.Rows[i] = append(g.Rows[i], write(cell))
+	for i, c := range g.cells {
+		g.Rows[i] = append(g.Rows[i], write(c))
 	}
 }
 
 func (g *grid) blocks() []page.Block { return table(g.Header, g.Rows, mostRows) }
 
-func means(cells []*result.Cell, show func(reading) bool) []page.Block {
+func means(cells []*cell, show func(reading) bool) []page.Block {
 	grid := newGrid(cells, show, reading.valuesAndChange)
 	grid.addColumn("status", statusSpan)
 	grid.addColumn("flags", flagsSpan)
@@ -66,35 +59,38 @@ func means(cells []*result.Cell, show func(reading) bool) []page.Block {
 }
 
 // narrowMeans leaves changes and flags to other sections, so as to fit a terminal.
-func narrowMeans(cells []*result.Cell) []page.Block {
+func narrowMeans(cells []*cell) []page.Block {
 	grid := newGrid(cells, deciding, reading.values)
 	grid.addColumn("status", statusSpan)
 	return grid.blocks()
 }
 
-func statusSpan(cell *result.Cell) page.Span {
-	status, tone := cellStatus(cell)
+func statusSpan(c *cell) page.Span {
+	status, tone := cellStatus(c)
 	return page.Text(status).In(tone)
 }
 
-func flagsSpan(cell *result.Cell) page.Span { return page.Text(flagCodes(cell)).In(page.Warning) }
+func flagsSpan(c *cell) page.Span { return page.Text(flagCodes(c)).In(page.Warning) }
 
 // sameNote says why figures that differ can be the same, when some of the cells need that said.
-func sameNote(cells []*result.Cell) []page.Block {
+func sameNote(cells []*cell) []page.Block {
 	var floored []reading
 	var notes []string
 	scoredApart := false
-	for _, cell := range cells {
-		score := readingOf(cell, cell.Score())
+	for _, c := range cells {
+		score := readingOf(c, c.suite.Score)
 		scoredApart = scoredApart || score.base() != score.head()
-		for _, r := range readings(cell) {
-			if change, _ := r.change(); r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > result.Band {
+		for _, r := range readings(c) {
+			change, _ := r.change()
+			if r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > result.Band {
 				floored = append(floored, r)
 			}
 		}
 	}
 	if len(floored) > 0 {
-		floors := distinct(floored, func(r reading) string { return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric() })
+		floors := lists.Keys(floored, func(r reading) string {
+			return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric()
+		})
 		notes = append(notes, "A change within ±3%, or under its floor ("+strings.Join(floors, ", ")+"), counts as the same.")
 	}
 	if scoredApart {
@@ -103,16 +99,18 @@ func sameNote(cells []*result.Cell) []page.Block {
 	return paragraph(strings.Join(notes, " "))
 }
 
-func (v view) taskSection() []page.Block {
-	return v.section("Tasks (base → head)", append(means(v.tasks(), everyMetric), sameNote(v.tasks())...)...)
+func (v suiteView) casesTitle() string { return v.suite.Title + " (base → head)" }
+
+func (v suiteView) caseSection() []page.Block {
+	return v.section(v.casesTitle(), append(means(v.cells, everyMetric), sameNote(v.cells)...)...)
 }
 
 // cellStatus is "same", or else each deciding metric that is not.
-func cellStatus(cell *result.Cell) (string, page.Tone) {
+func cellStatus(c *cell) (string, page.Tone) {
 	var parts []string
 	tone, judged := page.Quiet, false
 	gravity := []page.Tone{page.Quiet, page.Warning, page.Good, page.Bad}
-	for _, r := range readings(cell) {
+	for _, r := range readings(c) {
 		if !r.spec.Decides {
 			continue
 		}
@@ -125,7 +123,7 @@ func cellStatus(cell *result.Cell) (string, page.Tone) {
 		}
 	}
 	switch {
-	case !judged || !isMeasured(cell):
+	case !judged || !isMeasured(c):
 		return string(result.Unknown), page.Warning
 	case len(parts) == 0:
 		return string(result.Same), tone
@@ -136,22 +134,19 @@ func cellStatus(cell *result.Cell) (string, page.Tone) {
 // unknowns explains the metrics that could not be judged, each reason once.
 func (v view) unknowns() page.List {
 	var noted []reading
-	for _, cell := range v.cells {
-		for _, r := range readings(cell) {
+	for _, c := range v.cells {
+		for _, r := range readings(c) {
 			if r.spec.Decides && r.Note != "" && r.status() == string(result.Unknown) {
 				noted = append(noted, r)
 			}
 		}
 	}
 	var items page.List
-	for _, same := range groupBy(noted, func(r reading) string { return r.Note }) {
-		var ids []result.CellID
-		for _, ofCell := range groupBy(same, func(r reading) *result.Cell { return r.cell }) {
-			ids = append(ids, ofCell[0].cell.CellID)
-		}
+	for _, same := range lists.GroupBy(noted, func(r reading) string { return r.Note }) {
+		cells := cellNames(lists.Keys(same, func(r reading) *cell { return r.cell }), 4)
 		items = append(items, page.Line{
 			page.Code(string(result.Unknown)).In(page.Warning),
-			page.Textf(" (%s of %s): %s", some(distinct(same, reading.metric), 3), cellNames(ids, 4), sentence(message(same[0].Note))),
+			page.Textf(" (%s of %s): %s", some(lists.Keys(same, reading.metric), 3), cells, sentence(message(same[0].Note))),
 		})
 	}
 	return shortList(items, v.problems)

@@ -2,12 +2,12 @@ package summary
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -29,10 +29,10 @@ func (s shift) lead() reading {
 }
 
 // findShifts lists what moved: worse before better, scores before costs, large before small.
-func findShifts(cells []*result.Cell) []shift {
+func findShifts(cells []*cell) []shift {
 	var candidates []reading
-	for _, cell := range cells {
-		for _, r := range readings(cell) {
+	for _, c := range cells {
+		for _, r := range readings(c) {
 			if r.Status.Moved() || r.WithTotal {
 				candidates = append(candidates, r)
 			}
@@ -44,7 +44,7 @@ func findShifts(cells []*result.Cell) []shift {
 		metric result.Metric
 	}
 	var shifts []shift
-	for _, alike := range groupBy(candidates, func(r reading) key { return key{r.cell.Total(), r.spec.Name} }) {
+	for _, alike := range lists.GroupBy(candidates, func(r reading) key { return key{r.cell.Total(), r.spec.Name} }) {
 		for _, status := range []result.Status{result.Worse, result.Better} {
 			if s := collectShift(alike, status); s.total != nil || len(s.confirmed) > 0 {
 				shifts = append(shifts, s)
@@ -55,8 +55,8 @@ func findShifts(cells []*result.Cell) []shift {
 		x, y := a.lead(), b.lead()
 		return cmp.Or(
 			trueFirst(a.status == result.Worse, b.status == result.Worse),
-			trueFirst(x.spec.HigherIsBetter(), y.spec.HigherIsBetter()),
-			trueFirst(x.cell.Suite == result.Readtool, y.cell.Suite == result.Readtool),
+			trueFirst(x.isScore(), y.isScore()),
+			trueFirst(!x.cell.isSized(), !y.cell.isSized()),
 			cmp.Compare(y.size(), x.size()),
 		)
 	})
@@ -67,7 +67,7 @@ func collectShift(alike []reading, status result.Status) shift {
 	s := shift{status: status}
 	for i, r := range alike {
 		switch {
-		case r.Status == status && isTotal(r.cell.CellID):
+		case r.Status == status && r.cell.isTotal():
 			s.total = &alike[i]
 		case r.Status == status:
 			s.confirmed = append(s.confirmed, r)
@@ -130,15 +130,14 @@ func (s shift) rows(mostConfirmed int) [][]page.Span {
 }
 
 func movedRow(prefix string, r reading) []page.Span {
-	id := r.cell.CellID
-	return append(page.Texts(prefix+caseName(id), variantName(id), r.metric(), r.base(), r.head(), r.changeWithInterval()),
-		page.Text(r.status()).In(statusTone(r.status())), flagsSpan(r.cell))
+	row := page.Texts(prefix+r.cell.caseName(), r.cell.variantName(), r.metric(), r.base(), r.head(), r.changeWithInterval())
+	return append(row, page.Text(r.status()).In(statusTone(r.status())), flagsSpan(r.cell))
 }
 
 // summaryRow stands for several cells, and gives the range of their changes.
 func summaryRow(prefix string, rest []reading, more bool) []page.Span {
 	r := rest[0]
-	noun := caseNoun(r.cell.Suite)
+	noun := r.cell.suite.CaseNoun
 	if more {
 		noun = "more " + noun
 	}
@@ -149,7 +148,7 @@ func summaryRow(prefix string, rest []reading, more bool) []page.Span {
 			span = "each " + signedRange(r.spec.Unit, low, high)
 		}
 	}
-	return append(page.Texts(prefix+count(len(rest), noun), variantName(r.cell.CellID), r.metric(), "", "", span),
+	return append(page.Texts(prefix+count(len(rest), noun), r.cell.variantName(), r.metric(), "", "", span),
 		page.Text(r.status()).In(statusTone(r.status())))
 }
 
@@ -167,7 +166,7 @@ func (v view) subjects(status result.Status) []string {
 		}
 	}
 	var subjects []string
-	for _, alike := range groupBy(leads, reading.metric) {
+	for _, alike := range lists.GroupBy(leads, reading.metric) {
 		subjects = append(subjects, subject(alike))
 	}
 	return subjects
@@ -175,23 +174,23 @@ func (v view) subjects(status result.Status) []string {
 
 // subject names one metric where it moved most.
 func subject(alike []reading) string {
-	r, id := alike[0], alike[0].cell.CellID
-	cases := distinct(alike, func(r reading) string { return r.cell.Case })
+	r, c := alike[0], alike[0].cell
+	cases := lists.Keys(alike, func(r reading) string { return r.cell.Case })
 	cases = slices.DeleteFunc(cases, func(name string) bool { return name == result.AllCases })
 	switch {
-	case !isTotal(id) && len(cases) > 1:
-		return r.metric() + " on " + count(len(cases), caseNoun(id.Suite))
-	case !isTotal(id):
-		return r.metric() + " on " + caseName(id)
-	case id.Suite == result.Hook:
-		return fmt.Sprintf("%s at %s", r.metric(), variantName(id))
+	case !c.isTotal() && len(cases) > 1:
+		return r.metric() + " on " + count(len(cases), c.suite.CaseNoun)
+	case !c.isTotal():
+		return r.metric() + " on " + c.caseName()
+	case c.isSized():
+		return r.metric() + c.inVariant()
 	}
-	return fmt.Sprintf("mean %s on %s", r.metric(), variantName(id))
+	return "mean " + r.metric() + c.inVariant()
 }
 
 // flagCodes lists a cell's flags, less noise, which a status already shows.
-func flagCodes(cell *result.Cell) string {
-	codes := distinct(cell.Flags, func(f result.Flag) string { return name(string(f.Code)) })
+func flagCodes(c *cell) string {
+	codes := lists.Keys(c.Flags, func(f result.Flag) string { return name(string(f.Code)) })
 	codes = slices.DeleteFunc(codes, func(code string) bool { return code == string(result.Noise) })
 	return strings.Join(first(codes, 4), ", ")
 }

@@ -1,12 +1,14 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -24,62 +26,56 @@ func oneLine(text string, runes int) string {
 	return page.Clip(page.Visible(strings.TrimSpace(page.Clip(text, 2*runes))), runes)
 }
 
-func isTotal(id result.CellID) bool { return id.Case == result.AllCases }
-
-func caseNoun(suite string) string {
-	if suite == result.Hook {
-		return "event"
+func (c *cell) caseName() string {
+	if c.isTotal() {
+		return "all " + c.suite.CaseNoun + "s"
 	}
-	return "task"
+	return name(c.Case)
 }
 
-func caseName(id result.CellID) string {
-	if isTotal(id) {
-		return "all " + caseNoun(id.Suite) + "s"
-	}
-	return name(id.Case)
+// size returns the variant as a number, if it is a size.
+func (c *cell) size() (int, bool) {
+	size, err := strconv.Atoi(c.Variant)
+	return size, c.isSized() && err == nil && size >= 0
 }
 
-// corpusSize returns the number of rows in a hook cell's store.
-func corpusSize(id result.CellID) (int, bool) {
-	rows, err := strconv.Atoi(id.Variant)
-	return rows, id.Suite == result.Hook && err == nil && rows >= 0
+// variantAlone names the variant without a sweep's setting.
+func (c *cell) variantAlone() string {
+	if _, ok := c.size(); ok {
+		return name(c.Variant) + " " + c.suite.SizeUnit + "s"
+	}
+	if c.Variant == result.Probe {
+		return "probe (no model)"
+	}
+	return name(c.Variant)
 }
 
-func variantName(id result.CellID) string {
-	text := name(id.Variant)
-	if _, ok := corpusSize(id); ok {
-		text += " rows"
-	} else if id.Variant == result.Probe {
-		text = "probe (no model)"
+func (c *cell) variantName() string {
+	if c.Variant == "" || c.Setting == "" {
+		return c.variantAlone() + name(c.Setting)
 	}
-	if id.Setting != "" {
-		text += ", " + name(id.Setting)
-	}
-	return text
+	return c.variantAlone() + ", " + name(c.Setting)
 }
 
-func cellName(id result.CellID) string {
-	if id.Suite == result.Hook {
-		return caseName(id) + " at " + variantName(id)
+// inVariant says where the cell was measured, as in " on probe" or " at 100 rows".
+func (c *cell) inVariant() string {
+	if c.isSized() {
+		return " at " + c.variantName()
 	}
-	return caseName(id) + " on " + variantName(id)
+	return " on " + cmp.Or(c.variantName(), c.suite.Name)
 }
 
 // cellNames names a few cells. A case that appears in several variants is named once.
-func cellNames(ids []result.CellID, most int) string {
-	cases := groupBy(ids, caseName)
+func cellNames(cells []*cell, most int) string {
+	cells = lists.Unique(cells)
+	cases := lists.Keys(cells, (*cell).caseName)
 	switch {
-	case len(ids) == 1:
-		return cellName(ids[0])
+	case len(cells) == 1:
+		return cases[0] + cells[0].inVariant()
 	case len(cases) == 1:
-		return caseName(ids[0]) + " in " + count(len(ids), "variant")
+		return cases[0] + " in " + count(len(cells), "variant")
 	}
-	names := make([]string, len(cases))
-	for i, same := range cases {
-		names[i] = caseName(same[0])
-	}
-	return some(names, most)
+	return some(cases, most)
 }
 
 // some writes "a, b and 3 more".
@@ -116,29 +112,4 @@ func sentence(text string) string {
 	return strings.TrimRight(text, ".:; ") + "."
 }
 
-// groupBy splits items by key. Groups, and the items in each, keep their first order.
-func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, seen := index[k]
-		if !seen {
-			i, index[k] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
-
-// distinct returns each item's text once, in first order.
-func distinct[T any](items []T, text func(T) string) []string {
-	var texts []string
-	for _, group := range groupBy(items, text) {
-		texts = append(texts, text(group[0]))
-	}
-	return texts
-}
-
-func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }
+func first[S ~[]T, T any](items S, most int) S { return items[:min(len(items), most)] }

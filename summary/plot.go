@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -31,15 +32,16 @@ type changeRow struct {
 func (v view) changePlots() []changePlot {
 	const mostPlots = 12
 	var all []reading
-	for _, cell := range v.cells {
-		all = append(all, slices.DeleteFunc(readings(cell), func(r reading) bool { return !r.spec.Decides || !r.measured() })...)
+	for _, c := range v.cells {
+		all = append(all, readings(c)...)
 	}
-	groups := groupBy(all, func(r reading) result.MetricSpec { return r.spec })
+	all = slices.DeleteFunc(all, func(r reading) bool { return !r.spec.Decides || !r.measured() })
+	groups := lists.GroupBy(all, func(r reading) [2]string { return [2]string{r.cell.Suite, string(r.spec.Name)} })
 	rank := map[result.Metric]int{}
 	for i, s := range slices.Backward(v.shifts) {
 		rank[s.lead().spec.Name] = i - len(v.shifts)
 	}
-	slices.SortStableFunc(groups, func(a, b []reading) int { return cmp.Compare(rank[a[0].spec.Name], rank[b[0].spec.Name]) })
+	slices.SortStableFunc(groups, func(a, b []reading) int { return rank[a[0].spec.Name] - rank[b[0].spec.Name] })
 	var plots []changePlot
 	for _, group := range first(groups, mostPlots) {
 		plot := plotChanges(group)
@@ -70,7 +72,7 @@ func plotChanges(group []reading) changePlot {
 		return cmp.Or(
 			trueFirst(a.Status == result.Worse, b.Status == result.Worse),
 			trueFirst(a.Status.Moved(), b.Status.Moved()),
-			trueFirst(isTotal(a.cell.CellID), isTotal(b.cell.CellID)),
+			trueFirst(a.cell.isTotal(), b.cell.isTotal()),
 			cmp.Compare(b.size(), a.size()),
 		)
 	})
@@ -82,7 +84,7 @@ func plotChanges(group []reading) changePlot {
 		BandWidth: axis.position(result.Band) - axis.position(-result.Band),
 	}
 	for _, r := range shown {
-		if len(plot.Rows) < mostOpen && (r.Status.Moved() || isTotal(r.cell.CellID)) {
+		if len(plot.Rows) < mostOpen && (r.Status.Moved() || r.cell.isTotal()) {
 			plot.Rows = append(plot.Rows, axis.row(r))
 		} else {
 			plot.Others = append(plot.Others, axis.row(r))
@@ -106,7 +108,7 @@ func newChangeAxis(group []reading) changeAxis {
 	for _, r := range group {
 		change, ok := r.change()
 		switch {
-		case r.base() == missing || r.head() == missing:
+		case !r.hasBothSides():
 			continue
 		case !ok: // from 0, which no axis holds: leave room, and draw it at the edge
 			change = 3
@@ -115,7 +117,7 @@ func newChangeAxis(group []reading) changeAxis {
 		}
 		// The wide interval of one noisy cell must not squeeze the others, so it may run off the edge.
 		var low, high float64
-		if r.Status.Moved() || isTotal(r.cell.CellID) {
+		if r.Status.Moved() || r.cell.isTotal() {
 			low, high, _ = r.interval()
 		}
 		for _, value := range []float64{change, low, high} {
@@ -157,10 +159,10 @@ func (a changeAxis) ticks() []tick {
 }
 
 func (a changeAxis) row(r reading) changeRow {
-	id := r.cell.CellID
 	row := changeRow{
-		Case: caseName(id), Variant: variantName(id), Values: r.values(), Change: r.changeWithInterval(),
-		Status: r.status(), Tone: statusTone(r.status()), Total: isTotal(id), Drawn: r.changeText() != missing, At: 100,
+		Case: r.cell.caseName(), Variant: r.cell.variantName(), Values: r.values(), Change: r.changeWithInterval(),
+		Status: r.status(), Tone: statusTone(r.status()), Total: r.cell.isTotal(),
+		Drawn: r.hasBothSides(), At: 100,
 	}
 	if change, ok := r.change(); ok {
 		row.At = a.position(change)

@@ -6,7 +6,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 )
 
-// growthPlot shows spawn time against corpus size. Positions run from 0 to 100.
+// growthPlot shows a latency against size. Positions run from 0 to 100.
 type growthPlot struct {
 	Caption        string
 	XTicks, YTicks []tick
@@ -19,18 +19,30 @@ type growthSide struct {
 	Segments [][2]point
 }
 
-func (v view) growthPlots() []growthPlot {
-	var plots []growthPlot
-	for _, series := range v.growth() {
-		plots = append(plots, plotGrowth(series))
+// growthPlots holds one suite's plots.
+type growthPlots struct {
+	Title string
+	Plots []growthPlot
+}
+
+func (v view) growthPlots() []growthPlots {
+	var all []growthPlots
+	for _, suite := range v.sized {
+		own := growthPlots{Title: suite.growthTitle()}
+		for _, series := range suite.growth() {
+			own.Plots = append(own.Plots, plotGrowth(series))
+		}
+		if len(own.Plots) > 0 {
+			all = append(all, own)
+		}
 	}
-	return plots
+	return all
 }
 
 func plotGrowth(series []reading) growthPlot {
-	logRows := func(r reading) float64 { return math.Log1p(float64(r.rows())) }
-	from, span := logRows(series[0]), logRows(series[len(series)-1])-logRows(series[0])
-	x := func(r reading) float64 { return 8 + 84*(logRows(r)-from)/max(span, 1e-9) }
+	logSize := func(r reading) float64 { return math.Log1p(float64(r.variantSize())) }
+	from, span := logSize(series[0]), logSize(series[len(series)-1])-logSize(series[0])
+	x := func(r reading) float64 { return 8 + 84*(logSize(r)-from)/max(span, 1e-9) }
 
 	plot := growthPlot{Caption: growthSentence(series)}
 	top := 1.0
@@ -40,13 +52,13 @@ func plotGrowth(series []reading) growthPlot {
 		top = max(top, base, head)
 		const leastApart = 20
 		if last := len(plot.XTicks) - 1; last < 0 || x(r)-plot.XTicks[last].At >= leastApart {
-			plot.XTicks = append(plot.XTicks, tick{x(r), count(r.rows(), "row")})
+			plot.XTicks = append(plot.XTicks, tick{x(r), count(r.variantSize(), r.cell.suite.SizeUnit)})
 		}
 	}
 	top = roundUp(top)
 	y := func(value float64) float64 { return 100 * (1 - max(value, 0)/top) }
 	for _, value := range []float64{0, top / 2, top} {
-		plot.YTicks = append(plot.YTicks, tick{y(value), amount(result.Milliseconds, &value)})
+		plot.YTicks = append(plot.YTicks, tick{y(value), amount(series[0].spec.Unit, &value)})
 	}
 	for _, side := range []result.Side{result.Base, result.Head} {
 		line := growthSide{Side: side}
@@ -56,7 +68,7 @@ func plotGrowth(series []reading) growthPlot {
 				measured = r.Head
 			}
 			if value, ok := known(measured); ok {
-				line.add(point{x(r), y(value), string(side) + ": " + amount(result.Milliseconds, measured)})
+				line.add(point{x(r), y(value), string(side) + ": " + amount(series[0].spec.Unit, measured)})
 			}
 		}
 		plot.Sides = append(plot.Sides, line)

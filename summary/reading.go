@@ -13,39 +13,41 @@ import (
 // reading is one metric of one cell or total.
 type reading struct {
 	result.Comparison
-	cell *result.Cell
+	cell *cell
 	spec result.MetricSpec
 }
 
-// readings lists a cell's metrics in the usual order, then a few that this version does not know.
-func readings(cell *result.Cell) []reading {
-	const mostMetrics = 16
-	specs := cell.CellID.Metrics()
-	for _, name := range slices.Sorted(maps.Keys(cell.Metrics)) {
-		if len(specs) < mostMetrics && !slices.ContainsFunc(specs, func(s result.MetricSpec) bool { return s.Name == name }) {
-			specs = append(specs, result.MetricSpec{Name: name, Decides: cell.Metrics[name].Status.Moved()})
+// readings lists a cell's metrics in their suite's order, then a few that its description lacks.
+func readings(c *cell) []reading {
+	specs := c.suite.MetricsOf(c.Variant)
+	for _, name := range slices.Sorted(maps.Keys(c.Metrics)) {
+		if _, described := c.suite.Metric(name); !described && len(specs) < mostMetrics {
+			specs = append(specs, result.MetricSpec{Name: name, Decides: c.Metrics[name].Status.Moved()})
 		}
 	}
 	var all []reading
 	for _, spec := range specs {
-		if comparison, ok := cell.Metrics[spec.Name]; ok {
-			all = append(all, reading{comparison, cell, spec})
+		if comparison, ok := c.Metrics[spec.Name]; ok {
+			all = append(all, reading{comparison, c, spec})
 		}
 	}
 	return all
 }
 
 // readingOf returns a known metric of a cell. If the cell lacks it, the values are missing.
-func readingOf(cell *result.Cell, metric result.Metric) reading {
-	spec, _ := metric.Spec()
-	return reading{cell.Metrics[metric], cell, spec}
+func readingOf(c *cell, metric result.Metric) reading {
+	spec, _ := c.suite.Metric(metric)
+	return reading{c.Metrics[metric], c, spec}
 }
 
 func (r reading) metric() string { return name(string(r.spec.Name)) }
 func (r reading) base() string   { return amount(r.spec.Unit, r.Base) }
 func (r reading) head() string   { return amount(r.spec.Unit, r.Head) }
 
-func (r reading) measured() bool { return r.base() != missing || r.head() != missing }
+func (r reading) isScore() bool { return r.spec.Name == r.cell.suite.Score }
+
+func (r reading) measured() bool     { return orNull(r.Base) != nil || orNull(r.Head) != nil }
+func (r reading) hasBothSides() bool { return orNull(r.Base) != nil && orNull(r.Head) != nil }
 
 // change returns the judge's estimate, or else what the two values imply.
 // It is false when a side is missing, or when a cost rose from 0.
@@ -90,7 +92,7 @@ func (r reading) changeText() string {
 	if change, ok := r.change(); ok {
 		return signed(r.spec.Unit, change)
 	}
-	if r.base() == missing || r.head() == missing {
+	if !r.hasBothSides() {
 		return missing
 	}
 	return "from 0"
@@ -100,7 +102,7 @@ func (r reading) changeWithInterval() string {
 	if low, high, ok := r.interval(); ok {
 		return r.changeText() + " (" + signedRange(r.spec.Unit, low, high) + ")"
 	}
-	if r.Exact && r.changeText() != missing {
+	if r.Exact && r.hasBothSides() {
 		return r.changeText() + " (exact)"
 	}
 	return r.changeText()
@@ -120,7 +122,7 @@ func (r reading) values() string {
 
 // valuesAndChange adds the change when it is past the band.
 func (r reading) valuesAndChange() string {
-	if r.Status == result.Same || r.base() == r.head() || r.changeText() == missing {
+	if r.Status == result.Same || r.base() == r.head() || !r.hasBothSides() {
 		return r.values()
 	}
 	return r.values() + " (" + r.changeText() + ")"

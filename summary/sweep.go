@@ -4,22 +4,23 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
 // settingTables puts a sweep's settings side by side, for the totals or for the cells.
 func (v view) settingTables(totals bool) []page.Block {
 	const columnsPerTable, mostSettings = 4, 256
-	cells := v.where(func(c *result.Cell) bool { return c.Setting != "" && isTotal(c.CellID) == totals })
-	settings := distinct(cells, func(c *result.Cell) string { return c.Setting })
+	cells := v.where(func(c *cell) bool { return c.Setting != "" && c.isTotal() == totals })
+	settings := lists.Keys(cells, func(c *cell) string { return c.Setting })
 	if len(settings) < 2 {
 		return nil
 	}
 	var all []reading
-	for _, cell := range cells {
-		all = append(all, slices.DeleteFunc(readings(cell), func(r reading) bool { return !r.spec.Decides })...)
+	for _, c := range cells {
+		all = append(all, slices.DeleteFunc(readings(c), func(r reading) bool { return !r.spec.Decides })...)
 	}
-	groups := groupBy(all, func(r reading) [4]string {
+	groups := lists.GroupBy(all, func(r reading) [4]string {
 		return [4]string{r.cell.Suite, r.cell.Case, r.cell.Variant, string(r.spec.Name)}
 	})
 	blocks := paragraph("Each figure is base → head. In brackets is head against head under " + name(settings[0]) +
@@ -47,14 +48,12 @@ func settingRow(group []reading, settings []string, reference string) []page.Spa
 		}
 		return reading{}
 	}
-	id := group[0].cell.CellID
-	id.Setting = ""
-	row := page.Texts(caseName(id), variantName(id), group[0].metric())
+	row := page.Texts(group[0].cell.caseName(), group[0].cell.variantAlone(), group[0].metric())
 	for _, setting := range settings {
 		r := find(setting)
 		text := r.values()
 		across := reading{Comparison: result.Comparison{Base: find(reference).Head, Head: r.Head}, spec: r.spec}
-		if setting != reference && across.changeText() != missing {
+		if setting != reference && across.hasBothSides() {
 			text += " (" + across.changeText() + ")"
 		}
 		row = append(row, page.Text(text))

@@ -12,12 +12,17 @@ import (
 // runner's log. What moved and the verdict come last, where the eye lands.
 func Terminal(report *result.Report, color bool) string {
 	v := newView(report, Context{}, complete)
-	// A terminal has no fold in which to find the other hook events that moved.
+	// A terminal has no fold in which to find the other cases that moved.
 	v.perShift, v.differences = mostRows, brief.differences
 	return page.Terminal(color, slices.Concat(
 		[]page.Block{v.scopeLine(true)},
-		v.section("Tasks (base → head)", append(narrowMeans(v.tasks()), sameNote(v.tasks())...)...),
-		v.section("Hook (base → head)", append(narrowMeans(v.where(isHookTotal)), v.growthSentences()...)...),
+		each(v.plain, func(s suiteView) []page.Block {
+			return s.section(s.casesTitle(), append(narrowMeans(s.cells), sameNote(s.cells)...)...)
+		}),
+		each(v.sized, func(s suiteView) []page.Block {
+			totals := narrowMeans(s.where((*cell).isTotal))
+			return s.section(capitalised(s.suite.Name)+" (base → head)", append(totals, s.growthSentences()...)...)
+		}),
 		v.section("Settings side by side", v.settingTables(true)...),
 		v.section("Flags", list(v.runFlags(), v.flagLegend(), v.unknowns())...),
 		v.section("Problems", list(v.problemList())...),
@@ -39,23 +44,25 @@ func Table(header []string, rows [][]string) string {
 
 // Plan returns what a run would measure, for --dry-run.
 func Plan(run result.Run) string {
+	planned := &result.Report{Base: run.Base, Head: run.Head, Filter: run.Filter, Flags: run.Flags, Suites: run.Suites}
+	v := newView(planned, Context{}, complete)
 	var rows [][]page.Span
 	pairs, paid := 0, 0
-	for _, cell := range run.Cells {
+	for _, c := range run.Cells {
 		shard := ""
 		if run.Shard.Count > 1 {
-			if cell.Shard != run.Shard.Index {
+			if c.Shard != run.Shard.Index {
 				continue
 			}
-			shard = fmt.Sprintf("%d/%d", cell.Shard, run.Shard.Count)
+			shard = fmt.Sprintf("%d/%d", c.Shard, run.Shard.Count)
 		}
-		rows = append(rows, page.Texts(name(cell.Suite), caseName(cell.CellID), variantName(cell.CellID), fmt.Sprint(cell.Reps), shard))
-		pairs += cell.Reps
-		if cell.UsesModel() {
-			paid += cell.Reps
+		named := v.cellNamed(c.CellID)
+		rows = append(rows, page.Texts(named.suite.Name, named.caseName(), named.variantName(), fmt.Sprint(c.Reps), shard))
+		pairs += c.Reps
+		if named.suite.UsesModel(c.Variant) {
+			paid += c.Reps
 		}
 	}
-	v := newView(&result.Report{Base: run.Base, Head: run.Head, Filter: run.Filter, Flags: run.Flags}, Context{}, complete)
 	cost := "None calls a model."
 	if paid > 0 {
 		cost = "Models are called in " + count(2*paid, "trial") + "."

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -35,9 +36,9 @@ type turn struct {
 // dialogues returns the samples that fit in the page, those of cells that moved first, and counts the rest.
 func (v view) dialogues(samples []result.Pair) (shown []dialogue, omitted int) {
 	const mostOpen, mostBytes = 3, 1_000_000
-	cells := map[result.CellID]*result.Cell{}
-	for _, cell := range v.cells {
-		cells[cell.CellID] = cell
+	cells := map[result.CellID]*cell{}
+	for _, c := range v.cells {
+		cells[c.CellID] = c
 	}
 	rank := map[result.CellID]int{}
 	for i, s := range slices.Backward(v.shifts) {
@@ -52,10 +53,11 @@ func (v view) dialogues(samples []result.Pair) (shown []dialogue, omitted int) {
 		if size > mostBytes {
 			break
 		}
-		d := dialogue{Case: caseName(pair.Cell), Variant: variantName(pair.Cell), Rows: dialogueRows(pair)}
+		named := v.cellNamed(pair.Cell)
+		d := dialogue{Case: named.caseName(), Variant: named.variantName(), Rows: dialogueRows(pair)}
 		d.Open = rank[pair.Cell] < 0 && len(shown) < mostOpen
-		if cell := cells[pair.Cell]; cell != nil {
-			d.Outcome, d.Tone = cellStatus(cell)
+		if c := cells[pair.Cell]; c != nil {
+			d.Outcome, d.Tone = cellStatus(c)
 		}
 		size += d.size()
 		shown = append(shown, d)
@@ -77,11 +79,13 @@ func (d dialogue) size() int {
 
 func dialogueRows(pair result.Pair) []dialogueRow {
 	baseTrial, headTrial := cmp.Or(pair.Base, &result.Trial{}), cmp.Or(pair.Head, &result.Trial{})
-	base, head := cmp.Or(baseTrial.Transcript, &result.Transcript{}), cmp.Or(headTrial.Transcript, &result.Transcript{})
+	base := cmp.Or(baseTrial.Transcript, &result.Transcript{})
+	head := cmp.Or(headTrial.Transcript, &result.Transcript{})
 	rows := openingRows(base, head)
 	baseSteps, headSteps := turns(base.Steps), turns(head.Steps)
 	marked := -1
-	if d := pair.Difference; d != nil && d.Kind == result.InToolResult &&
+	d := pair.Difference
+	if d != nil && d.Kind == result.InToolResult &&
 		d.BaseStep >= 0 && d.BaseStep < len(baseSteps) && d.HeadStep >= 0 && d.HeadStep < len(headSteps) {
 		// One side may have said more on the way. Pad the other, so that the two results share a row.
 		rows = append(rows, zip(baseSteps[:d.BaseStep], headSteps[:d.HeadStep])...)
@@ -105,13 +109,14 @@ func dialogueRows(pair result.Pair) []dialogueRow {
 func openingRows(base, head *result.Transcript) []dialogueRow {
 	var rows []dialogueRow
 	if base.System != head.System {
-		rows = append(rows, newRow(turn{Role: "system prompt", Text: base.System}, turn{Role: "system prompt", Text: head.System}))
+		const role = "system prompt"
+		rows = append(rows, newRow(turn{Role: role, Text: base.System}, turn{Role: role, Text: head.System}))
 	}
 	if base.Prompt != "" || head.Prompt != "" {
 		rows = append(rows, newRow(turn{Role: "prompt", Text: base.Prompt}, turn{Role: "prompt", Text: head.Prompt}))
 	}
 	baseTools, headTools := offered(base.Tools), offered(head.Tools)
-	names := distinct(slices.Concat(base.Tools, head.Tools), func(t result.Tool) string { return t.Name })
+	names := lists.Keys(slices.Concat(base.Tools, head.Tools), func(t result.Tool) string { return t.Name })
 	slices.Sort(names)
 	for _, tool := range names {
 		if row := newRow(baseTools[tool], headTools[tool]); !row.Same {
@@ -132,7 +137,8 @@ func offered(tools []result.Tool) map[string]turn {
 func turns(steps []result.Step) []turn {
 	all := make([]turn, len(steps))
 	for i, step := range steps {
-		t := turn{Role: "tool call", Call: step.Tool + " " + step.Arguments, Text: step.Text, Failed: step.IsError || step.TimedOut}
+		t := turn{Role: "tool call", Call: step.Tool + " " + step.Arguments, Text: step.Text}
+		t.Failed = step.IsError || step.TimedOut
 		switch {
 		case step.Tool == "":
 			t.Role, t.Call = "reply", ""

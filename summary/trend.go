@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 // The trend chart's geometry, in pixels.
@@ -21,7 +22,7 @@ const (
 	plotHeight  = 120
 )
 
-const trendRuns, trendSeries = 100, 6
+const trendRuns, trendSeries, trendPanels = 100, 6, 12
 
 type trendPage struct {
 	Width, Height, Left, Right, Legend int
@@ -62,7 +63,7 @@ func (l trendLine) Path() string {
 	return strings.Join(pairs, " ")
 }
 
-// TrendChart draws head's accuracy and tokens over the last 100 full runs of
+// TrendChart draws head's figures over the last 100 full runs of
 // a history.jsonl, as an SVG file. Lines that it cannot read are skipped and counted.
 func TrendChart(history []byte) ([]byte, error) {
 	all, unread := readHistory(history)
@@ -78,7 +79,7 @@ func TrendChart(history []byte) ([]byte, error) {
 	if len(runs) > 0 {
 		chart.First, chart.Last = runs[0].label(), runs[len(runs)-1].label()
 	}
-	for _, metric := range portableMetrics {
+	for _, metric := range chartedMetrics(runs) {
 		if panel := drawPanel(runs, metric); len(panel.Series) > 0 {
 			panel.Top = trendTop + len(chart.Panels)*panelHeight + 30
 			chart.Panels = append(chart.Panels, panel)
@@ -90,6 +91,15 @@ func TrendChart(history []byte) ([]byte, error) {
 		return nil, fmt.Errorf("draw the trend chart: %w", err)
 	}
 	return out.Bytes(), nil
+}
+
+// chartedMetrics lists the runs' metrics, those of the newest first.
+func chartedMetrics(runs []historyRun) []result.Metric {
+	var figures []historyFigure
+	for _, run := range slices.Backward(runs) {
+		figures = append(figures, run.Totals...)
+	}
+	return first(lists.Keys(figures, func(f historyFigure) result.Metric { return f.Metric }), trendPanels)
 }
 
 func trendNote(shown, partial, unread int) string {
@@ -122,16 +132,19 @@ func drawPanel(runs []historyRun, metric result.Metric) trendPanel {
 	}
 	var samples []sample
 	largest := 0.0
+	spec, _ := metric.Spec()
 	// Newest first, so that the series still in use are the ones kept.
 	for i, run := range slices.Backward(runs) {
 		for _, f := range run.Totals {
 			if value, ok := known(f.Head); ok && value >= 0 && f.Metric == metric {
-				samples = append(samples, sample{i, variantName(result.CellID{Suite: f.Suite, Variant: f.Variant, Setting: f.Setting}), value})
+				total := newCell(nil, &result.Cell{CellID: result.CellID{Suite: f.Suite, Variant: f.Variant, Setting: f.Setting}})
+				samples = append(samples, sample{i, cmp.Or(total.variantName(), total.suite.Name), value})
+				spec.Unit = cmp.Or(f.Unit, spec.Unit)
 			}
 		}
 	}
-	groups := groupBy(samples, func(s sample) string { return s.series })
-	panel := trendPanel{Title: string(metric)}
+	groups := lists.GroupBy(samples, func(s sample) string { return s.series })
+	panel := trendPanel{Title: name(string(metric))}
 	if len(groups) > trendSeries {
 		panel.Title += fmt.Sprintf(" (%d of %d series)", trendSeries, len(groups))
 		groups = groups[:trendSeries]
@@ -139,7 +152,6 @@ func drawPanel(runs []historyRun, metric result.Metric) trendPanel {
 	for _, s := range slices.Concat(groups...) {
 		largest = max(largest, s.value)
 	}
-	spec, _ := metric.Spec()
 	top := roundUp(max(largest, 1))
 	for _, value := range []float64{0, top / 2, top} {
 		panel.Ticks = append(panel.Ticks, tick{plotHeight * (1 - value/top), amount(spec.Unit, &value)})
@@ -148,7 +160,8 @@ func drawPanel(runs []historyRun, metric result.Metric) trendPanel {
 		line := trendLine{Name: oneLine(series[0].series, 34), LabelY: 6 + 20*i}
 		for _, s := range first(series, trendRuns) {
 			x := plotLeft + plotWidth*(float64(s.run)+0.5)/float64(len(runs))
-			line.Points = append(line.Points, point{x, plotHeight * (1 - s.value/top), runs[s.run].label() + ": " + amount(spec.Unit, &s.value)})
+			label := runs[s.run].label() + ": " + amount(spec.Unit, &s.value)
+			line.Points = append(line.Points, point{x, plotHeight * (1 - s.value/top), label})
 		}
 		panel.Series = append(panel.Series, line)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -89,11 +90,8 @@ func Headline(report *result.Report) string {
 func (v view) scopeLine(abbreviate bool) page.Line {
 	line := slices.Concat(revisionSpans("base", v.Base, abbreviate), page.Texts(" → "), revisionSpans("head", v.Head, abbreviate))
 	add := func(text string) { line = append(line, page.Text(" · "+text)) }
-	if models := v.variants(result.Readtool); len(models) > 0 {
-		add(some(models, 4))
-	}
-	if sizes := v.variants(result.Hook); len(sizes) > 0 {
-		add("hook at " + strings.ReplaceAll(some(sizes, 4), " rows", "") + " rows")
+	for _, suite := range v.everySuite() {
+		add(suite.scope())
 	}
 	if coverage := v.coverage(); coverage != "" {
 		add(coverage)
@@ -103,7 +101,8 @@ func (v view) scopeLine(abbreviate bool) page.Line {
 		line = append(line, page.Code(message(v.Filter)))
 	}
 	if v.selfReported() {
-		add("self-reported: measured by " + cmp.Or(message(v.context.MeasuredBy), "the pull request's own workflow") + ", not verified")
+		measurer := cmp.Or(message(v.context.MeasuredBy), "the pull request's own workflow")
+		add("self-reported: measured by " + measurer + ", not verified")
 	}
 	return line
 }
@@ -120,10 +119,19 @@ func revisionSpans(side string, revision result.Revision, abbreviate bool) []pag
 	return spans
 }
 
-func (v view) variants(suite string) []string {
-	return distinct(v.where(func(c *result.Cell) bool { return c.Suite == suite }), func(c *result.Cell) string {
-		return variantName(result.CellID{Suite: c.Suite, Variant: c.Variant})
-	})
+// scope lists the variants that were measured. Models need no suite's name beside them.
+func (v suiteView) scope() string {
+	variants := some(lists.Keys(v.cells, (*cell).variantAlone), 4)
+	switch {
+	case v.suite.SizeUnit != "":
+		sizes := some(lists.Keys(v.cells, func(c *cell) string { return name(c.Variant) }), 4)
+		return v.suite.Name + " at " + sizes + " " + v.suite.SizeUnit + "s"
+	case v.suite.Models:
+		return variants
+	case variants == "":
+		return v.suite.Name
+	}
+	return v.suite.Name + " on " + variants
 }
 
 func (v view) coverage() string {

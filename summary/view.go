@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -28,33 +29,34 @@ const mostRows = 5000
 type view struct {
 	*result.Report
 	detail
-	context Context
-	cells   []*result.Cell // by variant, each variant's total after its cells
-	shifts  []shift
+	context      Context
+	cells        []*cell // by variant, each variant's total after its cells
+	shifts       []shift
+	plain, sized []suiteView // the suites, by whether their variants are sizes
 }
 
 func newView(report *result.Report, context Context, detail detail) view {
-	var all []*result.Cell
+	var all []*cell
 	for _, cells := range [][]result.Cell{report.Cells, report.Totals} {
 		for i := range cells {
-			all = append(all, &cells[i])
+			all = append(all, newCell(report.Suites, &cells[i]))
 		}
 	}
 	if !slices.ContainsFunc(all, isMeasured) {
 		// After a failed build, dozens of empty rows would only bury the cause.
-		all = slices.DeleteFunc(all, func(c *result.Cell) bool { return len(c.Flags) == 0 })
+		all = slices.DeleteFunc(all, func(c *cell) bool { return len(c.Flags) == 0 })
 	}
-	all = slices.Concat(groupBy(all, func(c *result.Cell) result.CellID { return c.Total() })...)
-	return view{Report: report, detail: detail, context: context, cells: all, shifts: findShifts(all)}
+	all = slices.Concat(lists.GroupBy(all, func(c *cell) result.CellID { return c.Total() })...)
+	v := view{Report: report, detail: detail, context: context, cells: all, shifts: findShifts(all)}
+	v.plain, v.sized = v.suiteViews(false), v.suiteViews(true)
+	return v
 }
 
-func (v view) where(keep func(*result.Cell) bool) []*result.Cell {
-	return slices.DeleteFunc(slices.Clone(v.cells), func(c *result.Cell) bool { return !keep(c) })
+func (v view) where(keep func(*cell) bool) []*cell {
+	return slices.DeleteFunc(slices.Clone(v.cells), func(c *cell) bool { return !keep(c) })
 }
 
-func isMeasured(cell *result.Cell) bool { return slices.ContainsFunc(readings(cell), reading.measured) }
-
-func isHookTotal(cell *result.Cell) bool { return cell.Suite == result.Hook && isTotal(cell.CellID) }
+func isMeasured(c *cell) bool { return slices.ContainsFunc(readings(c), reading.measured) }
 
 // section puts a heading over blocks, and is empty when they are.
 func (v view) section(title string, blocks ...page.Block) []page.Block {

@@ -40,12 +40,15 @@ func (r *run) driveServer(session *gateway.Session, command proc.Command) (gatew
 		system: strings.TrimSpace(fmt.Sprintf(systemPrompt, r.launch.Vars["WORKSPACE"]) + "\n\n" + tools.instructions),
 	}
 	_, switched := r.suite.switched.Load(start.model)
-	if switched || start.model != result.Probe && r.suite.gateway.PrefersResponses(start.model) {
-		err = converse(session, newResponsesDialogue(session, start), tools)
-	} else if err = converse(session, newChatDialogue(session, start), tools); needsResponses(err) {
+	prefersResponses := start.model != result.Probe && r.suite.provider.PrefersResponses(start.model)
+	if !switched && !prefersResponses {
+		err = converse(session, newChatDialogue(session, start), tools)
+		if !needsResponses(err) {
+			return session.End(), err
+		}
 		r.suite.switched.Store(start.model, true)
-		err = converse(session, newResponsesDialogue(session, start), tools)
 	}
+	err = converse(session, newResponsesDialogue(session, start), tools)
 	return session.End(), err
 }
 

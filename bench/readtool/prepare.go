@@ -13,22 +13,24 @@ import (
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/model/wire"
-	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
 // Prepare checks the key, writes the workspaces and starts each side once. It calls no model.
 func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
-	return s.redactError(s.prepare(ctx, cells))
+	return s.secrets.HideInError(s.prepare(ctx, cells))
 }
 
 func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
-	cells = slices.DeleteFunc(slices.Clone(cells), func(cell result.CellID) bool { return cell.Suite != result.Readtool })
+	cells = slices.DeleteFunc(slices.Clone(cells), func(id result.CellID) bool { return id.Suite != result.Readtool })
 	if len(cells) == 0 {
 		return nil
 	}
 	s.unrefused = cells
-	if err := s.openGateway(cells); err != nil {
+	if err := s.openProvider(cells); err != nil {
+		return err
+	}
+	if err := s.openGateway(); err != nil {
 		return err
 	}
 	for _, cell := range cells {
@@ -36,11 +38,11 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		if !ok {
 			return fmt.Errorf("there is no task %q", cell.Case)
 		}
-		if err := s.worlds.addTemplate(s.setup.ConfigRoot, chosen.Workspace); err != nil {
+		if err := s.pool.addTemplate(s.setup.ConfigRoot, chosen.Workspace); err != nil {
 			return fmt.Errorf("task %s: %w", chosen.ID, err)
 		}
 	}
-	usesProbe := slices.ContainsFunc(cells, func(cell result.CellID) bool { return !cell.UsesModel() })
+	usesProbe := slices.ContainsFunc(cells, func(cell result.CellID) bool { return !usesModel(cell) })
 	for _, side := range slices.Sorted(maps.Keys(s.setup.Sides)) {
 		if err := s.scout(ctx, side, s.tasks[cells[0].Case], cells[0].Variant, usesProbe); err != nil {
 			return fmt.Errorf("%s: %w", side, err)
@@ -52,20 +54,28 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 	return nil
 }
 
-func (s *Suite) openGateway(cells []result.CellID) (err error) {
-	var provider gateway.Provider
-	if at := slices.IndexFunc(cells, result.CellID.UsesModel); at >= 0 {
-		provider.Name, provider.Secrets = s.config.Readtool.Provider, mask.New(s.setup.Host.Keys(s.config, shortestWireKey))
-		if provider.Provider, err = s.config.ResolveProvider(provider.Name); err != nil {
-			return err
-		}
-		// A pasted key often ends in a newline.
-		if provider.Key = strings.TrimSpace(s.setup.Host.Getenv(provider.KeyEnv)); provider.KeyEnv != "" && provider.Key == "" {
-			return fmt.Errorf("%s is not set, and provider %q needs it for model %s; set it, or run with --model probe, which needs no key",
-				provider.KeyEnv, provider.Name, cells[at].Variant)
-		}
+// openProvider readies the provider if any cell needs it.
+func (s *Suite) openProvider(cells []result.CellID) error {
+	at := slices.IndexFunc(cells, usesModel)
+	if at < 0 {
+		return nil
 	}
-	s.gateway = gateway.New(provider)
+	name := s.config.Readtool.Provider
+	settings, err := s.config.ResolveProvider(name)
+	if err != nil {
+		return err
+	}
+	key := strings.TrimSpace(s.setup.Host.Getenv(settings.KeyEnv)) // a pasted key often ends in a newline
+	if settings.KeyEnv != "" && key == "" {
+		return fmt.Errorf("%s is not set, and provider %q needs it for model %s; "+
+			"set it, or run with --model probe, which needs no key", settings.KeyEnv, name, cells[at].Variant)
+	}
+	s.provider = gateway.NewProvider(name, settings, key, s.setup.Host.Keys(s.config))
+	return nil
+}
+
+func (s *Suite) openGateway() (err error) {
+	s.gateway = gateway.New()
 	for _, checkout := range s.setup.Sides {
 		if checkout.Config.Readtool.Agent != "" && s.baseURL == "" {
 			s.baseURL, err = s.gateway.Listen()
@@ -76,10 +86,10 @@ func (s *Suite) openGateway(cells []result.CellID) (err error) {
 
 // scout runs a side up to its first request, to see that it starts and which tools it offers.
 func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, model string, usesProbe bool) error {
-	place := s.worlds.take()
-	defer s.worlds.give(place)
-	r := s.newRun(side, first, model, place)
-	r.serving.Scout = true
+	dirs := s.pool.take()
+	defer s.pool.give(dirs)
+	r := s.newRun(side, first, model, dirs)
+	r.serving.Scout, r.serving.Upstream = true, probeUpstream
 	r.serving.Timeout = min(r.serving.Timeout, 2*r.startLimit())
 	record, err := r.perform(ctx)
 	switch {
@@ -88,9 +98,11 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	case record.Protocol == "":
 		return record.Err
 	case usesProbe && r.isAgent() && record.Protocol != wire.Chat:
-		return gateway.ProbeCannotDrive(record.Protocol)
+		return fmt.Errorf("the agent speaks %s, and the probe only %s; point the agent at that API, "+
+			"or replace probe in readtool.models with a real model", record.Protocol.Title(), wire.Chat.Title())
 	}
-	s.tools[side] = s.redact(result.Trial{Transcript: &record.Transcript}).Transcript.Tools
+	s.secrets.HideInTrial(&result.Trial{Transcript: &record.Transcript})
+	s.tools[side] = record.Transcript.Tools
 	return nil
 }
 

@@ -10,31 +10,38 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
+var probeUpstream = gateway.Script(probe.Next)
+
 // run is one trial in the making.
 type run struct {
 	suite   *Suite
 	config  *config.Readtool // as this side sees it
 	task    task.Task
-	world   *world
+	dirs    *trialDirs
 	launch  subject.Launch
 	serving gateway.Trial
 }
 
-func (s *Suite) newRun(side result.Side, chosen task.Task, model string, place *world) *run {
+func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *trialDirs) *run {
 	checkout := s.setup.Sides[side]
 	cfg := checkout.Config.Readtool
 	r := &run{
-		suite: s, config: cfg, task: chosen, world: place,
-		launch:  subject.Launch{Checkout: checkout, Vars: place.vars(), Env: cfg.Env},
+		suite: s, config: cfg, task: chosen, dirs: dirs,
+		launch:  subject.Launch{Checkout: checkout, Vars: dirs.vars(), Env: cfg.Env},
 		serving: gateway.Trial{Model: model, Prompt: chosen.Prompt, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
 	}
-	hidden := place.vars()
+	r.serving.Upstream = probeUpstream
+	if model != result.Probe {
+		r.serving.Upstream = s.provider
+	}
+	hidden := dirs.vars()
 	hidden["REV"] = checkout.Dir
 	r.launch.Vars["PROMPT"], r.launch.Vars["MODEL"] = chosen.Prompt, model
 	if r.isAgent() {
@@ -62,7 +69,7 @@ func (r *run) startLimit() time.Duration {
 
 // perform runs the trial. The subject's failure is in the record; an error ends the whole run.
 func (r *run) perform(ctx context.Context) (gateway.Record, error) {
-	command, err := r.stage()
+	command, err := r.setUp()
 	if err != nil {
 		return gateway.Record{}, err
 	}
@@ -85,13 +92,13 @@ func (r *run) perform(ctx context.Context) (gateway.Record, error) {
 	return record, nil
 }
 
-// stage makes the world fresh and returns the command to start in it.
-func (r *run) stage() (proc.Command, error) {
+// setUp resets the folders and returns the command to start in them.
+func (r *run) setUp() (proc.Command, error) {
 	host := r.suite.setup.Host
-	if err := r.suite.worlds.reset(r.world, r.task.Workspace); err != nil {
+	if err := r.suite.pool.reset(r.dirs, r.task.Workspace); err != nil {
 		return proc.Command{}, err
 	}
-	if err := r.world.writeFiles(r.config.Files, host.Scope(r.launch)); err != nil {
+	if err := r.dirs.writeFiles(r.config.Files, host.Scope(r.launch)); err != nil {
 		return proc.Command{}, err
 	}
 	return host.Command(r.launch, cmp.Or(r.config.Agent, r.config.MCP))

@@ -1,7 +1,7 @@
 // Package readtool runs agent tasks on a subject: an MCP server behind our own
 // agent loop, or an agent program.
 //
-// It gives each trial its world and scores it. Package gateway carries and
+// It gives each trial its folders and scores it. Package gateway carries and
 // measures the model calls, and package bench decides what to run.
 package readtool
 
@@ -16,8 +16,8 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -26,11 +26,12 @@ type Suite struct {
 	setup   subject.Setup
 	config  *config.Config // head's; only the subject's command, env and files differ by side
 	tasks   map[string]task.Task
-	secrets mask.Mask
-	worlds  worlds
+	secrets secrets.Set
+	pool    dirPool
 
 	gateway  *gateway.Gateway
-	baseURL  string // the gateway's, when a side is an agent
+	provider *gateway.Provider // nil when only the probe runs
+	baseURL  string            // the gateway's, when a side is an agent
 	tools    map[result.Side][]result.Tool
 	switched sync.Map // the models that turned out to need the Responses API
 	unpriced sync.Once
@@ -55,8 +56,8 @@ func New(setup subject.Setup) (*Suite, error) {
 		setup.Logf = func(string, ...any) {}
 	}
 	s := &Suite{
-		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: mask.New(setup.Host.Secrets(cfg)),
-		worlds: worlds{scratch: setup.Scratch, templates: map[string]string{}}, tools: map[result.Side][]result.Tool{},
+		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: setup.Host.TrialSecrets(cfg),
+		pool: dirPool{scratch: setup.Scratch, templates: map[string]string{}}, tools: map[result.Side][]result.Tool{},
 	}
 	for _, t := range tasks {
 		s.tasks[t.ID] = t
@@ -67,20 +68,20 @@ func New(setup subject.Setup) (*Suite, error) {
 // RunPair runs the trials one after the other, at the same paths.
 func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
 	chosen, ok := s.tasks[request.Cell.Case]
-	if !ok || s.gateway == nil {
+	if !ok || s.gateway == nil || usesModel(request.Cell) && s.provider == nil {
 		return nil, fmt.Errorf("%s was not prepared", request.Cell)
 	}
-	place := s.worlds.take()
-	defer s.worlds.give(place)
+	dirs := s.pool.take()
+	defer s.pool.give(dirs)
 
 	var tape *gateway.Tape
-	if s.config.Readtool.Share && request.Cell.UsesModel() && len(request.Order) == 2 {
+	if s.config.Readtool.Share && usesModel(request.Cell) && len(request.Order) == 2 {
 		tape = &gateway.Tape{}
 	}
 	var trials []result.Trial
 	var refusals []error
 	for position, side := range request.Order {
-		r := s.newRun(side, chosen, request.Cell.Variant, place)
+		r := s.newRun(side, chosen, request.Cell.Variant, dirs)
 		if position == 0 {
 			r.serving.Record = tape
 		} else {
@@ -88,15 +89,17 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		}
 		record, err := r.perform(ctx)
 		if err != nil {
-			return nil, s.redactError(err)
+			return nil, s.secrets.HideInError(err)
 		}
 		if kindOf(record.Err, gateway.Rejected, gateway.Overflow, gateway.Forbidden) {
 			refusals = append(refusals, record.Err)
 		}
-		trials = append(trials, s.redact(r.score(record)))
+		trial := r.score(record)
+		s.secrets.HideInTrial(&trial)
+		trials = append(trials, trial)
 	}
 	if len(refusals) > 0 && len(refusals) == len(trials) && s.refusesEveryTask(request.Cell) {
-		return nil, s.redactError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, refusals[0]))
+		return nil, s.secrets.HideInError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, refusals[0]))
 	}
 	s.warnIfUnpriced(request.Cell.Variant, trials)
 	return trials, nil
@@ -110,7 +113,7 @@ func (s *Suite) refusesEveryTask(refused result.CellID) bool {
 	s.unrefused = slices.DeleteFunc(s.unrefused, func(cell result.CellID) bool {
 		return cell.Case == refused.Case && cell.Variant == refused.Variant
 	})
-	return !s.gateway.HasAnswered(refused.Variant) &&
+	return !s.provider.HasAnswered(refused.Variant) &&
 		!slices.ContainsFunc(s.unrefused, func(cell result.CellID) bool { return cell.Variant == refused.Variant })
 }
 
@@ -135,8 +138,12 @@ func (s *Suite) Tools(_ context.Context, side result.Side) ([]result.Tool, error
 
 // Close stops the gateway. No process outlives its trial.
 func (s *Suite) Close() error {
-	if s.gateway == nil {
-		return nil
+	if s.provider != nil {
+		s.provider.Close()
 	}
-	return s.gateway.Close()
+	var err error
+	if s.gateway != nil {
+		err = s.gateway.Close()
+	}
+	return errors.Join(err, s.setup.Release())
 }

@@ -1,7 +1,7 @@
 // Package result defines what a run measures and what it concludes.
 //
-// These types are the stored format, so a JSON name never changes. Package
-// store reads and writes them, bench fills them in, and summary words them.
+// These types are the stored format, so a JSON name never changes. Package bench
+// fills them in, summary words them, and bench/folder reads them from disk.
 package result
 
 import "strings"
@@ -28,13 +28,11 @@ func (s Side) Other() Side {
 
 // Names with a fixed meaning in a CellID.
 const (
-	Readtool = "readtool" // the suite of agent tasks
-	Hook     = "hook"     // the suite of hook events
-	Probe    = "probe"    // the variant that uses no model
-	AllCases = "all"      // the case of a total
+	Probe    = "probe" // the variant that uses no model
+	AllCases = "all"   // the case of a total
 )
 
-// CellID names one case in one variant: a task with a model, or an event at a corpus size.
+// CellID names one case in one variant, such as a task with a model.
 type CellID struct {
 	Suite   string `json:"suite"`
 	Case    string `json:"case"`
@@ -47,11 +45,11 @@ func (id CellID) String() string {
 	return strings.TrimSpace(id.Suite + " " + id.Case + " " + id.Variant + " " + id.Setting)
 }
 
-// UsesModel reports whether the cell's trials are sampled from a provider.
-func (id CellID) UsesModel() bool { return id.Suite == Readtool && id.Variant != Probe }
-
 // Total names the total that the cell belongs to.
 func (id CellID) Total() CellID {
 	id.Case = AllCases
 	return id
 }
+
+// ModelSlug turns a model's name into the name of its folder.
+func ModelSlug(model string) string { return strings.ReplaceAll(model, "/", "_") }

@@ -6,12 +6,14 @@ import "slices"
 type Flag struct {
 	Code    FlagCode `json:"code"`
 	Message string   `json:"message"`
+	// Cause is the start of Message, less the detail that follows. Reports group flags by it.
+	Cause string `json:"cause,omitempty"`
 }
 
 // FlagCode is the stored name of a kind of warning.
 type FlagCode string
 
-// Flags on a cell or a total.
+// The flags. FlagSpecs says what each means.
 const (
 	Noise            FlagCode = "noise"
 	Errored          FlagCode = "errored"
@@ -25,10 +27,7 @@ const (
 	AlreadyFailing   FlagCode = "already_failing"
 	Unresolved       FlagCode = "unresolved"
 	StageDrift       FlagCode = "stage_drift"
-)
 
-// Flags on a whole run.
-const (
 	UnsteadyMachine FlagCode = "unsteady_machine"
 	TooFewReps      FlagCode = "too_few_reps"
 	SameCommit      FlagCode = "same_commit"
@@ -42,6 +41,80 @@ const (
 	Unpaired        FlagCode = "unpaired"
 	SelfReported    FlagCode = "self_reported"
 )
+
+// FlagScope is what a flag is raised on.
+type FlagScope string
+
+// The scopes.
+const (
+	OnCell  FlagScope = "cell"
+	OnTotal FlagScope = "total"
+	OnRun   FlagScope = "run"
+)
+
+// FlagEffect is what a flag does to the verdict.
+type FlagEffect int
+
+// The effects.
+const (
+	Warning FlagEffect = iota // none
+	Doubt                     // blocks a pass: a run in which nothing moved is inconclusive
+	Partial                   // blocks a pass too, and says that some of the plan was not run
+)
+
+// FlagSpec declares a kind of flag.
+type FlagSpec struct {
+	Code    FlagCode
+	Scope   FlagScope
+	Effect  FlagEffect
+	Meaning string
+}
+
+// The first flag here that blocks a pass gives the verdict's reason.
+var flagSpecs = []FlagSpec{
+	{ShardMissing, OnRun, Partial, "a shard's results are missing"},
+	{CutShort, OnRun, Partial, "the run stopped before its plan was done"},
+	{TooFewReps, OnRun, Doubt, "at least 3 repetitions are needed to detect a change"},
+	{Unresolved, OnCell, Doubt, "a change was neither confirmed nor ruled out"},
+	{Noise, OnCell, Warning, "a change passed ±3% but was not confirmed, so it does not count"},
+	{Errored, OnCell, Warning, "a trial failed as a whole; it scores 0 and its costs are left out"},
+	{ProviderFault, OnCell, Warning, "the provider failed after retries, so that pair is no evidence"},
+	{ServedDiffers, OnCell, Warning, "the sides were served by different models or providers"},
+	{EstimatedTokens, OnCell, Warning, "the provider gave no usage, so tokens are estimated"},
+	{TruncatedResult, OnCell, Warning, "a tool result was cut at 100 KB before the model saw it"},
+	{Nondeterministic, OnCell, Warning, "the subject gave different results for the same input"},
+	{AnswerInPrompt, OnCell, Warning, "the answer was in the first request, so the task says little about the tools"},
+	{CheckBroken, OnCell, Warning, "a check passes on base and fails on head"},
+	{AlreadyFailing, OnCell, Warning, "a task or a check fails on both sides, which is no regression"},
+	{StageDrift, OnTotal, Warning, "the hook's stages are over 20% from its write time, so its breakdown is untrustworthy"},
+	{UnsteadyMachine, OnRun, Warning, "the machine's speed varied, so small changes in time may be missed"},
+	{SameCommit, OnRun, Warning, "base and head are the same commit"},
+	{ConfigChanged, OnRun, Warning, "the config differs from the base's"},
+	{RevUnused, OnRun, Warning, "a command never names its side's checkout, so both sides may run the same program"},
+	{ModelsSkipped, OnRun, Warning, "the models were skipped; only the probe and the hook ran"},
+	{EventsSkipped, OnRun, Warning, "events with no handler were skipped"},
+	{Unpriced, OnRun, Warning, "the provider reports no cost, so the dollar budget cannot bind"},
+	{Unpaired, OnRun, Warning, "the sides were measured at different times, so times never decide"},
+	{SelfReported, OnRun, Warning, "the pull request's own workflow measured this, and could have forged it"},
+}
+
+// FlagSpecs lists every kind of flag.
+func FlagSpecs() []FlagSpec { return slices.Clone(flagSpecs) }
+
+// Spec returns the flag's declaration, which is empty for a code that this version does not know.
+func (c FlagCode) Spec() FlagSpec {
+	for _, spec := range flagSpecs {
+		if spec.Code == c {
+			return spec
+		}
+	}
+	return FlagSpec{}
+}
+
+// IsPartial reports whether flags say that some of the plan was not run.
+func IsPartial(flags []Flag) bool {
+	return slices.ContainsFunc(flags, func(f Flag) bool { return f.Code.Spec().Effect == Partial })
+}
 
 // HasFlag reports whether flags holds one with that code.
 func HasFlag(flags []Flag, code FlagCode) bool {

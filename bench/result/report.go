@@ -53,6 +53,7 @@ type Report struct {
 	Sensitivity []Sensitivity `json:"sensitivity"`
 	Cells       []Cell        `json:"cells"`
 	Totals      []Cell        `json:"totals"`
+	Suites      Suites        `json:"suites,omitempty"`
 }
 
 // Coverage counts pairs.
@@ -77,7 +78,7 @@ type Cell struct {
 	Pairs   int                   `json:"pairs"`
 	Flags   []Flag                `json:"flags"`
 	Metrics map[Metric]Comparison `json:"metrics"`
-	// Stages holds the median milliseconds of each stage that a hook reported.
+	// Stages holds the median milliseconds of each stage that the subject reported.
 	Stages map[string]Comparison `json:"stages,omitempty"`
 	// Difference is set when the cell moved and its sides visibly differed.
 	Difference *Difference `json:"first_difference,omitempty"`

@@ -33,6 +33,7 @@ type Run struct {
 	ConfigHash string        `json:"config_hash"`
 	Seed       uint64        `json:"seed"`
 	Cells      []PlannedCell `json:"cells"` // of every shard
+	Suites     Suites        `json:"suites,omitempty"`
 	Shard      Shard         `json:"shard,omitzero"`
 	// Filter describes options that narrow or alter the config's plan. It is empty for a full run.
 	Filter  string    `json:"filter,omitempty"`
@@ -62,9 +63,8 @@ func (r Run) Check() error {
 	pairs := 0
 	seen := map[CellID]bool{}
 	for _, cell := range r.Cells {
-		switch pairs += cell.Reps; {
-		case cell.Suite != Readtool && cell.Suite != Hook:
-			return fmt.Errorf("unknown suite %.40q", cell.Suite)
+		pairs += cell.Reps
+		switch {
 		case cell.Reps < 1 || cell.Reps > MaxReps:
 			return fmt.Errorf("%d repetitions is outside 1 to %d", cell.Reps, MaxReps)
 		case pairs > MaxPairs:
@@ -74,5 +74,5 @@ func (r Run) Check() error {
 		}
 		seen[cell.CellID] = true
 	}
-	return nil
+	return r.Suites.Check(r.Cells)
 }

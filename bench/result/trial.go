@@ -16,16 +16,16 @@ type Trial struct {
 	Usage  Usage    `json:"usage,omitzero"`
 
 	Checks []Check `json:"checks,omitempty"`
-	// Stored is the start of the text in a hook's new rows, kept to explain a change.
+	// Stored is the start of the text that the subject left behind. It explains a change when there is no Transcript.
 	Stored string `json:"stored,omitempty"`
-	// Stages is the hook's own account of its write, in milliseconds.
+	// Stages is the subject's own account of its time, in milliseconds.
 	Stages map[string]float64 `json:"stages,omitempty"`
 
 	// Flags are what only the suite can see: EstimatedTokens, TruncatedResult, AnswerInPrompt.
 	Flags []Flag `json:"flags,omitempty"`
 }
 
-// Check is one of the conditions that make up an event's fidelity.
+// Check is one of the conditions that make up a trial's score.
 type Check struct {
 	Name   string `json:"name"`
 	Passed bool   `json:"passed"`

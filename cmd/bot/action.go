@@ -9,8 +9,6 @@ import (
 	"github.com/benchbot/benchbot/internal/github/workflow"
 )
 
-func init() { commands = append(commands, newActionCommand) }
-
 func newActionCommand(console app.Console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "action",

@@ -11,8 +11,6 @@ import (
 	"github.com/benchbot/benchbot/summary"
 )
 
-func init() { commands = append(commands, newCompareCommand) }
-
 func newCompareCommand(console app.Console) *cobra.Command {
 	console = onRunner(console)
 	var comparison app.Comparison

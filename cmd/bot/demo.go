@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/setup/demo"
 )
-
-func init() { commands = append(commands, newDemoCommand) }
 
 func newDemoCommand(console app.Console) *cobra.Command {
 	console = onRunner(console)
@@ -22,7 +21,9 @@ func newDemoCommand(console app.Console) *cobra.Command {
 		Example: "  bot demo\n  bot demo --out /tmp/demo",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return verdict.conclude(command, console, func() (app.Outcome, error) { return app.Demo(command.Context(), console, out) })
+			return verdict.conclude(command, console, func() (app.Outcome, error) {
+				return demo.Run(command.Context(), console, out)
+			})
 		},
 	}
 	command.Flags().StringVar(&out, "out", "", "the `folder` for the results (default results/reports/<timestamp>)")

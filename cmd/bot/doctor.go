@@ -6,10 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/setup/doctor"
 )
-
-func init() { commands = append(commands, newDoctorCommand) }
 
 func newDoctorCommand(console app.Console) *cobra.Command {
 	var configFile string
@@ -31,7 +30,7 @@ func newDoctorCommand(console app.Console) *cobra.Command {
 			case err != nil:
 				return err
 			case !healthy:
-				return exitCode(app.ExitError)
+				return exitCode(exit.Error)
 			}
 			return nil
 		},

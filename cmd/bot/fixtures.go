@@ -7,9 +7,8 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/exit"
 )
-
-func init() { commands = append(commands, newFixturesCommand) }
 
 func newFixturesCommand(console app.Console) *cobra.Command {
 	return &cobra.Command{
@@ -20,7 +19,7 @@ func newFixturesCommand(console app.Console) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if err := fixtures.WriteWorkspace(console.Abs(args[0])); err != nil {
-				return app.UsageError{Err: err}
+				return exit.Usage(err)
 			}
 			return nil
 		},

@@ -13,13 +13,15 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // measureFlags are the options of the commands that measure.
 type measureFlags struct {
-	selection app.Selection
+	selection suite.Selection
 	budget    config.Budget
 }
 
@@ -27,7 +29,7 @@ func (m *measureFlags) addTo(command *cobra.Command, configFile *string) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	addConfigFlag(command, configFile)
-	flags.Var((*nameList)(&m.selection.Suites), "suite", "run only this suite: readtool or hook")
+	flags.Var((*nameList)(&m.selection.Suites), "suite", "run only this suite: "+strings.Join(plan.SuiteNames(), " or "))
 	flags.Var((*nameList)(&m.selection.Tasks), "tasks", "run only these tasks and events; globs work")
 	flags.Var((*nameList)(&m.selection.Models), "model", "a model to run, or probe; may be repeated")
 	flags.StringVar(&m.selection.Provider, "provider", "", "who serves the models")
@@ -37,17 +39,18 @@ func (m *measureFlags) addTo(command *cobra.Command, configFile *string) {
 	flags.DurationVar(&m.budget.Time, "budget-time", 0, "start no pair after this long")
 	flags.Var((*positive)(&m.budget.Tokens), "budget-tokens", "start no model-bound pair after this many tokens")
 	flags.Float64Var(&m.budget.USD, "budget-usd", 0, "start no model-bound pair after this many `dollars`")
-	completeWith(command, "suite", result.Readtool, result.Hook)
+	completeWith(command, "suite", plan.SuiteNames()...)
 	completeWith(command, "tasks", builtInTasks()...)
 }
 
 // applyBudget lays the options over the config's budget.
 func (m *measureFlags) applyBudget(cfg *config.Config) error {
 	if m.budget.Time < 0 || !(m.budget.USD >= 0) {
-		return app.UsageError{Err: errors.New("--budget-time and --budget-usd must be above 0")}
+		return exit.Usagef("--budget-time and --budget-usd must be above 0")
 	}
 	cfg.Budget = config.Budget{
-		Time: cmp.Or(m.budget.Time, cfg.Budget.Time), Tokens: cmp.Or(m.budget.Tokens, cfg.Budget.Tokens), USD: cmp.Or(m.budget.USD, cfg.Budget.USD),
+		Time: cmp.Or(m.budget.Time, cfg.Budget.Time), Tokens: cmp.Or(m.budget.Tokens, cfg.Budget.Tokens),
+		USD: cmp.Or(m.budget.USD, cfg.Budget.USD),
 	}
 	return nil
 }

@@ -15,10 +15,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/benchbot/benchbot/internal/app"
-	"github.com/benchbot/benchbot/internal/task"
+	"github.com/benchbot/benchbot/internal/exit"
 )
-
-func init() { commands = append(commands, newGradeCommand) }
 
 const maxReplyBytes = 16 << 20
 
@@ -30,13 +28,9 @@ func newGradeCommand(console app.Console) *cobra.Command {
 		Example: "  echo 'It is a named pipe.' | bot grade --task fifo_hang",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			cfg, err := app.LoadTasks(command.Context(), console, configFile)
+			tasks, err := app.LoadTasks(command.Context(), console, configFile)
 			if err != nil {
 				return err
-			}
-			tasks, err := task.List(cfg)
-			if err != nil {
-				return app.UsageError{Err: err}
 			}
 			var ids []string
 			for _, t := range tasks {
@@ -44,15 +38,16 @@ func newGradeCommand(console app.Console) *cobra.Command {
 			}
 			i := slices.Index(ids, id)
 			if i < 0 {
-				return app.UsageError{Err: fmt.Errorf("unknown task %q; choose from %s", id, strings.Join(ids, ", "))}
+				return exit.Usagef("unknown task %q; choose from %s", id, strings.Join(ids, ", "))
 			}
 			// Nothing here needs cleaning up, and Ctrl-C must end a wait for typed input.
 			signal.Reset()
-			reply, err := io.ReadAll(io.LimitReader(transform.NewReader(console.Stdin, unicode.BOMOverride(transform.Nop)), maxReplyBytes+1))
+			decoded := transform.NewReader(console.Stdin, unicode.BOMOverride(transform.Nop))
+			reply, err := io.ReadAll(io.LimitReader(decoded, maxReplyBytes+1))
 			if err != nil {
 				return err
 			} else if len(reply) > maxReplyBytes {
-				return app.UsageError{Err: fmt.Errorf("the reply is over the limit of %d MiB", maxReplyBytes>>20)}
+				return exit.Usagef("the reply is over the limit of %d MiB", maxReplyBytes>>20)
 			}
 			fmt.Fprintln(console.Stdout, formatScore(tasks[i].ScoreReply(string(reply))))
 			return nil

@@ -10,11 +10,10 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/buildinfo"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/setup/scaffold"
 )
-
-func init() { commands = append(commands, newInitCommand) }
 
 func newInitCommand(console app.Console) *cobra.Command {
 	var uses string
@@ -39,12 +38,12 @@ func newInitCommand(console app.Console) *cobra.Command {
 			action := scaffold.ActionOf(buildinfo.Repository, version)
 			if uses != "" {
 				if action, err = scaffold.ParseAction(uses); err != nil {
-					return app.UsageError{Err: err}
+					return exit.Usage(err)
 				}
 			}
 			repo, err := git.Open(command.Context(), console.Dir)
 			if err != nil {
-				return app.UsageError{Err: err}
+				return exit.Usage(err)
 			}
 			return scaffold.Init(command.Context(), repo, action, console.Stdout)
 		},

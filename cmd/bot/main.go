@@ -16,11 +16,15 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/buildinfo"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
-// commands is filled by each command's file.
-var commands []func(app.Console) *cobra.Command
+var commands = []func(app.Console) *cobra.Command{
+	newActionCommand, newCompareCommand, newDemoCommand, newDoctorCommand, newFixturesCommand,
+	newGradeCommand, newInitCommand, newMergeCommand, newRegradeCommand, newReportCommand,
+	newRunCommand, newToolsCommand, newVersionCommand,
+}
 
 // exitCode, as a command's error, ends the program with that code and no message.
 type exitCode int
@@ -45,7 +49,7 @@ func run() int {
 	bot, botErr := os.Executable()
 	if err := errors.Join(dirErr, botErr); err != nil {
 		fmt.Fprintln(os.Stderr, "bot:", err)
-		return app.ExitError
+		return exit.Error
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -70,10 +74,10 @@ func run() int {
 	if !started {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 	}
-	if _, misused := errors.AsType[app.UsageError](err); misused || !started {
-		return app.ExitUsage
+	if exit.ForError(err) == exit.BadUsage || !started {
+		return exit.BadUsage
 	}
-	return app.ExitError
+	return exit.Error
 }
 
 // markStart notes when a command's own work begins. Any error before that is in its usage.

@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/archive"
 )
-
-func init() { commands = append(commands, newMergeCommand) }
 
 func newMergeCommand(console app.Console) *cobra.Command {
 	console = onRunner(console)
@@ -21,7 +20,9 @@ func newMergeCommand(console app.Console) *cobra.Command {
 			"  bot merge --out merged shard1 shard2",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, shards []string) error {
-			return verdict.conclude(command, console, func() (app.Outcome, error) { return app.Merge(out, shards) })
+			return verdict.conclude(command, console, func() (app.Outcome, error) {
+				return app.Merge(out, shards, archive.Origin{})
+			})
 		},
 	}
 	requireOut(command, &out)

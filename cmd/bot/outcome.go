@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/app/progress"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/actions"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -36,12 +37,12 @@ func (v *verdictFlags) addTo(command *cobra.Command) {
 
 // conclude runs judge, shows and logs its report, if it has one, and gives the exit code.
 func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, judge func() (app.Outcome, error)) error {
-	failOn, err := app.ParseFailOn(v.failOn)
+	failOn, err := exit.ParseFailOn(v.failOn)
 	if err != nil {
 		return err
 	}
 	if err := v.checkSummary(console); err != nil {
-		return app.UsageError{Err: err}
+		return exit.Usage(err)
 	}
 	outcome, err := judge()
 	if err != nil || outcome.Report == nil {
@@ -61,7 +62,7 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 	if command.Context().Err() != nil {
 		return exitCode(exitInterrupted)
 	}
-	return exitCode(app.ExitCode(outcome.Report, failOn))
+	return exitCode(exit.ForVerdict(outcome.Report.Verdict, failOn))
 }
 
 // checkSummary refuses a path that can be no file before the run, which may be long and paid for.

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/task"
 	"github.com/benchbot/benchbot/summary"
 )
-
-func init() { commands = append(commands, newRegradeCommand) }
 
 func newRegradeCommand(console app.Console) *cobra.Command {
 	var out, configFile string
@@ -30,11 +30,15 @@ func newRegradeCommand(console app.Console) *cobra.Command {
 				if err != nil {
 					return app.Outcome{}, err
 				}
-				regraded, err := app.Regrade(console.Abs(args[0]), console.Abs(out), tasks)
-				if err == nil {
-					printScoreChanges(console, regraded)
+				regraded, err := archive.Regrade(console.Abs(args[0]), console.Abs(out), task.Grader(tasks))
+				if err != nil {
+					return app.Outcome{}, err
 				}
-				return regraded.Outcome, err
+				printScoreChanges(console, regraded)
+				if !archive.IsComparison(console.Abs(out)) {
+					return app.Outcome{}, nil // a label has no report
+				}
+				return app.Rebuild(console.Abs(out))
 			})
 		},
 	}
@@ -44,7 +48,7 @@ func newRegradeCommand(console app.Console) *cobra.Command {
 	return command
 }
 
-func printScoreChanges(console app.Console, regraded app.Regraded) {
+func printScoreChanges(console app.Console, regraded archive.Regraded) {
 	if len(regraded.Ungraded) > 0 {
 		fmt.Fprintf(console.Stderr, "No grader for %q, so their scores stay; pass the --config that has them.\n", regraded.Ungraded)
 	}

@@ -10,8 +10,6 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 )
 
-func init() { commands = append(commands, newReportCommand) }
-
 func newReportCommand(console app.Console) *cobra.Command {
 	var labels nameList
 	var out string

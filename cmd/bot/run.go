@@ -13,8 +13,6 @@ import (
 	"github.com/benchbot/benchbot/summary"
 )
 
-func init() { commands = append(commands, newRunCommand) }
-
 func newRunCommand(console app.Console) *cobra.Command {
 	console = onRunner(console)
 	var name, configFile string

@@ -14,8 +14,6 @@ import (
 	"github.com/benchbot/benchbot/tools/memhook"
 )
 
-func init() { commands = append(commands, newToolsCommand) }
-
 var referenceTools = []struct {
 	name, short, example string
 	main                 func(args []string, stdin io.Reader, stdout, stderr io.Writer) int

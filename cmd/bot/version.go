@@ -12,8 +12,6 @@ import (
 	"github.com/benchbot/benchbot/internal/buildinfo"
 )
 
-func init() { commands = append(commands, newVersionCommand) }
-
 func newVersionCommand(console app.Console) *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",

@@ -7,31 +7,34 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/task"
 )
 
 // LoadConfig reads the named file, or else the working tree's config.
 func LoadConfig(ctx context.Context, console Console, file string) (*config.Config, error) {
 	if file == "" {
-		file = filepath.Join(resultsRoot(ctx, console), config.DefaultPath)
+		file = filepath.Join(console.root(ctx), config.DefaultPath)
 		// Messages then start with a path that is short, and that an editor can open.
 		if relative, err := filepath.Rel(console.Dir, file); err == nil {
 			file = relative
 		}
 	}
 	cfg, err := config.Load(file)
-	return cfg, usage(err)
+	return cfg, exit.Usage(err)
 }
 
-// LoadTasks is LoadConfig for commands that can do with the built-in tasks alone. It may return nil.
-func LoadTasks(ctx context.Context, console Console, file string) (*config.Readtool, error) {
+// LoadTasks returns the built-in tasks, and the config's if there is a config.
+func LoadTasks(ctx context.Context, console Console, file string) ([]task.Task, error) {
 	cfg, err := LoadConfig(ctx, console, file)
 	if file == "" && errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		cfg = &config.Config{}
 	} else if err != nil {
 		return nil, err
 	}
-	return cfg.Readtool, nil
+	tasks, err := task.List(cfg.Readtool)
+	return tasks, exit.Usage(err)
 }
 
 // LoadLocalConfig gives a comparison the working tree's config, or head's when the tree has none.
@@ -43,11 +46,11 @@ func (c *Comparison) LoadLocalConfig(ctx context.Context, console Console) (err 
 	}
 	repo, openErr := git.Open(ctx, console.Dir)
 	if openErr != nil {
-		return usage(openErr)
+		return exit.Usage(openErr)
 	}
 	sha, resolveErr := repo.Resolve(ctx, c.Head)
 	if resolveErr != nil {
-		return usage(resolveErr)
+		return exit.Usage(resolveErr)
 	}
 	for _, name := range config.Spellings(config.DefaultPath) {
 		if data, readErr := repo.ReadFile(ctx, sha, name); readErr == nil {
@@ -56,5 +59,5 @@ func (c *Comparison) LoadLocalConfig(ctx context.Context, console Console) (err 
 			break
 		}
 	}
-	return usage(err)
+	return exit.Usage(err)
 }

@@ -5,21 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/build"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 )
-
-var labelName = regexp.MustCompile(`^\w[\w.+@-]*$`)
 
 // Label is one side, measured.
 type Label struct {
@@ -29,34 +29,50 @@ type Label struct {
 }
 
 // RunLabel measures the working tree and saves it under results/<name>, skipping the reps already there.
-func RunLabel(ctx context.Context, console Console, name string, cfg *config.Config, selection Selection) (Label, error) {
-	if !labelName.MatchString(name) || name == reportsDir {
-		return Label{}, usagef("label %q must be letters, digits and ._+@- and cannot be %q", name, reportsDir)
-	}
-	p, err := makePlan(cfg, selection, 0)
+func RunLabel(ctx context.Context, console Console, name string, cfg *config.Config, selection suite.Selection) (Label, error) {
+	folder, err := archive.LabelFolder(console.root(ctx), name)
 	if err != nil {
 		return Label{}, err
 	}
+	p, err := plan.Make(cfg, selection, 0)
+	if err != nil {
+		return Label{}, err
+	}
+	request, err := workingTree(ctx, console, p.Config, filepath.Join(folder.Path, "..", "SUMMARY.md"))
+	if err != nil {
+		return Label{}, err
+	}
+	m := &measurement{host: console.Host, plan: p, run: p.Run, build: request, folder: folder, only: result.Head}
+	m.run.Head = result.Revision{SHA: request.Commits[result.Head], Label: name}
+	m.run.ConfigHash = plan.MeasuredHash(cfg) // before the selection, since a later call may add models, tasks or reps
+	if err := m.joinLabel(ctx); err != nil {
+		return Label{}, exit.Usage(err)
+	}
+	folder.AddSuites(&m.run)
+	err = m.complete(ctx, progress.New(console.Stderr))
+	return Label{folder.Path, m.run, m.pairs}, err
+}
+
+// workingTree asks for a snapshot of the working tree, less the paths in except, as head alone.
+func workingTree(ctx context.Context, console Console, cfg *config.Config, except ...string) (build.Request, error) {
 	repo, err := git.Open(ctx, console.Dir)
 	if err != nil {
-		return Label{}, usage(err)
+		return build.Request{}, exit.Usage(err)
 	}
-	sha, err := repo.Snapshot(ctx, filepath.Join(repo.Root, resultsDir, "SUMMARY.md"))
+	sha, err := repo.Snapshot(ctx, except...)
+	return build.Request{Repo: repo, Config: cfg, Commits: map[result.Side]string{result.Head: sha}, ConfigRev: sha}, err
+}
+
+// BuildWorkingTree builds the working tree as head alone. cleanup is never nil.
+func BuildWorkingTree(ctx context.Context, console Console, cfg *config.Config) (_ subject.Setup, cleanup func(), _ error) {
+	request, err := workingTree(ctx, console, cfg)
 	if err != nil {
-		return Label{}, err
+		return subject.Setup{}, func() {}, err
 	}
-	folder := archive.Folder{Path: filepath.Join(repo.Root, resultsDir, name), Label: name}
-	m := &measurement{
-		host: console.Host, plan: p, run: newRun(p, selection), folder: folder, only: result.Head,
-		staging: staging{repo, p.config, map[result.Side]string{result.Head: sha}, sha, folder.BuildLog},
-	}
-	m.run.Head = result.Revision{SHA: sha, Label: name}
-	m.run.ConfigHash = measuredHash(cfg) // before the selection, since a later call may add models, tasks or reps
-	if err := m.joinLabel(ctx); err != nil {
-		return Label{}, usage(err)
-	}
-	err = m.carryOut(ctx, progress.New(console.Stderr))
-	return Label{folder.Path, m.run, m.pairs}, err
+	request.LogPath = func(result.Side) string { return "" }
+	reporter := progress.New(console.Stderr)
+	defer reporter.End()
+	return request.Run(ctx, console.Host, reporter)
 }
 
 // joinLabel keeps two versions of the subject, or two configs, from ending up under one label.
@@ -70,107 +86,54 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 	if held, err := m.folder.HasPairs(); err != nil || !held {
 		return err
 	}
-	changed, err := m.staging.repo.ChangedFiles(ctx, earlier.Head.SHA, m.run.Head.SHA)
-	if err == nil && len(changed) == 0 {
-		if earlier.ConfigHash != m.run.ConfigHash {
-			return fmt.Errorf("label %q holds trials made with another config; choose another label, or remove %s", m.folder.Label, m.folder.Path)
-		}
+	changed, err := m.build.Repo.ChangedFiles(ctx, earlier.Head.SHA, m.run.Head.SHA)
+	var origin string
+	switch {
+	case len(changed) > 0:
+		origin = fmt.Sprintf("of another version, %.12s (%s has changed since)", earlier.Head.SHA, changed[0])
+	case err != nil:
+		origin = fmt.Sprintf("of another version, %.12s", earlier.Head.SHA)
+	case earlier.ConfigHash != m.run.ConfigHash:
+		origin = "made with another config"
+	default:
 		return nil
 	}
-	what := ""
-	if len(changed) > 0 {
-		what = fmt.Sprintf(" (%s has changed since)", changed[0])
-	}
-	return fmt.Errorf("label %q holds trials of another version, %.12s%s; choose another label, or remove %s", m.folder.Label, earlier.Head.SHA, what, m.folder.Path)
-}
-
-// resultsRoot is the repository's root, or the working directory outside one.
-func resultsRoot(ctx context.Context, console Console) string {
-	if repo, err := git.Open(ctx, console.Dir); err == nil {
-		return repo.Root
-	}
-	return console.Dir
+	return fmt.Errorf("label %q holds trials %s; choose another label, or remove %s", m.folder.Label, origin, m.folder.Path)
 }
 
 // CompareLabels judges two saved labels, each a name under results/ or a folder's path.
 func CompareLabels(ctx context.Context, console Console, base, head, out string) (Outcome, error) {
-	root := resultsRoot(ctx, console)
-	run := result.Run{Format: result.Format, Started: time.Now().UTC().Truncate(time.Second),
-		Command: "bot report --labels " + shellWord(base) + " " + shellWord(head)}
-	var pairs []result.Pair
-	samples := map[result.CellID]*result.Pair{}
-	read := func(side result.Side, name string, revision *result.Revision) error {
-		folder, err := findLabel(console, root, name)
+	root := console.root(ctx)
+	labels := archive.Labels{Samples: map[result.CellID]*result.Pair{}, Run: result.Run{
+		Format: result.Format, Started: time.Now().UTC().Truncate(time.Second),
+		Command: "bot report --labels " + plan.ShellWord(base) + " " + plan.ShellWord(head),
+	}}
+	read := func(side result.Side, name string) error {
+		folder, err := archive.FindLabel(root, name, console.Abs(name))
 		if err != nil {
 			return err
 		}
-		*revision = result.Revision{Label: folder.Label}
-		if saved, err := folder.ReadRun(); err == nil {
-			revision.SHA = saved.Head.SHA
-		}
-		return folder.EachPair(func(saved result.Pair) error {
-			pair := result.Pair{Cell: saved.Cell, Rep: saved.Rep, Phase: result.Screen}
-			pair.SetTrial(side, saved.Head)
-			pairs = append(pairs, pair)
-			if samples[pair.Cell] == nil {
-				samples[pair.Cell] = &result.Pair{Cell: pair.Cell, Rep: 1}
-			}
-			if sample := samples[pair.Cell]; sample.Trial(side) == nil && !pair.HasProviderFault() {
-				sample.SetTrial(side, saved.Head)
-			} else {
-				pair.DropText()
-			}
-			return nil
-		})
+		return labels.Read(side, folder)
 	}
-	if err := errors.Join(read(result.Base, base, &run.Base), read(result.Head, head, &run.Head)); err != nil {
-		return Outcome{}, usage(err)
+	if err := errors.Join(read(result.Base, base), read(result.Head, head)); err != nil {
+		return Outcome{}, exit.Usage(err)
+	}
+	dir, err := console.ReportDir(out, root)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if held, _ := (archive.Folder{Path: dir}).HasPairs(); held {
+		return Outcome{}, exit.Usagef("%s holds the trials of a comparison; choose another --out", out)
 	}
 
-	report := bench.JudgeLabels(run, pairs)
+	report := bench.JudgeLabels(labels.Run, labels.Pairs)
 	var shown []result.Pair
-	for _, cell := range report.Cells {
-		if sample := samples[cell.CellID]; cell.Suite == result.Readtool && cell.Pairs > 0 && len(shown) < maxSamples {
+	for _, cell := range withTranscripts(report) {
+		if cell.Pairs > 0 && len(shown) < maxSamples {
+			sample := labels.Samples[cell.CellID]
 			sample.Difference = cell.Difference
 			shown = append(shown, *sample)
 		}
 	}
-	dir, err := console.Abs(out), error(nil)
-	if out == "" {
-		dir, err = newReportDir(root)
-	} else if held, _ := (archive.Folder{Path: dir}).HasPairs(); held {
-		err = usagef("%s holds the trials of a comparison; choose another --out", out)
-	}
-	if err != nil {
-		return Outcome{}, err
-	}
-	return writeReportTo(dir, report, shown)
-}
-
-func findLabel(console Console, root, name string) (archive.Folder, error) {
-	results := filepath.Join(root, resultsDir)
-	for _, path := range []string{filepath.Join(results, name), console.Abs(name)} {
-		folder := archive.Folder{Path: path, Label: filepath.Base(name)}
-		if info, err := os.Stat(path); err != nil || !info.IsDir() || name == "" {
-			continue
-		}
-		if isComparison(path) {
-			return folder, fmt.Errorf("%s is a comparison, not a label; name its base or head folder", path)
-		}
-		if held, err := folder.HasPairs(); err != nil || held {
-			return folder, err
-		}
-	}
-	var saved []string
-	entries, _ := os.ReadDir(results)
-	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() || e.Name() == reportsDir }) {
-		saved = append(saved, entry.Name())
-	}
-	return archive.Folder{}, fmt.Errorf("label %q has no rep files under %s; the labels there are %v; save one with bot run --label", name, results, saved)
-}
-
-// isComparison reports whether the folder holds two sides.
-func isComparison(dir string) bool {
-	run, err := archive.Folder{Path: dir}.ReadRun()
-	return err == nil && run.Head.Label == ""
+	return writeReport(dir, report, shown)
 }

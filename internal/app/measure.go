@@ -5,24 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/build"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
 // measurement is one attempt at a run: from checkout to trials on disk.
 type measurement struct {
-	host    subject.Host
-	plan    plan
-	staging staging
-	folder  archive.Folder
-	run     result.Run
-	only    result.Side // for a label
+	host   subject.Host
+	plan   *plan.Plan
+	build  build.Request
+	folder archive.Folder
+	run    result.Run
+	only   result.Side // for a label
 
 	reporter *progress.Reporter
 	pairs    []result.Pair
@@ -33,21 +35,22 @@ var unfinished = result.Flag{Code: result.CutShort, Message: "the run did not fi
 
 var errNoTimeLeft = errors.New("the time budget was spent before measuring began")
 
-// carryOut measures what the folder still lacks. A failure to measure ends up in m.run; the error is for one to store.
-func (m *measurement) carryOut(ctx context.Context, reporter *progress.Reporter) (err error) {
+// complete measures what the folder still lacks. A failure to measure ends up in m.run; the error is for one to store.
+func (m *measurement) complete(ctx context.Context, reporter *progress.Reporter) (err error) {
 	began := time.Now()
 	m.reporter = reporter
 	defer m.reporter.End()
-	writer, err := m.folder.Open()
+	writer, err := m.folder.Open(m.run.Suites)
 	if err != nil {
-		return usage(err)
+		return exit.Usage(err)
 	}
 	defer func() { err = errors.Join(err, writer.Close()) }()
 	if m.pairs, err = m.folder.Pairs(); err != nil {
-		return usage(err)
+		return exit.Usage(err)
 	}
 	// A pair lost to a provider's fault is no evidence, so a second attempt runs it again.
-	if m.pairs = slices.DeleteFunc(m.pairs, result.Pair.HasProviderFault); len(m.pairs) > 0 {
+	m.pairs = slices.DeleteFunc(m.pairs, result.Pair.HasProviderFault)
+	if len(m.pairs) > 0 {
 		m.reporter.Stage(fmt.Sprintf("Keeping the finished trials in %s", m.folder.Path), 0)
 	}
 	if err := m.saveUnfinished(); err != nil {
@@ -61,7 +64,7 @@ func (m *measurement) carryOut(ctx context.Context, reporter *progress.Reporter)
 	case errors.Is(failure, errNoTimeLeft):
 		cutShort = errNoTimeLeft.Error()
 	case failure != nil:
-		m.run.Error = failure.Error()
+		m.run.Error = m.host.LogSecrets(m.plan.Config).Redact(failure.Error())
 	}
 	if cutShort != "" {
 		m.flag(result.CutShort, cutShort+"; the same command with the same output folder resumes it")
@@ -94,31 +97,28 @@ func (m *measurement) measure(ctx context.Context, began time.Time, writer *arch
 		setupCtx, cancel = context.WithDeadline(ctx, options.Budget.Deadline)
 		defer cancel()
 	}
-	setup, cleanup, err := m.staging.stage(setupCtx, m.host, m.reporter)
+	m.build.LogPath = m.folder.BuildLog
+	setup, cleanup, err := m.build.Run(setupCtx, m.host, m.reporter)
 	defer cleanup()
-	opened := suites{}
-	defer opened.close()
-	var unhandled []string
+	var instances *plan.Instances
 	if err == nil {
 		m.reporter.Stage("Preparing the subjects", 0)
-		unhandled, err = opened.prepare(setupCtx, setup, m.plan.settings, m.ownCells())
+		instances, err = m.plan.Open(setupCtx, setup, &m.run)
 	}
 	if err != nil && setupCtx.Err() != nil {
 		return "", errNoTimeLeft // whatever failed was killed by us
 	} else if err != nil {
 		return "", err
 	}
-	if err := m.skipEvents(unhandled); err != nil {
+	defer instances.Close()
+	if err := m.saveUnfinished(); err != nil { // the suites may have dropped cells
 		return "", err
 	}
 
-	options.Suite = opened
-	if readtool := m.plan.config.Readtool; readtool != nil {
-		options.Parallel = readtool.Parallel
-	}
+	options.Suite, options.Parallel = instances, m.plan.Parallel
 	options.Finished = func(pair result.Pair) error {
-		if pair.Cell.UsesModel() {
-			pair.Provider = m.plan.config.Readtool.Provider
+		if suite, _ := m.run.Suites.Find(pair.Cell.Suite); suite.UsesModel(pair.Cell.Variant) {
+			pair.Provider = m.plan.Provider
 		}
 		m.reporter.Step()
 		return writer.Add(pair)
@@ -129,33 +129,12 @@ func (m *measurement) measure(ctx context.Context, began time.Time, writer *arch
 
 // budget gives a shard its part of the spending. Shards run side by side, so each has all the time.
 func (m *measurement) budget(began time.Time) bench.Budget {
-	limits, shards := m.plan.config.Budget, max(1, m.run.Shard.Count)
+	limits, shards := m.plan.Config.Budget, max(1, m.run.Shard.Count)
 	budget := bench.Budget{Tokens: (limits.Tokens + shards - 1) / shards, USD: limits.USD / float64(shards)}
 	if limits.Time > 0 {
 		budget.Deadline = began.Add(limits.Time)
 	}
 	return budget
-}
-
-func (m *measurement) ownCells() []result.CellID {
-	var ids []result.CellID
-	for _, cell := range m.run.Cells {
-		if cell.Shard == m.run.Shard.Index {
-			ids = append(ids, cell.CellID)
-		}
-	}
-	return ids
-}
-
-func (m *measurement) skipEvents(events []string) error {
-	if len(events) == 0 {
-		return nil
-	}
-	m.run.Cells = slices.DeleteFunc(slices.Clone(m.run.Cells), func(cell result.PlannedCell) bool {
-		return cell.Suite == result.Hook && slices.Contains(events, cell.Case)
-	})
-	m.flag(result.EventsSkipped, "no handler is registered for "+strings.Join(events, ", "))
-	return m.saveUnfinished()
 }
 
 func (m *measurement) announce(phase result.Phase, pairs int) {
@@ -178,7 +157,8 @@ func (m *measurement) flagIfUnpriced() {
 	unpriced := func(trial *result.Trial) bool {
 		return trial != nil && trial.Usage.Tokens > 0 && trial.Usage.USD == nil
 	}
-	if m.plan.config.Budget.USD > 0 && slices.ContainsFunc(m.pairs, func(p result.Pair) bool { return unpriced(p.Base) || unpriced(p.Head) }) {
+	anyUnpriced := slices.ContainsFunc(m.pairs, func(p result.Pair) bool { return unpriced(p.Base) || unpriced(p.Head) })
+	if m.plan.Config.Budget.USD > 0 && anyUnpriced {
 		m.flag(result.Unpriced, "the provider reports no cost, so the dollar budget cannot bind; give the model a price")
 	}
 }

@@ -3,67 +3,52 @@ package app
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/summary"
 )
-
-const (
-	resultsDir = "results"
-	reportsDir = "reports" // within resultsDir, so no label can have this name
-)
-
-// newReportDir makes results/reports/<timestamp>, with a suffix for a second run in that second.
-func newReportDir(root string) (string, error) {
-	first := filepath.Join(root, resultsDir, reportsDir, time.Now().UTC().Format("20060102T150405Z"))
-	if err := os.MkdirAll(filepath.Dir(first), 0o755); err != nil {
-		return "", err
-	}
-	for dir, n := first, 2; ; dir, n = fmt.Sprintf("%s-%d", first, n), n+1 {
-		if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
-			return dir, err
-		}
-	}
-}
 
 // maxSamples bounds the transcripts that are read back for report.html.
 const maxSamples = 60
 
-// writeReport writes a report beside its trials.
-func writeReport(folder archive.Folder, report *result.Report) (Outcome, error) {
-	explained := slices.Clone(report.Cells)
-	slices.SortStableFunc(explained, func(a, b result.Cell) int { return cmp.Compare(unexplained(a), unexplained(b)) })
-	reps := map[result.CellID]int{}
-	for _, cell := range explained {
-		if cell.Suite == result.Readtool && len(reps) < maxSamples {
-			if reps[cell.CellID] = 1; cell.Difference != nil {
-				reps[cell.CellID] = cell.Difference.Rep
-			}
+// judge judges a comparison, and writes its report beside its trials.
+func judge(folder archive.Folder, run result.Run, pairs []result.Pair) (Outcome, error) {
+	report := bench.Judge(run, pairs)
+	var explained, others []result.Cell
+	for _, cell := range withTranscripts(report) {
+		if cell.Difference != nil {
+			explained = append(explained, cell)
+		} else {
+			others = append(others, cell)
 		}
+	}
+	shown := append(explained, others...)
+	reps := map[result.CellID]int{}
+	for _, cell := range shown[:min(len(shown), maxSamples)] {
+		reps[cell.CellID] = cmp.Or(cell.Difference, &result.Difference{Rep: 1}).Rep
 	}
 	samples, err := folder.Samples(reps)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return writeReportTo(folder.Path, report, samples)
+	return writeReport(folder.Path, report, samples)
 }
 
-func unexplained(cell result.Cell) int {
-	if cell.Difference == nil {
-		return 1
-	}
-	return 0
+func withTranscripts(report *result.Report) []result.Cell {
+	return slices.DeleteFunc(slices.Clone(report.Cells), func(cell result.Cell) bool {
+		suite, _ := report.Suites.Find(cell.Suite)
+		return !suite.Transcripts
+	})
 }
 
-func writeReportTo(dir string, report *result.Report, samples []result.Pair) (Outcome, error) {
+// writeReport is the one place where a report is rendered to disk. Nothing edits it afterwards.
+func writeReport(dir string, report *result.Report, samples []result.Pair) (Outcome, error) {
 	position := map[result.CellID]int{}
 	for i, cell := range report.Cells {
 		position[cell.CellID] = i
@@ -81,29 +66,27 @@ func Rebuild(dir string) (Outcome, error) {
 	folder := archive.Folder{Path: dir}
 	run, err := folder.ReadRun()
 	if err != nil {
-		return Outcome{}, usagef("%s is not a comparison's folder: %w", dir, err)
+		return Outcome{}, exit.Usagef("%s is not a comparison's folder: %w", dir, err)
 	}
 	if run.Head.Label != "" {
-		return Outcome{}, usagef("%s holds one side, a label; compare two with --labels A B", dir)
+		return Outcome{}, exit.Usagef("%s holds one side, a label; compare two with --labels A B", dir)
 	}
-	// Opening it sorts what a killed run left into rep files.
-	return refill(folder, run, func(*archive.Writer) error { return nil })
-}
-
-// refill lets fill add pairs to a comparison's folder, then judges all that it holds.
-func refill(folder archive.Folder, run result.Run, fill func(*archive.Writer) error) (Outcome, error) {
-	writer, err := folder.Open()
-	if err != nil {
-		return Outcome{}, usage(err)
-	}
-	if err := errors.Join(folder.WriteRun(run), fill(writer), writer.Close()); err != nil {
+	if err := folder.Fill(run, func(*archive.Writer) error { return nil }); err != nil {
 		return Outcome{}, err
 	}
 	pairs, err := folder.Pairs()
 	if err != nil {
-		return Outcome{}, usage(err)
+		return Outcome{}, exit.Usage(err)
 	}
-	return writeReport(folder, bench.Judge(run, pairs))
+	return judge(folder, run, pairs)
+}
+
+// Merge judges shards as one run, afresh from their trials, and writes it all to out.
+func Merge(out string, shardDirs []string, origin archive.Origin) (Outcome, error) {
+	if err := archive.Merge(archive.Folder{Path: out}, shardDirs, origin); err != nil {
+		return Outcome{}, err
+	}
+	return Rebuild(out)
 }
 
 // AppendSummary adds the report's entry to the end of a log, which it starts if need be.

@@ -60,6 +60,18 @@ func (f Folder) ReadRun() (result.Run, error) {
 	return run, nil
 }
 
+// Suites returns the descriptions of the folder's trials. One side of a comparison has those of the comparison.
+func (f Folder) Suites() result.Suites {
+	run, err := f.ReadRun()
+	if side := result.Side(filepath.Base(f.Path)); err != nil && (side == result.Base || side == result.Head) {
+		run, err = Folder{Path: filepath.Join(f.Path, "..")}.ReadRun()
+	}
+	if err != nil {
+		return nil // which stands for the first release's
+	}
+	return run.Suites
+}
+
 // WriteRun writes run.json.
 func (f Folder) WriteRun(run result.Run) error {
 	return writeJSON(filepath.Join(f.Path, "run.json"), run)
@@ -84,7 +96,7 @@ type pairKey struct {
 
 // EachPair passes on every finished pair, whole, without holding more than one rep file a side.
 func (f Folder) EachPair(visit func(result.Pair) error) error {
-	seen := map[pairKey]bool{}
+	suites, seen := f.Suites(), map[pairKey]bool{}
 	once := func(pair result.Pair) error {
 		key := pairKey{pair.Cell, pair.Rep}
 		if seen[key] {
@@ -94,7 +106,7 @@ func (f Folder) EachPair(visit func(result.Pair) error) error {
 		return visit(pair)
 	}
 	// The journal of a killed run is newer than its rep files.
-	if err := f.eachJournalPair(once); err != nil {
+	if err := f.eachJournalPair(suites, once); err != nil {
 		return err
 	}
 	paths, err := listRepFiles(f.sideDir(result.Head))
@@ -102,7 +114,7 @@ func (f Folder) EachPair(visit func(result.Pair) error) error {
 		return err
 	}
 	for _, path := range paths {
-		pairs, err := f.readPairs(path)
+		pairs, err := f.readPairs(path, suites)
 		if err != nil {
 			return err
 		}
@@ -127,12 +139,12 @@ func (f Folder) Pairs() ([]result.Pair, error) {
 }
 
 // readPairs joins the records of the two sides' rep files. One without its partner is no pair.
-func (f Folder) readPairs(path string) ([]result.Pair, error) {
-	pairs, err := readRecords(filepath.Join(f.sideDir(result.Head), path), result.Head)
+func (f Folder) readPairs(path string, suites result.Suites) ([]result.Pair, error) {
+	pairs, err := readRecords(filepath.Join(f.sideDir(result.Head), path), result.Head, suites)
 	if err != nil || f.Label != "" {
 		return pairs, err
 	}
-	halves, err := readRecords(filepath.Join(f.sideDir(result.Base), path), result.Base)
+	halves, err := readRecords(filepath.Join(f.sideDir(result.Base), path), result.Base, suites)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -149,14 +161,14 @@ func (f Folder) readPairs(path string) ([]result.Pair, error) {
 // Samples returns the named rep of each named cell, whole, reading only the files that hold them.
 func (f Folder) Samples(reps map[result.CellID]int) ([]result.Pair, error) {
 	var samples []result.Pair
-	read := map[string]bool{}
+	suites, read := f.Suites(), map[string]bool{}
 	for id, rep := range reps {
 		path, err := repPath(id, rep)
 		if err != nil || read[path] {
 			continue
 		}
 		read[path] = true
-		pairs, err := f.readPairs(path)
+		pairs, err := f.readPairs(path, suites)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

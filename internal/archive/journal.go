@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,16 +10,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/exit"
 )
 
 // Writer adds pairs to a folder. Each goes at once, as one line, to a journal, which
 // outlives a kill and costs the same however long the run. Close sorts them into rep files.
 type Writer struct {
 	folder  Folder
+	suites  result.Suites
 	journal *os.File
 }
 
@@ -32,8 +34,8 @@ type entry struct {
 
 func (f Folder) journalPath() string { return filepath.Join(f.Path, "journal.jsonl") }
 
-// Open prepares the folder for writing. Only one process can hold it.
-func (f Folder) Open() (*Writer, error) {
+// Open prepares the folder for pairs of these suites. Only one process can hold it.
+func (f Folder) Open(suites result.Suites) (*Writer, error) {
 	if err := create(f.Path); err != nil {
 		return nil, err
 	}
@@ -41,8 +43,9 @@ func (f Folder) Open() (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{f, journal}
-	if err = syscall.Flock(int(journal.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+	w := &Writer{f, suites, journal}
+	err = syscall.Flock(int(journal.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
 		err = fmt.Errorf("another run is writing to %s", f.Path)
 	} else {
 		err = w.fold() // what a killed run left
@@ -52,6 +55,15 @@ func (f Folder) Open() (*Writer, error) {
 		return nil, err
 	}
 	return w, nil
+}
+
+// Fill stores the run, and lets add store pairs. It also sorts what a killed run left into rep files.
+func (f Folder) Fill(run result.Run, add func(*Writer) error) error {
+	writer, err := f.Open(run.Suites)
+	if err != nil {
+		return exit.Usage(err)
+	}
+	return errors.Join(f.WriteRun(run), add(writer), writer.Close())
 }
 
 // create makes a folder that git ignores, so that results never become part of the next snapshot.
@@ -67,9 +79,13 @@ func create(path string) error {
 
 // Add stores a pair, in place of any earlier one of that cell and rep.
 func (w *Writer) Add(pair result.Pair) error {
+	suite, err := w.suites.Find(pair.Cell.Suite)
+	if err != nil {
+		return err
+	}
 	line := entry{pair.Cell, pair.Rep, pair.Provider, map[result.Side]json.RawMessage{}}
 	for _, side := range w.folder.sides() {
-		record, err := encodeRecord(pair, side)
+		record, err := encodeRecord(pair, side, suite.Score)
 		if err != nil {
 			return fmt.Errorf("%s: %w", pair.Cell, err)
 		}
@@ -117,7 +133,8 @@ func (f Folder) eachEntry(visit func(entry, span) error) error {
 	for number := 1; lines.Scan(); number++ {
 		var e entry
 		at.length = len(lines.Bytes()) + 1
-		if err = json.Unmarshal(lines.Bytes(), &e); err == nil {
+		err := json.Unmarshal(lines.Bytes(), &e)
+		if err == nil {
 			err = visit(e, at)
 		}
 		if err != nil {
@@ -128,11 +145,11 @@ func (f Folder) eachEntry(visit func(entry, span) error) error {
 	return lines.Err()
 }
 
-func (f Folder) eachJournalPair(visit func(result.Pair) error) error {
+func (f Folder) eachJournalPair(suites result.Suites, visit func(result.Pair) error) error {
 	return f.eachEntry(func(e entry, _ span) error {
 		pair := result.Pair{Cell: e.Cell, Rep: e.Rep, Provider: e.Provider}
 		for _, side := range f.sides() {
-			if err := decodeRecord(e.Records[side], &pair, side); err != nil {
+			if err := decodeRecord(e.Records[side], &pair, side, suites); err != nil {
 				return err
 			}
 		}
@@ -154,7 +171,8 @@ func (w *Writer) fold() error {
 	for path, spans := range spans {
 		entries := make([]entry, len(spans))
 		for i, at := range spans {
-			if err := json.NewDecoder(io.NewSectionReader(w.journal, at.offset, int64(at.length))).Decode(&entries[i]); err != nil {
+			line := io.NewSectionReader(w.journal, at.offset, int64(at.length))
+			if err := json.NewDecoder(line).Decode(&entries[i]); err != nil {
 				return err
 			}
 		}
@@ -171,7 +189,9 @@ func (f Folder) addRecords(side result.Side, path string, entries []entry) error
 	path = filepath.Join(f.sideDir(side), path)
 	file, err := readRepFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		file = f.newRepFile(side, entries[0])
+		first := entries[0]
+		file = &repFile{Format: result.Format, Provider: first.Provider, Label: cmp.Or(f.Label, string(side)), Rep: first.Rep}
+		file.setVariant(first.Cell)
 	} else if err != nil {
 		return err
 	}
@@ -187,22 +207,10 @@ func (f Folder) addRecords(side result.Side, path string, entries []entry) error
 	}
 	for _, e := range entries {
 		if _, ok := positions[e.Cell.Case]; !ok {
-			positions[e.Cell.Case], file.Records = len(file.Records), append(file.Records, nil)
+			positions[e.Cell.Case] = len(file.Records)
+			file.Records = append(file.Records, nil)
 		}
 		file.Records[positions[e.Cell.Case]] = e.Records[side]
 	}
 	return writeJSON(path, file)
-}
-
-func (f Folder) newRepFile(side result.Side, e entry) *repFile {
-	file := &repFile{Format: result.Format, Setting: e.Cell.Setting, Label: f.Label, Rep: e.Rep}
-	if f.Label == "" {
-		file.Label = string(side)
-	}
-	if e.Cell.Suite == result.Hook {
-		file.Rows, _ = strconv.Atoi(e.Cell.Variant)
-	} else {
-		file.Model, file.Provider = e.Cell.Variant, e.Provider
-	}
-	return file
 }

@@ -1,4 +1,4 @@
-// Package archive keeps trials and reports on disk.
+// Package archive keeps trials and reports on disk, and merges, resumes and grades their folders again.
 //
 // It reads every format version ever released, and treats what it reads as
 // untrusted: a fork's artifact comes through here. Package result has the types.
@@ -28,19 +28,19 @@ type record struct {
 	result.Trial
 }
 
-func encodeRecord(pair result.Pair, side result.Side) (json.RawMessage, error) {
+func encodeRecord(pair result.Pair, side result.Side, score result.Metric) (json.RawMessage, error) {
 	trial := pair.Trial(side)
 	r := record{TaskID: pair.Cell.Case, Phase: pair.Phase, Lead: pair.Lead, Trial: *trial}
 	if side == result.Head {
 		r.Difference = pair.Difference
 	}
-	score := pair.Cell.Score()
 	if trial.Error != "" {
 		r.Error = &trial.Error
 	}
-	if value, ok := trial.Values[score]; trial.Error != "" && !trial.ProviderFault {
+	value, scored := trial.Values[score]
+	if trial.Error != "" && !trial.ProviderFault {
 		r.Score = new(0.0)
-	} else if ok && trial.Error == "" {
+	} else if scored && trial.Error == "" {
 		r.Score = &value
 	}
 	data, err := marshal(r, "")
@@ -59,8 +59,12 @@ func encodeRecord(pair result.Pair, side result.Side) (json.RawMessage, error) {
 // maxValue is far above any real count or time, and far below where sums overflow.
 const maxValue = 1e15
 
-// decodeRecord puts one side's record into the pair. The pair's cell needs only its suite.
-func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) error {
+// decodeRecord puts one side's record into the pair. The pair's cell needs no case.
+func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side, suites result.Suites) error {
+	suite, err := suites.Find(pair.Cell.Suite)
+	if err != nil {
+		return err
+	}
 	var r record
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -73,9 +77,9 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) err
 		return errors.New("a record has no task_id")
 	}
 	r.Values = map[result.Metric]float64{}
-	for _, spec := range pair.Cell.Metrics() {
+	for _, spec := range suite.Metrics {
 		value, limit := r.Score, 1.0
-		if spec.Name != pair.Cell.Score() {
+		if spec.Name != suite.Score {
 			value, limit = nil, maxValue
 			if raw, ok := fields[string(spec.Name)]; ok && json.Unmarshal(raw, &value) != nil {
 				return fmt.Errorf("task %q: %s is %.40s, not a number", r.TaskID, spec.Name, raw)
@@ -84,8 +88,7 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) err
 		if value == nil {
 			continue
 		}
-		// A hook that overstates its own write time has a negative process tax.
-		if *value > limit || *value < -limit || *value < 0 && spec.Name != result.ProcessTaxMS {
+		if *value > limit || *value < -limit || *value < 0 && !spec.Signed {
 			return fmt.Errorf("task %q: %s is %g, outside 0 to %g", r.TaskID, spec.Name, *value, limit)
 		}
 		r.Values[spec.Name] = *value
@@ -96,8 +99,8 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side) err
 	if r.Error != nil {
 		r.Trial.Error = *r.Error
 	}
-	// A hook's trial that was only timed has none.
-	if r.Score == nil && r.Trial.Error == "" && !r.ProviderFault && pair.Cell.Suite == result.Readtool {
+	mayBeTimeOnly := slices.ContainsFunc(suite.Metrics, func(spec result.MetricSpec) bool { return spec.Latency })
+	if r.Score == nil && r.Trial.Error == "" && !r.ProviderFault && !mayBeTimeOnly {
 		return fmt.Errorf("task %q has neither a score nor an error", r.TaskID)
 	}
 	if r.Phase == "" {

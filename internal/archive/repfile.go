@@ -2,17 +2,13 @@ package archive
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
@@ -21,43 +17,15 @@ import (
 // Hermes Agent's readtool eval writes the same shape, without a format.
 type repFile struct {
 	Format   int               `json:"format"`
-	Model    string            `json:"model,omitempty"`
+	Suite    string            `json:"suite,omitempty"`
+	Variant  string            `json:"variant,omitempty"`
+	Model    string            `json:"model,omitempty"` // this and Rows are in place of those two; see layout.go
+	Rows     int               `json:"rows,omitempty"`
 	Provider string            `json:"provider,omitempty"`
-	Rows     int               `json:"rows,omitempty"` // in place of a model, for the hook suite
 	Setting  string            `json:"setting,omitempty"`
 	Label    string            `json:"label"`
 	Rep      int               `json:"rep"`
 	Records  []json.RawMessage `json:"records"`
-}
-
-// variant returns the cell that the file's records belong to, without its case.
-func (f *repFile) variant() result.CellID {
-	if f.Model == "" {
-		return result.CellID{Suite: result.Hook, Variant: strconv.Itoa(f.Rows), Setting: f.Setting}
-	}
-	return result.CellID{Suite: result.Readtool, Variant: f.Model, Setting: f.Setting}
-}
-
-// maxNameBytes is the longest name that file systems take. A rep file says in full what it holds.
-const maxNameBytes = 255
-
-// repPath is where a pair's records go, below a side's folder.
-func repPath(id result.CellID, rep int) (string, error) {
-	folder := result.ModelSlug(id.Variant)
-	if id.Setting != "" {
-		folder += "@" + url.PathEscape(id.Setting)
-	}
-	if len(folder) > maxNameBytes {
-		sum := sha256.Sum256([]byte(folder))
-		folder = fmt.Sprintf("%s~%x", strings.ToValidUTF8(folder[:maxNameBytes-17], ""), sum[:8])
-	}
-	if !filepath.IsLocal(folder) || folder == "." {
-		return "", fmt.Errorf("%q cannot name a folder of results", id.Variant)
-	}
-	if id.Suite == result.Hook {
-		folder = filepath.Join(result.Hook, folder)
-	}
-	return filepath.Join(folder, fmt.Sprintf("rep%d.json", rep)), nil
 }
 
 func readRepFile(path string) (*repFile, error) {
@@ -65,14 +33,14 @@ func readRepFile(path string) (*repFile, error) {
 	if err := readJSON(path, maxRepFileBytes, file, &file.Format); err != nil {
 		return nil, err
 	}
-	if file.Model == "" && file.Rows == 0 || file.Records == nil {
+	if file.variant().Suite == "" || file.Records == nil {
 		return nil, fmt.Errorf(`%s is not a rep file: it needs "model" (or "rows") and "records"`, path)
 	}
 	return file, nil
 }
 
 // readRecords returns one side's half of each pair in a rep file.
-func readRecords(path string, side result.Side) ([]result.Pair, error) {
+func readRecords(path string, side result.Side, suites result.Suites) ([]result.Pair, error) {
 	file, err := readRepFile(path)
 	if err != nil {
 		return nil, err
@@ -81,7 +49,7 @@ func readRecords(path string, side result.Side) ([]result.Pair, error) {
 	seen := map[string]bool{}
 	for i, data := range file.Records {
 		pairs[i] = result.Pair{Cell: file.variant(), Rep: file.Rep, Provider: file.Provider}
-		if err := decodeRecord(data, &pairs[i], side); err != nil {
+		if err := decodeRecord(data, &pairs[i], side, suites); err != nil {
 			return nil, fmt.Errorf("%s: record %d: %w", path, i+1, err)
 		}
 		if seen[pairs[i].Cell.Case] {
@@ -98,7 +66,8 @@ var repName = regexp.MustCompile(`^rep\d+\.json$`)
 func listRepFiles(sideDir string) ([]string, error) {
 	var paths []string
 	var total int64
-	err := filepath.WalkDir(sideDir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+	root := sideDir + string(filepath.Separator) // which follows a link to the side itself
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !repName.MatchString(entry.Name()) {
 			return err
 		}
@@ -106,7 +75,8 @@ func listRepFiles(sideDir string) ([]string, error) {
 		if err != nil {
 			return err
 		}
-		if total += size; total > maxFolderBytes || len(paths) == maxRepFiles {
+		total += size
+		if total > maxFolderBytes || len(paths) == maxRepFiles {
 			return fmt.Errorf("%s is past the limit of %d GiB in %d rep files", sideDir, maxFolderBytes>>30, maxRepFiles)
 		}
 		relative, err := filepath.Rel(sideDir, path)

@@ -3,11 +3,29 @@ package archive
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
+
+// NewReportDir makes results/reports/<timestamp>, with a suffix for a second run in that second.
+func NewReportDir(root string) (string, error) {
+	first := filepath.Join(root, resultsDir, reportsDir, time.Now().UTC().Format("20060102T150405Z"))
+	if err := os.MkdirAll(filepath.Dir(first), 0o755); err != nil {
+		return "", err
+	}
+	dir := first
+	for n := 2; ; n++ {
+		if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+		dir = fmt.Sprintf("%s-%d", first, n)
+	}
+}
 
 // WriteReport writes metrics.json, report.md and report.html.
 func WriteReport(dir string, report *result.Report, markdown, html string) error {

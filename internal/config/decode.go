@@ -48,9 +48,7 @@ func (d *decoder) decodeStruct(n *node, target reflect.Value, path string) {
 		return
 	}
 	for _, each := range fields {
-		if value := each.defaultNode(); value != nil {
-			(&decoder{d.found, map[string]place{}}).decode(value, target.FieldByIndex(each.index), join(path, each.key), each.tag)
-		}
+		target.FieldByIndex(each.index).Set(each.defaultValue())
 	}
 	for _, each := range n.entries {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == each.key.text })

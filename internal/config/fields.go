@@ -56,6 +56,15 @@ func (f field) defaultNode() *node {
 	return list
 }
 
+// defaultValue is what the field holds when its key is absent.
+func (f field) defaultValue() reflect.Value {
+	value := reflect.New(f.typ).Elem()
+	if written := f.defaultNode(); written != nil {
+		(&decoder{new(problems), map[string]place{}}).decode(written, value, f.key, f.tag)
+	}
+	return value
+}
+
 func scalarNode(text string) *node { return &node{kind: scalarKind, text: text, literal: text} }
 
 func choicesOf(tag reflect.StructTag) []string {

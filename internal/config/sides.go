@@ -1,9 +1,6 @@
 package config
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"maps"
 	"reflect"
 	"regexp"
@@ -88,14 +85,6 @@ func overlay[T any](target, top *T) {
 			to.Set(from)
 		}
 	}
-}
-
-// Hash identifies what the config means. Comments, layout, key order and spelled-out defaults do not change it.
-func (c *Config) Hash() string {
-	// The loader refuses the only values that JSON cannot hold.
-	canonical, _ := json.Marshal(c)
-	sum := sha256.Sum256(canonical)
-	return hex.EncodeToString(sum[:])
 }
 
 var revPattern = regexp.MustCompile(`\$\{?REV\b`)

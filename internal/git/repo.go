@@ -1,7 +1,7 @@
 // Package git finds commits and checks them out, with the git program.
 //
 // It leaves the user's tree, index, stash and refs as it found them. Building
-// a checkout is package app's job.
+// a checkout is package build's job.
 package git
 
 import (

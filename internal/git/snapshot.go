@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 )
 
-// A fixed identity and date give one tree one id, which is how a resumed run knows its head.
-var snapshotIdentity = []string{
-	"GIT_AUTHOR_NAME=benchbot", "GIT_AUTHOR_EMAIL=benchbot@example.com", "GIT_AUTHOR_DATE=2000-01-01T00:00:00Z",
-	"GIT_COMMITTER_NAME=benchbot", "GIT_COMMITTER_EMAIL=benchbot@example.com", "GIT_COMMITTER_DATE=2000-01-01T00:00:00Z",
+// Identity makes the bot the author and committer. With a fixed date, one tree gets one commit id; "" is now.
+func Identity(date string) (env []string) {
+	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+		env = append(env, role+"_NAME=benchbot", role+"_EMAIL=benchbot@example.com", role+"_DATE="+date)
+	}
+	return env
 }
 
 // Snapshot returns a commit of the working tree: uncommitted and untracked
@@ -28,7 +30,7 @@ func (r *Repo) Snapshot(ctx context.Context, except ...string) (string, error) {
 		}
 		args = append(args, "-p", head)
 	}
-	return r.Git(ctx, snapshotIdentity, args...)
+	return r.Git(ctx, Identity("2000-01-01T00:00:00Z"), args...) // fixed, so that a resumed run knows its head
 }
 
 func (r *Repo) writeWorkingTree(ctx context.Context, head string, except []string) (string, error) {

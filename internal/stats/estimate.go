@@ -25,24 +25,18 @@ const z95 = 1.959964
 // tQuantiles caches by whole degrees of freedom, since each one takes an iteration to find.
 var tQuantiles sync.Map
 
-func around(value, standardError, freedom float64) Estimate {
-	if !(freedom >= 1) {
+func tInterval(value, standardError, df float64) Estimate {
+	if !(df >= 1) {
 		return Estimate{value, math.Inf(-1), math.Inf(1)}
 	}
-	freedom = math.Floor(min(freedom, 1000))
-	t, ok := tQuantiles.Load(freedom)
+	df = math.Floor(min(df, 1000))
+	t, ok := tQuantiles.Load(df)
 	if !ok {
-		t = studentsT(freedom).Quantile(0.975)
-		tQuantiles.Store(freedom, t)
+		t = studentsT(df).Quantile(0.975)
+		tQuantiles.Store(df, t)
 	}
 	margin := t.(float64) * standardError
 	return Estimate{value, value - margin, value + margin}
-}
-
-// MeanOf estimates the mean of at least one value.
-func MeanOf(values []float64) Estimate {
-	n := float64(len(values))
-	return around(Mean(values), stat.StdDev(values, nil)/math.Sqrt(n), n-1)
 }
 
 // RatioOfMeans estimates mean(top)/mean(bottom) from paired values, by the delta
@@ -57,7 +51,7 @@ func RatioOfMeans(top, bottom []float64) Estimate {
 		residuals[i] = top[i]/topMean - bottom[i]/bottomMean
 	}
 	n := float64(len(top))
-	return around(0, stat.StdDev(residuals, nil)/math.Sqrt(n), n-1).
+	return tInterval(0, stat.StdDev(residuals, nil)/math.Sqrt(n), n-1).
 		Map(func(x float64) float64 { return topMean / bottomMean * math.Exp(x) })
 }
 
@@ -82,7 +76,7 @@ func Shift(differences []float64) Estimate {
 	value := (walshAverage(sorted, (count+1)/2) + walshAverage(sorted, count/2+1)) / 2
 	outside := int(float64(count)/2 - z95*math.Sqrt(n*(n+1)*(2*n+1)/24) + 0.5)
 	if outside < 1 { // ranks cannot give 95% on so few pairs
-		return around(value, stat.StdDev(sorted, nil)/math.Sqrt(n), n-1)
+		return tInterval(value, stat.StdDev(sorted, nil)/math.Sqrt(n), n-1)
 	}
 	return Estimate{value, walshAverage(sorted, outside), walshAverage(sorted, count+1-outside)}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Each test here takes one difference per pair, and returns the one-sided
-// probability of differences at least as positive when the sides are alike.
+// p-value: the chance of differences at least as positive when the sides are alike.
 
 // SignTest is exact, and uses only the pairs that disagree.
 func SignTest(differences []float64) float64 {
@@ -34,10 +34,10 @@ func TTest(differences []float64) float64 {
 	if n < 2 {
 		return 1
 	}
-	mean, spread := stat.MeanStdDev(differences, nil)
+	mean, stdDev := stat.MeanStdDev(differences, nil)
 	p := 1.0
-	if spread > 0 {
-		p = studentsT(n - 1).Survival(mean / spread * math.Sqrt(n))
+	if stdDev > 0 {
+		p = studentsT(n - 1).Survival(mean / stdDev * math.Sqrt(n))
 	} else if mean > 0 {
 		p = 0
 	}
@@ -47,7 +47,7 @@ func TTest(differences []float64) float64 {
 }
 
 // exactRanks is the most pairs for which the rank distribution is counted out.
-// Beyond it the normal curve is used, which overstates small probabilities.
+// Beyond it the normal curve is used, which overstates small p-values.
 const exactRanks = 50
 
 // SignedRankTest is Wilcoxon's. Outliers and the shape of the noise cannot mislead it.
@@ -59,7 +59,8 @@ func SignedRankTest(differences []float64) float64 {
 	var positive, total int
 	var squares float64
 	for start, end := 0, 0; start < len(nonzero); start = end {
-		for end = start + 1; end < len(nonzero) && math.Abs(nonzero[end]) == math.Abs(nonzero[start]); end++ {
+		for end < len(nonzero) && math.Abs(nonzero[end]) == math.Abs(nonzero[start]) {
+			end++
 		}
 		for i := start; i < end; i++ {
 			ranks[i] = start + end + 1

@@ -1,7 +1,7 @@
 // Package stats decides whether paired measurements differ, and by how much.
 //
 // It knows nothing of tasks or hooks, does no I/O, and never reorders a
-// caller's slice. Package bench chooses what to test and at what level.
+// caller's slice. Package bench chooses what to test and at what alpha.
 package stats
 
 import (
@@ -38,17 +38,17 @@ func Identical(values []float64) bool {
 	return !slices.ContainsFunc(values, func(v float64) bool { return v != values[0] })
 }
 
-// PooledSpread is the standard deviation of values about their own group's mean.
+// PooledStdDev is the standard deviation of values about their own group's mean.
 // It is false when no group has two values.
-func PooledSpread(groups [][]float64) (float64, bool) {
-	var squares, freedom float64
+func PooledStdDev(groups [][]float64) (float64, bool) {
+	var squares, df float64
 	for _, group := range groups {
 		if n := float64(len(group)); n > 1 {
 			squares += stat.Variance(group, nil) * (n - 1)
-			freedom += n - 1
+			df += n - 1
 		}
 	}
-	return math.Sqrt(squares / max(freedom, 1)), freedom > 0
+	return math.Sqrt(squares / max(df, 1)), df > 0
 }
 
 // NormalQuantile returns the value below which a standard normal falls with probability p.
@@ -60,4 +60,4 @@ func sortedCopy(values []float64) []float64 {
 	return sorted
 }
 
-func studentsT(freedom float64) distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: freedom} }
+func studentsT(df float64) distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: df} }

@@ -13,16 +13,16 @@ type Stratum struct {
 }
 
 // Welch estimates the mean, over strata, of Second's mean less First's, and gives
-// its two-sided probability. No group's spread is taken to be under minSpread,
+// its two-sided p-value. No group's standard deviation is taken to be under minStdDev,
 // because a few equal values do not prove that there is no noise.
-func Welch(strata []Stratum, minSpread float64) (Estimate, float64) {
+func Welch(strata []Stratum, minStdDev float64) (Estimate, float64) {
 	var difference, variance, satterthwaite float64
 	weight := 1 / float64(len(strata))
 	for _, stratum := range strata {
 		difference += weight * (Mean(stratum.Second) - Mean(stratum.First))
 		for _, group := range [][]float64{stratum.First, stratum.Second} {
 			n := float64(len(group))
-			part := weight * weight * max(stat.Variance(group, nil), minSpread*minSpread) / n
+			part := weight * weight * max(stat.Variance(group, nil), minStdDev*minStdDev) / n
 			variance += part
 			satterthwaite += part * part / (n - 1)
 		}
@@ -30,15 +30,15 @@ func Welch(strata []Stratum, minSpread float64) (Estimate, float64) {
 	if variance == 0 {
 		return Exactly(difference), 1
 	}
-	freedom := variance * variance / satterthwaite
-	estimate := around(difference, math.Sqrt(variance), freedom)
-	if math.IsNaN(freedom) { // a group of one
+	df := variance * variance / satterthwaite
+	estimate := tInterval(difference, math.Sqrt(variance), df)
+	if math.IsNaN(df) { // a group of one
 		return estimate, 1
 	}
-	return estimate, 2 * studentsT(freedom).Survival(math.Abs(difference)/math.Sqrt(variance))
+	return estimate, 2 * studentsT(df).Survival(math.Abs(difference)/math.Sqrt(variance))
 }
 
-// FisherTest gives the two-sided probability, by doubling, of pass counts so unequal.
+// FisherTest gives the two-sided p-value, by doubling, of pass counts so unequal.
 func FisherTest(passedFirst, first, passedSecond, second int) float64 {
 	choose := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
 	passed := passedFirst + passedSecond

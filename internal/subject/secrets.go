@@ -1,43 +1,32 @@
 package subject
 
 import (
-	"maps"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
-// Shorter values are words such as "true" or "dummy", and hiding them would garble other text.
-const (
-	shortestKey  = 6
-	shortestKept = 8
-)
-
-var secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|PAT)(_|$)|(^|_)(API)?KEY$|_KEY_ID$`)
-
-// IsSecretName reports whether a variable is named as credentials usually are.
-func IsSecretName(name string) bool { return secretName.MatchString(name) }
-
-// Keys returns the provider keys and GitHub tokens that the caller holds, by name.
-func (h Host) Keys(cfg *config.Config, shortest int) Vars {
-	return h.valuesOf(append(cfg.KeyNames(), "GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN"), shortest)
+// Keys returns the provider keys and GitHub tokens that the caller holds, and its variables of the further names.
+func (h Host) Keys(cfg *config.Config, further ...string) secrets.Set {
+	values := map[string]string{}
+	for _, name := range slices.Concat(cfg.KeyNames(), []string{"GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN"}, further) {
+		values[name] = h.Getenv(name)
+	}
+	return secrets.New(values)
 }
 
-// Secrets returns the values that no trial or error may hold, by name: the keys, and what keep_env passes on.
-func (h Host) Secrets(cfg *config.Config) Vars {
-	secrets := h.valuesOf(cfg.KeepEnv, shortestKept)
-	maps.Copy(secrets, h.Keys(cfg, shortestKey))
-	return secrets
-}
+// TrialSecrets returns what no trial may hold: the keys, and what keep_env passes on.
+func (h Host) TrialSecrets(cfg *config.Config) secrets.Set { return h.Keys(cfg, cfg.KeepEnv...) }
 
-func (h Host) valuesOf(names []string, shortest int) Vars {
-	values := Vars{}
-	for _, name := range names {
-		// A pasted secret often ends in a newline.
-		if value := strings.TrimSpace(h.Getenv(name)); len(value) >= shortest {
-			values[name] = value
+// LogSecrets returns what no log may hold: the keys, and every variable that is named like a secret.
+func (h Host) LogSecrets(cfg *config.Config) secrets.Set {
+	var names []string
+	for _, entry := range h.Environ {
+		if name, _, _ := strings.Cut(entry, "="); secrets.IsSecretName(name) {
+			names = append(names, name)
 		}
 	}
-	return values
+	return h.Keys(cfg, names...)
 }

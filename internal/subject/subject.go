@@ -1,6 +1,6 @@
 // Package subject says where a side's software is and what it may see.
 //
-// Both suites start commands through it, so variables and the scrubbed
+// All suites start commands through it, so variables and the scrubbed
 // environment mean the same everywhere. Package proc runs the result.
 package subject
 
@@ -19,6 +19,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // Setup is what a suite needs in order to measure.
@@ -29,9 +30,19 @@ type Setup struct {
 	ConfigRoot string
 	// Scratch is an empty folder, without symlinks in its path, that the caller removes.
 	Scratch string
-	Host    Host
+	// OwnsScratch leaves that to the suite, which calls Release when it closes.
+	OwnsScratch bool
+	Host        Host
 	// Logf reports progress, a line at a time.
 	Logf func(format string, args ...any)
+}
+
+// Release removes the scratch folder if the suite owns it.
+func (s Setup) Release() error {
+	if !s.OwnsScratch {
+		return nil
+	}
+	return workspace.Remove(s.Scratch)
 }
 
 // Checkout is one side, built.

@@ -37,7 +37,9 @@ func List(cfg *config.Readtool) ([]Task, error) {
 		if !ok {
 			return nil, fmt.Errorf("built-in task %q has no grader", builtIn.ID)
 		}
-		tasks = append(tasks, Task{ID: builtIn.ID, Prompt: builtIn.Prompt, BuiltIn: true, ProbeOnly: builtIn.ProbeOnly, grader: grader})
+		tasks = append(tasks, Task{
+			ID: builtIn.ID, Prompt: builtIn.Prompt, BuiltIn: true, ProbeOnly: builtIn.ProbeOnly, grader: grader,
+		})
 	}
 	if cfg == nil {
 		return tasks, nil
@@ -53,7 +55,9 @@ func List(cfg *config.Readtool) ([]Task, error) {
 		if err != nil {
 			return nil, fmt.Errorf("task %q: %w", own.ID, err)
 		}
-		tasks = append(tasks, Task{ID: own.ID, Prompt: own.Prompt, Workspace: own.Workspace, allowRead: own.AllowRead, grader: grader})
+		tasks = append(tasks, Task{
+			ID: own.ID, Prompt: own.Prompt, Workspace: own.Workspace, allowRead: own.AllowRead, grader: grader,
+		})
 	}
 	return tasks, nil
 }
@@ -119,4 +123,15 @@ func replyOf(steps []result.Step, finalResponse string) graders.Reply {
 		reply.AddProse(finalResponse)
 	}
 	return reply
+}
+
+// Grader scores saved trials of the tasks.
+func Grader(tasks []Task) func(result.CellID, *result.Trial) (float64, bool) {
+	return func(cell result.CellID, trial *result.Trial) (float64, bool) {
+		at := slices.IndexFunc(tasks, func(t Task) bool { return t.ID == cell.Case })
+		if at < 0 || cell.Suite != result.Readtool {
+			return 0, false
+		}
+		return tasks[at].Score(trial, cell.Variant == result.Probe), true
+	}
 }

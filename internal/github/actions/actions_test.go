@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/internal/github/actions"
+	"github.com/benchbot/benchbot/internal/secrets"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
@@ -33,7 +34,7 @@ func TestNoTextBecomesACommandHoweverItIsSplit(t *testing.T) {
 func TestLogKeepsOrdinaryTextAndHidesSecrets(t *testing.T) {
 	var out strings.Builder
 	log := actions.NewLog(&out)
-	log.Mask("hunter22")
+	log.Mask(secrets.New(map[string]string{"TOKEN": "hunter22"}))
 	end := log.Group("build")
 	log.Printf("std::vector 100%% é")
 	_, _ = log.Write([]byte("key hunt"))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // A longer line is cut, so that a subject cannot fill our memory.
@@ -20,17 +22,17 @@ type Log struct {
 	mu      sync.Mutex
 	out     io.Writer
 	line    []byte
-	secrets []string
+	secrets secrets.Set
 }
 
 // NewLog returns a log that writes whole lines to out.
 func NewLog(out io.Writer) *Log { return &Log{out: out} }
 
-// Mask hides the secrets in all later lines. The runner's add-mask would have us print them.
-func (l *Log) Mask(secrets ...string) {
+// Mask sets the secrets to hide in all later lines. The runner's add-mask would have us print them.
+func (l *Log) Mask(hidden secrets.Set) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.secrets = append(l.secrets, secrets...)
+	l.secrets = hidden
 }
 
 // Write takes untrusted text. It holds back an unfinished line, whose rest may complete a command.
@@ -90,10 +92,7 @@ func (l *Log) command(name, data string) {
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (l *Log) defuse(text string) string {
-	text = strings.Map(dropInvisible, lineEnds.Replace(text))
-	for _, secret := range l.secrets {
-		text = strings.ReplaceAll(text, secret, "***")
-	}
+	text = l.secrets.Redact(strings.Map(dropInvisible, lineEnds.Replace(text)))
 	// The old syntax is obeyed anywhere in a line, and the new one after any indent.
 	lines := strings.Split(strings.ReplaceAll(text, "##[", "## ["), "\n")
 	for i, line := range lines {

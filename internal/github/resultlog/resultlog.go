@@ -13,7 +13,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -92,13 +91,8 @@ type writer struct {
 	repo *git.Repo
 }
 
-var identity = []string{
-	"GIT_AUTHOR_NAME=benchbot", "GIT_AUTHOR_EMAIL=benchbot@example.com",
-	"GIT_COMMITTER_NAME=benchbot", "GIT_COMMITTER_EMAIL=benchbot@example.com",
-}
-
 func (w writer) git(ctx context.Context, args ...string) (string, error) {
-	return w.repo.Git(ctx, slices.Concat(identity, w.Remote.Env), args...)
+	return w.repo.Git(ctx, append(git.Identity(""), w.Remote.Env...), args...)
 }
 
 func (w writer) try(ctx context.Context, entry Entry) error {

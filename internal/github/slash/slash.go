@@ -11,11 +11,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 )
 
 // Usage shows every option.
-const Usage = "/bench [sha] [suite=readtool|hook] [tasks=a,b] [models=a,b] [reps=N]"
+var Usage = "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]"
 
 const (
 	maxReps      = 100
@@ -90,8 +90,8 @@ func (c *Command) takeSuites(value string) error {
 		return err
 	}
 	for _, suite := range c.Suites {
-		if suite != result.Readtool && suite != result.Hook {
-			return fmt.Errorf("unknown suite %q; the suites are %s and %s", suite, result.Readtool, result.Hook)
+		if !slices.Contains(plan.SuiteNames(), suite) {
+			return fmt.Errorf("unknown suite %q; the suites are %s", suite, strings.Join(plan.SuiteNames(), " and "))
 		}
 	}
 	return nil

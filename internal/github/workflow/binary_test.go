@@ -13,7 +13,7 @@ import (
 // The runner cancels with SIGINT, and sends SIGTERM 7.5 seconds later.
 func TestTheRealCommandSetsAStatusWhenItIsCancelled(t *testing.T) {
 	started := filepath.Join(t.TempDir(), "started")
-	w := newWorld(t, "build: echo x >"+started+"; sleep 60")
+	w := newRig(t, "build: echo x >"+started+"; sleep 60")
 	pull := w.open(fakegithub.Repository, harmless)
 	checkout := w.Checkout()
 	checkout.Env = []string{

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/archive"
 )
 
 // shardsFolder is where, under the runner's temporary folder, action.yml puts the measuring jobs' artifacts.
@@ -23,7 +24,7 @@ const (
 )
 
 // collect judges the measuring jobs' trials afresh. Nothing that they rendered is passed on.
-func (j *job) collect(p *plan) (app.Outcome, error) {
+func (j *job) collect(p *jobPlan) (app.Outcome, error) {
 	root := filepath.Join(cmp.Or(j.runner.Temp, os.TempDir()), shardsFolder)
 	shards := findShards(root)
 	if len(shards) == 0 {
@@ -36,7 +37,7 @@ func (j *job) collect(p *plan) (app.Outcome, error) {
 	if err != nil {
 		return app.Outcome{}, err
 	}
-	outcome, err := app.Merge(out, shards)
+	outcome, err := app.Merge(out, shards, p.origin())
 	if err != nil {
 		// Not %w: unusable results are no mistake in how the action was called.
 		return app.Outcome{}, errors.New("the results are unusable: " + err.Error())
@@ -46,13 +47,19 @@ func (j *job) collect(p *plan) (app.Outcome, error) {
 	if report.Head.SHA != p.Head || (report.Base.SHA != p.Base && p.Source != fromForkRun) {
 		return app.Outcome{}, fmt.Errorf("the results compare %.12q with %.12q, which are not this run's commits", report.Head.SHA, report.Base.SHA)
 	}
-	if p.Source == fromForkRun {
-		report.Flags = append(report.Flags, result.Flag{
-			Code: result.SelfReported, Message: "the pull request's own workflow run measured this, and could have forged it; /bench measures it independently",
-		})
-		report.Command = fmt.Sprintf("bot compare --base %s --head %s --model %s", p.Base, p.Head, result.Probe)
-	}
 	return outcome, nil
+}
+
+// origin marks a fork's results as its own word, and replaces its command, which a maintainer might paste into a shell.
+func (p *jobPlan) origin() archive.Origin {
+	if p.Source != fromForkRun {
+		return archive.Origin{}
+	}
+	message := "the pull request's own workflow run measured this, and could have forged it; /bench measures it independently"
+	return archive.Origin{
+		Flags:   []result.Flag{{Code: result.SelfReported, Message: message}},
+		Command: fmt.Sprintf("bot compare --base %s --head %s --model %s", p.Base, p.Head, result.Probe),
+	}
 }
 
 // findShards allows for a download of one artifact, which gets no folder of its own.

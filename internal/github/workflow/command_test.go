@@ -12,7 +12,7 @@ import (
 	"github.com/benchbot/benchbot/summary"
 )
 
-func decodePlan(t *testing.T, variable string) (p plan) {
+func decodePlan(t *testing.T, variable string) (p jobPlan) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(strings.TrimPrefix(variable, "INPUT_PLAN=")), &p); err != nil {
 		t.Fatal(err)
@@ -20,7 +20,7 @@ func decodePlan(t *testing.T, variable string) (p plan) {
 	return p
 }
 
-func (w *world) wantNoRun(s step) {
+func (w *rig) wantNoRun(s step) {
 	w.t.Helper()
 	if s.code != 0 || len(s.outputs) > 0 {
 		w.t.Errorf("got exit %d and the outputs %v:\n%s", s.code, s.outputs, s.log)
@@ -28,7 +28,7 @@ func (w *world) wantNoRun(s step) {
 }
 
 // wantReply runs a maintainer's command, which must get a reply and no run.
-func (w *world) wantReply(command string, parts ...string) {
+func (w *rig) wantReply(command string, parts ...string) {
 	w.t.Helper()
 	before := len(w.Comments(fakegithub.ActionsBot))
 	w.wantNoRun(w.run(w.say(fakegithub.Maintainer, command)))
@@ -40,7 +40,7 @@ func (w *world) wantReply(command string, parts ...string) {
 }
 
 func TestOnlyAWritersNewCommandOnAnOpenPullRequestStartsAnything(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	edited, onIssue := w.say(fakegithub.Maintainer, "/bench"), w.say(fakegithub.Maintainer, "/bench")
 	edited.Payload["action"], onIssue.Payload["issue"] = "edited", fakegithub.Object{"number": 8}
@@ -57,7 +57,7 @@ func TestOnlyAWritersNewCommandOnAnOpenPullRequestStartsAnything(t *testing.T) {
 }
 
 func TestAnUnreadablePermissionStartsNothing(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	w.open(fakegithub.Repository, harmless)
 	w.Inject(fakegithub.Fault{Method: "GET", PathSuffix: "/permission", Times: 1, Status: 403})
 	if s := w.run(w.say(fakegithub.Maintainer, "/bench"), "INPUT_MODE=plan"); s.code != 3 || s.outputs["matrix"] != "" {
@@ -66,7 +66,7 @@ func TestAnUnreadablePermissionStartsNothing(t *testing.T) {
 }
 
 func TestMistakesAndHelpGetAReply(t *testing.T) {
-	w := newWorld(t, "  models: [probe, small]")
+	w := newRig(t, "  models: [probe, small]")
 	w.open(fakegithub.Repository, map[string]string{configPath: baseConfig + "  models: [costly]"})
 	w.wantReply("/bench help", "/bench [sha]")
 	w.wantReply("/bench model=@everyone", "suite, tasks, models and reps")
@@ -82,7 +82,7 @@ func TestMistakesAndHelpGetAReply(t *testing.T) {
 }
 
 func TestOnAForkTheCommandMustNameTheCurrentHead(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Fork, harmless)
 	read := pull.HeadSHA
 	w.wantReply("/bench reps=5", "\n/bench "+read+" reps=5\n")
@@ -95,7 +95,7 @@ func TestOnAForkTheCommandMustNameTheCurrentHead(t *testing.T) {
 }
 
 func TestAPushAfterPlanningIsNotWhatGetsBuilt(t *testing.T) {
-	w := newWorld(t, "build: test ! -e tools/unread")
+	w := newRig(t, "build: test ! -e tools/unread")
 	pull := w.open(fakegithub.Fork, harmless)
 	read := pull.HeadSHA
 	event := w.say(fakegithub.Maintainer, "/bench "+read)
@@ -107,7 +107,7 @@ func TestAPushAfterPlanningIsNotWhatGetsBuilt(t *testing.T) {
 }
 
 func TestAStackedPullRequestIsMeasuredAgainstItsOwnTarget(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	forkPoint := w.Commit("first-part", regression)
 	pull := w.open(fakegithub.Repository, harmless)
 	pull.BaseRef = "first-part"
@@ -118,7 +118,7 @@ func TestAStackedPullRequestIsMeasuredAgainstItsOwnTarget(t *testing.T) {
 }
 
 func TestTheDefaultBranchsBudgetBindsACommand(t *testing.T) {
-	w := newWorld(t, "budget: {time: 1ms, tokens: 9000, usd: 2}")
+	w := newRig(t, "budget: {time: 1ms, tokens: 9000, usd: 2}")
 	pull := w.open(fakegithub.Repository, map[string]string{configPath: baseConfig + "budget: {time: 5m, tokens: 1000, usd: 0}"})
 	p := decodePlan(t, w.run(w.say(fakegithub.Maintainer, "/bench")).outputs["plan"])
 	w.wantStatus(pull.HeadSHA, "benchbot", "error") // out of time
@@ -128,7 +128,7 @@ func TestTheDefaultBranchsBudgetBindsACommand(t *testing.T) {
 }
 
 func TestAFilteredCommandNeitherPassesNorHidesTheFullRun(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, regression)
 	full := w.run(fakegithub.Pushed(pull), "INPUT_MODE=plan")
 	filtered := w.run(w.say(fakegithub.Maintainer, "/bench tasks=past_eof"))
@@ -144,7 +144,7 @@ func TestAFilteredCommandNeitherPassesNorHidesTheFullRun(t *testing.T) {
 }
 
 func TestARunThatACommandCancelledLeavesItsResult(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	cancelled := w.plan(fakegithub.Pushed(pull))
 	w.run(w.say(fakegithub.Maintainer, "/bench"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
 )
 
@@ -20,7 +21,7 @@ type ending struct {
 }
 
 // outcomeOf does the work if the plan calls for it. Any failure becomes a report, so that it is published like one.
-func (j *job) outcomeOf(p *plan, work func() (app.Outcome, error)) ending {
+func (j *job) outcomeOf(p *jobPlan, work func() (app.Outcome, error)) ending {
 	if p.Skipped {
 		return ending{}
 	}
@@ -33,12 +34,12 @@ func (j *job) outcomeOf(p *plan, work func() (app.Outcome, error)) ending {
 		return err
 	})
 	if err != nil {
-		return j.failed(p, failure{j.redact(err.Error()), exitCodeOf(err)})
+		return j.failed(p, failure{j.secrets.Redact(err.Error()), exit.ForError(err)})
 	}
-	return ending{Outcome: outcome, exitCode: app.ExitCode(outcome.Report, j.inputs.failOn), judged: true}
+	return ending{Outcome: outcome, exitCode: exit.ForVerdict(outcome.Report.Verdict, j.inputs.failOn), judged: true}
 }
 
-func (j *job) failed(p *plan, f failure) ending {
+func (j *job) failed(p *jobPlan, f failure) ending {
 	report := &result.Report{
 		Format: result.Format, Verdict: result.Error, Reason: f.Message, Started: p.Started,
 		Base: result.Revision{SHA: p.Base}, Head: result.Revision{SHA: p.Head},
@@ -56,8 +57,7 @@ func (j *job) failed(p *plan, f failure) ending {
 
 // complete reports whether all that was planned was measured.
 func (e ending) complete() bool {
-	r := e.Report
-	return r.Verdict != result.Error && !result.HasFlag(r.Flags, result.CutShort) && !result.HasFlag(r.Flags, result.ShardMissing)
+	return e.Report.Verdict != result.Error && !result.IsPartial(e.Report.Flags)
 }
 
 // state is the commit status. What an unfinished run did not measure may be the regression, so it is never green.

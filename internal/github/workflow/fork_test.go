@@ -10,7 +10,7 @@ import (
 )
 
 // measureFork runs a fork's own jobs, and returns the publisher's variable and the folder of the artifact.
-func (w *world) measureFork(pull *fakegithub.Pull) (results, artifact string) {
+func (w *rig) measureFork(pull *fakegithub.Pull) (results, artifact string) {
 	w.t.Helper()
 	event := fakegithub.Pushed(pull)
 	results = w.measure(event, w.plan(event, "INPUT_TOKEN="+fakegithub.ReadToken), 1)
@@ -18,7 +18,7 @@ func (w *world) measureFork(pull *fakegithub.Pull) (results, artifact string) {
 }
 
 func TestAForkRunsTheProbeUnderTheBasesConfigAndWritesNothing(t *testing.T) {
-	w := newWorld(t, "  models: [probe, costly]")
+	w := newRig(t, "  models: [probe, costly]")
 	pull := w.open(fakegithub.Fork, map[string]string{configPath: baseConfig + "build: exit 1", "tools/x": "x"})
 	s := w.run(fakegithub.Pushed(pull), "INPUT_TOKEN="+fakegithub.ReadToken)
 	w.wantEnd(s, 0, "no_change")
@@ -29,7 +29,7 @@ func TestAForkRunsTheProbeUnderTheBasesConfigAndWritesNothing(t *testing.T) {
 }
 
 func TestDependabotIsTreatedLikeAFork(t *testing.T) {
-	w := newWorld(t, "  models: [probe, costly]")
+	w := newRig(t, "  models: [probe, costly]")
 	pull := w.open(fakegithub.Repository, harmless)
 	w.wantNoRun(w.run(fakegithub.Completed(pull, 99), publishing))
 	pull.Author = dependabot
@@ -41,7 +41,7 @@ func TestDependabotIsTreatedLikeAFork(t *testing.T) {
 
 func TestAForksResultIsJudgedAfreshAndShownAsSelfReported(t *testing.T) {
 	built := filepath.Join(t.TempDir(), "built")
-	w := newWorld(t, "build: touch "+built)
+	w := newRig(t, "build: touch "+built)
 	pull := w.open(fakegithub.Fork, regression)
 	results, artifact := w.measureFork(pull)
 	forged := strings.NewReplacer(`"regressed"`, `"improved"`, `"worse"`, `"better"`).Replace(contents(artifact + "/metrics.json"))
@@ -66,7 +66,7 @@ func TestAForksResultIsJudgedAfreshAndShownAsSelfReported(t *testing.T) {
 }
 
 func TestAnUnusableArtifactIsAnErrorOnTheCommit(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Fork, harmless)
 	results, artifact := w.measureFork(pull)
 	extra := filepath.Join(artifact, "extra")
@@ -90,7 +90,7 @@ func TestAnUnusableArtifactIsAnErrorOnTheCommit(t *testing.T) {
 }
 
 func TestAForksSkipIsDecidedByThePublisher(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Fork, map[string]string{"README.md": "docs only"})
 	w.wantEnd(w.run(fakegithub.Completed(pull, 99), publishing), 0, "skipped")
 	w.wantStatus(pull.HeadSHA, "benchbot", "success")
@@ -100,7 +100,7 @@ func TestAForksSkipIsDecidedByThePublisher(t *testing.T) {
 }
 
 func TestAForkOfOurOwnCommitCannotReplaceItsStatus(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	ours := w.open(fakegithub.Repository, harmless)
 	w.plan(fakegithub.Pushed(ours))
 	theirs := &fakegithub.Pull{Number: 8, HeadRepo: fakegithub.Fork, HeadRef: "copy", BaseRef: "main"}
@@ -111,7 +111,7 @@ func TestAForkOfOurOwnCommitCannotReplaceItsStatus(t *testing.T) {
 }
 
 func TestASelfReportNeverReplacesACommandsResult(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Fork, harmless)
 	w.run(w.say(fakegithub.Maintainer, "/bench "+pull.HeadSHA))
 	w.run(w.say(fakegithub.Maintainer, "/bench "+pull.HeadSHA+" tasks=past_eof"))

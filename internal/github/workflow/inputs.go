@@ -12,8 +12,8 @@ import (
 	"unicode"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/actions"
 	"github.com/benchbot/benchbot/internal/github/resultlog"
 )
@@ -59,7 +59,7 @@ func readInputs(runner *actions.Runner) (inputs, error) {
 		return in, fmt.Errorf("the input mode is %q; the modes are all, plan, measure and publish", in.mode)
 	}
 	var failOnErr, shardsErr, shardErr error
-	if in.failOn, failOnErr = app.ParseFailOn(splitList(get("fail_on"))); failOnErr != nil {
+	if in.failOn, failOnErr = exit.ParseFailOn(splitList(get("fail_on"))); failOnErr != nil {
 		failOnErr = fmt.Errorf("the input fail_on: %w", failOnErr)
 	}
 	in.shards, shardsErr = wholeNumber("shards", get("shards"), result.MaxShards)

@@ -7,15 +7,16 @@ package workflow
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/github/actions"
 	"github.com/benchbot/benchbot/internal/github/forge"
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // The runner kills a cancelled step after ten seconds.
@@ -31,7 +32,7 @@ type job struct {
 	github  *forge.Client
 	repo    *git.Repo
 	origin  *git.Remote
-	secrets []string
+	secrets secrets.Set
 }
 
 // Run does the step's work and returns its exit code. All that it prints goes to console.Stdout, defused.
@@ -41,7 +42,7 @@ func Run(ctx context.Context, console app.Console) int {
 	j, err := newJob(ctx, console, log)
 	if err != nil {
 		log.Error(err.Error())
-		return app.ExitUsage
+		return exit.BadUsage
 	}
 	p := j.obtainPlan(ctx)
 	switch {
@@ -73,7 +74,7 @@ func newJob(ctx context.Context, console app.Console, log *actions.Log) (*job, e
 	if j.inputs, err = readInputs(runner); err != nil {
 		return nil, err
 	}
-	j.hide(j.inputs.token)
+	j.hide(secrets.New(map[string]string{"INPUT_TOKEN": j.inputs.token}))
 	if j.event, err = forge.ReadEvent(runner.EventPath); err != nil {
 		return nil, err
 	}
@@ -88,10 +89,16 @@ func newJob(ctx context.Context, console app.Console, log *actions.Log) (*job, e
 	return j, nil
 }
 
+// hide keeps more secrets out of the log and of what is published.
+func (j *job) hide(more secrets.Set) {
+	j.secrets = append(more, j.secrets...)
+	j.log.Mask(j.secrets)
+}
+
 // requireCheckout fails with advice when the workspace is no repository.
 func (j *job) requireCheckout(ctx context.Context) error {
 	if _, err := git.Open(ctx, j.repo.Root); err != nil {
-		return usage(fmt.Errorf("add actions/checkout before this step: %w", err))
+		return exit.Usagef("add actions/checkout before this step: %w", err)
 	}
 	return nil
 }
@@ -106,15 +113,6 @@ func (j *job) summarise(markdown string) {
 	if err := j.runner.AddSummary(markdown); err != nil {
 		j.log.Warning("could not write the job summary: " + err.Error())
 	}
-}
-
-func usage(err error) error { return app.UsageError{Err: err} }
-
-func exitCodeOf(err error) int {
-	if _, ok := errors.AsType[app.UsageError](err); ok {
-		return app.ExitUsage
-	}
-	return app.ExitError
 }
 
 // guarded turns a panic into an error, so that a fault of ours still ends with a status.

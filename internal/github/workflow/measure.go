@@ -3,12 +3,14 @@ package workflow
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/summary"
 )
 
@@ -18,7 +20,7 @@ var errCancelled = errors.New("the run was cancelled before it measured anything
 var compare = app.Compare
 
 // measureShard is the measuring job. One shard's verdict is not the run's, so it fails only when it could not measure.
-func (j *job) measureShard(ctx context.Context, p *plan) int {
+func (j *job) measureShard(ctx context.Context, p *jobPlan) int {
 	if p.Skipped {
 		return 0
 	}
@@ -35,22 +37,33 @@ func (j *job) measureShard(ctx context.Context, p *plan) int {
 	return end.exitCode
 }
 
-func (j *job) measure(ctx context.Context, p *plan) (app.Outcome, error) {
+func (j *job) measure(ctx context.Context, p *jobPlan) (app.Outcome, error) {
 	comparison, err := j.comparisonOf(ctx, p)
 	if err != nil {
 		return app.Outcome{}, orCancelled(ctx, err)
 	}
-	j.hideKeysOf(comparison.Config)
+	j.hide(j.console.Host.LogSecrets(comparison.Config))
 	console := j.console
 	console.Dir, console.Stdout, console.Stderr = j.repo.Root, j.log, j.log
 	outcome, err := compare(ctx, console, comparison)
 	if err != nil {
 		return app.Outcome{}, orCancelled(ctx, err)
 	}
-	if outcome, err = j.scrub(outcome); err == nil {
-		j.output("trials", outcome.Dir)
+	if err := removeLinks(outcome.Dir); err != nil {
+		return app.Outcome{}, err
 	}
-	return outcome, err
+	j.output("trials", outcome.Dir)
+	return outcome, nil
+}
+
+// removeLinks leaves only regular files among the results, since an upload would follow a link.
+func removeLinks(dir string) error {
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || entry.Type().IsRegular() {
+			return err
+		}
+		return os.Remove(path)
+	})
 }
 
 func orCancelled(ctx context.Context, err error) error {
@@ -60,10 +73,10 @@ func orCancelled(ctx context.Context, err error) error {
 	return err
 }
 
-func (j *job) comparisonOf(ctx context.Context, p *plan) (app.Comparison, error) {
+func (j *job) comparisonOf(ctx context.Context, p *jobPlan) (app.Comparison, error) {
 	c := app.Comparison{Base: p.Base, Head: p.Head, NoMergeBase: true, ConfigRev: p.ConfigRev, Selection: p.Selection, Seed: p.seed(), Flags: p.Flags}
 	if j.inputs.shard > p.Shards {
-		return c, usage(fmt.Errorf("the input shard is %d, but the plan has %d", j.inputs.shard, p.Shards))
+		return c, exit.Usagef("the input shard is %d, but the plan has %d", j.inputs.shard, p.Shards)
 	}
 	if j.inputs.config != config.DefaultPath {
 		c.ConfigFile = j.inputs.config

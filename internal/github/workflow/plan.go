@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // source is what started a run.
@@ -33,9 +35,9 @@ const (
 	sweepCheck    = "benchbot/sweep"
 )
 
-// plan is all that is decided before any of the subject's code runs. It passes between jobs as JSON.
+// jobPlan is all that is decided before any of the subject's code runs. It passes between jobs as JSON.
 // It names commits by id, so a later push cannot change what is built.
-type plan struct {
+type jobPlan struct {
 	Source  source    `json:"source"`
 	PR      int       `json:"pr,omitempty"`
 	Title   string    `json:"title"`
@@ -45,13 +47,13 @@ type plan struct {
 	// Unprivileged runs leave publishing to the workflow_run workflow.
 	Unprivileged bool `json:"unprivileged,omitempty"`
 
-	Base      string         `json:"base"`
-	Head      string         `json:"head"`
-	ConfigRev string         `json:"config_rev"`
-	Budget    *config.Budget `json:"budget,omitempty"` // replaces the config's
-	Selection app.Selection  `json:"selection"`
-	Shards    int            `json:"shards"`
-	Flags     []result.Flag  `json:"flags,omitempty"`
+	Base      string          `json:"base"`
+	Head      string          `json:"head"`
+	ConfigRev string          `json:"config_rev"`
+	Budget    *config.Budget  `json:"budget,omitempty"` // replaces the config's
+	Selection suite.Selection `json:"selection"`
+	Shards    int             `json:"shards"`
+	Flags     []result.Flag   `json:"flags,omitempty"`
 
 	// With either of these there is nothing to measure, but something to publish.
 	Skipped bool     `json:"skipped,omitempty"`
@@ -63,10 +65,10 @@ type failure struct {
 	ExitCode int    `json:"exit_code"`
 }
 
-func (p *plan) measures() bool { return !p.Skipped && p.Failure == nil }
+func (p *jobPlan) measures() bool { return !p.Skipped && p.Failure == nil }
 
 // seed is the same in every shard of a run.
-func (p *plan) seed() uint64 {
+func (p *jobPlan) seed() uint64 {
 	hash := fnv.New32a()
 	fmt.Fprint(hash, p.RunID, p.Head)
 	return uint64(hash.Sum32())
@@ -78,14 +80,14 @@ type ignored string
 func (i ignored) Error() string { return string(i) }
 
 // obtainPlan returns the plan job's plan, or else makes one. It returns nil when there is nothing to do.
-func (j *job) obtainPlan(ctx context.Context) *plan {
-	p := &plan{RunID: j.runner.RunID, Started: time.Now().UTC(), Shards: j.inputs.shards, Selection: app.Selection{Models: j.inputs.models}}
+func (j *job) obtainPlan(ctx context.Context) *jobPlan {
+	p := &jobPlan{RunID: j.runner.RunID, Started: time.Now().UTC(), Shards: j.inputs.shards, Selection: suite.Selection{Models: j.inputs.models}}
 	err := j.guarded(func() error {
 		if j.inputs.plan == "" {
 			return j.fillPlan(ctx, p)
 		}
-		if p = new(plan); json.Unmarshal([]byte(j.inputs.plan), p) != nil || p.Started.IsZero() {
-			return usage(errors.New("the input plan is not the plan job's output of that name"))
+		if p = new(jobPlan); json.Unmarshal([]byte(j.inputs.plan), p) != nil || p.Started.IsZero() {
+			return exit.Usagef("the input plan is not the plan job's output of that name")
 		}
 		return nil
 	})
@@ -94,13 +96,13 @@ func (j *job) obtainPlan(ctx context.Context) *plan {
 		return nil
 	}
 	if j.inputs.mistake != nil {
-		err = usage(j.inputs.mistake)
+		err = exit.Usage(j.inputs.mistake)
 	}
 	if err != nil {
 		if ctx.Err() != nil {
 			err = errCancelled
 		}
-		p.Skipped, p.Failure = false, &failure{j.redact(err.Error()), exitCodeOf(err)}
+		p.Skipped, p.Failure = false, &failure{j.secrets.Redact(err.Error()), exit.ForError(err)}
 	}
 	if j.inputs.mode == modeAll || p.Unprivileged {
 		p.Shards = 1
@@ -108,7 +110,7 @@ func (j *job) obtainPlan(ctx context.Context) *plan {
 	return p
 }
 
-func (j *job) fillPlan(ctx context.Context, p *plan) error {
+func (j *job) fillPlan(ctx context.Context, p *jobPlan) error {
 	switch j.runner.EventName {
 	case "pull_request":
 		return j.planPush(ctx, p)
@@ -119,21 +121,21 @@ func (j *job) fillPlan(ctx context.Context, p *plan) error {
 	case "workflow_run":
 		return j.planForkRun(ctx, p)
 	}
-	return usage(fmt.Errorf("the event %s is not supported; the events are pull_request, issue_comment, workflow_dispatch and workflow_run", j.runner.EventName))
+	return exit.Usagef("the event %s is not supported; the events are pull_request, issue_comment, workflow_dispatch and workflow_run", j.runner.EventName)
 }
 
 // fitShards checks the selection against the config, and leaves no shard without a cell.
-func (p *plan) fitShards(cfg *config.Config) error {
-	cells, err := app.Plan(cfg, p.Selection, 1)
+func (p *jobPlan) fitShards(cfg *config.Config) error {
+	planned, err := plan.Make(cfg, p.Selection, 1)
 	if err != nil {
-		return usage(err)
+		return err
 	}
-	p.Shards = max(1, min(p.Shards, len(cells)))
+	p.Shards = max(1, min(p.Shards, len(planned.Run.Cells)))
 	return nil
 }
 
 // announce hands the plan to the later jobs and marks the commit as pending.
-func (j *job) announce(ctx context.Context, p *plan) int {
+func (j *job) announce(ctx context.Context, p *jobPlan) int {
 	// The runner prints a job's inputs, and a failure may quote the pull request.
 	j.output("plan", strings.ReplaceAll(encode(p), "#", `\u0023`))
 	if !p.measures() {
@@ -154,7 +156,7 @@ func (j *job) announce(ctx context.Context, p *plan) int {
 }
 
 // matrix lists the measuring jobs. A job cancels an earlier one of its group: the same check of the same pull request.
-func (p *plan) matrix() string {
+func (p *jobPlan) matrix() string {
 	type entry struct {
 		Shard int    `json:"shard"`
 		Group string `json:"group"`

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/github/forge"
 	"github.com/benchbot/benchbot/internal/github/slash"
 	"github.com/benchbot/benchbot/summary"
 )
 
-const commandHelp = "benchbot measures this pull request against its merge base. Start a comment with:\n\n" +
+var commandHelp = "benchbot measures this pull request against its merge base. Start a comment with:\n\n" +
 	"```\n" + slash.Usage + "\n```\n\n" +
 	"- `sha` is the head commit that you have read. On a fork's pull request it is required, in full.\n" +
 	"- `models` must be among those in the default branch's config, whose budget binds the run.\n" +
@@ -29,7 +30,7 @@ func mistakeReply(err error) reply {
 	return reply("benchbot did not run: " + summary.Escape(err.Error()) + "\n\n```\n" + slash.Usage + "\n```\n")
 }
 
-func (j *job) planCommand(ctx context.Context, p *plan) error {
+func (j *job) planCommand(ctx context.Context, p *jobPlan) error {
 	comment := j.event.Comment
 	if j.event.Action != "created" || j.event.Issue.PullRequest == nil {
 		return ignored("this is no new comment on a pull request")
@@ -83,7 +84,7 @@ func (j *job) authorise(ctx context.Context) (*forge.PullRequest, error) {
 	return pr, err
 }
 
-func (j *job) planAuthorised(ctx context.Context, p *plan, pr *forge.PullRequest, command slash.Command) error {
+func (j *job) planAuthorised(ctx context.Context, p *jobPlan, pr *forge.PullRequest, command slash.Command) error {
 	if command.Help {
 		return reply(commandHelp)
 	}
@@ -149,15 +150,12 @@ func (j *job) defaultBranchTip(ctx context.Context) (string, error) {
 }
 
 // checkModels holds the run to the models that the default branch names, in its config or its workflow.
-func (j *job) checkModels(p *plan, cfg, limits *config.Config) error {
-	allowed := append([]string{result.Probe}, j.inputs.models...)
-	if limits.Readtool != nil {
-		allowed = append(allowed, limits.Readtool.Models...)
-	}
+func (j *job) checkModels(p *jobPlan, cfg, limits *config.Config) error {
+	allowed := slices.Concat([]string{result.Probe}, j.inputs.models, limits.Models())
 	slices.Sort(allowed)
 	wanted := p.Selection.Models
-	if len(wanted) == 0 && cfg.Readtool != nil && !slices.Equal(p.Selection.Suites, []string{result.Hook}) {
-		wanted = cfg.Readtool.Models
+	if planned, err := plan.Make(cfg, p.Selection, 0); err == nil && len(wanted) == 0 { // fitShards reports the error
+		wanted = planned.Config.Models()
 	}
 	for _, model := range wanted {
 		if !slices.Contains(allowed, model) {

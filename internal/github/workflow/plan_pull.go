@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
 )
 
@@ -21,14 +22,14 @@ func (j *job) isFork(repo forge.Repository) bool {
 	return !strings.EqualFold(repo.FullName, j.runner.Repository)
 }
 
-func (p *plan) aimAt(pr *forge.PullRequest, from source) {
+func (p *jobPlan) aimAt(pr *forge.PullRequest, from source) {
 	p.Source, p.PR, p.Title, p.Head, p.Check = from, pr.Number, fmt.Sprint("PR ", pr.Number), pr.Head.SHA, standardCheck
 }
 
-func (j *job) planPush(ctx context.Context, p *plan) error {
+func (j *job) planPush(ctx context.Context, p *jobPlan) error {
 	pr := j.event.PullRequest
 	if pr == nil {
-		return usage(errors.New("the pull_request event holds no pull request"))
+		return exit.Usagef("the pull_request event holds no pull request")
 	}
 	p.aimAt(pr, fromPush)
 	p.Unprivileged = j.isFork(pr.Head.Repo) || slices.Contains([]string{j.runner.Actor, j.event.Sender.Login}, dependabot)
@@ -37,11 +38,11 @@ func (j *job) planPush(ctx context.Context, p *plan) error {
 }
 
 // planForkRun plans the finished run afresh, since its own plan came from a workflow that the fork controls.
-func (j *job) planForkRun(ctx context.Context, p *plan) error {
+func (j *job) planForkRun(ctx context.Context, p *jobPlan) error {
 	run := j.event.WorkflowRun
 	switch {
 	case j.inputs.mode == modePlan || j.inputs.mode == modeMeasure:
-		return usage(errors.New("a workflow_run event only publishes; use mode: publish"))
+		return exit.Usagef("a workflow_run event only publishes; use mode: publish")
 	case run.Event != "pull_request" || (!j.isFork(run.HeadRepository) && run.Actor.Login != dependabot):
 		return ignored("that run publishes for itself")
 	case run.Conclusion == "action_required" || run.Conclusion == "skipped":
@@ -62,7 +63,7 @@ func (j *job) planForkRun(ctx context.Context, p *plan) error {
 	return j.planUnlessUntouched(ctx, p, pr)
 }
 
-func (j *job) planUnlessUntouched(ctx context.Context, p *plan, pr *forge.PullRequest) error {
+func (j *job) planUnlessUntouched(ctx context.Context, p *jobPlan, pr *forge.PullRequest) error {
 	cfg, touched, err := j.planPull(ctx, p, pr)
 	if err != nil {
 		return err
@@ -74,7 +75,7 @@ func (j *job) planUnlessUntouched(ctx context.Context, p *plan, pr *forge.PullRe
 }
 
 // planPull finds the merge base and the config that judges a pull request, and whether it touches the config's paths.
-func (j *job) planPull(ctx context.Context, p *plan, pr *forge.PullRequest) (cfg *config.Config, touched bool, err error) {
+func (j *job) planPull(ctx context.Context, p *jobPlan, pr *forge.PullRequest) (cfg *config.Config, touched bool, err error) {
 	if err := j.requireCheckout(ctx); err != nil {
 		return nil, false, err
 	}
@@ -136,10 +137,10 @@ func (j *job) firstConfig(ctx context.Context, commits ...string) (*config.Confi
 			}
 			cfg, err := config.Parse(path, data)
 			if err != nil {
-				return nil, "", usage(err)
+				return nil, "", exit.Usage(err)
 			}
 			return cfg, commit, nil
 		}
 	}
-	return nil, "", usage(fmt.Errorf("commit %.12s has no %s; run `bot init` and commit what it writes", commits[0], j.inputs.config))
+	return nil, "", exit.Usagef("commit %.12s has no %s; run `bot init` and commit what it writes", commits[0], j.inputs.config)
 }

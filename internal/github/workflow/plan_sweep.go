@@ -10,13 +10,14 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/exit"
 )
 
 // planSweep reads the form from the event's payload, so its text never passes through the workflow's expressions.
-func (j *job) planSweep(ctx context.Context, p *plan) error {
+func (j *job) planSweep(ctx context.Context, p *jobPlan) error {
 	p.Source, p.Title, p.Check = fromSweep, "sweep", sweepCheck
 	if err := j.readSweepForm(p); err != nil {
-		return usage(err)
+		return exit.Usage(err)
 	}
 	if err := j.requireCheckout(ctx); err != nil {
 		return err
@@ -31,7 +32,7 @@ func (j *job) planSweep(ctx context.Context, p *plan) error {
 	base, baseErr := j.origin.Published(ctx, baseRef)
 	head, headErr := j.origin.Published(ctx, cmp.Or(headRef, own))
 	if err := errors.Join(baseErr, headErr); err != nil {
-		return usage(err)
+		return exit.Usage(err)
 	}
 	p.Base, p.Head = base, head
 	// Both refs may be older than the config, so it comes from the commit that the workflow does.
@@ -49,7 +50,7 @@ func (j *job) planSweep(ctx context.Context, p *plan) error {
 
 var spacedComma = regexp.MustCompile(`\s*,\s*`)
 
-func (j *job) readSweepForm(p *plan) error {
+func (j *job) readSweepForm(p *jobPlan) error {
 	form, s := j.event.Input, &p.Selection
 	s.Suites, s.Tasks = splitList(form("suite")), splitList(form("tasks"))
 	if models := splitList(form("models")); len(models) > 0 {

@@ -21,7 +21,7 @@ type stamp struct {
 	Skipped bool      `json:"skipped,omitempty"`
 }
 
-func stampOf(p *plan) stamp { return stamp{p.Head, p.Source, p.Check, p.Started, p.Skipped} }
+func stampOf(p *jobPlan) stamp { return stamp{p.Head, p.Source, p.Check, p.Started, p.Skipped} }
 
 func (s stamp) line() string { return stampStart + encode(s) + stampEnd }
 
@@ -58,7 +58,7 @@ func (s stamp) yieldsToStatus(status forge.Status) bool {
 	return s.Source == fromForkRun || strings.HasPrefix(status.Description, statusPrefix[fromCommand])
 }
 
-func (j *job) ownsStatus(ctx context.Context, p *plan, shown stamp) bool {
+func (j *job) ownsStatus(ctx context.Context, p *jobPlan, shown stamp) bool {
 	ours := stampOf(p)
 	yields := shown.Check == ours.Check && ours.yieldsTo(shown)
 	if !yields && ours.weak() {
@@ -75,7 +75,7 @@ func (j *job) ownsStatus(ctx context.Context, p *plan, shown stamp) bool {
 	return !yields
 }
 
-func (j *job) ownsComment(ctx context.Context, p *plan, shown stamp) bool {
+func (j *job) ownsComment(ctx context.Context, p *jobPlan, shown stamp) bool {
 	outdated := shown.Head != p.Head && shown.Started.After(p.Started)
 	if pr, err := j.github.PullRequest(ctx, p.PR); err == nil {
 		outdated = pr.Head.SHA != p.Head

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
 	"github.com/benchbot/benchbot/internal/github/resultlog"
 	"github.com/benchbot/benchbot/summary"
@@ -21,7 +21,7 @@ const skipReason = "skipped: no file under the config's paths changed"
 var statusPrefix = map[source]string{fromCommand: "/bench: ", fromForkRun: "self-reported: "}
 
 // publish tells of a run in every place that it belongs, and only then gives the exit code.
-func (j *job) publish(ctx context.Context, p *plan, end ending) int {
+func (j *job) publish(ctx context.Context, p *jobPlan, end ending) int {
 	// The job's own outputs need no permission, so they come first.
 	wording := j.reportToJob(p, end)
 	if p.Unprivileged {
@@ -37,20 +37,20 @@ func (j *job) publish(ctx context.Context, p *plan, end ending) int {
 		if problem == nil {
 			continue
 		}
-		message := j.redact(problem.Error())
+		message := j.secrets.Redact(problem.Error())
 		if _, refused := errors.AsType[*forge.PermissionError](problem); refused || errors.Is(problem, resultlog.ErrForbidden) {
 			j.log.Warning(message)
 		} else {
 			// A red job prompts the re-run that mends it.
 			j.log.Error(message)
-			message, exitCode = summary.Escape(message), cmp.Or(exitCode, app.ExitError)
+			message, exitCode = summary.Escape(message), cmp.Or(exitCode, exit.Error)
 		}
 		j.summarise("> [!WARNING]\n> " + message)
 	}
 	return exitCode
 }
 
-func (j *job) reportToJob(p *plan, end ending) summary.Context {
+func (j *job) reportToJob(p *jobPlan, end ending) summary.Context {
 	wording := summary.Context{RunID: p.RunID, Title: p.Title, RunURL: j.runner.RunURL(p.RunID)}
 	if p.Skipped {
 		j.output("verdict", "skipped")
@@ -81,12 +81,12 @@ func (j *job) reportToJob(p *plan, end ending) summary.Context {
 	return wording
 }
 
-func skipNote(p *plan) string {
+func skipNote(p *jobPlan) string {
 	return fmt.Sprintf("benchbot skipped `%.12s`: no file under the config's `paths` changed.", p.Head)
 }
 
 // reportToCommit sets the status and keeps the comment, unless a result with a better claim is there.
-func (j *job) reportToCommit(ctx context.Context, p *plan, end ending, wording summary.Context) []error {
+func (j *job) reportToCommit(ctx context.Context, p *jobPlan, end ending, wording summary.Context) []error {
 	if p.Head == "" {
 		return nil // planning failed before it knew the commit
 	}
@@ -110,7 +110,7 @@ func (j *job) reportToCommit(ctx context.Context, p *plan, end ending, wording s
 	return []error{statusErr, commentErr}
 }
 
-func (j *job) setStatus(ctx context.Context, p *plan, state, description string) error {
+func (j *job) setStatus(ctx context.Context, p *jobPlan, state, description string) error {
 	prefix := statusPrefix[p.Source]
 	if p.Skipped {
 		prefix = ""
@@ -118,7 +118,7 @@ func (j *job) setStatus(ctx context.Context, p *plan, state, description string)
 	return j.github.SetStatus(ctx, p.Head, forge.Status{Context: p.Check, State: state, Description: prefix + description, URL: j.runner.RunURL(p.RunID)})
 }
 
-func (j *job) reportToLog(ctx context.Context, p *plan, end ending, wording summary.Context) error {
+func (j *job) reportToLog(ctx context.Context, p *jobPlan, end ending, wording summary.Context) error {
 	// A re-run keeps its id, and the entry of an attempt that broke off must not shut out the one that finishes.
 	if wording.RunID != "" && !end.complete() {
 		wording.RunID += "-incomplete"

@@ -14,7 +14,7 @@ import (
 )
 
 func TestEachPushUpdatesOneCommentAndAddsOneEntry(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, regression)
 	first := w.run(fakegithub.Pushed(pull))
 	w.wantEnd(first, 1, "regressed")
@@ -41,7 +41,7 @@ func TestEachPushUpdatesOneCommentAndAddsOneEntry(t *testing.T) {
 }
 
 func TestUntouchedPathsGiveAGreenStatusAndNoComment(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, map[string]string{"README.md": "docs only"})
 	planned := w.run(fakegithub.Pushed(pull), "INPUT_MODE=plan")
 	w.wantEnd(w.run(fakegithub.Pushed(pull), publishing, "INPUT_PLAN="+planned.outputs["plan"]), 0, "skipped")
@@ -52,7 +52,7 @@ func TestUntouchedPathsGiveAGreenStatusAndNoComment(t *testing.T) {
 }
 
 func TestAPullRequestCannotSkipItselfByNarrowingPaths(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, map[string]string{configPath: strings.Replace(baseConfig, "tools/**", "other/**", 1), "tools/x": "x"})
 	if p := decodePlan(t, w.plan(fakegithub.Pushed(pull))); p.Skipped || p.ConfigRev != pull.HeadSHA || len(p.Flags) != 1 {
 		t.Errorf("got %+v", p)
@@ -60,7 +60,7 @@ func TestAPullRequestCannotSkipItselfByNarrowingPaths(t *testing.T) {
 }
 
 func TestABranchOlderThanTheConfigUsesItsTargets(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	w.Work.Git("checkout", "--quiet", w.base)
 	tip := w.Commit("main", map[string]string{"later.yaml": baseConfig})
@@ -70,7 +70,7 @@ func TestABranchOlderThanTheConfigUsesItsTargets(t *testing.T) {
 }
 
 func TestADeletedTargetBranchFallsBackToTheEventsCommit(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	pull.BaseRef = "deleted"
 	if p := decodePlan(t, w.plan(fakegithub.Pushed(pull))); p.Base != w.base {
@@ -90,7 +90,7 @@ func TestWhatCannotBeMeasuredIsPublishedAndThenFails(t *testing.T) {
 		"crash":        {config: "build: panic", cause: "crashed", code: 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, c.config)
+			w := newRig(t, c.config)
 			pull := w.open(fakegithub.Repository, harmless)
 			s := w.run(fakegithub.Pushed(pull), "INPUT_FAIL_ON=none", c.input)
 			w.wantEnd(s, c.code, "error")
@@ -102,7 +102,7 @@ func TestWhatCannotBeMeasuredIsPublishedAndThenFails(t *testing.T) {
 }
 
 func TestAJobThatDiedStillEndsWithAStatus(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	plan := w.plan(fakegithub.Pushed(pull))
 	w.wantStatus(pull.HeadSHA, "benchbot", "pending")
@@ -115,7 +115,7 @@ func TestAJobThatDiedStillEndsWithAStatus(t *testing.T) {
 }
 
 func TestASlowRunOfAnOldCommitLeavesTheNewerComment(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	old, oldHead := fakegithub.Pushed(pull), pull.HeadSHA
 	w.Push(pull, nil)
@@ -129,14 +129,14 @@ func TestASlowRunOfAnOldCommitLeavesTheNewerComment(t *testing.T) {
 }
 
 func TestARefusedTokenKeepsTheVerdictAndNamesThePermissions(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	s := w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "INPUT_TOKEN="+fakegithub.ReadToken)
 	w.wantEnd(s, 0, "no_change")
 	w.wantIn(s.summary, "no_change", "`pull-requests: write`", "`statuses: write`", "`contents: write`")
 }
 
 func TestALostEntryFailsTheJobAndARerunAddsItOnce(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	event := fakegithub.Pushed(w.open(fakegithub.Repository, harmless))
 	plan := w.plan(event)
 	results := w.measure(event, plan, 1)
@@ -149,7 +149,7 @@ func TestALostEntryFailsTheJobAndARerunAddsItOnce(t *testing.T) {
 }
 
 func TestTwelvePublishersAtOnceLeaveTwelveEntries(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	event := fakegithub.Pushed(w.open(fakegithub.Repository, harmless))
 	results := w.measure(event, w.plan(event), 1)
 	w.run(event, publishing, results)
@@ -179,7 +179,7 @@ func TestTwelvePublishersAtOnceLeaveTwelveEntries(t *testing.T) {
 
 func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 	const key = "key-of-the-provider"
-	w := newWorld(t, "keep_env: [MY_KEY]", `hook: {command: sh "$REV/noisy.sh"}`)
+	w := newRig(t, "keep_env: [MY_KEY]", `hook: {command: sh "$REV/noisy.sh"}`)
 	script := `exec >&2; printf 'z\n::stop-commands::x\n  ::add-mask::y\nz\r::notice::z\nz ##[error]z\n'; echo "is $MY_KEY ` + fakegithub.WriteToken + `"; exit 1`
 	w.base = w.Commit("main", map[string]string{"noisy.sh": script})
 	w.open(fakegithub.Repository, harmless)
@@ -204,7 +204,7 @@ func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 }
 
 func TestUnsupportedEventsAndModesAreRefused(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	event := fakegithub.Pushed(w.open(fakegithub.Fork, harmless))
 	for variable, want := range map[string]string{"GITHUB_EVENT_NAME=pull_request_target": "not supported", "INPUT_MODE=both": "plan, measure and publish"} {
 		if s := w.run(event, variable); s.code != 2 || !strings.Contains(s.log, want) || len(w.Requests("")) > 0 {
@@ -214,7 +214,7 @@ func TestUnsupportedEventsAndModesAreRefused(t *testing.T) {
 }
 
 func TestTheWorkflowsOwnModelsKeepItsRunsInTheTrend(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	w.wantEnd(w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "INPUT_MODELS=probe"), 0, "no_change")
 	w.wantEnd(w.run(w.say(fakegithub.Maintainer, "/bench tasks=past_eof"), "INPUT_MODELS=probe"), 0, "no_change")
 	standard, narrowed, _ := strings.Cut(w.File("benchbot-results", "history.jsonl"), "\n")

@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
 )
 
@@ -29,7 +29,7 @@ func exactValues(t *testing.T, s step) map[string][2]result.Comparison {
 }
 
 func TestThreeShardsGiveWhatOneJobDoesAndAMissingOneIsNamed(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	head := w.Commit("topic", regression)
 	event := fakegithub.Dispatched(fakegithub.Object{"head": "topic", "tasks": task + ", past_eof empty_config", "shards": "3"})
 	whole := w.run(event)
@@ -57,20 +57,20 @@ func TestThreeShardsGiveWhatOneJobDoesAndAMissingOneIsNamed(t *testing.T) {
 }
 
 func TestTheSweepsFormBecomesThePlan(t *testing.T) {
-	w := newWorld(t, "hook: {command: $REV/hook}")
+	w := newRig(t, "hook: {command: $REV/hook}")
 	w.Bare.Git("tag", "v1", w.base)
 	head := w.Commit("main", harmless)
 	p := decodePlan(t, w.plan(fakegithub.Dispatched(fakegithub.Object{
 		"base": " v1", "suite": "hook", "tasks": "claude/prompt-cjk", "reps": 4, "scales": "100, 500", "grid": "A=1, 2; B=x", "shards": "256",
 	})))
-	want := app.Selection{Suites: []string{"hook"}, Tasks: []string{"claude/prompt-cjk"}, Reps: 4, Scales: []int{100, 500}, Grid: []string{"A=1,2", "B=x"}}
+	want := suite.Selection{Suites: []string{"hook"}, Tasks: []string{"claude/prompt-cjk"}, Reps: 4, Scales: []int{100, 500}, Grid: []string{"A=1,2", "B=x"}}
 	if diff := cmp.Diff(want, p.Selection); diff != "" || p.Base != w.base || p.Head != head || p.Shards != 4 {
 		t.Errorf("got %+v\n%s", p, diff)
 	}
 }
 
 func TestASweepRefusesWhatItCannotTrustOrRun(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	forked := w.open(fakegithub.Fork, harmless).HeadSHA
 	for cause, form := range map[string]fakegithub.Object{
 		"on no branch or tag": {"head": forked},

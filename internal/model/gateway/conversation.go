@@ -61,7 +61,8 @@ func (t *conversation) hear(c call) {
 
 // answer adds a turn. An agent that sent its last request again has thrown that answer away, so the new one replaces it.
 func (t *conversation) answer(c call, a answer) (repeated bool) {
-	if repeated = t.turns > 0 && c.scan != nil && c.fingerprint == t.last; repeated {
+	repeated = t.turns > 0 && c.scan != nil && c.fingerprint == t.last
+	if repeated {
 		t.repeats++
 		t.turns, t.tokens = t.turns-1, t.before.tokens
 		t.transcript.Steps = t.transcript.Steps[:t.before.steps]
@@ -71,7 +72,9 @@ func (t *conversation) answer(c call, a answer) (repeated bool) {
 	t.turns, t.last = t.turns+1, c.fingerprint
 	t.tokens += a.reply.Usage.Input + a.reply.Usage.Output
 	t.estimated = t.estimated || a.estimated
-	t.noteServer(cmp.Or(a.reply.Model, c.Model), a.reply.Upstream)
+	if a.servedBy != "" && !slices.Contains(t.served, a.servedBy) {
+		t.served = append(t.served, a.servedBy)
+	}
 
 	t.final, _ = Cut(a.reply.Text)
 	if strings.TrimSpace(t.final) != "" {
@@ -84,15 +87,6 @@ func (t *conversation) answer(c call, a answer) (repeated bool) {
 		t.pending, t.lastCalls = append(t.pending, pendingCall{made.ID, step}), append(t.lastCalls, step)
 	}
 	return repeated
-}
-
-func (t *conversation) noteServer(model, upstream string) {
-	if upstream != "" {
-		model += " via " + upstream
-	}
-	if !slices.Contains(t.served, model) {
-		t.served = append(t.served, model)
-	}
 }
 
 func (t *conversation) resolve(index int, outcome result.Step, took time.Duration) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/model/wire"
-	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
 // Fault is a model call that failed, and who is to blame.
@@ -35,7 +34,7 @@ const (
 	Overflow
 	// Rejected is a request that the provider found invalid. It counts against the subject.
 	Rejected
-	// Unserved is a model or an API that the provider does not have. It ends the run, unless a side request met it.
+	// Unserved is a model or an API that the provider does not have. It ends the run, unless an auxiliary request met it.
 	Unserved
 	// Fatal ends the run: a bad key, spent credit, or a provider that is not there.
 	Fatal
@@ -49,7 +48,7 @@ var (
 )
 
 // classify decides what a failed response means. Inside HTTP 200, the error's own code stands for the status.
-func (p Provider) classify(status int, failure wire.Failure) *Fault {
+func (p *Provider) classify(status int, failure wire.Failure) *Fault {
 	what := fmt.Sprintf("HTTP %d", status)
 	if status < http.StatusMultipleChoices {
 		status = http.StatusBadGateway
@@ -90,9 +89,8 @@ func (p Provider) classify(status int, failure wire.Failure) *Fault {
 const maxQuote = 400
 
 // quote makes a provider's words fit for one line of a report.
-func (p Provider) quote(text string) string {
-	text = mask.New(map[string]string{p.KeyEnv: p.Key}).Hide(p.Secrets.Hide(text))
-	text = strings.Join(strings.Fields(text), " ")
+func (p *Provider) quote(text string) string {
+	text = strings.Join(strings.Fields(p.secrets.Hide(text)), " ")
 	if len(text) > maxQuote {
 		text = text[:maxQuote] + "…"
 	}

@@ -44,7 +44,7 @@ func TestWhoIsToBlame(t *testing.T) {
 		{reply{Raw: `{"error":{"code":400,"metadata":{"raw":"prompt is too long"}}}`}, Overflow, 1, "context overflow"},
 		{reply{Status: 400, Raw: `{"error":"bad schema"}`}, Rejected, 1, "bad schema"},
 	} {
-		r := newRig(t, always(c.reply), func(g *Gateway) { g.firstWait = time.Microsecond })
+		r := newRig(t, always(c.reply), func(g *rig) { g.provider.firstWait = time.Microsecond })
 		record := chatAgent.run(r, Trial{})
 		fault, ok := errors.AsType[*Fault](record.Err)
 		if requests := r.upstream.Served().Requests; !ok || fault.Kind != c.kind || requests != c.requests || !strings.Contains(fault.Message, c.says) {
@@ -65,7 +65,7 @@ func TestOutageDoesNotCostEveryTrialTheFullWait(t *testing.T) {
 func TestProviderThatWasNeverThereEndsTheRun(t *testing.T) {
 	deaf := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer deaf.Close()
-	r := newRig(t, readThenEcho, func(g *Gateway) { g.provider.BaseURL = deaf.URL })
+	r := newRig(t, readThenEcho, func(g *rig) { g.provider.BaseURL = deaf.URL })
 	if fault, ok := errors.AsType[*Fault](chatAgent.run(r, Trial{}).Err); !ok || fault.Kind != Fatal || !strings.Contains(fault.Message, "cannot be reached") {
 		t.Errorf("fault %+v", fault)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
@@ -27,29 +28,36 @@ type (
 // rig is a gateway with a relay, in front of a scripted provider.
 type rig struct {
 	*Gateway
+	provider *Provider
 	t        *testing.T
 	upstream *fakeprovider.Server
 	url      string
 }
 
-func newRig(t *testing.T, script fakeprovider.Script, options ...func(*Gateway)) *rig {
+func newRig(t *testing.T, script fakeprovider.Script, options ...func(*rig)) *rig {
 	upstream := fakeprovider.Start(t, script)
-	g := New(Provider{Name: "fake", Key: providerKey, Provider: config.Provider{BaseURL: upstream.URL + "/", KeyEnv: "FAKE_KEY"}})
-	g.firstWait = time.Millisecond
+	settings := config.Provider{BaseURL: upstream.URL + "/", KeyEnv: "FAKE_KEY"}
+	provider := NewProvider("fake", settings, providerKey, secrets.New(map[string]string{"FAKE_KEY": providerKey}))
+	provider.firstWait = time.Millisecond
+	r := &rig{Gateway: New(), provider: provider, t: t, upstream: upstream}
 	for _, option := range options {
-		option(g)
+		option(r)
 	}
-	url, err := g.Listen()
-	if err != nil {
+	var err error
+	if r.url, err = r.Listen(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = g.Close() })
-	return &rig{g, t, upstream, url}
+	t.Cleanup(func() { _ = r.Close() })
+	t.Cleanup(provider.Close)
+	return r
 }
 
 func (r *rig) begin(trial Trial) *Session {
 	trial.Model, trial.Key = cmp.Or(trial.Model, "m"), cmp.Or(trial.Key, "throwaway")
 	trial.Timeout, trial.MaxTurns = cmp.Or(trial.Timeout, time.Minute), cmp.Or(trial.MaxTurns, 10)
+	if trial.Upstream == nil {
+		trial.Upstream = r.provider
+	}
 	return r.Begin(r.t.Context(), trial)
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
-// Record is what the wire showed of one trial. Side requests are in Usage alone.
+// Record is what the wire showed of one trial. Auxiliary requests are in Usage alone.
 type Record struct {
 	// Protocol is empty when the gateway was never called.
 	Protocol   wire.Protocol
@@ -42,16 +42,13 @@ func (s *Session) End() Record {
 
 	talk, usage := &s.task, s.usage
 	if !talk.opened { // an agent that offers no tools at all does its task in such requests
-		talk, usage.SideCalls = &s.side, 0
+		talk, usage.SideCalls = &s.auxiliary, 0
 	}
 	transcript, _ := hideIn(talk.transcript, s.trial.Mask)
 	record := Record{
 		Protocol: s.protocol, Transcript: transcript, Final: s.trial.Mask.Hide(talk.final),
 		Turns: talk.turns, Tokens: talk.tokens, Estimated: talk.estimated,
-		Wall: s.clock.elapsed(), ToolTime: talk.toolTime, Usage: usage,
-	}
-	if s.trial.Model != result.Probe {
-		record.Served = slices.Clone(talk.served)
+		Wall: s.clock.elapsed(), ToolTime: talk.toolTime, Usage: usage, Served: slices.Clone(talk.served),
 	}
 	if cause := context.Cause(s.ctx); !errors.Is(cause, errEnded) {
 		record.Err = cause
@@ -78,21 +75,6 @@ func hideIn(t result.Transcript, m mask.Mask) (result.Transcript, *mask.Scan) {
 		}
 	}
 	return t, scan
-}
-
-// bill adds one attempt to what was spent. A failed attempt is no answer, but its tokens may still be charged.
-func (s *Session) bill(c call, a answer) {
-	var spent result.Usage
-	if usage := a.reply.Usage; usage != nil {
-		spent.Tokens, spent.USD = usage.Input+usage.Output, s.gateway.provider.cost(c.Model, *usage)
-	}
-	if a.fault == nil {
-		spent.ModelCalls = 1
-		if c.side {
-			spent.SideCalls = 1
-		}
-	}
-	s.spend(spent)
 }
 
 func (s *Session) spend(usage result.Usage) {

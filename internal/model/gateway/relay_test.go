@@ -10,7 +10,9 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
@@ -97,7 +99,7 @@ func TestUsageChunkGoesOnlyToAgentsThatAsked(t *testing.T) {
 
 func TestSlowStreamIsKeptAlive(t *testing.T) {
 	slow := 200 * time.Millisecond
-	r := newRig(t, failingFirst(reply{Text: "late", Delay: slow}, reply{Status: 400, Delay: slow}), func(g *Gateway) { g.pingEvery = time.Millisecond })
+	r := newRig(t, failingFirst(reply{Text: "late", Delay: slow}, reply{Status: 400, Delay: slow}), func(g *rig) { g.pingEvery = time.Millisecond })
 	defer r.begin(Trial{}).End()
 	for _, fails := range []bool{false, true} {
 		_, body := r.post("v1/messages", "throwaway", object{"stream": true})
@@ -109,7 +111,7 @@ func TestSlowStreamIsKeptAlive(t *testing.T) {
 }
 
 func TestParamsPinAndPrice(t *testing.T) {
-	r := newRig(t, failingFirst(reply{Text: "a", Upstream: "DeepInfra"}, reply{Text: "b", USD: 0.25}), func(g *Gateway) {
+	r := newRig(t, failingFirst(reply{Text: "a", Upstream: "DeepInfra"}, reply{Text: "b", USD: 0.25}), func(g *rig) {
 		g.provider.Params = object{"temperature": 1, "max_tokens": 9, "provider": object{"require_parameters": true}}
 		g.provider.Models = map[string]config.Model{"m": {
 			Params: object{"temperature": 0, "max_tokens": nil}, Pin: "deepinfra/turbo", Price: &config.Price{Output: 1e5},
@@ -133,8 +135,8 @@ func TestNoKeyGoesToAnotherParty(t *testing.T) {
 			return reply{Text: "you sent " + providerKey}
 		}
 		return reply{Status: http.StatusTemporaryRedirect, Header: http.Header{"Location": {elsewhere.URL + "/chat/completions"}}}
-	}, func(g *Gateway) {
-		g.provider.Secrets = mask.New(map[string]string{"OTHER_KEY": otherKey, "FAKE_KEY": providerKey})
+	}, func(g *rig) {
+		g.provider.secrets = secrets.New(map[string]string{"OTHER_KEY": otherKey, "FAKE_KEY": providerKey})
 	})
 	a := chatAgent
 	a.prompt = "env says " + otherKey
@@ -159,19 +161,15 @@ func TestLimitsEndATrial(t *testing.T) {
 	}
 }
 
-func TestProbeIsAModelOverChatOnly(t *testing.T) {
+func TestAScriptAnswersInEveryProtocol(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, a agent) {
 		r := newRig(t, readThenEcho)
 		a.prompt = "What is in `data/report.txt`?"
-		record := a.run(r, Trial{Model: result.Probe})
+		record := a.run(r, Trial{Upstream: Script(probe.Next)})
 		if r.upstream.Served().Requests > 0 || record.Usage != (result.Usage{}) {
 			t.Errorf("the probe spent %+v", record.Usage)
 		}
-		if a.protocol != wire.Chat {
-			if record.Err == nil || !strings.Contains(record.Err.Error(), "the agent speaks "+a.protocol.Title()) {
-				t.Errorf("error %v", record.Err)
-			}
-		} else if record.Err != nil || record.Tokens == 0 || !strings.Contains(record.Transcript.Steps[0].Arguments, "data/report.txt") {
+		if record.Err != nil || record.Served != nil || record.Tokens == 0 || !strings.Contains(record.Transcript.Steps[0].Arguments, "data/report.txt") {
 			t.Errorf("record %+v", record)
 		}
 	})
@@ -179,7 +177,7 @@ func TestProbeIsAModelOverChatOnly(t *testing.T) {
 
 func TestProbeSendsRealPathsToAToolThatWantsThemAbsolute(t *testing.T) {
 	r := newRig(t, readThenEcho)
-	defer r.begin(Trial{Model: result.Probe, Prompt: "Read `a.txt`.", Mask: mask.New(map[string]string{"WORKSPACE": "/real"})}).End()
+	defer r.begin(Trial{Upstream: Script(probe.Next), Prompt: "Read `a.txt`.", Mask: mask.New(map[string]string{"WORKSPACE": "/real"})}).End()
 	path := object{"type": "string", "description": "Must be an absolute path."}
 	_, body := r.post("chat/completions", "throwaway", object{
 		"messages": []object{{"role": "user", "content": "Notes from `other.txt`. Read `a.txt`."}},

@@ -24,26 +24,32 @@ const (
 	patience = 5 * time.Minute
 )
 
-// ask calls the provider until it answers, or fails in a way that waiting will not mend.
-func (s *Session) ask(ctx context.Context, c call) answer {
-	g := s.gateway
-	body, err := g.provider.outgoing(c.Request)
-	if err != nil {
-		return answer{fault: &Fault{Kind: Fatal, Message: fmt.Sprintf("%s: cannot add params to a request: %v", g.provider, err)}}
+// answer calls the provider until it answers, or fails in a way that waiting will not mend.
+func (p *Provider) answer(ctx context.Context, s *Session, c call) answer {
+	if !c.auxiliary {
+		s.waitFor(p.String())
+		defer s.waitFor("")
 	}
-	waits := backoff.ExponentialBackOff{InitialInterval: g.firstWait, Multiplier: 2, RandomizationFactor: 0.25, MaxInterval: longestBackoff}
+	body, err := p.outgoing(c.Request)
+	if err != nil {
+		return answer{fault: &Fault{Kind: Fatal, Message: fmt.Sprintf("%s: cannot add params to a request: %v", p, err)}}
+	}
+	waits := backoff.ExponentialBackOff{
+		InitialInterval: p.firstWait, Multiplier: 2, RandomizationFactor: 0.25, MaxInterval: longestBackoff,
+	}
 	first := time.Now()
 	for attempt := 1; ; attempt++ {
 		began := time.Now()
-		a := g.send(ctx, c, body)
+		a := p.send(ctx, c, body)
 		if a.fault == nil {
-			g.failing.Store(false)
-			g.answered.Store(s.trial.Model, true)
-			if a.estimated = a.reply.Usage == nil; a.estimated {
+			p.failing.Store(false)
+			p.answered.Store(s.trial.Model, true)
+			a.estimated = a.reply.Usage == nil
+			if a.estimated {
 				a.reply.Usage = s.count(c, a.reply)
 			}
 		}
-		s.bill(c, a)
+		s.spend(p.bill(c, a))
 		if a.fault == nil || !a.fault.retryable || ctx.Err() != nil {
 			return a
 		}
@@ -51,12 +57,12 @@ func (s *Session) ask(ctx context.Context, c call) answer {
 		if a.retryAfter >= 0 {
 			wait = a.retryAfter
 		}
-		if attempt >= g.attempts(a.fault) || time.Since(first)+wait > patience {
-			g.giveUp(a, attempt)
+		if attempt >= p.attempts(a.fault) || time.Since(first)+wait > patience {
+			p.giveUp(a, attempt)
 			return a
 		}
 		s.spend(result.Usage{Retries: 1})
-		if !c.side {
+		if !c.auxiliary {
 			s.clock.shift(-time.Since(began) - wait)
 		}
 		select {
@@ -67,9 +73,9 @@ func (s *Session) ask(ctx context.Context, c call) answer {
 	}
 }
 
-func (g *Gateway) attempts(fault *Fault) int {
+func (p *Provider) attempts(fault *Fault) int {
 	switch {
-	case g.failing.Load() || !g.reached.Load():
+	case p.failing.Load() || !p.reached.Load():
 		return attemptsWhenDown
 	case fault.status == http.StatusTooManyRequests:
 		return attemptsWhenLimited
@@ -77,13 +83,13 @@ func (g *Gateway) attempts(fault *Fault) int {
 	return attemptsWhenBroken
 }
 
-func (g *Gateway) giveUp(a answer, attempts int) {
-	g.failing.Store(true)
+func (p *Provider) giveUp(a answer, attempts int) {
+	p.failing.Store(true)
 	a.fault.Message += fmt.Sprintf("; gave up after attempt %d", attempts)
 	if a.retryAfter > 0 {
 		a.fault.Message += fmt.Sprintf(", when asked to wait %s", a.retryAfter.Round(time.Millisecond))
 	}
-	if !g.reached.Load() {
+	if !p.reached.Load() {
 		a.fault.Kind = Fatal
 	}
 }

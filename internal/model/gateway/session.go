@@ -15,8 +15,9 @@ import (
 
 // Trial says how one trial's calls are served.
 type Trial struct {
-	Model string // or result.Probe
-	// Prompt is the task, which the probe tells apart from what an agent wraps around it.
+	Upstream Upstream
+	Model    string
+	// Prompt is the task, which a script tells apart from what an agent wraps around it.
 	Prompt string
 	// Mask holds this side's paths.
 	Mask     mask.Mask
@@ -29,7 +30,7 @@ type Trial struct {
 	Key string
 	// ToolTimeout, if set, ends the trial when a call's result does not come back in time.
 	ToolTimeout time.Duration
-	// Scout ends the trial at its first request with tools. No provider is called.
+	// Scout ends the trial at its first request with tools.
 	Scout bool
 }
 
@@ -41,14 +42,14 @@ type Session struct {
 	stop    context.CancelCauseFunc
 	clock   *clock
 
-	mu         sync.Mutex
-	task, side conversation
-	usage      result.Usage
-	protocol   wire.Protocol
-	refusal    *Fault // the fault of the task's last call, which an agent may recover from
-	watchdog   *time.Timer
+	mu              sync.Mutex
+	task, auxiliary conversation
+	usage           result.Usage
+	protocol        wire.Protocol
+	refusal         *Fault // the fault of the task's last call, which an agent may recover from
+	watchdog        *time.Timer
 
-	waiting      bool // for the provider
+	waitingFor   string // the upstream that is being asked, or empty
 	waitingSince time.Duration
 }
 
@@ -56,8 +57,8 @@ type Session struct {
 type call struct {
 	*wire.Request
 	header http.Header
-	// side marks a request that is no part of the task, such as one for a title.
-	side        bool
+	// auxiliary marks a request that is no part of the task, such as one for a title.
+	auxiliary   bool
 	results     []wire.ToolResult
 	fingerprint wire.Fingerprint
 	scan        *mask.Scan
@@ -84,16 +85,16 @@ func (s *Session) Context() context.Context { return s.ctx }
 func (s *Session) expire() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.waiting && s.clock.elapsed()-s.waitingSince > s.trial.Timeout/2 {
-		s.stop(&Fault{Message: fmt.Sprintf("%s stalled: one call took over half of the trial's %s", s.gateway.provider, s.trial.Timeout)})
+	if s.waitingFor != "" && s.clock.elapsed()-s.waitingSince > s.trial.Timeout/2 {
+		s.stop(&Fault{Message: fmt.Sprintf("%s stalled: one call took over half of the trial's %s", s.waitingFor, s.trial.Timeout)})
 	}
 	s.stop(fmt.Errorf("timed out after %s", s.trial.Timeout))
 }
 
-func (s *Session) setWaiting(waiting bool) {
+func (s *Session) waitFor(upstream string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waiting, s.waitingSince = waiting, s.clock.elapsed()
+	s.waitingFor, s.waitingSince = upstream, s.clock.elapsed()
 }
 
 // exchange answers one request. An error means that the trial is over or the caller has gone.
@@ -103,8 +104,8 @@ func (s *Session) exchange(caller context.Context, request *wire.Request, header
 	defer context.AfterFunc(caller, cancel)()
 
 	c := call{Request: request, header: header, results: request.NewResults()}
-	c.side = s.trial.Key != "" && !request.OffersTools() && len(c.results) == 0
-	s.admit(c)
+	c.auxiliary = s.trial.Key != "" && !request.OffersTools() && len(c.results) == 0
+	s.hear(c)
 	if ctx.Err() != nil {
 		return answer{}, context.Cause(ctx)
 	}
@@ -112,12 +113,7 @@ func (s *Session) exchange(caller context.Context, request *wire.Request, header
 		c.scan = s.trial.Mask.Scan()
 		c.fingerprint = request.Fingerprint(c.scan.Hide)
 	}
-	var a answer
-	if s.trial.Model == result.Probe || s.trial.Scout {
-		a = s.answerAsProbe(c)
-	} else {
-		a = s.answerShared(ctx, c)
-	}
+	a := s.answerShared(ctx, c)
 	if s.clock.expired() { // a shared answer's latency can use up what was left
 		s.expire()
 	}
@@ -128,8 +124,8 @@ func (s *Session) exchange(caller context.Context, request *wire.Request, header
 	return a, nil
 }
 
-// admit takes what a request says about the trial, and ends the trial if it may go no further.
-func (s *Session) admit(c call) {
+// hear takes what a request says about the trial, and ends the trial if it may go no further.
+func (s *Session) hear(c call) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
@@ -137,14 +133,14 @@ func (s *Session) admit(c call) {
 	}
 	talk := s.conversationOf(c)
 	talk.hear(c)
-	if !c.side || s.protocol == "" {
+	if !c.auxiliary || s.protocol == "" {
 		s.protocol = c.Protocol
 	}
-	if !c.side {
+	if !c.auxiliary {
 		s.stopWatchdog()
 	}
 	switch {
-	case s.trial.Scout && !c.side:
+	case s.trial.Scout && !c.auxiliary:
 		s.stop(errEnded)
 	case talk.turns+talk.repeats >= s.trial.MaxTurns:
 		s.stop(fmt.Errorf("no answer within max_turns, %d", s.trial.MaxTurns))
@@ -161,20 +157,20 @@ func (s *Session) settle(c call, a answer, abandoned bool) {
 		if repeated := s.conversationOf(c).answer(c, a); repeated {
 			s.usage.Retries++
 		}
-		if !c.side {
+		if !c.auxiliary {
 			s.refusal = nil
 			s.startWatchdog(len(a.reply.Calls))
 		}
-	case a.fault.Kind == Fatal, !c.side && a.fault.Kind != Overflow && a.fault.Kind != Rejected:
+	case a.fault.Kind == Fatal, !c.auxiliary && a.fault.Kind != Overflow && a.fault.Kind != Rejected:
 		s.stop(a.fault)
-	case !c.side || !s.task.opened:
+	case !c.auxiliary || !s.task.opened:
 		s.refusal = a.fault
 	}
 }
 
 func (s *Session) conversationOf(c call) *conversation {
-	if c.side {
-		return &s.side
+	if c.auxiliary {
+		return &s.auxiliary
 	}
 	return &s.task
 }

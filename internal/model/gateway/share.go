@@ -24,22 +24,18 @@ type take struct {
 	scan   *mask.Scan // the leader's paths and ids, as they stood in its request
 }
 
-// answerShared gets a model's answer, through the pair's tape if there is one.
+// answerShared gets the upstream's answer, through the pair's tape if there is one.
 func (s *Session) answerShared(ctx context.Context, c call) answer {
 	if tape := s.trial.Replay; tape != nil {
 		if a, ok := tape.replay(c); ok {
 			s.spend(result.Usage{SharedCalls: 1})
-			if !c.side {
+			if !c.auxiliary {
 				s.clock.shift(a.latency)
 			}
 			return a
 		}
 	}
-	if !c.side {
-		s.setWaiting(true)
-		defer s.setWaiting(false)
-	}
-	a := s.ask(ctx, c)
+	a := s.trial.Upstream.answer(ctx, s, c)
 	if tape := s.trial.Record; tape != nil && a.fault == nil {
 		tape.record(c, a)
 	}
@@ -60,7 +56,7 @@ func (t *Tape) replay(c call) (answer, bool) {
 	defer t.mu.Unlock()
 	takes := t.takes[c.fingerprint]
 	if len(takes) == 0 || t.diverged {
-		t.diverged = t.diverged || !c.side // a title runs beside the task and is no part of it
+		t.diverged = t.diverged || !c.auxiliary // a title runs beside the task and is no part of it
 		return answer{}, false
 	}
 	t.takes[c.fingerprint] = takes[1:]

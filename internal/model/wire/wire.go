@@ -1,4 +1,4 @@
-// Package wire reads what passes between an agent and a model provider.
+// Package wire reads and writes what passes between an agent and a model provider.
 //
 // It gives one view of Chat Completions, Responses and Anthropic Messages,
 // streamed or not, and takes any bytes without panicking. It does no I/O:

@@ -1,4 +1,4 @@
-package wire
+package wire_test
 
 import (
 	"encoding/json"
@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/bench/result"
+	. "github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )

@@ -10,8 +10,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 //go:embed benchbot.yml
@@ -19,24 +21,38 @@ var configText []byte
 
 // The refs of the two commits.
 const (
-	Base = "main"
-	Head = "guard-and-lazy-store"
+	base = "main"
+	head = "guard-and-lazy-store"
 )
 
 var commits = []struct{ branch, message, settings string }{
-	{Base, "Add a file server and a memory hook", `{"special_file_guard": false, "lazy_store": false}`},
-	{Head, "Refuse special files, and stop loading the whole store", `{"special_file_guard": true, "lazy_store": true}`},
+	{base, "Add a file server and a memory hook", `{"special_file_guard": false, "lazy_store": false}`},
+	{head, "Refuse special files, and stop loading the whole store", `{"special_file_guard": true, "lazy_store": true}`},
 }
 
 // The user's git settings, such as signing, have no say here, and fixed dates give fixed commit ids.
-var gitEnv = []string{
-	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-	"GIT_AUTHOR_NAME=benchbot", "GIT_AUTHOR_EMAIL=benchbot@example.com", "GIT_AUTHOR_DATE=2026-01-01T00:00:00Z",
-	"GIT_COMMITTER_NAME=benchbot", "GIT_COMMITTER_EMAIL=benchbot@example.com", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z",
+var gitEnv = append(git.Identity("2026-01-01T00:00:00Z"), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+
+// Run runs the ordinary comparison on the demo's repository, which it removes afterwards.
+func Run(ctx context.Context, console app.Console, out string) (app.Outcome, error) {
+	repo, err := workspace.NewTemp()
+	if err != nil {
+		return app.Outcome{}, err
+	}
+	defer func() { _ = workspace.Remove(repo) }()
+	cfg, err := create(ctx, repo)
+	if err != nil {
+		return app.Outcome{}, err
+	}
+	if out, err = console.ReportDir(out, console.Dir); err != nil {
+		return app.Outcome{}, err
+	}
+	console.Dir = repo
+	return app.Compare(ctx, console, app.Comparison{Base: base, Head: head, Config: cfg, Out: out, Command: "bot demo"})
 }
 
-// Create makes the repository in the empty folder dir, and returns its config.
-func Create(ctx context.Context, dir string) (*config.Config, error) {
+// create makes the repository in the empty folder dir, and returns its config.
+func create(ctx context.Context, dir string) (*config.Config, error) {
 	repo := &git.Repo{Root: dir}
 	if _, err := repo.Git(ctx, gitEnv, "init", "--quiet"); err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/setup/scaffold"
 	"github.com/benchbot/benchbot/internal/subject"
 )
@@ -41,9 +41,9 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 	hasKey := cfg.Readtool != nil && e.checkKey(console.Host)
 
 	started := time.Now()
-	setup, cleanup, err := app.Stage(ctx, console, cfg)
+	setup, cleanup, err := app.BuildWorkingTree(ctx, console, cfg)
 	defer cleanup()
-	if _, misused := errors.AsType[app.UsageError](err); misused {
+	if exit.ForError(err) == exit.BadUsage {
 		return false, err
 	} else if err != nil {
 		e.fail("build", err.Error(), "Make `build` work in a fresh clone: ignored files, such as node_modules, are not in the checkout.")

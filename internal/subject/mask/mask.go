@@ -1,4 +1,4 @@
-// Package mask replaces what differs from trial to trial, and what is secret, with placeholders.
+// Package mask replaces what differs from trial to trial with placeholders.
 //
 // Equal behaviour then gives equal text, which sharing, token counts and the
 // first difference all rely on. Callers say which values to hide.

@@ -144,6 +144,15 @@ func (n *node) seal(path string) error {
 	return nil
 }
 
+// NewTemp makes a temporary folder whose path holds no symlink.
+func NewTemp() (string, error) {
+	parent, err := filepath.EvalSymlinks(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "benchbot-")
+}
+
 // Remove is os.RemoveAll for a tree in which a subject may have left folders unwritable or unreadable.
 func Remove(path string) error {
 	err := os.RemoveAll(path)

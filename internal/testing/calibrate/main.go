@@ -35,8 +35,8 @@ func (s scenario) measure(runs int) rates {
 		report, inBlocks := s.simulate(seed), s.measureInBlocks(seed)
 		count(&total.judge, s.claimed(report))
 		count(&total.inconclusive, report.Verdict == result.Inconclusive)
-		count(&total.threePercent, s.claimed(rivalReport(inBlocks, pastThreePercent)))
-		count(&total.uTest, s.claimed(rivalReport(inBlocks, uTestRejects)))
+		count(&total.threePercent, s.claimed(baselineReport(inBlocks, pastThreePercent)))
+		count(&total.uTest, s.claimed(baselineReport(inBlocks, uTestRejects)))
 		total.cost += float64(report.Usage.ModelCalls)
 	}
 	n, plainCalls := float64(runs), float64(2*len(models)*taskCount*taskReps*callsPerTrial)

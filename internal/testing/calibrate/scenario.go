@@ -74,9 +74,9 @@ var scenarios = []scenario{
 	{name: "Head fails half its trials, cheaply", conditions: shared, edit: edit{everyTask, result.Accuracy, 0.5}, claim: improvedBy, atMost: 0.01},
 }
 
-// simulate puts one seeded world through the real scheduler and judge.
+// simulate puts one seeded simulation through the real scheduler and judge.
 func (s scenario) simulate(seed uint64) *result.Report {
-	w := newWorld(s.conditions, s.edit, seed)
+	w := newSimulator(s.conditions, s.edit, seed)
 	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan()}
 	var all []result.Pair
 	for index := min(1, s.shards); index <= s.shards; index++ {

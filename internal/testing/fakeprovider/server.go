@@ -1,12 +1,13 @@
 // Package fakeprovider is a scripted model provider for tests.
 //
 // It speaks Chat Completions, Responses and Anthropic Messages, streamed or
-// not, and counts what it served. It shares no code with the gateway, so that
-// its counts are an independent check.
+// not, and counts what it served. Package wire writes its replies, but its
+// counts are its own, so they check the gateway's.
 package fakeprovider
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -18,6 +19,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/benchbot/benchbot/internal/model/wire"
 )
 
 // Script answers a request. Calls may overlap.
@@ -76,13 +79,13 @@ type Server struct {
 func Start(t testing.TB, script Script) *Server {
 	s := &Server{script: script}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		render, ok := renderers[r.URL.Path]
+		protocol, ok := wire.ProtocolAt(r.URL.Path)
 		if !ok || r.Method != http.MethodPost {
 			t.Errorf("unexpected request to the provider: %s %s", r.Method, r.URL)
 			http.NotFound(w, r)
 			return
 		}
-		s.serve(w, r, render)
+		s.serve(w, r, protocol)
 	}))
 	t.Cleanup(server.Close)
 	s.URL = server.URL + "/v1"
@@ -132,7 +135,7 @@ func (s *Server) receive(r *http.Request) Request {
 	return request
 }
 
-func (s *Server) serve(w http.ResponseWriter, r *http.Request, render func(exchange) string) {
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, protocol wire.Protocol) {
 	request := s.receive(r)
 	reply := s.script(request)
 	if reply.Delay > 0 {
@@ -143,13 +146,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, render func(excha
 		}
 	}
 	reply.Model, reply.Output = cmp.Or(reply.Model, request.Get("model").Str), cmp.Or(reply.Output, 10)
-	e := exchange{request: request, Reply: reply, input: len(request.Body) / 4, stream: request.Get("stream").Bool()}
 	body := reply.Raw
 	if body == "" && reply.Status != 0 {
-		body = encode(object{"error": object{"code": reply.Status, "message": http.StatusText(reply.Status)}})
+		body = fmt.Sprintf(`{"error":{"code":%d,"message":%q}}`, reply.Status, http.StatusText(reply.Status))
 	} else if body == "" {
-		body = render(e)
-		s.count(e)
+		body = write(protocol, request, reply)
+		s.count(request, reply)
 	}
 
 	w.Header().Set("Content-Type", "application/json")
@@ -166,13 +168,33 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, render func(excha
 	_, _ = io.WriteString(w, body)
 }
 
-func (s *Server) count(e exchange) {
-	if e.Break {
+func (r Request) inputTokens() int { return len(r.Body) / 4 }
+
+// write streams in short pieces with a comment between them, so that no reader can count on whole words.
+func write(protocol wire.Protocol, request Request, reply Reply) string {
+	form := wire.Form{ID: fmt.Sprint("reply_", request.Number), Stream: request.Get("stream").Bool(), PieceRunes: 7}
+	written := wire.Reply{Text: reply.Text, Model: reply.Model, Upstream: reply.Upstream}
+	for i, call := range reply.Calls {
+		id := fmt.Sprintf("call_%d_%d", request.Number, i)
+		written.Calls = append(written.Calls, wire.Call{ID: id, Name: call.Name, Arguments: call.Arguments})
+	}
+	unasked := protocol == wire.Chat && form.Stream && !request.Get("stream_options.include_usage").Bool()
+	if !reply.NoUsage && !unasked {
+		written.Usage, form.Cached = &wire.Usage{Input: request.inputTokens(), Output: reply.Output}, request.inputTokens()/3
+		if reply.USD > 0 {
+			written.Usage.USD = &reply.USD
+		}
+	}
+	return strings.Replace(string(wire.WriteReply(protocol, written, form)), "\n\n", "\n\n: PROCESSING\n\n", 1)
+}
+
+func (s *Server) count(request Request, reply Reply) {
+	if reply.Break {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.counts.Answers++
-	s.counts.ToolCalls += len(e.Calls)
-	s.counts.Tokens += e.input + e.Output
+	s.counts.ToolCalls += len(reply.Calls)
+	s.counts.Tokens += request.inputTokens() + reply.Output
 }

@@ -48,7 +48,7 @@ func (l Line) terminal(color bool) string {
 
 func (h Heading) terminal(color bool) string {
 	if color && len(h.Line) == 1 {
-		return "\x1b[1m" + h.Line.terminal(false) + "\x1b[0m"
+		return "\x1b[1m" + defuse(h.Line.terminal(false)) + "\x1b[0m"
 	}
 	return h.Line.terminal(color)
 }

@@ -13,45 +13,45 @@ import (
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// world is the folders that a pair's trials use in turn.
-type world struct {
+// trialDirs is the folders that a pair's trials use in turn.
+type trialDirs struct {
 	dir                  string
 	workspace, home, tmp *workspace.Workspace
 }
 
-// worlds lends a world to each pair that is running, and keeps it, since restoring is cheaper than copying.
-type worlds struct {
+// dirPool lends folders to each pair that is running, and keeps them, since restoring is cheaper than copying.
+type dirPool struct {
 	scratch   string
 	templates map[string]string // by a task's workspace
 
 	mu   sync.Mutex
 	made int
-	idle []*world
+	idle []*trialDirs
 }
 
-func (p *worlds) take() *world {
+func (p *dirPool) take() *trialDirs {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if last := len(p.idle) - 1; last >= 0 {
-		w := p.idle[last]
+		d := p.idle[last]
 		p.idle = p.idle[:last]
-		return w
+		return d
 	}
 	p.made++
-	w := &world{dir: filepath.Join(p.scratch, fmt.Sprintf("world%02d", p.made))}
-	vars := w.vars()
-	w.workspace, w.home, w.tmp = workspace.New(vars["WORKSPACE"]), workspace.New(vars["HOME"]), workspace.New(vars["TMPDIR"])
-	return w
+	d := &trialDirs{dir: filepath.Join(p.scratch, fmt.Sprintf("trial%02d", p.made))}
+	vars := d.vars()
+	d.workspace, d.home, d.tmp = workspace.New(vars["WORKSPACE"]), workspace.New(vars["HOME"]), workspace.New(vars["TMPDIR"])
+	return d
 }
 
-func (p *worlds) give(w *world) {
+func (p *dirPool) give(d *trialDirs) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.idle = append(p.idle, w)
+	p.idle = append(p.idle, d)
 }
 
 // addTemplate makes a task's workspace ready: a folder under root, or the hostile one for "".
-func (p *worlds) addTemplate(root, name string) error {
+func (p *dirPool) addTemplate(root, name string) error {
 	if _, ok := p.templates[name]; ok {
 		return nil
 	}
@@ -69,27 +69,27 @@ func (p *worlds) addTemplate(root, name string) error {
 	return err
 }
 
-// reset gives the world fresh contents.
-func (p *worlds) reset(w *world, name string) error {
-	return errors.Join(w.workspace.Reset(p.templates[name]), w.home.Reset(""), w.tmp.Reset(""))
+// reset gives the folders fresh contents.
+func (p *dirPool) reset(d *trialDirs, name string) error {
+	return errors.Join(d.workspace.Reset(p.templates[name]), d.home.Reset(""), d.tmp.Reset(""))
 }
 
-func (w *world) vars() subject.Vars {
-	return subject.Vars{"WORKSPACE": filepath.Join(w.dir, "workspace"), "HOME": filepath.Join(w.dir, "home"), "TMPDIR": filepath.Join(w.dir, "tmp")}
+func (d *trialDirs) vars() subject.Vars {
+	return subject.Vars{"WORKSPACE": filepath.Join(d.dir, "workspace"), "HOME": filepath.Join(d.dir, "home"), "TMPDIR": filepath.Join(d.dir, "tmp")}
 }
 
-// writeFiles writes the config's files. They stay inside the world, since any other place is shared with pairs that run beside this one.
-func (w *world) writeFiles(files map[string]string, scope subject.Vars) error {
+// writeFiles writes the config's files. They stay inside the trial's folders, since any other place is shared with pairs that run beside this one.
+func (d *trialDirs) writeFiles(files map[string]string, scope subject.Vars) error {
 	if len(files) == 0 {
 		return nil
 	}
-	root, err := os.OpenRoot(w.dir)
+	root, err := os.OpenRoot(d.dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
 	for name, text := range files {
-		inside, ok := w.locate(scope.Expand(name))
+		inside, ok := d.locate(scope.Expand(name))
 		if !ok {
 			return fmt.Errorf("readtool.files: %q is outside $WORKSPACE, $HOME and $TMPDIR", name)
 		}
@@ -100,9 +100,9 @@ func (w *world) writeFiles(files map[string]string, scope subject.Vars) error {
 	return nil
 }
 
-// locate returns a path relative to the world, and whether it is in one of the world's folders.
-func (w *world) locate(path string) (string, bool) {
-	vars := w.vars()
+// locate returns a path relative to d.dir, and whether it is in one of the trial's folders.
+func (d *trialDirs) locate(path string) (string, bool) {
+	vars := d.vars()
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		path = filepath.Join(vars["HOME"], rest)
 	} else if !filepath.IsAbs(path) {
@@ -111,7 +111,7 @@ func (w *world) locate(path string) (string, bool) {
 	path = filepath.Clean(path)
 	for _, folder := range vars {
 		if strings.HasPrefix(path, folder+"/") {
-			return strings.TrimPrefix(path, w.dir+"/"), true
+			return strings.TrimPrefix(path, d.dir+"/"), true
 		}
 	}
 	return "", false

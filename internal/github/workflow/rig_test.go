@@ -51,30 +51,30 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// world is a repository on a fake GitHub, with the config on main.
-type world struct {
+// rig is a repository on a fake GitHub, with the config on main.
+type rig struct {
 	*fakegithub.Server
 	t    *testing.T
 	base string
 	runs int
 }
 
-func newWorld(t *testing.T, moreConfig ...string) *world {
+func newRig(t *testing.T, moreConfig ...string) *rig {
 	t.Helper()
 	t.Parallel()
-	w := &world{Server: fakegithub.New(t), t: t}
+	w := &rig{Server: fakegithub.New(t), t: t}
 	w.base = w.Commit("main", map[string]string{configPath: baseConfig + strings.Join(moreConfig, "\n"), "tools/settings.json": "{}"})
 	return w
 }
 
 // open opens pull request 7 from a repository.
-func (w *world) open(from string, files map[string]string) *fakegithub.Pull {
+func (w *rig) open(from string, files map[string]string) *fakegithub.Pull {
 	pull := &fakegithub.Pull{Number: 7, HeadRepo: from, HeadRef: "feature", BaseRef: "main", Author: "author"}
 	w.Push(pull, files)
 	return pull
 }
 
-func (w *world) say(author, text string) fakegithub.Event {
+func (w *rig) say(author, text string) fakegithub.Event {
 	return fakegithub.Commented(w.AddComment(7, author, text))
 }
 
@@ -86,12 +86,12 @@ type step struct {
 }
 
 // run runs the action on a fresh runner. env adds variables as NAME=value.
-func (w *world) run(event fakegithub.Event, env ...string) step {
+func (w *rig) run(event fakegithub.Event, env ...string) step {
 	w.t.Helper()
 	return w.prepare(event, env...)(w.t.Context())
 }
 
-func (w *world) prepare(event fakegithub.Event, env ...string) func(context.Context) step {
+func (w *rig) prepare(event fakegithub.Event, env ...string) func(context.Context) step {
 	w.t.Helper()
 	w.runs++
 	files := w.t.TempDir()
@@ -120,7 +120,7 @@ func contents(path string) string {
 }
 
 // plan runs the planning job and returns what it hands on, as the variable of the later jobs.
-func (w *world) plan(event fakegithub.Event, env ...string) string {
+func (w *rig) plan(event fakegithub.Event, env ...string) string {
 	w.t.Helper()
 	s := w.run(event, append(env, "INPUT_MODE=plan")...)
 	if s.code != 0 || s.outputs["plan"] == "" {
@@ -130,7 +130,7 @@ func (w *world) plan(event fakegithub.Event, env ...string) string {
 }
 
 // measure runs measuring jobs with a read-only token, and returns the variable of a runner that has downloaded their artifacts.
-func (w *world) measure(event fakegithub.Event, plan string, shards ...int) string {
+func (w *rig) measure(event fakegithub.Event, plan string, shards ...int) string {
 	w.t.Helper()
 	temp := w.t.TempDir()
 	for _, shard := range shards {
@@ -148,7 +148,7 @@ func (w *world) measure(event fakegithub.Event, plan string, shards ...int) stri
 const publishing = "INPUT_MODE=publish"
 
 // comment returns the bot's one result comment, or "".
-func (w *world) comment() string {
+func (w *rig) comment() string {
 	w.t.Helper()
 	marked := slices.DeleteFunc(w.Comments(fakegithub.ActionsBot), func(c fakegithub.Comment) bool { return !strings.HasPrefix(c.Body, summary.Marker) })
 	if len(marked) > 1 {
@@ -160,9 +160,9 @@ func (w *world) comment() string {
 	return marked[0].Body
 }
 
-func (w *world) logged() string { return w.File("benchbot-results", "SUMMARY.md") }
+func (w *rig) logged() string { return w.File("benchbot-results", "SUMMARY.md") }
 
-func (w *world) wantEntries(want int) {
+func (w *rig) wantEntries(want int) {
 	w.t.Helper()
 	entries := len(regexp.MustCompile(`(?m)^## `).FindAllString(w.logged(), -1))
 	if lines := strings.Count(w.File("benchbot-results", "history.jsonl"), "\n"); entries != want || lines != want {
@@ -170,7 +170,7 @@ func (w *world) wantEntries(want int) {
 	}
 }
 
-func (w *world) wantStatus(sha, context, state string, parts ...string) {
+func (w *rig) wantStatus(sha, context, state string, parts ...string) {
 	w.t.Helper()
 	status := w.Status(sha, context)
 	if status.State != state {
@@ -179,7 +179,7 @@ func (w *world) wantStatus(sha, context, state string, parts ...string) {
 	w.wantIn(status.Description, parts...)
 }
 
-func (w *world) wantEnd(s step, code int, verdict string) {
+func (w *rig) wantEnd(s step, code int, verdict string) {
 	w.t.Helper()
 	if s.code != code || s.outputs["verdict"] != verdict {
 		w.t.Fatalf("got exit %d and verdict %q, want %d and %q:\n%s", s.code, s.outputs["verdict"], code, verdict, s.log)
@@ -187,7 +187,7 @@ func (w *world) wantEnd(s step, code int, verdict string) {
 }
 
 // wantIn looks through Markdown's escapes.
-func (w *world) wantIn(text string, parts ...string) {
+func (w *rig) wantIn(text string, parts ...string) {
 	w.t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) && !strings.Contains(text, summary.Escape(part)) {

@@ -66,8 +66,8 @@ type edit struct {
 	factor float64
 }
 
-// world is a simulated pair of suites. It is not safe for concurrent use.
-type world struct {
+// simulator is a simulated pair of suites. It is not safe for concurrent use.
+type simulator struct {
 	conditions
 	edit   edit
 	random *rand.Rand
@@ -75,12 +75,12 @@ type world struct {
 	spawns int
 }
 
-func newWorld(c conditions, e edit, seed uint64) *world {
+func newSimulator(c conditions, e edit, seed uint64) *simulator {
 	random := rand.New(rand.NewPCG(seed, 0))
-	return &world{conditions: c, edit: e, random: random, clock: random.IntN(len(spawnSeries()))}
+	return &simulator{conditions: c, edit: e, random: random, clock: random.IntN(len(spawnSeries()))}
 }
 
-func (w *world) plan() []result.PlannedCell {
+func (w *simulator) plan() []result.PlannedCell {
 	var cells []result.PlannedCell
 	add := func(suite, prefix string, variants []string, cases, reps int) {
 		for _, variant := range variants {
@@ -98,9 +98,9 @@ func (w *world) plan() []result.PlannedCell {
 	return cells
 }
 
-func (w *world) edited(id result.CellID) bool { return w.edit.touches != nil && w.edit.touches(id) }
+func (w *simulator) edited(id result.CellID) bool { return w.edit.touches != nil && w.edit.touches(id) }
 
-func (w *world) RunPair(_ context.Context, request bench.Request) ([]result.Trial, error) {
+func (w *simulator) RunPair(_ context.Context, request bench.Request) ([]result.Trial, error) {
 	leader := w.trial(request.Cell, request.Order[0], 1-w.firstSlot)
 	follower := w.trial(request.Cell, request.Order[1], 1)
 	if request.Cell.UsesModel() && w.sharing {
@@ -114,7 +114,7 @@ func (w *world) RunPair(_ context.Context, request bench.Request) ([]result.Tria
 	return []result.Trial{leader, follower}, nil
 }
 
-func (w *world) trial(id result.CellID, side result.Side, slot float64) result.Trial {
+func (w *simulator) trial(id result.CellID, side result.Side, slot float64) result.Trial {
 	factor := func(metric result.Metric) float64 {
 		if side == result.Head && metric == w.edit.metric && w.edited(id) {
 			return w.edit.factor
@@ -144,7 +144,7 @@ func (w *world) trial(id result.CellID, side result.Side, slot float64) result.T
 	}
 }
 
-func (w *world) noise() float64 {
+func (w *simulator) noise() float64 {
 	z := w.random.NormFloat64()
 	switch {
 	case w.twoCosts:

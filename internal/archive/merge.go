@@ -1,4 +1,4 @@
-package app
+package archive
 
 import (
 	"cmp"
@@ -7,33 +7,41 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 type shard struct {
-	folder archive.Folder
+	folder Folder
 	run    result.Run
 }
 
-// Merge judges shards as one run, afresh from their trials, and writes it all to out.
-// A folder with no run in it is a missing shard.
-func Merge(out string, shardDirs []string) (Outcome, error) {
-	shards, err := readShards(out, shardDirs)
+// Origin says where shards came from, when their own word for it cannot be trusted.
+type Origin struct {
+	Flags   []result.Flag
+	Command string // replaces the one that would reproduce the run
+}
+
+// Merge gathers the shards' trials in out, as one run. A folder with no run in it is a missing shard.
+func Merge(out Folder, shardDirs []string, origin Origin) error {
+	shards, err := readShards(out.Path, shardDirs)
 	if err != nil {
-		return Outcome{}, usage(err)
+		return exit.Usage(err)
 	}
-	folder, run := archive.Folder{Path: out}, joinRuns(shards)
-	if err := takeOver(folder, new(run)); err != nil {
-		return Outcome{}, err
+	run := joinRuns(shards)
+	run.Flags, run.Command = append(run.Flags, origin.Flags...), cmp.Or(origin.Command, run.Command)
+	if err := out.Resume(new(run)); err != nil { // on a copy, since only the refusal is wanted
+		return err
 	}
-	if err := checkNothingIsLost(folder, shards); err != nil {
-		return Outcome{}, usage(err)
+	if err := checkNothingIsLost(out, shards); err != nil {
+		return exit.Usage(err)
 	}
-	return refill(folder, run, func(writer *archive.Writer) error {
+	return out.Fill(run, func(writer *Writer) error {
 		for _, s := range shards {
 			own := map[result.CellID]bool{}
 			for _, cell := range s.run.Cells {
@@ -46,7 +54,7 @@ func Merge(out string, shardDirs []string) (Outcome, error) {
 				return writer.Add(pair)
 			})
 			if err != nil {
-				return usage(err)
+				return exit.Usage(err)
 			}
 		}
 		return nil
@@ -54,7 +62,7 @@ func Merge(out string, shardDirs []string) (Outcome, error) {
 }
 
 // checkNothingIsLost lets a merge be made again in its folder, but not over trials from anywhere else.
-func checkNothingIsLost(out archive.Folder, shards []shard) error {
+func checkNothingIsLost(out Folder, shards []shard) error {
 	held, err := out.Pairs()
 	if err != nil || len(held) == 0 {
 		return err
@@ -64,14 +72,19 @@ func checkNothingIsLost(out archive.Folder, shards []shard) error {
 	}
 	known := map[string]bool{}
 	for _, s := range shards {
-		if err := s.folder.EachPair(func(pair result.Pair) error { known[key(pair)] = true; return nil }); err != nil {
+		err := s.folder.EachPair(func(pair result.Pair) error {
+			known[key(pair)] = true
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}
 	for _, pair := range held {
 		// A shard that resumed has run its faulted pairs again.
 		if !known[key(pair)] && !pair.HasProviderFault() {
-			return fmt.Errorf("%s holds trials of %s that are in none of these shards; choose another --out, or remove it", out.Path, pair.Cell)
+			return fmt.Errorf("%s holds trials of %s that are in none of these shards; choose another --out, or remove it",
+				out.Path, pair.Cell)
 		}
 	}
 	return nil
@@ -82,13 +95,13 @@ func readShards(out string, dirs []string) ([]shard, error) {
 	byIndex := map[int]shard{}
 	var first *shard
 	for _, dir := range dirs {
-		s := shard{folder: archive.Folder{Path: dir}}
-		var err error
-		if s.run, err = s.folder.ReadRun(); errors.Is(err, fs.ErrNotExist) {
+		run, err := Folder{Path: dir}.ReadRun()
+		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
+		s := shard{Folder{Path: dir}, run}
 		first = cmp.Or(first, &s)
 		difference := howRunsDiffer(s.run, first.run)
 		twin, twice := byIndex[s.run.Shard.Index]
@@ -100,7 +113,10 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		case difference != "":
 			return nil, fmt.Errorf("%s is not a shard of the same run as %s: %s", dir, first.folder.Path, difference)
 		case s.run.Shard.Count != first.run.Shard.Count:
-			return nil, fmt.Errorf("%s is one of %d shards, but %s is one of %d", dir, max(1, s.run.Shard.Count), first.folder.Path, max(1, first.run.Shard.Count))
+			return nil, fmt.Errorf("%s is one of %d shards, but %s is one of %d",
+				dir, max(1, s.run.Shard.Count), first.folder.Path, max(1, first.run.Shard.Count))
+		case run.Suites != nil && first.run.Suites != nil && !reflect.DeepEqual(run.Suites, first.run.Suites):
+			return nil, fmt.Errorf("%s and %s describe their suites differently; use one version of the bot", first.folder.Path, dir)
 		case twice:
 			return nil, fmt.Errorf("%s and %s are the same shard", twin.folder.Path, dir)
 		}
@@ -109,7 +125,8 @@ func readShards(out string, dirs []string) ([]shard, error) {
 	if first == nil {
 		return nil, fmt.Errorf("no shard to merge: none of %q holds a run.json", dirs)
 	}
-	return slices.SortedFunc(maps.Values(byIndex), func(a, b shard) int { return cmp.Compare(a.run.Shard.Index, b.run.Shard.Index) }), nil
+	inOrder := func(a, b shard) int { return a.run.Shard.Index - b.run.Shard.Index }
+	return slices.SortedFunc(maps.Values(byIndex), inOrder), nil
 }
 
 func sameFolder(a, b string) bool {
@@ -130,19 +147,20 @@ func joinRuns(shards []shard) result.Run {
 			run.Started = s.run.Started
 		}
 		if run.Error == "" && s.run.Error != "" {
-			if run.Error = s.run.Error; count > 1 {
+			run.Error = s.run.Error
+			if count > 1 {
 				run.Error = fmt.Sprintf("shard %d/%d: %s", s.run.Shard.Index, count, s.run.Error)
 			}
 		}
 		run.Flags = append(run.Flags, s.run.Flags...)
-		// A shard drops the events that it finds no handler for.
+		// A shard drops the cases that it finds no handler for.
 		kept := map[result.CellID]bool{}
 		for _, cell := range s.run.Cells {
 			kept[cell.CellID] = true
 		}
 		run.Cells = slices.DeleteFunc(slices.Clone(run.Cells), func(cell result.PlannedCell) bool { return !kept[cell.CellID] })
 	}
-	run.Flags = append([]result.Flag{}, withoutRepeats(run.Flags)...)
+	run.Flags = append([]result.Flag{}, lists.Unique(run.Flags)...)
 	var missing []string
 	for index := 1; index <= count; index++ {
 		if !present[index] {
@@ -150,7 +168,8 @@ func joinRuns(shards []shard) result.Run {
 		}
 	}
 	if len(missing) > 0 {
-		run.Flags = append(run.Flags, result.Flag{Code: result.ShardMissing, Message: "missing: shard " + strings.Join(missing, ", shard ")})
+		message := "missing: shard " + strings.Join(missing, ", shard ")
+		run.Flags = append(run.Flags, result.Flag{Code: result.ShardMissing, Message: message})
 	}
 	return run
 }

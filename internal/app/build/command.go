@@ -1,4 +1,4 @@
-package app
+package build
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
@@ -22,23 +23,20 @@ const (
 	buildTailLines = 20
 )
 
-// build runs a side's build command in its checkout, and saves the output at logPath unless that is empty.
-func build(ctx context.Context, host subject.Host, side subject.Checkout, logPath string) error {
-	env, secrets := buildEnvironment(host, side.Config)
+// runCommand runs a side's build command in its checkout, and saves the output at logPath unless that is empty.
+func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkout, logPath string) error {
 	command := proc.Command{
 		// With -e, the failure of any line of a longer script fails the build.
-		Args: []string{"/bin/sh", "-ec", "exec 2>&1; " + side.Config.Build},
-		Dir:  side.Dir,
-		Env:  append(env, "PWD="+side.Dir, "REV="+side.Dir, "BOT="+host.Bot),
+		Args: []string{"/bin/sh", "-ec", "exec 2>&1; " + checkout.Config.Build},
+		Dir:  checkout.Dir,
+		Env:  append(environment(host, checkout.Config), "PWD="+checkout.Dir, "REV="+checkout.Dir, "BOT="+host.Bot),
 	}
 	outcome, err := proc.Run(ctx, command, nil, proc.Limits{Timeout: buildTimeout, MaxStdout: maxBuildOutput})
 	if err != nil {
 		return fmt.Errorf("build: %w", err)
 	}
 	output := string(outcome.Stdout) + outcome.Stderr // a syntax error comes before the redirect
-	for _, secret := range secrets {
-		output = strings.ReplaceAll(output, secret, "***")
-	}
+	output = host.LogSecrets(checkout.Config).Redact(output)
 	where := ""
 	if logPath != "" {
 		if err := os.MkdirAll(filepath.Dir(logPath), 0o755); err != nil {
@@ -76,25 +74,16 @@ func lastLines(output string) string {
 // Through these a build could read the action's inputs, or set the job's outputs and later steps' environment.
 var runnerName = regexp.MustCompile(`^(INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$`)
 
-// Hiding a shorter value would mangle ordinary text.
-const minSecretLength = 8
-
-// buildEnvironment is the caller's, less tokens and provider keys under any name, unless keep_env
-// names them. It also returns the values to keep out of the log.
-func buildEnvironment(host subject.Host, cfg *config.Config) (env, secrets []string) {
-	keyNames := cfg.KeyNames()
-	isSecret := func(name string) bool { return subject.IsSecretName(name) || slices.Contains(keyNames, name) }
-	for _, entry := range host.Environ {
-		if name, value, _ := strings.Cut(entry, "="); isSecret(name) && len(value) >= minSecretLength {
-			secrets = append(secrets, value)
-		}
-	}
+// environment is the caller's, less secrets under any name, unless keep_env names them.
+func environment(host subject.Host, cfg *config.Config) (env []string) {
+	keyNames, hidden := cfg.KeyNames(), host.LogSecrets(cfg)
 	for _, entry := range host.Environ {
 		name, value, _ := strings.Cut(entry, "=")
-		withheld := isSecret(name) || slices.Contains(secrets, value) || runnerName.MatchString(name) || git.IsLocationVariable(name)
+		isSecret := secrets.IsSecretName(name) || slices.Contains(keyNames, name) || hidden.Has(value)
+		withheld := isSecret || runnerName.MatchString(name) || git.IsLocationVariable(name)
 		if !withheld || slices.Contains(cfg.KeepEnv, name) {
 			env = append(env, entry)
 		}
 	}
-	return env, secrets
+	return env
 }

@@ -16,7 +16,7 @@ type blocks struct {
 
 // measureInBlocks runs the screen's trials as most tools would: unpaired, unshared and unconfirmed.
 func (s scenario) measureInBlocks(seed uint64) []blocks {
-	w := newWorld(s.conditions, s.edit, seed)
+	w := newSimulator(s.conditions, s.edit, seed)
 	var all []blocks
 	for _, cell := range w.plan() {
 		values := map[result.Side]map[result.Metric][]float64{result.Base: {}, result.Head: {}}
@@ -36,8 +36,8 @@ func (s scenario) measureInBlocks(seed uint64) []blocks {
 	return all
 }
 
-// rivalReport words another rule's findings as a report, so that it is counted as ours is.
-func rivalReport(all []blocks, differ func(blocks) bool) *result.Report {
+// baselineReport words another rule's findings as a report, so that it is counted as ours is.
+func baselineReport(all []blocks, differ func(blocks) bool) *result.Report {
 	report := &result.Report{Verdict: result.NoChange}
 	for _, b := range all {
 		if !differ(b) {

@@ -1,0 +1,80 @@
+package hook
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
+)
+
+// trialDirs is the one set of paths that every trial sees. Hooks put paths in their
+// stores and name files after them, so a corpus is only valid where it was built.
+// Each corpus keeps its own copy, which is renamed into place for a trial.
+type trialDirs struct {
+	dir     string
+	corpora string // where the copies wait
+	timings string // outside dir, since it is no part of a corpus
+	vars    subject.Vars
+	session fixtures.Session
+	active  *corpus // whose copy is at dir
+}
+
+func newTrialDirs(scratch string) *trialDirs {
+	dir := filepath.Join(scratch, "hook")
+	d := &trialDirs{dir: dir, corpora: filepath.Join(scratch, "corpora"), timings: filepath.Join(scratch, "timings.json")}
+	d.session = fixtures.Session{Workspace: filepath.Join(dir, "workspace"), Home: filepath.Join(dir, "home")}
+	d.vars = subject.Vars{
+		"WORKSPACE": d.session.Workspace, "HOME": d.session.Home,
+		"TMPDIR": filepath.Join(dir, "tmp"), "DB": filepath.Join(dir, "store.db"),
+	}
+	return d
+}
+
+// park frees the paths, keeping the active corpus's copy for later.
+func (d *trialDirs) park() error {
+	if d.active == nil {
+		return workspace.Remove(d.dir)
+	}
+	parked := d.active.parked
+	d.active = nil
+	return moveIfPresent(d.dir, parked)
+}
+
+// create lays out folders in which no hook has run.
+func (d *trialDirs) create() error {
+	err := errors.Join(d.park(), os.MkdirAll(d.corpora, 0o700), os.MkdirAll(d.vars["TMPDIR"], 0o700))
+	for path, text := range d.session.Files() {
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+	}
+	return err
+}
+
+// enter puts a fresh copy of the corpus at the paths.
+func (d *trialDirs) enter(c *corpus) error {
+	if d.active != c {
+		if err := d.park(); err != nil {
+			return err
+		}
+		if err := moveIfPresent(c.parked, d.dir); err != nil {
+			return err
+		}
+		d.active = c
+	}
+	return c.saved.Restore(d.dir)
+}
+
+func (d *trialDirs) remove() error {
+	d.active = nil
+	return errors.Join(workspace.Remove(d.dir), workspace.Remove(d.corpora), workspace.Remove(d.timings))
+}
+
+func moveIfPresent(from, to string) error {
+	if err := os.Rename(from, to); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

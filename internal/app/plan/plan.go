@@ -1,0 +1,143 @@
+// Package plan turns a config and a selection into the cells of a run, and opens their suites.
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/suite"
+)
+
+// Plan is what a config and a selection come to.
+type Plan struct {
+	Config *config.Config // with the selection applied
+	// Run has the cells, their suites' descriptions and the flags, but no commits.
+	Run      result.Run
+	Provider string
+	Parallel int // model-bound pairs at once
+
+	settings []setting
+}
+
+// Make plans a run whose cells are dealt out to that many shards. 0 is no sharding. Any error is the user's mistake.
+func Make(original *config.Config, selection suite.Selection, shards int) (*Plan, error) {
+	p := &Plan{Config: original.Clone(), Run: result.Run{
+		Format: result.Format, Filter: strings.Join(Flags(selection), " "),
+		Started: time.Now().UTC().Truncate(time.Second), Flags: []result.Flag{},
+	}}
+	if err := p.fill(selection, shards); err != nil {
+		return nil, exit.Usage(err)
+	}
+	p.Run.ConfigHash = MeasuredHash(p.Config)
+	return p, nil
+}
+
+// MeasuredHash hashes a config without its budget, so that a run may resume under another.
+func MeasuredHash(cfg *config.Config) string {
+	measured := cfg.Clone()
+	measured.Budget = config.Budget{}
+	return measured.Hash()
+}
+
+func (p *Plan) fill(selection suite.Selection, shards int) error {
+	if selection.Reps < 0 || selection.Reps > result.MaxReps {
+		return fmt.Errorf("reps is %d; it must be from 1 to %d", selection.Reps, result.MaxReps)
+	}
+	if len(selection.Models) > 0 && p.Config.Models() == nil {
+		return errors.New("models were named, but the config has no readtool suite to run them on")
+	}
+	if err := p.keepSuites(selection.Suites); err != nil {
+		return err
+	}
+	if p.Config.RevUnused() {
+		p.Run.Flags = append(p.Run.Flags, result.Flag{Code: result.RevUnused,
+			Message: "a suite's command never names $REV, so both sides may be running the same program"})
+	}
+	cells, err := p.planSuites(selection)
+	if err != nil {
+		return err
+	}
+	if p.settings, err = settingsOf(selection.Grid); err != nil {
+		return err
+	}
+	for _, setting := range p.settings {
+		for _, cell := range cells {
+			cell.Setting = setting.name
+			if shards > 0 {
+				cell.Shard = len(p.Run.Cells)%shards + 1
+			}
+			p.Run.Cells = append(p.Run.Cells, cell)
+		}
+	}
+	switch count := len(p.Run.Cells); {
+	case count == 0:
+		return errors.New("there is nothing to measure: every event is skipped")
+	case shards > min(count, result.MaxShards):
+		return fmt.Errorf("%d shards are too many: the limit is %d, and there are %d cells", shards, result.MaxShards, count)
+	}
+	return p.Run.Check()
+}
+
+// keepSuites drops from the config the suites that are not named, if any is.
+func (p *Plan) keepSuites(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(SuiteNames(), name) {
+			return fmt.Errorf("unknown suite %q; choose %s", name, strings.Join(SuiteNames(), " or "))
+		}
+		if !p.Config.HasSuite(name) {
+			return fmt.Errorf("the config has no %s suite", name)
+		}
+	}
+	for _, name := range SuiteNames() {
+		if len(names) > 0 && !slices.Contains(names, name) {
+			p.Config.DropSuite(name)
+		}
+	}
+	return nil
+}
+
+// planSuites returns the cells whose case the selection names, or the usual ones if it names none.
+func (p *Plan) planSuites(selection suite.Selection) (cells []result.PlannedCell, err error) {
+	patterns := selection.Tasks
+	var cases []string
+	for _, definition := range registered {
+		if !p.Config.HasSuite(definition.Name()) {
+			continue
+		}
+		part, err := definition.Plan(p.Config, selection)
+		if err != nil {
+			return nil, err
+		}
+		p.Run.Suites = append(p.Run.Suites, definition.Spec(part.OwnCases))
+		p.Run.Flags = append(p.Run.Flags, part.Flags...)
+		p.Provider, p.Parallel = cmp.Or(p.Provider, part.Provider), max(p.Parallel, part.Parallel)
+		for _, cell := range part.Cells {
+			cases = append(cases, cell.Case)
+			named := slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, cell.Case) })
+			if named || len(patterns) == 0 && !part.Optional[cell.CellID] {
+				cells = append(cells, cell)
+			}
+		}
+	}
+	for _, pattern := range patterns {
+		if !slices.ContainsFunc(cases, func(name string) bool { return matches(pattern, name) }) {
+			return nil, fmt.Errorf("unknown task %q; choose from %s", pattern, strings.Join(lists.Unique(cases), ", "))
+		}
+	}
+	return cells, nil
+}
+
+func matches(pattern, name string) bool {
+	matched, _ := doublestar.Match(pattern, name) // a bad pattern matches nothing, and is reported as that
+	return matched || pattern == name
+}

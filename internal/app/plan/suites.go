@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/secrets"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
+)
+
+// registered lists the suites in the order that they are prepared. One that can fail
+// at once, as on a missing key, goes before one that can take minutes.
+var registered = []suite.Definition{readtool.Definition, hook.Definition}
+
+// SuiteNames lists every suite.
+func SuiteNames() []string {
+	return lists.Keys(registered, suite.Definition.Name)
+}
+
+type instanceKey struct{ suite, setting string }
+
+// Instances is a run's open suites, one for each setting. It sends each pair to its own.
+type Instances struct {
+	open    map[instanceKey]suite.Instance
+	secrets secrets.Set
+}
+
+// RunPair hides the secrets in every trial, so that no suite can store one.
+func (s *Instances) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+	instance, ok := s.open[instanceKey{request.Cell.Suite, request.Cell.Setting}]
+	if !ok {
+		return nil, fmt.Errorf("unknown suite for %.200q", request.Cell)
+	}
+	trials, err := instance.RunPair(ctx, request)
+	for i := range trials {
+		s.secrets.HideInTrial(&trials[i])
+	}
+	return trials, err
+}
+
+// Close closes every suite.
+func (s *Instances) Close() {
+	for _, instance := range s.open {
+		_ = instance.Close() // whatever is left goes with the scratch folder
+	}
+}
+
+// Open prepares the suites for the cells of the run's own shard, and takes those that do not apply out of the run.
+func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (*Instances, error) {
+	cells := map[instanceKey][]result.CellID{}
+	for _, cell := range run.Cells {
+		if cell.Shard == run.Shard.Index {
+			key := instanceKey{cell.Suite, cell.Setting}
+			cells[key] = append(cells[key], cell.CellID)
+		}
+	}
+	instances := &Instances{map[instanceKey]suite.Instance{}, setup.Host.TrialSecrets(p.Config)}
+	for _, definition := range registered {
+		for _, setting := range p.settings {
+			key := instanceKey{definition.Name(), setting.name}
+			if len(cells[key]) == 0 {
+				continue
+			}
+			instance, err := setting.open(definition, setup)
+			if err == nil {
+				instances.open[key] = instance
+				err = instance.Prepare(ctx, cells[key])
+			}
+			if err != nil {
+				instances.Close()
+				return nil, setting.blame(err)
+			}
+			suite.DropUnhandled(run, definition.Name(), instance)
+		}
+	}
+	return instances, nil
+}
+
+// open gives the suite the setting's variables, and a scratch folder of its own.
+func (s setting) open(definition suite.Definition, setup subject.Setup) (_ suite.Instance, err error) {
+	sides := map[result.Side]subject.Checkout{}
+	for side, checkout := range setup.Sides {
+		checkout.Config = checkout.Config.Clone()
+		checkout.Config.AddEnv(definition.Name(), s.env)
+		sides[side] = checkout
+	}
+	setup.Sides = sides
+	if setup.Scratch, err = os.MkdirTemp(setup.Scratch, definition.Name()); err != nil {
+		return nil, err
+	}
+	return definition.Open(setup)
+}
+
+func (s setting) blame(err error) error {
+	if s.name == "" {
+		return err
+	}
+	return fmt.Errorf("with %s: %w", s.name, err)
+}

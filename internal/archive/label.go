@@ -1,0 +1,101 @@
+package archive
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/exit"
+)
+
+const (
+	resultsDir = "results"
+	reportsDir = "reports" // within resultsDir, so no label can have this name
+)
+
+var labelName = regexp.MustCompile(`^\w[\w.+@-]*$`)
+
+// LabelFolder is where a label is saved below a repository's root.
+func LabelFolder(root, name string) (Folder, error) {
+	if !labelName.MatchString(name) || name == reportsDir {
+		return Folder{}, exit.Usagef("label %q must be letters, digits and ._+@- and cannot be %q", name, reportsDir)
+	}
+	return Folder{Path: filepath.Join(root, resultsDir, name), Label: name}, nil
+}
+
+// FindLabel looks for a label's trials by its name below the root, and then at the path.
+func FindLabel(root, name, path string) (Folder, error) {
+	results := filepath.Join(root, resultsDir)
+	for _, dir := range []string{filepath.Join(results, name), path} {
+		folder := Folder{Path: dir, Label: filepath.Base(name)}
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() || name == "" {
+			continue
+		}
+		if IsComparison(dir) {
+			return folder, fmt.Errorf("%s is a comparison, not a label; name its base or head folder", dir)
+		}
+		if held, err := folder.HasPairs(); err != nil || held {
+			return folder, err
+		}
+	}
+	var saved []string
+	entries, _ := os.ReadDir(results)
+	for _, entry := range entries {
+		if entry.IsDir() && entry.Name() != reportsDir {
+			saved = append(saved, entry.Name())
+		}
+	}
+	return Folder{}, fmt.Errorf("label %q has no rep files under %s; the labels there are %v; save one with bot run --label",
+		name, results, saved)
+}
+
+// IsComparison reports whether the folder holds two sides.
+func IsComparison(dir string) bool {
+	run, err := Folder{Path: dir}.ReadRun()
+	return err == nil && run.Head.Label == ""
+}
+
+// AddSuites adds the folder's descriptions to the run, for the suites that the run has none of.
+func (f Folder) AddSuites(run *result.Run) {
+	for _, saved := range f.Suites() {
+		if !slices.ContainsFunc(run.Suites, func(s result.SuiteSpec) bool { return s.Name == saved.Name }) {
+			run.Suites = append(run.Suites, saved)
+		}
+	}
+}
+
+// Labels is two labels, read as the sides of one run.
+type Labels struct {
+	Run   result.Run
+	Pairs []result.Pair // each with one side's trial
+	// Samples has each cell's first usable trials, which alone keep their transcripts.
+	Samples map[result.CellID]*result.Pair
+}
+
+// Read adds a label's trials as that side.
+func (l *Labels) Read(side result.Side, folder Folder) error {
+	revision := &l.Run.Base
+	if side == result.Head {
+		revision = &l.Run.Head
+	}
+	saved, _ := folder.ReadRun() // a label from another tool has none
+	*revision = result.Revision{Label: folder.Label, SHA: saved.Head.SHA}
+	folder.AddSuites(&l.Run)
+	return folder.EachPair(func(saved result.Pair) error {
+		pair := result.Pair{Cell: saved.Cell, Rep: saved.Rep, Phase: result.Screen}
+		pair.SetTrial(side, saved.Head)
+		l.Pairs = append(l.Pairs, pair)
+		if l.Samples[pair.Cell] == nil {
+			l.Samples[pair.Cell] = &result.Pair{Cell: pair.Cell, Rep: 1}
+		}
+		if sample := l.Samples[pair.Cell]; sample.Trial(side) == nil && !pair.HasProviderFault() {
+			sample.SetTrial(side, saved.Head)
+		} else {
+			pair.DropText()
+		}
+		return nil
+	})
+}
