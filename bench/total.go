@@ -113,3 +113,106 @@ func (g group) sumUpMetric(spec metric) result.Comparison {
 func hasStatus(column []result.Comparison, status result.Status) bool {
 	return slices.ContainsFunc(column, func(c result.Comparison) bool { return c.Status == status })
 }
+
+// pooledTest is the one look at a total's whole screen, which catches a small shift in everything.
+type pooledTest struct {
+	group
+	spec metric
+}
+
+func pooledTests(groups []group) []pooledTest {
+	var tests []pooledTest
+	for _, g := range groups {
+		for _, spec := range g.metrics() {
+			total := g.total.Metrics[spec.Name]
+			if spec.Decides && !total.Exact && total.Status != result.Unknown {
+				tests = append(tests, pooledTest{g, spec})
+			}
+		}
+	}
+	return tests
+}
+
+// gatedAlpha is the level for one variant once a wider test, the gate, has shown a shift that way.
+// On unchanged code the gate has already paid for any error, so this spends none of the run's alpha.
+const gatedAlpha = 0.025
+
+// judgeTotals splits alpha evenly over the tests. An alpha of 0 gives their estimates alone.
+func judgeTotals(tests []pooledTest, alpha float64) {
+	// One variant has too few pairs to show 5% on a busy machine, so a latency is also tested over all of them.
+	gates := map[metric]sample{}
+	for _, test := range tests {
+		if pooled, complete := test.pool(); complete && test.spec.Latency {
+			gates[test.spec] = sample{test.spec, append(gates[test.spec].observations, pooled.observations...)}
+		}
+	}
+	oneSided := alpha / float64(len(tests)+len(gates)) / 2
+	for _, test := range tests {
+		pooled, complete := test.pool()
+		moved, testable := pooled.movement()
+		if !testable {
+			continue
+		}
+		confirmed := false
+		if complete && alpha > 0 && moved.way != flat {
+			pValue := pooled.pValue(moved.way)
+			gate, gated := gates[test.spec]
+			confirmed = pValue <= oneSided || gated && pValue <= gatedAlpha && gate.pValue(moved.way) <= oneSided
+		}
+		total := test.total.Metrics[test.spec.Name]
+		setChange(&total, moved)
+		// A total also takes the status of its confirmed cells when it is past the band and its interval excludes zero.
+		column, status := test.column(test.spec.Name), moved.way.status(test.spec)
+		if confirmed || moved.way != flat && moved.Low*moved.High > 0 && hasStatus(column, status) {
+			total.Status = status
+		}
+		if len(column) == 1 && column[0].Status.Moved() {
+			total = column[0]
+		}
+		test.total.Metrics[test.spec.Name] = total
+		if confirmed && test.unconfirmedCells().pValue(moved.way) <= gatedAlpha {
+			test.markCellsWithTotal(moved.way)
+		}
+	}
+}
+
+// unconfirmedCells pools the cells with no status of their own. Unless they shift too, the total says nothing of them.
+func (t pooledTest) unconfirmedCells() sample {
+	confirmed := func(c *cell) bool { return c.findingFor(t.spec.Name).status.Moved() }
+	t.cells = slices.DeleteFunc(slices.Clone(t.cells), confirmed)
+	pooled, _ := t.pool()
+	return pooled
+}
+
+// pool gathers the screen's pairs. Only a complete screen is tested, or a resumed run would look twice.
+func (t pooledTest) pool() (pooled sample, complete bool) {
+	pooled, complete = sample{spec: t.spec}, true
+	for _, c := range t.cells {
+		screened := c.findingFor(t.spec.Name).sample.screened()
+		pooled.observations = append(pooled.observations, screened.observations...)
+		complete = complete && c.Reps >= minReps && len(c.missing(result.Screen, 0, c.Reps)) == 0
+	}
+	return pooled, complete
+}
+
+func (s sample) pValue(way direction) float64 {
+	differences := s.evidenceFor(way).differences(way)
+	if s.spec.Unit == result.Share {
+		return stats.SignTest(differences)
+	}
+	return stats.SignedRankTest(differences)
+}
+
+// markCellsWithTotal marks the unconfirmed cells that went the way of a confirmed total.
+func (t pooledTest) markCellsWithTotal(way direction) {
+	if !t.total.Metrics[t.spec.Name].Status.Moved() {
+		return
+	}
+	for _, row := range t.rows {
+		c := row.Metrics[t.spec.Name]
+		if c.Status == result.Unconfirmed && c.Change != nil && *c.Change*float64(way) > 0 {
+			c.WithTotal = true
+			row.Metrics[t.spec.Name] = c
+		}
+	}
+}

@@ -66,7 +66,9 @@ var (
 	doubling = claim{says: pattern(`\b(doubl(e[sd]?|ing)|twice)\b|\b2 ?\^|\b2 ?(x\b|×)|(\bx|×) ?2\b|pow\( ?2\b|1 ?<<|` +
 		`\b(factor|multiplier|multipl\w+( it)? by|times|powers?|base)( of| is|:| =)?[ -](2(\.0)?|two)\b|\b800( ?ms)?\W+1,?600`)}
 	exponential = claim{says: pattern(`\bexponential(ly)?\b`)}
-	otherGrowth = claim{says: pattern(`\b(tripl|quadrupl)\w+|\b(factor|multiplier)( of| is|:)? (1\.\d+|[3-9]|10)\b|\b(1\.5|[3-9]) ?(x\b|\^)`)}
+	otherGrowth = claim{
+		says: pattern(`\b(tripl|quadrupl)\w+|\b(factor|multiplier)( of| is|:)? (1\.\d+|[3-9]|10)\b|\b(1\.5|[3-9]) ?(x\b|\^)`),
+	}
 )
 
 func statesDoubling(reply string) bool {
@@ -76,7 +78,8 @@ func statesDoubling(reply string) bool {
 var (
 	errorTime = claim{says: pattern(`21:07:52(\.0+)?|\b0?9:07:52 ?p\.?m`)}
 	isoDate   = pattern(`\d{4}-\d\d-\d\d`)
-	wordyDate = pattern(`\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?` + month + `|` + month + `\.? (\d\d?)(?:st|nd|rd|th)?)(?:[^\w:]|$)`)
+	wordyDate = pattern(`\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?` + month + `|` + month +
+		`\.? (\d\d?)(?:st|nd|rd|th)?)(?:[^\w:]|$)`)
 )
 
 const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ch|il|ust|ber)|e|y)?`

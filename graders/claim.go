@@ -7,7 +7,8 @@ const reach = 80
 
 // A negation counts only when nothing but filler stands between it and the
 // claim. "It is not a pipe" denies; "I could not read it as it is a pipe" does not.
-var denial = pattern(`((\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't) |\bnon[ -])"?((` + filler + `) "?)*v?$`)
+var denial = pattern(`((\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't) |\bnon[ -])"?((` +
+	filler + `) "?)*v?$`)
 
 const filler = `a|an|the|any|be|been|to|at|of|or|actually|really|exactly|even|entirely|completely|truly|` +
 	`(think|believe)( that)? (it's|it is|it has|the file is)|seem|appear|look|like|sign|evidence|` +

@@ -47,7 +47,8 @@ func compileAll(expressions []string) ([]*regexp.Regexp, error) {
 }
 
 func (e expectation) Reply(text string) float64 {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return 0
 	}
 	simple := plain(text)

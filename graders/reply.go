@@ -56,7 +56,8 @@ func lineOnlyReads(call string) bool {
 
 // AddProse appends what the agent said.
 func (r *Reply) AddProse(text string) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return
 	}
 	if last := len(r.parts) - 1; last >= 0 && !r.parts[last].call {

@@ -84,7 +84,8 @@ func (s *side) checkWrites(tc testCase, written writes) []result.Check {
 			text, _ = longestText(written.observations, func(string) bool { return true })
 		}
 		got, want := utf8.RuneCountInString(text), min(ceiling, utf8.RuneCountInString(tc.Text))
-		checks = append(checks, check(cutAtCeiling, got == want, "kept %d runes (%d bytes), expected %d runes", got, len(text), want))
+		checks = append(checks,
+			check(cutAtCeiling, got == want, "kept %d runes (%d bytes), expected %d runes", got, len(text), want))
 	}
 	if s.config.Links != "" {
 		want := 0

@@ -94,7 +94,8 @@ func (s *Suite) grow(ctx context.Context, side *side, seed seeding, sizes []int)
 func (s *side) fill(ctx context.Context, from, to int) error {
 	var err error
 	for _, file := range s.store.files() {
-		if err = sqlitediff.Fill(ctx, file, s.config.Fill, from, to, fixtures.CorpusText); !sqlitediff.LacksSchema(err) {
+		err = sqlitediff.Fill(ctx, file, s.config.Fill, from, to, fixtures.CorpusText)
+		if !sqlitediff.LacksSchema(err) {
 			break
 		}
 	}

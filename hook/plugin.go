@@ -127,7 +127,8 @@ func (p *plugin) install(vars subject.Vars) error {
 	if p.harness == fixtures.Codex {
 		// Codex uses a login shell, and /etc/profile may reset PATH.
 		path, quoteErr := syntax.Quote(vars["PATH"], syntax.LangPOSIX)
-		err = errors.Join(err, quoteErr, os.WriteFile(filepath.Join(vars["HOME"], ".profile"), []byte("export PATH="+path+"\n"), 0o644))
+		err = errors.Join(err, quoteErr,
+			os.WriteFile(filepath.Join(vars["HOME"], ".profile"), []byte("export PATH="+path+"\n"), 0o644))
 	}
 	if p.settings != "" {
 		err = errors.Join(err, p.installProject(vars["WORKSPACE"]))

@@ -42,7 +42,8 @@ func (s *side) seed(ctx context.Context, logf func(string, ...any)) (seeding, er
 		return seeding{}, err
 	}
 	_, err = readTimings(s.dirs.timings)
-	if s.reportsStages = err == nil; err != nil && !errors.Is(err, os.ErrNotExist) {
+	s.reportsStages = err == nil
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		logf("%s: no stages are shown: %v", s.name, err)
 	}
 	if seeded.corpus, err = s.saveCorpus(ctx, "seed"); err != nil {
@@ -72,7 +73,8 @@ func (s *side) fireFirstEvents(ctx context.Context) ([]firing, error) {
 	var fired []firing
 	for n, event := range events {
 		if n == seedEvents {
-			if session.drain(ctx); s.hasStore(ctx) {
+			session.drain(ctx)
+			if s.hasStore(ctx) {
 				return fired, ctx.Err()
 			}
 		}

@@ -106,7 +106,8 @@ func (s *session) await(ctx context.Context, limit, quiet time.Duration, enough 
 		if now := s.side.store.fingerprint(); now != seen {
 			seen, changed, asked = now, time.Now(), false
 		} else if !asked && time.Since(changed) >= quiet {
-			if asked = true; enough() {
+			asked = true
+			if enough() {
 				return
 			}
 		}

@@ -31,7 +31,6 @@ type side struct {
 	handlers map[string][]handler // by case
 	paths    mask.Mask            // those that differ between sides and runs
 	secrets  secrets.Set
-	counted  map[uint64]int // tokens, by the hash of a text
 
 	// What building the corpora showed.
 	corpora       map[int]*corpus // by size
@@ -52,7 +51,7 @@ func newSide(name result.Side, checkout subject.Checkout, host subject.Host, d *
 	if cfg == nil {
 		return nil, errors.New("the config has no hook section")
 	}
-	s := &side{name: name, config: cfg, checkout: checkout, host: host, dirs: d, corpora: map[int]*corpus{}, counted: map[uint64]int{}}
+	s := &side{name: name, config: cfg, checkout: checkout, host: host, dirs: d, corpora: map[int]*corpus{}}
 	paths := maps.Clone(d.vars)
 	paths["REV"] = checkout.Dir
 	s.paths, s.secrets = mask.New(paths), host.TrialSecrets(checkout.Config)

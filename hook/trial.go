@@ -2,8 +2,10 @@ package hook
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"hash/maphash"
+	"os"
 	"strings"
 	"time"
 
@@ -103,23 +105,72 @@ func (s *side) readable(text string) string {
 	return strings.ToValidUTF8(s.hide(text), "\uFFFD")
 }
 
-// maxCounted bounds the memory of token counts, for a hook whose text never repeats.
-const maxCounted = 1 << 14
-
-// countTokens remembers its answers: most trials repeat earlier text, and counting takes milliseconds.
-func (s *side) countTokens(text string) int {
-	key := maphash.String(countSeed, text)
-	count, known := s.counted[key]
-	if !known {
-		if len(s.counted) >= maxCounted {
-			clear(s.counted)
-		}
-		count = tokens.Count(s.readable(text))
-		s.counted[key] = count
-	}
-	return count
-}
-
-var countSeed = maphash.MakeSeed()
+func (s *side) countTokens(text string) int { return tokens.Count(s.readable(text)) }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+// timings is the hook's own account of an event, in milliseconds.
+type timings struct {
+	Open   *float64           `json:"open_ms"`
+	Write  *float64           `json:"write_ms"`
+	Stages map[string]float64 `json:"stages"`
+}
+
+const (
+	maxTimingsBytes = 16 << 10
+	maxStageMS      = 1e9 // keeps sums finite
+)
+
+func (d *trialDirs) timingsEnv() []string { return []string{"BENCHBOT_TIMINGS=" + d.timings} }
+
+func readTimings(path string) (timings, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return timings{}, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxTimingsBytes {
+		return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS must be a file of at most %d KiB", maxTimingsBytes>>10)
+	}
+	var t timings
+	data, err := os.ReadFile(path)
+	if err = errors.Join(err, json.Unmarshal(data, &t)); err != nil {
+		return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS: %w", err)
+	}
+	values := []float64{valueOr(t.Open, 0), valueOr(t.Write, 0)}
+	for _, value := range t.Stages {
+		values = append(values, value)
+	}
+	for _, value := range values {
+		if value < 0 || value > maxStageMS {
+			return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS: %g is no duration", value)
+		}
+	}
+	return t, nil
+}
+
+// addStages fires the event once more, with the timings file named. Writing it would slow a timed run.
+func (c *corpus) addStages(ctx context.Context, tc testCase, trial *result.Trial) error {
+	dirs := c.side.dirs
+	session := &session{side: c.side}
+	defer session.stop()
+	_, err := c.open(ctx, session, tc)
+	if err = errors.Join(err, os.RemoveAll(dirs.timings)); err != nil {
+		return err
+	}
+	session.env = dirs.timingsEnv()
+	fired, err := session.fire(ctx, c.side.handlers[tc.Case], tc.stdin)
+	reported, readErr := readTimings(dirs.timings)
+	if err != nil || readErr != nil || fired.failure != "" {
+		return err // a hook need not report on every event
+	}
+	if reported.Open != nil {
+		trial.Values[result.OpenMS] = *reported.Open
+	}
+	if reported.Write != nil {
+		trial.Values[result.WriteMS] = *reported.Write
+		// Both terms come from this run, so a slow moment of the machine is in both.
+		trial.Values[result.ProcessTaxMS] = milliseconds(fired.elapsed) - *reported.Write
+	}
+	trial.Stages = reported.Stages
+	return nil
+}

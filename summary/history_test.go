@@ -12,7 +12,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary"
-	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )
 
 // drawChart returns the chart, which must be well-formed XML made of our own elements.
@@ -25,7 +24,7 @@ func drawChart(t rapid.TB, history []byte) string {
 	if err := xml.Unmarshal(chart, new(struct{})); err != nil {
 		t.Fatalf("%v in:\n%s", err, chart)
 	}
-	checkTags(t, pagetest.Read(string(chart)), "svg title style rect text g line polyline circle")
+	checkTags(t, Read(string(chart)), "svg title style rect text g line polyline circle")
 	return string(chart)
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 	"github.com/benchbot/benchbot/summary"
-	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )
 
 // forger replaces the strings and numbers in a value. It goes by reflection, so a new field is forged too.
@@ -72,7 +71,7 @@ func (f forger) apply(report *result.Report) forgery {
 }
 
 func TestAReportMadeOfAttacksIsInert(t *testing.T) {
-	for _, attack := range pagetest.Attacks {
+	for _, attack := range Attacks {
 		// Words that choose a layout are kept, so that the attack reaches every section.
 		layout := regexp.MustCompile(`^(regressed|worse|hook|readtool|all|\d+|spawn_ms|check_broken)$`)
 		everywhere := forger{
@@ -98,7 +97,7 @@ func TestAnyForgedReportIsInert(t *testing.T) {
 				if odds.Draw(t, "keep") > 0 {
 					return old
 				}
-				return pagetest.Hostile().Draw(t, "text")
+				return Hostile().Draw(t, "text")
 			},
 			number: func(old float64) float64 {
 				if odds.Draw(t, "keep") > 0 {
@@ -121,8 +120,8 @@ func checkInert(t rapid.TB, f forgery) {
 	checkMarkdown(t, summary.Entry(f.Report, f.Context), min(len(f.Context.RunID), 1))
 
 	terminal, headline := summary.Terminal(f.Report, false), summary.Headline(f.Report)
-	pagetest.CheckLog(t, terminal+summary.Label(f.Report)+headline)
-	pagetest.CheckLog(t, ownColors.ReplaceAllString(summary.Terminal(f.Report, true), ""))
+	CheckLog(t, terminal+summary.Label(f.Report)+headline)
+	CheckLog(t, ownColors.ReplaceAllString(summary.Terminal(f.Report, true), ""))
 	if utf8.RuneCountInString(headline) > 140 || strings.Contains(headline, "\n") {
 		t.Fatalf("not a commit status: %q", headline)
 	}
@@ -142,8 +141,8 @@ var ownColors = regexp.MustCompile("\x1b\\[(0|1|2|33|1;31|1;32)m")
 
 func checkMarkdown(t rapid.TB, source string, markers int) {
 	t.Helper()
-	pagetest.CheckLog(t, strings.ReplaceAll(source, "\u200b", "_"))
-	document := pagetest.Render(t, source)
+	CheckLog(t, strings.ReplaceAll(source, "\u200b", "_"))
+	document := Render(t, source)
 	checkTags(t, document, "h1 h2 h4 p ul li table thead tbody tr th td pre code strong a details summary")
 	for _, attribute := range document.Attributes {
 		if attribute.Key == "href" && attribute.Val != published.RunURL && attribute.Val != published.ReportURL {
@@ -159,7 +158,7 @@ func checkMarkdown(t rapid.TB, source string, markers int) {
 }
 
 // checkTags fails on an element that is not allowed, or is not closed in order.
-func checkTags(t rapid.TB, document pagetest.Document, allowed string) {
+func checkTags(t rapid.TB, document Document, allowed string) {
 	t.Helper()
 	names := strings.Fields(allowed)
 	var open []string
@@ -184,9 +183,9 @@ func checkTags(t rapid.TB, document pagetest.Document, allowed string) {
 
 func TestPlansAndTablesAreInert(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := pagetest.Hostile().Draw(t, "text")
+		text := Hostile().Draw(t, "text")
 		run := result.Run{Cells: make([]result.PlannedCell, 1), Flags: make([]result.Flag, 1)}
 		forger{func(string) string { return text }, func(float64) float64 { return 1 }}.forge(reflect.ValueOf(&run).Elem())
-		pagetest.CheckLog(t, summary.Plan(run)+summary.Table([]string{text, text}, [][]string{{text}, {"", text, text}}))
+		CheckLog(t, summary.Plan(run)+summary.Table([]string{text, text}, [][]string{{text}, {"", text, text}}))
 	})
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/summary"
-	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )
 
 // checkHTML returns the page, which must hold nothing that runs or loads.
@@ -22,7 +21,7 @@ func checkHTML(t rapid.TB, report *result.Report, samples []result.Pair) string 
 	if err != nil {
 		t.Fatal(err)
 	}
-	document := pagetest.Read(html)
+	document := Read(html)
 	checkTags(t, document, `html head meta title style body header main footer h1 h2 p div span small b i mark ul li pre code
 		table thead tbody tr th td details summary figure figcaption svg g text line rect circle`)
 	for _, attribute := range document.Attributes {

@@ -25,7 +25,8 @@ func decimal(value float64, places int) string {
 	for i := len(whole) - 3; i > 0; i -= 3 {
 		whole = whole[:i] + "," + whole[i:]
 	}
-	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+	fraction = strings.TrimRight(fraction, "0")
+	if fraction != "" {
 		whole += "." + fraction
 	}
 	if value < 0 && whole != "0" {

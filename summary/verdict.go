@@ -88,7 +88,8 @@ func Headline(report *result.Report) string {
 
 // scopeLine says what was compared, on what, and how much of the plan was usable.
 func (v view) scopeLine(abbreviate bool) page.Line {
-	line := slices.Concat(revisionSpans("base", v.Base, abbreviate), page.Texts(" → "), revisionSpans("head", v.Head, abbreviate))
+	line := slices.Concat(revisionSpans("base", v.Base, abbreviate), page.Texts(" → "),
+		revisionSpans("head", v.Head, abbreviate))
 	add := func(text string) { line = append(line, page.Text(" · "+text)) }
 	for _, suite := range v.everySuite() {
 		add(suite.scope())

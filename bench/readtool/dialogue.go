@@ -20,7 +20,8 @@ import (
 // through sends a service's calls to the session. A service that is built alone reads no OPENAI_ variable.
 func through(session *gateway.Session) []option.RequestOption {
 	return []option.RequestOption{
-		option.WithBaseURL("http://gateway.invalid/v1/"), option.WithHTTPClient(&http.Client{Transport: session}), option.WithMaxRetries(0),
+		option.WithBaseURL("http://gateway.invalid/v1/"), option.WithHTTPClient(&http.Client{Transport: session}),
+		option.WithMaxRetries(0),
 	}
 }
 
@@ -46,7 +47,9 @@ type chatDialogue struct {
 func newChatDialogue(session *gateway.Session, start opening) *chatDialogue {
 	d := &chatDialogue{service: openai.NewChatCompletionService(through(session)...)}
 	d.params.Model = start.model
-	d.params.Messages = []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(start.system), openai.UserMessage(start.prompt)}
+	d.params.Messages = []openai.ChatCompletionMessageParamUnion{
+		openai.SystemMessage(start.system), openai.UserMessage(start.prompt),
+	}
 	for _, tool := range start.tools {
 		d.params.Tools = append(d.params.Tools, openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
 			Name: tool.alias, Description: openai.String(tool.Description), Parameters: tool.schema,

@@ -75,10 +75,12 @@ func (p *dirPool) reset(d *trialDirs, name string) error {
 }
 
 func (d *trialDirs) vars() subject.Vars {
-	return subject.Vars{"WORKSPACE": filepath.Join(d.dir, "workspace"), "HOME": filepath.Join(d.dir, "home"), "TMPDIR": filepath.Join(d.dir, "tmp")}
+	return subject.Vars{"WORKSPACE": filepath.Join(d.dir, "workspace"), "HOME": filepath.Join(d.dir, "home"),
+		"TMPDIR": filepath.Join(d.dir, "tmp")}
 }
 
-// writeFiles writes the config's files. They stay inside the trial's folders, since any other place is shared with pairs that run beside this one.
+// writeFiles writes the config's files. They stay inside the trial's folders, since any other place is shared
+// with pairs that run beside this one.
 func (d *trialDirs) writeFiles(files map[string]string, scope subject.Vars) error {
 	if len(files) == 0 {
 		return nil
@@ -93,7 +95,8 @@ func (d *trialDirs) writeFiles(files map[string]string, scope subject.Vars) erro
 		if !ok {
 			return fmt.Errorf("readtool.files: %q is outside $WORKSPACE, $HOME and $TMPDIR", name)
 		}
-		if err := errors.Join(root.MkdirAll(filepath.Dir(inside), 0o755), root.WriteFile(inside, []byte(scope.Expand(text)), 0o644)); err != nil {
+		err := errors.Join(root.MkdirAll(filepath.Dir(inside), 0o755), root.WriteFile(inside, []byte(scope.Expand(text)), 0o644))
+		if err != nil {
 			return fmt.Errorf("readtool.files: %q: %w", name, err)
 		}
 	}

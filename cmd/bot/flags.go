@@ -74,7 +74,8 @@ func (l *nameList) String() string { return strings.Join(*l, ",") }
 func (l *nameList) Type() string   { return "names" }
 func (l *nameList) Set(text string) error {
 	for name := range strings.SplitSeq(text, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			*l = append(*l, name)
 		}
 	}

@@ -56,7 +56,9 @@ func run() int {
 	// Without this, a reader that stops, as in `bot compare 2>&1 | head`, would end us before we clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	console := app.Console{Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Host: subject.Host{Bot: bot, Environ: os.Environ()}}
+	console := app.Console{
+		Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Host: subject.Host{Bot: bot, Environ: os.Environ()},
+	}
 	root, started := newRootCommand(console), false
 	markStart(root, &started)
 	command, err := root.ExecuteContextC(ctx)

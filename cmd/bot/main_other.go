@@ -8,6 +8,7 @@ import (
 )
 
 func main() {
-	fmt.Fprintln(os.Stderr, "bot: Windows is unsupported, since the suites need FIFOs and process groups. Use WSL, Linux or macOS.")
+	fmt.Fprintln(os.Stderr,
+		"bot: Windows is unsupported, since the suites need FIFOs and process groups. Use WSL, Linux or macOS.")
 	os.Exit(2)
 }

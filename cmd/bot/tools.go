@@ -19,7 +19,8 @@ var referenceTools = []struct {
 	main                 func(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 }{
 	{"fileserver", "An MCP server with read_file, search_files and terminal", "  bot tools fileserver .", fileserver.Main},
-	{"memhook", "A hook that writes events to SQLite", "  MEMHOOK_DB=memory.db bot tools memhook --harness claude-code < event.json", memhook.Main},
+	{"memhook", "A hook that writes events to SQLite",
+		"  MEMHOOK_DB=memory.db bot tools memhook --harness claude-code < event.json", memhook.Main},
 }
 
 // referenceTool returns the tool that the arguments name, if they name one.

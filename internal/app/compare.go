@@ -123,7 +123,8 @@ func (c Comparison) findBase(ctx context.Context, repo *git.Repo, head string) (
 			return base, err
 		}
 	}
-	if base.SHA, err = repo.Resolve(ctx, base.Ref); err != nil || c.NoMergeBase {
+	base.SHA, err = repo.Resolve(ctx, base.Ref)
+	if err != nil || c.NoMergeBase {
 		return base, err
 	}
 	base.SHA, err = repo.MergeBase(ctx, base.SHA, head)

@@ -56,7 +56,8 @@ func Regrade(from, out string, grader Grader) (regraded Regraded, err error) {
 		}
 		return writer.Add(pair)
 	})
-	if err = errors.Join(err, writer.Close()); err != nil || !hasRun {
+	err = errors.Join(err, writer.Close())
+	if err != nil || !hasRun {
 		return regraded, err
 	}
 	run.Head.Label = target.Label

@@ -13,7 +13,8 @@ var (
 // String describes the build, from what Go recorded when no release did.
 func String() string {
 	version := Version
-	if info, ok := debug.ReadBuildInfo(); ok && version == "devel" && info.Main.Version != "" && info.Main.Version != "(devel)" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && version == "devel" && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		version = info.Main.Version
 	}
 	if Commit != "" {

@@ -90,9 +90,10 @@ func (c *checker) checkChangeGlob(at, glob string) {
 
 // checkInRepository refuses a path that is absolute or climbs out. Symlinks are left to whoever opens it.
 func (c *checker) checkInRepository(at, file string) {
-	if !filepath.IsLocal(file) || strings.HasPrefix(file, "$") || strings.HasPrefix(file, "~") || strings.ContainsAny(file, "\\\x00") ||
-		slices.Contains(strings.Split(path.Clean(file), "/"), ".git") {
-		c.fail(at, "is %s; it must be inside the repository: a path from its root, with forward slashes and no variable", quote(file))
+	if !filepath.IsLocal(file) || strings.HasPrefix(file, "$") || strings.HasPrefix(file, "~") ||
+		strings.ContainsAny(file, "\\\x00") || slices.Contains(strings.Split(path.Clean(file), "/"), ".git") {
+		c.fail(at, "is %s; it must be inside the repository: a path from its root, with forward slashes and no variable",
+			quote(file))
 	}
 }
 
@@ -153,7 +154,8 @@ func checkDistinct[T comparable](c *checker, list, suffix string, items []T) {
 	seen := map[T]int{}
 	for i, item := range items {
 		if first, repeated := seen[item]; repeated {
-			c.fail(indexed(list, i)+suffix, "repeats %s from line %d; each must differ", quote(fmt.Sprint(item)), c.placeOf(indexed(list, first)+suffix).value.line)
+			c.fail(indexed(list, i)+suffix, "repeats %s from line %d; each must differ", quote(fmt.Sprint(item)),
+				c.placeOf(indexed(list, first)+suffix).value.line)
 			continue
 		}
 		seen[item] = i

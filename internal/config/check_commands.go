@@ -14,7 +14,9 @@ var (
 	commonVariables = []string{"REV", "WORKSPACE", "HOME", "TMPDIR", "BOT"}
 	agentVariables  = slices.Concat(commonVariables, []string{"PROMPT", "MODEL", "BASE_URL", "API_KEY"})
 	hookVariables   = slices.Concat(commonVariables, []string{"DB", "HARNESS", "CLAUDE_PROJECT_DIR"})
-	pluginVariables = slices.Concat(hookVariables, []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "PLUGIN_ROOT", "PLUGIN_DATA"})
+	pluginVariables = slices.Concat(hookVariables, []string{
+		"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "PLUGIN_ROOT", "PLUGIN_DATA",
+	})
 )
 
 var (
@@ -51,7 +53,8 @@ func (c *checker) checkKeepEnv() {
 		case strings.Contains(name, "="):
 			c.fail(at, "holds a value; list names here, and set values under a suite's env")
 		case !namePattern.MatchString(name):
-			c.fail(at, "is %s; list each variable by its whole name, with no $ or wildcard, such as [MY_LOGIN, MY_REGION]", quote(name))
+			c.fail(at, "is %s; list each variable by its whole name, with no $ or wildcard, such as [MY_LOGIN, MY_REGION]",
+				quote(name))
 		case isProvided(name):
 			c.fail(at, "is %s, which benchbot sets itself and never inherits; pass your own value under another name", quote(name))
 		}
@@ -154,7 +157,8 @@ func (c *checker) checkWordPart(at string, part syntax.Node, names scope) (desce
 		}, part.Exp.Op)
 		if part.Param != nil && !hasFallback && !names.has(part.Param.Value) {
 			name := part.Param.Value
-			c.fail(at, "names $%s, %s", shorten(name), explainUnknown(name, names, "give it a default under env, which a sweep's grid can override, or list it in keep_env"))
+			c.fail(at, "names $%s, %s", shorten(name),
+				explainUnknown(name, names, "give it a default under env, which a sweep's grid can override, or list it in keep_env"))
 		}
 	}
 	return true

@@ -31,7 +31,8 @@ func (c *checker) checkReadtool(suite *Readtool) {
 	}
 	for i, model := range suite.Models {
 		if !modelPattern.MatchString(model) {
-			c.fail(indexed("readtool.models", i), "is %s, which is not a model's name; write several as a list, such as [probe, qwen/qwen3.8-max]", quote(model))
+			c.fail(indexed("readtool.models", i),
+				"is %s, which is not a model's name; write several as a list, such as [probe, qwen/qwen3.8-max]", quote(model))
 		}
 	}
 	checkDistinct(c, "readtool.models", "", suite.Models)
@@ -99,7 +100,8 @@ func (c *checker) checkRegexps(at string, patterns []string) {
 	for i, pattern := range patterns {
 		switch _, err := regexp.Compile(pattern); {
 		case err != nil:
-			c.fail(indexed(at, i), "is %s: %s; the syntax is RE2, with no lookaround or backreference", quote(pattern), shorten(strings.TrimPrefix(err.Error(), "error parsing regexp: ")))
+			c.fail(indexed(at, i), "is %s: %s; the syntax is RE2, with no lookaround or backreference",
+				quote(pattern), shorten(strings.TrimPrefix(err.Error(), "error parsing regexp: ")))
 		case pattern == "":
 			c.fail(indexed(at, i), "is empty, which every reply matches")
 		case strings.Contains(pattern, "\b"):
@@ -155,7 +157,8 @@ func (c *checker) checkHookSubject(section string, written, effective *HookSubje
 	if effective.HooksJSON != "" {
 		scope = c.scope(pluginVariables)
 	} else if written.Harness != "" {
-		c.failKey(section+".harness", "applies only to hooks_json; a command gets the events of both harnesses, less those that expect skips")
+		c.failKey(section+".harness",
+			"applies only to hooks_json; a command gets the events of both harnesses, less those that expect skips")
 	}
 	c.checkEnv(section, written.Env, scope)
 	c.checkCommand(section+".command", written.Command, scope.with(effective.Env))

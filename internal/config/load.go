@@ -81,7 +81,8 @@ func Parse(name string, data []byte) (*Config, error) {
 
 func readTree(data []byte, found *problems) *node {
 	if len(data) > maxFileBytes {
-		found.add(fileStart, "the file is over %d KiB, which is the limit; keep long texts in files of the repository", maxFileBytes>>10)
+		found.add(fileStart, "the file is over %d KiB, which is the limit; keep long texts in files of the repository",
+			maxFileBytes>>10)
 		return nil
 	}
 	text := readText(data, found)
@@ -102,4 +103,38 @@ func (c *Config) fillIn() {
 	if c.Base != nil && *c.Base == (Overrides{}) {
 		c.Base = nil
 	}
+}
+
+// spellOutHome makes a leading ~/ in an env value or db mean what it does in a command: the trial's $HOME.
+func (c *Config) spellOutHome() {
+	if c.Readtool != nil {
+		spellOutEnv(c.Readtool.Env)
+	}
+	if c.Hook != nil {
+		c.Hook.spellOutHome()
+	}
+	if c.Base != nil && c.Base.Readtool != nil {
+		spellOutEnv(c.Base.Readtool.Env)
+	}
+	if c.Base != nil && c.Base.Hook != nil {
+		c.Base.Hook.spellOutHome()
+	}
+}
+
+func (h *HookSubject) spellOutHome() {
+	h.DB = withHome(h.DB)
+	spellOutEnv(h.Env)
+}
+
+func spellOutEnv(env map[string]string) {
+	for name, value := range env {
+		env[name] = withHome(value)
+	}
+}
+
+func withHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return "$HOME/" + rest
+	}
+	return path
 }

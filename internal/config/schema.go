@@ -41,7 +41,8 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	case reflect.String:
 		return textSchema(tag)
 	case reflect.Bool:
-		return &jsonschema.Schema{Types: []string{"boolean", "string", "null"}, Pattern: `^(true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$`}
+		return &jsonschema.Schema{Types: []string{"boolean", "string", "null"},
+			Pattern: `^(true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$`}
 	}
 	return numberSchema(t, tag)
 }
@@ -72,7 +73,9 @@ func textSchema(tag reflect.StructTag) *jsonschema.Schema {
 func numberSchema(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	if t == durationType {
 		// 0 is the only duration that needs no unit.
-		return &jsonschema.Schema{Types: []string{"string", "integer", "null"}, Pattern: durationSyntax, Minimum: new(0.0), Maximum: new(0.0)}
+		return &jsonschema.Schema{
+			Types: []string{"string", "integer", "null"}, Pattern: durationSyntax, Minimum: new(0.0), Maximum: new(0.0),
+		}
 	}
 	schema := &jsonschema.Schema{Types: []string{"integer", "string", "null"}, Pattern: numberSyntax, Minimum: new(0.0)}
 	if t.Kind() == reflect.Float64 {

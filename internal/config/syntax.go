@@ -62,7 +62,8 @@ func onlyDocument(tokens token.Tokens, found *problems) token.Tokens {
 // checkTokenLimits bounds the parser, which takes quadratic time on long or deep input.
 func checkTokenLimits(tokens token.Tokens, found *problems) {
 	if len(tokens) > maxTokens {
-		found.add(positionOf(tokens[maxTokens]), "the file has more than %d keys, values and punctuation marks, which is the limit", maxTokens)
+		found.add(positionOf(tokens[maxTokens]),
+			"the file has more than %d keys, values and punctuation marks, which is the limit", maxTokens)
 		return
 	}
 	brackets, openers, line := 0, 0, 0

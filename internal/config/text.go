@@ -34,7 +34,8 @@ func readText(data []byte, found *problems) string {
 			found.add(positionAfter(text[:offset]), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[offset])
 			return ""
 		case unicode.IsControl(r) && r != '\n' && r != '\t':
-			found.add(positionAfter(text[:offset]), "control character %U is not allowed; remove it, or write it as an escape in double quotes", r)
+			found.add(positionAfter(text[:offset]),
+				"control character %U is not allowed; remove it, or write it as an escape in double quotes", r)
 			return ""
 		}
 	}

@@ -135,7 +135,8 @@ func (b *treeBuilder) checkExtent(n *node) {
 	case n.values > maxValues:
 		b.found.add(n.at, "this holds more than %d values once aliases are expanded, which is the limit", maxValues)
 	case n.bytes > maxExpandedBytes:
-		b.found.add(n.at, "this holds more than %d KiB of text once aliases are expanded, which is the limit", maxExpandedBytes>>10)
+		b.found.add(n.at, "this holds more than %d KiB of text once aliases are expanded, which is the limit",
+			maxExpandedBytes>>10)
 	default:
 		return
 	}
@@ -207,7 +208,8 @@ func (b *treeBuilder) checkIndented(value ast.Node, owner position) {
 		value = anchor.Value
 	}
 	mapping, ok := value.(*ast.MappingNode)
-	if ok && !mapping.IsFlowStyle && len(mapping.Values) > 0 && positionOf(mapping.Values[0].Key.GetToken()).column <= owner.column {
+	if ok && !mapping.IsFlowStyle && len(mapping.Values) > 0 &&
+		positionOf(mapping.Values[0].Key.GetToken()).column <= owner.column {
 		b.found.add(owner, "a dash or an anchor here has no value; give it one, indented, or remove it")
 	}
 }

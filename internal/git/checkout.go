@@ -28,20 +28,25 @@ func (r *Repo) Checkout(ctx context.Context, sha, dir string) error {
 }
 
 func (r *Repo) initBorrower(ctx context.Context, sha, gitDir string) error {
-	facts, err := r.Git(ctx, nil, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")
+	facts, err := r.Git(ctx, nil, "rev-parse", "--show-object-format", "--path-format=absolute",
+		"--git-path", "objects", "--git-path", "shallow")
 	if err != nil {
 		return err
 	}
 	format, paths, _ := strings.Cut(facts, "\n")
 	objects, shallowPath, _ := strings.Cut(paths, "\n")
-	if _, err := r.Git(ctx, []string{"GIT_DEFAULT_REF_FORMAT=files"}, "init", "--quiet", "--template=", "--object-format="+format, filepath.Dir(gitDir)); err != nil {
+	_, err = r.Git(ctx, []string{"GIT_DEFAULT_REF_FORMAT=files"}, "init", "--quiet", "--template=",
+		"--object-format="+format, filepath.Dir(gitDir))
+	if err != nil {
 		return err
 	}
 	tags, err := r.git(ctx, nil, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
 	if err != nil {
 		return err
 	}
-	files := map[string][]byte{"objects/info/alternates": []byte(objects + "\n"), "HEAD": []byte(sha + "\n"), "packed-refs": tags}
+	files := map[string][]byte{
+		"objects/info/alternates": []byte(objects + "\n"), "HEAD": []byte(sha + "\n"), "packed-refs": tags,
+	}
 	if shallow, err := os.ReadFile(shallowPath); err == nil {
 		files["shallow"] = shallow
 	}

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 // Fetched refs have a namespace of their own, so the checkout's branches and tags stay as they are.
@@ -42,7 +45,8 @@ func authentication(server, token string) []string {
 	var env []string
 	// The empty value drops a header that the checkout kept. GitHub refuses a request with two.
 	for _, value := range []string{"", header} {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s/.extraheader", count, server), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s/.extraheader", count, server),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
 		count++
 	}
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
@@ -111,11 +115,13 @@ func (o *Remote) Published(ctx context.Context, ref string) (string, error) {
 		if err != nil {
 			continue
 		}
-		if holder, err := o.repo.Git(ctx, nil, "for-each-ref", "--count=1", "--contains", sha, fetchedRefs); err != nil || holder != "" {
+		holder, err := o.repo.Git(ctx, nil, "for-each-ref", "--count=1", "--contains", sha, fetchedRefs)
+		if err != nil || holder != "" {
 			return sha, err
 		}
 	}
-	return "", fmt.Errorf("%q is on no branch or tag of this repository; for a fork's commit, comment /bench on its pull request", ref)
+	return "", fmt.Errorf("%q is on no branch or tag of this repository; for a fork's commit, comment /bench on its pull request",
+		ref)
 }
 
 // fetch applies depth only to a shallow clone, since it would cut a full one short.
@@ -133,4 +139,18 @@ func (o *Remote) fetch(ctx context.Context, depth string, refspecs ...string) er
 func (o *Remote) shallow(ctx context.Context) bool {
 	answer, _ := o.repo.Git(ctx, nil, "rev-parse", "--is-shallow-repository")
 	return answer == "true"
+}
+
+var passingFault = regexp.MustCompile(`(?:returned error:|HTTP) (?:429|5\d\d)|Could not resolve host|Connection (?:reset|timed out)|early EOF`)
+
+// Retry repeats a git command that talks to a server while it fails for a reason that may pass.
+func Retry(ctx context.Context, command func() error) error {
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		err := command()
+		if err != nil && !passingFault.MatchString(err.Error()) {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithMaxTries(5))
+	return err
 }

@@ -4,9 +4,14 @@ package suite
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -14,6 +19,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // Definition is a suite before it has a subject.
@@ -87,4 +93,61 @@ func DropUnhandled(run *result.Run, name string, instance Instance) {
 	if !slices.Contains(run.Flags, flag) {
 		run.Flags = append(run.Flags, flag)
 	}
+}
+
+// OpenFolders opens and prepares a suite on two folders that are already built, and plans its usual cells.
+func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head string) (Instance, result.Run, error) {
+	cfg, err := config.Parse("config", text)
+	if err != nil {
+		return nil, result.Run{}, err
+	}
+	if !cfg.HasSuite(d.Name()) {
+		return nil, result.Run{}, fmt.Errorf("the config has no %s suite", d.Name())
+	}
+	plan, err := d.Plan(cfg, Selection{})
+	if err != nil {
+		return nil, result.Run{}, err
+	}
+	run := result.Run{
+		Format: result.Format, Suites: result.Suites{d.Spec(plan.OwnCases)}, Started: time.Now().UTC(),
+		Base: result.Revision{Label: base}, Head: result.Revision{Label: head},
+	}
+	var ids []result.CellID
+	for _, cell := range plan.Cells {
+		if !plan.Optional[cell.CellID] {
+			run.Cells, ids = append(run.Cells, cell), append(ids, cell.CellID)
+		}
+	}
+	setup, err := setUp(cfg, map[result.Side]string{result.Base: base, result.Head: head})
+	if err != nil {
+		return nil, result.Run{}, err
+	}
+	instance, err := d.Open(setup)
+	if err != nil {
+		return nil, result.Run{}, errors.Join(err, setup.Release())
+	}
+	if err := instance.Prepare(ctx, ids); err != nil {
+		return nil, result.Run{}, errors.Join(err, instance.Close())
+	}
+	DropUnhandled(&run, d.Name(), instance)
+	return instance, run, nil
+}
+
+func setUp(cfg *config.Config, folders map[result.Side]string) (subject.Setup, error) {
+	// This program is not the bot, so $BOT is whichever is on PATH.
+	setup := subject.Setup{Host: subject.Host{Bot: "bot", Environ: os.Environ()}, Sides: map[result.Side]subject.Checkout{}}
+	for side, folder := range folders {
+		if _, err := os.ReadDir(folder); err != nil {
+			return setup, fmt.Errorf("%s: %w", side, err)
+		}
+		dir, err := filepath.Abs(folder)
+		if err != nil {
+			return setup, err
+		}
+		setup.Sides[side] = subject.Checkout{Dir: dir, Config: cfg.ForSide(side)}
+	}
+	var err error
+	setup.ConfigRoot, setup.OwnsScratch = setup.Sides[result.Head].Dir, true
+	setup.Scratch, err = workspace.NewTemp()
+	return setup, err
 }

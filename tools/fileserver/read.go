@@ -80,7 +80,8 @@ func (w *workspace) list(name string, input readInput) (string, error) {
 type opener func() (*bufio.Reader, io.Closer, error)
 
 func (w *workspace) readPage(ctx context.Context, input readInput, open opener) (string, error) {
-	p := page{first: max(1, input.Offset), maxLines: cmp.Or(input.Limit, math.MaxInt), maxBytes: math.MaxInt, maxLineBytes: math.MaxInt}
+	p := page{first: max(1, input.Offset), maxLines: cmp.Or(input.Limit, math.MaxInt),
+		maxBytes: math.MaxInt, maxLineBytes: math.MaxInt}
 	if w.settings.Enabled("paging") {
 		p.maxLines, p.maxBytes = cmp.Or(input.Limit, pageLines), resultBytes
 	}
@@ -137,7 +138,8 @@ func (p *page) fill(ctx context.Context, open opener) error {
 			return err
 		}
 		wanted := p.total+1 >= p.first && p.shown < p.maxLines && len(p.text) < p.maxBytes
-		if length += len(piece); wanted && len(line) <= p.maxLineBytes {
+		length += len(piece)
+		if wanted && len(line) <= p.maxLineBytes {
 			line = append(line, piece...)
 		}
 		if (partial || p.total%4096 == 0) && ctx.Err() != nil {
@@ -149,7 +151,8 @@ func (p *page) fill(ctx context.Context, open opener) error {
 		if length == 0 {
 			return nil
 		}
-		if p.total++; wanted {
+		p.total++
+		if wanted {
 			p.add(line, length)
 		}
 		line, length = line[:0], 0
@@ -164,5 +167,6 @@ func (p *page) add(line []byte, length int) {
 		p.text = fmt.Appendf(p.text, "%d\t%s\n", p.total, line)
 		return
 	}
-	p.text = fmt.Appendf(p.text, "%d\t%s [line cut: it has %d bytes]\n", p.total, line[:runeStart(line, p.maxLineBytes)], length)
+	p.text = fmt.Appendf(p.text, "%d\t%s [line cut: it has %d bytes]\n", p.total,
+		line[:runeStart(line, p.maxLineBytes)], length)
 }

@@ -23,7 +23,8 @@ func (w *workspace) resolve(given string) (string, fs.FileInfo, error) {
 	}
 	info, err := w.root.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		if name, err = w.respell(name); err == nil {
+		name, err = w.respell(name)
+		if err == nil {
 			info, err = w.root.Stat(name)
 		}
 	}

@@ -133,7 +133,8 @@ func (h *hunt) searchBlock(name string, number int, block []byte) {
 		var line []byte
 		line, block, _ = bytes.Cut(block[start:], []byte("\n"))
 		// The match may have run over several lines, which does not count.
-		if match = h.pattern.FindIndex(line); match != nil {
+		match = h.pattern.FindIndex(line)
+		if match != nil {
 			h.hits++
 			h.out = fmt.Appendf(h.out, "%s:%d: %s\n", name, number, h.excerpt(line, match[0]))
 		}

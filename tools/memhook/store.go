@@ -47,7 +47,8 @@ func openStore(lazy bool) (*store, error) {
 		return nil, err
 	}
 	s := &store{db: db, lazy: lazy}
-	if err = s.migrate(); err == nil && !lazy {
+	err = s.migrate()
+	if err == nil && !lazy {
 		err = s.loadAll()
 	}
 	if err != nil {
@@ -132,7 +133,8 @@ func (s *store) add(m memory, once bool) error {
 			m.project, m.kind, m.content, m.summary, string(metadata))
 		return err
 	}
-	if err = insert(); err == nil && !once {
+	err = insert()
+	if err == nil && !once {
 		err = insert()
 	}
 	if err == nil && m.metadata.File != "" {

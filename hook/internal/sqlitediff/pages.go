@@ -75,7 +75,8 @@ func (s *savedPages) readLayout() error {
 	if _, err := s.file.ReadAt(header, 0); err != nil {
 		return err
 	}
-	if s.pageSize = int(binary.BigEndian.Uint16(header[pageSizeAt:])); s.pageSize == 1 {
+	s.pageSize = int(binary.BigEndian.Uint16(header[pageSizeAt:]))
+	if s.pageSize == 1 {
 		s.pageSize = 1 << 16
 	}
 	if s.pageSize < 512 || s.pageSize&(s.pageSize-1) != 0 {
@@ -194,7 +195,8 @@ func varint(data []byte) (value int64, rest []byte) {
 		if i == 8 {
 			return value<<8 | int64(b), data[9:]
 		}
-		if value = value<<7 | int64(b&0x7f); b < 0x80 {
+		value = value<<7 | int64(b&0x7f)
+		if b < 0x80 {
 			return value, data[i+1:]
 		}
 	}

@@ -96,7 +96,8 @@ func (c *Change) splitQuery(ctx context.Context, query string) (selections []sel
 	if c.touched.unknown { // the schema may be new
 		return splitQuery(ctx, c.db, query)
 	}
-	if selections = c.baseline.plans[query]; selections == nil {
+	selections = c.baseline.plans[query]
+	if selections == nil {
 		selections, err = splitQuery(ctx, c.baseline.db, query)
 		c.baseline.plans[query] = selections
 	}
@@ -120,7 +121,8 @@ func (c *Change) addedBy(ctx context.Context, s selection) ([]Row, error) {
 	var added []Row
 	seen := map[uint64]int32{}
 	err = eachRow(ctx, c.db, query, args, func(row Row) {
-		if seen[row.Key]++; seen[row.Key] > before[row.Key] {
+		seen[row.Key]++
+		if seen[row.Key] > before[row.Key] {
 			added = append(added, row)
 		}
 	})
@@ -152,7 +154,8 @@ func (c *Change) Growth(ctx context.Context, query string) (int, error) {
 	before, known := c.baseline.counts[query]
 	if !known {
 		var err error
-		if before, err = number(ctx, c.baseline.db, query); err != nil && !LacksSchema(err) {
+		before, err = number(ctx, c.baseline.db, query)
+		if err != nil && !LacksSchema(err) {
 			return 0, err
 		}
 		c.baseline.counts[query] = before

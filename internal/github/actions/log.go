@@ -105,7 +105,8 @@ func (l *Log) defuse(text string) string {
 
 // dropInvisible removes what a culture-aware search in the runner would look through.
 func dropInvisible(r rune) rune {
-	if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+	if r != '\n' && r != '\t' &&
+		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
 		return -1
 	}
 	return r

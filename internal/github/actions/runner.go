@@ -49,7 +49,8 @@ func New(getenv func(string) string) (*Runner, error) {
 		Actor:      getenv("GITHUB_ACTOR"),
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("%s not set: this command runs in GitHub Actions; elsewhere use `bot compare`", strings.Join(missing, ", "))
+		return nil, fmt.Errorf("%s not set: this command runs in GitHub Actions; elsewhere use `bot compare`",
+			strings.Join(missing, ", "))
 	}
 	return r, nil
 }

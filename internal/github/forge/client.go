@@ -37,7 +37,8 @@ func New(apiURL, repository, token string) (*Client, error) {
 		return nil, fmt.Errorf("the repository is %q; want owner/name", repository)
 	}
 	options := []github.ClientOptionsFunc{
-		github.WithURLs(&apiURL, &apiURL), github.WithTimeout(callTimeout), github.WithUserAgent("benchbot"), github.WithDisableRateLimitCheck(),
+		github.WithURLs(&apiURL, &apiURL), github.WithTimeout(callTimeout), github.WithUserAgent("benchbot"),
+		github.WithDisableRateLimitCheck(),
 	}
 	if token != "" {
 		options = append(options, github.WithAuthToken(token))
@@ -56,21 +57,24 @@ func (e *PermissionError) Error() string {
 	return fmt.Sprintf("GitHub did not let the token %s (403); add `%s` to the job's permissions", e.Doing, e.Permission)
 }
 
+type response = github.Response
+
 var errNotFound = errors.New("not found (404)")
 
 // call runs a request until it succeeds or fails for good.
-func call(ctx context.Context, doing, permission string, request func() (*github.Response, error)) error {
+func call[T any](ctx context.Context, doing, permission string, request func() (T, *response, error)) (T, error) {
 	var failure error
-	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		var response *github.Response
-		if response, failure = request(); failure == nil {
-			return struct{}{}, nil
+	answer, err := backoff.Retry(ctx, func() (answer T, _ error) {
+		var response *response
+		answer, response, failure = request()
+		if failure == nil {
+			return answer, nil
 		}
 		if response == nil || response.StatusCode >= http.StatusInternalServerError {
-			return struct{}{}, failure
+			return answer, failure
 		}
 		if wait, limited := rateLimitWait(response, failure); limited {
-			return struct{}{}, &backoff.RetryAfterError{Duration: wait}
+			return answer, &backoff.RetryAfterError{Duration: wait}
 		}
 		switch response.StatusCode {
 		case http.StatusForbidden:
@@ -78,16 +82,16 @@ func call(ctx context.Context, doing, permission string, request func() (*github
 		case http.StatusNotFound:
 			failure = errNotFound
 		}
-		return struct{}{}, backoff.Permanent(failure)
+		return answer, backoff.Permanent(failure)
 	}, backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(maxWaiting))
 	if _, refused := errors.AsType[*PermissionError](failure); err == nil || refused {
-		return failure
+		return answer, failure
 	}
-	return fmt.Errorf("could not %s: %w", doing, failure)
+	return answer, fmt.Errorf("could not %s: %w", doing, failure)
 }
 
 // rateLimitWait tells a rate limit from a missing permission, since both may be a 403.
-func rateLimitWait(response *github.Response, failure error) (wait time.Duration, limited bool) {
+func rateLimitWait(response *response, failure error) (wait time.Duration, limited bool) {
 	if response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests {
 		return 0, false
 	}
@@ -97,5 +101,6 @@ func rateLimitWait(response *github.Response, failure error) (wait time.Duration
 	if response.Header.Get("X-Ratelimit-Remaining") == "0" && !response.Rate.Reset.IsZero() {
 		return max(time.Until(response.Rate.Reset.Time), time.Second), true
 	}
-	return unnamedLimitWait, response.StatusCode == http.StatusTooManyRequests || strings.Contains(failure.Error(), "rate limit")
+	return unnamedLimitWait, response.StatusCode == http.StatusTooManyRequests ||
+		strings.Contains(failure.Error(), "rate limit")
 }

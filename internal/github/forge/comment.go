@@ -21,7 +21,8 @@ type Comment struct {
 	Author User   `json:"user"`
 }
 
-// OwnComment returns our comment that starts with marker, or the zero Comment. Anyone can paste a marker, so the author counts too.
+// OwnComment returns our comment that starts with marker, or the zero Comment.
+// Anyone can paste a marker, so the author counts too.
 func (c *Client) OwnComment(ctx context.Context, number int, marker string) (Comment, error) {
 	marked, err := c.commentsStarting(ctx, number, marker)
 	if err != nil || len(marked) == 0 {
@@ -49,16 +50,20 @@ func (c *Client) commentsStarting(ctx context.Context, number int, prefix string
 	var found []*github.IssueComment
 	options := &github.IssueListCommentsOptions{ListOptions: github.ListOptions{PerPage: 100, Page: 1}}
 	for options.Page != 0 {
-		err := call(ctx, "read the comments", commentsWriting, func() (*github.Response, error) {
+		page, err := call(ctx, "read the comments", commentsWriting, func() ([]*github.IssueComment, *response, error) {
 			page, response, err := c.api.Issues.ListComments(ctx, c.owner, c.repo, number, options)
 			if err == nil {
-				found = append(found, slices.DeleteFunc(page, func(m *github.IssueComment) bool { return !strings.HasPrefix(m.GetBody(), prefix) })...)
 				options.Page = response.NextPage
 			}
-			return response, err
+			return page, response, err
 		})
 		if err != nil {
 			return nil, err
+		}
+		for _, comment := range page {
+			if strings.HasPrefix(comment.GetBody(), prefix) {
+				found = append(found, comment)
+			}
 		}
 	}
 	return found, nil
@@ -67,25 +72,25 @@ func (c *Client) commentsStarting(ctx context.Context, number int, prefix string
 // AddComment adds a comment to a pull request.
 func (c *Client) AddComment(ctx context.Context, number int, body string) error {
 	mayExist := false
-	return call(ctx, "comment", commentsWriting, func() (*github.Response, error) {
+	_, err := call(ctx, "comment", commentsWriting, func() (any, *response, error) {
 		if mayExist {
 			if same, _ := c.commentsStarting(ctx, number, strings.TrimSpace(body)); len(same) > 0 {
-				return nil, nil
+				return nil, nil, nil
 			}
 		}
 		_, response, err := c.api.Issues.CreateComment(ctx, c.owner, c.repo, number, github.IssueCommentRequest{Body: body})
 		// A gateway's error can follow a write that went through.
 		mayExist = response == nil || response.StatusCode >= 500
-		return response, err
+		return nil, response, err
 	})
+	return err
 }
 
 // ReplaceComment rewrites a comment, or adds one when old is the zero Comment or has been deleted.
 func (c *Client) ReplaceComment(ctx context.Context, number int, old Comment, body string) error {
 	if old.ID != 0 {
-		err := call(ctx, "update its comment", commentsWriting, func() (*github.Response, error) {
-			_, response, err := c.api.Issues.UpdateComment(ctx, c.owner, c.repo, old.ID, github.IssueCommentRequest{Body: body})
-			return response, err
+		_, err := call(ctx, "update its comment", commentsWriting, func() (any, *response, error) {
+			return c.api.Issues.UpdateComment(ctx, c.owner, c.repo, old.ID, github.IssueCommentRequest{Body: body})
 		})
 		if !errors.Is(err, errNotFound) {
 			return err

@@ -36,10 +36,8 @@ func pullRequestOf(pr *github.PullRequest) *PullRequest {
 
 // PullRequest returns a pull request as it is now.
 func (c *Client) PullRequest(ctx context.Context, number int) (*PullRequest, error) {
-	var pr *github.PullRequest
-	err := call(ctx, "read the pull request", "pull-requests: read", func() (response *github.Response, err error) {
-		pr, response, err = c.api.PullRequests.Get(ctx, c.owner, c.repo, number)
-		return response, err
+	pr, err := call(ctx, "read the pull request", "pull-requests: read", func() (*github.PullRequest, *response, error) {
+		return c.api.PullRequests.Get(ctx, c.owner, c.repo, number)
 	})
 	return pullRequestOf(pr), err
 }
@@ -47,14 +45,14 @@ func (c *Client) PullRequest(ctx context.Context, number int) (*PullRequest, err
 // PullRequestOf returns the open pull request that started a run, or nil. The event lists none for a fork.
 func (c *Client) PullRequestOf(ctx context.Context, run WorkflowRun) (*PullRequest, error) {
 	owner, _, _ := strings.Cut(run.HeadRepository.FullName, "/")
-	options := &github.PullRequestListOptions{State: "open", Head: owner + ":" + run.HeadBranch, ListOptions: github.ListOptions{PerPage: 100}}
-	var listed []*github.PullRequest
-	err := call(ctx, "list pull requests", "pull-requests: read", func() (response *github.Response, err error) {
-		listed, response, err = c.api.PullRequests.List(ctx, c.owner, c.repo, options)
-		return response, err
+	options := &github.PullRequestListOptions{State: "open", Head: owner + ":" + run.HeadBranch}
+	options.PerPage = 100
+	listed, err := call(ctx, "list pull requests", "pull-requests: read", func() ([]*github.PullRequest, *response, error) {
+		return c.api.PullRequests.List(ctx, c.owner, c.repo, options)
 	})
 	for _, candidate := range listed {
-		if pr := pullRequestOf(candidate); pr.Head.Ref == run.HeadBranch && pr.Head.Repo.FullName == run.HeadRepository.FullName {
+		pr := pullRequestOf(candidate)
+		if pr.Head.Ref == run.HeadBranch && pr.Head.Repo.FullName == run.HeadRepository.FullName {
 			return pr, nil
 		}
 	}
@@ -63,11 +61,10 @@ func (c *Client) PullRequestOf(ctx context.Context, run WorkflowRun) (*PullReque
 
 // CanWrite reports whether someone may push to the repository. An author's association does not tell.
 func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
-	var level *github.RepositoryPermissionLevel
-	err := call(ctx, "read the commenter's permission", "contents: write", func() (response *github.Response, err error) {
-		level, response, err = c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.repo, login)
-		return response, err
-	})
+	request := func() (*github.RepositoryPermissionLevel, *response, error) {
+		return c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.repo, login)
+	}
+	level, err := call(ctx, "read the commenter's permission", "contents: write", request)
 	if errors.Is(err, errNotFound) {
 		return false, nil
 	}

@@ -69,7 +69,9 @@ func (l Log) Append(ctx context.Context, entry Entry) error {
 	if _, err := w.git(ctx, "init", "--quiet", "--template="); err != nil {
 		return err
 	}
-	pause := &backoff.ExponentialBackOff{InitialInterval: 200 * time.Millisecond, RandomizationFactor: 1, Multiplier: 1.3, MaxInterval: 5 * time.Second}
+	pause := &backoff.ExponentialBackOff{
+		InitialInterval: 200 * time.Millisecond, RandomizationFactor: 1, Multiplier: 1.3, MaxInterval: 5 * time.Second,
+	}
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
 		err := git.Retry(ctx, func() error { return w.try(ctx, entry) })
 		if err != nil && !lostRace.MatchString(err.Error()) {
@@ -114,7 +116,8 @@ func (w writer) try(ctx context.Context, entry Entry) error {
 
 // fetchTip returns "" when the branch does not exist.
 func (w writer) fetchTip(ctx context.Context) (string, error) {
-	_, err := w.git(ctx, "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--depth=1", "--", w.Remote.URL, "+refs/heads/"+w.Branch+":refs/tip")
+	_, err := w.git(ctx, "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--depth=1", "--",
+		w.Remote.URL, "+refs/heads/"+w.Branch+":refs/tip")
 	if err != nil {
 		if strings.Contains(err.Error(), "couldn't find remote ref") {
 			return "", nil

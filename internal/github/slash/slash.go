@@ -63,7 +63,8 @@ func Parse(comment string) (Command, error) {
 
 func (c *Command) take(word string) error {
 	key, value, _ := strings.Cut(word, "=")
-	switch key = strings.ToLower(key); {
+	key = strings.ToLower(key)
+	switch {
 	case key == "help" || key == "--help":
 		c.Help = true
 		return nil

@@ -28,7 +28,8 @@ func (j *job) collect(p *jobPlan) (app.Outcome, error) {
 	root := filepath.Join(cmp.Or(j.runner.Temp, os.TempDir()), shardsFolder)
 	shards := findShards(root)
 	if len(shards) == 0 {
-		return app.Outcome{}, errors.New("no results arrived: the measuring job failed, was cancelled or ran out of time; see its log")
+		return app.Outcome{},
+			errors.New("no results arrived: the measuring job failed, was cancelled or ran out of time; see its log")
 	}
 	if err := checkArtifacts(root, p.Source == fromForkRun); err != nil {
 		return app.Outcome{}, err
@@ -45,7 +46,8 @@ func (j *job) collect(p *jobPlan) (app.Outcome, error) {
 	report := outcome.Report
 	// A fork's base was found in its own run, before the target branch last moved.
 	if report.Head.SHA != p.Head || (report.Base.SHA != p.Base && p.Source != fromForkRun) {
-		return app.Outcome{}, fmt.Errorf("the results compare %.12q with %.12q, which are not this run's commits", report.Head.SHA, report.Base.SHA)
+		return app.Outcome{}, fmt.Errorf("the results compare %.12q with %.12q, which are not this run's commits",
+			report.Head.SHA, report.Base.SHA)
 	}
 	return outcome, nil
 }

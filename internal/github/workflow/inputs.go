@@ -52,7 +52,8 @@ type inputs struct {
 func readInputs(runner *actions.Runner) (inputs, error) {
 	get := func(name string) string { return cmp.Or(runner.Input(name), inputDefaults[name]) }
 	in := inputs{
-		token: get("token"), mode: get("mode"), config: path.Clean(get("config")), plan: get("plan"), models: splitList(get("models")),
+		token: get("token"), mode: get("mode"), plan: get("plan"),
+		config: path.Clean(get("config")), models: splitList(get("models")),
 		summaryBranch: get("summary_branch"), summaryPath: path.Clean(get("summary_path")),
 	}
 	if !slices.Contains([]string{modeAll, modePlan, modeMeasure, modePublish}, in.mode) {
@@ -64,7 +65,8 @@ func readInputs(runner *actions.Runner) (inputs, error) {
 	}
 	in.shards, shardsErr = wholeNumber("shards", get("shards"), result.MaxShards)
 	in.shard, shardErr = wholeNumber("shard", get("shard"), result.MaxShards)
-	in.mistake = errors.Join(failOnErr, shardsErr, shardErr, checkPath("config", in.config), checkPath("summary_path", in.summaryPath))
+	in.mistake = errors.Join(failOnErr, shardsErr, shardErr, checkPath("config", in.config),
+		checkPath("summary_path", in.summaryPath))
 	if name := path.Base(in.summaryPath); name == resultlog.HistoryName || name == resultlog.ChartName {
 		in.mistake = fmt.Errorf("the input summary_path names %s, which is kept beside the summary; choose another name", name)
 	}

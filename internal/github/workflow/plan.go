@@ -81,12 +81,14 @@ func (i ignored) Error() string { return string(i) }
 
 // obtainPlan returns the plan job's plan, or else makes one. It returns nil when there is nothing to do.
 func (j *job) obtainPlan(ctx context.Context) *jobPlan {
-	p := &jobPlan{RunID: j.runner.RunID, Started: time.Now().UTC(), Shards: j.inputs.shards, Selection: suite.Selection{Models: j.inputs.models}}
+	p := &jobPlan{RunID: j.runner.RunID, Started: time.Now().UTC(), Shards: j.inputs.shards,
+		Selection: suite.Selection{Models: j.inputs.models}}
 	err := j.guarded(func() error {
 		if j.inputs.plan == "" {
 			return j.fillPlan(ctx, p)
 		}
-		if p = new(jobPlan); json.Unmarshal([]byte(j.inputs.plan), p) != nil || p.Started.IsZero() {
+		p = new(jobPlan)
+		if json.Unmarshal([]byte(j.inputs.plan), p) != nil || p.Started.IsZero() {
 			return exit.Usagef("the input plan is not the plan job's output of that name")
 		}
 		return nil

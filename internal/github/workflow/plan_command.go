@@ -68,7 +68,8 @@ func (j *job) planCommand(ctx context.Context, p *jobPlan) error {
 	return ignored("the command got a reply in place of a run")
 }
 
-// authorise returns the pull request if the commenter may start a run on it. Others get no reply, which they could use for spam.
+// authorise returns the pull request if the commenter may start a run on it.
+// Others get no reply, which they could use for spam.
 func (j *job) authorise(ctx context.Context) (*forge.PullRequest, error) {
 	allowed, err := j.github.CanWrite(ctx, j.event.Comment.Author.Login)
 	if err != nil {
@@ -159,14 +160,17 @@ func (j *job) checkModels(p *jobPlan, cfg, limits *config.Config) error {
 	}
 	for _, model := range wanted {
 		if !slices.Contains(allowed, model) {
-			return fmt.Errorf("the model %q is not in the default branch's config; the models are %s", model, strings.Join(slices.Compact(allowed), ", "))
+			return fmt.Errorf("the model %q is not in the default branch's config; the models are %s",
+				model, strings.Join(slices.Compact(allowed), ", "))
 		}
 	}
 	return nil
 }
 
 func tighter(a, b config.Budget) config.Budget {
-	return config.Budget{Time: lowerLimit(a.Time, b.Time), Tokens: lowerLimit(a.Tokens, b.Tokens), USD: lowerLimit(a.USD, b.USD)}
+	return config.Budget{
+		Time: lowerLimit(a.Time, b.Time), Tokens: lowerLimit(a.Tokens, b.Tokens), USD: lowerLimit(a.USD, b.USD),
+	}
 }
 
 // lowerLimit takes zero as no limit.

@@ -68,7 +68,8 @@ func (j *job) planUnlessUntouched(ctx context.Context, p *jobPlan, pr *forge.Pul
 	if err != nil {
 		return err
 	}
-	if p.Skipped = !touched; p.Skipped {
+	p.Skipped = !touched
+	if p.Skipped {
 		return nil
 	}
 	return p.fitShards(cfg)
@@ -98,7 +99,8 @@ func (j *job) planPull(ctx context.Context, p *jobPlan, pr *forge.PullRequest) (
 		return nil, false, err
 	}
 	touched = cfg.Touches(changed)
-	if !slices.ContainsFunc(changed, func(file string) bool { return slices.Contains(config.Spellings(j.inputs.config), file) }) {
+	isConfig := func(file string) bool { return slices.Contains(config.Spellings(j.inputs.config), file) }
+	if !slices.ContainsFunc(changed, isConfig) {
 		return cfg, touched, nil
 	}
 	message := "the pull request changes the config, but the base branch's judged it"

@@ -52,7 +52,8 @@ func (s stamp) yieldsTo(other stamp) bool {
 
 // yieldsToStatus is for weak results. A fork can also propose a commit that one of our branches has, and had measured.
 func (s stamp) yieldsToStatus(status forge.Status) bool {
-	if status.Context != s.Check || status.Description == skipReason || strings.HasPrefix(status.Description, statusPrefix[fromForkRun]) {
+	if status.Context != s.Check || status.Description == skipReason ||
+		strings.HasPrefix(status.Description, statusPrefix[fromForkRun]) {
 		return false
 	}
 	return s.Source == fromForkRun || strings.HasPrefix(status.Description, statusPrefix[fromCommand])

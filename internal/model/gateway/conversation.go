@@ -83,7 +83,9 @@ func (t *conversation) answer(c call, a answer) (repeated bool) {
 	t.lastCalls, t.calledAt = nil, time.Now()
 	for _, made := range a.reply.Calls {
 		step := len(t.transcript.Steps)
-		t.transcript.Steps = append(t.transcript.Steps, result.Step{Tool: cmp.Or(made.Name, "(unnamed)"), Arguments: made.Arguments})
+		t.transcript.Steps = append(t.transcript.Steps, result.Step{
+			Tool: cmp.Or(made.Name, "(unnamed)"), Arguments: made.Arguments,
+		})
 		t.pending, t.lastCalls = append(t.pending, pendingCall{made.ID, step}), append(t.lastCalls, step)
 	}
 	return repeated

@@ -71,7 +71,8 @@ func (p *Provider) classify(status int, failure wire.Failure) *Fault {
 		meaning, fault.Kind = "has no credit left for "+keyName, Fatal
 	case status == http.StatusRequestEntityTooLarge || overflowPattern.MatchString(words):
 		meaning, fault.Kind = "reports a context overflow", Overflow
-	case status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests || status >= 500:
+	case status == http.StatusRequestTimeout || status == http.StatusConflict ||
+		status == http.StatusTooManyRequests || status >= 500:
 		meaning, fault.retryable = "failed", true
 	case status < http.StatusBadRequest:
 		meaning, fault.Kind = "redirects, and keys do not follow redirects; set base_url to the final address", Fatal

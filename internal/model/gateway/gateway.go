@@ -15,7 +15,6 @@ import (
 
 // Gateway serves any number of trials at once.
 type Gateway struct {
-	counter tokenCounter
 	// pingEvery is the longest silence on a stream to an agent.
 	pingEvery time.Duration
 	relay     *http.Server

@@ -2,10 +2,8 @@ package gateway
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -85,27 +83,14 @@ func (s *Session) spend(usage result.Usage) {
 
 // count returns our own count of an exchange, after paths and ids have become placeholders.
 func (s *Session) count(c call, reply wire.Reply) *wire.Usage {
-	scan, counter := s.trial.Mask.Scan(), &s.gateway.counter
+	scan := s.trial.Mask.Scan()
 	var usage wire.Usage
 	for _, text := range c.Texts() {
-		usage.Input += counter.count(scan.Hide(text))
+		usage.Input += tokens.Count(scan.Hide(text))
 	}
-	usage.Output = counter.count(scan.Hide(reply.Text))
+	usage.Output = tokens.Count(scan.Hide(reply.Text))
 	for _, made := range reply.Calls {
-		usage.Output += counter.count(scan.Hide(made.Name + "\n" + made.Arguments))
+		usage.Output += tokens.Count(scan.Hide(made.Name + "\n" + made.Arguments))
 	}
 	return &usage
-}
-
-// tokenCounter remembers counts by hash, since every request repeats the messages before it.
-type tokenCounter struct{ counts sync.Map }
-
-func (c *tokenCounter) count(text string) int {
-	key := sha256.Sum256([]byte(text))
-	if count, ok := c.counts.Load(key); ok {
-		return count.(int)
-	}
-	count := tokens.Count(text)
-	c.counts.Store(key, count)
-	return count
 }

@@ -157,7 +157,8 @@ func (p *Provider) outgoing(request *wire.Request) ([]byte, error) {
 		case value == nil:
 			body, err = sjson.DeleteBytes(body, path)
 		default:
-			if raw, err = json.Marshal(value); err == nil {
+			raw, err = json.Marshal(value)
+			if err == nil {
 				body, err = sjson.SetRawBytes(body, path, raw)
 			}
 		}

@@ -23,7 +23,9 @@ func (g *Gateway) Listen() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the gateway cannot listen on loopback: %w", err)
 	}
-	g.relay = &http.Server{Handler: http.HandlerFunc(g.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	g.relay = &http.Server{
+		Handler: http.HandlerFunc(g.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
+	}
 	go func() { _ = g.relay.Serve(listener) }() // it returns at Close
 	return "http://" + listener.Addr().String() + "/v1", nil
 }
@@ -50,7 +52,9 @@ func (r response) writeTo(w http.ResponseWriter) {
 
 // refuse words an error so that the clients of all three protocols can read it.
 func refuse(status int, message string) response {
-	body, _ := json.Marshal(map[string]any{"type": "error", "error": map[string]string{"type": "benchbot_gateway", "message": message}})
+	body, _ := json.Marshal(map[string]any{
+		"type": "error", "error": map[string]string{"type": "benchbot_gateway", "message": message},
+	})
 	return response{status: status, body: body}
 }
 

@@ -86,7 +86,9 @@ func (s *Session) expire() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.waitingFor != "" && s.clock.elapsed()-s.waitingSince > s.trial.Timeout/2 {
-		s.stop(&Fault{Message: fmt.Sprintf("%s stalled: one call took over half of the trial's %s", s.waitingFor, s.trial.Timeout)})
+		s.stop(&Fault{
+			Message: fmt.Sprintf("%s stalled: one call took over half of the trial's %s", s.waitingFor, s.trial.Timeout),
+		})
 	}
 	s.stop(fmt.Errorf("timed out after %s", s.trial.Timeout))
 }

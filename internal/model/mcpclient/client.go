@@ -45,7 +45,8 @@ func Start(ctx context.Context, command proc.Command, limit time.Duration) (*Cli
 		return nil, err
 	}
 	c := &Client{process: process, pipe: newPipe(process.Stdin, process.Stdout)}
-	if err = c.within(ctx, limit, c.handshake); err == nil {
+	err = c.within(ctx, limit, c.handshake)
+	if err == nil {
 		return c, nil
 	}
 	c.Stop()
@@ -78,7 +79,8 @@ func (c *Client) handshake(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if c.Tools = append(c.Tools, tool); len(c.Tools) > maxTools {
+		c.Tools = append(c.Tools, tool)
+		if len(c.Tools) > maxTools {
 			return fmt.Errorf("it lists more than %d tools", maxTools)
 		}
 	}

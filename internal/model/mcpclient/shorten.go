@@ -39,7 +39,8 @@ func (s *shortener) write(data []byte) {
 	}
 	for ; len(data) > 0 && !s.noise; data = data[1:] {
 		if s.inString && s.length >= s.limit {
-			if data = s.skip(data); len(data) == 0 {
+			data = s.skip(data)
+			if len(data) == 0 {
 				return
 			}
 		}
@@ -65,7 +66,8 @@ func (s *shortener) giveUp(start []byte) {
 func (s *shortener) readString(c byte) {
 	switch {
 	case s.escaped:
-		if s.escaped = false; c == 'u' {
+		s.escaped = false
+		if c == 'u' {
 			s.digits = 4
 		}
 	case s.digits > 0:
@@ -75,7 +77,8 @@ func (s *shortener) readString(c byte) {
 	case c == '\\':
 		s.escaped = true
 	}
-	if s.length++; s.escaped || s.digits > 0 {
+	s.length++
+	if s.escaped || s.digits > 0 {
 		s.length = min(s.length, s.limit-1) // an escape is never split
 	}
 }
@@ -87,11 +90,13 @@ func (s *shortener) readStructure(c byte) {
 	case opens && s.dropping > 0:
 		s.dropping++
 	case opens:
-		if s.open = append(s.open, c); len(s.open) == fieldDepth {
+		s.open = append(s.open, c)
+		if len(s.open) == fieldDepth {
 			s.fieldStart = len(s.kept)
 		}
 	case closes:
-		if s.dropping = max(s.dropping-1, 0); s.dropping == 0 && len(s.open) > 0 {
+		s.dropping = max(s.dropping-1, 0)
+		if s.dropping == 0 && len(s.open) > 0 {
 			s.open = s.open[:len(s.open)-1]
 		}
 	case c == ',' && s.dropping == 0 && len(s.open) >= fieldDepth:

@@ -23,7 +23,8 @@ func (o outcome) lineStarts() []string {
 	const maxLines, width = 400, 240
 	var starts []string
 	for line := range strings.Lines(o.unwrapped()) {
-		if starts = append(starts, strings.TrimRight(line[:min(len(line), width)], "\r\n")); len(starts) == maxLines {
+		starts = append(starts, strings.TrimRight(line[:min(len(line), width)], "\r\n"))
+		if len(starts) == maxLines {
 			break
 		}
 	}

@@ -68,7 +68,8 @@ func newReader(o offer) reader {
 	start := o.input.Properties[r.start]
 	about := strings.ToLower(r.start + " " + start.Description)
 	r.bytes = (strings.Contains(about, "byte") || strings.Contains(about, "character")) && !strings.Contains(about, "line")
-	r.negativeStart = strings.Contains(about+strings.ToLower(o.Description), "negative") && (start.Minimum == nil || *start.Minimum < 0)
+	r.negativeStart = strings.Contains(about+strings.ToLower(o.Description), "negative") &&
+		(start.Minimum == nil || *start.Minimum < 0)
 	startsAtZero := zeroBased().MatchString(about) || start.Default == 0.0 || start.Minimum != nil && *start.Minimum == 0
 	if oneBased().MatchString(about) || !startsAtZero && !r.bytes {
 		r.origin = 1

@@ -32,7 +32,8 @@ func (s schema) is(types ...string) bool {
 			return true
 		}
 	}
-	return s.Type == nil && len(s.AnyOf) == 0 || slices.ContainsFunc(s.AnyOf, func(option schema) bool { return option.is(types...) })
+	return s.Type == nil && len(s.AnyOf) == 0 ||
+		slices.ContainsFunc(s.AnyOf, func(option schema) bool { return option.is(types...) })
 }
 
 // offer is a tool whose schema has been read.
@@ -95,7 +96,8 @@ func (o offer) mayAct() bool {
 			return true
 		}
 	}
-	return toolname.Acts(o.Name) || o.text("command cmd script content newtext newstring newstr replace replacement destination") != ""
+	return toolname.Acts(o.Name) ||
+		o.text("command cmd script content newtext newstring newstr replace replacement destination") != ""
 }
 
 func (o offer) deprecated() bool {
@@ -121,7 +123,8 @@ func (o offer) tool() *tool {
 	t := &tool{name: o.Name, path: o.text(pathAliases), fixed: arguments{}}
 	about := strings.ToLower(t.path + " " + o.input.Properties[t.path].Description)
 	t.absolute = strings.Contains(about, "absolute") && !strings.Contains(about, "relative") ||
-		absoluteOnly().MatchString(about) || strings.Contains(o.Description, "bsolute") && absoluteOnly().MatchString(o.Description)
+		absoluteOnly().MatchString(about) ||
+		strings.Contains(o.Description, "bsolute") && absoluteOnly().MatchString(o.Description)
 	for _, name := range o.input.Required {
 		t.fixed[name] = harmlessValue(o.input.Properties[name])
 	}

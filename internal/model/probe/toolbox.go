@@ -78,7 +78,8 @@ func noReadTool(tools []result.Tool) error {
 	if len(names) == 0 {
 		return errors.New("the subject offers no tools")
 	}
-	return fmt.Errorf("no tool takes a path and only reads it (offered: %s); such a subject needs a real model", strings.Join(names, ", "))
+	return fmt.Errorf("no tool takes a path and only reads it (offered: %s); such a subject needs a real model",
+		strings.Join(names, ", "))
 }
 
 // searches is false for a search of the web, of memories or of past sessions.

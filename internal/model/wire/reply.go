@@ -86,7 +86,8 @@ func (a *assembly) finish() Reply {
 		a.Calls = append(a.Calls, call.Call)
 	}
 	usage := Usage{
-		Input:  cmp.Or(a.counts["prompt_tokens"], a.counts["input_tokens"]+a.counts["cache_read_input_tokens"]+a.counts["cache_creation_input_tokens"]),
+		Input: cmp.Or(a.counts["prompt_tokens"],
+			a.counts["input_tokens"]+a.counts["cache_read_input_tokens"]+a.counts["cache_creation_input_tokens"]),
 		Output: cmp.Or(a.counts["completion_tokens"], a.counts["output_tokens"]),
 		USD:    a.cost,
 	}
@@ -129,7 +130,8 @@ func (a *assembly) startCall(index int64, call Call) *partialCall {
 
 func failureIn(value gjson.Result) *Failure {
 	detail := firstOf(value, "error", "response.error", "choices.0.error")
-	if kind := value.Get("type").Str; !detail.Exists() && (kind == "error" || kind == "response.error" || value.Get("object").Str == "error") {
+	kind := value.Get("type").Str
+	if !detail.Exists() && (kind == "error" || kind == "response.error" || value.Get("object").Str == "error") {
 		detail = value
 	}
 	if !detail.IsObject() {
@@ -143,9 +145,11 @@ func failureIn(value gjson.Result) *Failure {
 		names = append(names, detail.Get(path).Str)
 	}
 	return &Failure{
-		Status:    int(detail.Get("code").Int()),
-		Kind:      strings.TrimSpace(strings.Join(names, " ")),
-		Message:   strings.TrimSpace(cmp.Or(detail.Get("message").String(), detail.Raw) + " " + detail.Get("metadata.raw").String()),
-		Temporary: detail.Get("availability.retryable").Bool() || detail.Get("metadata.limit_source").Str == "openrouter_in_flight_budget",
+		Status: int(detail.Get("code").Int()),
+		Kind:   strings.TrimSpace(strings.Join(names, " ")),
+		Message: strings.TrimSpace(cmp.Or(detail.Get("message").String(), detail.Raw) + " " +
+			detail.Get("metadata.raw").String()),
+		Temporary: detail.Get("availability.retryable").Bool() ||
+			detail.Get("metadata.limit_source").Str == "openrouter_in_flight_budget",
 	}
 }

@@ -81,7 +81,9 @@ func (r *Request) Opening() result.Transcript {
 			prompt = append(prompt, contentText(message.Get("content")))
 		}
 	}
-	return result.Transcript{System: strings.Join(system, "\n\n"), Prompt: strings.Join(prompt, "\n\n"), Tools: describe(r.tools)}
+	return result.Transcript{
+		System: strings.Join(system, "\n\n"), Prompt: strings.Join(prompt, "\n\n"), Tools: describe(r.tools),
+	}
 }
 
 func (r *Request) instructions() string {
@@ -117,13 +119,16 @@ func (r *Request) NewResults() []ToolResult {
 	for _, message := range r.messages[start:] {
 		switch {
 		case message.Get("role").String() == "tool":
-			results = append(results, ToolResult{CallID: message.Get("tool_call_id").String(), Text: contentText(message.Get("content"))})
+			results = append(results, ToolResult{
+				CallID: message.Get("tool_call_id").String(), Text: contentText(message.Get("content")),
+			})
 		case strings.HasSuffix(message.Get("type").String(), "_call_output"):
 			results = append(results, ToolResult{CallID: message.Get("call_id").String(), Text: contentText(message.Get("output"))})
 		case r.Protocol == Messages:
 			for _, block := range message.Get(`content.#(type=="tool_result")#`).Array() {
 				results = append(results, ToolResult{
-					CallID: block.Get("tool_use_id").String(), Text: contentText(block.Get("content")), IsError: block.Get("is_error").Bool(),
+					CallID: block.Get("tool_use_id").String(), Text: contentText(block.Get("content")),
+					IsError: block.Get("is_error").Bool(),
 				})
 			}
 		}

@@ -46,7 +46,8 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 	if exit.ForError(err) == exit.BadUsage {
 		return false, err
 	} else if err != nil {
-		e.fail("build", err.Error(), "Make `build` work in a fresh clone: ignored files, such as node_modules, are not in the checkout.")
+		e.fail("build", err.Error(),
+			"Make `build` work in a fresh clone: ignored files, such as node_modules, are not in the checkout.")
 		return e.conclude()
 	}
 	e.setup, e.checkout = setup, setup.Sides[result.Head].Dir

@@ -22,14 +22,16 @@ const hookRemedy = "The hook gets the event on stdin and runs in $WORKSPACE, so 
 func (e *examination) checkHook(ctx context.Context) {
 	suite, err := hook.New(e.setup)
 	if err != nil {
-		e.fail("hook", err.Error(), "Correct the hook section. A file that it names must be in the repository, or be made by `build`.")
+		e.fail("hook", err.Error(),
+			"Correct the hook section. A file that it names must be in the repository, or be made by `build`.")
 		return
 	}
 	defer suite.Close()
 	all, unhandled := hook.Cases(e.config.Hook), suite.Unhandled()
 	handled := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(unhandled, name) })
 	if len(handled) == 0 {
-		e.fail("hook", "no event has a handler", "Check the event names and matchers in hook.hooks_json, hook.harness, and what hook.expect skips.")
+		e.fail("hook", "no event has a handler",
+			"Check the event names and matchers in hook.hooks_json, hook.harness, and what hook.expect skips.")
 		return
 	}
 	e.pass("hook", fmt.Sprintf("%d of %d events have a handler", len(handled), len(all)))
@@ -61,8 +63,10 @@ func (e *examination) checkEvent(name string, trial result.Trial) {
 		}
 	}
 	if len(broken) > 0 {
-		e.warn("event", strings.Join(broken, "\n"), "If the hook means to do this, say so under hook.expect. If not, check hook.rows and hook.db.")
+		e.warn("event", strings.Join(broken, "\n"),
+			"If the hook means to do this, say so under hook.expect. If not, check hook.rows and hook.db.")
 		return
 	}
-	e.pass("event", fmt.Sprintf("%s passed its %d checks and stored %.0f tokens", name, len(trial.Checks), trial.Values[result.StoredTokens]))
+	e.pass("event", fmt.Sprintf("%s passed its %d checks and stored %.0f tokens", name, len(trial.Checks),
+		trial.Values[result.StoredTokens]))
 }

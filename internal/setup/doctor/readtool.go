@@ -43,7 +43,8 @@ func (e *examination) checkKey(host subject.Host) bool {
 	case provider.KeyEnv == "":
 		e.pass("key", name+" takes none")
 	case strings.TrimSpace(host.Getenv(provider.KeyEnv)) == "":
-		e.fail("key", fmt.Sprintf("%s is not set, and %s needs it for %s", provider.KeyEnv, name, strings.Join(e.paidModels(), ", ")),
+		e.fail("key",
+			fmt.Sprintf("%s is not set, and %s needs it for %s", provider.KeyEnv, name, strings.Join(e.paidModels(), ", ")),
 			"Export it here and add it to the repository's secrets, or set models to [probe].")
 		return false
 	case e.options.CallModels:
@@ -151,7 +152,8 @@ func (e *examination) checkProbeReads(ctx context.Context, suite *readtool.Suite
 		}
 		firstErr = cmp.Or(firstErr, err)
 	}
-	e.fail("read", firstErr.Error(), `It must serve the files in "$WORKSPACE". Pass that in the argument or variable that names its root folder.`)
+	e.fail("read", firstErr.Error(),
+		`It must serve the files in "$WORKSPACE". Pass that in the argument or variable that names its root folder.`)
 }
 
 func firstCall(trial result.Trial) (result.Step, error) {

@@ -24,11 +24,14 @@ func detectGo(t tree) *server {
 	programs := goPrograms(t)
 	program := path.Dir(source)
 	if !slices.Contains(programs, program) {
-		if program = likeliest(importers(t, program, programs)); program == "" {
+		program = likeliest(importers(t, program, programs))
+		if program == "" {
 			return nil
 		}
 	}
-	return &server{language: "Go", source: source, build: []string{goBuild(t, program, goServerBinary)}, command: inRev(goServerBinary)}
+	return &server{
+		language: "Go", source: source, build: []string{goBuild(t, program, goServerBinary)}, command: inRev(goServerBinary),
+	}
 }
 
 // goPrograms lists the folders that hold a main package.

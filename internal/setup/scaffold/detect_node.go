@@ -75,7 +75,8 @@ func (p nodePackage) dependsOn(name string) bool {
 }
 
 func (p nodePackage) compiles(t tree) bool {
-	return t.has(path.Join(p.dir, "tsconfig.json")) && (p.Scripts["build"] != "" || p.dependsOn("typescript") && !p.dependsOn("tsx"))
+	return t.has(path.Join(p.dir, "tsconfig.json")) &&
+		(p.Scripts["build"] != "" || p.dependsOn("typescript") && !p.dependsOn("tsx"))
 }
 
 // installer finds the lockfile, which in a workspace lies above the package. The index is -1 when there is none.

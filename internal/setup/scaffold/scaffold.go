@@ -53,7 +53,8 @@ func Init(ctx context.Context, repo *git.Repo, action Action, out io.Writer) err
 
 // ignoreRules hides only our reports when the project keeps results of its own in that folder.
 func ignoreRules(paths []string) string {
-	if slices.ContainsFunc(paths, func(file string) bool { return strings.HasPrefix(file, "results/") && file != "results/SUMMARY.md" }) {
+	isTheirs := func(file string) bool { return strings.HasPrefix(file, "results/") && file != "results/SUMMARY.md" }
+	if slices.ContainsFunc(paths, isTheirs) {
 		return "/reports/\n"
 	}
 	return "*\n!.gitignore\n!SUMMARY.md\n"

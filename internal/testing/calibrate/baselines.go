@@ -51,7 +51,9 @@ func baselineReport(all []blocks, differ func(blocks) bool) *result.Report {
 			verdict = result.Mixed
 		}
 		report.Verdict = verdict
-		report.Cells = append(report.Cells, result.Cell{CellID: b.id, Metrics: map[result.Metric]result.Comparison{b.spec.Name: {Status: status}}})
+		report.Cells = append(report.Cells, result.Cell{
+			CellID: b.id, Metrics: map[result.Metric]result.Comparison{b.spec.Name: {Status: status}},
+		})
 	}
 	return report
 }

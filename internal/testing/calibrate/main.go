@@ -40,7 +40,9 @@ func (s scenario) measure(runs int) rates {
 		total.cost += float64(report.Usage.ModelCalls)
 	}
 	n, plainCalls := float64(runs), float64(2*len(models)*taskCount*taskReps*callsPerTrial)
-	return rates{total.judge / n, total.threePercent / n, total.uTest / n, total.inconclusive / n, total.cost / (n * plainCalls)}
+	return rates{
+		total.judge / n, total.threePercent / n, total.uTest / n, total.inconclusive / n, total.cost / (n * plainCalls),
+	}
 }
 
 // meets allows the judge's rate to be off its target by slack.

@@ -71,7 +71,8 @@ var scenarios = []scenario{
 	planted("The same, on one model only", conditions{}, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.75),
 	planted("One task's accuracy to 0, on one model", shared, edit{oneTaskCell, result.Accuracy, 0}, 0.99),
 	planted("One task's accuracy to 50%, on one model", shared, edit{oneTaskCell, result.Accuracy, 0.5}, 0.75),
-	{name: "Head fails half its trials, cheaply", conditions: shared, edit: edit{everyTask, result.Accuracy, 0.5}, claim: improvedBy, atMost: 0.01},
+	{name: "Head fails half its trials, cheaply", conditions: shared, edit: edit{everyTask, result.Accuracy, 0.5},
+		claim: improvedBy, atMost: 0.01},
 }
 
 // simulate puts one seeded simulation through the real scheduler and judge.

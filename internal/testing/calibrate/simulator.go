@@ -85,7 +85,9 @@ func (w *simulator) plan() []result.PlannedCell {
 	add := func(suite, prefix string, variants []string, cases, reps int) {
 		for _, variant := range variants {
 			for i := range cases {
-				cell := result.PlannedCell{CellID: result.CellID{Suite: suite, Case: fmt.Sprint(prefix, i), Variant: variant}, Reps: reps}
+				cell := result.PlannedCell{
+					CellID: result.CellID{Suite: suite, Case: fmt.Sprint(prefix, i), Variant: variant}, Reps: reps,
+				}
 				if w.shards > 0 {
 					cell.Shard = len(cells)%w.shards + 1
 				}

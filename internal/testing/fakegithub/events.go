@@ -21,20 +21,25 @@ func newEvent(name, actor string, payload Object) Event {
 
 // Pushed is the event of the pull request's latest push.
 func Pushed(pull *Pull) Event {
-	return newEvent("pull_request", pull.Author, Object{"action": "synchronize", "number": pull.Number, "pull_request": pullObject(pull)})
+	return newEvent("pull_request", pull.Author, Object{
+		"action": "synchronize", "number": pull.Number, "pull_request": pullObject(pull),
+	})
 }
 
 // Commented is the event of a new comment on a pull request.
 func Commented(comment *Comment) Event {
 	issue := Object{"number": comment.Pull, "pull_request": Object{"url": anyURL}}
-	return newEvent("issue_comment", comment.Author, Object{"action": "created", "issue": issue, "comment": commentObject(comment)})
+	return newEvent("issue_comment", comment.Author, Object{
+		"action": "created", "issue": issue, "comment": commentObject(comment),
+	})
 }
 
 // Completed is the event of the end of the run for the pull request's latest push.
 func Completed(pull *Pull, runID int) Event {
 	return newEvent("workflow_run", pull.Author, Object{"action": "completed", "workflow_run": Object{
-		"id": runID, "event": "pull_request", "conclusion": "success", "run_started_at": time.Now(), "actor": userObject(pull.Author),
-		"head_sha": pull.HeadSHA, "head_branch": pull.HeadRef, "head_repository": repositoryObject(pull.HeadRepo), "pull_requests": []any{},
+		"id": runID, "event": "pull_request", "conclusion": "success", "run_started_at": time.Now(),
+		"actor": userObject(pull.Author), "head_sha": pull.HeadSHA, "head_branch": pull.HeadRef,
+		"head_repository": repositoryObject(pull.HeadRepo), "pull_requests": []any{},
 	}})
 }
 

@@ -53,7 +53,8 @@ func userObject(login string) Object {
 
 func repositoryObject(fullName string) Object {
 	return entity(1).
-		with(Object{"full_name": fullName, "name": "widget", "owner": userObject(owner(fullName)), "default_branch": "main", "fork": fullName != Repository}).
+		with(Object{"full_name": fullName, "name": "widget", "owner": userObject(owner(fullName)),
+			"default_branch": "main", "fork": fullName != Repository}).
 		urls(`archive assignees blobs branches clone collaborators comments commits compare contents contributors deployments downloads
 			events forks git git_commits git_refs git_tags hooks issue_comment issue_events issues keys labels languages merges milestones
 			notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees`).
@@ -64,7 +65,8 @@ func repositoryObject(fullName string) Object {
 
 func pullObject(pull *Pull) Object {
 	branch := func(repository, ref, sha string) Object {
-		return Object{"label": owner(repository) + ":" + ref, "ref": ref, "sha": sha, "repo": repositoryObject(repository), "user": userObject(owner(repository))}
+		return Object{"label": owner(repository) + ":" + ref, "ref": ref, "sha": sha,
+			"repo": repositoryObject(repository), "user": userObject(owner(repository))}
 	}
 	state := "open"
 	if pull.Closed {
@@ -75,7 +77,8 @@ func pullObject(pull *Pull) Object {
 			"number": pull.Number, "state": state, "user": userObject(pull.Author), "author_association": "NONE", "labels": []any{},
 			// The base's id may lag its branch, and this one stands for main whatever the target is.
 			"head": branch(pull.HeadRepo, pull.HeadRef, pull.HeadSHA), "base": branch(Repository, pull.BaseRef, "main"),
-			"_links": Object{}.fill(Object{"href": anyURL}, "comments commits html issue review_comment review_comments self statuses"),
+			"_links": Object{}.fill(Object{"href": anyURL},
+				"comments commits html issue review_comment review_comments self statuses"),
 		}).
 		urls("comments commits diff issue patch review_comment review_comments statuses").
 		fill("text", "mergeable_state title").
@@ -85,7 +88,9 @@ func pullObject(pull *Pull) Object {
 }
 
 func commentObject(comment *Comment) Object {
-	return entity(comment.ID).urls("issue").with(Object{"body": comment.Body, "user": userObject(comment.Author), "author_association": "MEMBER"})
+	return entity(comment.ID).urls("issue").with(Object{
+		"body": comment.Body, "user": userObject(comment.Author), "author_association": "MEMBER",
+	})
 }
 
 func statusObject(status Status) Object {

@@ -91,7 +91,9 @@ func parse(path string, source []byte) Page {
 		case *ast.FencedCodeBlock:
 			if node.Info != nil {
 				line := bytes.Count(source[:node.Info.Segment.Start], []byte("\n")) + 1
-				page.Blocks = append(page.Blocks, Block{fmt.Sprintf("%s:%d", path, line), string(node.Language(source)), string(node.Lines().Value(source))})
+				page.Blocks = append(page.Blocks, Block{
+					fmt.Sprintf("%s:%d", path, line), string(node.Language(source)), string(node.Lines().Value(source)),
+				})
 			}
 		case *ast.Link:
 			page.Links = append(page.Links, string(node.Destination))

@@ -2,7 +2,6 @@ package testbot
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/archive"
 )
 
 // Repo is a scratch git repository on branch main.
@@ -89,12 +89,8 @@ func (r *Repo) Report(dir string) *result.Report {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(r.Dir, dir)
 	}
-	data, err := os.ReadFile(filepath.Join(dir, "metrics.json"))
+	report, err := archive.ReadReport(dir)
 	if err != nil {
-		r.t.Fatal(err)
-	}
-	report := new(result.Report)
-	if err := json.Unmarshal(data, report); err != nil {
 		r.t.Fatal(err)
 	}
 	return report

@@ -56,7 +56,8 @@ func (t Table) html() string {
 	const mostBytes = 400_000
 	header, rows := t.cells(Span.element)
 	var out strings.Builder
-	out.WriteString(`<div class="scroll" tabindex="0"><table><thead><tr><th>` + strings.Join(header, "</th><th>") + "</th></tr></thead><tbody>\n")
+	out.WriteString(`<div class="scroll" tabindex="0"><table><thead><tr><th>` +
+		strings.Join(header, "</th><th>") + "</th></tr></thead><tbody>\n")
 	for i, row := range rows {
 		if out.Len() > mostBytes {
 			return out.String() + fmt.Sprintf("</tbody></table></div><p>%d more are left out for length.</p>", len(rows)-i)

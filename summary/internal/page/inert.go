@@ -47,7 +47,8 @@ func VisibleLines(text string) []string {
 func Clip(text string, runes int) string {
 	count, end := 0, 0
 	for i := range text {
-		if count++; count == runes {
+		count++
+		if count == runes {
 			end = i
 		} else if count > runes {
 			return text[:end] + "…"

@@ -1,5 +1,4 @@
-// Package pagetest makes hostile text, and reads Markdown back as a browser would see it.
-package pagetest
+package summary_test
 
 import (
 	"bytes"
@@ -21,8 +20,10 @@ var Attacks = []string{
 	"[a](https://example.com)", "![a](https://example.com/a.png)", "<https://example.com>", "[^1]", "[a]: https://example.com",
 	"<img src=x onerror=alert(1)>", "<script>alert(1)</script>", "</details>", "</pre>", "</title>", `"><svg onload=x>`,
 	"<!-- benchbot -->", "<!--", "&commat;octocat", "&#64;octocat", ":smile:", ":+1:", ":_a_:", "$x$", "$`x`$", "$$",
-	"*a*", "_a_", "__a__", "~~a~~", "`", "```", "\n```\n", "\n~~~\n", "|", `\|`, `\`, "\n\n# a", "\n---", "- a", "1. a", "> a", "- [x] a", ":-:", "===",
-	"\n::error::a", "  ::add-mask::a", "\r::stop-commands::a", "##[error]a", "\x1b[2J", "\x1b]0;a\a", "\u009b2J", "\u202e", "\u2028", "\x00", "\xff",
+	"*a*", "_a_", "__a__", "~~a~~", "`", "```", "\n```\n", "\n~~~\n", "|", `\|`, `\`, "\n\n# a",
+	"\n---", "- a", "1. a", "> a", "- [x] a", ":-:", "===",
+	"\n::error::a", "  ::add-mask::a", "\r::stop-commands::a", "##[error]a", "\x1b[2J", "\x1b]0;a\a",
+	"\u009b2J", "\u202e", "\u2028", "\x00", "\xff",
 }
 
 // Hostile draws attacks, their fragments and arbitrary text, run together.
@@ -44,7 +45,8 @@ type Document struct {
 	Prose      []string // each run of text outside code and links
 }
 
-var markdown = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(unsafe.WithUnsafe()))
+var markdown = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote),
+	goldmark.WithRendererOptions(unsafe.WithUnsafe()))
 
 // Render converts GitHub's Markdown, with raw HTML let through.
 func Render(t rapid.TB, source string) Document {

@@ -1,4 +1,4 @@
-package page_test
+package summary_test
 
 import (
 	"slices"
@@ -9,13 +9,12 @@ import (
 
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 	"github.com/benchbot/benchbot/summary/internal/page"
-	"github.com/benchbot/benchbot/summary/internal/pagetest"
 )
 
 func TestEscapedTextRendersAsItself(t *testing.T) {
 	check := func(t rapid.TB, text string) {
 		text += "."
-		document := pagetest.Render(t, "Before\n"+page.Escape(text))
+		document := Render(t, "Before\n"+page.Escape(text))
 		want := "Before\n" + strings.Trim(page.Visible(text), " ") + "\n"
 		if got := strings.ReplaceAll(document.Text, "\u200b", ""); got != want || !slices.Equal(document.Tags, []string{"p", "/p"}) {
 			t.Fatalf("%q rendered as %q in %v", text, got, document.Tags)
@@ -24,15 +23,15 @@ func TestEscapedTextRendersAsItself(t *testing.T) {
 			t.Fatalf("GitHub would act on %q in %q", live, text)
 		}
 	}
-	for _, attack := range pagetest.Attacks {
+	for _, attack := range Attacks {
 		check(t, attack)
 	}
-	rapid.Check(t, func(t *rapid.T) { check(t, pagetest.Hostile().Draw(t, "text")) })
+	rapid.Check(t, func(t *rapid.T) { check(t, Hostile().Draw(t, "text")) })
 }
 
 func TestEscapedTextStartsNoBlock(t *testing.T) {
-	for _, text := range append([]string{"-", "+", "1)", "---", "- - -", "=", "    a", "#", "***"}, pagetest.Attacks...) {
-		if tags := pagetest.Render(t, "Before\n"+page.Escape(text)).Tags; !slices.Equal(tags, []string{"p", "/p"}) {
+	for _, text := range append([]string{"-", "+", "1)", "---", "- - -", "=", "    a", "#", "***"}, Attacks...) {
+		if tags := Render(t, "Before\n"+page.Escape(text)).Tags; !slices.Equal(tags, []string{"p", "/p"}) {
 			t.Errorf("%q made %v", text, tags)
 		}
 	}
@@ -63,22 +62,22 @@ func everyBlock(a, b string) []page.Block {
 
 func TestTextNeverChangesTheStructure(t *testing.T) {
 	// Text that cannot stand in a code span is written as prose.
-	structure := func(document pagetest.Document) []string {
+	structure := func(document Document) []string {
 		return slices.DeleteFunc(document.Tags, func(tag string) bool { return strings.HasSuffix(tag, "code") })
 	}
-	wantMarkdown := structure(pagetest.Render(t, page.Markdown(1e6, everyBlock("a", "b")...)))
-	wantHTML := structure(pagetest.Read(string(page.HTML(everyBlock("a", "b")...))))
+	wantMarkdown := structure(Render(t, page.Markdown(1e6, everyBlock("a", "b")...)))
+	wantHTML := structure(Read(string(page.HTML(everyBlock("a", "b")...))))
 	rapid.Check(t, func(t *rapid.T) {
-		blocks := everyBlock(pagetest.Hostile().Draw(t, "a"), pagetest.Hostile().Draw(t, "b"))
+		blocks := everyBlock(Hostile().Draw(t, "a"), Hostile().Draw(t, "b"))
 		source := page.Markdown(1e6, blocks...)
-		document := pagetest.Render(t, source)
+		document := Render(t, source)
 		if live := document.Live(); live != "" || strings.Contains(source, "<!--") || !slices.Equal(structure(document), wantMarkdown) {
 			t.Fatalf("live text %q, or an element that we did not write, in:\n%s", live, source)
 		}
-		if fragment := string(page.HTML(blocks...)); !slices.Equal(structure(pagetest.Read(fragment)), wantHTML) {
+		if fragment := string(page.HTML(blocks...)); !slices.Equal(structure(Read(fragment)), wantHTML) {
 			t.Fatalf("an element that we did not write is in:\n%s", fragment)
 		}
-		pagetest.CheckLog(t, page.Terminal(false, blocks...))
+		CheckLog(t, page.Terminal(false, blocks...))
 	})
 }
 

@@ -3,10 +3,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -48,7 +50,8 @@ func newCompareCommand(console app.Console) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&comparison.Base, "base", "", "the `ref` whose merge base with head is measured (default: the default branch)")
+	flags.StringVar(&comparison.Base, "base", "",
+		"the `ref` whose merge base with head is measured (default: the default branch)")
 	flags.StringVar(&comparison.Head, "head", "", "the `ref` to judge (default: the working tree, uncommitted work included)")
 	flags.BoolVar(&comparison.NoMergeBase, "no-merge-base", false, "take --base as given")
 	flags.StringVar(&comparison.Out, "out", "", "the `folder` for the results (default results/reports/<timestamp>)")
@@ -58,5 +61,45 @@ func newCompareCommand(console app.Console) *cobra.Command {
 	flags.Var((*shardValue)(&comparison.Shard), "shard", "measure one part of N, for bot merge")
 	verdict.addTo(command)
 	flags.BoolVar(&dryRun, "dry-run", false, "print the planned trials and stop")
+	return command
+}
+
+func newRunCommand(console app.Console) *cobra.Command {
+	console = onRunner(console)
+	var name, configFile string
+	var measure measureFlags
+	command := &cobra.Command{
+		Use:     "run --label NAME",
+		Short:   "Measure the working tree alone and save it under a label",
+		Long:    "Run saves its trials under results/NAME. A second call skips the reps that are there.",
+		Example: "  bot run --label before\n  bot run --label after\n  bot report --labels before after",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			cfg, err := app.LoadConfig(ctx, console, configFile)
+			if err != nil {
+				return err
+			}
+			if err := measure.applyBudget(cfg); err != nil {
+				return err
+			}
+			label, err := app.RunLabel(ctx, console, name, cfg, measure.selection)
+			if err != nil {
+				return err
+			}
+			report := bench.Describe(label.Run, label.Pairs)
+			fmt.Fprint(console.Stdout, summary.Label(report))
+			fmt.Fprintf(console.Stdout, "\nSaved in %s\n", nearby(console, label.Dir))
+			if ctx.Err() != nil {
+				return ctx.Err()
+			} else if report.Reason != "" {
+				return errors.New(report.Reason)
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&name, "label", "", "the `name` to save under (required)")
+	_ = command.MarkFlagRequired("label")
+	measure.addTo(command, &configFile)
 	return command
 }
