@@ -83,12 +83,12 @@ func TestAReportMadeOfAttacksIsInert(t *testing.T) {
 			},
 			number: func(old float64) float64 { return old },
 		}
-		checkInert(t, everywhere.apply(regressedReport()))
+		checkInert(t, everywhere.apply(describedReport()))
 	}
 }
 
 func TestAnyForgedReportIsInert(t *testing.T) {
-	starts := []func() *result.Report{quietReport, regressedReport, errorReport, sweepReport}
+	starts := []func() *result.Report{quietReport, regressedReport, errorReport, sweepReport, describedReport}
 	numbers := rapid.SampledFrom([]float64{0, -1, 1e-320, 1e15, 1e308, -1e308, math.NaN(), math.Inf(1), math.Inf(-1)})
 	rapid.Check(t, func(t *rapid.T) {
 		odds := rapid.IntRange(0, rapid.IntRange(0, 12).Draw(t, "odds"))

@@ -142,6 +142,10 @@ func FuzzFolder(f *testing.F) {
 		`{"cell":{"suite":"readtool","case":"a","variant":"m"},"rep":2,"records":{"base":{"task_id":"a","score":0},"head":{"task_id":"a","error":"x"}}}`+"\n")
 	f.Add(`{"format":1,"shard":{"index":1,"count":2},"cells":[{"suite":"hook","case":"a","variant":"5","reps":3,"shard":1}]}`,
 		`{"rows":5,"rep":-1,"records":[{"task_id":"a","score":1,"spawn_ms":0,"process_tax_ms":-3,"write_ms":1,"stages":{"s":1e308},"checks":[{"name":"c"}]}]}`, "")
+	f.Add(`{"format":1,"cells":[{"suite":"s","case":"a","variant":"","reps":3}],"suites":[{"name":"s","score_metric":"ok","stages_of":"gone","metrics":[
+		{"name":"ok","unit":"share","better":"higher","noise":"sampled","decides":true,"p95_of":"t"},
+		{"name":"t","unit":"share","better":"lower","noise":"timing","decides":true,"latency":true,"signed":true}]}]}`,
+		`{"suite":"s","rep":1,"records":[{"task_id":"a","score":0,"t":-3,"stages":{"s":1}}]}`, "")
 	f.Fuzz(func(t *testing.T, run, rep, journal string) {
 		folder := archive.Folder{Path: t.TempDir()}
 		for path, text := range map[string]string{"run.json": run, "base/m/rep1.json": rep, "head/m/rep1.json": strings.ReplaceAll(rep, ":0", ":1"), "journal.jsonl": journal} {

@@ -68,7 +68,9 @@ func canonicalStruct(value reflect.Value) json.RawMessage {
 	var members []string
 	for _, each := range fieldsOf(value.Type()) {
 		name, member := value.Type().FieldByIndex(each.index).Name, value.FieldByIndex(each.index)
-		if slices.Contains(always, name) || !reflect.DeepEqual(member.Interface(), each.defaultValue().Interface()) {
+		// A section that is absent, or was cleared, is all zero and has no defaults.
+		unset := value.IsZero() || reflect.DeepEqual(member.Interface(), each.defaultValue().Interface())
+		if !unset || slices.Contains(always, name) {
 			members = append(members, fmt.Sprintf("%q:%s", name, canonical(member)))
 		}
 	}

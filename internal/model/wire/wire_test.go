@@ -57,6 +57,24 @@ func TestRepliesAsProvidersSendThem(t *testing.T) {
 	}
 }
 
+func TestAWrittenReplyReadsBackAsItWas(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := Reply{Text: rapid.String().Draw(t, "text"), Model: "m", Upstream: rapid.SampledFrom([]string{"", "P"}).Draw(t, "upstream")}
+		for i := range rapid.IntRange(0, 3).Draw(t, "calls") {
+			arguments, _ := json.Marshal(map[string]string{"path": rapid.String().Draw(t, "path")})
+			want.Calls = append(want.Calls, Call{ID: fmt.Sprint("call_", i), Name: "read", Arguments: string(arguments)})
+		}
+		if rapid.Bool().Draw(t, "usage") {
+			want.Usage = &Usage{Input: 90, Output: 7, USD: new(0.5)}
+		}
+		form := Form{ID: "r", Stream: rapid.Bool().Draw(t, "stream"), PieceRunes: rapid.IntRange(0, 9).Draw(t, "piece"), Cached: 30}
+		protocol := rapid.SampledFrom(protocols).Draw(t, "protocol")
+		if diff := cmp.Diff(want, ParseReply(protocol, WriteReply(protocol, want, form))); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
 func TestFailuresInsideASuccess(t *testing.T) {
 	for _, c := range []struct {
 		protocol   Protocol

@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/secrets"
+	"github.com/benchbot/benchbot/internal/suite"
+)
+
+func planOf(t *testing.T, selection suite.Selection, shards int) (*Plan, error) {
+	cfg, err := config.Parse("benchbot.yml", []byte(`
+readtool: {mcp: $REV/server, models: [probe, m], tasks: [{id: own, prompt: Say hello., expect: {contains: [hello]}}]}
+hook: {command: $REV/hook, scales: [10, 20]}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := cfg.Hash()
+	p, err := Make(cfg, selection, shards)
+	if cfg.Hash() != before {
+		t.Error("planning changed the caller's config")
+	}
+	return p, err
+}
+
+func TestWhatASelectionPlans(t *testing.T) {
+	for _, c := range []struct {
+		selection suite.Selection
+		shards    int
+		want      string
+	}{
+		{selection: suite.Selection{Tasks: []string{"unicode_nfd"}}, want: "[{readtool unicode_nfd probe 3 0} {readtool unicode_nfd m 3 0}]"},
+		{selection: suite.Selection{Tasks: []string{"own"}, SkipModels: true}, want: "[{readtool own probe 3 0}]"},
+		{selection: suite.Selection{Tasks: []string{"*/stop"}, Scales: []int{9, 5, 9}, Reps: 4}, want: "[{hook claude/stop 5 4 0} {hook claude/stop 9 4 0}]"},
+		{selection: suite.Selection{Tasks: []string{"own"}, Models: []string{"x", "x"}, Grid: []string{"A=1,2,3"}}, shards: 2,
+			want: "[{readtool own x A=1 3 1} {readtool own x A=2 3 2} {readtool own x A=3 3 1}]"},
+	} {
+		p, err := planOf(t, c.selection, c.shards)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var cells []string
+		for _, cell := range p.Run.Cells {
+			cells = append(cells, fmt.Sprintf("{%s %d %d}", cell.CellID, cell.Reps, cell.Shard))
+		}
+		if got := fmt.Sprint(cells); got != c.want {
+			t.Errorf("%+v planned %s", c.selection, got)
+		}
+	}
+}
+
+func TestAFullRunLeavesOptionalCellsOutAndDescribesOwnCases(t *testing.T) {
+	p, err := planOf(t, suite.Selection{}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, cell := range p.Run.Cells {
+		if cell.Case == "unicode_nfd" && cell.Variant != result.Probe {
+			t.Errorf("%s is planned", cell.CellID)
+		}
+	}
+	if own := p.Run.Suites[0].Cases["own"]; own != "Say hello." || p.Run.Filter != "" || p.Provider != "openrouter" {
+		t.Errorf("described as %q, with the filter %q and the provider %q", own, p.Run.Filter, p.Provider)
+	}
+}
+
+func TestABadSelectionIsTheUsersMistake(t *testing.T) {
+	for want, selection := range map[string]suite.Selection{
+		`unknown suite "hooks"; choose readtool or`: {Suites: []string{"hooks"}},
+		`unknown task "own"`:                        {Suites: []string{"hook"}, Tasks: []string{"own"}},
+		`unknown provider`:                          {Provider: "nobody"},
+		`would share the results folder`:            {Models: []string{"a/b", "A_b"}},
+		`each must be from 1`:                       {Scales: []int{0}},
+		`reps is 1001`:                              {Reps: 1001},
+		`is not NAME=value`:                         {Grid: []string{"A"}},
+	} {
+		_, err := planOf(t, selection, 0)
+		if err == nil || !strings.Contains(err.Error(), want) || exit.ForError(err) != exit.BadUsage {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+// careless is a suite that stores a secret.
+type careless struct{ suite.Instance }
+
+func (careless) RunPair(context.Context, bench.Request) ([]result.Trial, error) {
+	return []result.Trial{{Stored: "the-secret-key"}}, nil
+}
+
+func TestAPairGoesToItsOwnSuiteAndComesBackWithNoSecret(t *testing.T) {
+	instances := &Instances{
+		open:    map[instanceKey]suite.Instance{{suite: "careless"}: careless{}},
+		secrets: secrets.New(map[string]string{"KEY": "the-secret-key"}),
+	}
+	trials, err := instances.RunPair(t.Context(), bench.Request{Cell: result.CellID{Suite: "careless"}})
+	if err != nil || trials[0].Stored != "$KEY" {
+		t.Errorf("got %+v, %v", trials, err)
+	}
+	if _, err := instances.RunPair(t.Context(), bench.Request{Cell: result.CellID{Suite: "other"}}); err == nil {
+		t.Error("a pair of an unknown suite was run")
+	}
+}
