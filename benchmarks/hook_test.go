@@ -55,7 +55,7 @@ func prepareHooks(b *testing.B, checkout, hookSection string) (*hook.Suite, resu
 	side := subject.Checkout{Dir: checkout, Config: cfg}
 	suite, err := hook.New(subject.Setup{
 		Sides:   map[result.Side]subject.Checkout{result.Base: side, result.Head: side},
-		Scratch: b.TempDir(), Host: subject.Host{Environ: os.Environ()},
+		Scratch: b.TempDir(), Host: subject.Host{Environ: os.Environ()}, Logf: b.Logf,
 	})
 	if err != nil {
 		b.Fatal(err)

@@ -32,9 +32,6 @@ var _ bench.Suite = (*Suite)(nil)
 // New checks the config. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
 	s := &Suite{dirs: newTrialDirs(setup.Scratch), logf: setup.Logf, release: setup.Release}
-	if s.logf == nil {
-		s.logf = func(string, ...any) {}
-	}
 	for _, name := range slices.Sorted(maps.Keys(setup.Sides)) {
 		side, err := newSide(name, setup.Sides[name], setup.Host, s.dirs)
 		if err != nil {

@@ -68,7 +68,7 @@ func newRig(t *testing.T, script fakeprovider.Script) *rig {
 		Sides: map[result.Side]subject.Checkout{
 			result.Base: {Dir: filepath.Join(root, "base"), Config: r.config}, result.Head: {Dir: filepath.Join(root, "head"), Config: r.config},
 		},
-		ConfigRoot: filepath.Join(root, "head"), Scratch: filepath.Join(root, "scratch"),
+		ConfigRoot: filepath.Join(root, "head"), Scratch: filepath.Join(root, "scratch"), Logf: t.Logf,
 		Host: subject.Host{Bot: self, Environ: []string{"PATH=" + os.Getenv("PATH"), "FAKE_KEY=" + providerKey + "\n", "MY_LOGIN=" + login}},
 	}
 	return r

@@ -52,9 +52,6 @@ func New(setup subject.Setup) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if setup.Logf == nil {
-		setup.Logf = func(string, ...any) {}
-	}
 	s := &Suite{
 		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: setup.Host.TrialSecrets(cfg),
 		pool: dirPool{scratch: setup.Scratch, templates: map[string]string{}}, tools: map[result.Side][]result.Tool{},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/buildinfo"
@@ -115,4 +116,16 @@ func newRootCommand(console app.Console) *cobra.Command {
 	}
 	addCompletion(root)
 	return root
+}
+
+func newVersionCommand(console app.Console) *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version, and that of the results format",
+		Example: "  bot version",
+		Args:    cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			fmt.Fprintf(console.Stdout, "bot %s, results format %d\n", buildinfo.String(), result.Format)
+		},
+	}
 }

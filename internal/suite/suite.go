@@ -136,6 +136,7 @@ func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head str
 func setUp(cfg *config.Config, folders map[result.Side]string) (subject.Setup, error) {
 	// This program is not the bot, so $BOT is whichever is on PATH.
 	setup := subject.Setup{Host: subject.Host{Bot: "bot", Environ: os.Environ()}, Sides: map[result.Side]subject.Checkout{}}
+	setup.Logf = func(string, ...any) {}
 	for side, folder := range folders {
 		if _, err := os.ReadDir(folder); err != nil {
 			return setup, fmt.Errorf("%s: %w", side, err)
