@@ -80,15 +80,16 @@ func (d *decoder) unknownKey(key *node, within reflect.Type, path string) {
 // sectionsWith says where a key is valid, since a known key in the wrong place is mostly a slip of indentation.
 func sectionsWith(key string) []string {
 	var sections []string
-	walkKeys(reflect.TypeFor[Config](), "", func(path string, f field) {
+	for _, path := range Keys() {
+		dot := strings.LastIndex(path, ".")
 		switch {
-		case f.key != key || strings.HasPrefix(path, "base."):
-		case path == key:
+		case path[dot+1:] != key || strings.HasPrefix(path, "base."):
+		case dot < 0:
 			sections = append(sections, "at the top level")
 		default:
-			sections = append(sections, "under "+strings.TrimSuffix(path, "."+key))
+			sections = append(sections, "under "+path[:dot])
 		}
-	})
+	}
 	return sections
 }
 

@@ -74,19 +74,23 @@ func choicesOf(tag reflect.StructTag) []string {
 	return nil
 }
 
-// walkKeys visits every key below t with its dotted path. "*" stands for a name of the user's choice.
-func walkKeys(t reflect.Type, path string, visit func(path string, f field)) {
+// Keys lists every key by its dotted path. "*" stands for a name of the user's choice.
+func Keys() []string { return keysBelow(reflect.TypeFor[Config](), "") }
+
+func keysBelow(t reflect.Type, path string) (keys []string) {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice:
-		walkKeys(t.Elem(), path, visit)
+		return keysBelow(t.Elem(), path)
 	case reflect.Map:
-		walkKeys(t.Elem(), join(path, "*"), visit)
+		return keysBelow(t.Elem(), join(path, "*"))
 	case reflect.Struct:
 		for _, each := range fieldsOf(t) {
-			visit(join(path, each.key), each)
-			walkKeys(each.typ, join(path, each.key), visit)
+			key := join(path, each.key)
+			keys = append(keys, key)
+			keys = append(keys, keysBelow(each.typ, key)...)
 		}
 	}
+	return keys
 }
 
 func join(path, key string) string {

@@ -106,10 +106,3 @@ func defaultJSON(n *node) json.RawMessage {
 	}
 	return json.RawMessage(strconv.Quote(n.text))
 }
-
-// Keys lists every key by its dotted path. "*" stands for a name of the user's choice.
-func Keys() []string {
-	var keys []string
-	walkKeys(reflect.TypeFor[Config](), "", func(path string, _ field) { keys = append(keys, path) })
-	return keys
-}
