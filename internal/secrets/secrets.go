@@ -79,6 +79,9 @@ func (s Set) HideInTrial(trial *result.Trial) {
 	}
 }
 
+// ownWords are the fields that hold names from the results format.
+var ownWords = []string{"Check.Name", "Flag.Code"}
+
 func (s Set) hideIn(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.String:
@@ -86,8 +89,10 @@ func (s Set) hideIn(value reflect.Value) {
 	case reflect.Pointer:
 		s.hideIn(value.Elem())
 	case reflect.Struct:
-		for _, field := range value.Fields() {
-			s.hideIn(field)
+		for field, member := range value.Fields() {
+			if !slices.Contains(ownWords, value.Type().Name()+"."+field.Name) {
+				s.hideIn(member)
+			}
 		}
 	case reflect.Slice:
 		for _, item := range value.Seq2() {

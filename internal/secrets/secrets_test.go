@@ -52,3 +52,12 @@ func TestNoTextOfATrialKeepsASecret(t *testing.T) {
 		t.Errorf("got %s, %v", text, err)
 	}
 }
+
+func TestTheFormatsOwnNamesAreNeverHidden(t *testing.T) {
+	const word = "truncated"
+	trial := result.Trial{Checks: []result.Check{{Name: word, Detail: word}}, Flags: []result.Flag{{Code: word}}}
+	secrets.New(map[string]string{"MODE": word}).HideInTrial(&trial)
+	if trial.Checks[0] != (result.Check{Name: word, Detail: "$MODE"}) || trial.Flags[0].Code != word {
+		t.Errorf("got %+v", trial)
+	}
+}

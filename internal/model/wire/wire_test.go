@@ -75,6 +75,15 @@ func TestAWrittenReplyReadsBackAsItWas(t *testing.T) {
 	})
 }
 
+// Some agents do not join deltas.
+func TestAnUnsplitChatStreamHasTheWholeCallInItsFirstChunk(t *testing.T) {
+	reply := Reply{Calls: []Call{{ID: "call_1", Name: "read", Arguments: "{}"}}}
+	first, _, _ := strings.Cut(string(WriteReply(Chat, reply, Form{Stream: true})), "\n\n")
+	if !strings.Contains(first, `{"arguments":"{}","name":"read"}`) || !strings.Contains(first, `"role":"assistant"`) {
+		t.Errorf("got %s", first)
+	}
+}
+
 func TestFailuresInsideASuccess(t *testing.T) {
 	for _, c := range []struct {
 		protocol   Protocol

@@ -1,8 +1,10 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -41,11 +43,8 @@ func encode(value any) string {
 }
 
 func (w *writer) pieces(text string) []string {
-	if w.PieceRunes == 0 && text != "" {
-		return []string{text}
-	}
 	var pieces []string
-	for runes := range slices.Chunk([]rune(text), max(1, w.PieceRunes)) {
+	for runes := range slices.Chunk([]rune(text), cmp.Or(w.PieceRunes, math.MaxInt)) {
 		pieces = append(pieces, string(runes))
 	}
 	return pieces
@@ -102,7 +101,7 @@ func (w *writer) chat() object {
 			delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}}, nil)
 		}
 		function["arguments"] = call.Arguments
-		calls = append(calls, object{"id": call.ID, "type": "function", "function": function})
+		calls = append(calls, object{"index": i, "id": call.ID, "type": "function", "function": function})
 	}
 	message, finish := object{"role": "assistant", "content": w.Text}, "stop"
 	if len(calls) > 0 {
@@ -110,6 +109,10 @@ func (w *writer) chat() object {
 		if w.Text == "" {
 			message["content"] = nil
 		}
+	}
+	if w.PieceRunes == 0 { // one delta stands for all of the above
+		w.events = nil
+		delta(message, nil)
 	}
 	delta(object{}, finish)
 
