@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -201,8 +202,8 @@ func thinCoverage(groups []group) string {
 			planned += c.Reps
 		}
 		if float64(usable) < minCoverage*float64(planned) {
-			return fmt.Sprintf("only %d of %d pairs were usable for %s (%s)",
-				usable, planned, g.total.Suite, g.total.Variant)
+			name := strings.TrimSuffix(g.total.Suite+" ("+g.total.Variant+")", " ()")
+			return fmt.Sprintf("only %d of %d pairs were usable for %s", usable, planned, name)
 		}
 	}
 	return ""

@@ -93,7 +93,7 @@ func checkNothingIsLost(out Folder, shards []shard) error {
 // readShards returns the shards in order, and refuses any that do not belong together.
 func readShards(out string, dirs []string) ([]shard, error) {
 	byIndex := map[int]shard{}
-	var first *shard
+	var first, described *shard
 	for _, dir := range dirs {
 		run, err := Folder{Path: dir}.ReadRun()
 		if errors.Is(err, fs.ErrNotExist) {
@@ -103,6 +103,9 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		}
 		s := shard{Folder{Path: dir}, run}
 		first = cmp.Or(first, &s)
+		if run.Suites != nil {
+			described = cmp.Or(described, &s)
+		}
 		difference := howRunsDiffer(s.run, first.run)
 		twin, twice := byIndex[s.run.Shard.Index]
 		switch {
@@ -115,8 +118,8 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		case s.run.Shard.Count != first.run.Shard.Count:
 			return nil, fmt.Errorf("%s is one of %d shards, but %s is one of %d",
 				dir, max(1, s.run.Shard.Count), first.folder.Path, max(1, first.run.Shard.Count))
-		case run.Suites != nil && first.run.Suites != nil && !reflect.DeepEqual(run.Suites, first.run.Suites):
-			return nil, fmt.Errorf("%s and %s describe their suites differently; use one version of the bot", first.folder.Path, dir)
+		case run.Suites != nil && !reflect.DeepEqual(run.Suites, described.run.Suites):
+			return nil, fmt.Errorf("%s and %s describe their suites differently; use one version of the bot", described.folder.Path, dir)
 		case twice:
 			return nil, fmt.Errorf("%s and %s are the same shard", twin.folder.Path, dir)
 		}

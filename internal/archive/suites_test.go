@@ -71,7 +71,16 @@ func TestShardsThatDescribeASuiteDifferentlyAreRefused(t *testing.T) {
 	retitled[0].Title = "Other"
 	first, _ := ownFolder(t, ownSuites)
 	second, _ := ownFolder(t, retitled)
-	err := archive.Merge(archive.Folder{Path: t.TempDir()}, []string{first.Path, second.Path}, archive.Origin{})
+	undescribed := archive.Folder{Path: t.TempDir()} // as the first release wrote them
+	must(t, undescribed.WriteRun(result.Run{Format: result.Format, Shard: result.Shard{Index: 1, Count: 3}}))
+	for i, folder := range []archive.Folder{first, second} {
+		run, err := folder.ReadRun()
+		must(t, err)
+		run.Cells, run.Shard = nil, result.Shard{Index: i + 2, Count: 3}
+		must(t, folder.WriteRun(run))
+	}
+	shards := []string{undescribed.Path, first.Path, second.Path}
+	err := archive.Merge(archive.Folder{Path: t.TempDir()}, shards, archive.Origin{})
 	if err == nil || !strings.Contains(err.Error(), "describe their suites differently") {
 		t.Errorf("got %v", err)
 	}
