@@ -67,11 +67,6 @@ func (d *trialDirs) enter(c *corpus) error {
 	return c.saved.Restore(d.dir)
 }
 
-func (d *trialDirs) remove() error {
-	d.active = nil
-	return errors.Join(workspace.Remove(d.dir), workspace.Remove(d.corpora), workspace.Remove(d.timings))
-}
-
 func moveIfPresent(from, to string) error {
 	if err := os.Rename(from, to); !errors.Is(err, fs.ErrNotExist) {
 		return err

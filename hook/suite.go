@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // Suite runs hook trials, one at a time. No process outlives the call that started it.
@@ -24,14 +25,12 @@ type Suite struct {
 	cases   []testCase
 	sides   []*side // base first
 	logf    func(format string, args ...any)
-	release func() error
+	scratch string
 }
-
-var _ bench.Suite = (*Suite)(nil)
 
 // New checks the config. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
-	s := &Suite{dirs: newTrialDirs(setup.Scratch), logf: setup.Logf, release: setup.Release}
+	s := &Suite{dirs: newTrialDirs(setup.Scratch), logf: setup.Logf, scratch: setup.Scratch}
 	for _, name := range slices.Sorted(maps.Keys(setup.Sides)) {
 		side, err := newSide(name, setup.Sides[name], setup.Host, s.dirs)
 		if err != nil {
@@ -143,5 +142,5 @@ func (s *Suite) Close() error {
 		}
 		clear(side.corpora)
 	}
-	return errors.Join(err, s.dirs.remove(), s.release())
+	return errors.Join(err, workspace.Remove(s.scratch))
 }

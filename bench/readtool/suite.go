@@ -18,6 +18,7 @@ import (
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -39,8 +40,6 @@ type Suite struct {
 	mu        sync.Mutex
 	unrefused []result.CellID
 }
-
-var _ bench.Suite = (*Suite)(nil)
 
 // New returns the suite that the setup's config describes. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
@@ -142,5 +141,5 @@ func (s *Suite) Close() error {
 	if s.gateway != nil {
 		err = s.gateway.Close()
 	}
-	return errors.Join(err, s.setup.Release())
+	return errors.Join(err, workspace.Remove(s.setup.Scratch))
 }

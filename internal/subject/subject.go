@@ -19,7 +19,6 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
-	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // Setup is what a suite needs in order to measure.
@@ -28,21 +27,11 @@ type Setup struct {
 	Sides map[result.Side]Checkout
 	// ConfigRoot is a checkout of the commit that supplied the config. Task workspaces come from it.
 	ConfigRoot string
-	// Scratch is an empty folder, without symlinks in its path, that the caller removes.
+	// Scratch is a folder with no symlinks in its path. The suite makes it if need be, and removes it when it closes.
 	Scratch string
-	// OwnsScratch leaves that to the suite, which calls Release when it closes.
-	OwnsScratch bool
-	Host        Host
+	Host    Host
 	// Logf reports progress, a line at a time.
 	Logf func(format string, args ...any)
-}
-
-// Release removes the scratch folder if the suite owns it.
-func (s Setup) Release() error {
-	if !s.OwnsScratch {
-		return nil
-	}
-	return workspace.Remove(s.Scratch)
 }
 
 // Checkout is one side, built.

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
@@ -43,7 +41,7 @@ func (d Definition) Spec(ownCases map[string]string) result.SuiteSpec {
 }
 
 // Name returns the suite's name.
-func (d Definition) Name() string { return gjson.GetBytes(d.Description, "name").Str }
+func (d Definition) Name() string { return d.Spec(nil).Name }
 
 // Instance is a suite that is open on two built sides, or on one.
 type Instance interface {
@@ -124,7 +122,7 @@ func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head str
 	}
 	instance, err := d.Open(setup)
 	if err != nil {
-		return nil, result.Run{}, errors.Join(err, setup.Release())
+		return nil, result.Run{}, errors.Join(err, workspace.Remove(setup.Scratch))
 	}
 	if err := instance.Prepare(ctx, ids); err != nil {
 		return nil, result.Run{}, errors.Join(err, instance.Close())
@@ -148,7 +146,7 @@ func setUp(cfg *config.Config, folders map[result.Side]string) (subject.Setup, e
 		setup.Sides[side] = subject.Checkout{Dir: dir, Config: cfg.ForSide(side)}
 	}
 	var err error
-	setup.ConfigRoot, setup.OwnsScratch = setup.Sides[result.Head].Dir, true
+	setup.ConfigRoot = setup.Sides[result.Head].Dir
 	setup.Scratch, err = workspace.NewTemp()
 	return setup, err
 }
