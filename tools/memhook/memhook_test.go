@@ -50,6 +50,10 @@ func TestWritersThatRaceToCreateTheStoreAllSucceed(t *testing.T) {
 	if _, stdout, _ := fire(`{"hook_event_name": "SessionStart"}`); strings.Count(stdout, "hello") != 4 {
 		t.Errorf("recalled %q", stdout)
 	}
+	const walFormat = 2 // in byte 18 of the header
+	if file, err := os.ReadFile(os.Getenv("MEMHOOK_DB")); err != nil || file[18] != walFormat {
+		t.Errorf("the store is not in WAL mode: %v", err)
+	}
 }
 
 func TestBadInputNeverBlocksTheHarness(t *testing.T) {

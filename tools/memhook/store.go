@@ -41,7 +41,7 @@ func openStore(lazy bool) (*store, error) {
 		return nil, err
 	}
 	// Hooks run side by side, so a writer waits its turn.
-	const options = "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)"
+	const options = "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(normal)"
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
 	if err != nil {
 		return nil, err
@@ -65,6 +65,7 @@ func (s *store) migrate() error {
 	if err := s.db.QueryRow("PRAGMA user_version").Scan(&version); err != nil || version > 0 {
 		return err
 	}
+	_, _ = s.db.Exec("PRAGMA journal_mode = wal") // fails, without waiting, while a rival does the same
 	_, err := s.db.Exec("BEGIN IMMEDIATE;" + schema + "COMMIT")
 	return err
 }
