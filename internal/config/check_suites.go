@@ -1,7 +1,6 @@
 package config
 
 import (
-	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -18,9 +17,8 @@ const (
 )
 
 var (
-	idPattern      = regexp.MustCompile(`^` + idSyntax + `$`)
-	eventIDPattern = regexp.MustCompile(`^` + idSyntax + `(/` + idSyntax + `)?$`)
-	modelPattern   = regexp.MustCompile(`^[\w@~/][\w@~/.:+=-]{0,199}$`)
+	idPattern    = regexp.MustCompile(`^` + idSyntax + `$`)
+	modelPattern = regexp.MustCompile(`^[\w@~/][\w@~/.:+=-]{0,199}$`)
 )
 
 func (c *checker) checkReadtool(suite *Readtool) {
@@ -110,37 +108,6 @@ func (c *checker) checkRegexps(at string, patterns []string) {
 	}
 }
 
-func (c *checker) checkHook(suite *Hook) {
-	c.checkOneOf("hook", true, "command", suite.Command, "hooks_json", suite.HooksJSON)
-	c.checkHookSubject("hook", &suite.HookSubject, &suite.HookSubject)
-	checkDistinct(c, "hook.scales", "", suite.Scales)
-	var builtIn, ids []string
-	for _, event := range (fixtures.Session{}).Events() {
-		builtIn = append(builtIn, event.Case)
-	}
-	names := slices.Clone(builtIn)
-	for i, event := range suite.Events {
-		at := indexed("hook.events", i)
-		c.checkID(at, event.ID, eventIDPattern, builtIn)
-		if name, _ := event.Payload["hook_event_name"].(string); name == "" {
-			c.failKey(at+".payload", "needs hook_event_name, such as UserPromptSubmit")
-		}
-		ids, names = append(ids, strings.ToLower(event.ID)), append(names, event.ID)
-	}
-	checkDistinct(c, "hook.events", ".id", ids)
-	for pattern := range suite.Expect {
-		if !slices.ContainsFunc(names, func(name string) bool { return MatchesEvent(pattern, name) }) {
-			c.failKey(join("hook.expect", shorten(pattern)), "matches no event; %s", advise(pattern, names))
-		}
-	}
-}
-
-// MatchesEvent applies a key of hook.expect to an event's name. A star matches the slash too, so "*" is every event.
-func MatchesEvent(pattern, name string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-	return matched
-}
-
 var outsideTrial = regexp.MustCompile(`^(/|\$\{?REV\b)|(^|/)\.\.(/|$)`)
 
 // checkTrialPath refuses a path that plainly lies outside the folders that each trial gets afresh.
@@ -148,32 +115,6 @@ func (c *checker) checkTrialPath(at, file string, names scope) {
 	c.checkText(at, file, names)
 	if outsideTrial.MatchString(file) {
 		c.fail(at, "must lie under $WORKSPACE, $HOME or $TMPDIR, which each trial gets afresh; %s does not", quote(file))
-	}
-}
-
-// checkHookSubject checks what a section wrote, in the scope that its side ends up with.
-func (c *checker) checkHookSubject(section string, written, effective *HookSubject) {
-	scope := c.scope(hookVariables)
-	if effective.HooksJSON != "" {
-		scope = c.scope(pluginVariables)
-	} else if written.Harness != "" {
-		c.failKey(section+".harness",
-			"applies only to hooks_json; a command gets the events of both harnesses, less those that expect skips")
-	}
-	c.checkEnv(section, written.Env, scope)
-	c.checkCommand(section+".command", written.Command, scope.with(effective.Env))
-	if written.HooksJSON != "" {
-		c.checkInRepository(section+".hooks_json", written.HooksJSON)
-	}
-	if written.DB != "" {
-		c.checkGlob(section+".db", written.DB)
-		c.checkTrialPath(section+".db", written.DB, scope.with(effective.Env))
-	}
-	if written.Fill != "" && !strings.Contains(written.Fill, ":text") {
-		c.fail(section+".fill", "never names :text; write it as INSERT INTO memories(content) VALUES (:text)")
-	}
-	if written.Ceilings != nil && effective.Observation == "" {
-		c.failKey(section+".ceilings", "needs observation, the SQL that selects the text which is cut")
 	}
 }
 
@@ -185,16 +126,6 @@ func (c *checker) checkBaseReadtool(base *ReadtoolSubject) {
 	c.checkOneOf("base.readtool", false, "mcp", base.MCP, "agent", base.Agent)
 	c.checkNoneBlank("base.readtool", reflect.ValueOf(*base))
 	c.checkReadtoolSubject("base.readtool", base, &c.cfg.ForSide(result.Base).Readtool.ReadtoolSubject)
-}
-
-func (c *checker) checkBaseHook(base *HookSubject) {
-	if c.cfg.Hook == nil {
-		c.failKey("base.hook", "has no hook suite to override; add one or remove this")
-		return
-	}
-	c.checkOneOf("base.hook", false, "command", base.Command, "hooks_json", base.HooksJSON)
-	c.checkNoneBlank("base.hook", reflect.ValueOf(*base))
-	c.checkHookSubject("base.hook", base, &c.cfg.ForSide(result.Base).Hook.HookSubject)
 }
 
 // checkNoneBlank refuses an override of "", which looks like "unset it" but would inherit.
