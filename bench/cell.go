@@ -35,11 +35,6 @@ func variantOf(suites result.Suites, id result.CellID) *variant {
 	return v
 }
 
-func usesModel(suites result.Suites, id result.CellID) bool {
-	suite, _ := suites.Find(id.Suite)
-	return suite.UsesModel(id.Variant)
-}
-
 // cell is a planned cell with all that has been measured of it.
 type cell struct {
 	result.PlannedCell
@@ -51,6 +46,7 @@ type cell struct {
 	trials map[result.Side][]*result.Trial
 	// findings has an entry for each metric that decides.
 	findings []*finding
+	checks   []checkTally // of a scripted case
 	wanted   []job
 }
 
@@ -132,6 +128,12 @@ func (c *cell) values(side result.Side, spec metric) []float64 {
 		}
 	}
 	return values
+}
+
+// scored reports whether the trial has a score. An errored one has: it is 0.
+func (v *variant) scored(trial *result.Trial) bool {
+	_, ok := trial.Values[v.suite.Score]
+	return ok || trial.Error != ""
 }
 
 // failedChecks returns the checks that failed whenever that side made them, as first seen.

@@ -67,6 +67,9 @@ func plainComparison(spec metric, base, head *float64) result.Comparison {
 // compare gives one metric of a cell that was measured in pairs.
 func (c *cell) compare(spec metric) result.Comparison {
 	comparison := plainComparison(spec, c.figure(result.Base, spec), c.figure(result.Head, spec))
+	if c.suite.Scripted && spec.isScore() {
+		return c.compareScripted(comparison)
+	}
 	f := c.findingFor(spec.Name)
 	if f == nil {
 		s := sampleOf(c.usable, spec).where(func(o observation) bool { return !o.errored })

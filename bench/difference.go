@@ -20,6 +20,9 @@ func (v *variant) firstDifference(pair result.Pair) *result.Difference {
 	if base, head := pair.Base.Transcript, pair.Head.Transcript; base != nil && head != nil {
 		inRequest, inResults := differenceInRequest(base, head), differenceInResults(base.Steps, head.Steps)
 		found = cmp.Or(inRequest, inResults)
+		if v.suite.Scripted {
+			return withRep(inResults, pair.Rep)
+		}
 		// With no model, the score comes from tool results, so a reworded description cannot be why it moved.
 		if !v.usesModel && pair.Base.Values[v.suite.Score] != pair.Head.Values[v.suite.Score] {
 			found = cmp.Or(inResults, inRequest)
@@ -27,8 +30,12 @@ func (v *variant) firstDifference(pair result.Pair) *result.Difference {
 	} else {
 		found = differenceIn(result.InStoredText, "new rows", pair.Base.Stored, pair.Head.Stored)
 	}
+	return withRep(found, pair.Rep)
+}
+
+func withRep(found *result.Difference, rep int) *result.Difference {
 	if found != nil {
-		found.Rep = pair.Rep
+		found.Rep = rep
 	}
 	return found
 }
@@ -122,12 +129,14 @@ func shortDiff(base, head string) string {
 func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) }
 
 // clip keeps diffWidth bytes of the line from that offset, on rune boundaries.
-func clip(line string, from int) string {
+func clip(line string, from int) string { return clipTo(line, from, diffWidth) }
+
+func clipTo(line string, from, width int) string {
 	from = min(from, len(line))
 	for from > 0 && from < len(line) && !utf8.RuneStart(line[from]) {
 		from--
 	}
-	to := min(from+diffWidth, len(line))
+	to := min(from+width, len(line))
 	for to < len(line) && to > from && !utf8.RuneStart(line[to]) {
 		to--
 	}

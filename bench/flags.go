@@ -31,6 +31,9 @@ func (c *cell) flags(row *result.Cell) []result.Flag {
 	flags := flagList{}
 	c.flagFailures(&flags)
 	c.flagChecks(&flags, row)
+	if c.suite.Scripted {
+		c.flagScripted(&flags, row)
+	}
 	for _, spec := range c.metrics {
 		if spec.Decides {
 			c.flagMetric(&flags, spec, row.Metrics[spec.Name])
@@ -42,7 +45,8 @@ func (c *cell) flags(row *result.Cell) []result.Flag {
 	}
 	for _, trial := range slices.Concat(c.trials[result.Head], c.trials[result.Base]) {
 		for _, flag := range trial.Flags {
-			if !result.HasFlag(flags, flag.Code) {
+			isNew := !result.HasFlag(flags, flag.Code) || flag.Code == result.Listed && !slices.Contains(flags, flag)
+			if isNew && flag.Code != result.NotApplicable { // which the judge raises, once it has seen both sides
 				flags = append(flags, flag)
 			}
 		}
@@ -81,19 +85,16 @@ func oneLine(text string) string { return clip(strings.Join(strings.Fields(text)
 
 func (c *cell) flagChecks(flags *flagList, row *result.Cell) {
 	score := row.Metrics[c.suite.Score]
-	if score.Status == result.Worse {
-		for _, check := range c.brokenChecks() {
+	for _, check := range row.Checks {
+		switch check.Status {
+		case result.Worse:
 			flags.addDetailed(result.CheckBroken, check.Name+" passes on base and fails on head", check.Detail)
-		}
-	}
-	failingOnBase := c.failedChecks(result.Base)
-	for _, check := range c.failedChecks(result.Head) {
-		if slices.ContainsFunc(failingOnBase, named(check.Name)) {
+		case result.Same:
 			flags.addDetailed(result.AlreadyFailing, check.Name+" fails on both sides", check.Detail)
 		}
 	}
 	bothZero := score.Base != nil && score.Head != nil && *score.Base == 0 && *score.Head == 0
-	if bothZero && !c.suite.ScoredByChecks {
+	if bothZero && !c.suite.ScoredByChecks && !c.suite.Scripted {
 		flags.add(result.AlreadyFailing, "the %s fails on both sides", cmp.Or(c.suite.CaseNoun, "case"))
 	}
 }
@@ -168,4 +169,12 @@ func unsteadyMachine(cells []*cell) []result.Flag {
 			100*math.Expm1(stats.Median(gaps)))
 	}
 	return flags
+}
+
+// counted writes a number with its noun, which takes an "s" in the plural.
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }

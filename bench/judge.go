@@ -69,8 +69,12 @@ func tabulate(run result.Run, cells []*cell, compare func(*cell, metric) result.
 }
 
 func (c *cell) addCounts(report *result.Report) {
-	report.Coverage.Planned += c.Reps
-	report.Coverage.Usable += c.usableInScreen()
+	if c.appliesToNeither() {
+		report.Coverage.NotApplicable++
+	} else {
+		report.Coverage.Planned += c.Reps
+		report.Coverage.Usable += c.usableInScreen()
+	}
 	for _, pair := range c.pairs {
 		if pair.Phase != result.Screen {
 			report.Coverage.Extra++
@@ -97,6 +101,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 	var cells []*cell
 	for _, g := range groups {
 		for i, c := range g.cells {
+			g.rows[i].Checks = c.compareChecks(g.rows[i])
 			g.rows[i].Flags = c.flags(g.rows[i])
 			if c.needsExplaining(g.rows[i]) {
 				g.rows[i].Difference = c.explanation()
@@ -105,7 +110,8 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 		cells = append(cells, g.cells...)
 	}
 	// A case that one label lacks has no repetitions, and says nothing of the others'.
-	if slices.ContainsFunc(cells, func(c *cell) bool { return c.Reps > 0 && c.Reps < minReps }) {
+	tooFew := func(c *cell) bool { return c.Reps > 0 && c.Reps < minReps && !c.suite.Scripted }
+	if slices.ContainsFunc(cells, tooFew) {
 		report.Flags = append(report.Flags, result.Flag{Code: result.TooFewReps,
 			Message: fmt.Sprintf("fewer than %d repetitions never give better or worse", minReps)})
 	}
@@ -130,6 +136,9 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 
 // needsExplaining reports whether the row gets a first difference. Text does not explain a move in latency alone.
 func (c *cell) needsExplaining(row *result.Cell) bool {
+	if result.HasFlag(row.Flags, result.Changed) {
+		return true
+	}
 	unresolved := c.suite.Transcripts && result.HasFlag(row.Flags, result.Unresolved)
 	return slices.ContainsFunc(c.metrics, func(spec metric) bool {
 		comparison := row.Metrics[spec.Name]

@@ -31,6 +31,10 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	tests := 0
 	for _, c := range cells {
 		c.zipSides()
+		if c.suite.Scripted {
+			c.assessScriptedLabels()
+			continue
+		}
 		for _, spec := range c.metrics {
 			if spec.Decides && !spec.IsTime() {
 				tests++
@@ -38,7 +42,7 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 		}
 	}
 	report, groups := tabulate(run, cells, func(c *cell, spec metric) result.Comparison {
-		return c.compareUnpaired(spec, cellAlpha/float64(tests))
+		return c.compareUnpaired(spec, cellAlpha/float64(max(1, tests)))
 	})
 	pooled := slices.DeleteFunc(pooledTests(groups), func(t pooledTest) bool { return t.spec.IsTime() })
 	for _, test := range pooled {
@@ -71,6 +75,9 @@ func (c *cell) zipSides() {
 
 func (c *cell) compareUnpaired(spec metric, alpha float64) result.Comparison {
 	comparison := plainComparison(spec, c.figure(result.Base, spec), c.figure(result.Head, spec))
+	if c.suite.Scripted && spec.isScore() {
+		return c.compareScripted(comparison)
+	}
 	if comparison.Status == result.Unknown {
 		return comparison
 	}

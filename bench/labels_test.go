@@ -13,7 +13,7 @@ func judgeLabels(t *testing.T, run result.Run, trial func(result.CellID, result.
 	t.Helper()
 	suite := &scripted{trial: trial}
 	base, head := measure(t, run, bench.Options{Suite: suite, Only: result.Base}), measure(t, run, bench.Options{Suite: suite, Only: result.Head})
-	return bench.JudgeLabels(result.Run{}, append(base, head...))
+	return bench.JudgeLabels(result.Run{Suites: run.Suites}, append(base, head...))
 }
 
 func TestLabelsAreDecidedByExactMetricsAndNeverByTimes(t *testing.T) {

@@ -91,7 +91,11 @@ func wanted(run result.Run, pairs []result.Pair, only result.Side) []job {
 	}
 	cells := cellsOf(run, pairs)
 	for _, c := range cells {
-		c.wanted = c.missing(result.Screen, 0, c.Reps)
+		reps := c.Reps
+		if c.suite.Scripted {
+			reps = max(reps, minReps) // a label cannot know yet which cases will differ
+		}
+		c.wanted = c.missing(result.Screen, 0, reps)
 	}
 	return inRounds(cells, run.Seed)
 }
@@ -169,6 +173,7 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 				return fmt.Errorf("%s: the suite measured %q, which its description lacks", pair.Cell, name)
 			}
 		}
+		j.cell.scoreByChecks(&trials[i])
 		pair.SetTrial(side, &trials[i])
 	}
 	pair.Difference = j.cell.firstDifference(pair)

@@ -30,15 +30,21 @@ func (f *finding) leaveUnknown(format string, args ...any) {
 // what is still wanted, so the scheduler, a resumed run and the judge cannot disagree.
 func assess(run result.Run, pairs []result.Pair) []*cell {
 	cells := cellsOf(run, pairs)
+	var sampled []*cell
 	for _, c := range cells {
-		c.screen()
+		if c.suite.Scripted {
+			c.assessScripted()
+		} else {
+			c.screen()
+			sampled = append(sampled, c)
+		}
 	}
 	// Each family is confirmed apart from the others, so none waits on a missing shard or a spent budget.
 	type family struct {
 		shard     int
 		usesModel bool
 	}
-	for _, members := range lists.GroupBy(cells, func(c *cell) family { return family{c.Shard, c.usesModel} }) {
+	for _, members := range lists.GroupBy(sampled, func(c *cell) family { return family{c.Shard, c.usesModel} }) {
 		confirmFamily(members, alphaFor(run, members[0].usesModel))
 	}
 	return cells
@@ -49,7 +55,8 @@ func alphaFor(run result.Run, forModels bool) float64 {
 	shards, mixed := 1, false
 	for _, planned := range run.Cells {
 		shards = max(shards, planned.Shard)
-		mixed = mixed || usesModel(run.Suites, planned.CellID) != forModels
+		suite, _ := run.Suites.Find(planned.Suite)
+		mixed = mixed || !suite.Scripted && suite.UsesModel(planned.Variant) != forModels
 	}
 	alpha := cellAlpha / float64(shards)
 	switch {

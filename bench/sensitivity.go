@@ -15,7 +15,7 @@ func (g group) sensitivity(run result.Run) []result.Sensitivity {
 	var all []result.Sensitivity
 	for _, spec := range g.metrics() {
 		total := g.total.Metrics[spec.Name]
-		if !spec.Decides || total.Base == nil || g.cells[0].Reps < minReps {
+		if !spec.Decides || total.Base == nil || g.cells[0].Reps < minReps || g.cells[0].suite.Scripted {
 			continue
 		}
 		if smallest, ok := g.smallestChange(run, spec, total); ok && finite(smallest) != nil {

@@ -92,7 +92,9 @@ func (g group) sumUpMetric(spec metric) result.Comparison {
 	varies := slices.ContainsFunc(column, func(c result.Comparison) bool {
 		return !c.Exact && (c.Status == result.Unconfirmed || c.Interval != nil)
 	})
-	if total.Status == result.Unknown || !spec.canBeExact() || g.cells[0].Reps == 1 || varies {
+	scripted := g.cells[0].suite.Scripted
+	oneRep := g.cells[0].Reps == 1 && !scripted
+	if total.Status == result.Unknown || !spec.canBeExact() || oneRep || varies && !scripted {
 		return total
 	}
 	total.Exact = true
@@ -125,7 +127,7 @@ func pooledTests(groups []group) []pooledTest {
 	for _, g := range groups {
 		for _, spec := range g.metrics() {
 			total := g.total.Metrics[spec.Name]
-			if spec.Decides && !total.Exact && total.Status != result.Unknown {
+			if spec.Decides && !total.Exact && total.Status != result.Unknown && !g.cells[0].suite.Scripted {
 				tests = append(tests, pooledTest{g, spec})
 			}
 		}

@@ -27,6 +27,13 @@ const (
 	AlreadyFailing   FlagCode = "already_failing"
 	Unresolved       FlagCode = "unresolved"
 	StageDrift       FlagCode = "stage_drift"
+	Listed           FlagCode = "listed"
+	Changed          FlagCode = "changed"
+	NewCase          FlagCode = "new_case"
+	NotApplicable    FlagCode = "not_applicable"
+	Unseen           FlagCode = "unseen"
+	HeadCrashes      FlagCode = "head_crashes"
+	NothingPasses    FlagCode = "nothing_passes"
 
 	UnsteadyMachine FlagCode = "unsteady_machine"
 	TooFewReps      FlagCode = "too_few_reps"
@@ -58,7 +65,7 @@ type FlagEffect int
 // The effects.
 const (
 	Warning FlagEffect = iota // none
-	Doubt                     // blocks a pass: a run in which nothing moved is inconclusive
+	Doubt                     // blocks a pass: a run in which nothing is worse is inconclusive
 	Partial                   // blocks a pass too, and says that some of the plan was not run
 )
 
@@ -75,6 +82,8 @@ var flagSpecs = []FlagSpec{
 	{ShardMissing, OnRun, Partial, "a shard's results are missing"},
 	{CutShort, OnRun, Partial, "the run stopped before its plan was done"},
 	{TooFewReps, OnRun, Doubt, "at least 3 repetitions are needed to detect a change"},
+	{Unseen, OnCell, Doubt, "no pair of this case has a score on both sides"},
+	{NothingPasses, OnTotal, Doubt, "nothing passes on either side, so nothing could be seen to break"},
 	{Unresolved, OnCell, Doubt, "a change was neither confirmed nor ruled out"},
 	{Noise, OnCell, Warning, "a change passed ±3% but was not confirmed, so it does not count"},
 	{Errored, OnCell, Warning, "a trial failed as a whole; it scores 0 and its costs are left out"},
@@ -86,6 +95,11 @@ var flagSpecs = []FlagSpec{
 	{AnswerInPrompt, OnCell, Warning, "the answer was in the first request, so the task says little about the tools"},
 	{CheckBroken, OnCell, Warning, "a check passes on base and fails on head"},
 	{AlreadyFailing, OnCell, Warning, "a task or a check fails on both sides, which is no regression"},
+	{Listed, OnCell, Warning, "a change that is worth knowing, and breaks nothing"},
+	{Changed, OnCell, Warning, "a result differs between the sides, and no check broke"},
+	{NewCase, OnCell, Warning, "the case applies only to head, so it fails nothing"},
+	{NotApplicable, OnCell, Warning, "neither side has the tool or option that the case needs"},
+	{HeadCrashes, OnTotal, Warning, "head crashes or times out more often than base"},
 	{StageDrift, OnTotal, Warning, "the hook's stages are over 20% from its write time, so its breakdown is untrustworthy"},
 	{UnsteadyMachine, OnRun, Warning, "the machine's speed varied, so small changes in time may be missed"},
 	{SameCommit, OnRun, Warning, "base and head are the same commit"},

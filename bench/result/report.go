@@ -61,6 +61,8 @@ type Coverage struct {
 	Planned int `json:"planned"` // in the screen
 	Usable  int `json:"usable"`  // of those, run and free of provider faults
 	Extra   int `json:"extra"`   // run after the screen, to confirm
+	// NotApplicable counts the scripted cases that apply to neither side. They are not among the planned.
+	NotApplicable int `json:"not_applicable,omitempty"`
 }
 
 // Sensitivity is the smallest change in one cell that the run would find four times in five.
@@ -80,8 +82,28 @@ type Cell struct {
 	Metrics map[Metric]Comparison `json:"metrics"`
 	// Stages holds the median milliseconds of each stage that the subject reported.
 	Stages map[string]Comparison `json:"stages,omitempty"`
-	// Difference is set when the cell moved and its sides visibly differed.
+	// Checks lists the checks that failed in any trial.
+	Checks []CheckComparison `json:"checks,omitempty"`
+	// Difference is set when the sides visibly differed, in a cell that moved or has the flag Changed.
 	Difference *Difference `json:"first_difference,omitempty"`
+}
+
+// Checks that the judge adds to a scripted case.
+const (
+	CheckFinishes = "(finishes)" // the trial did not crash or hang
+	CheckApplies  = "(applies)"  // head still has the tool or option with which base passed a check
+	CheckScore    = "(score)"    // a trial that has a score and no checks scored in full
+)
+
+// CheckComparison is one check on both sides.
+type CheckComparison struct {
+	Name string `json:"name"`
+	// Status is Worse for a broken check, Better for a mended one, and Same for one that always fails.
+	Status       Status `json:"status"`
+	BaseFailures int    `json:"base_failures"`
+	HeadFailures int    `json:"head_failures"`
+	// Detail says what was seen where it failed: on head, or else on base.
+	Detail string `json:"detail,omitempty"`
 }
 
 // Comparison is one metric on both sides. A missing value is nil.

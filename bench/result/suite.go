@@ -21,6 +21,10 @@ type SuiteSpec struct {
 	// Transcripts says that trials have them, for report.html to show.
 	Transcripts bool `json:"transcripts,omitempty"`
 
+	// Scripted says that each case is a fixed list of calls with checks, and is planned with one repetition.
+	// A case whose first pair ties is done. A trial with no checks and no score does not apply to its side.
+	Scripted bool `json:"scripted,omitempty"`
+
 	// Score names the metric that says whether the subject worked.
 	Score Metric `json:"score_metric"`
 	// ScoredByChecks says that the score is the share of a trial's checks that passed.
@@ -31,6 +35,8 @@ type SuiteSpec struct {
 	StagesOf Metric `json:"stages_of,omitempty"`
 	// Cases says in a sentence what each case tests.
 	Cases map[string]string `json:"cases,omitempty"`
+	// Checks says in a sentence what should hold for each check to pass.
+	Checks map[string]string `json:"checks,omitempty"`
 }
 
 // UsesModel reports whether the variant's trials are sampled from a provider.
@@ -38,12 +44,13 @@ func (s SuiteSpec) UsesModel(variant string) bool { return s.Models && variant !
 
 // MetricsOf lists the metrics as they apply to one variant. A model chooses
 // different calls each time, so on a model nothing is exact and no time decides.
+// A scripted case has too few pairs to test, so only what is exact decides there.
 func (s SuiteSpec) MetricsOf(variant string) []MetricSpec {
 	specs := slices.Clone(s.Metrics)
 	for i := range specs {
 		spec := &specs[i]
 		spec.Suite = s.Name
-		if s.UsesModel(variant) && spec.IsTime() {
+		if s.UsesModel(variant) && spec.IsTime() || s.Scripted && spec.Noise != Exact {
 			spec.Decides = false
 		} else if s.UsesModel(variant) {
 			spec.Noise = Sampled
@@ -138,6 +145,9 @@ func (s SuiteSpec) check() error {
 	score, _ := s.Metric(s.Score)
 	if score.Unit != Share || !score.HigherIsBetter() || !score.Decides || score.IsTime() {
 		return fmt.Errorf("its score, %.40q, must name a metric that is a share, decides, and is better when higher", s.Score)
+	}
+	if s.Scripted && (s.Models || score.Noise != Exact) {
+		return errors.New("a scripted suite uses no models, and its score is exact")
 	}
 	return nil
 }

@@ -49,4 +49,9 @@ type Difference struct {
 	// BaseStep and HeadStep index the transcripts' steps when Kind is InToolResult.
 	BaseStep int `json:"base_step"`
 	HeadStep int `json:"head_step"`
+	// Base and Head are the start of the two results, when Kind is InToolResult.
+	Base string `json:"base,omitempty"`
+	Head string `json:"head,omitempty"`
+	// Steady says that what differs between two runs of one side was learnt, and left out.
+	Steady bool `json:"steady,omitempty"`
 }

@@ -21,7 +21,8 @@ type Trial struct {
 	// Stages is the subject's own account of its time, in milliseconds.
 	Stages map[string]float64 `json:"stages,omitempty"`
 
-	// Flags are what only the suite can see: EstimatedTokens, TruncatedResult, AnswerInPrompt.
+	// Flags are what only the suite can see, such as EstimatedTokens. Its cell shows the first
+	// of each code, and of Listed each different one.
 	Flags []Flag `json:"flags,omitempty"`
 }
 
@@ -29,7 +30,9 @@ type Trial struct {
 type Check struct {
 	Name   string `json:"name"`
 	Passed bool   `json:"passed"`
-	Detail string `json:"detail,omitempty"` // what was seen, when it failed
+	Detail string `json:"detail,omitempty"` // what was seen when it failed, in plain words
+	// Step indexes the step of the trial's transcript that shows it.
+	Step *int `json:"step,omitempty"`
 }
 
 // Usage is what was spent at providers. The probe spends nothing.

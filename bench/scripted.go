@@ -1,0 +1,271 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/stats"
+)
+
+// checkAlpha is the level at which one check of a scripted case is broken or mended.
+// Eight failures against none just meet it. It is not split over the cases, since only a flaky one can spend it.
+const checkAlpha = 1e-4
+
+// scriptedLooks count all of a case's pairs. Every case that goes on passes through the same looks,
+// so the suite is asked for one repetition after another, and can keep one process for each.
+var scriptedLooks = []look{
+	{pairs: 2, futility: 1},
+	{pairs: exactPairs, futility: 0.25},
+	{pairs: 20, futility: 0.06},
+	{pairs: 40},
+}
+
+// scoreByChecks gives a scripted trial the score that its checks imply, if the suite gave none.
+func (v *variant) scoreByChecks(trial *result.Trial) {
+	if !v.suite.Scripted || len(trial.Checks) == 0 || v.scored(trial) {
+		return
+	}
+	passed := 0.0
+	for _, check := range trial.Checks {
+		if check.Passed {
+			passed++
+		}
+	}
+	if trial.Values == nil {
+		trial.Values = map[result.Metric]float64{}
+	}
+	trial.Values[v.suite.Score] = passed / float64(len(trial.Checks))
+}
+
+// appliesTo reports whether a scripted case applied in any of that side's trials.
+func (c *cell) appliesTo(side result.Side) bool { return slices.ContainsFunc(c.trials[side], c.scored) }
+
+func (c *cell) appliesToNeither() bool {
+	return c.suite.Scripted && len(c.usable) > 0 && !c.appliesTo(result.Base) && !c.appliesTo(result.Head)
+}
+
+// checksOf gives a scripted trial's own checks, and the judge's.
+func (c *cell) checksOf(trial *result.Trial) []result.Check {
+	checks := []result.Check{{Name: result.CheckFinishes, Passed: trial.Error == "", Detail: trial.Error}}
+	if trial.Error == "" && len(trial.Checks) == 0 {
+		return append(checks, result.Check{Name: result.CheckScore, Passed: trial.Values[c.suite.Score] == 1})
+	}
+	return append(checks, trial.Checks...)
+}
+
+// tallyPairs counts each check over the pairs up to that repetition. A check that only one
+// side made did not fail on the other, unless that side crashed.
+func (c *cell) tallyPairs(lastRep int) tallies {
+	var all tallies
+	for _, pair := range c.usable {
+		if pair.Rep > lastRep || !c.scored(pair.Base) {
+			continue // a case that is new on head fails nothing
+		}
+		worked := pair.Base.Error == "" && pair.Base.Values[c.suite.Score] > 0
+		all.count(result.Base, result.Check{Name: result.CheckApplies, Passed: true})
+		all.count(result.Head, result.Check{
+			Name: result.CheckApplies, Passed: c.scored(pair.Head) || !worked,
+			Detail: flagMessage(pair.Head.Flags, result.NotApplicable),
+		})
+		if !c.scored(pair.Head) {
+			continue
+		}
+		for _, side := range bothSides {
+			own := c.checksOf(pair.Trial(side))
+			for _, check := range own {
+				all.count(side, check)
+			}
+			for _, check := range c.checksOf(pair.Trial(side.Other())) {
+				if !slices.ContainsFunc(own, named(check.Name)) {
+					all.count(side, result.Check{Name: check.Name, Passed: pair.Trial(side).Error == ""})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// test gives the status that the tally leans to, and its p-value.
+func (t checkTally) test() (result.Status, float64) {
+	pValue := stats.FisherTest(t.BaseFailures, t.baseTrials, t.HeadFailures, t.headTrials) / 2
+	switch gap := t.HeadFailures*t.baseTrials - t.BaseFailures*t.headTrials; {
+	case gap > 0:
+		return result.Worse, pValue
+	case gap < 0:
+		return result.Better, pValue
+	default:
+		return result.Same, 1
+	}
+}
+
+// decide gives each check its status. It reports whether one may yet be decided by more pairs.
+func (l tallies) decide(futility float64) (open bool) {
+	for i, t := range l {
+		status, pValue := t.test()
+		switch {
+		case pValue <= checkAlpha:
+			l[i].Status = status
+		case status != result.Same && pValue <= futility:
+			l[i].Status, open = result.Unknown, true
+		case t.alwaysFails():
+			l[i].Status = result.Same
+		default:
+			l[i].Status = result.Unconfirmed
+		}
+	}
+	return open
+}
+
+func (l tallies) has(status result.Status) bool {
+	return slices.ContainsFunc(l, func(t checkTally) bool { return t.Status == status })
+}
+
+// assessScripted wants a scripted case's first pair, and more only for as long as its sides differ.
+func (c *cell) assessScripted() {
+	costsDiffer := false
+	for _, spec := range c.metrics {
+		if !spec.Decides {
+			continue
+		}
+		f := &finding{cell: c, sample: sampleOf(c.usable, spec)}
+		c.findings = append(c.findings, f)
+		if !spec.isScore() {
+			costsDiffer = f.decideScriptedCost() || costsDiffer
+		}
+	}
+	c.wanted = c.missing(result.Screen, 0, c.Reps)
+	if len(c.wanted) > 0 {
+		return
+	}
+	upTo := func(pairs int) []job { return c.missing(result.Repeat, c.Reps, max(0, pairs-c.Reps)) }
+	checks := c.tallyPairs(c.Reps)
+	open := checks.decide(1)
+	for i, look := range scriptedLooks {
+		// Results that differ get a second pair, from which to learn what is volatile.
+		learning := i == 0 && c.resultsDiffer()
+		if !open && !learning && !(costsDiffer && look.pairs <= exactPairs) || checks.has(result.Worse) {
+			break
+		}
+		if c.wanted = upTo(look.pairs); len(c.wanted) > 0 {
+			break
+		}
+		checks = c.tallyPairs(max(c.Reps, look.pairs))
+		open = checks.decide(look.futility)
+	}
+	c.checks = checks
+	score := c.findingFor(c.suite.Score)
+	switch {
+	case checks.has(result.Worse):
+		score.status = result.Worse
+	case open:
+		score.leaveUnknown("differed, but the run ended after %s", counted(len(c.usable), "pair"))
+	case checks.has(result.Better):
+		score.status = result.Better
+	}
+}
+
+// decideScriptedCost judges an exact metric other than the score. It reports whether the sides differ on every pair.
+func (f *finding) decideScriptedCost() bool {
+	f.exact = f.sample.repeats() && f.sample.fair().size() == f.sample.size()
+	if f.sample.size() != 1 {
+		f.decideIfExact()
+		return f.status != ""
+	}
+	if moved, ok := f.sample.movement(); ok && moved.way != flat {
+		f.leaveUnknown("differed on 1 pair, of the %d needed", exactPairs)
+	}
+	return f.status != ""
+}
+
+// assessScriptedLabels judges a scripted case from two labels, which cannot be asked for more.
+// A check is broken or mended when it is so in every one of at least 3 trials a side.
+func (c *cell) assessScriptedLabels() {
+	score := &finding{cell: c, sample: sample{spec: c.scoreMetric()}}
+	c.findings = append(c.findings, score)
+	checks := c.tallyPairs(len(c.usable))
+	checks.decide(0)
+	for i, t := range checks {
+		status, _ := t.test()
+		split := max(t.BaseFailures, t.HeadFailures) == t.headTrials && min(t.BaseFailures, t.HeadFailures) == 0
+		if split && t.headTrials >= minReps {
+			checks[i].Status = status
+		} else if split && len(c.usable) < minReps {
+			score.leaveUnknown("differed on %s, of the %d needed", counted(len(c.usable), "trial"), minReps)
+		}
+	}
+	c.checks = checks
+	if checks.has(result.Worse) {
+		score.status = result.Worse
+	} else if checks.has(result.Better) {
+		score.status = result.Better
+	}
+}
+
+func (v *variant) scoreMetric() metric {
+	return v.metrics[slices.IndexFunc(v.metrics, metric.isScore)]
+}
+
+// resultsDiffer reports whether a call was answered differently in the latest pair, where the case applies to both sides.
+func (c *cell) resultsDiffer() bool {
+	if len(c.usable) == 0 {
+		return false
+	}
+	last := c.usable[len(c.usable)-1]
+	return last.Difference != nil && c.scored(last.Base) && c.scored(last.Head)
+}
+
+// compareScripted gives a scripted case's score the status that its checks have earned.
+func (c *cell) compareScripted(comparison result.Comparison) result.Comparison {
+	spec := c.scoreMetric()
+	if comparison.Base != nil && comparison.Head != nil {
+		comparison.Exact = stats.Identical(c.values(result.Base, spec)) && stats.Identical(c.values(result.Head, spec))
+		setChange(&comparison, changeBetween(spec, *comparison.Base, *comparison.Head))
+		if comparison.Exact {
+			comparison.Status = result.Same // unless a check says otherwise
+		}
+	} else if len(c.usable) > 0 {
+		comparison.Note = "does not apply to " + c.sidesLacking()
+	}
+	if f := c.findingFor(spec.Name); f != nil && f.status != "" {
+		comparison.Status, comparison.Note = f.status, cmp.Or(f.note, comparison.Note)
+	}
+	return comparison
+}
+
+func (c *cell) sidesLacking() string {
+	switch {
+	case c.appliesTo(result.Base):
+		return "head"
+	case c.appliesTo(result.Head):
+		return "base"
+	default:
+		return "either side"
+	}
+}
+
+func (c *cell) flagScripted(flags *flagList, row *result.Cell) {
+	status := row.Metrics[c.suite.Score].Status
+	switch {
+	case len(c.usable) == 0:
+	case c.appliesToNeither():
+		reason := flagMessage(c.usable[0].Head.Flags, result.NotApplicable)
+		flags.addDetailed(result.NotApplicable, "does not apply to either side", reason)
+	case !c.appliesTo(result.Base):
+		head := c.usable[0].Head
+		failed := slices.DeleteFunc(c.checksOf(head), func(check result.Check) bool { return check.Passed })
+		detail := ""
+		if len(failed) > 0 && c.scored(head) {
+			detail = fmt.Sprintf("%s fails%s", failed[0].Name, prefixed(": ", failed[0].Detail))
+		}
+		flags.addDetailed(result.NewCase, "applies only to head", detail)
+	case status == result.Same && c.resultsDiffer() && !tallies(c.checks).varies():
+		flags.add(result.Changed, "a result differs, and no check broke")
+	}
+}
+
+// varies reports whether a check failed in some trials and not in others.
+func (l tallies) varies() bool {
+	return slices.ContainsFunc(l, func(t checkTally) bool { return t.BaseFailures+t.HeadFailures > 0 && !t.alwaysFails() })
+}
