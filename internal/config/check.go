@@ -42,8 +42,9 @@ func (c *checker) placeOf(at string) place {
 }
 
 func (c *checker) checkConfig() {
-	if c.cfg.Readtool == nil && c.cfg.Hook == nil {
-		c.found.add(fileStart, "the config has no suite; add readtool (with mcp or agent) or hook (with command or hooks_json)")
+	if c.cfg.Readtool == nil && c.cfg.Toolcheck == nil && c.cfg.Hook == nil {
+		c.found.add(fileStart,
+			"the config has no suite; add readtool or toolcheck (with mcp or agent) or hook (with command or hooks_json)")
 	}
 	for i, glob := range c.cfg.Paths {
 		c.checkChangeGlob(indexed("paths", i), glob)
@@ -55,6 +56,9 @@ func (c *checker) checkConfig() {
 	}
 	if c.cfg.Readtool != nil {
 		c.checkReadtool(c.cfg.Readtool)
+	}
+	if c.cfg.Toolcheck != nil {
+		c.checkToolcheck(c.cfg.Toolcheck)
 	}
 	if c.cfg.Hook != nil {
 		c.checkHook(c.cfg.Hook)
@@ -133,6 +137,9 @@ func (c *checker) checkBase(base *Overrides) {
 	}
 	if base.Readtool != nil {
 		c.checkBaseReadtool(base.Readtool)
+	}
+	if base.Toolcheck != nil {
+		c.checkBaseToolcheck(base.Toolcheck)
 	}
 	if base.Hook != nil {
 		c.checkBaseHook(base.Hook)

@@ -19,6 +19,9 @@ var (
 	})
 )
 
+// portVariable is provided to a server that has a url. Elsewhere the name is the user's to set.
+const portVariable = "PORT"
+
 var (
 	namePattern       = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	assignmentPattern = regexp.MustCompile(`^\s*[A-Za-z_]\w*=`)
@@ -86,6 +89,8 @@ func (c *checker) checkText(at, text string, names scope) {
 
 func explainUnknown(name string, names scope, remedy string) string {
 	switch {
+	case name == portVariable:
+		return "which is set only beside a url, " + urlExample + "; for a port of your own, " + remedy
 	case slices.Contains(agentVariables, name):
 		return "which is set only for readtool.agent"
 	case slices.Contains(hookVariables, name):

@@ -49,6 +49,12 @@ func (c *checker) checkReadtoolSubject(section string, written, effective *Readt
 		provided = agentVariables
 	}
 	scope := c.scope(provided)
+	if effective.URL != "" {
+		scope = append(scope, portVariable)
+	}
+	if written.URL != "" {
+		c.checkServerURL(section+".url", written.URL, effective)
+	}
 	c.checkEnv(section, written.Env, scope)
 	c.checkCommand(section+".mcp", written.MCP, scope.with(effective.Env))
 	c.checkCommand(section+".agent", written.Agent, scope.with(effective.Env))
@@ -72,13 +78,17 @@ func (c *checker) checkTask(at string, task Task) {
 	if reflect.ValueOf(task.Expect).IsZero() {
 		c.failKey(at+".expect", "needs contains, matches or not_matches; without one, any reply would pass")
 	}
-	for i, text := range task.Expect.Contains {
+	c.checkTextConditions(at+".expect", task.Expect.Contains, task.Expect.Matches, task.Expect.NotMatches)
+}
+
+func (c *checker) checkTextConditions(at string, contains, matches, notMatches []string) {
+	for i, text := range contains {
 		if strings.TrimSpace(text) == "" {
-			c.fail(indexed(at+".expect.contains", i), "is empty, which every reply contains")
+			c.fail(indexed(at+".contains", i), "is empty, which every reply contains")
 		}
 	}
-	c.checkRegexps(at+".expect.matches", task.Expect.Matches)
-	c.checkRegexps(at+".expect.not_matches", task.Expect.NotMatches)
+	c.checkRegexps(at+".matches", matches)
+	c.checkRegexps(at+".not_matches", notMatches)
 }
 
 func (c *checker) checkID(owner, id string, pattern *regexp.Regexp, builtIn []string) {

@@ -18,8 +18,11 @@ type Config struct {
 	Providers map[string]Provider `yaml:"providers" doc:"Model providers, beside openrouter, openai, anthropic and ollama."`
 	Budget    Budget              `yaml:"budget" doc:"Limits that stop a run at a pair boundary."`
 	Readtool  *Readtool           `yaml:"readtool" doc:"Agent tasks on hostile files."`
+	Toolcheck *Toolcheck          `yaml:"toolcheck" doc:"Scripted checks of tools. It runs by default on readtool's subject."`
 	Hook      *Hook               `yaml:"hook" doc:"Hook events written to a SQLite store."`
 	Base      *Overrides          `yaml:"base" doc:"Another build, commands or SQL for the base side."`
+
+	Roles map[string]map[string]string `yaml:"roles" doc:"Which tool and arguments play a role, where the schemas do not tell."`
 }
 
 // Budget limits a run. Zero means no limit.
@@ -31,7 +34,8 @@ type Budget struct {
 
 // Overrides replaces parts of the config on the base side.
 type Overrides struct {
-	Build    *string          `yaml:"build" doc:"The base side's build command."`
-	Readtool *ReadtoolSubject `yaml:"readtool" doc:"How to start the base side's server or agent."`
-	Hook     *HookSubject     `yaml:"hook" doc:"How to run the base side's hook and read its store."`
+	Build     *string          `yaml:"build" doc:"The base side's build command."`
+	Readtool  *ReadtoolSubject `yaml:"readtool" doc:"How to start the base side's server or agent."`
+	Toolcheck *ReadtoolSubject `yaml:"toolcheck" doc:"The same for toolcheck, where it differs from readtool."`
+	Hook      *HookSubject     `yaml:"hook" doc:"How to run the base side's hook and read its store."`
 }

@@ -42,14 +42,18 @@ func (d *decoder) decode(n *node, target reflect.Value, path string, tag reflect
 
 func (d *decoder) decodeStruct(n *node, target reflect.Value, path string) {
 	fields := fieldsOf(target.Type())
+	lone := slices.IndexFunc(fields, field.isLone)
+	if n.kind == scalarKind && lone >= 0 {
+		setDefaults(target)
+		d.decode(n, target.FieldByIndex(fields[lone].index), path, fields[lone].tag)
+		return
+	}
 	if n.kind != mappingKind && n.kind != nullKind {
 		d.found.add(n.at, "%s is %s; it must be a mapping (key: value) with keys among: %s",
 			cmp.Or(path, "the config"), n.describe(), strings.Join(keysOf(target.Type()), ", "))
 		return
 	}
-	for _, each := range fields {
-		target.FieldByIndex(each.index).Set(each.defaultValue())
-	}
+	setDefaults(target)
 	for _, each := range n.entries {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == each.key.text })
 		if i < 0 {
@@ -62,6 +66,12 @@ func (d *decoder) decodeStruct(n *node, target reflect.Value, path string) {
 			d.places[child] = place{each.key.at, each.value.at}
 			d.decode(each.value, target.FieldByIndex(f.index), child, f.tag)
 		}
+	}
+}
+
+func setDefaults(section reflect.Value) {
+	for _, each := range fieldsOf(section.Type()) {
+		section.FieldByIndex(each.index).Set(each.defaultValue())
 	}
 }
 

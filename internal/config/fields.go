@@ -13,12 +13,15 @@ import (
 //	default   the value when the key is absent
 //	enum      the valid choices, comma-separated
 //	min, max  the range of a number or duration, or of each one in a list
+//	lone      marks the key that a text stands for, when it is written in place of the mapping
 type field struct {
 	key   string
 	index []int
 	typ   reflect.Type
 	tag   reflect.StructTag
 }
+
+func (f field) isLone() bool { return f.tag.Get("lone") != "" }
 
 var durationType = reflect.TypeFor[time.Duration]()
 

@@ -110,11 +110,17 @@ func (c *Config) spellOutHome() {
 	if c.Readtool != nil {
 		spellOutEnv(c.Readtool.Env)
 	}
+	if c.Toolcheck != nil {
+		spellOutEnv(c.Toolcheck.Env)
+	}
 	if c.Hook != nil {
 		c.Hook.spellOutHome()
 	}
 	if c.Base != nil && c.Base.Readtool != nil {
 		spellOutEnv(c.Base.Readtool.Env)
+	}
+	if c.Base != nil && c.Base.Toolcheck != nil {
+		spellOutEnv(c.Base.Toolcheck.Env)
 	}
 	if c.Base != nil && c.Base.Hook != nil {
 		c.Base.Hook.spellOutHome()

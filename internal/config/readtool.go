@@ -17,12 +17,25 @@ type Readtool struct {
 	Tasks       []Task        `yaml:"tasks" doc:"Your own tasks, beside the built-in ones."`
 }
 
-// ReadtoolSubject is the part of Readtool that may differ between the sides.
+// ReadtoolSubject is the part of Readtool and Toolcheck that may differ between the sides.
 type ReadtoolSubject struct {
-	MCP   string            `yaml:"mcp" doc:"Command that starts an MCP stdio server."`
+	MCP   string            `yaml:"mcp" doc:"Command that starts an MCP server."`
 	Agent string            `yaml:"agent" doc:"Command that runs an agent on $PROMPT."`
 	Env   map[string]string `yaml:"env" doc:"Variables for the subject."`
 	Files map[string]string `yaml:"files" doc:"Path: text, written before each trial."`
+	URL   string            `yaml:"url" doc:"Where mcp serves Streamable HTTP, such as http://127.0.0.1:$PORT/mcp. Default: stdio."`
+
+	ToolResults string `yaml:"tool_results" enum:"structured,text" doc:"The part that is read of a result with both. Default: structured."`
+}
+
+func (s *ReadtoolSubject) hasCommand() bool { return s.MCP != "" || s.Agent != "" }
+
+// override lays top over the subject. A command replaces the other command, and the address that went with it.
+func (s *ReadtoolSubject) override(top *ReadtoolSubject) {
+	if top.hasCommand() {
+		s.MCP, s.Agent, s.URL = "", "", ""
+	}
+	overlay(s, top)
 }
 
 // Task is a task of the user's own.

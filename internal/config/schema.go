@@ -58,6 +58,9 @@ func structSchema(t reflect.Type) *jsonschema.Schema {
 		property := schemaOf(each.typ, each.tag)
 		property.Description, property.Default = each.tag.Get("doc"), defaultJSON(each.defaultNode())
 		schema.Properties[each.key] = property
+		if each.isLone() {
+			schema.Types = append([]string{"object"}, property.Types...)
+		}
 	}
 	return schema
 }

@@ -56,10 +56,11 @@ func (c *Config) ForSide(side result.Side) *Config {
 		clone.Build = *base.Build
 	}
 	if base.Readtool != nil && clone.Readtool != nil {
-		if base.Readtool.MCP != "" || base.Readtool.Agent != "" {
-			clone.Readtool.MCP, clone.Readtool.Agent = "", ""
-		}
-		overlay(&clone.Readtool.ReadtoolSubject, base.Readtool)
+		clone.Readtool.override(base.Readtool)
+	}
+	if base.Toolcheck != nil {
+		clone.Toolcheck = clone.EffectiveToolcheck()
+		clone.Toolcheck.override(base.Toolcheck)
 	}
 	if base.Hook != nil && clone.Hook != nil {
 		if base.Hook.Command != "" || base.Hook.HooksJSON != "" {
@@ -93,7 +94,14 @@ var revPattern = regexp.MustCompile(`\$\{?REV\b`)
 func (c *Config) RevUnused() bool {
 	// A `base:` that starts another program makes the sides differ without $REV.
 	head, base := c.ForSide(result.Head), c.ForSide(result.Base)
-	if r := head.Readtool; r != nil && reflect.DeepEqual(r, base.Readtool) && !namesRev(r.MCP+" "+r.Agent, r.Env, r.Files) {
+	isOneProgram := func(head, base ReadtoolSubject) bool {
+		return reflect.DeepEqual(head, base) && !namesRev(head.MCP+" "+head.Agent, head.Env, head.Files)
+	}
+	if head.Readtool != nil && isOneProgram(head.Readtool.ReadtoolSubject, base.Readtool.ReadtoolSubject) {
+		return true
+	}
+	if c.Toolcheck != nil && c.runsToolcheck() &&
+		isOneProgram(head.EffectiveToolcheck().ReadtoolSubject, base.EffectiveToolcheck().ReadtoolSubject) {
 		return true
 	}
 	// A hooks file is read from each side's checkout.

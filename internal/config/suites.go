@@ -16,14 +16,30 @@ func (c *Config) section(suite string) reflect.Value {
 	return reflect.ValueOf(c).Elem().FieldByIndex(fields[at].index)
 }
 
-// HasSuite reports whether the suite is configured.
-func (c *Config) HasSuite(suite string) bool { return !c.section(suite).IsNil() }
+// HasSuite reports whether the suite is configured, or runs by default.
+func (c *Config) HasSuite(suite string) bool {
+	if suite == toolcheckKey {
+		return c.runsToolcheck()
+	}
+	return !c.section(suite).IsNil()
+}
 
-// DropSuite removes the suite's section.
-func (c *Config) DropSuite(suite string) { c.section(suite).SetZero() }
+// DropSuites removes the suites' sections. Toolcheck keeps the subject that it shares with readtool.
+// It needs no section, so HasSuite may still report it afterwards.
+func (c *Config) DropSuites(suites []string) {
+	if slices.Contains(suites, readtoolKey) && !slices.Contains(suites, toolcheckKey) && c.runsToolcheck() {
+		c.spellOutToolcheck()
+	}
+	for _, suite := range suites {
+		c.section(suite).SetZero()
+	}
+}
 
-// AddEnv lays variables over the env of a suite that is configured.
+// AddEnv lays variables over the env of a suite that the config has.
 func (c *Config) AddEnv(suite string, added map[string]string) {
+	if suite == toolcheckKey {
+		c.Toolcheck = c.EffectiveToolcheck()
+	}
 	env := c.section(suite).Elem().FieldByName("Env").Addr().Interface().(*map[string]string)
 	if *env == nil {
 		*env = map[string]string{}
@@ -41,5 +57,8 @@ func (c *Config) Models() []string {
 
 // NamesWorkspaces reports whether any case takes its files from the repository.
 func (c *Config) NamesWorkspaces() bool {
-	return c.Readtool != nil && slices.ContainsFunc(c.Readtool.Tasks, func(t Task) bool { return t.Workspace != "" })
+	inTask := func(t Task) bool { return t.Workspace != "" }
+	inScript := func(s Script) bool { return s.Workspace != "" }
+	return c.Readtool != nil && slices.ContainsFunc(c.Readtool.Tasks, inTask) ||
+		c.Toolcheck != nil && slices.ContainsFunc(c.Toolcheck.Scripts, inScript)
 }

@@ -26,6 +26,7 @@ type Plan struct {
 	Provider string
 	Parallel int // model-bound pairs at once
 
+	suites   []suite.Definition // those that the config has and the selection keeps
 	settings []setting
 }
 
@@ -81,7 +82,7 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 	}
 	switch count := len(p.Run.Cells); {
 	case count == 0:
-		return errors.New("there is nothing to measure: every event is skipped")
+		return errors.New("there is nothing to measure: every case is skipped")
 	case shards > min(count, result.MaxShards):
 		return fmt.Errorf("%d shards are too many: the limit is %d, and there are %d cells", shards, result.MaxShards, count)
 	}
@@ -98,11 +99,16 @@ func (p *Plan) keepSuites(names []string) error {
 			return fmt.Errorf("the config has no %s suite", name)
 		}
 	}
-	for _, name := range SuiteNames() {
-		if len(names) > 0 && !slices.Contains(names, name) {
-			p.Config.DropSuite(name)
+	var dropped []string
+	for _, definition := range registered {
+		name := definition.Name()
+		if p.Config.HasSuite(name) && (len(names) == 0 || slices.Contains(names, name)) {
+			p.suites = append(p.suites, definition)
+		} else if len(names) > 0 {
+			dropped = append(dropped, name)
 		}
 	}
+	p.Config.DropSuites(dropped)
 	return nil
 }
 
@@ -110,10 +116,7 @@ func (p *Plan) keepSuites(names []string) error {
 func (p *Plan) planSuites(selection suite.Selection) (cells []result.PlannedCell, err error) {
 	patterns := selection.Tasks
 	var cases []string
-	for _, definition := range registered {
-		if !p.Config.HasSuite(definition.Name()) {
-			continue
-		}
+	for _, definition := range p.suites {
 		part, err := definition.Plan(p.Config, selection)
 		if err != nil {
 			return nil, err
@@ -131,7 +134,7 @@ func (p *Plan) planSuites(selection suite.Selection) (cells []result.PlannedCell
 	}
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(cases, func(name string) bool { return matches(pattern, name) }) {
-			return nil, fmt.Errorf("unknown task %q; choose from %s", pattern, strings.Join(lists.Unique(cases), ", "))
+			return nil, fmt.Errorf("unknown task %q; %s", pattern, suite.AdviseCase(pattern, lists.Unique(cases)))
 		}
 	}
 	return cells, nil
