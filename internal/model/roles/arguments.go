@@ -1,0 +1,146 @@
+package roles
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// firstPage is how many lines a plain read asks for, where a range is required.
+const firstPage = 1000
+
+// Values gives parts their values.
+type Values map[Part]any
+
+// Arguments returns the JSON for a call. A part that the tool does not take is left out. Each of items is one
+// entry of a list, such as one of several edits. Required arguments with no value get a harmless one.
+func (t *Tool) Arguments(values Values, items ...Values) string {
+	root := map[string]any{}
+	for _, mode := range t.modes {
+		mode.put(root, 0, mode.value)
+	}
+	t.putAll(root, 0, t.defaults())
+	t.putAll(root, 0, values)
+	for index, item := range items {
+		t.putAll(root, index, item)
+	}
+	fillRequired(t.offer.input, root)
+
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(root) // only texts, numbers, flags and decoded JSON
+	return strings.TrimSpace(encoded.String())
+}
+
+// defaults gives the required parts that have an obvious value.
+func (t *Tool) defaults() Values {
+	values := Values{Start: t.Lines.Origin, Count: firstPage, End: t.Lines.Origin + firstPage - 1, Range: []int{1, firstPage}}
+	for part := range values {
+		if !t.parts[part].required {
+			delete(values, part)
+		}
+	}
+	return values
+}
+
+// putAll goes in the order of the role's parts, so that two which share an argument always end the same way.
+func (t *Tool) putAll(root map[string]any, index int, values Values) {
+	for _, w := range slices.Backward(partsOf[t.Role].parts) {
+		value, given := values[w.part]
+		if !given || !t.Has(w.part) {
+			continue
+		}
+		a := t.parts[w.part]
+		if choice := w.enumValue(a); choice != "" {
+			if value != true {
+				continue
+			}
+			value = choice
+		}
+		a.put(root, index, value)
+	}
+}
+
+// put sets the argument, making the objects and lists around it. Index is its place in the innermost list.
+func (a argument) put(object map[string]any, index int, value any) {
+	_, isText := value.(string)
+	wraps := isText && a.is("array") && (!a.is("string") || index > 0)
+	innermost := -1
+	for level, s := range a.steps {
+		if s.inList && !wraps {
+			innermost = level
+		}
+	}
+	for level, s := range a.steps[:len(a.steps)-1] {
+		at := 0
+		if level == innermost {
+			at = index
+		}
+		object = s.enter(object, at)
+	}
+	if wraps {
+		list, _ := object[a.name()].([]any)
+		value = append(list[:min(len(list), index)], value)
+	}
+	object[a.name()] = value
+}
+
+// enter returns the object at this step, and makes it if it is new.
+func (s step) enter(object map[string]any, index int) map[string]any {
+	if !s.inList {
+		if object[s.name] == nil {
+			object[s.name] = map[string]any{}
+		}
+		return object[s.name].(map[string]any)
+	}
+	list, _ := object[s.name].([]any)
+	for len(list) <= index {
+		list = append(list, map[string]any{})
+	}
+	object[s.name] = list
+	return list[index].(map[string]any)
+}
+
+func fillRequired(s schema, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, name := range s.Required {
+			if _, given := value[name]; !given {
+				value[name] = harmlessValue(s.Properties[name])
+			}
+		}
+		for name, inner := range value {
+			fillRequired(s.Properties[name], inner)
+		}
+	case []any:
+		for _, item := range value {
+			if s.Items != nil {
+				fillRequired(*s.Items, item)
+			}
+		}
+	}
+}
+
+// harmlessValue fills a required argument that the caller has no use for.
+func harmlessValue(s schema) any {
+	const roomyNumber = 200
+	isNull := func(option schema) bool { return option.is("null") }
+	switch {
+	case s.Default != nil:
+		return s.Default
+	case len(s.Enum) > 0:
+		return s.Enum[0]
+	case isNull(s) || slices.ContainsFunc(s.AnyOf, isNull):
+		return nil
+	case s.is("string") || s.Type == nil:
+		return ""
+	case s.is("boolean"):
+		return false
+	case s.is("array"):
+		return []any{}
+	case s.is("object"):
+		return map[string]any{}
+	}
+	return roomyNumber
+}

@@ -1,0 +1,42 @@
+package roles
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Describe gives a line for each role that has a tool, in the form that the config's `roles` takes.
+func (s *Set) Describe() []string {
+	var lines []string
+	for _, role := range All() {
+		tool := s.Tool(role)
+		if tool == nil {
+			continue
+		}
+		line := fmt.Sprintf("%s: %s", role, tool.asOverride())
+		for _, other := range s.Others(role) {
+			line += "; also " + other.Name
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (t *Tool) asOverride() string {
+	keys := []string{toolKey + ": " + strings.TrimSpace(t.Name+" "+t.offer.operation)}
+	for _, w := range partsOf[t.Role].parts {
+		if t.Has(w.part) {
+			keys = append(keys, fmt.Sprintf("%s: %s", w.part, t.parts[w.part].fullName()))
+		}
+	}
+	return "{" + strings.Join(keys, ", ") + "}"
+}
+
+// Modes lists the arguments that are sent with every call, each as "name=value".
+func (t *Tool) Modes() []string {
+	var modes []string
+	for _, mode := range t.modes {
+		modes = append(modes, fmt.Sprintf("%s=%v", mode.fullName(), mode.value))
+	}
+	return modes
+}
