@@ -8,7 +8,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // File is a plugin's hooks.json, or a settings file with a "hooks" key.
@@ -39,7 +42,7 @@ func Parse(name string, data []byte) (*File, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	file := new(File)
 	if err := json.Unmarshal(data, file); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", name, errorLine(data, err), err)
+		return nil, fmt.Errorf("%s:%d: %w", name, errorLine(data, err), reword(err))
 	}
 	if file.Hooks == nil {
 		return nil, fmt.Errorf(`%s has no "hooks" object`, name)
@@ -52,6 +55,29 @@ func Parse(name string, data []byte) (*File, error) {
 		}
 	}
 	return file, nil
+}
+
+// wanted says how a value of each kind is written.
+var wanted = map[reflect.Kind]string{
+	reflect.Float64: "a number, with no quotes",
+	reflect.Bool:    "true or false, with no quotes",
+	reflect.String:  "text, in quotes",
+	reflect.Slice:   "a list, in [ ]",
+	reflect.Map:     "an object, in { }",
+	reflect.Struct:  "an object, in { }",
+}
+
+// reword puts a value of the wrong type in the file's terms, where the decoder names Go's types.
+func reword(err error) error {
+	mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	name := "the file"
+	if mistyped.Field != "" {
+		name = strconv.Quote(mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:])
+	}
+	return fmt.Errorf("%s has a JSON %s where the harness wants %s", name, mistyped.Value, wanted[mistyped.Type.Kind()])
 }
 
 func errorLine(data []byte, err error) int {

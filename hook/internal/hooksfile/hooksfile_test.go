@@ -60,6 +60,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		`{"hooks": {"PostToolUse": [{"matcher": "(", "hooks": []}]}}`: "PostToolUse matcher",
 
 		`{"hooks": {"Stop": [{"hooks": [{"type": "Command", "command": "x"}]}]}}`: `Stop: a hook with a "command" has the type "Command"`,
+		`{"hooks": {"Stop": [{"hooks": [{"timeout": "30"}]}]}}`:                   `hooks.json:1: "timeout" has a JSON string where the harness wants a number, with no quotes`,
+		`{"hooks": {"Stop": [{"hooks": [{"async": "true"}]}]}}`:                   `"async" has a JSON string where the harness wants true or false`,
 	} {
 		file, err := hooksfile.Parse("hooks.json", []byte(text))
 		if err == nil {

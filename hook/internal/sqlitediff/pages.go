@@ -22,8 +22,9 @@ const (
 	pageSizeAt      = 16
 	writeVersionAt  = 18
 	usesLog         = 2
+	pageCountAt     = 28
 	firstTrunkAt    = 32
-	schemaCookieAt  = 40
+	schemaCookieEnd = 44 // the free list's length and the schema's cookie follow the first trunk
 	logHeaderSize   = 32
 	frameHeaderSize = 24
 
@@ -36,7 +37,8 @@ const (
 // manyRows is where looking rows up one by one stops being cheaper than a scan.
 const manyRows = 5000
 
-// touchedRows holds every rowid, of any table, whose row may be new or updated. It may hold others too.
+// touchedRows holds every rowid, of any table, whose row may be new, updated or gone. It may hold others too.
+// Rows that are gone count, since one that is replaced by its equal under another rowid is not new.
 type touchedRows struct {
 	any     bool // whether a page differs at all
 	unknown bool // whether rows outside rowids may have changed
@@ -55,6 +57,7 @@ type savedPages struct {
 	file     *os.File
 	pageSize int
 	free     map[uint32]bool // their bytes are stale
+	trunks   map[uint32]bool // the free pages that list the others
 }
 
 func openSavedPages(path string) (*savedPages, error) {
@@ -62,7 +65,7 @@ func openSavedPages(path string) (*savedPages, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &savedPages{file: file, free: map[uint32]bool{}}
+	s := &savedPages{file: file, free: map[uint32]bool{}, trunks: map[uint32]bool{}}
 	if err := s.readLayout(); err != nil {
 		_ = file.Close()
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
@@ -88,7 +91,7 @@ func (s *savedPages) readLayout() error {
 		if _, err := s.file.ReadAt(page, int64(trunk-1)*int64(s.pageSize)); err != nil {
 			return err
 		}
-		s.free[trunk] = true
+		s.free[trunk], s.trunks[trunk] = true, true
 		for i := range min(int(binary.BigEndian.Uint32(page[4:])), s.pageSize/4-2) {
 			s.free[binary.BigEndian.Uint32(page[8+4*i:])] = true
 		}
@@ -153,20 +156,35 @@ func (s *savedPages) note(touched *touchedRows, number uint32, page, old []byte)
 	case len(page) < s.pageSize:
 		touched.unknown = true
 	case number == 1:
-		touched.unknown = old == nil || !bytes.Equal(page[schemaCookieAt:][:4], old[schemaCookieAt:][:4])
+		touched.unknown = old == nil || layoutChanged(page, old)
+	case s.trunks[number]:
+		// A page that is freed keeps its bytes, so only the free list shows that its rows are gone.
+		touched.unknown = true
 	case old != nil && old[0] == overflow:
 		// A long value can be overwritten where it lies, and nothing on this page says whose it is.
 		touched.unknown = true
-	case page[0] == tableLeaf:
-		oldCells := cells(old)
-		for offset, cell := range cells(page) {
-			if !bytes.Equal(cell, oldCells[offset]) {
-				_, afterSize := varint(cell)
-				rowid, _ := varint(afterSize)
-				touched.rowids[rowid] = true
-			}
-		}
+	default:
+		newCells, oldCells := cells(page), cells(old)
+		touched.addDiffering(newCells, oldCells)
+		touched.addDiffering(oldCells, newCells)
 		touched.unknown = len(touched.rowids) > manyRows
+	}
+}
+
+// layoutChanged reports whether the first page shows another schema, another free list or a shorter file.
+func layoutChanged(page, old []byte) bool {
+	shrank := binary.BigEndian.Uint32(page[pageCountAt:]) < binary.BigEndian.Uint32(old[pageCountAt:])
+	return shrank || !bytes.Equal(page[firstTrunkAt:schemaCookieEnd], old[firstTrunkAt:schemaCookieEnd])
+}
+
+// addDiffering adds the rowids of the cells that others lacks.
+func (t *touchedRows) addDiffering(cells, others map[int][]byte) {
+	for offset, cell := range cells {
+		if !bytes.Equal(cell, others[offset]) {
+			_, afterSize := varint(cell)
+			rowid, _ := varint(afterSize)
+			t.rowids[rowid] = true
+		}
 	}
 }
 

@@ -22,7 +22,15 @@ CREATE TABLE tags (name TEXT PRIMARY KEY, note INTEGER) WITHOUT ROWID;
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300)
 INSERT INTO notes (id, body) SELECT 3 * i, printf('%.*c', 5 + (i % 7 = 0) * 1500 + i % 40, 'x') FROM n;
 INSERT INTO tags SELECT 'tag' || id, id FROM notes WHERE id % 5 = 0;
-DELETE FROM notes WHERE id BETWEEN 400 AND 500;`
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT);
+INSERT INTO meta VALUES ('version', '1'), ('owner', 'me');`
+
+// Each workload starts from one of these: with free pages, with none, and with a file that shrinks.
+var testSchemas = []string{
+	testSchema + "DELETE FROM notes WHERE id BETWEEN 400 AND 500",
+	testSchema,
+	"PRAGMA auto_vacuum = full;" + testSchema,
+}
 
 // store is a saved copy, and a live one with a writer that stays open.
 type store struct {
@@ -100,6 +108,12 @@ func randomWrite(random *rand.Rand) string {
 		fmt.Sprintf("UPDATE notes SET body = substr(body, 1, length(body) - 1) || '!' WHERE id = %d", id/21*21),
 		fmt.Sprintf("UPDATE notes SET body = %s, hits = 2 WHERE id BETWEEN %d AND %[2]d + 20", text, id),
 		"PRAGMA wal_checkpoint(TRUNCATE)",
+		"INSERT OR REPLACE INTO meta VALUES ('version', '1')",
+		fmt.Sprintf("DELETE FROM notes WHERE id = %d", id),
+		// Equal text moves to other rowids, and whole pages are freed.
+		fmt.Sprintf("INSERT INTO notes (body) SELECT body FROM notes WHERE id BETWEEN %d AND %d; "+
+			"DELETE FROM notes WHERE id BETWEEN %[1]d AND %[2]d", id, id+size%100),
+		fmt.Sprintf("UPDATE OR IGNORE notes SET id = id + 1 WHERE id = %d", id),
 	}
 	if random.IntN(25) == 0 {
 		writes = []string{"VACUUM", "ALTER TABLE tags RENAME TO t; ALTER TABLE t RENAME TO tags"}
@@ -110,6 +124,7 @@ func randomWrite(random *rand.Rand) string {
 func TestAddedAgreesWithReadingBothFilesWhole(t *testing.T) {
 	queries := []string{
 		"SELECT * FROM notes",
+		"SELECT * FROM meta",
 		"select body from \"notes\" where hits > 0 or id < 30 order by id desc",
 		"SELECT body FROM notes UNION ALL SELECT name FROM tags",
 		"SELECT body, name FROM notes JOIN tags ON note = id",
@@ -119,9 +134,9 @@ func TestAddedAgreesWithReadingBothFilesWhole(t *testing.T) {
 		"SELECT body FROM notes WHERE id IN (SELECT note FROM tags)",
 	}
 	narrowRuns := 0
-	for seed := range uint64(60) {
+	for seed := range uint64(90) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			s, random := newStore(t, testSchema), rand.New(rand.NewPCG(seed, 0))
+			s, random := newStore(t, testSchemas[seed%3]), rand.New(rand.NewPCG(seed, 0))
 			for range 1 + random.IntN(4) {
 				s.exec(randomWrite(random))
 			}
@@ -139,8 +154,8 @@ func TestAddedAgreesWithReadingBothFilesWhole(t *testing.T) {
 			}
 		})
 	}
-	if narrowRuns < 20 || narrowRuns > 55 {
-		t.Errorf("%d of 60 runs took the short way; both ways need testing", narrowRuns)
+	if narrowRuns < 20 || narrowRuns > 80 {
+		t.Errorf("%d of 90 runs took the short way; both ways need testing", narrowRuns)
 	}
 }
 
@@ -149,6 +164,15 @@ func TestARowThatTakesADeletedRowidIsNew(t *testing.T) {
 	s.exec("DELETE FROM notes; INSERT INTO notes (id, body) VALUES (30, 'again')")
 	rows, err := s.compare().Added(t.Context(), "SELECT body FROM notes;")
 	if must(t, err); !slices.Equal(texts(rows), []string{"again"}) {
+		t.Errorf("got %q", texts(rows))
+	}
+}
+
+func TestARowThatIsReplacedByItsEqualIsNotNew(t *testing.T) {
+	s := newStore(t, testSchema)
+	s.exec("INSERT OR REPLACE INTO meta VALUES ('version', '1')")
+	rows, err := s.compare().Added(t.Context(), "")
+	if must(t, err); len(rows) > 0 {
 		t.Errorf("got %q", texts(rows))
 	}
 }
