@@ -35,6 +35,9 @@ type Run struct {
 	Cells      []PlannedCell `json:"cells"` // of every shard
 	Suites     Suites        `json:"suites,omitempty"`
 	Shard      Shard         `json:"shard,omitzero"`
+	// Inputs has a digest of each thing that trials depend on beside the commits and the config,
+	// by a name such as "the workspace evals/shop". A run resumes only if they are unchanged.
+	Inputs map[string]string `json:"inputs,omitempty"`
 	// Filter describes options that narrow or alter the config's plan. It is empty for a full run.
 	Filter  string    `json:"filter,omitempty"`
 	Command string    `json:"command"` // reproduces the run locally

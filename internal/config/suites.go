@@ -55,10 +55,16 @@ func (c *Config) Models() []string {
 	return c.Readtool.Models
 }
 
-// NamesWorkspaces reports whether any case takes its files from the repository.
-func (c *Config) NamesWorkspaces() bool {
-	inTask := func(t Task) bool { return t.Workspace != "" }
-	inScript := func(s Script) bool { return s.Workspace != "" }
-	return c.Readtool != nil && slices.ContainsFunc(c.Readtool.Tasks, inTask) ||
-		c.Toolcheck != nil && slices.ContainsFunc(c.Toolcheck.Scripts, inScript)
+// Workspaces lists the folders of the repository that cases take their files from.
+func (c *Config) Workspaces() []string {
+	var folders []string
+	if c.Readtool != nil {
+		for _, task := range c.Readtool.Tasks {
+			folders = append(folders, task.Workspace)
+		}
+	}
+	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }
+
+// NamesWorkspaces reports whether any case takes its files from the repository.
+func (c *Config) NamesWorkspaces() bool { return len(c.Workspaces()) > 0 }

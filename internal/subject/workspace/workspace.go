@@ -146,7 +146,10 @@ func (n *node) seal(path string) error {
 
 // NewTemp makes a temporary folder whose path holds no symlink.
 func NewTemp() (string, error) {
-	parent, err := filepath.EvalSymlinks(os.TempDir())
+	parent, err := filepath.Abs(os.TempDir()) // subjects run in other folders
+	if err == nil {
+		parent, err = filepath.EvalSymlinks(parent)
+	}
 	if err != nil {
 		return "", err
 	}
