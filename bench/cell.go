@@ -133,7 +133,7 @@ func (c *cell) values(side result.Side, spec metric) []float64 {
 // scored reports whether the trial has a score. An errored one has: it is 0.
 func (v *variant) scored(trial *result.Trial) bool {
 	_, ok := trial.Values[v.suite.Score]
-	return ok || trial.Error != ""
+	return ok || trial.Error != "" && !trial.TimeOnly
 }
 
 // failedChecks returns the checks that failed whenever that side made them, as first seen.

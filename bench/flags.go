@@ -57,13 +57,17 @@ func (c *cell) flags(row *result.Cell) []result.Flag {
 func (c *cell) flagFailures(flags *flagList) {
 	for _, side := range bothSides {
 		var errors []string
+		outcome := "failed"
 		for _, trial := range c.trials[side] {
 			if trial.Error != "" {
 				errors = append(errors, trial.Error)
 			}
+			if trial.Error != "" && !trial.TimeOnly {
+				outcome = "failed and scored 0"
+			}
 		}
 		if len(errors) > 0 {
-			cause := fmt.Sprintf("%d of %d %s trials failed and scored 0", len(errors), len(c.trials[side]), side)
+			cause := fmt.Sprintf("%d of %d %s trials %s", len(errors), len(c.trials[side]), side, outcome)
 			flags.addDetailed(result.Errored, cause, errors[0])
 		}
 	}

@@ -24,10 +24,11 @@ type sample struct {
 	observations []observation
 }
 
-// valueOf applies the rule that an errored trial scores 0.
+// valueOf applies the rule that an errored trial scores 0. A trial that was only timed has no score
+// when it works, so its failures alone would drag the mean down.
 func valueOf(trial *result.Trial, spec metric) (float64, bool) {
 	if trial.Error != "" && spec.isScore() {
-		return 0, true
+		return 0, !trial.TimeOnly
 	}
 	value, ok := trial.Values[spec.Name]
 	return value, ok

@@ -174,6 +174,7 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 			}
 		}
 		j.cell.scoreByChecks(&trials[i])
+		trials[i].TimeOnly = j.timeOnly
 		pair.SetTrial(side, &trials[i])
 	}
 	pair.Difference = j.cell.firstDifference(pair)

@@ -8,6 +8,8 @@ type Trial struct {
 	Error string `json:"-"`
 	// ProviderFault marks an Error that was not the subject's doing: the pair is no evidence.
 	ProviderFault bool `json:"provider_fault,omitempty"`
+	// TimeOnly marks a trial that was run for its duration alone. It has no score, even if it failed.
+	TimeOnly bool `json:"time_only,omitempty"`
 
 	FinalResponse string      `json:"final_response"`
 	Transcript    *Transcript `json:"transcript,omitempty"`

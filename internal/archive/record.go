@@ -38,7 +38,7 @@ func encodeRecord(pair result.Pair, side result.Side, score result.Metric) (json
 		r.Error = &trial.Error
 	}
 	value, scored := trial.Values[score]
-	if trial.Error != "" && !trial.ProviderFault {
+	if trial.Error != "" && !trial.ProviderFault && !trial.TimeOnly {
 		r.Score = new(0.0)
 	} else if scored && trial.Error == "" {
 		r.Score = &value
