@@ -105,7 +105,7 @@ func (c *cell) flagChecks(flags *flagList, row *result.Cell) {
 
 func (c *cell) flagMetric(flags *flagList, spec metric, comparison result.Comparison) {
 	if comparison.Status == result.Unconfirmed && !comparison.WithTotal {
-		flags.add(result.Noise, "%s moved past ±%.0f%% but was not confirmed", spec.Name, 100*result.Band)
+		flags.add(result.Noise, "%s moved past ±%.0f%% but was not confirmed", spec.Name, 100*spec.Threshold())
 	}
 	if f := c.findingFor(spec.Name); f != nil && f.status == result.Unknown {
 		flags.addDetailed(result.Unresolved, string(spec.Name), f.note)

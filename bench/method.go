@@ -97,7 +97,7 @@ func pastBand(spec metric, base, head float64) direction {
 	const rounding = 1e-9
 	distance := math.Abs(head - base)
 	switch {
-	case distance <= result.Band*math.Abs(base)+rounding || distance < spec.Floor-rounding:
+	case distance <= spec.Threshold()*math.Abs(base)+rounding || distance < spec.Floor-rounding:
 		return flat
 	case head > base:
 		return up

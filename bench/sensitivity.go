@@ -37,7 +37,7 @@ func (g group) smallestChange(run result.Run, spec metric, total result.Comparis
 		// The screen must see the case fail at least once, and the sign test needs about a dozen such pairs.
 		return max(1-math.Pow(0.2, 1/reps), 15/float64(lastLook.pairs)), true
 	}
-	smallest := max(result.Band, spec.Floor / *total.Base)
+	smallest := max(spec.Threshold(), spec.Floor / *total.Base)
 	if total.Exact {
 		return smallest, true
 	}

@@ -34,6 +34,10 @@ const (
 	Unseen           FlagCode = "unseen"
 	HeadCrashes      FlagCode = "head_crashes"
 	NothingPasses    FlagCode = "nothing_passes"
+	CallTimedOut     FlagCode = "call_timed_out"
+	CallCrashed      FlagCode = "call_crashed"
+	NoCallWorked     FlagCode = "no_call_worked"
+	PartsChanged     FlagCode = "parts_changed"
 
 	UnsteadyMachine FlagCode = "unsteady_machine"
 	TooFewReps      FlagCode = "too_few_reps"
@@ -99,6 +103,10 @@ var flagSpecs = []FlagSpec{
 	{Changed, OnCell, Warning, "a result differs between the sides, and no check broke"},
 	{NewCase, OnCell, Warning, "the case applies only to head, so it fails nothing"},
 	{NotApplicable, OnCell, Warning, "neither side has the tool or option that the case needs"},
+	{CallTimedOut, OnCell, Warning, "a tool call did not return in time"},
+	{CallCrashed, OnCell, Warning, "the server died during a tool call"},
+	{NoCallWorked, OnCell, Warning, "every tool call or event of a trial failed"},
+	{PartsChanged, OnTotal, Warning, "one side has a part, such as a tool, that the other lacks; it fails nothing"},
 	{HeadCrashes, OnTotal, Warning, "head crashes or times out more often than base"},
 	{StageDrift, OnTotal, Warning, "the hook's stages are over 20% from its write time, so its breakdown is untrustworthy"},
 	{UnsteadyMachine, OnRun, Warning, "the machine's speed varied, so small changes in time may be missed"},

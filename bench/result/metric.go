@@ -48,6 +48,12 @@ type MetricSpec struct {
 	Noise   NoiseKind `json:"noise"`
 	Floor   float64   `json:"floor,omitempty"` // an absolute change below this is no change
 	Decides bool      `json:"decides"`         // whether it can move the verdict
+	// Band widens the relative change within which two values count as the same. 0 stands for the usual one.
+	Band float64 `json:"band,omitempty"`
+	// Overhead says that every case pays the same, so that only the total is judged.
+	Overhead bool `json:"overhead,omitempty"`
+	// PartNoun, such as "tool", names what a trial's Parts split this metric by.
+	PartNoun string `json:"part_noun,omitempty"`
 	// Latency marks the time of a whole trial. The user waits that long whether or not
 	// the subject works, so a rise counts even when the sides scored differently.
 	Latency bool `json:"latency,omitempty"`
@@ -56,6 +62,17 @@ type MetricSpec struct {
 	// Signed allows values below 0.
 	Signed bool `json:"signed,omitempty"`
 }
+
+// CrashRate is the judge's own metric. A total has it when head crashed or timed out more often than base.
+const CrashRate Metric = "crash_rate"
+
+// CrashRateSpec declares CrashRate, which no suite describes.
+func CrashRateSpec() MetricSpec {
+	return MetricSpec{Name: CrashRate, Title: "crashes and timeouts", Unit: Share, Better: Lower, Noise: Sampled, Decides: true}
+}
+
+// Threshold is the relative change within which two values of the metric count as the same.
+func (s MetricSpec) Threshold() float64 { return max(Band, s.Band) }
 
 // HigherIsBetter gives the metric's direction.
 func (s MetricSpec) HigherIsBetter() bool { return s.Better == Higher }

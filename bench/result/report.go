@@ -40,7 +40,9 @@ type Report struct {
 	Format  int     `json:"format"`
 	Verdict Verdict `json:"verdict"`
 	// Reason explains an Inconclusive or Error verdict. Its first line stands alone; a log's tail may follow.
-	Reason      string        `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Doubt says what a Regressed or Mixed run did not see. With nothing worse, it would have been Inconclusive.
+	Doubt       string        `json:"doubt,omitempty"`
 	Base        Revision      `json:"base"`
 	Head        Revision      `json:"head"`
 	Filter      string        `json:"filter,omitempty"`
@@ -102,6 +104,8 @@ type CheckComparison struct {
 	Status       Status `json:"status"`
 	BaseFailures int    `json:"base_failures"`
 	HeadFailures int    `json:"head_failures"`
+	// Choice is the check's. Such a check is Same unless it broke.
+	Choice bool `json:"choice,omitempty"`
 	// Detail says what was seen where it failed: on head, or else on base.
 	Detail string `json:"detail,omitempty"`
 }
@@ -122,4 +126,9 @@ type Comparison struct {
 	WithTotal bool `json:"with_total,omitempty"`
 	// Note explains an Unknown status.
 	Note string `json:"note,omitempty"`
+	// PValue is that of the last test of the change, and Alpha the level that it had to meet.
+	PValue *float64 `json:"p_value,omitempty"`
+	Alpha  *float64 `json:"alpha,omitempty"`
+	// Accepted is set on a change for the worse that someone has said is intended.
+	Accepted *Accepted `json:"accepted,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // SuiteSpec is a suite's description of itself, and all that the judge, the result
@@ -24,6 +25,8 @@ type SuiteSpec struct {
 	// Scripted says that each case is a fixed list of calls with checks, and is planned with one repetition.
 	// A case whose first pair ties is done. A trial with no checks and no score does not apply to its side.
 	Scripted bool `json:"scripted,omitempty"`
+	// ScriptedCases names the scripted cases of a suite that has others too. A final "*" stands for any ending.
+	ScriptedCases []string `json:"scripted_cases,omitempty"`
 
 	// Score names the metric that says whether the subject worked.
 	Score Metric `json:"score_metric"`
@@ -37,6 +40,14 @@ type SuiteSpec struct {
 	Cases map[string]string `json:"cases,omitempty"`
 	// Checks says in a sentence what should hold for each check to pass.
 	Checks map[string]string `json:"checks,omitempty"`
+}
+
+// IsScripted reports whether the case is a scripted one.
+func (s SuiteSpec) IsScripted(name string) bool {
+	return s.Scripted || slices.ContainsFunc(s.ScriptedCases, func(pattern string) bool {
+		prefix, open := strings.CutSuffix(pattern, "*")
+		return name == pattern || open && strings.HasPrefix(name, prefix)
+	})
 }
 
 // UsesModel reports whether the variant's trials are sampled from a provider.
@@ -124,7 +135,7 @@ func (s SuiteSpec) check() error {
 	for _, m := range s.Metrics {
 		var fault string
 		switch {
-		case !storedName.MatchString(string(m.Name)) || seen[m.Name]:
+		case !storedName.MatchString(string(m.Name)) || seen[m.Name] || m.Name == CrashRate:
 			fault = fmt.Sprintf("its name must be unique and match %s", storedName)
 		case !slices.Contains(units, m.Unit):
 			fault = fmt.Sprintf("unit must be one of %v", units)
@@ -132,8 +143,8 @@ func (s SuiteSpec) check() error {
 			fault = "better must be higher or lower"
 		case m.Noise != Exact && m.Noise != Sampled && m.Noise != Timing:
 			fault = "noise must be exact, sampled or timing"
-		case !(m.Floor >= 0):
-			fault = "floor must be 0 or more"
+		case !(m.Floor >= 0) || !(m.Band >= 0):
+			fault = "floor and band must be 0 or more"
 		case m.Latency && (!m.IsTime() || m.HigherIsBetter()):
 			fault = "a latency must have timing noise, and be better when lower"
 		}
@@ -146,7 +157,7 @@ func (s SuiteSpec) check() error {
 	if score.Unit != Share || !score.HigherIsBetter() || !score.Decides || score.IsTime() {
 		return fmt.Errorf("its score, %.40q, must name a metric that is a share, decides, and is better when higher", s.Score)
 	}
-	if s.Scripted && (s.Models || score.Noise != Exact) {
+	if (s.Scripted || len(s.ScriptedCases) > 0) && (s.Models || score.Noise != Exact) {
 		return errors.New("a scripted suite uses no models, and its score is exact")
 	}
 	return nil

@@ -37,6 +37,7 @@ const (
 	InToolDescription DifferenceKind = "tool_description"
 	InToolResult      DifferenceKind = "tool_result"
 	InStoredText      DifferenceKind = "stored_text"
+	InOutput          DifferenceKind = "output"
 )
 
 // Difference is the first thing that the two versions of the subject did differently.

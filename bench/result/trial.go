@@ -20,6 +20,10 @@ type Trial struct {
 	Checks []Check `json:"checks,omitempty"`
 	// Stored is the start of the text that the subject left behind. It explains a change when there is no Transcript.
 	Stored string `json:"stored,omitempty"`
+	// Output is the start of what the subject printed. It explains a change as Stored does.
+	Output string `json:"output,omitempty"`
+	// Parts splits the metric that has a PartNoun, by the name of each part.
+	Parts map[string]float64 `json:"parts,omitempty"`
 	// Stages is the subject's own account of its time, in milliseconds.
 	Stages map[string]float64 `json:"stages,omitempty"`
 
@@ -35,6 +39,11 @@ type Check struct {
 	Detail string `json:"detail,omitempty"` // what was seen when it failed, in plain words
 	// Step indexes the step of the trial's transcript that shows it.
 	Step *int `json:"step,omitempty"`
+	// Optional says that failing on both sides is no gap, so that reports do not list it.
+	Optional bool `json:"optional,omitempty"`
+	// Choice marks a design choice or a guard. Losing it is worse, but gaining it is not better,
+	// lacking it is no gap, and it counts in the score only when it passes.
+	Choice bool `json:"choice,omitempty"`
 }
 
 // Usage is what was spent at providers. The probe spends nothing.
@@ -71,6 +80,7 @@ const (
 	Screen  Phase = "screen"  // every cell
 	Repeat  Phase = "repeat"  // an exact difference, to see that it holds
 	Confirm Phase = "confirm" // fresh pairs for the cells that moved most
+	Retest  Phase = "retest"  // more pairs of a suite in which head has crashed, to see how often it does
 )
 
 // Pair is a base trial and a head trial of one cell, one right after the other.
@@ -111,7 +121,7 @@ func (p Pair) HasProviderFault() bool {
 func (p Pair) DropText() {
 	for _, trial := range []*Trial{p.Base, p.Head} {
 		if trial != nil {
-			trial.Transcript, trial.FinalResponse, trial.Stored = nil, "", ""
+			trial.Transcript, trial.FinalResponse, trial.Stored, trial.Output = nil, "", "", ""
 		}
 	}
 }

@@ -51,6 +51,7 @@ func (c *checker) checkConfig() {
 	}
 	c.checkBuild("build", c.cfg.Build)
 	c.checkKeepEnv()
+	c.checkJudging()
 	for name, provider := range c.cfg.Providers {
 		c.checkProvider(name, provider)
 	}

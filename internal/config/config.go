@@ -23,6 +23,9 @@ type Config struct {
 	Base      *Overrides          `yaml:"base" doc:"Another build, commands or SQL for the base side."`
 
 	Roles map[string]map[string]string `yaml:"roles" doc:"Which tool and arguments play a role, where the schemas do not tell."`
+
+	Volatile   []string          `yaml:"volatile" doc:"Regular expressions for text that differs from run to run, beside what is learnt."`
+	Thresholds map[string]string `yaml:"thresholds" doc:"By metric, a band wider than 3%, such as 10%, or off to only report it."`
 }
 
 // Budget limits a run. Zero means no limit.

@@ -43,10 +43,10 @@ func Make(original *config.Config, selection suite.Selection, shards int) (*Plan
 	return p, nil
 }
 
-// MeasuredHash hashes a config without its budget, so that a run may resume under another.
+// MeasuredHash hashes a config without its budget and its rules for judging, so that a run may resume under others.
 func MeasuredHash(cfg *config.Config) string {
 	measured := cfg.Clone()
-	measured.Budget = config.Budget{}
+	measured.Budget, measured.Volatile, measured.Thresholds = config.Budget{}, nil, nil
 	return measured.Hash()
 }
 
@@ -66,6 +66,9 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 	}
 	cells, err := p.planSuites(selection)
 	if err != nil {
+		return err
+	}
+	if err := p.applyThresholds(); err != nil {
 		return err
 	}
 	if p.settings, err = settingsOf(selection.Grid); err != nil {
