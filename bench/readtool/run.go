@@ -25,24 +25,25 @@ type run struct {
 	suite   *Suite
 	config  *config.Readtool // as this side sees it
 	task    task.Task
-	dirs    *trialDirs
+	dirs    *subject.Folders
 	launch  subject.Launch
+	url     string // of a server that speaks HTTP
 	serving gateway.Trial
 }
 
-func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *trialDirs) *run {
+func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *subject.Folders) *run {
 	checkout := s.setup.Sides[side]
 	cfg := checkout.Config.Readtool
 	r := &run{
 		suite: s, config: cfg, task: chosen, dirs: dirs,
-		launch:  subject.Launch{Checkout: checkout, Vars: dirs.vars(), Env: cfg.Env},
+		launch:  subject.Launch{Checkout: checkout, Vars: dirs.Vars(), Env: cfg.Env},
 		serving: gateway.Trial{Model: model, Prompt: chosen.Prompt, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
 	}
 	r.serving.Upstream = probeUpstream
 	if model != result.Probe {
 		r.serving.Upstream = s.provider
 	}
-	hidden := dirs.vars()
+	hidden := dirs.Vars()
 	hidden["REV"] = checkout.Dir
 	r.launch.Vars["PROMPT"], r.launch.Vars["MODEL"] = chosen.Prompt, model
 	if r.isAgent() {
@@ -96,11 +97,16 @@ func (r *run) perform(ctx context.Context) (gateway.Record, error) {
 // setUp resets the folders and returns the command to start in them.
 func (r *run) setUp() (proc.Command, error) {
 	host := r.suite.setup.Host
-	if err := r.suite.pool.reset(r.dirs, r.task.Workspace); err != nil {
+	err := r.dirs.Reset(r.suite.pool.templates[r.task.Workspace])
+	if err != nil {
 		return proc.Command{}, err
 	}
-	if err := r.dirs.writeFiles(r.config.Files, host.Scope(r.launch)); err != nil {
+	r.url, err = r.launch.OpenPort(r.config.URL)
+	if err != nil {
 		return proc.Command{}, err
+	}
+	if err := r.dirs.WriteFiles(r.config.Files, host.Scope(r.launch)); err != nil {
+		return proc.Command{}, fmt.Errorf("readtool.files: %w", err)
 	}
 	return host.Command(r.launch, cmp.Or(r.config.Agent, r.config.MCP))
 }

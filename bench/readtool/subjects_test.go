@@ -15,12 +15,15 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
 type object = map[string]any
 
 // TestMain lets the test binary stand in as $BOT for a small MCP server and a small agent.
 func TestMain(m *testing.M) {
+	fakemcp.ServeIfAsked()
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == "server":
 		serveMCP()

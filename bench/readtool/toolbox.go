@@ -17,7 +17,6 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/mcpclient"
-	"github.com/benchbot/benchbot/internal/proc"
 )
 
 // toolbox is an MCP server for one trial. A hang, a crash or a flood costs one call, and the next call starts it again.
@@ -25,19 +24,19 @@ type toolbox struct {
 	offered      []offeredTool
 	instructions string
 
-	command               proc.Command
+	server                mcpclient.Server
 	startLimit, callLimit time.Duration
 	client                *mcpclient.Client
 }
 
-func openToolbox(ctx context.Context, command proc.Command, startLimit, callLimit time.Duration) (*toolbox, error) {
-	client, err := mcpclient.Start(ctx, command, startLimit)
+func openToolbox(ctx context.Context, server mcpclient.Server, startLimit, callLimit time.Duration) (*toolbox, error) {
+	client, err := mcpclient.Start(ctx, server, startLimit)
 	if err != nil {
 		return nil, err
 	}
 	return &toolbox{
 		offered: offer(client.Tools), instructions: client.Instructions,
-		command: command, startLimit: startLimit, callLimit: callLimit, client: client,
+		server: server, startLimit: startLimit, callLimit: callLimit, client: client,
 	}, nil
 }
 
@@ -55,7 +54,7 @@ func (b *toolbox) call(ctx context.Context, call toolCall) (result.Step, time.Du
 		return failed("The tool was not called: %v.", err), 0, nil
 	}
 	if b.client.Stopped() {
-		client, err := mcpclient.Start(ctx, b.command, b.startLimit)
+		client, err := mcpclient.Start(ctx, b.server, b.startLimit)
 		if err != nil {
 			return failed("The tool's server did not start."), 0, fmt.Errorf("the MCP server did not start again: %w", err)
 		}

@@ -28,6 +28,9 @@ type ReadtoolSubject struct {
 	ToolResults string `yaml:"tool_results" enum:"structured,text" doc:"The part that is read of a result with both. Default: structured."`
 }
 
+// ReadsText reports whether the text of an MCP result is read in place of its structured part.
+func (s *ReadtoolSubject) ReadsText() bool { return s.ToolResults == "text" }
+
 func (s *ReadtoolSubject) hasCommand() bool { return s.MCP != "" || s.Agent != "" }
 
 // override lays top over the subject. A command replaces the other command, and the address that went with it.

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -16,6 +16,12 @@ import (
 type Result struct {
 	Text    string
 	IsError bool
+	// Media says that the result has a part that is not text.
+	Media bool
+	// Structured is the result's structured part, or nil.
+	Structured any
+	// Unreadable says that the reply was not a valid result. IsError is set too.
+	Unreadable bool
 	// Took ends at the reply's last byte, before our own decoding.
 	Took time.Duration
 }
@@ -29,32 +35,60 @@ func (c *Client) Call(ctx context.Context, tool string, arguments json.RawMessag
 		reply, err = c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 		return err
 	})
+	took := max(c.link.lastReply().Sub(began), 0)
+	refusal := refusalIn(err)
 	switch {
+	case err == nil:
+		return Result{
+			Text: render(reply, c.server.TextResults), IsError: reply.IsError, Took: took,
+			Media: slices.ContainsFunc(reply.Content, isMedia), Structured: reply.StructuredContent,
+		}, nil
+	case refusal != nil:
+		return Result{Text: refusal.Message, IsError: true, Took: took}, nil
 	case errors.Is(err, ErrTimeout):
 		return Result{Took: limit}, err
-	case c.stopped:
+	case c.Stopped():
 		return Result{Took: time.Since(began)}, err
+	default:
+		text := "The tool's reply could not be read: " + err.Error()
+		return Result{Text: text, IsError: true, Unreadable: true, Took: took}, nil
 	}
-	took := max(c.pipe.lastReply().Sub(began), 0)
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		return Result{Text: refusal.Message, IsError: true, Took: took}, nil
-	}
-	if err != nil {
-		return Result{Text: "The tool's reply could not be read: " + err.Error(), IsError: true, Took: took}, nil
-	}
-	return Result{Text: render(reply), IsError: reply.IsError, Took: took}, nil
 }
 
-func render(reply *mcp.CallToolResult) string {
-	if len(reply.Content) == 0 && reply.StructuredContent != nil { // beside content, it only repeats it
-		data, _ := json.Marshal(reply.StructuredContent) // it was decoded from JSON
-		return string(data)
+// render gives the structured part in place of the text, as Claude Code and Codex do. An error keeps its
+// text, which is where its message is.
+func render(reply *mcp.CallToolResult, preferText bool) string {
+	useText := len(reply.Content) > 0 && (preferText || reply.IsError)
+	var parts []string
+	structured := reply.StructuredContent != nil && !useText
+	if structured {
+		parts = append(parts, plainJSON(reply.StructuredContent))
 	}
-	parts := make([]string, len(reply.Content))
-	for i, content := range reply.Content {
-		parts[i] = renderPart(content)
+	for _, content := range reply.Content {
+		if !structured || isMedia(content) {
+			parts = append(parts, renderPart(content))
+		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// plainJSON leaves <, > and & as they are, as clients in other languages do.
+func plainJSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it was decoded from JSON
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func isMedia(content mcp.Content) bool {
+	switch part := content.(type) {
+	case *mcp.ImageContent, *mcp.AudioContent:
+		return true
+	case *mcp.EmbeddedResource:
+		return part.Resource != nil && len(part.Resource.Blob) > 0
+	}
+	return false
 }
 
 // renderPart names what is not text, since a tool message can hold nothing else.

@@ -1,4 +1,5 @@
-// Package mcpclient talks to an MCP stdio server that may hang, die or flood its output.
+// Package mcpclient starts and talks to an MCP server that may hang, die or flood its output,
+// over stdio or over Streamable HTTP on this machine.
 //
 // Every call has a limit in time and size, after which the server is killed.
 // Whether to start it again, and what to tell a model, is the caller's choice.
@@ -8,84 +9,53 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/benchbot/benchbot/internal/buildinfo"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
-// Client is one run of a server.
+// Server says how to start a server and read its results.
+type Server struct {
+	Command proc.Command
+	// URL is the loopback address at which the command serves Streamable HTTP. Empty means stdio.
+	URL string
+	// TextResults reads the text of a result that has a structured part too.
+	TextResults bool
+}
+
+// Client is one run of a server. Calls may be made in parallel.
 type Client struct {
 	// Tools and Instructions are what the server declared when it started.
 	Tools        []*mcp.Tool
 	Instructions string
 
+	server  Server
 	process *proc.Process
-	pipe    *pipe
+	link    link
 	session *mcp.ClientSession
-	stopped bool
+	stop    sync.Once
+	stopped atomic.Bool
+}
+
+// link is a transport that can say what went wrong with it.
+type link interface {
+	mcp.Transport
+	Close() error
+	// failure returns what broke the connection, given the error of an exchange, or nil if it is still whole.
+	failure(exchange error) error
+	// lastReply is when the latest reply ended.
+	lastReply() time.Time
+	// takeStray returns the first line on stdout that was not MCP since it was last called.
+	takeStray() string
 }
 
 // ErrTimeout is the cause of a call or a start that outlasted its limit.
 var ErrTimeout = errors.New("no reply in time")
-
-const (
-	// Later versions open with a method that stalls or kills older servers.
-	protocolVersion = "2025-11-25"
-	// maxTools also ends a listing whose cursor repeats.
-	maxTools = 1000
-)
-
-// Start starts the server and lists its tools. The caller must call Stop.
-func Start(ctx context.Context, command proc.Command, limit time.Duration) (*Client, error) {
-	process, err := proc.Start(command)
-	if err != nil {
-		return nil, err
-	}
-	c := &Client{process: process, pipe: newPipe(process.Stdin, process.Stdout)}
-	err = c.within(ctx, limit, c.handshake)
-	if err == nil {
-		return c, nil
-	}
-	c.Stop()
-	if errors.Is(err, ErrTimeout) {
-		err = fmt.Errorf("no answer to the MCP handshake within %s", limit)
-	}
-	if noise := c.pipe.firstNoise(); noise != "" {
-		err = fmt.Errorf("%w; its stdout, which must carry only MCP messages, had %q", err, noise)
-	}
-	return nil, c.withStderr(err)
-}
-
-// withStderr adds the end of a stopped server's stderr to an error.
-func (c *Client) withStderr(err error) error {
-	if stderr := c.process.Stderr(); stderr != "" {
-		return fmt.Errorf("%w; its stderr ends:\n%s", err, stderr)
-	}
-	return err
-}
-
-func (c *Client) handshake(ctx context.Context) (err error) {
-	// With roots advertised, a server would drop the folders named in its command for our empty list.
-	options := &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}}
-	client := mcp.NewClient(&mcp.Implementation{Name: "benchbot", Version: buildinfo.Version}, options)
-	if c.session, err = client.Connect(ctx, c.pipe, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion}); err != nil {
-		return err
-	}
-	c.Instructions = c.session.InitializeResult().Instructions
-	for tool, err := range c.session.Tools(ctx, nil) {
-		if err != nil {
-			return err
-		}
-		c.Tools = append(c.Tools, tool)
-		if len(c.Tools) > maxTools {
-			return fmt.Errorf("it lists more than %d tools", maxTools)
-		}
-	}
-	return nil
-}
 
 // within runs an exchange. If that times out or the connection ends, it stops the server and says why.
 func (c *Client) within(ctx context.Context, limit time.Duration, exchange func(context.Context) error) error {
@@ -98,37 +68,57 @@ func (c *Client) within(ctx context.Context, limit time.Duration, exchange func(
 		c.Stop()
 		return context.Cause(ctx)
 	}
-	if broken := c.pipe.failure(); err != nil && broken != nil {
+	if err == nil || refusalIn(err) != nil {
+		return err
+	}
+	if broken := c.link.failure(err); broken != nil {
 		err = c.explain(broken)
 		c.Stop()
 	}
 	return err
 }
 
+// refusalIn returns the error that the server answered with, if it did.
+func refusalIn(err error) *jsonrpc.Error {
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	// The SDK gives a failure of its own transport the same type.
+	if !ok || refusal.Message == "rejected by transport" {
+		return nil
+	}
+	return refusal
+}
+
 func (c *Client) explain(broken error) error {
-	if errors.Is(broken, ErrTooLarge) {
+	_, hasStatus := errors.AsType[*statusError](broken)
+	if hasStatus || errors.Is(broken, ErrTooLarge) {
 		return broken
 	}
 	select {
 	case <-c.process.Exited():
 		return fmt.Errorf("the server exited with code %d", c.process.ExitCode())
 	case <-time.After(time.Second):
-		return errors.New("the server closed its stdin or stdout")
 	}
+	if c.server.URL != "" {
+		return fmt.Errorf("the connection to the server broke: %w", broken)
+	}
+	return errors.New("the server closed its stdin or stdout")
 }
 
+// TakeStray returns the first line that a stdio server wrote to stdout and that was not MCP, since the last call of it.
+// We pass over such lines so that a run can go on. Real clients may not.
+func (c *Client) TakeStray() string { return c.link.takeStray() }
+
 // Stopped reports whether the server has been killed, by Stop or by a call that went wrong.
-func (c *Client) Stopped() bool { return c.stopped }
+func (c *Client) Stopped() bool { return c.stopped.Load() }
 
 // Stop kills the server and all that it started. It may be called again.
 func (c *Client) Stop() {
-	if c.stopped {
-		return
-	}
-	c.stopped = true
-	c.process.StopAll()
-	if c.session != nil {
-		_ = c.session.Close() // it can only report the death that we caused
-	}
-	_ = c.pipe.Close()
+	c.stop.Do(func() {
+		c.stopped.Store(true)
+		c.process.StopAll()
+		_ = c.link.Close()
+		if c.session != nil {
+			_ = c.session.Close() // it can only report the death that we caused
+		}
+	})
 }

@@ -36,7 +36,7 @@ type pipe struct {
 
 	mu        sync.Mutex
 	repliedAt time.Time
-	noise     string
+	stray     string
 	broken    error
 }
 
@@ -81,8 +81,8 @@ func (p *pipe) Read(context.Context) (jsonrpc.Message, error) {
 		p.mu.Lock()
 		if message != nil {
 			p.repliedAt = ended
-		} else if p.noise == "" {
-			p.noise = string(line[:min(len(line), maxQuote)])
+		} else if p.stray == "" {
+			p.stray = string(line[:min(len(line), maxQuote)])
 		}
 		p.mu.Unlock()
 		if message != nil {
@@ -151,7 +151,7 @@ func (p *pipe) fail(err error) error {
 	return err
 }
 
-func (p *pipe) failure() error {
+func (p *pipe) failure(error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.broken
@@ -163,8 +163,10 @@ func (p *pipe) lastReply() time.Time {
 	return p.repliedAt
 }
 
-func (p *pipe) firstNoise() string {
+func (p *pipe) takeStray() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.noise
+	stray := p.stray
+	p.stray = ""
+	return stray
 }

@@ -1,0 +1,94 @@
+package mcpclient
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// maxListed also ends a listing whose cursor repeats.
+const maxListed = 1000
+
+// ErrTooMany comes with the items that were listed before the limit.
+var ErrTooMany = fmt.Errorf("it lists more than %d items", maxListed)
+
+func collect[T any](listing iter.Seq2[*T, error]) ([]*T, error) {
+	var items []*T
+	for item, err := range listing {
+		if err != nil {
+			return items, err
+		}
+		if len(items) == maxListed {
+			return items, ErrTooMany
+		}
+		if item != nil {
+			items = append(items, item)
+		}
+	}
+	return items, nil
+}
+
+func (c *Client) capabilities() mcp.ServerCapabilities {
+	if declared := c.session.InitializeResult().Capabilities; declared != nil {
+		return *declared
+	}
+	return mcp.ServerCapabilities{}
+}
+
+// Prompts lists the server's prompts. Like real clients, it asks only a server that declares some.
+func (c *Client) Prompts(ctx context.Context, limit time.Duration) ([]*mcp.Prompt, error) {
+	if c.capabilities().Prompts == nil {
+		return nil, nil
+	}
+	return list(ctx, c, limit, c.session.Prompts)
+}
+
+// Resources lists the server's resources, if it declares any.
+func (c *Client) Resources(ctx context.Context, limit time.Duration) ([]*mcp.Resource, error) {
+	if c.capabilities().Resources == nil {
+		return nil, nil
+	}
+	return list(ctx, c, limit, c.session.Resources)
+}
+
+// ResourceTemplates lists the server's resource templates, if it declares resources.
+func (c *Client) ResourceTemplates(ctx context.Context, limit time.Duration) ([]*mcp.ResourceTemplate, error) {
+	if c.capabilities().Resources == nil {
+		return nil, nil
+	}
+	return list(ctx, c, limit, c.session.ResourceTemplates)
+}
+
+func list[Params, T any](
+	ctx context.Context, c *Client, limit time.Duration, listing func(context.Context, *Params) iter.Seq2[*T, error],
+) (items []*T, err error) {
+	err = c.within(ctx, limit, func(ctx context.Context) (err error) {
+		items, err = collect(listing(ctx, nil))
+		return err
+	})
+	// Many servers declare a capability and leave one of its lists out.
+	if refusal := refusalIn(err); refusal != nil && refusal.Code == jsonrpc.CodeMethodNotFound {
+		return nil, nil
+	}
+	return items, err
+}
+
+// GetPrompt fills a prompt in, and drops the answer.
+func (c *Client) GetPrompt(ctx context.Context, name string, arguments map[string]string, limit time.Duration) error {
+	return c.within(ctx, limit, func(ctx context.Context) error {
+		_, err := c.session.GetPrompt(ctx, &mcp.GetPromptParams{Name: name, Arguments: arguments})
+		return err
+	})
+}
+
+// ReadResource reads a resource, and drops its contents.
+func (c *Client) ReadResource(ctx context.Context, uri string, limit time.Duration) error {
+	return c.within(ctx, limit, func(ctx context.Context) error {
+		_, err := c.session.ReadResource(ctx, &mcp.ReadResourceParams{URI: uri})
+		return err
+	})
+}

@@ -1,0 +1,128 @@
+// Package fakemcp is an MCP server that declares and answers whatever a test says, valid or not.
+//
+// It uses no SDK, since an SDK would refuse to make the mistakes that tests need. A test binary
+// becomes the server when its TestMain calls ServeIfAsked.
+package fakemcp
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Argument, followed by the path of a saved Spec, makes a test binary serve it.
+const Argument = "fakemcp"
+
+// Spec is a server. Declarations and replies are JSON text.
+type Spec struct {
+	Tools                         []Tool
+	Prompts, Resources, Templates []string
+	// Failing lists the methods that are answered with an error.
+	Failing []string
+
+	Banner    string // printed to stdout at the start
+	Refusal   string // the error that answers every request
+	Exit      int    // when not 0, the server ends at once with this code
+	Stateless bool   // it speaks only MCP 2026-07-28
+	HTTP      bool   // it serves /mcp on 127.0.0.1:$PORT
+	// Log is a file that gets a line for each start, and for each call of a tool.
+	Log string
+}
+
+// Tool is a tool and what a call of it does.
+type Tool struct {
+	Declaration string
+	// Reply is the result. In it, $ARGUMENTS stands for the call's, escaped for a JSON string, and $RANDOM for a number.
+	Reply string
+	// Invalid is the result of a call that lacks a required argument. Default: an error.
+	Invalid string
+	Prints  string // to stdout, before the reply
+	Writes  string // the name of a file in the working folder, which gets the call's arguments
+	Hangs   bool
+	Crashes bool
+}
+
+// Save writes the spec to a file, and returns its path.
+func (s Spec) Save(t testing.TB) string {
+	path := filepath.Join(t.TempDir(), "server.json")
+	s.SaveAs(t, path)
+	return path
+}
+
+// SaveAs writes the spec to that file.
+func (s Spec) SaveAs(t testing.TB, path string) {
+	data, _ := json.Marshal(s) // texts and numbers cannot fail
+	if err := os.WriteFile(path, data, 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// ServeIfAsked serves a spec and exits, if the program's arguments ask for that.
+func ServeIfAsked() {
+	if len(os.Args) < 3 || os.Args[1] != Argument {
+		return
+	}
+	var spec Spec
+	data, err := os.ReadFile(os.Args[2])
+	if err = cmp.Or(err, json.Unmarshal(data, &spec)); err != nil {
+		log.Fatal(err)
+	}
+	spec.note("start")
+	if spec.Banner != "" {
+		fmt.Println(spec.Banner)
+	}
+	switch {
+	case spec.Exit != 0:
+		fmt.Fprintln(os.Stderr, "cannot find module")
+	case spec.HTTP:
+		spec.serveHTTP()
+	default:
+		spec.serveStdio()
+	}
+	os.Exit(spec.Exit)
+}
+
+func (s Spec) serveStdio() {
+	lines := bufio.NewScanner(os.Stdin)
+	lines.Buffer(nil, 64<<20)
+	for lines.Scan() {
+		if response := s.respond(lines.Bytes()); response != nil {
+			fmt.Printf("%s\n", response)
+		}
+	}
+}
+
+func (s Spec) serveHTTP() {
+	http.HandleFunc("POST /mcp", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		response := s.respond(body)
+		if response == nil {
+			w.WriteHeader(http.StatusAccepted)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		_, _ = fmt.Fprintf(w, "event: message\ndata: %s\n\n", response)
+	})
+	http.Handle("/moved", http.RedirectHandler("/mcp", http.StatusTemporaryRedirect))
+	http.Handle("/away", http.RedirectHandler(os.Getenv("AWAY"), http.StatusTemporaryRedirect))
+	log.Fatal(http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), nil)) //nolint:gosec // a test's server needs no timeouts
+}
+
+func (s Spec) note(line string) {
+	if s.Log == "" {
+		return
+	}
+	file, err := os.OpenFile(s.Log, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Close()
+	_, _ = fmt.Fprintln(file, line)
+}

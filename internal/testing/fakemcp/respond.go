@@ -1,0 +1,110 @@
+package fakemcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// respond returns nil for a notification.
+func (s Spec) respond(message []byte) []byte {
+	request := gjson.ParseBytes(message)
+	if !request.Get("id").Exists() {
+		return nil
+	}
+	response := map[string]any{"jsonrpc": "2.0", "id": request.Get("id").Value()}
+	answer, err := s.answer(request.Get("method").Str, request.Get("params"))
+	if err != nil {
+		response["error"] = map[string]any{"code": -32602, "message": err.Error()}
+	} else {
+		response["result"] = json.RawMessage(answer)
+	}
+	data, err := json.Marshal(response)
+	if err != nil {
+		log.Fatalf("%s: %v", answer, err)
+	}
+	return data
+}
+
+func (s Spec) answer(method string, params gjson.Result) (string, error) {
+	const capabilities = `"capabilities": {"tools": {}, "prompts": {}, "resources": {}}`
+	version := params.Get(`_meta.io\.modelcontextprotocol/protocolVersion`).Str
+	switch {
+	case s.Refusal != "":
+		return "", errors.New(s.Refusal)
+	case s.Stateless && version != "2026-07-28":
+		return "", errors.New("each request must name protocol version 2026-07-28")
+	case slices.Contains(s.Failing, method):
+		return "", errors.New("the database is gone")
+	}
+	switch method {
+	case "initialize":
+		return `{"protocolVersion": "2025-11-25", "serverInfo": {"name": "fake", "version": "1"}, ` + capabilities + "}", nil
+	case "server/discover":
+		return `{"supportedVersions": ["2026-07-28"], ` + capabilities + "}", nil
+	case "tools/list":
+		var declarations []string
+		for _, tool := range s.Tools {
+			declarations = append(declarations, tool.Declaration)
+		}
+		return listing("tools", declarations), nil
+	case "prompts/list":
+		return listing("prompts", s.Prompts), nil
+	case "resources/list":
+		return listing("resources", s.Resources), nil
+	case "resources/templates/list":
+		return listing("resourceTemplates", s.Templates), nil
+	case "prompts/get":
+		return `{"messages": []}`, nil
+	case "resources/read":
+		return `{"contents": []}`, nil
+	case "tools/call":
+		return s.call(params.Get("name").Str, params.Get("arguments"))
+	}
+	return "", fmt.Errorf("unknown method %s", method)
+}
+
+func listing(key string, declarations []string) string {
+	return fmt.Sprintf(`{%q: [%s]}`, key, strings.Join(declarations, ","))
+}
+
+func (s Spec) call(name string, arguments gjson.Result) (string, error) {
+	s.note("call " + name + " " + arguments.Raw)
+	at := slices.IndexFunc(s.Tools, func(tool Tool) bool { return gjson.Get(tool.Declaration, "name").Str == name })
+	if at < 0 {
+		return "", fmt.Errorf("unknown tool %s", name)
+	}
+	tool := s.Tools[at]
+	for _, required := range gjson.Get(tool.Declaration, "inputSchema.required").Array() {
+		if !arguments.Get(required.Str).Exists() {
+			return cmp.Or(tool.Invalid, `{"isError": true, "content": [{"type": "text", "text": "bad arguments"}]}`), nil
+		}
+	}
+	if tool.Prints != "" {
+		fmt.Println(tool.Prints)
+	}
+	if tool.Hangs {
+		time.Sleep(time.Hour)
+	}
+	if tool.Crashes {
+		os.Exit(7)
+	}
+	if tool.Writes != "" {
+		if err := os.WriteFile(tool.Writes, []byte(arguments.Raw), 0o644); err != nil {
+			return "", err
+		}
+	}
+	quoted, _ := json.Marshal(arguments.Raw) // a string cannot fail
+	fill := strings.NewReplacer("$ARGUMENTS", string(quoted[1:len(quoted)-1]), "$RANDOM", strconv.Itoa(rand.IntN(1e9)))
+	return fill.Replace(cmp.Or(tool.Reply, `{"content": [{"type": "text", "text": "done"}]}`)), nil
+}
