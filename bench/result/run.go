@@ -44,6 +44,10 @@ type Run struct {
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
 	Flags   []Flag    `json:"flags"`
+	// Narrowed says that options chose among the cases, so that those left may all be ones that fail.
+	Narrowed bool `json:"narrowed,omitempty"`
+	// Volatile holds regular expressions for text that is left out when results are compared.
+	Volatile []string `json:"volatile,omitempty"`
 	// Error says why the run could not measure. Its first line stands alone.
 	Error string `json:"error,omitempty"`
 }

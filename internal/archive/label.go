@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 const (
@@ -71,9 +72,12 @@ func (f Folder) AddSuites(run *result.Run) {
 type Labels struct {
 	Run   result.Run
 	Pairs []result.Pair // each with one side's trial
-	// Samples has each cell's first usable trials, which alone keep their transcripts.
+	// Samples has each cell's first usable trials.
 	Samples map[result.CellID]*result.Pair
 }
+
+// trialsWithText is how many of a cell's trials keep their transcripts. Two show what is volatile.
+const trialsWithText = 2
 
 // Read adds a label's trials as that side.
 func (l *Labels) Read(side result.Side, folder Folder) error {
@@ -84,6 +88,13 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 	saved, _ := folder.ReadRun() // a label from another tool has none
 	*revision = result.Revision{Label: folder.Label, SHA: saved.Head.SHA}
 	folder.AddSuites(&l.Run)
+	l.Run.Volatile = lists.Unique(append(l.Run.Volatile, saved.Volatile...))
+	l.Run.Narrowed = l.Run.Narrowed || saved.Narrowed
+	if saved.Error != "" || result.IsPartial(saved.Flags) {
+		l.Run.Flags = append(l.Run.Flags, result.Flag{Code: result.CutShort,
+			Message: fmt.Sprintf("label %q was not measured to the end; bot run --label resumes it", folder.Label)})
+	}
+	withText := map[result.CellID]int{}
 	return folder.EachPair(func(saved result.Pair) error {
 		pair := result.Pair{Cell: saved.Cell, Rep: saved.Rep, Phase: result.Screen}
 		pair.SetTrial(side, saved.Head)
@@ -93,8 +104,11 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 		}
 		if sample := l.Samples[pair.Cell]; sample.Trial(side) == nil && !pair.HasProviderFault() {
 			sample.SetTrial(side, saved.Head)
-		} else {
+		}
+		if pair.HasProviderFault() || withText[pair.Cell] == trialsWithText {
 			pair.DropText()
+		} else {
+			withText[pair.Cell]++
 		}
 		return nil
 	})

@@ -71,6 +71,7 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 	if err := p.applyThresholds(); err != nil {
 		return err
 	}
+	p.Run.Volatile, p.Run.Narrowed = p.Config.Volatile, len(selection.Tasks) > 0
 	if p.settings, err = settingsOf(selection.Grid); err != nil {
 		return err
 	}
