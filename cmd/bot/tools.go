@@ -18,7 +18,7 @@ var referenceTools = []struct {
 	name, short, example string
 	main                 func(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 }{
-	{"fileserver", "An MCP server with read_file, search_files and terminal", "  bot tools fileserver .", fileserver.Main},
+	{"fileserver", "An MCP server that reads, searches and edits files", "  bot tools fileserver .", fileserver.Main},
 	{"memhook", "A hook that writes events to SQLite",
 		"  MEMHOOK_DB=memory.db bot tools memhook --harness claude-code < event.json", memhook.Main},
 }

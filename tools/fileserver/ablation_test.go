@@ -27,9 +27,10 @@ func runProbe(c client, prompt string, limit time.Duration) *result.Trial {
 	return &result.Trial{Transcript: transcript}
 }
 
-func resultBytes(trial *result.Trial) (total int) {
+// callBytes is the size of a trial's calls and their results.
+func callBytes(trial *result.Trial) (total int) {
 	for _, step := range trial.Transcript.Steps {
-		total += len(step.Text)
+		total += len(step.Tool) + len(step.Arguments) + len(step.Text)
 	}
 	return total
 }
@@ -61,11 +62,13 @@ func TestEachBehaviourEarnsItsKeep(t *testing.T) {
 		{off: "sniff_binary", fails: "lying_extension"},
 		{off: "empty_note", fails: "empty_config"},
 		{off: "past_end_note", fails: "past_eof"},
-		{off: "clamp_long_lines", fails: "minified_backoff"},
-		{off: "suggest_names", fails: "near_miss_filename"},
+		{off: "clamp_long_lines", dearer: "minified_backoff"},
+		{off: "suggest_names", dearer: "near_miss_filename"},
 		{off: "paging", dearer: "lockfile_version log_error_hunt"},
 		{off: "unicode_names", dearer: unicodeTasks},
-		{off: "unicode_names suggest_names", fails: unicodeTasks + " near_miss_filename"},
+		{off: "unicode_names suggest_names", fails: "unicode_filename unicode_space unicode_quote",
+			dearer: "unicode_nfd near_miss_filename"},
+		{off: "keep_line_ends"},
 	} {
 		c := serve(t, dir, strings.Fields(ablation.off)...)
 		for _, each := range tasks {
@@ -80,8 +83,8 @@ func TestEachBehaviourEarnsItsKeep(t *testing.T) {
 					t.Errorf("without %s, %s still scores %v", ablation.off, each.ID, score)
 				}
 			case slices.Contains(strings.Fields(ablation.dearer), each.ID):
-				if score != 1 || resultBytes(got) <= resultBytes(before) {
-					t.Errorf("without %s, %s scores %v for %d bytes; it took %d", ablation.off, each.ID, score, resultBytes(got), resultBytes(before))
+				if score != 1 || callBytes(got) <= callBytes(before) {
+					t.Errorf("without %s, %s scores %v for %d bytes; it took %d", ablation.off, each.ID, score, callBytes(got), callBytes(before))
 				}
 			default:
 				if diff := cmp.Diff(before, got); diff != "" {

@@ -75,3 +75,19 @@ func (c client) call(tool, arguments string, limit time.Duration) result.Step {
 	step.Text, step.IsError = reply.Content[0].(*mcp.TextContent).Text, reply.IsError
 	return step
 }
+
+// do calls a tool with arguments that are given as Go values. A failure's text starts with "error: ".
+func (c client) do(tool string, given arguments) string {
+	c.t.Helper()
+	text, err := json.Marshal(given)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	step := c.call(tool, string(text), time.Minute)
+	if step.IsError {
+		return "error: " + step.Text
+	}
+	return step.Text
+}
+
+type arguments = map[string]any

@@ -1,16 +1,12 @@
 package fileserver
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
-	"strings"
 )
 
 const (
@@ -21,84 +17,98 @@ const (
 )
 
 type readInput struct {
-	Path   string `json:"path" jsonschema:"Relative to the workspace"`
-	Offset int    `json:"offset,omitempty" jsonschema:"First line, 1-based. Negative counts from the end"`
-	Limit  int    `json:"limit,omitempty" jsonschema:"Number of lines"`
+	Path     string `json:"path" jsonschema:"Relative to the workspace"`
+	Offset   int    `json:"offset,omitempty" jsonschema:"First line, 1-based. Negative counts from the end"`
+	Limit    int    `json:"limit,omitempty" jsonschema:"Number of lines"`
+	Tail     int    `json:"tail,omitempty" jsonschema:"Return only this many last lines"`
+	Column   int    `json:"column,omitempty" jsonschema:"For a line that was cut: the byte to go on from"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"Default: detected"`
+}
+
+func (input readInput) check() error {
+	switch {
+	case input.Limit < 0:
+		return fmt.Errorf("limit is %d, and must be positive; for the last lines, give tail", input.Limit)
+	case input.Tail < 0 || input.Column < 0:
+		return errors.New("tail and column must be positive")
+	case input.Tail > 0 && input.Offset != 0:
+		return errors.New("give tail or offset, not both")
+	}
+	return nil
 }
 
 func (w *workspace) read(ctx context.Context, input readInput) (string, error) {
-	if input.Limit < 0 {
-		return "", fmt.Errorf("limit is %d, and must be positive; for the last lines, give a negative offset", input.Limit)
+	if err := input.check(); err != nil {
+		return "", err
 	}
-	name, info, err := w.resolve(input.Path)
+	given, err := namedCharset(input.Encoding)
 	if err != nil {
 		return "", err
 	}
-	if info.IsDir() {
-		return w.list(name, input)
+	file, err := w.resolve(input.Path)
+	if err != nil {
+		return "", err
 	}
-	if kind := specialKind(info.Mode()); kind != "" && w.settings.Enabled("special_file_guard") {
-		return "", fmt.Errorf("%s is %s, not a regular file; reading it could block for ever", name, kind)
+	if file.mode.IsDir() {
+		return w.listPage(ctx, file, w.newPage(input))
 	}
-	return w.readPage(ctx, input, func() (*bufio.Reader, io.Closer, error) {
-		file, err := w.root.Open(name)
+	if kind := specialKind(file.mode); kind != "" && w.settings.Enabled("special_file_guard") {
+		return "", fmt.Errorf("%s is %s, not a regular file; reading it could block for ever", file.name, kind)
+	}
+	var text *textReader
+	lines, err := w.readPage(ctx, w.newPage(input), func() (io.Reader, io.Closer, error) {
+		opened, err := w.root.Open(file.real)
+		if err != nil {
+			return nil, nil, plainError(file.name, err)
+		}
+		text = newTextReader(opened, given)
+		if text.binaryType == "" || !w.settings.Enabled("sniff_binary") {
+			return text, opened, nil
+		}
+		defer opened.Close()
+		info, err := opened.Stat()
 		if err != nil {
 			return nil, nil, err
 		}
-		text, binaryType := decode(file)
-		if binaryType != "" && w.settings.Enabled("sniff_binary") {
-			_ = file.Close()
-			return nil, nil, fmt.Errorf("%s is a binary file (%s, %d bytes), not text", name, binaryType, info.Size())
-		}
-		return text, file, nil
+		return nil, nil, binaryError(file.name, text.binaryType, info.Size())
 	})
+	if err == nil && text.charset.guessed {
+		lines = fmt.Sprintf("[Not UTF-8; read as %s. If that looks wrong, give encoding.]\n%s", text.charset.name, lines)
+	}
+	return lines, err
 }
 
-// list pages through a folder's names as if they were the lines of a file.
-func (w *workspace) list(name string, input readInput) (string, error) {
-	entries, err := fs.ReadDir(w.root.FS(), name)
-	if err != nil {
-		return "", err
-	}
-	if len(entries) == 0 {
-		return "[The folder is empty.]", nil
-	}
-	var names strings.Builder
-	for _, entry := range entries {
-		names.WriteString(entry.Name())
-		if entry.IsDir() {
-			names.WriteString("/")
-		}
-		names.WriteString("\n")
-	}
-	return w.readPage(context.Background(), input, func() (*bufio.Reader, io.Closer, error) {
-		return bufio.NewReader(strings.NewReader(names.String())), io.NopCloser(nil), nil
-	})
-}
-
-// opener opens a text from its start. A negative offset needs it twice: once to count the lines.
-type opener func() (*bufio.Reader, io.Closer, error)
-
-func (w *workspace) readPage(ctx context.Context, input readInput, open opener) (string, error) {
-	p := page{first: max(1, input.Offset), maxLines: cmp.Or(input.Limit, math.MaxInt),
-		maxBytes: math.MaxInt, maxLineBytes: math.MaxInt}
+// newPage returns an empty page with the bounds that the call and the settings give it.
+func (w *workspace) newPage(input readInput) page {
+	p := page{first: cmp.Or(input.Offset, -input.Tail, 1), maxLines: cmp.Or(input.Limit, input.Tail, math.MaxInt),
+		maxBytes: math.MaxInt, maxLineBytes: math.MaxInt, numbered: true}
 	if w.settings.Enabled("paging") {
-		p.maxLines, p.maxBytes = cmp.Or(input.Limit, pageLines), resultBytes
+		p.maxLines, p.maxBytes = cmp.Or(input.Limit, input.Tail, pageLines), resultBytes
 	}
 	if w.settings.Enabled("clamp_long_lines") {
 		p.maxLineBytes = lineBytes
 	}
-	if input.Offset < 0 {
+	if input.Column > 0 {
+		p.skipBytes, p.maxLines, p.maxLineBytes = input.Column-1, 1, max(p.maxLineBytes, resultBytes)
+	}
+	return p
+}
+
+// opener opens a text from its start. Counting from the end needs it twice: once to count the lines.
+type opener func() (io.Reader, io.Closer, error)
+
+func (w *workspace) readPage(ctx context.Context, p page, open opener) (string, error) {
+	if p.first < 0 {
 		var counted page
 		if err := counted.fill(ctx, open); err != nil {
 			return "", err
 		}
-		p.first = max(1, counted.total+input.Offset+1)
+		p.first = max(1, counted.total+p.first+1)
 	}
 	if err := p.fill(ctx, open); err != nil {
 		return "", err
 	}
-	return strings.ToValidUTF8(string(p.text), "\ufffd") + w.note(p), nil
+	return string(p.text) + w.note(p), nil
 }
 
 // note says what the lines alone would leave a model to guess.
@@ -113,60 +123,4 @@ func (w *workspace) note(p page) string {
 		return fmt.Sprintf("[Lines %d-%d of %d. Continue with offset=%d.]", p.first, last, p.total, last+1)
 	}
 	return ""
-}
-
-// page is a run of numbered lines.
-type page struct {
-	first, maxLines, maxBytes, maxLineBytes int
-
-	text         []byte
-	shown, total int
-}
-
-// fill reads to the end, in order to count the lines, but keeps only the page in memory.
-func (p *page) fill(ctx context.Context, open opener) error {
-	text, file, err := open()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	var line []byte
-	for length := 0; ; {
-		piece, err := text.ReadSlice('\n')
-		partial := errors.Is(err, bufio.ErrBufferFull)
-		if err != nil && !partial && !errors.Is(err, io.EOF) {
-			return err
-		}
-		wanted := p.total+1 >= p.first && p.shown < p.maxLines && len(p.text) < p.maxBytes
-		length += len(piece)
-		if wanted && len(line) <= p.maxLineBytes {
-			line = append(line, piece...)
-		}
-		if (partial || p.total%4096 == 0) && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if partial {
-			continue
-		}
-		if length == 0 {
-			return nil
-		}
-		p.total++
-		if wanted {
-			p.add(line, length)
-		}
-		line, length = line[:0], 0
-	}
-}
-
-// add appends a line, of which only the start may be at hand.
-func (p *page) add(line []byte, length int) {
-	p.shown++
-	line = bytes.TrimRight(line, "\r\n")
-	if len(line) <= p.maxLineBytes {
-		p.text = fmt.Appendf(p.text, "%d\t%s\n", p.total, line)
-		return
-	}
-	p.text = fmt.Appendf(p.text, "%d\t%s [line cut: it has %d bytes]\n", p.total,
-		line[:runeStart(line, p.maxLineBytes)], length)
 }

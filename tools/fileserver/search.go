@@ -6,100 +6,112 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 const (
-	maxHits = 100
+	defaultHits = 100
 	// hitContext is how many bytes of a long line are shown on each side of the match.
 	hitContext = 150
 	// searchLineBytes is the longest line that can be searched.
 	searchLineBytes = 64 << 20
+	maxContextLines = 100
 )
 
 type searchInput struct {
-	Pattern string `json:"pattern" jsonschema:"RE2 syntax. Start with (?i) to ignore case"`
-	Path    string `json:"path,omitempty" jsonschema:"File or folder. Default: the workspace"`
-	Include string `json:"include,omitempty" jsonschema:"Only files that match this glob, such as *.js"`
+	Pattern    string `json:"pattern" jsonschema:"RE2 syntax, matched against each line"`
+	Path       string `json:"path,omitempty" jsonschema:"File or folder. Default: the workspace"`
+	Include    string `json:"include,omitempty" jsonschema:"Only files that match this glob, such as *.js"`
+	IgnoreCase bool   `json:"ignore_case,omitempty"`
+	Literal    bool   `json:"literal,omitempty" jsonschema:"Take the pattern as plain text"`
+	Context    int    `json:"context,omitempty" jsonschema:"Lines to show before and after each match"`
+	Limit      int    `json:"limit,omitempty" jsonschema:"Most matches to return. Default: 100"`
 }
 
-// hunt is one search.
-type hunt struct {
-	pattern *regexp.Regexp
-	clamp   bool
-	out     []byte
-	hits    int
+func (input searchInput) compile() (*regexp.Regexp, error) {
+	pattern := input.Pattern
+	if input.Literal {
+		pattern = regexp.QuoteMeta(pattern)
+	}
+	// The first try has no flags, so that an error quotes only what the model wrote.
+	if _, err := regexp.Compile(pattern); err != nil {
+		return nil, fmt.Errorf("%w; to search for plain text, set literal", err)
+	}
+	if input.IgnoreCase {
+		pattern = "(?i)" + pattern
+	}
+	return regexp.Compile("(?m)" + pattern)
 }
-
-func (h *hunt) full() bool { return h.hits >= maxHits || len(h.out) >= resultBytes }
 
 func (w *workspace) search(ctx context.Context, input searchInput) (string, error) {
-	if _, err := regexp.Compile(input.Pattern); err != nil {
-		return "", err
-	}
-	if !doublestar.ValidatePattern(input.Include) {
-		return "", fmt.Errorf("include %q is not a valid glob", input.Include)
-	}
-	start, info, err := w.resolve(input.Path)
+	pattern, err := input.compile()
 	if err != nil {
 		return "", err
 	}
-	if kind := specialKind(info.Mode()); kind != "" {
-		return "", fmt.Errorf("%s is %s, not a regular file", start, kind)
+	if input.Context < 0 || input.Context > maxContextLines {
+		return "", fmt.Errorf("context is %d, and must be from 0 to %d", input.Context, maxContextLines)
 	}
-	h := &hunt{pattern: regexp.MustCompile("(?m)" + input.Pattern), clamp: w.settings.Enabled("clamp_long_lines")}
-	err = fs.WalkDir(w.root.FS(), start, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case h.full():
-			return fs.SkipAll
-		case err != nil:
-		case entry.IsDir() && name != start && (entry.Name() == ".git" || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case entry.Type().IsRegular() && included(input.Include, start, name):
-			err = h.searchFile(ctx, w.root.FS(), name)
+	found, err := newMatches(input.Limit, defaultHits)
+	if err != nil {
+		return "", err
+	}
+	start, err := w.resolve(input.Path)
+	if err != nil {
+		return "", err
+	}
+	if !start.mode.IsDir() && !start.mode.IsRegular() {
+		return "", wantRegular(start.name, start.mode)
+	}
+	include, err := w.newGlob(cmp.Or(input.Include, "*"), start, false)
+	if err != nil {
+		return "", fmt.Errorf("include: %w", err)
+	}
+	searched := map[string]bool{}
+	err = w.walk(ctx, start, found, func(file entry) error {
+		if !file.mode.IsRegular() || searched[file.real] || !include.matches(file.name) {
+			return nil
 		}
+		searched[file.real] = true
+		s := fileSearch{name: shown(file.name), pattern: pattern, context: input.Context, found: found,
+			clamp: w.settings.Enabled("clamp_long_lines")}
+		opened, err := w.root.Open(file.real)
 		if err != nil {
-			h.out = fmt.Appendf(h.out, "[Skipped %s: %v]\n", name, err)
+			return err
 		}
-		return ctx.Err()
-	})
-	if h.full() {
-		h.out = fmt.Appendf(h.out, "[Stopped after %d matches. Narrow the search for more.]", h.hits)
-	} else if h.hits == 0 {
-		h.out = append(h.out, "[No matches.]"...)
-	}
-	return strings.ToValidUTF8(string(h.out), "\ufffd"), err
-}
-
-// included tries the glob on the file's name, and on its path from the workspace and from where the search started.
-func included(glob, start, name string) bool {
-	glob = cmp.Or(glob, "*")
-	return doublestar.MatchUnvalidated(glob, path.Base(name)) || doublestar.MatchUnvalidated(glob, name) ||
-		doublestar.MatchUnvalidated(glob, strings.TrimPrefix(name, start+"/"))
-}
-
-// searchFile scans blocks of whole lines: one pass of the pattern over a block is far faster than one for each line.
-func (h *hunt) searchFile(ctx context.Context, files fs.FS, name string) error {
-	file, err := files.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	text, binaryType := decode(file)
-	if binaryType != "" {
+		defer opened.Close()
+		text := newTextReader(opened, nil)
+		if text.binaryType == "" {
+			return s.scan(ctx, text)
+		}
+		if file == start {
+			return fmt.Errorf("it is a binary file (%s)", text.binaryType)
+		}
 		return nil
-	}
+	})
+	return found.String(), err
+}
+
+// fileSearch is the search of one file.
+type fileSearch struct {
+	name    string
+	pattern *regexp.Regexp
+	context int
+	clamp   bool
+	found   *matches
+
+	number int      // of the last line that was seen
+	before []string // the latest lines that were not shown, as context for the next match
+	after  int      // how many more lines to show as context for the last match
+}
+
+// scan takes blocks of whole lines: one pass of the pattern over a block is far faster than one for each line.
+func (s *fileSearch) scan(ctx context.Context, text *textReader) error {
 	blocks := bufio.NewScanner(text)
 	blocks.Buffer(make([]byte, bufferBytes), searchLineBytes)
 	blocks.Split(wholeLines)
-	for number := 1; !h.full() && ctx.Err() == nil && blocks.Scan(); {
-		h.searchBlock(name, number, blocks.Bytes())
-		number += bytes.Count(blocks.Bytes(), []byte("\n"))
+	for !s.found.more && ctx.Err() == nil && blocks.Scan() {
+		s.scanBlock(blocks.Bytes())
 	}
 	return blocks.Err()
 }
@@ -115,35 +127,58 @@ func wholeLines(data []byte, atEOF bool) (advance int, block []byte, err error) 
 	return end, data[:end], nil
 }
 
-// searchBlock adds the hits in a block whose first line has that number.
-func (h *hunt) searchBlock(name string, number int, block []byte) {
+func (s *fileSearch) scanBlock(block []byte) {
 	if bytes.IndexByte(block, '\r') >= 0 {
 		block = bytes.ReplaceAll(block, []byte("\r\n"), []byte("\n")) // so that $ matches
 	}
-	for len(block) > 0 && !h.full() {
-		match := h.pattern.FindIndex(block)
-		if match == nil {
+	for len(block) > 0 && !s.found.more {
+		start := len(block)
+		if match := s.pattern.FindIndex(block); match != nil {
+			start = bytes.LastIndexByte(block[:match[0]], '\n') + 1
+		}
+		s.passOver(block[:start])
+		if start == len(block) {
 			return
 		}
-		start := bytes.LastIndexByte(block[:match[0]], '\n') + 1
-		if start == len(block) {
-			return // an empty match after the last newline
-		}
-		number += bytes.Count(block[:start], []byte("\n"))
-		var line []byte
-		line, block, _ = bytes.Cut(block[start:], []byte("\n"))
+		line, rest, _ := bytes.Cut(block[start:], []byte("\n"))
 		// The match may have run over several lines, which does not count.
-		match = h.pattern.FindIndex(line)
-		if match != nil {
-			h.hits++
-			h.out = fmt.Appendf(h.out, "%s:%d: %s\n", name, number, h.excerpt(line, match[0]))
+		if match := s.pattern.FindIndex(line); match != nil {
+			s.addMatch(line, match[0])
+		} else {
+			s.passOver(block[start : len(block)-len(rest)])
 		}
-		number++
+		block = rest
 	}
 }
 
-func (h *hunt) excerpt(line []byte, at int) []byte {
-	if !h.clamp || len(line) <= 3*hitContext {
+func (s *fileSearch) addMatch(line []byte, at int) {
+	s.number++
+	s.found.add(strings.Join(s.before, "") + fmt.Sprintf("%s:%d: %s\n", s.name, s.number, s.excerpt(line, at)))
+	s.before, s.after = nil, s.context
+}
+
+// passOver counts lines that do not match, and shows or keeps those that are context.
+func (s *fileSearch) passOver(lines []byte) {
+	if s.context == 0 {
+		s.number += bytes.Count(lines, []byte("\n"))
+		return
+	}
+	for line := range bytes.Lines(lines) {
+		s.number++
+		text := fmt.Sprintf("%s-%d- %s\n", s.name, s.number, s.excerpt(bytes.TrimSuffix(line, []byte("\n")), 0))
+		if s.after > 0 {
+			s.after--
+			s.found.text.WriteString(text)
+			continue
+		}
+		s.before = append(s.before, text)
+		s.before = s.before[max(0, len(s.before)-s.context):]
+	}
+}
+
+// excerpt cuts a long line down to the text around an index.
+func (s *fileSearch) excerpt(line []byte, at int) []byte {
+	if !s.clamp || len(line) <= 3*hitContext {
 		return line
 	}
 	from, to := runeStart(line, max(0, at-hitContext)), runeStart(line, min(len(line), at+hitContext))

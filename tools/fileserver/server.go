@@ -1,7 +1,8 @@
-// Package fileserver is an MCP stdio server with read_file, search_files and terminal.
+// Package fileserver is an MCP stdio server whose tools read, search, find, list, edit, write and move
+// files, and run a shell command.
 //
-// It is the readtool suite's reference subject: each of its defences against a
-// hostile file can be turned off through package settings. A setting changes
+// It is the reference subject of the readtool and toolcheck suites: single
+// defences can be turned off through package settings. A setting changes
 // only the results that the defence is for, never a tool's description.
 package fileserver
 
@@ -14,11 +15,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"sync"
 	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/benchbot/benchbot/internal/buildinfo"
 	"github.com/benchbot/benchbot/tools/settings"
 )
 
@@ -59,11 +60,14 @@ type openWriter struct{ io.Writer }
 
 func (openWriter) Close() error { return nil }
 
-// workspace is the folder that reading and searching are confined to.
+// workspace is the folder that every tool but the terminal is confined to.
 type workspace struct {
 	dir      string // absolute
+	realDir  string // with its links resolved
 	root     *os.Root
 	settings settings.Settings
+	// changing is held while a tool changes files, so that calls in parallel lose no edit.
+	changing sync.Mutex
 }
 
 func openWorkspace(dir, settingsPath string) (*workspace, error) {
@@ -74,43 +78,13 @@ func openWorkspace(dir, settingsPath string) (*workspace, error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(dir)
+	realDir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, fmt.Errorf("workspace: %w", err)
 	}
-	return &workspace{dir: dir, root: root, settings: loaded}, nil
-}
-
-func (w *workspace) server(life context.Context) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "fileserver", Version: buildinfo.Version}, nil)
-	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true}
-	mcp.AddTool(server, &mcp.Tool{
-		Name:        "read_file",
-		Description: "Read a file, with line numbers, or list a folder. A long file comes a page at a time.",
-		Annotations: readOnly,
-	}, answerWith(life, w.read))
-	mcp.AddTool(server, &mcp.Tool{
-		Name:        "search_files",
-		Description: "Search the contents of files for a regular expression. Returns path:line: text.",
-		Annotations: readOnly,
-	}, answerWith(life, w.search))
-	mcp.AddTool(server, &mcp.Tool{
-		Name:        "terminal",
-		Description: "Run a shell command in the workspace and return its output.",
-	}, answerWith(life, w.terminal))
-	return server
-}
-
-// answerWith makes a tool of a function that returns text. Its error reaches the model as the result.
-func answerWith[Input any](life context.Context, handle func(context.Context, Input) (string, error)) mcp.ToolHandlerFor[Input, any] {
-	return func(ctx context.Context, _ *mcp.CallToolRequest, input Input) (*mcp.CallToolResult, any, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(life, cancel)()
-		text, err := handle(ctx, input)
-		if err != nil {
-			return nil, nil, err
-		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
+	root, err := os.OpenRoot(realDir)
+	if err != nil {
+		return nil, fmt.Errorf("workspace: %w", err)
 	}
+	return &workspace{dir: dir, realDir: realDir, root: root, settings: loaded}, nil
 }

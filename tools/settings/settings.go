@@ -19,7 +19,7 @@ import (
 var names = []string{
 	// The file server.
 	"paging", "clamp_long_lines", "empty_note", "past_end_note",
-	"unicode_names", "suggest_names", "special_file_guard", "sniff_binary",
+	"unicode_names", "suggest_names", "special_file_guard", "sniff_binary", "keep_line_ends",
 	// The memory hook.
 	"lazy_store", "cut_by_rune", "failure_text", "store_once",
 }
