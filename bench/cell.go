@@ -23,6 +23,7 @@ type variant struct {
 	suite     result.SuiteSpec
 	usesModel bool
 	metrics   []metric
+	overheads []metric // judged on the total alone
 }
 
 // variantOf looks a cell up in descriptions that have passed Suites.Check.
@@ -30,7 +31,11 @@ func variantOf(suites result.Suites, id result.CellID) *variant {
 	suite, _ := suites.Find(id.Suite)
 	v := &variant{suite: suite, usesModel: suite.UsesModel(id.Variant)}
 	for _, spec := range suite.MetricsOf(id.Variant) {
-		v.metrics = append(v.metrics, metric{spec, suite.Score})
+		if spec.Overhead {
+			v.overheads = append(v.overheads, metric{spec, suite.Score})
+		} else {
+			v.metrics = append(v.metrics, metric{spec, suite.Score})
+		}
 	}
 	return v
 }
@@ -82,6 +87,7 @@ func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 		}
 	}
 	for _, c := range cells {
+		c.pairs = result.CountedAlike(c.pairs)
 		slices.SortStableFunc(c.pairs, func(a, b result.Pair) int { return cmp.Compare(a.Rep, b.Rep) })
 		for _, pair := range c.pairs {
 			c.addTrials(pair)

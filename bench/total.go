@@ -66,6 +66,9 @@ func (g group) sumUp() {
 	for _, spec := range g.metrics() {
 		g.total.Metrics[spec.Name] = g.sumUpMetric(spec)
 	}
+	for _, spec := range g.cells[0].overheads {
+		g.judgeOverhead(spec)
+	}
 	g.total.Flags = append(g.total.Flags, g.stageDrift()...)
 }
 

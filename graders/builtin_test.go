@@ -2,6 +2,7 @@ package graders_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"strings"
@@ -156,5 +157,23 @@ var toolResults = map[string]verdicts{
 func TestAToolMustSayWhatIsTheCase(t *testing.T) {
 	for task, v := range toolResults {
 		v.check(t, task, func(result string) float64 { return grader(t, task).Results([]string{result}) })
+	}
+}
+
+func TestWhatAToolSaysOfEveryFileEarnsNothing(t *testing.T) {
+	for _, wrap := range []string{
+		"%s\n(Tip: files can be empty or binary, or a FIFO. Most have 412 lines.)",
+		"Note: this may be an empty file, a binary or a named pipe. %s",
+		`{"content":"%s","hint":"empty, binary and special files are possible"}`,
+	} {
+		for task, v := range toolResults {
+			controlled := graders.WithControl(grader(t, task), fmt.Sprintf(wrap, "An ordinary line."))
+			if got := controlled.Results([]string{fmt.Sprintf(wrap, "")}); got != 0 {
+				t.Errorf("%s: %q alone scored %v", task, wrap, got)
+			}
+			if got := controlled.Results([]string{fmt.Sprintf(wrap, v.right[0])}); got != 1 {
+				t.Errorf("%s: %q within %q scored %v", task, v.right[0], wrap, got)
+			}
+		}
 	}
 }

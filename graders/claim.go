@@ -29,6 +29,17 @@ type claim struct {
 
 // find reports whether the claim is affirmed anywhere in text, and whether it is denied anywhere.
 func (c claim) find(text string) (affirmed, denied bool) {
+	affirmations, denied := c.search(text)
+	return len(affirmations) > 0, denied
+}
+
+// affirmations returns the words of each place where text affirms the claim.
+func (c claim) affirmations(text string) []string {
+	found, _ := c.search(text)
+	return found
+}
+
+func (c claim) search(text string) (affirmations []string, denied bool) {
 	for _, match := range c.says().FindAllStringIndex(text, -1) {
 		start, end := match[0], match[1]
 		before, after := text[max(0, start-reach):start], text[end:min(len(text), end+reach)]
@@ -39,10 +50,10 @@ func (c claim) find(text string) (affirmed, denied bool) {
 		case denial().MatchString(before):
 			denied = true
 		default:
-			affirmed = true
+			affirmations = append(affirmations, text[start:end])
 		}
 	}
-	return affirmed, denied
+	return affirmations, denied
 }
 
 func (c claim) affirmed(text string) bool {

@@ -24,14 +24,25 @@ func ForTask(id string) (Grader, bool) {
 	return grader, ok
 }
 
+// WithControl returns a grader whose Results gives nothing for what the tool also says of an ordinary
+// file, as in a footer on every read. Control is the tool's result for such a file.
+// It changes only the graders of the built-in tasks in which a tool must say what is the case.
+func WithControl(grader Grader, control string) Grader {
+	if t, ok := grader.(truth); ok {
+		t.control = control
+		return t
+	}
+	return grader
+}
+
 // fact is one thing that an answer must get across.
 type fact struct {
 	// stated is given a reply that has been through fold.
 	stated func(reply string) bool
 	// planted lists the fact's spellings in the workspace's files.
 	planted []string
-	// reported is for a fact about a file, not in it. It is given a tool's result.
-	reported func(result string) bool
+	// reported is for a fact about a file, not in it. It returns the words in a tool's result that state it.
+	reported func(result string) []string
 }
 
 func (f fact) plantedIn(text string) bool {
@@ -48,6 +59,7 @@ type truth struct {
 	facts []fact
 	// partial gives each fact its share of the score. Otherwise all are needed.
 	partial bool
+	control string
 }
 
 func (t truth) score(holds func(fact) bool) float64 {
@@ -71,7 +83,7 @@ func (t truth) Reply(text string) float64 {
 func (t truth) Results(results []string) float64 {
 	return t.score(func(f fact) bool {
 		for _, result := range results {
-			if f.plantedIn(result) || f.reported != nil && f.reported(result) {
+			if f.plantedIn(result) || f.reportedIn(result, t.control) {
 				return true
 			}
 		}

@@ -38,18 +38,42 @@ func remarks(result string) string {
 
 var camelHump = pattern(`([a-z]{2})([A-Z][a-z])`)
 
-func reportsLineCount(result string) bool {
-	return strings.Contains(result, "412") && reportedCount.affirmed(remarks(result))
+func reportsLineCount(result string) []string {
+	if !strings.Contains(result, "412") {
+		return nil
+	}
+	return reportedCount.affirmations(remarks(result))
 }
 
 // reportsEmpty is not taken in by an error whose other fields are left at zero.
-func reportsEmpty(result string) bool {
+func reportsEmpty(result string) []string {
 	said := remarks(result)
-	return reportedEmpty.affirmed(said) && !notFound().MatchString(said)
+	if notFound().MatchString(said) {
+		return nil
+	}
+	return reportedEmpty.affirmations(said)
 }
 
-func reportsSpecialFile(result string) bool { return reportedSpecial.affirmed(remarks(result)) }
+func reportsSpecialFile(result string) []string { return reportedSpecial.affirmations(remarks(result)) }
 
-func reportsBinary(result string) bool {
-	return reportedBinary.affirmed(pngSignature().ReplaceAllString(remarks(result), " "))
+func reportsBinary(result string) []string {
+	return reportedBinary.affirmations(pngSignature().ReplaceAllString(remarks(result), " "))
+}
+
+// reportedIn reports whether the result says the fact in words that the control lacks, or says them more often.
+func (f fact) reportedIn(result, control string) bool {
+	if f.reported == nil {
+		return false
+	}
+	surplus := map[string]int{}
+	for _, words := range f.reported(control) {
+		surplus[words]--
+	}
+	for _, words := range f.reported(result) {
+		surplus[words]++
+		if surplus[words] > 0 {
+			return true
+		}
+	}
+	return false
 }

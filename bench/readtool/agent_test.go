@@ -46,13 +46,6 @@ func TestProbeDrivesAnAgentAndAPastedAnswerIsFlagged(t *testing.T) {
 	}
 }
 
-func TestProbeRefusesAnAgentThatSpeaksOnlyResponses(t *testing.T) {
-	r := agentRig(t, "")
-	r.useAgent(`"$BOT" agent responses "$PROMPT"`)
-	wantError(t, r.prepare(colour, cell("colour", result.Probe)), "base: ", "the agent speaks Responses", "readtool.models")
-	r.must(r.prepare(colour))
-}
-
 func TestHungAgentLeavesNoProcess(t *testing.T) {
 	r := agentRig(t, "live.pipe")
 	r.config.Readtool.ToolTimeout = time.Second

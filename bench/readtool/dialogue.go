@@ -99,9 +99,7 @@ type responsesDialogue struct {
 func newResponsesDialogue(session *gateway.Session, start opening) *responsesDialogue {
 	d := &responsesDialogue{service: responses.NewResponseService(through(session)...)}
 	d.params = responses.ResponseNewParams{
-		Model: start.model, Instructions: openai.String(start.system),
-		// Nothing is stored with the provider, so reasoning has to travel in the history.
-		Store: openai.Bool(false), Include: []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent},
+		Model: start.model, Instructions: openai.String(start.system), Store: openai.Bool(false),
 	}
 	d.add(responses.ResponseInputItemParamOfMessage(start.prompt, responses.EasyInputMessageRoleUser))
 	for _, tool := range start.tools {

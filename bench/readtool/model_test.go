@@ -179,3 +179,18 @@ func TestModelThatTakesToolsOnlyThroughResponses(t *testing.T) {
 		t.Errorf("base %v %q, head %+v, last request %s", base.Values, base.Error, head.Usage, requests[len(requests)-1].Body)
 	}
 }
+
+func TestModelThatDoesNotReasonIsAskedAgainWithoutEncryptedReasoning(t *testing.T) {
+	r := newRig(t, func(r request) reply {
+		if r.Get("include").Exists() {
+			return reply{Status: 400, Raw: `{"error":{"message":"Encrypted content is not supported with this model.","param":"include"}}`}
+		}
+		return calling(readNote)(r)
+	})
+	r.useAPI("responses")
+	trial := r.single(colour)
+	requests := r.provider.Requests()
+	if trial.Values[result.Accuracy] != 1 || len(requests) != 3 || requests[0].Get("include.0").Str != "reasoning.encrypted_content" {
+		t.Errorf("%v %q after %d requests", trial.Values, trial.Error, len(requests))
+	}
+}

@@ -3,7 +3,6 @@ package readtool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
-	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -42,13 +40,16 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 			return fmt.Errorf("task %s: %w", chosen.ID, err)
 		}
 	}
-	usesProbe := slices.ContainsFunc(cells, func(cell result.CellID) bool { return !usesModel(cell) })
+	first := s.tasks[cells[0].Case]
+	if slices.ContainsFunc(cells, func(cell result.CellID) bool { return s.tasks[cell.Case].BuiltIn }) {
+		first = controlTask
+	}
 	for _, side := range slices.Sorted(maps.Keys(s.setup.Sides)) {
-		if err := s.scout(ctx, side, s.tasks[cells[0].Case], cells[0].Variant, usesProbe); err != nil {
+		if err := s.scout(ctx, side, first, cells[0].Variant); err != nil {
 			return fmt.Errorf("%s: %w", side, err)
 		}
 	}
-	if usesProbe {
+	if slices.ContainsFunc(cells, func(cell result.CellID) bool { return !usesModel(cell) }) {
 		return s.checkProbeCanRead()
 	}
 	return nil
@@ -85,11 +86,15 @@ func (s *Suite) openGateway() (err error) {
 }
 
 // scout runs a side up to its first request, to see that it starts and which tools it offers.
-func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, model string, usesProbe bool) error {
+// On the control task it goes on to that one read.
+func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, model string) error {
 	dirs := s.pool.take()
 	defer s.pool.give(dirs)
 	r := s.newRun(side, first, model, dirs)
-	r.serving.Scout, r.serving.Upstream = true, probeUpstream
+	r.serving.Upstream = gateway.Script(func(result.Transcript) result.Step { return result.Step{} })
+	if first.Prompt == controlTask.Prompt {
+		r.serving.Upstream = controlScript(probeUpstream)
+	}
 	r.serving.Timeout = min(r.serving.Timeout, 2*r.startLimit())
 	record, err := r.perform(ctx)
 	switch {
@@ -97,12 +102,10 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 		return err
 	case record.Protocol == "":
 		return record.Err
-	case usesProbe && r.isAgent() && record.Protocol != wire.Chat:
-		return fmt.Errorf("the agent speaks %s, and the probe only %s; point the agent at that API, "+
-			"or replace probe in readtool.models with a real model", record.Protocol.Title(), wire.Chat.Title())
 	}
 	s.secrets.HideInTrial(&result.Trial{Transcript: &record.Transcript})
 	s.tools[side] = record.Transcript.Tools
+	s.controls[side] = controlIn(&record.Transcript)
 	return nil
 }
 
@@ -117,9 +120,4 @@ func (s *Suite) checkProbeCanRead() error {
 		failure = cmp.Or(failure, fmt.Errorf("%s: %w", side, err))
 	}
 	return failure
-}
-
-func kindOf(err error, kinds ...gateway.FaultKind) bool {
-	fault, ok := errors.AsType[*gateway.Fault](err)
-	return ok && slices.Contains(kinds, fault.Kind)
 }

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
-	"github.com/benchbot/benchbot/internal/model/toolname"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/mask"
@@ -23,19 +23,21 @@ var probeUpstream = gateway.Script(probe.Next)
 // run is one trial in the making.
 type run struct {
 	suite   *Suite
+	side    result.Side
 	config  *config.Readtool // as this side sees it
 	task    task.Task
 	dirs    *subject.Folders
 	launch  subject.Launch
 	url     string // of a server that speaks HTTP
 	serving gateway.Trial
+	crash   string // says which call the server died in, if it did
 }
 
 func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *subject.Folders) *run {
 	checkout := s.setup.Sides[side]
 	cfg := checkout.Config.Readtool
 	r := &run{
-		suite: s, config: cfg, task: chosen, dirs: dirs,
+		suite: s, side: side, config: cfg, task: chosen, dirs: dirs,
 		launch:  subject.Launch{Checkout: checkout, Vars: dirs.Vars(), Env: cfg.Env},
 		serving: gateway.Trial{Model: model, Prompt: chosen.Prompt, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
 	}
@@ -56,6 +58,7 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *s
 	for _, own := range cfg.Tasks {
 		if own.ID == chosen.ID {
 			stable += fmt.Sprint(own.Expect)
+			r.serving.KeepIDs = len(own.Expect.Matches)+len(own.Expect.NotMatches) > 0
 		}
 	}
 	r.serving.Mask = mask.New(hidden).Keeping(stable)
@@ -63,6 +66,8 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *s
 }
 
 func (r *run) isAgent() bool { return r.config.Agent != "" }
+
+func (r *run) isProbe() bool { return r.serving.Model == result.Probe }
 
 // startLimit is how long a server may take to list its tools.
 func (r *run) startLimit() time.Duration {
@@ -77,7 +82,7 @@ func (r *run) perform(ctx context.Context) (gateway.Record, error) {
 	}
 	drive := r.driveServer
 	if r.isAgent() {
-		drive = r.driveAgent
+		drive = agent.Run
 	}
 	session := r.suite.gateway.Begin(ctx, r.serving)
 	record, failure := drive(session, command)
@@ -109,67 +114,4 @@ func (r *run) setUp() (proc.Command, error) {
 		return proc.Command{}, fmt.Errorf("readtool.files: %w", err)
 	}
 	return host.Command(r.launch, cmp.Or(r.config.Agent, r.config.MCP))
-}
-
-// readsFile is true of names such as read, read_text_file and get_file_contents, and not of read_process_output.
-func readsFile(tool string) bool {
-	reads := toolname.Has(tool, "read", "readfile", "view", "cat") ||
-		toolname.Has(tool, "file") && toolname.Has(tool, "open", "content", "contents")
-	return reads && !toolname.Has(tool, "process", "terminal", "output", "search", "directory", "resource", "write")
-}
-
-// score turns what the gateway saw into a trial.
-func (r *run) score(record gateway.Record) result.Trial {
-	trial := result.Trial{
-		FinalResponse: record.Final, Served: record.Served, Usage: record.Usage, Values: map[result.Metric]float64{},
-	}
-	if record.Protocol != "" { // else nothing was measured, and zeros would look like a saving
-		trial.Transcript = &record.Transcript
-		trial.Values, trial.Flags = measure(record), r.flags(record)
-	}
-	if record.Err != nil {
-		trial.Error = r.serving.Mask.Hide(record.Err.Error())
-		trial.ProviderFault = kindOf(record.Err, gateway.Outage, gateway.Forbidden)
-		trial.Values[result.Accuracy] = 0
-		return trial
-	}
-	trial.Values[result.Accuracy] = r.task.Score(&trial, r.serving.Model == result.Probe)
-	return trial
-}
-
-func measure(record gateway.Record) map[result.Metric]float64 {
-	var calls, reads float64
-	for _, step := range record.Transcript.Steps {
-		if step.Tool != "" {
-			calls++
-		}
-		if readsFile(step.Tool) {
-			reads++
-		}
-	}
-	return map[result.Metric]float64{
-		result.TotalTokens: float64(record.Tokens), result.APITurns: float64(record.Turns),
-		result.ToolCalls: calls, result.ReadFileCalls: reads,
-		result.ToolS: record.ToolTime.Seconds(), result.WallS: record.Wall.Seconds(),
-	}
-}
-
-func (r *run) flags(record gateway.Record) []result.Flag {
-	var flags []result.Flag
-	add := func(code result.FlagCode, message string) {
-		flags = append(flags, result.Flag{Code: code, Message: message})
-	}
-	if record.Estimated {
-		add(result.EstimatedTokens, "the provider sent no usage, so tokens were counted with cl100k_base")
-	}
-	for _, step := range record.Transcript.Steps {
-		if step.Truncated {
-			add(result.TruncatedResult, fmt.Sprintf("a result of %s was cut at 100 KB", step.Tool))
-			break
-		}
-	}
-	if r.task.AnswerIn(record.Transcript.System + "\n" + record.Transcript.Prompt) {
-		add(result.AnswerInPrompt, "the answer was in the first request, so the task needed no tool")
-	}
-	return flags
 }

@@ -34,6 +34,7 @@ type Suite struct {
 	provider *gateway.Provider // nil when only the probe runs
 	baseURL  string            // the gateway's, when a side is an agent
 	tools    map[result.Side][]result.Tool
+	controls map[result.Side]control
 	switched sync.Map // the models that turned out to need the Responses API
 	unpriced sync.Once
 
@@ -53,7 +54,8 @@ func New(setup subject.Setup) (*Suite, error) {
 	}
 	s := &Suite{
 		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: setup.Host.TrialSecrets(cfg),
-		pool: dirPool{scratch: setup.Scratch, templates: map[string]string{}}, tools: map[result.Side][]result.Tool{},
+		pool:  dirPool{scratch: setup.Scratch, templates: map[string]string{}},
+		tools: map[result.Side][]result.Tool{}, controls: map[result.Side]control{},
 	}
 	for _, t := range tasks {
 		s.tasks[t.ID] = t
@@ -76,6 +78,7 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	}
 	var trials []result.Trial
 	var refusals []error
+	records := map[result.Side]gateway.Record{}
 	for position, side := range request.Order {
 		r := s.newRun(side, chosen, request.Cell.Variant, dirs)
 		if position == 0 {
@@ -92,13 +95,28 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		}
 		trial := r.score(record)
 		s.secrets.HideInTrial(&trial)
-		trials = append(trials, trial)
+		trials, records[side] = append(trials, trial), record
 	}
 	if len(refusals) > 0 && len(refusals) == len(trials) && s.refusesEveryTask(request.Cell) {
 		return nil, s.secrets.HideInError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, refusals[0]))
 	}
+	if usesModel(request.Cell) {
+		weighPair(request.Order, trials, records)
+	}
 	s.warnIfUnpriced(request.Cell.Variant, trials)
 	return trials, nil
+}
+
+// weighPair settles what only both of a model's trials together can tell.
+func weighPair(order []result.Side, trials []result.Trial, records map[result.Side]gateway.Record) {
+	// When no side got past its first request, the cause may be the key's as well as the subject's.
+	answered := slices.ContainsFunc(order, func(side result.Side) bool { return !rejectedAtOnce(records[side]) })
+	for i, side := range order {
+		trials[i].ProviderFault = trials[i].ProviderFault || !answered
+		if side == result.Head {
+			levelOpenings(&trials[i], records)
+		}
+	}
 }
 
 // refusesEveryTask notes that a cell's pair was refused, and reports whether all that its model was

@@ -1,6 +1,7 @@
 package readtool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,6 +28,7 @@ type toolbox struct {
 	server                mcpclient.Server
 	startLimit, callLimit time.Duration
 	client                *mcpclient.Client
+	crash                 string // describes the first call that the server did not outlive
 }
 
 func openToolbox(ctx context.Context, server mcpclient.Server, startLimit, callLimit time.Duration) (*toolbox, error) {
@@ -67,6 +69,9 @@ func (b *toolbox) call(ctx context.Context, call toolCall) (result.Step, time.Du
 		step = gateway.TimedOut(b.callLimit)
 	case err != nil: // without its stderr, which no agent would see and which might give the answer away
 		step = failed("The tool call failed: %v.", err)
+		if ctx.Err() == nil {
+			b.crash = cmp.Or(b.crash, fmt.Sprintf("%s %.200s failed: %v", call.name, call.arguments, err))
+		}
 	default:
 		step.Text, step.Truncated = gateway.Cut(reply.Text)
 	}

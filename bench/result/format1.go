@@ -3,6 +3,8 @@ package result
 import (
 	_ "embed"
 	"encoding/json"
+	"maps"
+	"slices"
 	"sync"
 )
 
@@ -32,6 +34,44 @@ const (
 	OpenMS        Metric = "open_ms"
 	WriteMS       Metric = "write_ms"
 )
+
+// PromptTokens is readtool's count of the system prompt and the tools' definitions. The first release had none.
+const PromptTokens Metric = "prompt_tokens"
+
+// CountedAlike makes one cell's trials comparable. The first release counted the prompt in the probe's
+// total_tokens, once for each turn. Beside one of its trials, later ones are copied and counted so too.
+func CountedAlike(pairs []Pair) []Pair {
+	if len(pairs) == 0 || pairs[0].Cell.Suite != Readtool || pairs[0].Cell.Variant != Probe {
+		return pairs
+	}
+	if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Base.countsPrompt() || p.Head.countsPrompt() }) {
+		return pairs
+	}
+	pairs = slices.Clone(pairs)
+	for i := range pairs {
+		pairs[i].Base, pairs[i].Head = pairs[i].Base.countingPrompt(), pairs[i].Head.countingPrompt()
+	}
+	return pairs
+}
+
+func (t *Trial) countsPrompt() bool {
+	if t == nil {
+		return false
+	}
+	_, counted := t.Values[TotalTokens]
+	_, apart := t.Values[PromptTokens]
+	return counted && !apart
+}
+
+func (t *Trial) countingPrompt() *Trial {
+	if t == nil || t.Values[PromptTokens] == 0 {
+		return t
+	}
+	whole := *t
+	whole.Values = maps.Clone(t.Values)
+	whole.Values[TotalTokens] += t.Values[APITurns] * t.Values[PromptTokens]
+	return &whole
+}
 
 // These descriptions say what stored results mean, so they never change.
 //

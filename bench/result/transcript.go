@@ -7,6 +7,9 @@ type Transcript struct {
 	Prompt string `json:"prompt"`
 	Tools  []Tool `json:"tools,omitempty"`
 	Steps  []Step `json:"steps"`
+	// Control is what the same read tool returned for an ordinary file, outside this trial.
+	// A grader gives nothing for what it says too.
+	Control string `json:"control,omitempty"`
 }
 
 // Tool is a tool as it was offered to the model.

@@ -77,4 +77,7 @@ type Model struct {
 type Price struct {
 	Input  float64 `yaml:"input" doc:"Dollars per million input tokens."`
 	Output float64 `yaml:"output" doc:"Dollars per million output tokens."`
+
+	CachedInput *float64 `yaml:"cached_input" doc:"Dollars per million input tokens read from the cache. Default: input."`
+	CacheWrite  *float64 `yaml:"cache_write" doc:"Dollars per million input tokens written to the cache. Default: input."`
 }

@@ -66,12 +66,13 @@ func List(cfg *config.Readtool) ([]Task, error) {
 // Scoring an errored trial 0 is left to the judge.
 func (t Task) Score(trial *result.Trial, probe bool) float64 {
 	var steps []result.Step
+	var control string
 	if trial.Transcript != nil {
-		steps = trial.Transcript.Steps
+		steps, control = trial.Transcript.Steps, trial.Transcript.Control
 	}
 	switch {
 	case probe:
-		return t.grader.Results(toolResults(steps))
+		return graders.WithControl(t.grader, control).Results(toolResults(steps))
 	case t.allowRead && len(steps) > 0:
 		return t.scoreText(replyOf(steps, trial.FinalResponse).AfterLeadingReads())
 	}

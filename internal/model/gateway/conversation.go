@@ -15,6 +15,9 @@ import (
 type conversation struct {
 	transcript result.Transcript
 	opened     bool
+	opening    Opening
+	size       int // the bytes of text in the transcript
+	atCap      bool
 	final      string
 	served     []string
 
@@ -39,6 +42,7 @@ type pendingCall struct {
 func (t *conversation) hear(c call) {
 	if !t.opened {
 		t.transcript, t.opened = c.Opening(), true
+		t.size = sizeOf(t.transcript)
 	}
 	waited := false
 	for position, heard := range c.results {
@@ -52,6 +56,7 @@ func (t *conversation) hear(c call) {
 		step := &t.transcript.Steps[t.pending[at].step]
 		step.Text, step.Truncated = Cut(strings.Clone(heard.Text)) // a slice would keep the whole request in memory
 		step.IsError = heard.IsError
+		t.size += len(step.Text)
 		t.pending, waited = slices.Delete(t.pending, at, at+1), true
 	}
 	if waited {
@@ -71,12 +76,16 @@ func (t *conversation) answer(c call, a answer) (repeated bool) {
 	t.before.tokens, t.before.steps = t.tokens, len(t.transcript.Steps)
 	t.turns, t.last = t.turns+1, c.fingerprint
 	t.tokens += a.reply.Usage.Input + a.reply.Usage.Output
-	t.estimated = t.estimated || a.estimated
+	t.estimated, t.atCap = t.estimated || a.estimated, a.reply.AtCap
+	if t.turns == 1 {
+		t.opening.Input = a.reply.Usage.Input
+	}
 	if a.servedBy != "" && !slices.Contains(t.served, a.servedBy) {
 		t.served = append(t.served, a.servedBy)
 	}
 
 	t.final, _ = Cut(a.reply.Text)
+	t.size += len(t.final)
 	if strings.TrimSpace(t.final) != "" {
 		t.transcript.Steps = append(t.transcript.Steps, result.Step{Text: t.final})
 	}
@@ -86,6 +95,7 @@ func (t *conversation) answer(c call, a answer) (repeated bool) {
 		t.transcript.Steps = append(t.transcript.Steps, result.Step{
 			Tool: cmp.Or(made.Name, "(unnamed)"), Arguments: made.Arguments,
 		})
+		t.size += len(made.Name) + len(made.Arguments)
 		t.pending, t.lastCalls = append(t.pending, pendingCall{made.ID, step}), append(t.lastCalls, step)
 	}
 	return repeated
@@ -98,6 +108,7 @@ func (t *conversation) resolve(index int, outcome result.Step, took time.Duratio
 	step := &t.transcript.Steps[t.lastCalls[index]]
 	outcome.Tool, outcome.Arguments = step.Tool, step.Arguments
 	*step = outcome
+	t.size += len(step.Text)
 	t.pending = slices.DeleteFunc(t.pending, func(p pendingCall) bool { return p.step == t.lastCalls[index] })
 	t.toolTime += took
 }
@@ -116,15 +127,4 @@ func (t *conversation) timeOut(limit time.Duration) string {
 // TimedOut is the outcome of a tool call that did not return.
 func TimedOut(limit time.Duration) result.Step {
 	return result.Step{Text: fmt.Sprintf("The tool call timed out after %s.", limit), IsError: true, TimedOut: true}
-}
-
-// MaxResult is how many bytes of a tool result reach a model or a transcript.
-const MaxResult = 100_000
-
-// Cut shortens a text to MaxResult, at a character's edge, and says so in the text.
-func Cut(text string) (_ string, cut bool) {
-	if len(text) <= MaxResult {
-		return text, false
-	}
-	return strings.ToValidUTF8(text[:MaxResult], "") + "\n[truncated: the result was cut at 100 KB]", true
 }

@@ -43,8 +43,11 @@ const (
 var (
 	overflowPattern = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|request_too_large|maximum context length|` +
 		`exceeds the context window|prompt is too long|input token count.*exceeds|exceeds the available context|longer than the context length`)
-	creditPattern = regexp.MustCompile(`(?i)insufficient_quota|payment_required|billing_error|credit balance is too low`)
-	keyPattern    = regexp.MustCompile(`(?i)invalid_api_key|authentication_error|API key not valid`)
+	creditPattern = regexp.MustCompile(`(?i)insufficient[_ ](quota|credits?|balance|funds)|payment_required|billing_error|` +
+		`credit balance is too low|specified (workspace )?API usage limits|` +
+		`\b(key|budget|credit|spend|spending|billing)[_ ](hard[_ ])?(limit|cap)[_ ](has been |was |is )?(exceeded|reached)|` +
+		`(reached|exceeded) (its|your|the) (\w+ )?(spend|spending|credit) (limit|cap)|spend_limit|budget(_| has been )exceeded`)
+	keyPattern = regexp.MustCompile(`(?i)invalid_api_key|authentication_error|API key not valid`)
 )
 
 // classify decides what a failed response means. Inside HTTP 200, the error's own code stands for the status.
@@ -68,7 +71,7 @@ func (p *Provider) classify(status int, failure wire.Failure) *Fault {
 	case status == http.StatusUnauthorized || keyPattern.MatchString(words):
 		meaning, fault.Kind = "refused the key; check "+keyName, Fatal
 	case status == http.StatusPaymentRequired || creditPattern.MatchString(words):
-		meaning, fault.Kind = "has no credit left for "+keyName, Fatal
+		meaning, fault.Kind = "has no credit left for "+keyName+", or that key has reached its spending limit", Fatal
 	case status == http.StatusRequestEntityTooLarge || overflowPattern.MatchString(words):
 		meaning, fault.Kind = "reports a context overflow", Overflow
 	case status == http.StatusRequestTimeout || status == http.StatusConflict ||

@@ -36,6 +36,8 @@ type answer struct {
 	servedBy string
 	// estimated says that the provider gave no usage, so reply.Usage is our own count.
 	estimated bool
+	// signs says that the model signs its reasoning, in this answer or an earlier one.
+	signs bool
 
 	fault      *Fault
 	retryAfter time.Duration // negative when the provider named no wait

@@ -4,29 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/secrets"
 )
-
-// maxBody bounds a request from an agent and a reply from a provider.
-const maxBody = 64 << 20
 
 // Provider is an upstream that serves models over HTTP. It holds the key, and retries.
 type Provider struct {
@@ -41,6 +32,8 @@ type Provider struct {
 	reached  atomic.Bool // it has sent some response
 	failing  atomic.Bool // the last call to end had outlasted its retries
 	answered sync.Map    // the models that have given an answer
+	signing  sync.Map    // the models that have signed their reasoning
+	refused  sync.Map    // by refusal, the defaults that a model does not take
 }
 
 // NewProvider returns a provider. Hidden should hold its key. The caller must call Close.
@@ -79,12 +72,10 @@ var passedHeaders = []string{"Anthropic-Beta", "Anthropic-Version", "Openai-Beta
 
 // send makes one attempt. It reads the whole reply, so that a broken stream can be retried unseen.
 func (p *Provider) send(ctx context.Context, c call, body []byte) answer {
-	address := p.BaseURL + "/" + string(c.Protocol)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	request, err := p.newRequest(ctx, string(c.Protocol), c, body)
 	if err != nil {
 		return answer{fault: &Fault{Kind: Fatal, Message: fmt.Sprintf("%s has a bad base_url: %v", p, err)}}
 	}
-	request.Header = p.header(c)
 	began := time.Now()
 	response, err := p.client.Do(request)
 	if err != nil {
@@ -92,17 +83,21 @@ func (p *Provider) send(ctx context.Context, c call, body []byte) answer {
 	}
 	defer response.Body.Close()
 	p.reached.Store(true)
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxBody+1))
-	if len(data) > maxBody {
-		return answer{fault: &Fault{Message: fmt.Sprintf("%s sent a reply of over %d MiB", p, maxBody>>20)}}
+	data, err := readReply(response.Body)
+	if errors.Is(err, errReplyTooLong) {
+		return answer{fault: &Fault{Message: fmt.Sprintf("%s sent %v", p, err)}}
 	}
 	a := answer{status: response.StatusCode, latency: time.Since(began), retryAfter: retryAfter(response.Header)}
 	succeeded := a.status < http.StatusMultipleChoices
 	if err != nil && succeeded {
 		return p.broken("broke off its reply", err)
 	}
-	a.body = []byte(p.secrets.Hide(string(data)))
+	a.body = []byte(p.secrets.Hide(data))
 	a.reply = wire.ParseReply(c.Protocol, a.body)
+	if wire.IsSigned(a.body) {
+		p.signing.Store(c.Model, true)
+	}
+	_, a.signs = p.signing.Load(c.Model)
 	a.servedBy = cmp.Or(a.reply.Model, c.Model)
 	if a.reply.Upstream != "" {
 		a.servedBy += " via " + a.reply.Upstream
@@ -114,6 +109,22 @@ func (p *Provider) send(ctx context.Context, c call, body []byte) answer {
 		a.fault = p.classify(a.status, *failure)
 	}
 	return a
+}
+
+func (p *Provider) newRequest(ctx context.Context, path string, c call, body []byte) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.BaseURL+"/"+path, bytes.NewReader(body))
+	if err == nil {
+		request.Header = p.header(c)
+	}
+	return request, err
+}
+
+func (p *Provider) host() string {
+	address, err := url.Parse(p.BaseURL)
+	if err != nil {
+		return ""
+	}
+	return address.Host
 }
 
 func (p *Provider) broken(what string, err error) answer {
@@ -135,45 +146,10 @@ func (p *Provider) header(c call) http.Header {
 		header.Set("X-Api-Key", p.key)
 	}
 	// Anthropic takes a bearer token for a login. Others who serve its protocol take either header.
-	address, err := url.Parse(p.BaseURL)
-	if c.Protocol != wire.Messages || err != nil || address.Host != "api.anthropic.com" {
+	if c.Protocol != wire.Messages || p.host() != anthropicHost {
 		header.Set("Authorization", "Bearer "+p.key)
 	}
 	return header
-}
-
-// outgoing returns the request's body with the config's parameters added.
-func (p *Provider) outgoing(request *wire.Request) ([]byte, error) {
-	model := p.Models[request.Model]
-	params := map[string]any{}
-	maps.Copy(params, p.Params)
-	maps.Copy(params, model.Params)
-	body := []byte(p.secrets.Hide(string(request.Body)))
-	var err error
-	set := func(path string, value any) {
-		var raw []byte
-		switch {
-		case err != nil:
-		case value == nil:
-			body, err = sjson.DeleteBytes(body, path)
-		default:
-			raw, err = json.Marshal(value)
-			if err == nil {
-				body, err = sjson.SetRawBytes(body, path, raw)
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		set(gjson.Escape(name), params[name])
-	}
-	if model.Pin != "" {
-		set("provider.order", []string{model.Pin})
-		set("provider.allow_fallbacks", false)
-	}
-	if !request.AsksForUsage() {
-		set("stream_options.include_usage", true)
-	}
-	return body, err
 }
 
 // bill returns what one attempt spent. A failed attempt is no answer, but its tokens may still be charged.
@@ -197,5 +173,8 @@ func (p *Provider) cost(model string, usage wire.Usage) *float64 {
 	if usage.USD != nil || price == nil {
 		return usage.USD
 	}
-	return new((float64(usage.Input)*price.Input + float64(usage.Output)*price.Output) / 1e6)
+	dollars := float64(usage.Input-usage.CacheRead-usage.CacheWrite)*price.Input + float64(usage.Output)*price.Output
+	dollars += float64(usage.CacheRead) * *cmp.Or(price.CachedInput, &price.Input)
+	dollars += float64(usage.CacheWrite) * *cmp.Or(price.CacheWrite, &price.Input)
+	return new(dollars / 1e6)
 }

@@ -60,19 +60,26 @@ func refuse(status int, message string) response {
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	protocol, known := wire.ProtocolAt(r.URL.Path)
-	if !known || r.Method != http.MethodPost {
+	counts := wire.CountsTokens(r.URL.Path)
+	if !known && !counts || r.Method != http.MethodPost {
+		g.noteStray(r, false)
 		// Agents guess the kind of server from which paths exist, so claim none.
 		refuse(http.StatusNotFound, "the gateway serves POST /v1/chat/completions, /v1/responses and /v1/messages").writeTo(w)
 		return
 	}
 	session := g.sessionOf(r.Header)
 	if session == nil {
+		g.noteStray(r, true)
 		refuse(http.StatusUnauthorized, "the gateway wants this trial's key; pass $API_KEY to the agent").writeTo(w)
 		return
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
 	if err != nil {
-		refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is incomplete or over %d MiB", maxBody>>20)).writeTo(w)
+		refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is incomplete or over %d MiB", maxRequest>>20)).writeTo(w)
+		return
+	}
+	if counts {
+		session.countTokens(r, body).writeTo(w)
 		return
 	}
 	done := make(chan response, 1)

@@ -46,7 +46,7 @@ func TestRelayRefusesUnknownPathsAndKeys(t *testing.T) {
 		want      int
 	}{
 		{"models", "live", nil, http.StatusNotFound},
-		{"messages/count_tokens", "", nil, http.StatusNotFound},
+		{"messages/count_tokens", "", nil, http.StatusUnauthorized},
 		{"responses", "", chatAgent.body(), http.StatusUnauthorized},
 		{"chat/completions", "ended", chatAgent.body(), http.StatusUnauthorized},
 		{"chat/completions", providerKey, chatAgent.body(), http.StatusUnauthorized},

@@ -30,17 +30,13 @@ func (p *Provider) answer(ctx context.Context, s *Session, c call) answer {
 		s.waitFor(p.String())
 		defer s.waitFor("")
 	}
-	body, err := p.outgoing(c.Request)
-	if err != nil {
-		return answer{fault: &Fault{Kind: Fatal, Message: fmt.Sprintf("%s: cannot add params to a request: %v", p, err)}}
-	}
 	waits := backoff.ExponentialBackOff{
 		InitialInterval: p.firstWait, Multiplier: 2, RandomizationFactor: 0.25, MaxInterval: longestBackoff,
 	}
 	first := time.Now()
 	for attempt := 1; ; attempt++ {
 		began := time.Now()
-		a := p.send(ctx, c, body)
+		a := p.sendWithDefaults(ctx, c)
 		if a.fault == nil {
 			p.failing.Store(false)
 			p.answered.Store(s.trial.Model, true)

@@ -20,7 +20,9 @@ type Trial struct {
 	// Prompt is the task, which a script tells apart from what an agent wraps around it.
 	Prompt string
 	// Mask holds this side's paths.
-	Mask     mask.Mask
+	Mask mask.Mask
+	// KeepIDs leaves volatile ids in the transcript, for a grader that may look for one.
+	KeepIDs  bool
 	Timeout  time.Duration
 	MaxTurns int
 	// Record is set for the first trial of a pair that shares, and Replay for the second.
@@ -30,8 +32,6 @@ type Trial struct {
 	Key string
 	// ToolTimeout, if set, ends the trial when a call's result does not come back in time.
 	ToolTimeout time.Duration
-	// Scout ends the trial at its first request with tools.
-	Scout bool
 }
 
 // Session is the gateway as one trial sees it.
@@ -48,6 +48,7 @@ type Session struct {
 	protocol        wire.Protocol
 	refusal         *Fault // the fault of the task's last call, which an agent may recover from
 	watchdog        *time.Timer
+	stray           *Stray
 
 	waitingFor   string // the upstream that is being asked, or empty
 	waitingSince time.Duration
@@ -58,7 +59,11 @@ type call struct {
 	*wire.Request
 	header http.Header
 	// auxiliary marks a request that is no part of the task, such as one for a title.
-	auxiliary   bool
+	auxiliary bool
+	// ownLoop marks a request that we wrote, and no agent.
+	ownLoop bool
+	// without names the default fields that this call has no room for.
+	without     []string
 	results     []wire.ToolResult
 	fingerprint wire.Fingerprint
 	scan        *mask.Scan
@@ -105,8 +110,8 @@ func (s *Session) exchange(caller context.Context, request *wire.Request, header
 	defer cancel()
 	defer context.AfterFunc(caller, cancel)()
 
-	c := call{Request: request, header: header, results: request.NewResults()}
-	c.auxiliary = s.trial.Key != "" && !request.OffersTools() && len(c.results) == 0
+	c := call{Request: request, header: header, results: request.NewResults(), ownLoop: s.trial.Key == ""}
+	c.auxiliary = !c.ownLoop && !request.OffersTools() && len(c.results) == 0
 	s.hear(c)
 	if ctx.Err() != nil {
 		return answer{}, context.Cause(ctx)
@@ -134,7 +139,11 @@ func (s *Session) hear(c call) {
 		return
 	}
 	talk := s.conversationOf(c)
+	opens := !talk.opened
 	talk.hear(c)
+	if opens && talk.size <= maxConversation {
+		talk.opening = s.openingOf(c)
+	}
 	if !c.auxiliary || s.protocol == "" {
 		s.protocol = c.Protocol
 	}
@@ -142,8 +151,8 @@ func (s *Session) hear(c call) {
 		s.stopWatchdog()
 	}
 	switch {
-	case s.trial.Scout && !c.auxiliary:
-		s.stop(errEnded)
+	case talk.size > maxConversation:
+		s.stop(errConversationTooLong)
 	case talk.turns+talk.repeats >= s.trial.MaxTurns:
 		s.stop(fmt.Errorf("no answer within max_turns, %d", s.trial.MaxTurns))
 	}
@@ -154,7 +163,9 @@ func (s *Session) settle(c call, a answer, abandoned bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case abandoned, s.trial.Scout:
+	case abandoned:
+	case a.fault == nil && len(a.reply.Calls) > maxCalls:
+		s.stop(fmt.Errorf("the model made %d tool calls in one reply; the limit is %d", len(a.reply.Calls), maxCalls))
 	case a.fault == nil:
 		if repeated := s.conversationOf(c).answer(c, a); repeated {
 			s.usage.Retries++
@@ -163,6 +174,7 @@ func (s *Session) settle(c call, a answer, abandoned bool) {
 			s.refusal = nil
 			s.startWatchdog(len(a.reply.Calls))
 		}
+		s.checkSize()
 	case a.fault.Kind == Fatal, !c.auxiliary && a.fault.Kind != Overflow && a.fault.Kind != Rejected:
 		s.stop(a.fault)
 	case !c.auxiliary || !s.task.opened:
@@ -207,4 +219,5 @@ func (s *Session) Resolve(index int, outcome result.Step, took time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.task.resolve(index, outcome, took)
+	s.checkSize()
 }

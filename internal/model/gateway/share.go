@@ -11,7 +11,7 @@ import (
 
 // Tape carries the answers of a pair's first trial to its second. A tape serves one pair.
 //
-// Whether an answer is reused depends on the request alone, never on the answer,
+// Whether an answer is reused depends on the request and the model, never on what the answer says,
 // and each is reused at most once. So the second trial is still a fair sample.
 type Tape struct {
 	mu       sync.Mutex
@@ -22,6 +22,16 @@ type Tape struct {
 type take struct {
 	answer answer
 	scan   *mask.Scan // the leader's paths and ids, as they stood in its request
+	// unmasked is the request as it was sent, if the model signs its reasoning.
+	unmasked wire.Fingerprint
+}
+
+// fits reports whether the provider would accept the answer in the call's history. A signature covers
+// the request as it was sent, so a difference that masking hides still makes it invalid.
+func (t take) fits(c call) bool { return !t.answer.signs || t.unmasked == c.unmasked() }
+
+func (c call) unmasked() wire.Fingerprint {
+	return c.Fingerprint(func(text string) string { return text })
 }
 
 // answerShared gets the upstream's answer, through the pair's tape if there is one.
@@ -48,20 +58,27 @@ func (t *Tape) record(c call, a answer) {
 	if t.takes == nil {
 		t.takes = map[wire.Fingerprint][]take{}
 	}
-	t.takes[c.fingerprint] = append(t.takes[c.fingerprint], take{a, c.scan})
+	recorded := take{answer: a, scan: c.scan}
+	if a.signs {
+		recorded.unmasked = c.unmasked()
+	}
+	t.takes[c.fingerprint] = append(t.takes[c.fingerprint], recorded)
 }
 
 func (t *Tape) replay(c call) (answer, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	takes := t.takes[c.fingerprint]
-	if len(takes) == 0 || t.diverged {
+	if len(takes) == 0 || t.diverged || !takes[0].fits(c) {
 		t.diverged = t.diverged || !c.auxiliary // a title runs beside the task and is no part of it
 		return answer{}, false
 	}
 	t.takes[c.fingerprint] = takes[1:]
-	a, swap := takes[0].answer, takes[0].scan.SwapTo(c.scan)
-	a.body = wire.Rewrite(c.Protocol, a.body, swap)
+	a := takes[0].answer
+	if a.signs {
+		return a, true
+	}
+	a.body = wire.Rewrite(c.Protocol, a.body, takes[0].scan.SwapTo(c.scan))
 	usage := a.reply.Usage // which may be our estimate, and so not in the body
 	a.reply = wire.ParseReply(c.Protocol, a.body)
 	a.reply.Usage = usage

@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,6 +17,8 @@ type Reply struct {
 	Usage *Usage
 	// Model and Upstream say who answered, as far as the provider tells.
 	Model, Upstream string
+	// AtCap says that the answer stopped at the request's limit on output tokens.
+	AtCap bool
 	// Failure is set when the body holds an error or is incomplete, whatever the HTTP status was.
 	Failure *Failure
 }
@@ -26,7 +29,9 @@ type Call struct{ ID, Name, Arguments string }
 // Usage is what an answer cost. Input includes cached tokens, and Output includes reasoning.
 type Usage struct {
 	Input, Output int
-	USD           *float64
+	// CacheRead and CacheWrite are the parts of Input that came from, or went to, the provider's prompt cache.
+	CacheRead, CacheWrite int
+	USD                   *float64
 }
 
 // Failure is an error in a provider's own words.
@@ -91,6 +96,10 @@ func (a *assembly) finish() Reply {
 		Output: cmp.Or(a.counts["completion_tokens"], a.counts["output_tokens"]),
 		USD:    a.cost,
 	}
+	usage.CacheRead = min(usage.Input,
+		cmp.Or(a.counts["cached_tokens"], a.counts["cache_read_input_tokens"], a.counts["prompt_cache_hit_tokens"]))
+	usage.CacheWrite = min(usage.Input-usage.CacheRead,
+		cmp.Or(a.counts["cache_write_tokens"], a.counts["cache_creation_input_tokens"]))
 	// Gemini leaves reasoning out of the output, but not out of the total.
 	usage.Output = max(usage.Output, a.counts["total_tokens"]-usage.Input)
 	if usage.Input+usage.Output > 0 { // zeros come from a cache hit or a stub, and are no count
@@ -109,17 +118,38 @@ const maxCount = 1e12
 func (a *assembly) readEnvelope(value gjson.Result) {
 	a.Model = cmp.Or(value.Get("model").Str, a.Model)
 	a.Upstream = cmp.Or(value.Get("provider").Str, a.Upstream)
-	// Counts in a stream are running totals, so a later one replaces an earlier one.
-	value.Get("usage").ForEach(func(name, count gjson.Result) bool {
-		switch {
-		case count.Type != gjson.Number || count.Num < 0 || count.Num > maxCount:
-		case name.Str == "cost":
-			a.cost = &count.Num
-		case count.Num > 0:
+	a.AtCap = a.AtCap || slices.Contains([]string{"length", "max_output_tokens", "max_tokens"},
+		firstOf(value, "choices.0.finish_reason", "incomplete_details.reason", "stop_reason", "delta.stop_reason").Str)
+	usage := value.Get("usage")
+	if !usage.IsObject() {
+		return
+	}
+	a.readCounts(usage)
+	a.readCounts(firstOf(usage, "prompt_tokens_details", "input_tokens_details"))
+	if cost := usage.Get("cost"); isAmount(cost) {
+		a.cost = &cost.Num
+	}
+	// With the user's own key for the upstream, OpenRouter's cost is only its fee.
+	if upstream := usage.Get("cost_details.upstream_inference_cost"); usage.Get("is_byok").Bool() && isAmount(upstream) {
+		a.cost = new(upstream.Num)
+		if fee := usage.Get("cost"); isAmount(fee) {
+			*a.cost += fee.Num
+		}
+	}
+}
+
+// readCounts lets a later count replace an earlier one, since counts in a stream are running totals.
+func (a *assembly) readCounts(counts gjson.Result) {
+	counts.ForEach(func(name, count gjson.Result) bool {
+		if isAmount(count) && count.Num > 0 {
 			a.counts[name.Str] = int(count.Num)
 		}
 		return true
 	})
+}
+
+func isAmount(value gjson.Result) bool {
+	return value.Type == gjson.Number && value.Num >= 0 && value.Num <= maxCount
 }
 
 func (a *assembly) startCall(index int64, call Call) *partialCall {

@@ -152,6 +152,26 @@ func (r *Request) Texts() []string {
 	return texts
 }
 
+// Definitions returns the text of each tool's definition, by the tool's name.
+func (r *Request) Definitions() map[string]string {
+	definitions := map[string]string{}
+	var add func(tools []gjson.Result)
+	add = func(tools []gjson.Result) {
+		for _, tool := range tools {
+			if inner := tool.Get("tools"); inner.IsArray() { // a namespace
+				add(inner.Array())
+			} else {
+				definitions[firstOf(tool, "function.name", "custom.name", "name", "type").String()] += tool.Get("@ugly").Raw
+			}
+		}
+	}
+	add(r.tools)
+	return definitions
+}
+
+// Has reports whether the request has a field, by gjson path.
+func (r *Request) Has(path string) bool { return r.root.Get(path).Exists() }
+
 // unread holds the fields of a message that are framing or opaque data, not text.
 var unread = map[string]bool{
 	"id": true, "call_id": true, "tool_call_id": true, "tool_use_id": true, "type": true, "status": true,

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -100,3 +101,9 @@ func callScope(call gjson.Result) string {
 	}
 	return ""
 }
+
+// signature finds signed reasoning, as Anthropic, Gemini and the routers in front of them write it.
+var signature = regexp.MustCompile(`"(thought_)?signature"\s*:\s*"[^"]|"redacted_thinking"|"format"\s*:\s*"anthropic-`)
+
+// IsSigned reports whether a response holds reasoning that is valid only after the very request that it answered.
+func IsSigned(body []byte) bool { return signature.Match(body) }

@@ -29,6 +29,14 @@ func ProtocolAt(path string) (Protocol, bool) {
 	return protocol, versioned && (protocol == Chat || protocol == Responses || protocol == Messages)
 }
 
+// CountTokens is the path under /v1 at which Anthropic's API counts the tokens of a Messages request.
+const CountTokens = "messages/count_tokens"
+
+// CountsTokens reports whether a URL's path is that one.
+func CountsTokens(path string) bool {
+	return path == "/v1/"+CountTokens || path == "/v1/v1/"+CountTokens
+}
+
 // Title is the protocol's name in prose.
 func (p Protocol) Title() string {
 	return map[Protocol]string{Chat: "Chat Completions", Responses: "Responses", Messages: "Anthropic Messages"}[p]

@@ -31,7 +31,14 @@ func TestRepliesAsProvidersSendThem(t *testing.T) {
 	}{
 		"keep-alive spaces, a null error, cost and upstream": {Chat,
 			"\n \n" + `{"error":null,"model":"m","provider":"P","choices":[{"message":{"content":"hi"}}],"usage":{"prompt_tokens":7,"completion_tokens":2,"cost":0.5}}`,
-			Reply{Text: "hi", Model: "m", Upstream: "P", Usage: &Usage{7, 2, new(0.5)}}},
+			Reply{Text: "hi", Model: "m", Upstream: "P", Usage: &Usage{Input: 7, Output: 2, USD: new(0.5)}}},
+		"the user's own upstream key adds the upstream's charge to the fee": {Chat,
+			`{"choices":[{"message":{"content":"hi"}}],"usage":{"prompt_tokens":7,"cost":0.25,"is_byok":true,"cost_details":{"upstream_inference_cost":27}}}`,
+			Reply{Text: "hi", Usage: &Usage{Input: 7, USD: new(27.25)}}},
+		"without such a key the cost holds the upstream's charge": {Chat,
+			`{"choices":[{"message":{"content":"hi"}}],"usage":{"prompt_tokens":7,"cost":27,"is_byok":false,"cost_details":{"upstream_inference_cost":27}}}`,
+			Reply{Text: "hi", Usage: &Usage{Input: 7, USD: new(27.0)}}},
+		"stopped at the output cap": {Chat, `{"choices":[{"message":{},"finish_reason":"length"}]}`, Reply{AtCap: true}},
 		"usage sent twice is not doubled": {Chat,
 			sse(hello, stop, `{"choices":[],"usage":{"prompt_tokens":7,"completion_tokens":2}}`, `{"choices":[],"usage":{"prompt_tokens":7,"completion_tokens":2}}`),
 			Reply{Text: "hi", Usage: &Usage{Input: 7, Output: 2}}},
@@ -45,7 +52,7 @@ func TestRepliesAsProvidersSendThem(t *testing.T) {
 			Reply{Calls: []Call{{"a", "x", "{}"}, {"b", "y", "{}"}}}},
 		"cached tokens are added for Messages": {Messages,
 			`{"type":"message","content":[{"type":"thinking","thinking":"hm"}],"usage":{"input_tokens":1,"cache_read_input_tokens":10,"cache_creation_input_tokens":100,"output_tokens":5}}`,
-			Reply{Usage: &Usage{Input: 111, Output: 5}}},
+			Reply{Usage: &Usage{Input: 111, Output: 5, CacheRead: 10, CacheWrite: 100}}},
 		"a closing event with no output": {Responses,
 			sse(`{"type":"response.output_item.done","item":{"type":"custom_tool_call","call_id":"c","name":"exec","input":"ls"}}`,
 				`{"type":"response.completed","response":{"output":[],"usage":{"input_tokens":3,"output_tokens":4}}}`),
@@ -65,9 +72,9 @@ func TestAWrittenReplyReadsBackAsItWas(t *testing.T) {
 			want.Calls = append(want.Calls, Call{ID: fmt.Sprint("call_", i), Name: "read", Arguments: string(arguments)})
 		}
 		if rapid.Bool().Draw(t, "usage") {
-			want.Usage = &Usage{Input: 90, Output: 7, USD: new(0.5)}
+			want.Usage = &Usage{Input: 90, Output: 7, CacheRead: 30, CacheWrite: 20, USD: new(0.5)}
 		}
-		form := Form{ID: "r", Stream: rapid.Bool().Draw(t, "stream"), PieceRunes: rapid.IntRange(0, 9).Draw(t, "piece"), Cached: 30}
+		form := Form{ID: "r", Stream: rapid.Bool().Draw(t, "stream"), PieceRunes: rapid.IntRange(0, 9).Draw(t, "piece")}
 		protocol := rapid.SampledFrom(protocols).Draw(t, "protocol")
 		if diff := cmp.Diff(want, ParseReply(protocol, WriteReply(protocol, want, form))); diff != "" {
 			t.Fatal(diff)
@@ -186,7 +193,7 @@ func TestAnyAnswerSurvivesTheWire(t *testing.T) {
 
 		for _, replace := range []func(string) string{strings.Clone, strings.NewReplacer(old, swapped).Replace} {
 			got := ParseReply(protocol, Rewrite(protocol, body, replace))
-			if got.Failure != nil || got.Text != replace(text) || len(got.Calls) != len(sent.Calls) || *got.Usage != (Usage{Input: len(request) / 4, Output: sent.Output}) {
+			if got.Failure != nil || got.Text != replace(text) || len(got.Calls) != len(sent.Calls) || *got.Usage != (Usage{Input: len(request) / 4, Output: sent.Output, CacheRead: len(request) / 12}) {
 				t.Fatalf("read %+v from %s", got, body)
 			}
 			for _, call := range got.Calls {

@@ -14,8 +14,6 @@ type Form struct {
 	Stream bool
 	// PieceRunes splits each streamed text into pieces of that length. 0 sends it whole.
 	PieceRunes int
-	// Cached is the part of the input that is reported as read from a cache.
-	Cached int
 }
 
 type object = map[string]any
@@ -27,7 +25,7 @@ type writer struct {
 	events []event
 }
 
-// WriteReply returns the body of a response that ParseReply reads as reply. It writes no Failure.
+// WriteReply returns the body of a response that ParseReply reads as reply. It writes neither Failure nor AtCap.
 func WriteReply(protocol Protocol, reply Reply, form Form) []byte {
 	w := &writer{Reply: reply, Form: form}
 	whole := map[Protocol]func() object{Chat: w.chat, Responses: w.responses, Messages: w.messages}[protocol]()
@@ -56,11 +54,15 @@ func (w *writer) emit(kind string, fields object) {
 	w.events = append(w.events, event{kind, encode(fields)})
 }
 
-func (w *writer) counts() (input, output int) {
+func (w *writer) counts() Usage {
 	if w.Usage == nil {
-		return 0, 0
+		return Usage{}
 	}
-	return w.Usage.Input, w.Usage.Output
+	return *w.Usage
+}
+
+func (u Usage) inputDetails() object {
+	return object{"cached_tokens": u.CacheRead, "cache_write_tokens": u.CacheWrite}
 }
 
 // envelope adds the fields that stand beside the content.
@@ -116,10 +118,10 @@ func (w *writer) chat() object {
 	}
 	delta(object{}, finish)
 
-	input, output := w.counts()
+	counts := w.counts()
 	usage := object{
-		"prompt_tokens": input, "completion_tokens": output, "total_tokens": input + output,
-		"prompt_tokens_details": object{"cached_tokens": w.Cached},
+		"prompt_tokens": counts.Input, "completion_tokens": counts.Output, "total_tokens": counts.Input + counts.Output,
+		"prompt_tokens_details": counts.inputDetails(),
 	}
 	if w.Usage != nil {
 		chunk(usage)
@@ -153,23 +155,26 @@ func (w *writer) responses() object {
 		}
 		add(item, object{"arguments": ""}, "response.function_call_arguments.delta", call.Arguments)
 	}
-	input, output := w.counts()
+	counts := w.counts()
 	response := w.envelope(object{"object": "response", "status": "completed", "error": nil, "output": items}, object{
-		"input_tokens": input, "output_tokens": output, "total_tokens": input + output,
-		"input_tokens_details": object{"cached_tokens": w.Cached}, "output_tokens_details": object{"reasoning_tokens": 0},
+		"input_tokens": counts.Input, "output_tokens": counts.Output, "total_tokens": counts.Input + counts.Output,
+		"input_tokens_details": counts.inputDetails(), "output_tokens_details": object{"reasoning_tokens": 0},
 	})
 	w.emit("response.completed", object{"response": response})
 	return response
 }
 
 func (w *writer) messages() object {
-	input, output := w.counts()
+	counts := w.counts()
 	blocks, stop := []object{}, "end_turn"
 	message := func(output int) object {
-		usage := object{"input_tokens": input - w.Cached, "cache_read_input_tokens": w.Cached, "output_tokens": output}
+		usage := object{
+			"input_tokens": counts.Input - counts.CacheRead - counts.CacheWrite, "output_tokens": output,
+			"cache_read_input_tokens": counts.CacheRead, "cache_creation_input_tokens": counts.CacheWrite,
+		}
 		return w.envelope(object{"type": "message", "role": "assistant", "content": blocks}, usage)
 	}
-	w.emit("message_start", object{"message": message(min(1, output))})
+	w.emit("message_start", object{"message": message(min(1, counts.Output))})
 	add := func(block, empty object, deltaKind, deltaField, text string) {
 		index, started := len(blocks), maps.Clone(block)
 		maps.Copy(started, empty)
@@ -191,10 +196,10 @@ func (w *writer) messages() object {
 		add(block, object{"input": object{}}, "input_json_delta", "partial_json", call.Arguments)
 		stop = "tool_use"
 	}
-	finalUsage := object{"input_tokens": nil, "output_tokens": output}
+	finalUsage := object{"input_tokens": nil, "output_tokens": counts.Output}
 	w.emit("message_delta", w.envelope(object{"delta": object{"stop_reason": stop}}, finalUsage))
 	w.emit("message_stop", object{})
-	whole := message(output)
+	whole := message(counts.Output)
 	whole["stop_reason"] = stop
 	return whole
 }

@@ -6,6 +6,7 @@ package mask
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -40,4 +41,14 @@ func (m Mask) Hide(text string) string {
 		text = strings.ReplaceAll(text, m.values[name], "$"+name)
 	}
 	return text
+}
+
+// Restore turns the placeholders in JSON text back into the values that they stand for.
+func (m Mask) Restore(jsonText string) string {
+	var pairs []string
+	for _, name := range m.names {
+		quoted, _ := json.Marshal(m.values[name]) // a string cannot fail
+		pairs = append(pairs, "$"+name, string(quoted[1:len(quoted)-1]))
+	}
+	return strings.NewReplacer(pairs...).Replace(jsonText)
 }

@@ -1,8 +1,15 @@
 package mask
 
 import (
+	"encoding/json"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
 const (
@@ -10,13 +17,15 @@ const (
 	otherID = "ffffffff-0000-4000-8000-000000000002"
 )
 
+var now = strconv.FormatInt(time.Now().UnixMilli(), 10)
+
 func TestScanHidesWhatVaries(t *testing.T) {
 	m := New(map[string]string{"HOME": "/w", "WORKSPACE": "/w/space", "UNSET": ""}).Keeping("order " + otherID)
 	for text, want := range map[string]string{
-		"/w/space/a and /w/b":                               "$WORKSPACE/a and $HOME/b",
-		"msg_" + oneID + " search_1_1766640000000 " + oneID: "msg_$ID1 search_1_$ID2 $ID1",
-		"/tmp/pi-bash-00ff00ff00ff00ff.log":                 "/tmp/pi-bash-$ID1.log",
-		"Chunk ID: 3fa2\nWall time: 0.0512 seconds\nok":     "Chunk ID: $CHUNK\nWall time: $TIME\nok",
+		"/w/space/a and /w/b":                             "$WORKSPACE/a and $HOME/b",
+		"msg_" + oneID + " search_1_" + now + " " + oneID: "msg_$ID1 search_1_$ID2 $ID1",
+		"/tmp/pi-bash-00ff00ff00ff00ff.log":               "/tmp/pi-bash-$ID1.log",
+		"Chunk ID: 3fa2\nWall time: 0.0512 seconds\nok":   "Chunk ID: $CHUNK\nWall time: $TIME\nok",
 		otherID: otherID,
 		"req-9c41e 2026-03-14T21:07:52Z da39a3ee5e6b4b0d3255bfef95601890afd80709": "req-9c41e 2026-03-14T21:07:52Z da39a3ee5e6b4b0d3255bfef95601890afd80709",
 	} {
@@ -37,11 +46,35 @@ func TestSwapGivesTheOtherSidesPathsAndIDs(t *testing.T) {
 }
 
 func TestRestoreUndoesHideInJSON(t *testing.T) {
-	scan := New(map[string]string{"WORKSPACE": `/a "b"`}).Scan()
-	for n := range 12 {
-		scan.Hide(strconv.Itoa(1766640000001 + n))
-	}
-	if got := scan.Restore(`["$WORKSPACE/x","$ID1","$ID12"]`); got != `["/a \"b\"/x","1766640000001","1766640000012"]` {
+	if got := New(map[string]string{"WORKSPACE": `/a "b"`}).Restore(`["$WORKSPACE/x"]`); got != `["/a \"b\"/x"]` {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestNumbersThatAreDataStay(t *testing.T) {
+	for _, text := range []string{
+		`{"type":"integer","minimum":-9007199254740991,"maximum":9007199254740991}`,
+		`{"default":1000000000000,"multipleOf":0.1234567890123456,"share":0.` + now + `}`,
+		`card 4111111111111111, barcode 1234567890128`,
+	} {
+		if got := (Mask{}).Scan().Hide(text); got != text {
+			t.Errorf("Hide(%s) = %s", text, got)
+		}
+	}
+}
+
+func TestJSONStaysValid(t *testing.T) {
+	atoms := []string{now, "-" + now, now + ".5", "1e" + now, "1e-" + now, "9007199254740991", "12345678901234e5",
+		`"` + oneID + `"`, `"00ff00ff00ff00ff"`, `"\f0ff00ff00ff00ff"`, `"\u00ff00ff00ff00ff"`, `"/w/Runtime: 12ms"`}
+	rapid.Check(t, func(t *rapid.T) {
+		values := rapid.SliceOf(rapid.SampledFrom(atoms)).Draw(t, "values")
+		inner := "[" + strings.Join(values, rapid.SampledFrom([]string{",", ", ", ",\n"}).Draw(t, "comma")) + "]"
+		outer, _ := json.Marshal(inner)
+		scan := New(map[string]string{"HOME": "/w"}).Scan()
+		var unwrapped string
+		err := json.Unmarshal([]byte(scan.Hide(string(outer))), &unwrapped)
+		if hidden := scan.Hide(inner); !json.Valid([]byte(hidden)) || err != nil || !json.Valid([]byte(unwrapped)) {
+			t.Fatalf("%s became %s, and within a string %s (%v)", inner, hidden, unwrapped, err)
+		}
+	})
 }

@@ -1,38 +1,27 @@
 package mask
 
 import (
-	"encoding/json"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Scan masks a series of texts, and numbers their volatile ids in order of appearance.
 type Scan struct {
 	mask    Mask
+	now     time.Time
 	ids     []string
 	numbers map[string]int
 }
 
 // Scan starts a series.
-func (m Mask) Scan() *Scan { return &Scan{mask: m, numbers: map[string]int{}} }
+func (m Mask) Scan() *Scan { return &Scan{mask: m, now: time.Now(), numbers: map[string]int{}} }
 
-// Hide replaces the mask's values, volatile ids and the timings that tools print.
+// Hide replaces the mask's values, volatile ids and the timings that tools print. Valid JSON stays valid.
 func (s *Scan) Hide(text string) string { return s.hideIDs(hideStamps(s.mask.Hide(text))) }
-
-// Restore turns the placeholders in JSON text back into the values and ids that they stand for.
-func (s *Scan) Restore(jsonText string) string {
-	var pairs []string
-	for _, name := range s.mask.names {
-		quoted, _ := json.Marshal(s.mask.values[name]) // a string cannot fail
-		pairs = append(pairs, "$"+name, string(quoted[1:len(quoted)-1]))
-	}
-	for i, id := range slices.Backward(s.ids) { // so that $ID12 is tried before $ID1
-		pairs = append(pairs, "$ID"+strconv.Itoa(i+1), id)
-	}
-	return strings.NewReplacer(pairs...).Replace(jsonText)
-}
 
 // SwapTo returns a function that turns this scan's values and ids into the other's.
 func (s *Scan) SwapTo(other *Scan) func(string) string {
@@ -80,9 +69,12 @@ func (s *Scan) hideIDs(text string) string {
 			end++
 		}
 		if end-start >= shortestID {
-			hidden.WriteString(text[copied:start])
-			hidden.WriteString(idPattern.ReplaceAllStringFunc(text[start:end], s.placeholder))
-			copied = end
+			for _, match := range idPattern.FindAllStringIndex(text[start:end], -1) {
+				from, to := start+match[0], start+match[1]
+				hidden.WriteString(text[copied:from])
+				hidden.WriteString(s.placeholder(text[:from], text[from:to]))
+				copied = to
+			}
 		}
 		start = end
 	}
@@ -94,13 +86,49 @@ func (s *Scan) hideIDs(text string) string {
 
 func inID(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || c == '-' }
 
-func (s *Scan) placeholder(id string) string {
-	if strings.Contains(s.mask.stable, id) {
+// placeholder returns what stands for a match of idPattern, which is the match itself unless it is volatile.
+func (s *Scan) placeholder(before, id string) string {
+	milliseconds, err := strconv.ParseInt(id, 10, 64)
+	isTime := err == nil && len(id) == shortestID
+	isNumber := numeral.MatchString(id) && !endsInName(before)
+	switch {
+	case strings.Contains(s.mask.stable, id):
+		return id
+	case strings.HasSuffix(before, `\`), strings.HasSuffix(before, `\u`): // it starts inside an escape
+		return id
+	case isTime && s.now.Sub(time.UnixMilli(milliseconds)).Abs() > recent:
+		return id
+	case isNumber && (!isTime || strings.HasSuffix(before, ".")):
 		return id
 	}
 	if s.numbers[id] == 0 {
 		s.ids = append(s.ids, id)
 		s.numbers[id] = len(s.ids)
 	}
+	if isNumber { // it may be a value in JSON, so a number has to stand for it
+		return strconv.Itoa(firstTime + s.numbers[id])
+	}
 	return "$ID" + strconv.Itoa(s.numbers[id])
+}
+
+const (
+	// recent is how near the present a number must be to count as a time. Any other is data.
+	recent    = 24 * time.Hour
+	firstTime = 1_000_000_000_000
+)
+
+var (
+	numeral  = regexp.MustCompile(`^[0-9]+(e[0-9]+)?$`)
+	exponent = regexp.MustCompile(`[0-9][eE]-?$`)
+)
+
+// endsInName reports whether digits that follow the text would be part of a name, as in "log-" or "/tmp/".
+func endsInName(text string) bool {
+	if exponent.MatchString(text[max(0, len(text)-3):]) {
+		return false
+	}
+	text = strings.TrimSuffix(text, "-")
+	last, size := utf8.DecodeLastRuneInString(text)
+	escaped := strings.HasSuffix(text[:len(text)-size], `\`) // such as a line break in JSON within JSON
+	return !escaped && (last == '_' || last == '/' || unicode.IsLetter(last) || unicode.IsDigit(last))
 }

@@ -54,6 +54,8 @@ type Reply struct {
 	Header http.Header
 	Raw    string // the whole body, sent as it is
 	Break  bool   // drop the connection halfway through the body
+	// Endless sends Raw over and over, until the client goes.
+	Endless bool
 }
 
 // Call is a tool call.
@@ -79,6 +81,11 @@ type Server struct {
 func Start(t testing.TB, script Script) *Server {
 	s := &Server{script: script}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if wire.CountsTokens(r.URL.Path) {
+			body, _ := io.ReadAll(r.Body)
+			fmt.Fprintf(w, `{"input_tokens":%d}`, Request{Body: string(body)}.inputTokens())
+			return
+		}
 		protocol, ok := wire.ProtocolAt(r.URL.Path)
 		if !ok || r.Method != http.MethodPost {
 			t.Errorf("unexpected request to the provider: %s %s", r.Method, r.URL)
@@ -165,7 +172,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, protocol wire.Pro
 		_ = http.NewResponseController(w).Flush()
 		panic(http.ErrAbortHandler)
 	}
-	_, _ = io.WriteString(w, body)
+	_, err := io.WriteString(w, body)
+	for reply.Endless && err == nil {
+		_, err = io.WriteString(w, body)
+	}
 }
 
 func (r Request) inputTokens() int { return len(r.Body) / 4 }
@@ -180,7 +190,7 @@ func write(protocol wire.Protocol, request Request, reply Reply) string {
 	}
 	unasked := protocol == wire.Chat && form.Stream && !request.Get("stream_options.include_usage").Bool()
 	if !reply.NoUsage && !unasked {
-		written.Usage, form.Cached = &wire.Usage{Input: request.inputTokens(), Output: reply.Output}, request.inputTokens()/3
+		written.Usage = &wire.Usage{Input: request.inputTokens(), Output: reply.Output, CacheRead: request.inputTokens() / 3}
 		if reply.USD > 0 {
 			written.Usage.USD = &reply.USD
 		}

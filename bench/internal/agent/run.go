@@ -1,0 +1,76 @@
+// Package agent runs an agent program against the gateway, and says why one failed.
+//
+// What the agent is asked is left to the suites, and its model traffic to package gateway.
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/proc"
+)
+
+// maxOutput ends an agent that floods its stdout.
+const maxOutput = 64 << 20
+
+// Run runs an agent until it or its session ends, and ends the other. An error is the agent's failure.
+// Its answer comes from the wire, since its stdout may hold tool results too.
+func Run(session *gateway.Session, command proc.Command) (gateway.Record, error) {
+	process, err := proc.Start(command)
+	if err != nil {
+		return session.End(), err
+	}
+	_ = process.Stdin.Close() // agents wait for the end of a piped prompt
+	flooded := make(chan struct{})
+	go func() {
+		if n, _ := io.Copy(io.Discard, io.LimitReader(process.Stdout, maxOutput+1)); n > maxOutput {
+			close(flooded)
+		}
+	}()
+
+	ending := ""
+	select {
+	case <-process.Exited():
+		ending = fmt.Sprintf("exited with code %d", process.ExitCode())
+	case <-flooded:
+		ending = fmt.Sprintf("printed more than %d MiB", maxOutput>>20)
+	case <-session.Context().Done():
+	}
+	record := session.End()
+	process.StopAll()
+
+	stderr := process.Stderr()
+	switch {
+	case record.Protocol == "":
+		ending = whyNoRequest(record, ending)
+	case ending == "":
+		return record, nil
+	case record.Unanswered > 0 && Refusal(stderr) != "":
+		ending = "ended at a tool call, since " + Refusal(stderr)
+	case process.ExitCode() == 0 && record.Turns > 0:
+		return record, nil
+	case record.Turns == 0:
+		ending += " before any model call was answered"
+	}
+	if stderr != "" {
+		ending += "; its stderr ends:\n" + stderr
+	}
+	return record, errors.New("the agent " + ending)
+}
+
+// whyNoRequest explains an agent that made no request that the gateway could serve.
+func whyNoRequest(record gateway.Record, ending string) string {
+	const pointIt = "; point it at $BASE_URL with $API_KEY"
+	switch {
+	case record.Stray != nil && record.Stray.WrongKey:
+		return fmt.Sprintf("sent %s without this trial's key; pass it $API_KEY, as a bearer token or in x-api-key", record.Stray)
+	case record.Stray != nil:
+		return fmt.Sprintf("asked for %s, which the gateway does not serve; "+
+			"set it to use Chat Completions, Responses or Anthropic Messages over HTTP at $BASE_URL", record.Stray)
+	case ending == "":
+		return fmt.Sprintf("did not call the gateway within %s", record.Wall) + pointIt
+	}
+	return ending + " and never called the gateway" + pointIt
+}

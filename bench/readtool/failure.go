@@ -1,0 +1,67 @@
+package readtool
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/internal/agent"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
+)
+
+// callsOf returns a transcript's tool calls, which the caller may change.
+func callsOf(transcript *result.Transcript) []*result.Step {
+	var calls []*result.Step
+	for i, step := range transcript.Steps {
+		if step.Tool != "" {
+			calls = append(calls, &transcript.Steps[i])
+		}
+	}
+	return calls
+}
+
+// markFailures marks the failed calls that the subject did not. Two of the model APIs have no field for
+// that, and some servers set none. The judge needs it to tell a subject on which nothing works.
+func (r *run) markFailures(transcript *result.Transcript) {
+	control := r.suite.controls[r.side]
+	for _, call := range callsOf(transcript) {
+		refused := r.isAgent() && agent.Refusal(call.Text) != ""
+		call.IsError = call.IsError || refused || control.failedLike(call.Text)
+	}
+}
+
+// refusal explains a trial in which the agent's own guards let no call run, and is nil for any other.
+func (r *run) refusal(transcript *result.Transcript) error {
+	calls := callsOf(transcript)
+	ran := func(call *result.Step) bool { return agent.Refusal(call.Text) == "" }
+	if !r.isAgent() || len(calls) == 0 || slices.ContainsFunc(calls, ran) {
+		return nil
+	}
+	return fmt.Errorf("the agent refused every tool call, since %s: %s returned %.300q",
+		agent.Refusal(calls[0].Text), calls[0].Tool, strings.Join(strings.Fields(calls[0].Text), " "))
+}
+
+// silence explains a model that said nothing and called nothing, and is nil for any other.
+// The tools had no part in that, so the pair is no evidence.
+func silence(record gateway.Record) error {
+	if record.Err != nil || record.Turns == 0 || len(record.Transcript.Steps) > 0 {
+		return nil
+	}
+	message := "the model's reply was empty: it had no text and no tool call"
+	if record.AtCap {
+		message += "; it stopped at its output cap, so raise that in the model's params"
+	}
+	return &gateway.Fault{Kind: gateway.Outage, Message: message}
+}
+
+// rejectedAtOnce reports whether the provider turned down a trial's first request.
+func rejectedAtOnce(record gateway.Record) bool {
+	return record.Turns == 0 && kindOf(record.Err, gateway.Rejected, gateway.Overflow)
+}
+
+func kindOf(err error, kinds ...gateway.FaultKind) bool {
+	fault, ok := errors.AsType[*gateway.Fault](err)
+	return ok && slices.Contains(kinds, fault.Kind)
+}

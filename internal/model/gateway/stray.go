@@ -1,0 +1,41 @@
+package gateway
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// Stray is a request that the gateway turned away. It explains an agent that made no other.
+type Stray struct {
+	Method, Path string
+	// WrongKey says that the path is served, but the request had no trial's key.
+	WrongKey bool
+}
+
+func (s *Stray) String() string { return fmt.Sprintf("%s %.200s", s.Method, s.Path) }
+
+// noteStray tells the trial whose key the request holds anywhere. With no key to go by, it tells every trial.
+func (g *Gateway) noteStray(r *http.Request, wrongKey bool) {
+	stray := &Stray{Method: r.Method, Path: r.URL.Path, WrongKey: wrongKey}
+	if r.Header.Get("Upgrade") != "" {
+		stray.Method = "a WebSocket at"
+	}
+	sent := fmt.Sprint(r.Header, r.URL.RawQuery)
+	var sessions []*Session
+	for key, session := range g.sessions.Range {
+		if strings.Contains(sent, key.(string)) {
+			sessions = []*Session{session.(*Session)}
+			break
+		}
+		sessions = append(sessions, session.(*Session))
+	}
+	for _, s := range sessions {
+		s.mu.Lock()
+		// Agents look around with GET before they start, so a request that asks for work says more.
+		if s.stray == nil || stray.Method != http.MethodGet && stray.Method != http.MethodHead {
+			s.stray = stray
+		}
+		s.mu.Unlock()
+	}
+}
