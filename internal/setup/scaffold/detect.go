@@ -6,34 +6,19 @@ import (
 	"strings"
 )
 
-// server is a guess at an MCP server.
-type server struct {
-	language string
-	source   string   // the file that gave it away
-	build    []string // shell commands, each run from the root
-	command  string   // without its arguments
-	env      map[string]string
-}
-
 // guess is what a repository seems to hold.
 type guess struct {
 	server *server
+	others []*server // the further servers of a monorepo
 	hook   *hookFile
 	build  []string
 }
 
-// handWritten matches a server that speaks the protocol with no SDK.
-const handWritten = `["']tools/list["']`
-
 func detect(t tree) guess {
 	g := guess{hook: detectHook(t)}
-	for _, each := range []*server{detectGo(t), detectNode(t), detectPython(t)} {
-		if each != nil && (g.server == nil || remoteness(each.source) < remoteness(g.server.source)) {
-			g.server = each
-		}
-	}
-	if g.server != nil {
-		g.build = g.server.build
+	if servers := detectServers(t); len(servers) > 0 {
+		g.server, g.others = servers[0], servers[1:]
+		g.build = slices.Clone(g.server.build)
 	}
 	if g.hook != nil {
 		for _, step := range g.hook.build {
@@ -53,10 +38,21 @@ func (g guess) findings() []string {
 	}
 	var lines []string
 	if g.server != nil {
-		lines = append(lines, "Found an MCP server in "+g.server.language+": "+g.server.source)
+		lines = append(lines, g.server.findings()...)
 	}
 	if g.hook != nil {
 		lines = append(lines, "Found hooks: "+g.hook.path)
+	}
+	return lines
+}
+
+func (s *server) findings() []string {
+	lines := []string{"Found an MCP server in " + s.language + ": " + s.source}
+	if !s.readsFiles {
+		lines = append(lines, "It seems to have no tool that reads files, so only the toolcheck suite is set up for it.")
+	}
+	if s.http != nil {
+		lines = append(lines, "It serves Streamable HTTP, at "+s.http.route+".")
 	}
 	return lines
 }

@@ -7,19 +7,17 @@ import (
 	"strings"
 )
 
-const goServerBinary = "bin/mcp-server"
-
-var (
-	goFile   = regexp.MustCompile(`\.go$`)
-	goMain   = regexp.MustCompile(`(?m)^package main\b`)
-	goServes = regexp.MustCompile(`mcp\.NewServer\(|StdioTransport\b|NewStdioServer|ServeStdio\(|NewMCPServer\(|` + handWritten)
+const (
+	goServerBinary = "bin/mcp-server"
+	goServes       = `mcp\.NewServer\(|StdioTransport\b|NewStdioServer|ServeStdio\(|NewMCPServer\(`
 )
 
-func detectGo(t tree) *server {
-	source := t.serverSource(goFile, goServes)
-	if source == "" {
-		return nil
-	}
+var (
+	goFile = regexp.MustCompile(`\.go$`)
+	goMain = regexp.MustCompile(`(?m)^package main\b`)
+)
+
+func goServerAt(t tree, source string) *server {
 	// The server may be a library, with its main package elsewhere.
 	programs := goPrograms(t)
 	program := path.Dir(source)
@@ -29,8 +27,10 @@ func detectGo(t tree) *server {
 			return nil
 		}
 	}
+	module, _ := t.above(program, "go.mod")
 	return &server{
-		language: "Go", source: source, build: []string{goBuild(t, program, goServerBinary)}, command: inRev(goServerBinary),
+		language: "Go", source: source, project: module, home: program,
+		build: []string{goBuild(t, program, goServerBinary)}, command: inRev(goServerBinary),
 	}
 }
 

@@ -7,14 +7,17 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
+const nodeServes = `StdioServerTransport|StreamableHTTPServerTransport|serveStdio\(|new (Mcp|MCP)Server\(|new FastMCP\(`
+
 var (
-	nodeFile   = regexp.MustCompile(`\.[cm]?[jt]s$`)
-	typeScript = regexp.MustCompile(`\.([cm]?)ts$`)
-	nodeServes = regexp.MustCompile(`StdioServerTransport|serveStdio\(|new (Mcp|MCP)Server\(|new FastMCP\(|` + handWritten)
-	nodeStart  = regexp.MustCompile(`^(?:node|tsx|ts-node) +(\S+\.[cm]?[jt]s)\b`)
+	packageFile = regexp.MustCompile(`(^|/)package\.json$`)
+	nodeFile    = regexp.MustCompile(`\.[cm]?[jt]s$`)
+	typeScript  = regexp.MustCompile(`\.([cm]?)ts$`)
+	nodeStart   = regexp.MustCompile(`^(?:node|tsx|ts-node) +(\S+\.[cm]?[jt]s)\b`)
 	// A tsconfig may hold comments, so it is not read as JSON.
 	tsOutDir  = regexp.MustCompile(`(?m)^[^/\n]*(?:"[^"\n]*"[^/\n]*)*"outDir"\s*:\s*"([^"]+)"`)
 	tsRootDir = regexp.MustCompile(`(?m)^[^/\n]*(?:"[^"\n]*"[^/\n]*)*"rootDir"\s*:\s*"([^"]+)"`)
@@ -32,7 +35,7 @@ var nodeInstallers = []struct{ lockfile, install, run string }{
 // nodePackage is a package.json.
 type nodePackage struct {
 	dir             string
-	Main            string
+	Name, Main      string
 	Bin             any // a path, or paths by name
 	Scripts         map[string]string
 	Dependencies    map[string]string
@@ -47,13 +50,10 @@ func nodePackageAbove(t tree, file string) nodePackage {
 	return pkg
 }
 
-func detectNode(t tree) *server {
-	source := t.serverSource(nodeFile, nodeServes)
-	if source == "" {
-		return nil
-	}
+func nodeServerAt(t tree, source string) *server {
 	pkg := nodePackageAbove(t, source)
-	found := &server{language: "Node", source: source, build: pkg.build(t)}
+	found := &server{language: "Node", source: source, project: pkg.dir, home: path.Dir(source),
+		build: pkg.build(t), library: pkg.isLibrary(t)}
 	entry, runner := pkg.entry(t, found.source), "node"
 	switch {
 	case !typeScript.MatchString(entry):
@@ -72,6 +72,14 @@ func detectNode(t tree) *server {
 
 func (p nodePackage) dependsOn(name string) bool {
 	return p.Dependencies[name] != "" || p.DevDependencies[name] != ""
+}
+
+// isLibrary reports whether the package has no program, and another package of the repository depends on it.
+func (p nodePackage) isLibrary(t tree) bool {
+	if p.Name == "" || p.Bin != nil || p.Scripts["start"] != "" {
+		return false
+	}
+	return len(t.grep(packageFile, regexp.MustCompile(regexp.QuoteMeta(strconv.Quote(p.Name))+`\s*:`))) > 0
 }
 
 func (p nodePackage) compiles(t tree) bool {

@@ -6,21 +6,18 @@ import (
 	"strings"
 )
 
+const pythonServes = `\b(FastMCP|MCPServer|stdio_server|StreamableHTTPSessionManager)\(`
+
 var (
 	pythonFile   = regexp.MustCompile(`\.py$`)
-	pythonServes = regexp.MustCompile(`\b(FastMCP|MCPServer|stdio_server)\(|` + handWritten)
 	scriptsTable = regexp.MustCompile(`(?m)^\[(?:project|tool\.poetry)\.scripts\].*\n((?:[^\[\n].*\n?|\n)*)`)
 	scriptName   = regexp.MustCompile(`(?m)^\s*["']?([\w.-]+)["']?\s*=`)
 	isPackage    = regexp.MustCompile(`(?m)^\[(project|tool\.poetry)\]`)
 )
 
-func detectPython(t tree) *server {
-	source := t.serverSource(pythonFile, pythonServes)
-	if source == "" {
-		return nil
-	}
-	found := &server{language: "Python", source: source}
-	project, _ := t.above(path.Dir(found.source), "pyproject.toml", "setup.py", "requirements.txt")
+func pythonServerAt(t tree, source string) *server {
+	project, _ := t.above(path.Dir(source), "pyproject.toml", "setup.py", "requirements.txt")
+	found := &server{language: "Python", source: source, project: project, home: path.Dir(source)}
 	script := likeliest(pythonScripts(t.read(path.Join(project, "pyproject.toml"))))
 	python := "python3"
 	if install := pythonInstall(t, project, script != ""); install != "" {

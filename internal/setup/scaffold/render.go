@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	_ "embed"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,10 +18,10 @@ var configTemplate = template.Must(template.New("config").Funcs(template.FuncMap
 func (g guess) render(action Action) string {
 	data := map[string]any{"Schema": action.schemaURL(), "Build": strings.Join(g.build, " && "), "Unknown": g.foundNothing()}
 	if g.foundNothing() {
-		g.server = &server{command: inRev("path/to/your-server")}
+		g.server = &server{command: inRev("path/to/your-server"), readsFiles: true}
 	}
 	if g.server != nil {
-		data["MCP"], data["Env"] = g.server.command+` "$WORKSPACE"`, g.server.env
+		data["Server"] = g.server.section()
 	}
 	if g.hook != nil {
 		data["Hooks"], data["StoreVariable"] = g.hook.path, g.hook.storeVariable
@@ -30,6 +31,33 @@ func (g guess) render(action Action) string {
 		panic(err) // the template is fixed at build time
 	}
 	return text.String()
+}
+
+// serverSection is what the config says of a server.
+type serverSection struct {
+	MCP, URL, Project     string
+	Env                   map[string]string
+	ReadsFiles, FixedPort bool
+}
+
+func (s *server) section() serverSection {
+	section := serverSection{MCP: s.command, Project: s.project, Env: map[string]string{},
+		ReadsFiles: s.readsFiles, FixedPort: s.http.hasFixedPort()}
+	maps.Copy(section.Env, s.env)
+	if s.http != nil {
+		section.URL = "http://127.0.0.1:$PORT" + s.http.route
+		if s.http.portFlag != "" {
+			section.MCP += " " + s.http.portFlag + ` "$PORT"`
+		}
+		if s.http.portVariable != "" && s.http.portVariable != "PORT" { // PORT is always set
+			section.Env[s.http.portVariable] = "$PORT"
+		}
+	}
+	// Any other server is likely to refuse an argument that it does not know.
+	if s.readsFiles {
+		section.MCP += ` "$WORKSPACE"`
+	}
+	return section
 }
 
 var plainYAML = regexp.MustCompile(`^[\w$(.][\w $&()"'./@*=-]*$`)

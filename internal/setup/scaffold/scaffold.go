@@ -100,6 +100,9 @@ func printNextSteps(out io.Writer, guess guess, action Action, written []string)
 			steps = append(steps, "Edit the mcp line of "+config.DefaultPath+", or replace it with an agent or a hook.")
 		}
 	}
+	if slices.Contains(written, config.DefaultPath) && guess.server != nil && guess.server.http.hasFixedPort() {
+		steps = append(steps, "Make the server listen on the port in $PORT, since several copies of it run at once.")
+	}
 	steps = append(steps, "Run `bot doctor` to build and start your software, then `bot compare` for a verdict.")
 	if slices.ContainsFunc(written, func(name string) bool { return strings.HasPrefix(name, ".github/workflows/") }) {
 		if action.isPlaceholder() {

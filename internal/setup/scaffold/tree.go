@@ -76,15 +76,6 @@ func (t tree) grep(name, text *regexp.Regexp) []string {
 	return matches
 }
 
-// serverSource returns the likeliest of the matching files that lie nearest the root, or "".
-func (t tree) serverSource(name, text *regexp.Regexp) string {
-	files := t.grep(name, text)
-	if far := slices.IndexFunc(files, func(file string) bool { return remoteness(file) > remoteness(files[0]) }); far >= 0 {
-		files = files[:far]
-	}
-	return likeliest(files)
-}
-
 // above returns the nearest folder, from dir up, that holds one of the names.
 func (t tree) above(dir string, names ...string) (found string, ok bool) {
 	for {
@@ -106,12 +97,19 @@ func below(dir, file string) string {
 	return strings.TrimPrefix(file, dir+"/")
 }
 
+// within reports whether file is dir or lies under it.
+func within(dir, file string) bool { return dir == "." || strings.HasPrefix(file+"/", dir+"/") }
+
 // likeliest returns the first name that says "mcp", or else "server", or else the first of all.
 func likeliest(names []string) string {
-	for _, hint := range []string{"mcp", "server", ""} {
-		if i := slices.IndexFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), hint) }); i >= 0 {
-			return names[i]
-		}
+	if len(names) == 0 {
+		return ""
 	}
-	return ""
+	return slices.MinFunc(names, func(a, b string) int { return unlikeliness(a) - unlikeliness(b) })
+}
+
+func unlikeliness(name string) int {
+	return slices.IndexFunc([]string{"mcp", "server", ""}, func(hint string) bool {
+		return strings.Contains(strings.ToLower(name), hint)
+	})
 }
