@@ -84,7 +84,7 @@ func (p *plugin) handlers(event fixtures.Event, host subject.Host, launch subjec
 	if event.Harness != p.harness {
 		return nil, nil
 	}
-	registered, err := p.file.Handlers(event.Payload)
+	registered, err := p.file.Handlers(hooksfile.Call{Harness: p.harness, Payload: event.Payload, Project: launch.Vars["WORKSPACE"], Home: launch.Vars["HOME"]})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.name, err)
 	}

@@ -11,7 +11,9 @@ func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true
 
 const zombie = 5 // SZOMB in sys/proc.h
 
-func (f family) members() []int {
+func (f family) members() []int { return f.scan() }
+
+func (f family) scan() []int {
 	var members []int
 	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", unix.Getuid())
 	for _, process := range processes {

@@ -40,6 +40,40 @@ func (r *pipeReader) Read(buffer []byte) (int, error) {
 	return n, nil
 }
 
+// held reports whether a writer still has the pipe open. It discards what it reads.
+func (r *pipeReader) held() bool {
+	raw, err := r.file.SyscallConn()
+	if err != nil {
+		return false
+	}
+	var buffer [4096]byte
+	n, readErr := 0, error(nil)
+	_ = raw.Control(func(fd uintptr) { n, readErr = syscall.Read(int(fd), buffer[:]) })
+	return n > 0 || errors.Is(readErr, syscall.EAGAIN)
+}
+
+// socketPair is os.Pipe with sockets. Our end does not block, so that it takes deadlines.
+func socketPair(weWrite bool) (read, write *os.File, err error) {
+	syscall.ForkLock.RLock() // macOS cannot create them closed on exec
+	defer syscall.ForkLock.RUnlock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	syscall.CloseOnExec(fds[0])
+	syscall.CloseOnExec(fds[1])
+	err = syscall.SetNonblock(fds[0], true)
+	ours, theirs := os.NewFile(uintptr(fds[0]), "socket"), os.NewFile(uintptr(fds[1]), "socket")
+	if err != nil {
+		closeAll(ours, theirs)
+		return nil, nil, err
+	}
+	if weWrite {
+		return theirs, ours, nil
+	}
+	return ours, theirs, nil
+}
+
 const tailBytes = 4096
 
 // tail keeps the end of what is written to it.

@@ -5,6 +5,7 @@
 package proc
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -22,6 +23,8 @@ type Command struct {
 	Args []string
 	Dir  string
 	Env  []string
+	// Sockets connects the three standard streams by sockets, as Node and Bun do, in place of pipes.
+	Sockets bool
 }
 
 // Process is a running program.
@@ -44,7 +47,12 @@ func Start(command Command) (*Process, error) {
 	var ends [6]*os.File // the read and write ends of stdin, stdout and stderr
 	for i := 0; i < len(ends); i += 2 {
 		var err error
-		if ends[i], ends[i+1], err = os.Pipe(); err != nil {
+		if command.Sockets {
+			ends[i], ends[i+1], err = socketPair(i == 0)
+		} else {
+			ends[i], ends[i+1], err = os.Pipe()
+		}
+		if err != nil {
 			closeAll(ends[:i]...)
 			return nil, err
 		}
@@ -119,6 +127,21 @@ func (p *Process) StopAll() {
 
 // Lingers reports whether the process, or anything that it started, is still running.
 func (p *Process) Lingers() bool { return len(p.family.members()) > 0 }
+
+// Count returns how many are running of the process and all that it started.
+func (p *Process) Count() int { return len(p.family.scan()) }
+
+// AwaitOutputClosed waits, after Finish, until no child holds the process's stdout or stderr, or for the limit.
+// It returns how long that took: 0 if none did.
+func (p *Process) AwaitOutputClosed(ctx context.Context, limit time.Duration) time.Duration {
+	began := time.Now()
+	var waited time.Duration
+	for (p.stdout.held() || p.stderr.held()) && waited < limit && ctx.Err() == nil {
+		time.Sleep(time.Millisecond)
+		waited = time.Since(began)
+	}
+	return min(waited, limit)
+}
 
 // withoutTag drops a tag that was inherited from a bot above us, which would replace ours.
 func withoutTag(env []string) []string {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
 )
 
 // File is a plugin's hooks.json, or a settings file with a "hooks" key.
@@ -106,19 +108,29 @@ func (g group) check() error {
 	return nil
 }
 
-// Handlers returns the command hooks that the payload reaches, each once.
-// Hooks of other types need a model or a server, and are left out.
-func (f *File) Handlers(payload map[string]any) ([]Handler, error) {
-	event, _ := payload["hook_event_name"].(string)
+// Call is an event, and where its harness runs.
+type Call struct {
+	Harness       string
+	Payload       map[string]any
+	Project, Home string
+}
+
+// Handlers returns the command hooks that the call reaches. Hooks of other types need a model or a server,
+// and are left out. Claude Code runs a command once and heeds its rule; Codex does neither.
+func (f *File) Handlers(call Call) ([]Handler, error) {
+	event, _ := call.Payload["hook_event_name"].(string)
 	var handlers []Handler
 	for _, group := range f.Hooks[event] {
-		matched, err := matches(group.Matcher, event, payload)
+		matched, err := call.matches(group.Matcher, event)
 		if err != nil {
 			return nil, err
 		}
 		for _, handler := range group.Handlers {
+			if !matched || handler.Type != "command" {
+				continue
+			}
 			same := func(h Handler) bool { return h.Command == handler.Command && slices.Equal(h.Args, handler.Args) }
-			if matched && handler.Type == "command" && allows(handler.If, payload) && !slices.ContainsFunc(handlers, same) {
+			if call.Harness == fixtures.Codex || call.allows(handler.If) && !slices.ContainsFunc(handlers, same) {
 				handlers = append(handlers, handler)
 			}
 		}

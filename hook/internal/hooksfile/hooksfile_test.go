@@ -1,49 +1,65 @@
 package hooksfile_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
 )
 
 func TestWhichCallsReachAHook(t *testing.T) {
 	for _, test := range []struct {
-		event, matcher, rule, tool string
-		want                       int
+		harness, event, matcher, rule, tool, command string
+		want                                         int
 	}{
-		{"PostToolUse", "", "", "Bash", 1},
-		{"PostToolUse", "*", "", "Bash", 1},
-		{"PostToolUse", "Edit|Write", "", "Write", 1},
-		{"PostToolUse", "Edit, Write", "", "Write", 1},
-		{"PostToolUse", "Edit", "", "NotebookEdit", 0},
-		{"PostToolUse", "Edit", "", "apply_patch", 1},
-		{"PostToolUse", "Bash|mcp__", "", "mcp__a__b", 0},
-		{"PostToolUse", "mcp__.*", "", "mcp__a__b", 1},
-		{"PostToolUse", "^(?!Read$)", "", "Read", 0},
-		{"PostToolUse", "^(?!Read$)", "", "Bash", 1},
-		{"PostToolUse", "", "Bash(git *)", "Bash", 1},
-		{"PostToolUse", "", "Bash(npm:*)", "Bash", 0},
-		{"PostToolUse", "", "Edit(src/**/*.ts)", "Edit", 1},
-		{"PostToolUse", "", "Edit(*.go)", "Edit", 0},
-		{"PostToolUse", "", "Edit", "Bash", 0},
-		{"SessionStart", "startup|clear", "", "", 1},
-		{"SessionStart", "compact", "", "", 0},
-		{"UserPromptSubmit", "ignored", "", "", 1},
+		{tool: "Bash", want: 1},
+		{matcher: "*", tool: "Bash", want: 1},
+		{matcher: "Edit|Write", tool: "Write", want: 1},
+		{matcher: "Edit, Write", tool: "Write", want: 1},
+		{matcher: "Edit", tool: "NotebookEdit"},
+		{matcher: "Bash|mcp__", tool: "mcp__a__b"},
+		{matcher: "mcp__.*", tool: "mcp__a__b", want: 1},
+		{matcher: "^(?!Read$)", tool: "Read"},
+		{matcher: "^(?!Read$)", tool: "Bash", want: 1},
+		{rule: "Bash(git *)", tool: "Bash", command: "git status", want: 1},
+		{rule: "Bash(npm:*)", tool: "Bash", command: "git status"},
+		{rule: "Bash(echo *)", tool: "Bash", command: "cd src && echo ok", want: 1},
+		{rule: "Bash(echo *)", tool: "Bash", command: "A=1 timeout 5 echo", want: 1},
+		{rule: "Bash(echo *)", tool: "Bash", command: "true $(echo x)", want: 1},
+		{rule: "Bash(echo *)", tool: "Bash", command: `sh -c "echo x"`},
+		{rule: "Bash(echo *)", tool: "Bash", command: "echoes"},
+		{rule: "Edit(src/**/*.ts)", tool: "Edit", want: 1},
+		{rule: "Edit(/src/**)", tool: "Edit", want: 1},
+		{rule: "Edit(//src/**)", tool: "Edit"},
+		{rule: "Edit(//work/src/*)", tool: "Edit", want: 1},
+		{rule: "Edit(*.ts)", tool: "Edit", want: 1},
+		{rule: "Edit(*.go)", tool: "Edit"},
+		{rule: "Edit", tool: "Bash"},
+		{event: "SessionStart", matcher: "startup|clear", want: 1},
+		{event: "SessionStart", matcher: "compact"},
+		{event: "UserPromptSubmit", matcher: "ignored", want: 1},
+		{harness: fixtures.Codex, matcher: "Edit", tool: "apply_patch", want: 2},
+		{harness: fixtures.Codex, matcher: "Bash,Edit", tool: "Bash"},
+		{harness: fixtures.Codex, rule: "Bash(npm *)", tool: "Bash", command: "git status", want: 2},
 	} {
+		event := cmp.Or(test.event, "PostToolUse")
 		// The command is registered twice, beside a hook that needs a model.
 		entry := fmt.Sprintf(`{"type": "command", "command": "x", "if": %q}`, test.rule)
 		file, err := hooksfile.Parse("hooks.json", fmt.Appendf(nil,
-			"\ufeff"+`{"hooks": {%q: [{"matcher": %q, "hooks": [%s, %[3]s, {"type": "prompt"}]}]}}`, test.event, test.matcher, entry))
+			"\ufeff"+`{"hooks": {%q: [{"matcher": %q, "hooks": [%s, %[3]s, {"type": "prompt"}]}]}}`, event, test.matcher, entry))
 		if err != nil {
 			t.Fatal(err)
 		}
-		input := map[string]any{"command": "git status"}
+		input := map[string]any{"command": test.command}
 		if test.tool == "Edit" {
 			input = map[string]any{"file_path": "/work/src/a.ts"}
 		}
-		handlers, err := file.Handlers(map[string]any{"hook_event_name": test.event, "tool_name": test.tool, "tool_input": input, "source": "startup"})
+		handlers, err := file.Handlers(hooksfile.Call{Harness: test.harness, Project: "/work", Payload: map[string]any{
+			"hook_event_name": event, "cwd": "/work", "tool_name": test.tool, "tool_input": input, "source": "startup",
+		}})
 		if err != nil || len(handlers) != test.want {
 			t.Errorf("%+v: got %d handlers, error %v", test, len(handlers), err)
 		}
@@ -65,7 +81,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		file, err := hooksfile.Parse("hooks.json", []byte(text))
 		if err == nil {
-			_, err = file.Handlers(map[string]any{"hook_event_name": "PostToolUse"})
+			_, err = file.Handlers(hooksfile.Call{Payload: map[string]any{"hook_event_name": "PostToolUse"}})
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/benchbot/benchbot/fixtures"
 )
 
 // matchedField says what an event's matcher is held against. Other events ignore their matchers.
@@ -19,20 +21,24 @@ var matchedField = map[string]string{
 	"SubagentStart": "agent_type", "SubagentStop": "agent_type", "Notification": "notification_type",
 }
 
-var plainNames = regexp.MustCompile(`^[\w ,|-]+$`)
+// Only Claude Code takes commas and spaces in a list of names.
+var (
+	claudeNames = regexp.MustCompile(`^[\w ,|-]+$`)
+	codexNames  = regexp.MustCompile(`^[\w|]+$`)
+)
 
 // matches takes a matcher as the harnesses do: a list of exact names, or else an unanchored pattern.
-func matches(matcher, event string, payload map[string]any) (bool, error) {
+func (c Call) matches(matcher, event string) (bool, error) {
 	field, filtered := matchedField[event]
 	if !filtered || matcher == "" || matcher == "*" {
 		return true, nil
 	}
-	value, _ := payload[field].(string)
+	value, _ := c.Payload[field].(string)
 	names := []string{value}
 	if value == "apply_patch" {
 		names = append(names, "Edit", "Write") // Codex's aliases for it
 	}
-	if plainNames.MatchString(matcher) {
+	if codexNames.MatchString(matcher) || c.Harness != fixtures.Codex && claudeNames.MatchString(matcher) {
 		listed := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' })
 		return slices.ContainsFunc(listed, func(name string) bool { return slices.Contains(names, strings.TrimSpace(name)) }), nil
 	}
@@ -48,25 +54,4 @@ func matches(matcher, event string, payload map[string]any) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// allows applies a rule such as "Edit" or "Bash(git *)" to the call's command or file.
-func allows(rule string, payload map[string]any) bool {
-	if rule == "" {
-		return true
-	}
-	tool, pattern, hasPattern := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
-	if tool != payload["tool_name"] || !hasPattern {
-		return tool == payload["tool_name"]
-	}
-	input, _ := payload["tool_input"].(map[string]any)
-	argument, _ := input["command"].(string)
-	start := `(?s)^`
-	if path, ok := input["file_path"].(string); ok {
-		argument, start = path, `(^|/)`
-		pattern = strings.ReplaceAll(strings.TrimPrefix(pattern, "./"), "**/", "*")
-	}
-	pattern = regexp.QuoteMeta(strings.Replace(pattern, ":*", "*", 1))
-	matched, _ := regexp.MatchString(start+strings.ReplaceAll(pattern, `\*`, ".*")+"$", argument)
-	return matched
 }

@@ -1,0 +1,104 @@
+// Package hooktext compares text that a hook stored or printed with text that it was sent, whatever its format.
+package hooktext
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// escape matches a surrogate pair, any other \u escape, or a backslash and one character.
+var escape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\.`)
+
+var controls = map[byte]string{'n': "\n", 'r': "\r", 't': "\t"}
+
+// Unescape undoes JSON's escapes, also in JSON that was cut short. Half of a surrogate pair becomes U+FFFD.
+func Unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return escape.ReplaceAllStringFunc(text, func(match string) string {
+		if control, ok := controls[match[1]]; ok {
+			return control
+		}
+		if len(match) < len(`\u0000`) {
+			return match[1:]
+		}
+		var units []uint16
+		for digits := range strings.SplitSeq(match[2:], `\u`) {
+			unit, _ := strconv.ParseUint(digits, 16, 16)
+			units = append(units, uint16(unit))
+		}
+		return string(utf16.Decode(units))
+	})
+}
+
+// HasHalfCharacter reports whether JSON holds an escape for half of a surrogate pair.
+func HasHalfCharacter(json string) bool {
+	for _, match := range escape.FindAllString(json, -1) {
+		if len(match) == len(`\u0000`) && !strings.EqualFold(match, `\ufffd`) && Unescape(match) == "\ufffd" {
+			return true
+		}
+	}
+	return false
+}
+
+// Damaged reports whether text holds invalid UTF-8, or the U+FFFD that a decoder leaves in its place.
+func Damaged(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
+
+// Letters keeps only letters, digits and emoji, in lower case. Spacing, quoting and markup then do not matter.
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// Haystack is text in which to look for what was sent.
+type Haystack struct{ plain, unescaped string }
+
+// NewHaystack prepares text that may be plain, JSON, or JSON within JSON.
+func NewHaystack(text string) Haystack {
+	return Haystack{plain: Letters(text), unescaped: Letters(Unescape(Unescape(text)))}
+}
+
+// Holds reports whether the letters of sent appear, in a row.
+func (h Haystack) Holds(sent string) bool {
+	letters := Letters(sent)
+	return strings.Contains(h.plain, letters) || strings.Contains(h.unescaped, letters)
+}
+
+// Pieces returns a few letters from the middle of a text and from its end.
+func Pieces(text string) (middle, end string) {
+	const length = 10
+	letters := []rune(Letters(text))
+	from := max(0, (len(letters)-length)/2)
+	return string(letters[from:min(from+length, len(letters))]), string(letters[max(0, len(letters)-length):])
+}
+
+// volatile matches a date with any time, a time of day, a UUID, a Unix time, a hex id or a ULID.
+var volatile = regexp.MustCompile(`\d{4}-\d\d-\d\d(?:T[\d:.+-]+Z?)?|\b\d\d:\d\d(?::[\d.:+]+Z?)?|` +
+	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|\b[12]\d{9}(?:\d{3,9}|\.\d+)?\b|\b[0-9a-f]{8,64}\b|\b[0-9A-Z]{26}\b`)
+
+// ReplaceVolatile replaces the times and random ids that are not in sent.
+func ReplaceVolatile(text, sent, placeholder string) string {
+	var replaced strings.Builder
+	for word := range strings.SplitAfterSeq(text, " ") {
+		// On whole texts the pattern would cost more than a quick hook does.
+		if strings.ContainsAny(word, "0123456789") {
+			word = volatile.ReplaceAllStringFunc(word, func(match string) string {
+				if strings.Contains(sent, match) {
+					return match
+				}
+				return placeholder
+			})
+		}
+		replaced.WriteString(word)
+	}
+	return replaced.String()
+}
