@@ -18,19 +18,22 @@ func (m metric) isScore() bool { return m.Name == m.score }
 // canBeExact reports whether the metric repeats identically when the subject is deterministic.
 func (m metric) canBeExact() bool { return m.Noise == result.Exact }
 
-// variant is what the cells of one total have in common.
+// variant is what the cells of one total have in common. Its scripted cases, if it has others too, have one of their own.
 type variant struct {
-	suite     result.SuiteSpec
-	usesModel bool
-	metrics   []metric
-	overheads []metric // judged on the total alone
+	suite result.SuiteSpec // Scripted says whether these cells are
+	// sharesProcess says that the whole suite is scripted, so that its cases share one process a repetition.
+	sharesProcess bool
+	usesModel     bool
+	metrics       []metric
+	overheads     []metric // judged on the total alone
 }
 
 // variantOf looks a cell up in descriptions that have passed Suites.Check.
 func variantOf(suites result.Suites, id result.CellID) *variant {
 	suite, _ := suites.Find(id.Suite)
-	v := &variant{suite: suite, usesModel: suite.UsesModel(id.Variant)}
-	for _, spec := range suite.MetricsOf(id.Variant) {
+	v := &variant{suite: suite, usesModel: suite.UsesModel(id.Variant), sharesProcess: suite.Scripted}
+	v.suite.Scripted = suite.IsScripted(id.Case)
+	for _, spec := range v.suite.MetricsOf(id.Variant) {
 		if spec.Overhead {
 			v.overheads = append(v.overheads, metric{spec, suite.Score})
 		} else {
@@ -47,6 +50,8 @@ type cell struct {
 	index  int           // in the plan
 	pairs  []result.Pair // by rep
 	usable []result.Pair // those with both sides and no provider fault
+	// retests count towards the suite's rate of crashes, and nothing else.
+	retests []result.Pair
 	// trials holds each side's trials that count towards its means.
 	trials map[result.Side][]*result.Trial
 	// findings has an entry for each metric that decides.
@@ -68,21 +73,30 @@ type job struct {
 func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 	var cells []*cell
 	byID := make(map[result.CellID]*cell, len(run.Cells))
-	variants := map[result.CellID]*variant{}
+	type kind struct {
+		total    result.CellID
+		scripted bool
+	}
+	variants := map[kind]*variant{}
 	for index, planned := range run.Cells {
 		if run.Shard.Count != 0 && planned.Shard != run.Shard.Index {
 			continue
 		}
-		total := planned.Total()
-		if variants[total] == nil {
-			variants[total] = variantOf(run.Suites, total)
+		suite, _ := run.Suites.Find(planned.Suite)
+		k := kind{planned.Total(), suite.IsScripted(planned.Case)}
+		if variants[k] == nil {
+			variants[k] = variantOf(run.Suites, planned.CellID)
 		}
-		c := &cell{PlannedCell: planned, variant: variants[total], index: index, trials: map[result.Side][]*result.Trial{}}
+		c := &cell{PlannedCell: planned, variant: variants[k], index: index, trials: map[result.Side][]*result.Trial{}}
 		cells = append(cells, c)
 		byID[planned.CellID] = c
 	}
 	for _, pair := range pairs {
-		if c := byID[pair.Cell]; c != nil {
+		switch c := byID[pair.Cell]; {
+		case c == nil:
+		case pair.Phase == result.Retest && pair.Base != nil && pair.Head != nil:
+			c.retests = append(c.retests, pair)
+		default:
 			c.pairs = append(c.pairs, pair)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 type checkTally struct {
 	result.CheckComparison
 	baseTrials, headTrials int
+	optional               bool
+	pValue                 float64
 }
 
 func (t checkTally) alwaysFails() bool {
@@ -33,6 +35,7 @@ func (l *tallies) count(side result.Side, check result.Check) {
 		trials, failures = &t.headTrials, &t.HeadFailures
 	}
 	*trials++
+	t.Choice, t.optional = t.Choice || check.Choice, t.optional || check.Optional
 	if check.Passed {
 		return
 	}
@@ -62,7 +65,7 @@ func (c *cell) compareChecks(row *result.Cell) []result.CheckComparison {
 	}
 	var failed []result.CheckComparison
 	for _, t := range all {
-		if t.BaseFailures+t.HeadFailures > 0 {
+		if t.BaseFailures+t.HeadFailures > 0 && !(t.optional && t.alwaysFails()) {
 			t.Detail = longLine(t.Detail)
 			failed = append(failed, t.CheckComparison)
 		}
@@ -74,7 +77,7 @@ func (t checkTally) statusUnder(score result.Status) result.Status {
 	switch {
 	case t.baseTrials == 0 || t.headTrials == 0:
 		return result.Unknown
-	case t.alwaysFails():
+	case t.alwaysFails() || t.Choice && t.HeadFailures == 0:
 		return result.Same
 	case score == result.Worse && t.BaseFailures == 0 && t.HeadFailures == t.headTrials:
 		return result.Worse

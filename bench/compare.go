@@ -8,6 +8,12 @@ import (
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
+// Why a cost that moved has the status Unknown.
+const (
+	scoredDifferently = "not tested, since the sides scored differently"
+	savedByFailing    = "not counted as a gain, since the case fails"
+)
+
 // finite keeps NaN and infinity out of a report.
 func finite(value float64) *float64 {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
@@ -88,8 +94,12 @@ func (c *cell) compare(spec metric) result.Comparison {
 	case testable && comparison.Status != result.Unknown:
 		setChange(&comparison, moved)
 	case comparison.Status == result.Unconfirmed:
-		comparison.Status, comparison.Note = result.Unknown, "not tested, since the sides scored differently"
+		comparison.Status, comparison.Note = result.Unknown, scoredDifferently
+		if f.sample.fair().size() > 0 {
+			comparison.Note = savedByFailing
+		}
 	}
+	comparison.PValue, comparison.Alpha = f.pValue, f.alpha
 	if f.status != "" {
 		comparison.Status, comparison.Note = f.status, f.note
 	}
@@ -137,19 +147,4 @@ func summarise(values []float64, summary func([]float64) float64) *float64 {
 		return nil
 	}
 	return finite(summary(values))
-}
-
-// explanation picks the difference to show for a cell that moved: from a pair whose scores differ, if any does.
-func (c *cell) explanation() *result.Difference {
-	var first *result.Difference
-	score := c.suite.Score
-	for _, pair := range c.usable {
-		if pair.Difference != nil && pair.Base.Values[score] != pair.Head.Values[score] {
-			return pair.Difference
-		}
-		if first == nil {
-			first = pair.Difference
-		}
-	}
-	return first
 }

@@ -58,6 +58,7 @@ func (c candidate) confirm(alpha float64) {
 		if moved.way == c.way {
 			pValue = method.test(fresh.differences(c.way))
 		}
+		c.pValue, c.alpha = new(pValue), new(alpha*look.alphaShare)
 		if pValue <= alpha*look.alphaShare {
 			c.status, c.change = c.way.status(spec), moved
 			return
@@ -85,11 +86,11 @@ func (c candidate) scoreDrop(fresh sample) float64 {
 	return stats.Mean(fresh.differences(down))
 }
 
-// needsTimeOnly reports whether fresh pairs may skip their scores. A gain where scores have
-// differed still needs them, since it may come from failing fast.
+// needsTimeOnly reports whether fresh pairs may skip their scores. A gain where a case has
+// failed still needs them, since it may come from failing fast.
 func (c candidate) needsTimeOnly() bool {
 	first := c.sample.beforeConfirmation()
-	return first.spec.Latency && (c.way == up || first.fair().size() == first.size())
+	return first.spec.Latency && (c.way == up || first.evidenceFor(c.way).size() == first.size())
 }
 
 // want adds jobs to those that the cell's other metrics asked for. One pair serves them all.

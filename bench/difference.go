@@ -2,150 +2,247 @@ package bench
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
+	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
 )
 
-// firstDifference finds the first thing that the two versions of the subject did differently.
-// What the model chose to do is passed over: that differs by chance.
-func (v *variant) firstDifference(pair result.Pair) *result.Difference {
-	if pair.Base == nil || pair.Head == nil {
-		return nil
-	}
-	var found *result.Difference
-	if base, head := pair.Base.Transcript, pair.Head.Transcript; base != nil && head != nil {
-		inRequest, inResults := differenceInRequest(base, head), differenceInResults(base.Steps, head.Steps)
-		found = cmp.Or(inRequest, inResults)
-		if v.suite.Scripted {
-			return withRep(inResults, pair.Rep)
-		}
-		// With no model, the score comes from tool results, so a reworded description cannot be why it moved.
-		if !v.usesModel && pair.Base.Values[v.suite.Score] != pair.Head.Values[v.suite.Score] {
-			found = cmp.Or(inResults, inRequest)
-		}
-	} else {
-		found = differenceIn(result.InStoredText, "new rows", pair.Base.Stored, pair.Head.Stored)
-	}
-	return withRep(found, pair.Rep)
+// maxKeptBytes bounds the text that is kept from one pair of a cell to its next, to learn from.
+const maxKeptBytes = 32 << 20
+
+// differ finds the first thing that the two versions of the subject did differently. It learns
+// from each side's own repetitions what is volatile, and leaves that out. It is not safe for concurrent use.
+type differ struct {
+	blank   *volatile.Filter
+	filters map[source]*volatile.Filter
+	// earlier has both sides' texts from each cell's last pair that differed.
+	earlier   map[result.CellID][2][]text
+	keptBytes int
 }
 
-func withRep(found *result.Difference, rep int) *result.Difference {
+// source is a kind of text, such as one tool's results. What one cell teaches about it serves all.
+type source struct {
+	suite string
+	kind  result.DifferenceKind
+	tool  string
+}
+
+// text is one thing that the subject said or stored in a trial.
+type text struct {
+	source
+	where   string
+	content string
+	step    int
+}
+
+func newDiffer(patterns []string) (*differ, error) {
+	blank, err := volatile.New(patterns)
+	return &differ{blank: blank, filters: map[source]*volatile.Filter{}, earlier: map[result.CellID][2][]text{}}, err
+}
+
+func (d *differ) filter(from source) *volatile.Filter {
+	if d.filters[from] == nil {
+		d.filters[from] = d.blank.Fresh()
+	}
+	return d.filters[from]
+}
+
+// first gives a pair's first difference. What the model chose to do is passed over: that differs by chance.
+func (d *differ) first(v *variant, pair result.Pair) *result.Difference {
+	if pair.Base == nil || pair.Head == nil || pair.HasProviderFault() || pair.Base.TimeOnly {
+		return nil
+	}
+	base, head := v.textsOf(pair.Base, pair), v.textsOf(pair.Head, pair)
+	steady := d.learn(pair.Cell, base, head)
+	found := d.atCheckThatDiffers(pair, base, head)
+	for b, h := range matched(base, head) {
+		if found != nil {
+			break
+		}
+		if !d.filter(h.source).Same(b.content, h.content) {
+			found = d.between(b, h)
+		}
+	}
 	if found != nil {
-		found.Rep = rep
+		found.Rep, found.Steady = pair.Rep, steady
+		d.keep(pair.Cell, base, head)
 	}
 	return found
 }
 
-func differenceIn(kind result.DifferenceKind, where, base, head string) *result.Difference {
-	if base == head {
-		return nil
+// learn compares each side with its own earlier trial, and reports whether there was one.
+func (d *differ) learn(id result.CellID, base, head []text) bool {
+	earlier, known := d.earlier[id]
+	for side, texts := range [][]text{base, head} {
+		for before, now := range matched(earlier[side], texts) {
+			d.filter(now.source).Learn(before.content, now.content)
+		}
 	}
-	return &result.Difference{Kind: kind, Where: clip(where, 0), Diff: shortDiff(base, head)}
+	return known
 }
 
-func differenceInRequest(base, head *result.Transcript) *result.Difference {
-	if found := differenceIn(result.InPrompt, "system prompt", base.System, head.System); found != nil {
-		return found
+func (d *differ) keep(id result.CellID, base, head []text) {
+	if _, known := d.earlier[id]; known {
+		return
 	}
-	described := map[string][2]string{}
-	for side, transcript := range []*result.Transcript{base, head} {
-		for _, tool := range transcript.Tools {
-			texts := described[tool.Name]
-			texts[side] = tool.Description + "\n" + tool.Schema
-			described[tool.Name] = texts
+	size := 0
+	for _, t := range slices.Concat(base, head) {
+		size += len(t.content)
+	}
+	if d.keptBytes+size <= maxKeptBytes {
+		d.earlier[id], d.keptBytes = [2][]text{base, head}, d.keptBytes+size
+	}
+}
+
+// textsOf lists a trial's texts, the likeliest cause of a change first. Both sides get the same
+// entries, but for their calls, so that a tool or an output that one side lacks shows too.
+func (v *variant) textsOf(trial *result.Trial, pair result.Pair) []text {
+	from := func(kind result.DifferenceKind, tool string) source { return source{v.suite.Name, kind, tool} }
+	transcript := trial.Transcript
+	if transcript == nil {
+		return []text{
+			{source: from(result.InOutput, ""), where: "output", content: trial.Output},
+			{source: from(result.InStoredText, ""), where: "new rows", content: trial.Stored},
 		}
+	}
+	var results []text
+	for i, step := range transcript.Steps {
+		if step.Tool != "" {
+			results = append(results, text{from(result.InToolResult, step.Tool), step.Tool + " " + step.Arguments, step.Text, i})
+		}
+	}
+	if v.suite.Scripted {
+		return results
+	}
+
+	request := []text{{source: from(result.InPrompt, ""), where: "system prompt", content: transcript.System}}
+	described := map[string]string{}
+	for _, side := range bothSides {
+		for _, tool := range cmp.Or(pair.Trial(side).Transcript, transcript).Tools {
+			described[tool.Name] = ""
+		}
+	}
+	for _, tool := range transcript.Tools {
+		described[tool.Name] = tool.Description + "\n" + tool.Schema
 	}
 	for _, name := range slices.Sorted(maps.Keys(described)) {
-		if found := differenceIn(result.InToolDescription, name, described[name][0], described[name][1]); found != nil {
-			return found
-		}
+		request = append(request, text{source: from(result.InToolDescription, name), where: name, content: described[name]})
 	}
-	return differenceIn(result.InPrompt, "prompt", base.Prompt, head.Prompt)
+	request = append(request, text{source: from(result.InPrompt, ""), where: "prompt", content: transcript.Prompt})
+	// With no model, the score comes from tool results, so a reworded description cannot be why it moved.
+	if !v.usesModel && pair.Base.Values[v.suite.Score] != pair.Head.Values[v.suite.Score] {
+		return append(results, request...)
+	}
+	return append(request, results...)
 }
 
-// differenceInResults finds the first call that both sides made and that was answered differently.
-func differenceInResults(base, head []result.Step) *result.Difference {
-	matched := make([]bool, len(base))
-	for h, step := range head {
-		for b, other := range base {
-			if matched[b] || step.Tool == "" || other.Tool != step.Tool || other.Arguments != step.Arguments {
+// matched pairs each text of the second list with the first unused one of the first that answers the same call.
+func matched(first, second []text) iter.Seq2[text, text] {
+	return func(yield func(text, text) bool) {
+		used := make([]bool, len(first))
+		for _, b := range second {
+			for i, a := range first {
+				if used[i] || a.source != b.source || a.where != b.where {
+					continue
+				}
+				if !yield(a, b) {
+					return
+				}
+				used[i] = true
+				break
+			}
+		}
+	}
+}
+
+// atCheckThatDiffers returns the call that a check points to, when it fails on one side alone; a broken one
+// before a mended one. The results may be equal, as when an edit reports success and corrupts the file.
+func (d *differ) atCheckThatDiffers(pair result.Pair, base, head []text) *result.Difference {
+	texts := map[result.Side][]text{result.Base: base, result.Head: head}
+	for _, side := range []result.Side{result.Head, result.Base} {
+		others := pair.Trial(side.Other()).Checks
+		for _, check := range pair.Trial(side).Checks {
+			i := slices.IndexFunc(others, named(check.Name))
+			if check.Passed || i < 0 || !others[i].Passed || check.Choice && side == result.Base {
 				continue
 			}
-			found := differenceIn(result.InToolResult, step.Tool+" "+step.Arguments, other.Text, step.Text)
-			if found != nil {
-				found.BaseStep, found.HeadStep = b, h
-				return found
+			failed, shown := callAt(texts[side], check.Step)
+			passed, known := callAt(texts[side.Other()], cmp.Or(others[i].Step, check.Step))
+			switch {
+			case !shown || !known:
+			case side == result.Head:
+				return d.between(passed, failed)
+			default:
+				return d.between(failed, passed)
 			}
-			matched[b] = true
-			break
 		}
 	}
 	return nil
 }
 
-const (
-	diffLines = 3   // per side
-	diffWidth = 160 // bytes per line
-	diffLead  = 40  // bytes kept before the first one that differs
-)
-
-// shortDiff shows the lines between the texts' common start and common end. It runs on every
-// pair, on texts up to 100 KB, and only its first lines are shown, so it makes no full diff.
-func shortDiff(base, head string) string {
-	common := 0
-	for common < min(len(base), len(head)) && base[common] == head[common] {
-		common++
-	}
-	lineStart := strings.LastIndexByte(base[:common], '\n') + 1
-	removed, added := linesOf(base[lineStart:]), linesOf(head[lineStart:])
-	for len(removed) > 0 && len(added) > 0 && removed[len(removed)-1] == added[len(added)-1] {
-		removed, added = removed[:len(removed)-1], added[:len(added)-1]
-	}
-
-	var diff []string
-	if before := linesOf(base[:lineStart]); len(before) > 0 {
-		diff = append(diff, " "+clip(strings.TrimSuffix(before[len(before)-1], "\n"), 0))
-	}
-	for side, lines := range [][]string{removed, added} {
-		sign := "-+"[side : side+1]
-		for i, line := range lines[:min(len(lines), diffLines)] {
-			from := 0
-			if column := common - lineStart; i == 0 && column > diffWidth-diffLead {
-				from = column - diffLead
-			}
-			diff = append(diff, sign+clip(strings.TrimSuffix(line, "\n"), from))
-		}
-		if len(lines) > diffLines {
-			diff = append(diff, sign+"…")
+func callAt(texts []text, step *int) (text, bool) {
+	for _, t := range texts {
+		if step != nil && t.kind == result.InToolResult && t.step == *step {
+			return t, true
 		}
 	}
-	return strings.Join(diff, "\n")
+	return text{}, false
 }
 
-func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) }
+// nothing stands in a diff for a side that returned, printed or stored no text at all.
+const nothing = "(nothing)"
 
-// clip keeps diffWidth bytes of the line from that offset, on rune boundaries.
-func clip(line string, from int) string { return clipTo(line, from, diffWidth) }
+func (d *differ) between(base, head text) *result.Difference {
+	found := &result.Difference{Kind: head.kind, Where: clipTo(head.where, 0, excerptWidth)}
+	filter := d.filter(head.source)
+	before, after := filter.Hide(base.content), filter.Hide(head.content)
+	if head.kind != result.InToolDescription {
+		before, after = cmp.Or(before, nothing), cmp.Or(after, nothing)
+	}
+	if !filter.Same(base.content, head.content) {
+		found.Diff = shortDiff(before, after)
+	}
+	if head.kind == result.InToolResult {
+		found.BaseStep, found.HeadStep = base.step, head.step
+		found.Base, found.Head = clipTo(base.content, 0, excerptWidth), clipTo(head.content, 0, excerptWidth)
+	}
+	return found
+}
 
-func clipTo(line string, from, width int) string {
-	from = min(from, len(line))
-	for from > 0 && from < len(line) && !utf8.RuneStart(line[from]) {
-		from--
+// excerptWidth is how many bytes of a call and of its results a difference keeps.
+const excerptWidth = 240
+
+// explanation picks the difference to show for a cell: from a pair whose scores differ, if any does,
+// and the latest from which volatile text was left out, since by then the most had been learnt.
+func (c *cell) explanation() *result.Difference {
+	score := c.suite.Score
+	gap := func(pair result.Pair) float64 { return pair.Head.Values[score] - pair.Base.Values[score] }
+	var best *result.Difference
+	bestRank := 0
+	for i, pair := range c.usable {
+		if pair.Difference == nil {
+			continue
+		}
+		// A model makes other calls each time. Without one, a difference that did not come back was volatile.
+		vanished := slices.ContainsFunc(c.usable[i+1:], func(later result.Pair) bool {
+			return later.Difference == nil && !later.Base.TimeOnly && gap(later) == gap(pair)
+		})
+		if vanished && !c.usesModel {
+			continue
+		}
+		rank := 1
+		if gap(pair) != 0 {
+			rank += 2
+		}
+		if pair.Difference.Steady {
+			rank++
+		}
+		if rank > bestRank || rank == bestRank && pair.Difference.Steady {
+			best, bestRank = pair.Difference, rank
+		}
 	}
-	to := min(from+width, len(line))
-	for to < len(line) && to > from && !utf8.RuneStart(line[to]) {
-		to--
-	}
-	clipped := strings.Clone(line[from:to]) // let the whole text be freed
-	if from > 0 {
-		clipped = "…" + clipped
-	}
-	if to < len(line) {
-		clipped += "…"
-	}
-	return clipped
+	return best
 }

@@ -22,13 +22,14 @@ func TestFirstDifference(t *testing.T) {
 	}{
 		"only the model differs": {steps(read("a", "x"), result.Step{Text: "one"}), steps(read("b", "y"), result.Step{Text: "two"}), nil},
 		"a result, after other choices": {steps(read("a", "same"), read("b", "1\n2\n3\n")), steps(read("b", "1\ntwo\n3\n")),
-			&result.Difference{Kind: result.InToolResult, Where: "read b", Diff: " 1\n-2\n+two", BaseStep: 1}},
+			&result.Difference{Kind: result.InToolResult, Where: "read b", Diff: " 1\n-2\n+two", BaseStep: 1, Base: "1\n2\n3\n", Head: "1\ntwo\n3\n"}},
 		"a new tool": {result.Transcript{}, result.Transcript{Tools: []result.Tool{{Name: "tail", Description: "Last lines", Schema: "{}"}}},
 			&result.Difference{Kind: result.InToolDescription, Where: "tail", Diff: "+Last lines\n+{}"}},
 		"the end of a long line": {result.Transcript{System: long + "old"}, result.Transcript{System: long + "new"},
 			&result.Difference{Kind: result.InPrompt, Where: "system prompt", Diff: "-…" + long[:42] + "old\n+…" + long[:42] + "new"}},
 	} {
-		got := new(variant).firstDifference(result.Pair{Base: &result.Trial{Transcript: &c.base}, Head: &result.Trial{Transcript: &c.head}})
+		differ, _ := newDiffer(nil)
+		got := differ.first(new(variant), result.Pair{Base: &result.Trial{Transcript: &c.base}, Head: &result.Trial{Transcript: &c.head}})
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

@@ -73,10 +73,8 @@ func (c *cell) flagFailures(flags *flagList) {
 	}
 	var faults []string
 	for _, pair := range c.pairs {
-		if pair.Base != nil && pair.Base.ProviderFault {
-			faults = append(faults, pair.Base.Error)
-		} else if pair.HasProviderFault() {
-			faults = append(faults, pair.Head.Error)
+		if pair.HasProviderFault() {
+			faults = append(faults, providerFaultOf(pair))
 		}
 	}
 	if len(faults) > 0 {
@@ -85,15 +83,24 @@ func (c *cell) flagFailures(flags *flagList) {
 	}
 }
 
+func providerFaultOf(pair result.Pair) string {
+	for _, side := range bothSides {
+		if trial := pair.Trial(side); trial != nil && trial.ProviderFault {
+			return trial.Error
+		}
+	}
+	return ""
+}
+
 func oneLine(text string) string { return clip(strings.Join(strings.Fields(text), " "), 0) }
 
 func (c *cell) flagChecks(flags *flagList, row *result.Cell) {
 	score := row.Metrics[c.suite.Score]
 	for _, check := range row.Checks {
-		switch check.Status {
-		case result.Worse:
+		switch {
+		case check.Status == result.Worse:
 			flags.addDetailed(result.CheckBroken, check.Name+" passes on base and fails on head", check.Detail)
-		case result.Same:
+		case check.Status == result.Same && !check.Choice:
 			flags.addDetailed(result.AlreadyFailing, check.Name+" fails on both sides", check.Detail)
 		}
 	}

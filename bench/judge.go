@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -31,7 +30,8 @@ func Judge(run result.Run, pairs []result.Pair) *result.Report {
 
 // judgeable turns a run whose descriptions are missing or unsound into one that failed, and has no cells.
 func judgeable(run result.Run) result.Run {
-	if err := run.Suites.Check(run.Cells); err != nil {
+	_, badPattern := newDiffer(run.Volatile)
+	if err := cmp.Or(run.Suites.Check(run.Cells), badPattern); err != nil {
 		run.Cells, run.Suites, run.Error = nil, nil, err.Error()
 	}
 	return run
@@ -75,7 +75,7 @@ func (c *cell) addCounts(report *result.Report) {
 		report.Coverage.Planned += c.Reps
 		report.Coverage.Usable += c.usableInScreen()
 	}
-	for _, pair := range c.pairs {
+	for _, pair := range slices.Concat(c.pairs, c.retests) {
 		if pair.Phase != result.Screen {
 			report.Coverage.Extra++
 		}
@@ -96,42 +96,32 @@ func (c *cell) usableInScreen() (count int) {
 	return count
 }
 
-// conclude adds each cell's flags and explanation, and gives the verdict.
+// conclude adds each cell's checks, flags and explanation, and gives the verdict.
 func conclude(report *result.Report, run result.Run, groups []group) {
-	var cells []*cell
+	tooFewReps := false
 	for _, g := range groups {
 		for i, c := range g.cells {
 			g.rows[i].Checks = c.compareChecks(g.rows[i])
+			// A case that one label lacks has no repetitions, and says nothing of the others'.
+			tooFewReps = tooFewReps || c.Reps > 0 && c.Reps < minReps && !c.suite.Scripted
+		}
+	}
+	if tooFewReps {
+		report.Flags = append(report.Flags, result.Flag{Code: result.TooFewReps,
+			Message: fmt.Sprintf("at least %d repetitions are needed to detect a change", minReps)})
+	}
+	withholdGains(groups)
+	judgeCrashes(groups)
+	for _, g := range groups {
+		for i, c := range g.cells {
 			g.rows[i].Flags = c.flags(g.rows[i])
 			if c.needsExplaining(g.rows[i]) {
 				g.rows[i].Difference = c.explanation()
 			}
 		}
-		cells = append(cells, g.cells...)
+		g.flagUnseen(run)
 	}
-	// A case that one label lacks has no repetitions, and says nothing of the others'.
-	tooFew := func(c *cell) bool { return c.Reps > 0 && c.Reps < minReps && !c.suite.Scripted }
-	if slices.ContainsFunc(cells, tooFew) {
-		report.Flags = append(report.Flags, result.Flag{Code: result.TooFewReps,
-			Message: fmt.Sprintf("fewer than %d repetitions never give better or worse", minReps)})
-	}
-
-	better, worse := anyStatus(report, result.Better), anyStatus(report, result.Worse)
-	failure, doubt := cmp.Or(run.Error, whyNothingMeasured(run, cells)), whyInconclusive(report, groups)
-	switch {
-	case failure != "":
-		report.Verdict, report.Reason = result.Error, failure
-	case worse && better:
-		report.Verdict = result.Mixed
-	case worse:
-		report.Verdict = result.Regressed
-	case better && !result.HasFlag(report.Flags, result.ShardMissing): // it may hold a loss
-		report.Verdict = result.Improved
-	case doubt != "":
-		report.Verdict, report.Reason = result.Inconclusive, doubt
-	default:
-		report.Verdict = result.NoChange
-	}
+	decide(report, run, groups)
 }
 
 // needsExplaining reports whether the row gets a first difference. Text does not explain a move in latency alone.
@@ -144,78 +134,6 @@ func (c *cell) needsExplaining(row *result.Cell) bool {
 		comparison := row.Metrics[spec.Name]
 		return !spec.Latency && (comparison.Status.Moved() || comparison.WithTotal || unresolved)
 	})
-}
-
-func anyStatus(report *result.Report, status result.Status) bool {
-	for _, row := range slices.Concat(report.Cells, report.Totals) {
-		for _, comparison := range row.Metrics {
-			if comparison.Status == status {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// whyNothingMeasured keeps a run in which nothing worked from passing as unchanged.
-func whyNothingMeasured(run result.Run, cells []*cell) string {
-	if run.Shard.Count > 1 && len(cells) == 0 {
-		return "" // it was dealt only cases that do not apply to the subject
-	}
-	if !slices.ContainsFunc(cells, func(c *cell) bool { return len(c.pairs) > 0 }) {
-		return cmp.Or(prefixed("nothing ran: ", flagMessage(run.Flags, result.CutShort)), "nothing ran")
-	}
-	if run.Shard.Count > 1 {
-		return "" // its few cells may be just the ones that fail
-	}
-	for _, members := range lists.GroupBy(cells, (*cell).Total) {
-		var trials []*result.Trial
-		for _, c := range members {
-			trials = append(append(trials, c.trials[result.Head]...), c.trials[result.Base]...)
-		}
-		if len(trials) > 0 && !slices.ContainsFunc(trials, func(t *result.Trial) bool { return t.Error == "" }) {
-			return fmt.Sprintf("every %s trial (%s) failed: %s", members[0].Suite, members[0].Variant, trials[0].Error)
-		}
-	}
-	return ""
-}
-
-// whyInconclusive gives the gravest doubt: a part that was not run, then thin coverage, then any other blocking flag.
-func whyInconclusive(report *result.Report, groups []group) string {
-	if thin := thinCoverage(groups); thin != "" && !result.IsPartial(report.Flags) {
-		return thin
-	}
-	for _, flag := range result.FlagSpecs() {
-		if flag.Effect == result.Warning {
-			continue
-		}
-		if result.HasFlag(report.Flags, flag.Code) {
-			return cmp.Or(flagMessage(report.Flags, flag.Code), flag.Meaning)
-		}
-		for _, row := range slices.Concat(report.Cells, report.Totals) {
-			if result.HasFlag(row.Flags, flag.Code) {
-				return fmt.Sprintf("%s: %s", row.CellID, flagMessage(row.Flags, flag.Code))
-			}
-		}
-	}
-	return ""
-}
-
-// thinCoverage names a total with too few usable pairs. Over the whole run, hundreds
-// of free pairs would hide a model that never answered.
-func thinCoverage(groups []group) string {
-	for _, g := range groups {
-		usable, planned := 0, 0
-		for _, c := range g.cells {
-			usable += c.usableInScreen()
-			planned += c.Reps
-		}
-		if float64(usable) < minCoverage*float64(planned) {
-			name := strings.TrimSuffix(g.total.Suite+" ("+g.total.Variant+")", " ()")
-			return fmt.Sprintf("only %d of %d pairs were usable for %s", usable, planned, name)
-		}
-	}
-	return ""
 }
 
 func flagMessage(flags []result.Flag, code result.FlagCode) string {

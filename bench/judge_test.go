@@ -42,7 +42,7 @@ func TestRulingsOnOneChangedCell(t *testing.T) {
 		"an errored trial scores 0": {model, task(1, 1000), always(result.Trial{Error: "timed out"}), result.Regressed, result.Accuracy, result.Worse, 13, result.Errored},
 		"and has no costs":          {model, task(1, 1000), always(result.Trial{Error: "x", Values: values{result.TotalTokens: 5}}), result.Regressed, result.TotalTokens, result.Unknown, 13, ""},
 		"a provider's fault is no loss": {model, task(1, 1000), always(result.Trial{Error: "429", ProviderFault: true}),
-			result.NoChange, result.Accuracy, result.Unknown, 0, result.ProviderFault},
+			result.Inconclusive, result.Accuracy, result.Unknown, 0, result.Unseen},
 		"the screen alone confirms nothing": {model, task(1, 1000), byRep(func(rep int) bool { return rep <= 3 }, task(1, 9000), task(1, 1000)),
 			result.NoChange, result.TotalTokens, result.Unconfirmed, 9, result.Noise},
 		"a provider that fails all confirmation": {model, task(1, 1000), byRep(func(rep int) bool { return rep <= 3 }, task(1, 9000), result.Trial{Error: "503", ProviderFault: true}),
@@ -208,7 +208,7 @@ func TestAModelThatWasBarelyMeasuredIsNotHiddenByManyFreePairs(t *testing.T) {
 		}
 		return event(1, 10)
 	})
-	if report.Verdict != result.Inconclusive || !strings.Contains(report.Reason, "0 of 27 pairs") {
+	if report.Verdict != result.Error || !strings.Contains(report.Reason, "503") {
 		t.Errorf("a model with no usable pair gave %s: %s", report.Verdict, report.Reason)
 	}
 }

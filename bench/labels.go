@@ -28,9 +28,10 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	}
 	run = judgeable(run)
 	cells := cellsOf(run, pairs)
+	differ, _ := newDiffer(run.Volatile) // with a bad pattern there are no cells
 	tests := 0
 	for _, c := range cells {
-		c.zipSides()
+		c.zipSides(differ)
 		if c.suite.Scripted {
 			c.assessScriptedLabels()
 			continue
@@ -48,6 +49,11 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	for _, test := range pooled {
 		total := test.total.Metrics[test.spec.Name]
 		way := testUnpaired(&total, test.cells, test.spec, pooledAlpha/float64(len(pooled)))
+		if total.Status == result.Better && !test.spec.isScore() {
+			passing := slices.DeleteFunc(slices.Clone(test.cells), func(c *cell) bool { return !c.passesOnBothSides() })
+			total.Status = result.Unconfirmed
+			way = testUnpaired(&total, passing, test.spec, pooledAlpha/float64(len(pooled)))
+		}
 		test.total.Metrics[test.spec.Name] = total
 		test.markCellsWithTotal(way)
 	}
@@ -61,12 +67,14 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 }
 
 // zipSides lines the trials up for counting and for finding a first difference, never for a test.
-func (c *cell) zipSides() {
+func (c *cell) zipSides(differ *differ) {
 	base, head := c.trials[result.Base], c.trials[result.Head]
 	for i := range min(len(base), len(head)) {
 		pair := result.Pair{Cell: c.CellID, Rep: i + 1, Phase: result.Screen, Base: base[i], Head: head[i]}
-		if i == 0 {
-			pair.Difference = c.firstDifference(pair)
+		if i < 2 { // the second shows what is volatile, and no later one need have its text
+			pair.Difference = differ.first(c.variant, pair)
+		} else {
+			pair.Difference = c.usable[i-1].Difference
 		}
 		c.usable = append(c.usable, pair)
 	}
@@ -84,7 +92,7 @@ func (c *cell) compareUnpaired(spec metric, alpha float64) result.Comparison {
 	stratum, fair := c.stratum(spec)
 	switch {
 	case !fair && spec.Decides && comparison.Status != result.Same:
-		comparison.Status, comparison.Note = result.Unknown, "not tested, since the sides scored differently"
+		comparison.Status, comparison.Note = result.Unknown, scoredDifferently
 	case fair && spec.canBeExact() && stats.Identical(stratum.First) && stats.Identical(stratum.Second):
 		comparison.Exact = true
 		moved := changeBetween(spec, stratum.First[0], stratum.Second[0])
@@ -98,7 +106,18 @@ func (c *cell) compareUnpaired(spec metric, alpha float64) result.Comparison {
 	default:
 		testUnpaired(&comparison, []*cell{c}, spec, alpha)
 	}
+	if comparison.Status == result.Better && !spec.isScore() && !c.passesOnBothSides() {
+		comparison.Status, comparison.Note = result.Unknown, savedByFailing
+	}
 	return comparison
+}
+
+// passesOnBothSides reports whether each side scored above 0 at least once.
+func (c *cell) passesOnBothSides() bool {
+	passes := func(side result.Side) bool {
+		return slices.ContainsFunc(c.values(side, c.scoreMetric()), func(score float64) bool { return score > 0 })
+	}
+	return passes(result.Base) && passes(result.Head)
 }
 
 // stratum gives each side's values. Costs come only from trials with the best score that both sides reached.
@@ -155,6 +174,9 @@ func testUnpaired(comparison *result.Comparison, cells []*cell, spec metric, alp
 		moved.way = pastBand(spec, *comparison.Base, *comparison.Base*(1+moved.Value))
 	}
 	setChange(comparison, moved)
+	if spec.Decides && !spec.IsTime() {
+		comparison.PValue, comparison.Alpha = finite(pValue), new(alpha)
+	}
 	if moved.way != flat && spec.Decides && !spec.IsTime() && fewest >= minReps && pValue <= alpha {
 		comparison.Status = moved.way.status(spec)
 	}
@@ -162,12 +184,18 @@ func testUnpaired(comparison *result.Comparison, cells []*cell, spec metric, alp
 }
 
 // passRateTest takes as many trials from one side of a case as from the other, so that the mix of cases is equal.
+// A score may be a fraction, so a trial passes when it reaches the mean of both sides, which favours neither.
 func passRateTest(strata []stats.Stratum) float64 {
 	var first, second, trials int
 	for _, s := range strata {
+		mean := stats.Mean(slices.Concat(s.First, s.Second))
 		for i := range min(len(s.First), len(s.Second)) {
-			first += int(s.First[i])
-			second += int(s.Second[i])
+			if s.First[i] > 0 && s.First[i] >= mean {
+				first++
+			}
+			if s.Second[i] > 0 && s.Second[i] >= mean {
+				second++
+			}
 			trials++
 		}
 	}
@@ -188,7 +216,7 @@ func Describe(run result.Run, pairs []result.Pair) *result.Report {
 			g.total.Pairs += g.rows[i].Pairs
 		}
 	}
-	report.Reason = cmp.Or(run.Error, whyNothingMeasured(run, cells))
+	report.Reason = cmp.Or(run.Error, whyNothingMeasured(run, groups))
 	if report.Reason != "" {
 		report.Verdict = result.Error
 	}

@@ -16,6 +16,8 @@ type observation struct {
 	errored    bool
 	// fair says that neither side errored and both scored the same. A cheap failure is no win.
 	fair bool
+	// earned says that a saving may count too: the pair is fair, did not score 0, and broke no check.
+	earned bool
 }
 
 // sample is one metric over some pairs.
@@ -44,9 +46,21 @@ func sampleOf(pairs []result.Pair, spec metric) sample {
 		}
 		errored := pair.Base.Error != "" || pair.Head.Error != ""
 		fair := spec.isScore() || !errored && pair.Base.Values[spec.score] == pair.Head.Values[spec.score]
-		s.observations = append(s.observations, observation{base, head, pair.Rep, pair.Phase, errored, fair})
+		earned := fair
+		if fair && !spec.isScore() {
+			score, scored := pair.Head.Values[spec.score]
+			earned = (!scored || score > 0) && !breaksACheck(pair)
+		}
+		s.observations = append(s.observations, observation{base, head, pair.Rep, pair.Phase, errored, fair, earned})
 	}
 	return s
+}
+
+func breaksACheck(pair result.Pair) bool {
+	return slices.ContainsFunc(pair.Head.Checks, func(onHead result.Check) bool {
+		passed := func(onBase result.Check) bool { return onBase.Name == onHead.Name && onBase.Passed }
+		return !onHead.Passed && slices.ContainsFunc(pair.Base.Checks, passed)
+	})
 }
 
 func (s sample) size() int { return len(s.observations) }
@@ -74,6 +88,9 @@ func (s sample) fair() sample { return s.where(func(o observation) bool { return
 func (s sample) evidenceFor(way direction) sample {
 	if s.spec.Latency && way == up {
 		return s
+	}
+	if way != flat && way.status(s.spec) == result.Better {
+		return s.where(func(o observation) bool { return o.earned })
 	}
 	return s.fair()
 }
@@ -134,10 +151,20 @@ func (s sample) movement() (change, bool) {
 			return moved, true
 		}
 	}
-	if fair := s.fair(); fair.size() > 0 {
-		return fair.change(), true
+	fair := s.fair()
+	if fair.size() == 0 {
+		return change{}, false
 	}
-	return change{}, false
+	moved := fair.change()
+	counted := fair.evidenceFor(moved.way)
+	switch counted.size() {
+	case fair.size():
+		return moved, true
+	case 0:
+		return change{}, false
+	default:
+		return counted.change(), true
+	}
 }
 
 func relative(from, to float64) float64 {

@@ -45,7 +45,10 @@ func Measure(ctx context.Context, run result.Run, options Options) (pairs []resu
 	if err := run.Suites.Check(run.Cells); err != nil {
 		return options.Done, "", err
 	}
-	s := &scheduler{Options: options, seed: run.Seed, pairs: slices.Clone(options.Done)}
+	s := &scheduler{Options: options, seed: run.Seed, pairs: slices.Clone(options.Done), lost: map[pairKey]int{}}
+	if s.differ, err = newDiffer(run.Volatile); err != nil {
+		return options.Done, "", err
+	}
 	for {
 		before := len(s.pairs)
 		var model, local []job
@@ -57,9 +60,9 @@ func Measure(ctx context.Context, run result.Run, options Options) (pairs []resu
 			}
 		}
 		// Models go first, so that a refused key ends the run at once. Nothing runs beside a timed pair.
-		err = s.runAll(ctx, model, max(1, s.Parallel))
+		err = s.runWithRetries(ctx, model, max(1, s.Parallel))
 		if err == nil {
-			err = s.runAll(ctx, local, 1)
+			err = s.runWithRetries(ctx, local, 1)
 		}
 		if ctx.Err() != nil {
 			return s.pairs, "the run was interrupted", nil
@@ -76,6 +79,8 @@ type scheduler struct {
 
 	mutex    sync.Mutex // guards what follows, and the callbacks
 	pairs    []result.Pair
+	lost     map[pairKey]int // the index of each pair that a provider has just lost
+	differ   *differ
 	spent    result.Usage
 	cutShort string
 }
@@ -167,30 +172,41 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 		return fmt.Errorf("%s: the suite returned %d trials for %d sides", pair.Cell, len(trials), len(order))
 	}
 	for i, side := range order {
-		// A misspelt metric would be passed over, and any change in it read as none.
-		for name := range trials[i].Values {
-			if _, described := j.cell.suite.Metric(name); !described {
-				return fmt.Errorf("%s: the suite measured %q, which its description lacks", pair.Cell, name)
-			}
-		}
 		j.cell.scoreByChecks(&trials[i])
 		trials[i].TimeOnly = j.timeOnly
+		if err := j.cell.checkTrial(&trials[i]); err != nil {
+			return fmt.Errorf("%s: %w", pair.Cell, err)
+		}
 		pair.SetTrial(side, &trials[i])
 	}
-	pair.Difference = j.cell.firstDifference(pair)
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	pair.Difference = s.differ.first(j.cell.variant, pair)
+	for i := range trials {
+		s.spent.Add(trials[i].Usage)
+	}
+	s.inheritUsage(j, pair)
 	if s.Finished != nil {
 		if err := s.Finished(pair); err != nil {
 			return err
 		}
 	}
-	for i := range trials {
-		s.spent.Add(trials[i].Usage)
-	}
 	pair.DropText()
-	s.pairs = append(s.pairs, pair)
+	s.keep(j, pair)
+	return nil
+}
+
+// checkTrial refuses a trial whose fault would be passed over, and read as no change.
+func (v *variant) checkTrial(trial *result.Trial) error {
+	for name := range trial.Values {
+		if _, described := v.suite.Metric(name); !described {
+			return fmt.Errorf("the suite measured %q, which its description lacks", name)
+		}
+	}
+	if !v.scored(trial) && !trial.TimeOnly && !trial.ProviderFault && !v.suite.Scripted {
+		return fmt.Errorf("the suite gave a trial neither its score, %s, nor an error", v.suite.Score)
+	}
 	return nil
 }
 

@@ -20,6 +20,8 @@ type finding struct {
 	status result.Status
 	change change // behind a Better or Worse
 	note   string // behind an Unknown
+	// pValue and alpha are those of the last test, if there was one.
+	pValue, alpha *float64
 }
 
 func (f *finding) leaveUnknown(format string, args ...any) {
@@ -47,6 +49,13 @@ func assess(run result.Run, pairs []result.Pair) []*cell {
 	for _, members := range lists.GroupBy(sampled, func(c *cell) family { return family{c.Shard, c.usesModel} }) {
 		confirmFamily(members, alphaFor(run, members[0].usesModel))
 	}
+	type shardOfSuite struct {
+		shard int
+		suite result.CellID
+	}
+	for _, suite := range lists.GroupBy(cells, func(c *cell) shardOfSuite { return shardOfSuite{c.Shard, suiteOf(c)} }) {
+		wantRetests(suite)
+	}
 	return cells
 }
 
@@ -56,7 +65,7 @@ func alphaFor(run result.Run, forModels bool) float64 {
 	for _, planned := range run.Cells {
 		shards = max(shards, planned.Shard)
 		suite, _ := run.Suites.Find(planned.Suite)
-		mixed = mixed || !suite.Scripted && suite.UsesModel(planned.Variant) != forModels
+		mixed = mixed || !suite.IsScripted(planned.Case) && suite.UsesModel(planned.Variant) != forModels
 	}
 	alpha := cellAlpha / float64(shards)
 	switch {
@@ -105,7 +114,10 @@ func (f *finding) exactDifference(s sample) direction {
 	if !s.repeats() || s.fair().size() < s.size() {
 		return flat
 	}
-	return s.change().way
+	if moved, ok := s.movement(); ok {
+		return moved.way
+	}
+	return flat
 }
 
 func (f *finding) decideIfExact() {

@@ -27,16 +27,18 @@ func (v *variant) scoreByChecks(trial *result.Trial) {
 	if !v.suite.Scripted || len(trial.Checks) == 0 || v.scored(trial) {
 		return
 	}
-	passed := 0.0
+	failed, counted := 0.0, 0.0
 	for _, check := range trial.Checks {
 		if check.Passed {
-			passed++
+			counted++
+		} else if !check.Choice {
+			failed, counted = failed+1, counted+1
 		}
 	}
 	if trial.Values == nil {
 		trial.Values = map[result.Metric]float64{}
 	}
-	trial.Values[v.suite.Score] = passed / float64(len(trial.Checks))
+	trial.Values[v.suite.Score] = (max(1, counted) - failed) / max(1, counted)
 }
 
 // appliesTo reports whether a scripted case applied in any of that side's trials.
@@ -55,15 +57,16 @@ func (c *cell) checksOf(trial *result.Trial) []result.Check {
 	return append(checks, trial.Checks...)
 }
 
-// tallyPairs counts each check over the pairs up to that repetition. A check that only one
-// side made did not fail on the other, unless that side crashed.
+// tallyPairs counts each check over the pairs up to that repetition. A check that only one side
+// made is not compared, unless the other crashed, which fails them all.
 func (c *cell) tallyPairs(lastRep int) tallies {
 	var all tallies
 	for _, pair := range c.usable {
 		if pair.Rep > lastRep || !c.scored(pair.Base) {
 			continue // a case that is new on head fails nothing
 		}
-		worked := pair.Base.Error == "" && pair.Base.Values[c.suite.Score] > 0
+		passed := func(check result.Check) bool { return check.Passed && check.Name != result.CheckFinishes }
+		worked := pair.Base.Error == "" && slices.ContainsFunc(c.checksOf(pair.Base), passed)
 		all.count(result.Base, result.Check{Name: result.CheckApplies, Passed: true})
 		all.count(result.Head, result.Check{
 			Name: result.CheckApplies, Passed: c.scored(pair.Head) || !worked,
@@ -73,13 +76,14 @@ func (c *cell) tallyPairs(lastRep int) tallies {
 			continue
 		}
 		for _, side := range bothSides {
-			own := c.checksOf(pair.Trial(side))
-			for _, check := range own {
-				all.count(side, check)
-			}
-			for _, check := range c.checksOf(pair.Trial(side.Other())) {
-				if !slices.ContainsFunc(own, named(check.Name)) {
-					all.count(side, result.Check{Name: check.Name, Passed: pair.Trial(side).Error == ""})
+			other := pair.Trial(side.Other())
+			others := c.checksOf(other)
+			for _, check := range c.checksOf(pair.Trial(side)) {
+				if slices.ContainsFunc(others, named(check.Name)) {
+					all.count(side, check)
+				} else if other.Error != "" {
+					all.count(side, check)
+					all.count(side.Other(), result.Check{Name: check.Name})
 				}
 			}
 		}
@@ -93,7 +97,7 @@ func (t checkTally) test() (result.Status, float64) {
 	switch gap := t.HeadFailures*t.baseTrials - t.BaseFailures*t.headTrials; {
 	case gap > 0:
 		return result.Worse, pValue
-	case gap < 0:
+	case gap < 0 && !t.Choice:
 		return result.Better, pValue
 	default:
 		return result.Same, 1
@@ -104,12 +108,13 @@ func (t checkTally) test() (result.Status, float64) {
 func (l tallies) decide(futility float64) (open bool) {
 	for i, t := range l {
 		status, pValue := t.test()
+		l[i].pValue = pValue
 		switch {
 		case pValue <= checkAlpha:
 			l[i].Status = status
 		case status != result.Same && pValue <= futility:
 			l[i].Status, open = result.Unknown, true
-		case t.alwaysFails():
+		case t.alwaysFails() || t.Choice && t.HeadFailures == 0:
 			l[i].Status = result.Same
 		default:
 			l[i].Status = result.Unconfirmed
@@ -164,6 +169,11 @@ func (c *cell) assessScripted() {
 	case checks.has(result.Better):
 		score.status = result.Better
 	}
+	for _, t := range checks {
+		if t.Status == score.status && (score.pValue == nil || t.pValue < *score.pValue) {
+			score.pValue, score.alpha = new(t.pValue), new(checkAlpha)
+		}
+	}
 }
 
 // decideScriptedCost judges an exact metric other than the score. It reports whether the sides differ on every pair.
@@ -189,6 +199,9 @@ func (c *cell) assessScriptedLabels() {
 	for i, t := range checks {
 		status, _ := t.test()
 		split := max(t.BaseFailures, t.HeadFailures) == t.headTrials && min(t.BaseFailures, t.HeadFailures) == 0
+		if status == result.Same {
+			continue
+		}
 		if split && t.headTrials >= minReps {
 			checks[i].Status = status
 		} else if split && len(c.usable) < minReps {
@@ -213,7 +226,7 @@ func (c *cell) resultsDiffer() bool {
 		return false
 	}
 	last := c.usable[len(c.usable)-1]
-	return last.Difference != nil && c.scored(last.Base) && c.scored(last.Head)
+	return last.Difference != nil && last.Difference.Diff != "" && c.scored(last.Base) && c.scored(last.Head)
 }
 
 // compareScripted gives a scripted case's score the status that its checks have earned.
@@ -230,6 +243,7 @@ func (c *cell) compareScripted(comparison result.Comparison) result.Comparison {
 	}
 	if f := c.findingFor(spec.Name); f != nil && f.status != "" {
 		comparison.Status, comparison.Note = f.status, cmp.Or(f.note, comparison.Note)
+		comparison.PValue, comparison.Alpha = f.pValue, f.alpha
 	}
 	return comparison
 }
@@ -254,7 +268,7 @@ func (c *cell) flagScripted(flags *flagList, row *result.Cell) {
 		flags.addDetailed(result.NotApplicable, "does not apply to either side", reason)
 	case !c.appliesTo(result.Base):
 		head := c.usable[0].Head
-		failed := slices.DeleteFunc(c.checksOf(head), func(check result.Check) bool { return check.Passed })
+		failed := slices.DeleteFunc(c.checksOf(head), func(check result.Check) bool { return check.Passed || check.Choice || check.Optional })
 		detail := ""
 		if len(failed) > 0 && c.scored(head) {
 			detail = fmt.Sprintf("%s fails%s", failed[0].Name, prefixed(": ", failed[0].Detail))
@@ -267,5 +281,7 @@ func (c *cell) flagScripted(flags *flagList, row *result.Cell) {
 
 // varies reports whether a check failed in some trials and not in others.
 func (l tallies) varies() bool {
-	return slices.ContainsFunc(l, func(t checkTally) bool { return t.BaseFailures+t.HeadFailures > 0 && !t.alwaysFails() })
+	return slices.ContainsFunc(l, func(t checkTally) bool {
+		return t.BaseFailures+t.HeadFailures > 0 && t.Status == result.Unconfirmed
+	})
 }

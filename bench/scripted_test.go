@@ -46,6 +46,11 @@ func sidesOfFirst(base, head func(rep int) result.Trial) func(result.CellID, res
 
 func TestRulingsOnAScriptedCase(t *testing.T) {
 	passes, absent := always(checked("ok", true, true)), always(result.Trial{})
+	choice := func(made bool) func(int) result.Trial {
+		trial := checked("ok", true, made)
+		trial.Checks[1].Choice = true
+		return always(trial)
+	}
 	failsOn := func(fails func(rep int) bool) func(int) result.Trial {
 		return func(rep int) result.Trial { return checked("ok", true, !fails(rep)) }
 	}
@@ -65,8 +70,10 @@ func TestRulingsOnAScriptedCase(t *testing.T) {
 			verdict: result.Improved, pairs: 8, inLabels: true},
 		"one broken and one mended": {base: always(checked("ok", true, false)), head: always(checked("ok", false, true)),
 			verdict: result.Regressed, pairs: 8, flag: result.CheckBroken, inLabels: true},
+		"a choice that is gained": {base: choice(false), head: choice(true), verdict: result.NoChange, pairs: 1, inLabels: true},
+		"a choice that is lost":   {base: choice(true), head: choice(false), verdict: result.Regressed, pairs: 8, inLabels: true},
 		"a check that only head makes, and fails": {base: passes, head: always(checked("ok", true, true, false)),
-			verdict: result.Regressed, pairs: 8, inLabels: true},
+			verdict: result.NoChange, pairs: 1, inLabels: true},
 		"a gap that becomes a hang": {base: always(checked("ok", false)), head: always(result.Trial{Error: "timed out"}),
 			verdict: result.Regressed, pairs: 8, flag: result.Errored, inLabels: true},
 		"one failure by chance": {base: passes, head: failsOn(func(rep int) bool { return rep == 1 }),

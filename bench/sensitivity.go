@@ -13,9 +13,13 @@ const stagePower = 0.9
 // sensitivity gives, for each deciding metric, the smallest loss in one cell that the run would likely find.
 func (g group) sensitivity(run result.Run) []result.Sensitivity {
 	var all []result.Sensitivity
+	g = g.sampled()
+	if len(g.cells) == 0 {
+		return nil
+	}
 	for _, spec := range g.metrics() {
 		total := g.total.Metrics[spec.Name]
-		if !spec.Decides || total.Base == nil || g.cells[0].Reps < minReps || g.cells[0].suite.Scripted {
+		if !spec.Decides || total.Base == nil || g.cells[0].Reps < minReps {
 			continue
 		}
 		if smallest, ok := g.smallestChange(run, spec, total); ok && finite(smallest) != nil {
@@ -46,7 +50,7 @@ func (g group) smallestChange(run result.Run, spec metric, total result.Comparis
 	competing := 0 // cells, for a place on the shortlist
 	for _, planned := range run.Cells {
 		sameFamily := planned.Shard == first.Shard && first.suite.UsesModel(planned.Variant) == first.usesModel
-		if planned.Suite == first.Suite && sameFamily {
+		if planned.Suite == first.Suite && sameFamily && !first.suite.IsScripted(planned.Case) {
 			competing++
 		}
 	}

@@ -14,7 +14,7 @@ func TestTrialsThatWereOnlyTimedCountInNoScore(t *testing.T) {
 			ms *= 2
 		}
 		switch {
-		case rep <= screen:
+		case rep <= screen || rep > screen+20: // the timeouts are retested in full
 			return event(1, ms)
 		case side == result.Head && rep <= screen+2:
 			return result.Trial{Values: values{result.SpawnMS: 30000}, Error: "the hook timed out after 30s"}

@@ -14,7 +14,23 @@ type group struct {
 	total *result.Cell
 }
 
-func (g group) metrics() []metric { return g.cells[0].metrics }
+func (g group) metrics() []metric { return g.lead().metrics }
+
+// lead returns the cell that stands for the group: the first that is not scripted, if there is one.
+func (g group) lead() *cell {
+	return g.cells[max(0, slices.IndexFunc(g.cells, func(c *cell) bool { return !c.suite.Scripted }))]
+}
+
+// sampled returns the group without its scripted cells, which have too few pairs for a test.
+func (g group) sampled() group {
+	rest := group{total: g.total}
+	for i, c := range g.cells {
+		if !c.suite.Scripted {
+			rest.cells, rest.rows = append(rest.cells, c), append(rest.rows, g.rows[i])
+		}
+	}
+	return rest
+}
 
 // meanOfMeans averages the cells that both sides have. When there are none, each side keeps its own.
 func meanOfMeans(spec metric, comparisons []result.Comparison) result.Comparison {
@@ -92,12 +108,11 @@ func (g group) rowsWithStages() int {
 func (g group) sumUpMetric(spec metric) result.Comparison {
 	column := g.column(spec.Name)
 	total := meanOfMeans(spec, column)
-	varies := slices.ContainsFunc(column, func(c result.Comparison) bool {
+	varies := slices.ContainsFunc(g.sampled().column(spec.Name), func(c result.Comparison) bool {
 		return !c.Exact && (c.Status == result.Unconfirmed || c.Interval != nil)
 	})
-	scripted := g.cells[0].suite.Scripted
-	oneRep := g.cells[0].Reps == 1 && !scripted
-	if total.Status == result.Unknown || !spec.canBeExact() || oneRep || varies && !scripted {
+	oneRep := g.lead().Reps == 1 && !g.lead().suite.Scripted
+	if total.Status == result.Unknown || !spec.canBeExact() || oneRep || varies {
 		return total
 	}
 	total.Exact = true
@@ -130,8 +145,8 @@ func pooledTests(groups []group) []pooledTest {
 	for _, g := range groups {
 		for _, spec := range g.metrics() {
 			total := g.total.Metrics[spec.Name]
-			if spec.Decides && !total.Exact && total.Status != result.Unknown && !g.cells[0].suite.Scripted {
-				tests = append(tests, pooledTest{g, spec})
+			if spec.Decides && !total.Exact && total.Status != result.Unknown && !g.lead().suite.Scripted {
+				tests = append(tests, pooledTest{g.sampled(), spec})
 			}
 		}
 	}
@@ -158,13 +173,16 @@ func judgeTotals(tests []pooledTest, alpha float64) {
 		if !testable {
 			continue
 		}
+		total := test.total.Metrics[test.spec.Name]
 		confirmed := false
 		if complete && alpha > 0 && moved.way != flat {
-			pValue := pooled.pValue(moved.way)
+			pValue, level := pooled.pValue(moved.way), oneSided
 			gate, gated := gates[test.spec]
-			confirmed = pValue <= oneSided || gated && pValue <= gatedAlpha && gate.pValue(moved.way) <= oneSided
+			if gated && pValue > level && gate.pValue(moved.way) <= oneSided {
+				level = gatedAlpha
+			}
+			confirmed, total.PValue, total.Alpha = pValue <= level, &pValue, &level
 		}
-		total := test.total.Metrics[test.spec.Name]
 		setChange(&total, moved)
 		// A total also takes the status of its confirmed cells when it is past the band and its interval excludes zero.
 		column, status := test.column(test.spec.Name), moved.way.status(test.spec)

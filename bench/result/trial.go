@@ -13,6 +13,8 @@ type Trial struct {
 
 	FinalResponse string      `json:"final_response"`
 	Transcript    *Transcript `json:"transcript,omitempty"`
+	// Calls is what DropText keeps of the transcript. Read it with CountCalls.
+	Calls Calls `json:"-"`
 	// Served lists who answered the model calls, each once, as "model" or "model via provider".
 	Served []string `json:"served,omitempty"`
 	Usage  Usage    `json:"usage,omitzero"`
@@ -121,6 +123,7 @@ func (p Pair) HasProviderFault() bool {
 func (p Pair) DropText() {
 	for _, trial := range []*Trial{p.Base, p.Head} {
 		if trial != nil {
+			trial.Calls = trial.CountCalls()
 			trial.Transcript, trial.FinalResponse, trial.Stored, trial.Output = nil, "", "", ""
 		}
 	}

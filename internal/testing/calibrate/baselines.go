@@ -19,15 +19,20 @@ func (s scenario) measureInBlocks(seed uint64) []blocks {
 	w := newSimulator(s.conditions, s.edit, seed)
 	var all []blocks
 	for _, cell := range w.plan() {
+		suite, _ := result.Suites{scriptedSuite}.Find(cell.Suite)
 		values := map[result.Side]map[result.Metric][]float64{result.Base: {}, result.Head: {}}
 		for i, side := range []result.Side{result.Base, result.Head} {
 			for range cell.Reps {
-				for metric, value := range w.trial(cell.CellID, side, 1-w.firstSlot*float64(1-i)).Values {
+				trial := w.trial(cell.CellID, side, 1-w.firstSlot*float64(1-i))
+				if trial.Error != "" && !trial.ProviderFault {
+					trial.Values = map[result.Metric]float64{suite.Score: 0}
+				}
+				for metric, value := range trial.Values {
 					values[side][metric] = append(values[side][metric], value)
 				}
 			}
 		}
-		for _, spec := range cell.Metrics() {
+		for _, spec := range suite.MetricsOf(cell.Variant) {
 			if base, head := values[result.Base][spec.Name], values[result.Head][spec.Name]; len(base) > 0 && len(head) > 0 {
 				all = append(all, blocks{cell.CellID, spec, base, head})
 			}

@@ -11,6 +11,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -47,13 +49,21 @@ func (s scenario) measure(runs int) rates {
 
 // meets allows the judge's rate to be off its target by slack.
 func (s scenario) meets(r rates, slack float64) bool {
-	return r.judge >= s.atLeast-slack && (s.atMost == 0 || r.judge <= s.atMost+slack) && (s.maxCost == 0 || r.cost <= s.maxCost)
+	within := func(value, limit, slack float64) bool { return limit == 0 || value <= limit+slack }
+	return r.judge >= s.atLeast-slack && within(r.judge, s.atMost, slack) &&
+		within(r.cost, s.maxCost, 0) && within(r.inconclusive, s.maxInconclusive, slack)
 }
 
 func (s scenario) target() string {
 	target := fmt.Sprintf("found ≥ %.0f%%", 100*s.atLeast)
 	if s.atMost > 0 {
 		target = fmt.Sprintf("%s ≤ %.0f%%", s.claim, 100*s.atMost)
+	}
+	if s.claim == noPass {
+		target = fmt.Sprintf("%s ≥ %.0f%%", s.claim, 100*s.atLeast)
+	}
+	if s.maxInconclusive > 0 {
+		target += fmt.Sprintf(", inconclusive ≤ %.0f%%", 100*s.maxInconclusive)
 	}
 	if s.maxCost > 0 {
 		target += fmt.Sprintf(", calls ≤ %gx", s.maxCost)
@@ -63,7 +73,9 @@ func (s scenario) target() string {
 
 func main() {
 	runs := flag.Int("runs", 2000, "simulated runs for each row")
+	only := flag.String("only", "", "run only the rows whose name holds this text")
 	flag.Parse()
+	scenarios := slices.DeleteFunc(slices.Clone(scenarios), func(s scenario) bool { return !strings.Contains(s.name, *only) })
 	debug.SetGCPercent(1000) // the heap is tiny and short-lived
 	measured := make([]rates, len(scenarios))
 	var workers errgroup.Group
@@ -83,8 +95,12 @@ func main() {
 		if !s.meets(r, 0) {
 			code, missed = 1, " (missed)"
 		}
-		fmt.Printf("| %s | %s%s | %.2f%% | %.0f%% | %.0f%% | %.1f%% | %.2fx |\n",
-			s.name, s.target(), missed, 100*r.judge, 100*r.threePercent, 100*r.uTest, 100*r.inconclusive, r.cost)
+		cost := ""
+		if r.cost > 0 {
+			cost = fmt.Sprintf("%.2fx", r.cost)
+		}
+		fmt.Printf("| %s | %s%s | %.2f%% | %.0f%% | %.0f%% | %.1f%% | %s |\n",
+			s.name, s.target(), missed, 100*r.judge, 100*r.threePercent, 100*r.uTest, 100*r.inconclusive, cost)
 	}
 	os.Exit(code)
 }

@@ -16,12 +16,13 @@ type scenario struct {
 	// claim is what is counted: a status on the edited cells' metric, or one of the false claims below.
 	claim result.Status
 	// The targets. Zero is none. The cost is in model calls, against a plain A/B of 3 reps.
-	atLeast, atMost, maxCost float64
+	atLeast, atMost, maxCost, maxInconclusive float64
 }
 
 const (
 	anyChange  result.Status = "any change"
 	improvedBy result.Status = "improved"
+	noPass     result.Status = "not a pass"
 )
 
 var (
@@ -32,6 +33,7 @@ var (
 	everyTask   = func(id result.CellID) bool { return id.Suite == result.Readtool }
 	oneHookCell = func(id result.CellID) bool { return id.Case == "event7" && id.Variant == scales[1] }
 	everyHook   = func(id result.CellID) bool { return id.Suite == result.Hook }
+	oneScripted = func(id result.CellID) bool { return id.Case == "check400" }
 )
 
 func unchanged(name string, c conditions) scenario {
@@ -40,7 +42,7 @@ func unchanged(name string, c conditions) scenario {
 
 func planted(name string, c conditions, e edit, atLeast float64) scenario {
 	s := scenario{name: name, conditions: c, edit: e, claim: result.Worse, atLeast: atLeast}
-	if e.metric != result.Accuracy && e.factor < 1 {
+	if e.metric != result.Accuracy && e.metric != correctness && e.factor < 1 {
 		s.claim = result.Better
 	}
 	return s
@@ -51,6 +53,15 @@ func (s scenario) costing(limit float64) scenario {
 	return s
 }
 
+func (s scenario) rarelyInconclusive() scenario {
+	s.maxInconclusive = 0.01
+	return s
+}
+
+func crashing(name string, c conditions) scenario {
+	return scenario{name: name, conditions: c, edit: edit{metric: result.CrashRate, factor: 0.1}, claim: noPass, atLeast: 0.9}
+}
+
 var scenarios = []scenario{
 	unchanged("sharing on", shared).costing(0.5),
 	unchanged("sharing off", conditions{}),
@@ -58,8 +69,11 @@ var scenarios = []scenario{
 	unchanged("heavy tails", conditions{heavyTails: true}),
 	unchanged("two token counts a task", conditions{twoCosts: true}),
 	unchanged("leader 10% cheaper, machine drifting", conditions{firstSlot: 0.1, drift: 0.1}),
-	unchanged("5% of trials lost to the provider", conditions{providerLoss: 0.05}),
+	unchanged("5% of trials lost to the provider", conditions{providerLoss: 0.05}).rarelyInconclusive(),
 	unchanged("3 shards", conditions{shards: 3}),
+	unchanged("both sides crash on one start in ten, probe alone", conditions{tasksOnly: true, crashRate: 0.1}).rarelyInconclusive(),
+	unchanged("1 of 500 scripted cases flaky", conditions{flakyCases: 1}).rarelyInconclusive(),
+	unchanged("25 of 500 scripted cases flaky", conditions{flakyCases: 25}).rarelyInconclusive(),
 	planted("One of 54 hook cells 2x slower", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.99),
 	planted("One of 54 hook cells 25% slower", shared, edit{oneHookCell, result.SpawnMS, 1.25}, 0.70),
 	planted("Every hook cell 5% slower", shared, edit{everyHook, result.SpawnMS, 1.05}, 0.80),
@@ -73,12 +87,16 @@ var scenarios = []scenario{
 	planted("One task's accuracy to 50%, on one model", shared, edit{oneTaskCell, result.Accuracy, 0.5}, 0.75),
 	{name: "Head fails half its trials, cheaply", conditions: shared, edit: edit{everyTask, result.Accuracy, 0.5},
 		claim: improvedBy, atMost: 0.01},
+	crashing("Head crashes on one start in ten", shared),
+	crashing("The same, on the probe's 12 tasks alone", conditions{tasksOnly: true}),
+	planted("One scripted case broken, beside 25 flaky", conditions{flakyCases: 25}, edit{oneScripted, correctness, 0}, 0.99),
+	planted("One scripted case fails 4 times in 5", conditions{flakyCases: 25}, edit{oneScripted, correctness, 0.2}, 0.75),
 }
 
 // simulate puts one seeded simulation through the real scheduler and judge.
 func (s scenario) simulate(seed uint64) *result.Report {
 	w := newSimulator(s.conditions, s.edit, seed)
-	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan()}
+	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan(), Suites: result.Suites{scriptedSuite}}
 	var all []result.Pair
 	for index := min(1, s.shards); index <= s.shards; index++ {
 		part := run
@@ -97,6 +115,8 @@ func (s scenario) claimed(report *result.Report) bool {
 	switch s.claim {
 	case anyChange:
 		return report.Verdict != result.NoChange && report.Verdict != result.Inconclusive
+	case noPass:
+		return report.Verdict != result.NoChange && report.Verdict != result.Improved
 	case improvedBy:
 		return report.Verdict == result.Improved
 	}

@@ -39,7 +39,17 @@ const (
 	eventCount    = 18
 	taskReps      = 3
 	eventReps     = 8
+
+	probeTaskCount = 12
+	scriptedCount  = 500
 )
+
+const correctness result.Metric = "correctness"
+
+var scriptedSuite = result.SuiteSpec{
+	Name: "scripted", Scripted: true, ScoredByChecks: true, Score: correctness,
+	Metrics: []result.MetricSpec{{Name: correctness, Unit: result.Share, Better: result.Higher, Noise: result.Exact, Decides: true}},
+}
 
 var (
 	models = []string{"model-a", "model-b"}
@@ -55,14 +65,20 @@ type conditions struct {
 	firstSlot    float64 // how much cheaper and faster the leading side is
 	drift        float64 // how much slower the machine is after each 100 trials
 	providerLoss float64 // the share of model trials lost to a provider's fault
+	crashRate    float64 // the share of starts that crash, on both sides
 	shards       int
+	// flakyCases plans a scripted suite alone, in which that many cases pass by the toss of a coin.
+	flakyCases int
+	// tasksOnly plans the probe's tasks and nothing else, which is the smallest usual run.
+	tasksOnly bool
 }
 
 // edit is what head does differently.
 type edit struct {
 	touches func(result.CellID) bool
 	metric  result.Metric
-	// factor multiplies the metric. For accuracy it is the chance to pass, and a failure is cheap.
+	// factor multiplies the metric. For a score it is the chance to pass, and a failed task
+	// is cheap. For the rate of crashes it is that rate.
 	factor float64
 }
 
@@ -95,6 +111,14 @@ func (w *simulator) plan() []result.PlannedCell {
 			}
 		}
 	}
+	if w.tasksOnly {
+		add(result.Readtool, "task", []string{result.Probe}, probeTaskCount, taskReps)
+		return cells
+	}
+	if w.flakyCases > 0 {
+		add(scriptedSuite.Name, "check", []string{""}, scriptedCount, 1)
+		return cells
+	}
 	add(result.Readtool, "task", models, taskCount, taskReps)
 	add(result.Hook, "event", scales, eventCount, eventReps)
 	return cells
@@ -123,7 +147,18 @@ func (w *simulator) trial(id result.CellID, side result.Side, slot float64) resu
 		}
 		return 1
 	}
-	if id.Suite == result.Hook {
+	crashRate := w.crashRate
+	if side == result.Head && w.edit.metric == result.CrashRate {
+		crashRate = w.edit.factor
+	}
+	switch {
+	case crashRate > 0 && w.random.Float64() < crashRate:
+		return result.Trial{Error: "crashed"}
+	case id.Suite == scriptedSuite.Name:
+		return w.scriptedTrial(id, factor(correctness))
+	case id.Variant == result.Probe:
+		return result.Trial{Values: map[result.Metric]float64{result.Accuracy: 1, result.TotalTokens: 1000}}
+	case id.Suite == result.Hook:
 		w.spawns++
 		ms := spawnSeries()[(w.clock+w.spawns)%len(spawnSeries())] * (1 + w.drift*float64(w.spawns)/100)
 		return result.Trial{Values: map[result.Metric]float64{
@@ -144,6 +179,17 @@ func (w *simulator) trial(id result.CellID, side result.Side, slot float64) resu
 		Values: map[result.Metric]float64{result.Accuracy: score, result.TotalTokens: math.Round(tokens)},
 		Usage:  result.Usage{ModelCalls: callsPerTrial},
 	}
+}
+
+func (w *simulator) scriptedTrial(id result.CellID, chance float64) result.Trial {
+	if number, _ := strconv.Atoi(strings.TrimPrefix(id.Case, "check")); number < w.flakyCases {
+		chance = 0.5
+	}
+	passed, score := w.random.Float64() < chance, 0.0
+	if passed {
+		score = 1
+	}
+	return result.Trial{Values: map[result.Metric]float64{correctness: score}, Checks: []result.Check{{Name: "holds", Passed: passed}}}
 }
 
 func (w *simulator) noise() float64 {
