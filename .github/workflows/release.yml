@@ -23,3 +23,7 @@ jobs:
       - run: goreleaser release --clean
         env:
           GITHUB_TOKEN: ${{ github.token }}
+      # Last, so that the tag never names a release whose binaries are missing.
+      - run: scripts/move-major-tag.sh "$GITHUB_REF_NAME"
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
