@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"syscall"
 
@@ -42,13 +43,11 @@ func run() int {
 	if serve, ok := referenceTool(os.Args[1:]); ok {
 		return serve()
 	}
-	// Our heap is small, so by default it is collected every few trials. The limit brings that back when a subject floods us.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(120 << 20)
+	tuneCollector()
 
 	dir, dirErr := os.Getwd()
 	bot, botErr := os.Executable()
-	if err := errors.Join(dirErr, botErr); err != nil {
+	if err := errors.Join(dirErr, botErr, anchorTempDir()); err != nil {
 		fmt.Fprintln(os.Stderr, "bot:", err)
 		return exit.Error
 	}
@@ -59,6 +58,9 @@ func run() int {
 
 	console := app.Console{
 		Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Host: subject.Host{Bot: bot, Environ: os.Environ()},
+	}
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		console.Git.Trusted = os.Getenv("GITHUB_WORKSPACE")
 	}
 	root, started := newRootCommand(console), false
 	markStart(root, &started)
@@ -81,6 +83,29 @@ func run() int {
 		return exit.BadUsage
 	}
 	return exit.Error
+}
+
+// tuneCollector sets what the user has not. Our heap is small, so by default it is
+// collected every few trials. The limit brings that back when a subject floods us.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(120 << 20)
+	}
+}
+
+// anchorTempDir makes a relative TMPDIR absolute, since git, builds and subjects run in other folders.
+func anchorTempDir() error {
+	if filepath.IsAbs(os.TempDir()) {
+		return nil
+	}
+	dir, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return err
+	}
+	return os.Setenv("TMPDIR", dir)
 }
 
 // markStart notes when a command's own work begins. Any error before that is in its usage.

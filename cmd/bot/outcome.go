@@ -55,8 +55,13 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 		fmt.Fprintln(console.Stderr, progress.Plain(outcome.Report.Reason))
 	}
 	if v.summary != "" {
-		if err := app.AppendSummary(console.Abs(v.summary), outcome.Report); err != nil {
+		numbered, err := app.AppendSummary(console.Abs(v.summary), outcome.Report)
+		if err != nil {
 			return err
+		}
+		for _, path := range numbered {
+			fmt.Fprintf(console.Stderr, "Older entries moved to %s. If you track the log, git add --force this file too.\n",
+				nearby(console, path))
 		}
 	}
 	if command.Context().Err() != nil {

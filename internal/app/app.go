@@ -26,6 +26,7 @@ type Console struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Host           subject.Host
+	Git            git.Access
 }
 
 // Abs resolves a path that the user typed. An empty one stays empty.
@@ -52,7 +53,7 @@ func (c Console) ReportDir(out, root string) (string, error) {
 
 // root is the repository's root, or the working directory outside one.
 func (c Console) root(ctx context.Context) string {
-	if repo, err := git.Open(ctx, c.Dir); err == nil {
+	if repo, err := c.Git.Open(ctx, c.Dir); err == nil {
 		return repo.Root
 	}
 	return c.Dir
@@ -90,7 +91,7 @@ func (c *Comparison) LoadLocalConfig(ctx context.Context, console Console) (err 
 	if c.Head == "" || c.ConfigFile != "" || !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	repo, openErr := git.Open(ctx, console.Dir)
+	repo, openErr := console.Git.Open(ctx, console.Dir)
 	if openErr != nil {
 		return exit.Usage(openErr)
 	}

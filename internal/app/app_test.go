@@ -149,7 +149,7 @@ func TestADryRunBuildsAndWritesNothing(t *testing.T) {
 func TestASummaryKeepsWhatItHeld(t *testing.T) {
 	path, report := filepath.Join(t.TempDir(), "new", "SUMMARY.md"), &result.Report{Verdict: result.NoChange}
 	for range 2 {
-		must(0, app.AppendSummary(path, report))(t)
+		must(app.AppendSummary(path, report))(t)
 	}
 	text := string(must(os.ReadFile(path))(t))
 	if strings.Count(text, "# Benchmark log") != 1 || strings.Count(text, "\n## Run") != 2 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -11,6 +12,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/archive/runlog"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
@@ -37,6 +39,8 @@ type Comparison struct {
 	Flags   []result.Flag
 	// Command replaces the one that would reproduce the run.
 	Command string
+	// Public results are uploaded and never resumed, so they keep no digest of a variable.
+	Public bool
 }
 
 // Compare builds and measures both sides, and writes the report. A run that cannot measure, or is
@@ -49,7 +53,11 @@ func Compare(ctx context.Context, console Console, c Comparison) (Outcome, error
 	if m.folder.Path, err = console.ReportDir(c.Out, m.build.Repo.Root); err != nil {
 		return Outcome{}, err
 	}
-	if err := m.folder.Resume(&m.run); err != nil {
+	changed := func(from, to string) []string {
+		paths, _ := m.build.Repo.ChangedFiles(ctx, from, to) // git may have collected an old snapshot
+		return paths
+	}
+	if err := m.folder.Resume(&m.run, changed); err != nil {
 		return Outcome{}, err
 	}
 	if err := m.complete(ctx, progress.New(console.Stderr)); err != nil {
@@ -75,13 +83,14 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	if err != nil {
 		return nil, err
 	}
-	repo, err := git.Open(ctx, console.Dir)
+	repo, err := console.Git.Open(ctx, console.Dir)
 	if err != nil {
 		return nil, exit.Usage(err)
 	}
-	resolve := func(ref string) (string, error) {
+	results := append(archive.Folder{Path: console.Abs(c.Out)}.OwnPaths(), runlog.Paths(console.Abs(c.Summary))...)
+	resolve := func(ref string, only ...string) (string, error) {
 		if ref == WorkingTree {
-			return repo.Snapshot(ctx, append(archive.Folder{Path: console.Abs(c.Out)}.OwnPaths(), console.Abs(c.Summary))...)
+			return repo.Snapshot(ctx, git.Scope{Only: only, Except: results})
 		}
 		sha, err := repo.Resolve(ctx, ref)
 		return sha, exit.Usage(err)
@@ -103,10 +112,15 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	run.Command = cmp.Or(c.Command, c.command(run))
 
 	configRev := run.Head.SHA
-	if c.ConfigRev != "" && c.ConfigRev != run.Head.Ref {
-		if configRev, err = resolve(c.ConfigRev); err != nil {
+	// Of the commit that supplied the config, only the workspaces that it names are needed.
+	if c.ConfigRev != "" && c.ConfigRev != run.Head.Ref && p.Config.NamesWorkspaces() {
+		if configRev, err = resolve(c.ConfigRev, p.Config.Workspaces()...); err != nil {
 			return nil, err
 		}
+	}
+	run.Inputs = workspaceDigests(ctx, repo, configRev, p.Config)
+	if !c.Public {
+		maps.Copy(run.Inputs, variableDigests(console.Host, p.Config))
 	}
 	commits := map[result.Side]string{result.Base: run.Base.SHA, result.Head: run.Head.SHA}
 	request := build.Request{Repo: repo, Config: p.Config, Commits: commits, ConfigRev: configRev}

@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/archive/runlog"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
@@ -38,13 +39,14 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 	if err != nil {
 		return Label{}, err
 	}
-	request, err := workingTree(ctx, console, p.Config, filepath.Join(folder.Path, "..", "SUMMARY.md"))
+	request, err := workingTree(ctx, console, p.Config, runlog.Paths(filepath.Join(folder.Path, "..", "SUMMARY.md"))...)
 	if err != nil {
 		return Label{}, err
 	}
 	m := &measurement{host: console.Host, plan: p, run: p.Run, build: request, folder: folder, only: result.Head}
 	m.run.Head = result.Revision{SHA: request.Commits[result.Head], Label: name}
 	m.run.ConfigHash = plan.MeasuredHash(cfg) // before the selection, since a later call may add models, tasks or reps
+	m.run.Inputs = variableDigests(console.Host, cfg)
 	if err := m.joinLabel(ctx); err != nil {
 		return Label{}, exit.Usage(err)
 	}
@@ -55,11 +57,11 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 
 // workingTree asks for a snapshot of the working tree, less the paths in except, as head alone.
 func workingTree(ctx context.Context, console Console, cfg *config.Config, except ...string) (build.Request, error) {
-	repo, err := git.Open(ctx, console.Dir)
+	repo, err := console.Git.Open(ctx, console.Dir)
 	if err != nil {
 		return build.Request{}, exit.Usage(err)
 	}
-	sha, err := repo.Snapshot(ctx, except...)
+	sha, err := repo.Snapshot(ctx, git.Scope{Except: except})
 	return build.Request{Repo: repo, Config: cfg, Commits: map[result.Side]string{result.Head: sha}, ConfigRev: sha}, err
 }
 
@@ -95,6 +97,8 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 		origin = fmt.Sprintf("of another version, %.12s", earlier.Head.SHA)
 	case earlier.ConfigHash != m.run.ConfigHash:
 		origin = "made with another config"
+	case archive.ChangedInput(earlier, m.run) != "":
+		origin = "made with another environment (" + archive.ChangedInput(earlier, m.run) + ")"
 	default:
 		return nil
 	}
@@ -124,6 +128,10 @@ func CompareLabels(ctx context.Context, console Console, base, head, out string)
 	}
 	if held, _ := (archive.Folder{Path: dir}).HasPairs(); held {
 		return Outcome{}, exit.Usagef("%s holds the trials of a comparison; choose another --out", out)
+	}
+	// A report may go beside a label's trials.
+	if err := (archive.Folder{Path: dir, Label: head}).CheckFree(); err != nil {
+		return Outcome{}, err
 	}
 
 	report := bench.JudgeLabels(labels.Run, labels.Pairs)

@@ -2,14 +2,12 @@ package app
 
 import (
 	"cmp"
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/archive/runlog"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -90,24 +88,7 @@ func Merge(out string, shardDirs []string, origin archive.Origin) (Outcome, erro
 }
 
 // AppendSummary adds the report's entry to the end of a log, which it starts if need be.
-func AppendSummary(path string, report *result.Report) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	lead := summary.LogHeader
-	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		last := make([]byte, 1)
-		if _, err := file.ReadAt(last, info.Size()-1); err == nil && last[0] == '\n' {
-			lead = ""
-		} else {
-			lead = "\n\n"
-		}
-	}
-	// One write, so that entries from runs that end together do not interleave.
-	_, err = file.WriteString(lead + summary.Entry(report, summary.Context{}))
-	return errors.Join(err, file.Close())
+// It returns the numbered files that older entries moved to.
+func AppendSummary(path string, report *result.Report) (numbered []string, err error) {
+	return runlog.AppendFile(path, summary.LogHeader, summary.Entry(report, summary.Context{}))
 }

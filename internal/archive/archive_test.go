@@ -125,14 +125,11 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 }
 
 func TestAForgedVariantCannotLeaveTheFolder(t *testing.T) {
-	writer, err := archive.Folder{Path: t.TempDir()}.Open(nil)
-	must(t, err)
-	pair := pairOf("a", 1, 1)
+	folder, pair := archive.Folder{Path: t.TempDir()}, pairOf("a", 1, 1)
 	pair.Cell.Variant = ".."
-	must(t, writer.Add(pair))
-	if err := writer.Close(); err == nil {
-		t.Error(`a model named ".." was stored`)
-	}
+	write(t, folder, pair)
+	_, err := os.Stat(filepath.Join(folder.Path, "head", "%2E.", "rep1.json"))
+	must(t, err)
 }
 
 // Whatever a folder holds, it is refused or it gives a report that can be written.

@@ -38,7 +38,7 @@ func (f Folder) OwnPaths() []string {
 		return nil
 	}
 	var paths []string
-	for _, name := range []string{"base", "head", "run.json", "journal.jsonl", "metrics.json", "report.md", "report.html"} {
+	for _, name := range append([]string{"base", "head", "run.json", "journal.jsonl"}, reportNames...) {
 		paths = append(paths, filepath.Join(f.Path, name))
 	}
 	return paths
@@ -163,7 +163,7 @@ func (f Folder) Samples(reps map[result.CellID]int) ([]result.Pair, error) {
 	var samples []result.Pair
 	suites, read := f.Suites(), map[string]bool{}
 	for id, rep := range reps {
-		path, err := repPath(id, rep)
+		path, err := f.repPath(id, rep)
 		if err != nil || read[path] {
 			continue
 		}

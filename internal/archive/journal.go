@@ -161,7 +161,7 @@ func (f Folder) eachJournalPair(suites result.Suites, visit func(result.Pair) er
 func (w *Writer) fold() error {
 	spans := map[string][]span{}
 	err := w.folder.eachEntry(func(e entry, at span) error {
-		path, err := repPath(e.Cell, e.Rep)
+		path, err := w.folder.repPath(e.Cell, e.Rep)
 		spans[path] = append(spans[path], at)
 		return err
 	})
@@ -206,6 +206,9 @@ func (f Folder) addRecords(side result.Side, path string, entries []entry) error
 		positions[old.TaskID] = i
 	}
 	for _, e := range entries {
+		if held := file.variant(); held.Variant != e.Cell.Variant || held.Setting != e.Cell.Setting {
+			return fmt.Errorf("%s holds %q, and %q would have the same folder; rename one", path, held, e.Cell)
+		}
 		if _, ok := positions[e.Cell.Case]; !ok {
 			positions[e.Cell.Case] = len(file.Records)
 			file.Records = append(file.Records, nil)

@@ -35,7 +35,7 @@ func Merge(out Folder, shardDirs []string, origin Origin) error {
 	}
 	run := joinRuns(shards)
 	run.Flags, run.Command = append(run.Flags, origin.Flags...), cmp.Or(origin.Command, run.Command)
-	if err := out.Resume(new(run)); err != nil { // on a copy, since only the refusal is wanted
+	if err := out.Resume(new(run), nil); err != nil { // on a copy, since only the refusal is wanted
 		return err
 	}
 	if err := checkNothingIsLost(out, shards); err != nil {
@@ -101,12 +101,14 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		} else if err != nil {
 			return nil, err
 		}
+		// A variable may rightly differ from one machine to the next, as a path or a short-lived token does.
+		maps.DeleteFunc(run.Inputs, func(name, _ string) bool { return strings.HasPrefix(name, VariableInput) })
 		s := shard{Folder{Path: dir}, run}
 		first = cmp.Or(first, &s)
 		if run.Suites != nil {
 			described = cmp.Or(described, &s)
 		}
-		difference := howRunsDiffer(s.run, first.run)
+		difference := cmp.Or(howRunsDiffer(s.run, first.run, nil), ChangedInput(s.run, first.run))
 		twin, twice := byIndex[s.run.Shard.Index]
 		switch {
 		case sameFolder(dir, out):

@@ -77,7 +77,7 @@ func checkRegradeFolders(source, target Folder) error {
 	if held, _ := target.HasPairs(); held {
 		return fmt.Errorf("%s already holds trials; choose a new --out", target.Path)
 	}
-	return nil
+	return target.CheckFree()
 }
 
 func (r *Regraded) grade(pair result.Pair, metric result.Metric, grader Grader, label string) {

@@ -2,17 +2,14 @@ package archive
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
@@ -120,26 +117,4 @@ func (f *repFile) setVariant(id result.CellID) {
 	default:
 		f.Suite, f.Variant = id.Suite, id.Variant
 	}
-}
-
-// maxNameBytes is the longest name that file systems take. A rep file says in full what it holds.
-const maxNameBytes = 255
-
-// repPath is where a pair's records go, below a side's folder.
-func repPath(id result.CellID, rep int) (string, error) {
-	folder := cmp.Or(result.ModelSlug(id.Variant), "default")
-	if id.Setting != "" {
-		folder += "@" + url.PathEscape(id.Setting)
-	}
-	if len(folder) > maxNameBytes {
-		sum := sha256.Sum256([]byte(folder))
-		folder = fmt.Sprintf("%s~%x", strings.ToValidUTF8(folder[:maxNameBytes-17], ""), sum[:8])
-	}
-	if !filepath.IsLocal(folder) || folder == "." || !filepath.IsLocal(id.Suite) {
-		return "", fmt.Errorf("%q cannot name a folder of results", id.Variant)
-	}
-	if id.Suite != result.Readtool {
-		folder = filepath.Join(id.Suite, folder)
-	}
-	return filepath.Join(folder, fmt.Sprintf("rep%d.json", rep)), nil
 }

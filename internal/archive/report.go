@@ -12,6 +12,8 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 )
 
+var reportNames = []string{"metrics.json", "report.md", "report.html"}
+
 // NewReportDir makes results/reports/<timestamp>, with a suffix for a second run in that second.
 func NewReportDir(root string) (string, error) {
 	first := filepath.Join(root, resultsDir, reportsDir, time.Now().UTC().Format("20060102T150405Z"))

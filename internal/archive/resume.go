@@ -1,19 +1,37 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/exit"
 )
 
-// Resume lets run go on from the trials in the folder, and refuses a folder that holds those of another run.
-func (f Folder) Resume(run *result.Run) error {
+// The names in result.Run.Inputs start with one of these.
+const (
+	WorkspaceInput = "the workspace "
+	VariableInput  = "the value of "
+)
+
+// ChangedFiles lists the paths that differ between two commits, or none if it cannot tell.
+type ChangedFiles func(from, to string) []string
+
+// Resume lets run go on from the trials in the folder, and refuses a folder that holds anything else. changed may be nil.
+func (f Folder) Resume(run *result.Run, changed ChangedFiles) error {
 	held, err := f.HasPairs()
-	if err != nil || !held {
+	if err != nil {
 		return exit.Usage(err)
+	}
+	if !held {
+		return f.CheckFree()
 	}
 	earlier, err := f.ReadRun()
 	if errors.Is(err, fs.ErrNotExist) {
@@ -21,7 +39,7 @@ func (f Folder) Resume(run *result.Run) error {
 	} else if err != nil {
 		return exit.Usage(err)
 	}
-	difference := howRunsDiffer(earlier, *run)
+	difference := cmp.Or(howRunsDiffer(earlier, *run, changed), ChangedInput(earlier, *run))
 	if difference == "" && earlier.Shard != run.Shard {
 		difference = "it is another shard"
 	}
@@ -37,13 +55,40 @@ func (f Folder) Resume(run *result.Run) error {
 	return nil
 }
 
+// CheckFree refuses a folder in which results would overwrite the user's own files, or a label.
+func (f Folder) CheckFree() error {
+	if run, err := f.ReadRun(); err == nil {
+		if run.Head.Label != "" && f.Label == "" {
+			return exit.Usagef("%s holds the label %q; choose another --out", f.Path, run.Head.Label)
+		}
+		return nil
+	}
+	_, err := ReadReport(f.Path)
+	holdsReport := err == nil // as a comparison of two labels leaves, with no run.json
+	for _, path := range f.OwnPaths() {
+		info, err := os.Lstat(path)
+		switch {
+		case err != nil:
+		case holdsReport && slices.Contains(reportNames, filepath.Base(path)):
+		case path == f.journalPath() && info.Size() == 0: // a run that was killed as it began
+		default:
+			return exit.Usagef("%s is not from a run of the bot, and results would overwrite it; choose another --out", path)
+		}
+	}
+	return nil
+}
+
 // howRunsDiffer says why the trials of a cannot be judged together with those of b, or nothing when they can.
-func howRunsDiffer(a, b result.Run) string {
+func howRunsDiffer(a, b result.Run, changed ChangedFiles) string {
 	switch {
 	case a.Base.SHA != b.Base.SHA:
 		return fmt.Sprintf("its base commit is %.12s, not %.12s", a.Base.SHA, b.Base.SHA)
 	case a.Head.SHA != b.Head.SHA:
-		return fmt.Sprintf("its head commit is %.12s, not %.12s", a.Head.SHA, b.Head.SHA)
+		difference := fmt.Sprintf("its head commit is %.12s, not %.12s", a.Head.SHA, b.Head.SHA)
+		if changed != nil {
+			difference += nameChanges(changed(a.Head.SHA, b.Head.SHA))
+		}
+		return difference
 	case a.Filter != b.Filter:
 		return fmt.Sprintf("its options are %q, not %q", a.Filter, b.Filter)
 	case a.ConfigHash != b.ConfigHash:
@@ -51,4 +96,26 @@ func howRunsDiffer(a, b result.Run) string {
 	default:
 		return ""
 	}
+}
+
+func nameChanges(paths []string) string {
+	const most = 5
+	if len(paths) == 0 {
+		return ""
+	}
+	names := strings.Join(paths[:min(len(paths), most)], ", ")
+	if len(paths) > most {
+		names += fmt.Sprintf(" and %d more", len(paths)-most)
+	}
+	return " (changed since: " + names + ")"
+}
+
+// ChangedInput names an input that differs between two runs, or none. A run of an earlier release recorded none.
+func ChangedInput(a, b result.Run) string {
+	for _, name := range slices.Sorted(maps.Keys(a.Inputs)) {
+		if digest, ok := b.Inputs[name]; ok && digest != a.Inputs[name] {
+			return name + " has changed"
+		}
+	}
+	return ""
 }

@@ -2,9 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,13 +15,28 @@ func (r *Repo) Checkout(ctx context.Context, sha, dir string) error {
 	if err := r.initBorrower(ctx, sha, gitDir); err != nil {
 		return err
 	}
-	// Our repository does the reading, since only it can fetch what a partial clone or LFS lacks.
-	env := []string{"GIT_INDEX_FILE=" + filepath.Join(gitDir, "index"), "GIT_WORK_TREE=" + dir}
-	if _, err := r.Git(ctx, env, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false",
-		"read-tree", "--reset", "-u", "--no-recurse-submodules", sha); err != nil {
+	// LFS files start as pointers, since whether to download them is decided for each.
+	err := r.writeInto(ctx, dir, []string{"GIT_LFS_SKIP_SMUDGE=1"}, "read-tree", "--reset", "-u", "--no-recurse-submodules", sha)
+	if err != nil {
+		return err
+	}
+	if err := r.fillLFSFiles(ctx, dir); err != nil {
 		return err
 	}
 	return r.checkoutSubmodules(ctx, sha, dir)
+}
+
+// writeInto runs a command of our repository on a checkout's files and index.
+// Ours does the reading, since only it can fetch what a partial clone or LFS lacks.
+func (r *Repo) writeInto(ctx context.Context, dir string, env []string, args ...string) error {
+	env = append(env, "GIT_INDEX_FILE="+filepath.Join(dir, ".git", "index"), "GIT_WORK_TREE="+dir)
+	settings := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"}
+	return r.withEitherCredentials(func(repo *Repo) error {
+		return Retry(ctx, func() error {
+			_, err := repo.git(ctx, env, append(settings, args...)...)
+			return err
+		})
+	})
 }
 
 func (r *Repo) initBorrower(ctx context.Context, sha, gitDir string) error {
@@ -35,7 +47,7 @@ func (r *Repo) initBorrower(ctx context.Context, sha, gitDir string) error {
 	}
 	format, paths, _ := strings.Cut(facts, "\n")
 	objects, shallowPath, _ := strings.Cut(paths, "\n")
-	_, err = r.Git(ctx, []string{"GIT_DEFAULT_REF_FORMAT=files"}, "init", "--quiet", "--template=",
+	_, err = run(ctx, r.Root, []string{"GIT_DEFAULT_REF_FORMAT=files"}, "init", "--quiet", "--template=",
 		"--object-format="+format, filepath.Dir(gitDir))
 	if err != nil {
 		return err
@@ -53,32 +65,6 @@ func (r *Repo) initBorrower(ctx context.Context, sha, gitDir string) error {
 	for name, data := range files {
 		if err := os.WriteFile(filepath.Join(gitDir, name), data, 0o644); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// checkoutSubmodules fills the submodules that the user has initialised. Others stay empty, as in their tree.
-func (r *Repo) checkoutSubmodules(ctx context.Context, sha, dir string) error {
-	if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	listing, err := r.Git(ctx, nil, "ls-tree", "-r", "-z", sha)
-	if err != nil {
-		return err
-	}
-	for _, entry := range splitNUL(listing) {
-		link, ok := strings.CutPrefix(entry, "160000 commit ")
-		if !ok {
-			continue
-		}
-		commit, path, _ := strings.Cut(link, "\t")
-		submodule := &Repo{Root: filepath.Join(r.Root, path)}
-		if _, err := os.Stat(filepath.Join(submodule.Root, ".git")); err != nil {
-			continue
-		}
-		if err := submodule.Checkout(ctx, commit, filepath.Join(dir, path)); err != nil {
-			return fmt.Errorf("submodule %s at %.12s (fetch it first): %w", path, commit, err)
 		}
 	}
 	return nil

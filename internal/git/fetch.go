@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -23,30 +24,45 @@ type Remote struct {
 	// Env authenticates git. It is never written to a config file.
 	Env  []string
 	repo *Repo
+	// named is true when the repository has this as "origin". A fetch by that name keeps a partial clone's filter.
+	named bool
 }
 
 // Origin returns the repository's origin, or server/repository if it has none. The token goes to server alone.
 func (r *Repo) Origin(ctx context.Context, server, repository, token string) *Remote {
-	url, err := r.Git(ctx, nil, "remote", "get-url", "origin")
-	if err != nil {
-		url = server + "/" + repository
-	} else if !strings.Contains(url, ":") && !filepath.IsAbs(url) {
-		url = filepath.Join(r.Root, url)
-	}
-	return &Remote{URL: url, Env: authentication(server, token), repo: r}
+	url := r.originURL(ctx)
+	return &Remote{URL: cmp.Or(url, server+"/"+repository), Env: Credentials(server, token), repo: r, named: url != ""}
 }
 
-func authentication(server, token string) []string {
+// originURL is empty when there is no origin.
+func (r *Repo) originURL(ctx context.Context) string {
+	url, err := r.Git(ctx, nil, "remote", "get-url", "origin")
+	if err == nil && !strings.Contains(url, ":") && !filepath.IsAbs(url) {
+		return filepath.Join(r.Root, url)
+	}
+	return url
+}
+
+// Credentials returns the variables with which git sends the token to the server, and to no other host.
+func Credentials(server, token string) []string {
 	if server == "" || token == "" {
 		return nil
 	}
 	header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))
+	_, host, _ := strings.Cut(server, "://")
+	host, _, _ = strings.Cut(host, ":")
+	settings := []struct{ key, value string }{
+		// The empty value drops a header that the checkout kept. GitHub refuses a request with two.
+		{key: "http." + server + "/.extraheader"},
+		{key: "http." + server + "/.extraheader", value: header},
+		// Submodules often have an SSH address, which a token is no use for.
+		{key: "url." + server + "/.insteadOf", value: "git@" + host + ":"},
+	}
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	var env []string
-	// The empty value drops a header that the checkout kept. GitHub refuses a request with two.
-	for _, value := range []string{"", header} {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=http.%s/.extraheader", count, server),
-			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+	for _, setting := range settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, setting.key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, setting.value))
 		count++
 	}
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
@@ -63,10 +79,7 @@ func (o *Remote) Branch(ctx context.Context, name string) (string, error) {
 
 // Commits fetches those of the commits that are missing. Asking by id, not by ref, means a later push changes nothing.
 func (o *Remote) Commits(ctx context.Context, shas ...string) error {
-	missing := slices.DeleteFunc(slices.Clone(shas), func(sha string) bool {
-		_, err := o.repo.Resolve(ctx, sha)
-		return err == nil
-	})
+	missing := slices.DeleteFunc(slices.Clone(shas), func(sha string) bool { return o.repo.has(ctx, sha) })
 	if len(missing) == 0 {
 		return nil
 	}
@@ -95,7 +108,7 @@ func (o *Remote) MergeBase(ctx context.Context, a, b string) (string, error) {
 
 // completeSince reports whether no history is cut off between base and the tips, where a nearer merge base could hide.
 func (o *Remote) completeSince(ctx context.Context, base, a, b string) bool {
-	if !o.shallow(ctx) {
+	if !o.repo.isShallow(ctx) {
 		return true
 	}
 	parentless, err := o.repo.Git(ctx, nil, "rev-list", "--max-parents=0", a, b, "^"+base)
@@ -124,21 +137,27 @@ func (o *Remote) Published(ctx context.Context, ref string) (string, error) {
 		ref)
 }
 
-// fetch applies depth only to a shallow clone, since it would cut a full one short.
 func (o *Remote) fetch(ctx context.Context, depth string, refspecs ...string) error {
-	args := []string{"fetch", "--quiet", "--no-tags", "--prune", "--no-recurse-submodules", "--no-auto-gc"}
-	if o.shallow(ctx) {
+	from := o.URL
+	if o.named {
+		from = "origin"
+	}
+	return o.repo.fetch(ctx, o.Env, from, depth, refspecs...)
+}
+
+// fetch changes only the refs that it names. It applies depth only to a shallow clone, since it would cut a full one short.
+func (r *Repo) fetch(ctx context.Context, env []string, from, depth string, refspecs ...string) error {
+	args := []string{
+		"-c", "fetch.pruneTags=false", "fetch", "--quiet", "--no-tags", "--prune", "--refmap=",
+		"--no-recurse-submodules", "--no-auto-gc", "--no-write-fetch-head",
+	}
+	if r.isShallow(ctx) {
 		args = append(args, depth)
 	}
 	return Retry(ctx, func() error {
-		_, err := o.repo.Git(ctx, o.Env, slices.Concat(args, []string{"--", o.URL}, refspecs)...)
+		_, err := r.Git(ctx, env, slices.Concat(args, []string{"--", from}, refspecs)...)
 		return err
 	})
-}
-
-func (o *Remote) shallow(ctx context.Context) bool {
-	answer, _ := o.repo.Git(ctx, nil, "rev-parse", "--is-shallow-repository")
-	return answer == "true"
 }
 
 var passingFault = regexp.MustCompile(`(?:returned error:|HTTP) (?:429|5\d\d)|Could not resolve host|Connection (?:reset|timed out)|early EOF`)

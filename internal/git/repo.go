@@ -12,22 +12,52 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// Repo is a git repository with a working tree.
+// Repo is a git repository with a working tree. Whoever sets Root trusts it, whichever user owns it.
 type Repo struct {
 	Root string
+	// Credentials are variables with which git can fetch what a partial clone, LFS or a submodule lacks.
+	Credentials []string
+}
+
+// Access is what a CI job adds to git's own settings. The zero value adds nothing.
+type Access struct {
+	// Trusted is a repository's root that may belong to another user, as a container job's workspace does.
+	Trusted     string
+	Credentials []string
 }
 
 // Open finds the repository that holds dir.
-func Open(ctx context.Context, dir string) (*Repo, error) {
-	root, err := (&Repo{Root: dir}).Git(ctx, nil, "rev-parse", "--show-toplevel")
+func Open(ctx context.Context, dir string) (*Repo, error) { return Access{}.Open(ctx, dir) }
+
+// Open finds the repository that holds dir.
+func (a Access) Open(ctx context.Context, dir string) (*Repo, error) {
+	root, err := run(ctx, dir, nil, "rev-parse", "--show-toplevel")
+	if err != nil && a.trusts(dir) {
+		root, err = (&Repo{Root: a.Trusted}).git(ctx, nil, "rev-parse", "--show-toplevel")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not in a usable git repository: %w", dir, err)
 	}
-	return &Repo{Root: root}, nil
+	return &Repo{Root: strings.TrimRight(string(root), "\n"), Credentials: a.Credentials}, nil
+}
+
+// trusts reports whether the nearest repository at or above dir is the trusted one.
+func (a Access) trusts(dir string) bool {
+	for dir != filepath.Dir(dir) && !isRepository(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return a.Trusted != "" && dir == filepath.Clean(a.Trusted)
+}
+
+func isRepository(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
 }
 
 // Git runs git in the repository and returns its output without the final newline.
@@ -42,9 +72,28 @@ var locationVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "
 // IsLocationVariable reports whether the variable would point git away from its working directory.
 func IsLocationVariable(name string) bool { return slices.Contains(locationVariables, name) }
 
+// git names the repository outright. Git then does not check its owner, and
+// unlike safe.directory this needs no config file in any version.
 func (r *Repo) git(ctx context.Context, extraEnv []string, args ...string) ([]byte, error) {
+	var location []string
+	if root, err := filepath.Abs(r.Root); err == nil && isRepository(root) {
+		location = []string{"GIT_DIR=" + filepath.Join(root, ".git"), "GIT_WORK_TREE=" + root}
+	}
+	return run(ctx, r.Root, slices.Concat(location, r.Credentials, extraEnv), args...)
+}
+
+// withEitherCredentials tries ours, and then the checkout's own, which may reach repositories that ours cannot.
+func (r *Repo) withEitherCredentials(work func(*Repo) error) error {
+	err := work(r)
+	if err != nil && len(r.Credentials) > 0 && work(&Repo{Root: r.Root}) == nil {
+		return nil
+	}
+	return err
+}
+
+func run(ctx context.Context, dir string, extraEnv []string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	cmd.Dir = r.Root
+	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return IsLocationVariable(name)
@@ -85,6 +134,17 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (string, error) {
 	return "", fmt.Errorf("unknown ref %q: no branch, tag or commit of %s has that name; fetch it first", ref, r.Root)
 }
 
+// has reports whether a commit is here already. A partial clone would fetch it, with all its history, to answer.
+func (r *Repo) has(ctx context.Context, sha string) bool {
+	_, err := r.git(ctx, []string{"GIT_NO_LAZY_FETCH=1"}, "rev-parse", "--verify", "--quiet", "--end-of-options", sha+"^{commit}")
+	return err == nil
+}
+
+func (r *Repo) isShallow(ctx context.Context) bool {
+	answer, _ := r.Git(ctx, nil, "rev-parse", "--is-shallow-repository")
+	return answer == "true"
+}
+
 // DefaultBranch names the branch that pull requests most likely target.
 func (r *Repo) DefaultBranch(ctx context.Context) (string, error) {
 	candidates := []string{"main", "master", "origin/main", "origin/master", "trunk", "develop"}
@@ -105,7 +165,7 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	if err == nil {
 		return sha, nil
 	}
-	if shallow, _ := r.Git(ctx, nil, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+	if r.isShallow(ctx) {
 		return "", fmt.Errorf("%.12s and %.12s have no merge base in this shallow clone; run git fetch --unshallow", a, b)
 	}
 	return "", fmt.Errorf("%.12s and %.12s have no merge base: their histories are unrelated; --no-merge-base compares them as they are", a, b)
@@ -123,9 +183,29 @@ func (r *Repo) ReadFile(ctx context.Context, sha, path string) ([]byte, error) {
 	return r.git(ctx, nil, "cat-file", "blob", strings.Fields(listed)[2])
 }
 
+// ObjectAt returns the id of a commit's file or folder, or "" when it has none.
+func (r *Repo) ObjectAt(ctx context.Context, sha, name string) string {
+	name = path.Clean(name)
+	if name == "." {
+		name = ""
+	}
+	id, err := r.Git(ctx, nil, "rev-parse", "--verify", "--quiet", sha+":"+name)
+	if err == nil || name == "" {
+		return id
+	}
+	// A submodule's commit stands for everything in it.
+	submodules, _ := r.Submodules(ctx, sha)
+	for _, submodule := range submodules {
+		if strings.HasPrefix(name, submodule.Path+"/") {
+			return submodule.Commit
+		}
+	}
+	return ""
+}
+
 // ChangedFiles lists the paths that differ between two commits. A rename gives both its paths.
 func (r *Repo) ChangedFiles(ctx context.Context, from, to string) ([]string, error) {
-	output, err := r.Git(ctx, nil, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
+	output, err := r.Git(ctx, nil, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", from, to)
 	return splitNUL(output), err
 }
 

@@ -37,7 +37,7 @@ func TestSnapshotHoldsUncommittedWorkAndLeavesTheRepositoryAlone(t *testing.T) {
 	user.Write("deleted", "old")
 	head := user.Commit("first")
 	repo := &git.Repo{Root: user.Dir}
-	if clean, err := repo.Snapshot(t.Context()); err != nil || clean != head {
+	if clean, err := repo.Snapshot(t.Context(), git.Scope{}); err != nil || clean != head {
 		t.Fatalf("a clean tree gave %s, %v; want HEAD", clean, err)
 	}
 
@@ -54,13 +54,14 @@ func TestSnapshotHoldsUncommittedWorkAndLeavesTheRepositoryAlone(t *testing.T) {
 	}
 	before := state()
 
-	sha, err := repo.Snapshot(t.Context(), filepath.Join(user.Dir, "out"), filepath.Join(user.Dir, "absent"))
+	scope := git.Scope{Except: []string{filepath.Join(user.Dir, "out"), filepath.Join(user.Dir, "absent")}}
+	sha, err := repo.Snapshot(t.Context(), scope)
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantFiles(t, checkedOut(t, repo, sha).Root,
 		map[string]string{"edited": "new", "untracked": "new", "ignored": "", "deleted": "", "out/metrics.json": ""})
-	if again, _ := repo.Snapshot(t.Context(), filepath.Join(user.Dir, "out")); again != sha {
+	if again, _ := repo.Snapshot(t.Context(), scope); again != sha {
 		t.Errorf("one tree gave two ids: %s and %s", sha, again)
 	}
 	if after := state(); after != before {

@@ -2,8 +2,14 @@ package git
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 )
 
 // Identity makes the bot the author and committer. With a fixed date, one tree gets one commit id; "" is now.
@@ -14,12 +20,19 @@ func Identity(date string) (env []string) {
 	return env
 }
 
-// Snapshot returns a commit of the working tree: uncommitted and untracked
-// files included, ignored ones not. It is HEAD when nothing has changed, and
-// otherwise on no ref. Changes under the absolute paths in except are left out.
-func (r *Repo) Snapshot(ctx context.Context, except ...string) (string, error) {
+// Scope narrows a snapshot. Elsewhere the snapshot is as HEAD is.
+type Scope struct {
+	// Only lists paths from the root. Without any, the whole tree counts.
+	Only []string
+	// Except lists absolute paths.
+	Except []string
+}
+
+// Snapshot returns a commit of the working tree and its submodules: uncommitted and untracked
+// files included, ignored ones not. It is HEAD when nothing has changed, and otherwise on no ref.
+func (r *Repo) Snapshot(ctx context.Context, scope Scope) (string, error) {
 	head, _ := r.Resolve(ctx, "HEAD") // empty before the first commit
-	tree, err := r.writeWorkingTree(ctx, head, except)
+	tree, err := r.writeWorkingTree(ctx, head, scope)
 	if err != nil {
 		return "", err
 	}
@@ -33,21 +46,27 @@ func (r *Repo) Snapshot(ctx context.Context, except ...string) (string, error) {
 	return r.Git(ctx, Identity("2000-01-01T00:00:00Z"), args...) // fixed, so that a resumed run knows its head
 }
 
-func (r *Repo) writeWorkingTree(ctx context.Context, head string, except []string) (string, error) {
+func (r *Repo) writeWorkingTree(ctx context.Context, head string, scope Scope) (string, error) {
 	scratch, err := os.MkdirTemp("", "benchbot-index-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	index := filepath.Join(scratch, "index")
+	index, err := filepath.Abs(filepath.Join(scratch, "index"))
+	if err != nil {
+		return "", err
+	}
 	if err := r.copyIndex(ctx, index); err != nil {
 		return "", err
 	}
 	env := []string{"GIT_INDEX_FILE=" + index}
-	if _, err := r.Git(ctx, env, "-c", "core.splitIndex=false", "add", "--all"); err != nil {
+	if err := r.addFiles(ctx, env, scope.Only); err != nil {
+		return "", fmt.Errorf("cannot read the working tree; mend the file below, or name a commit with --head: %w", err)
+	}
+	if err := r.addSubmodules(ctx, env, scope); err != nil {
 		return "", err
 	}
-	for _, path := range except {
+	for _, path := range scope.Except {
 		relative, err := filepath.Rel(r.Root, path)
 		if err != nil || head == "" || relative == "." || !filepath.IsLocal(relative) {
 			continue
@@ -57,6 +76,105 @@ func (r *Repo) writeWorkingTree(ctx context.Context, head string, except []strin
 		}
 	}
 	return r.Git(ctx, env, "write-tree")
+}
+
+func (r *Repo) addFiles(ctx context.Context, env, only []string) error {
+	var pathspecs []string
+	for _, path := range only {
+		// Git refuses a path that matches no file. The suite has better words for that.
+		if found, _ := r.Git(ctx, env, "ls-files", "--cached", "--others", "--exclude-standard", "--", ":(literal)"+path); found != "" {
+			pathspecs = append(pathspecs, ":(literal)"+path)
+		}
+	}
+	if len(only) == 0 {
+		pathspecs = []string{"."}
+	} else if len(pathspecs) == 0 {
+		return nil
+	}
+	untracked, err := r.Git(ctx, env, append([]string{"ls-files", "-z", "--others", "--exclude-standard", "--"}, pathspecs...)...)
+	if err != nil {
+		return err
+	}
+	for _, path := range r.unfitToCommit(ctx, splitNUL(untracked)) {
+		pathspecs = append(pathspecs, ":(exclude,literal)"+path)
+	}
+	args := []string{"-c", "core.splitIndex=false", "add", "--all"}
+	if sparse, _ := r.Git(ctx, nil, "config", "--type=bool", "core.sparseCheckout"); sparse == "true" {
+		args = append(args, "--sparse") // or a new file outside the sparse folders is an error
+	}
+	_, err = r.Git(ctx, env, slices.Concat(args, []string{"--"}, pathspecs)...)
+	return err
+}
+
+var scratchFolder = regexp.MustCompile(`^benchbot-(\w+-)?\d+/`)
+
+// unfitToCommit picks the untracked paths that no commit could hold: a file that we may not read,
+// a nested repository with no commit, and our own scratch folders when TMPDIR is in the tree.
+func (r *Repo) unfitToCommit(ctx context.Context, untracked []string) []string {
+	temp, _ := filepath.Abs(os.TempDir())
+	temp, _ = filepath.EvalSymlinks(temp)
+	var unfit []string
+	for _, path := range untracked {
+		full := filepath.Join(r.Root, path)
+		scratch := scratchFolder.FindString(strings.TrimPrefix(full, temp+"/"))
+		switch {
+		case scratch != "" && isWithin(temp, r.Root):
+			folder, _ := filepath.Rel(r.Root, filepath.Join(temp, scratch))
+			unfit = append(unfit, folder)
+		case strings.HasSuffix(path, "/"): // which is how git lists a repository
+			if !(&Repo{Root: full}).has(ctx, "HEAD") {
+				unfit = append(unfit, strings.TrimSuffix(path, "/"))
+			}
+		case isUnreadable(full):
+			unfit = append(unfit, path)
+		}
+	}
+	return slices.Compact(unfit)
+}
+
+func isUnreadable(path string) bool {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err == nil {
+		_ = file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
+// addSubmodules points each submodule at a snapshot of its own, since git records only its HEAD.
+func (r *Repo) addSubmodules(ctx context.Context, env []string, scope Scope) error {
+	if _, err := os.Lstat(filepath.Join(r.Root, modulesFile)); err != nil {
+		return nil
+	}
+	submodules, err := r.indexedSubmodules(ctx, env)
+	if err != nil {
+		return err
+	}
+	for _, submodule := range submodules {
+		repo := r.submoduleAt(submodule.Path)
+		overlaps := func(path string) bool {
+			return isWithin(path, submodule.Path) || isWithin(submodule.Path, path)
+		}
+		if repo == nil || (len(scope.Only) > 0 && !slices.ContainsFunc(scope.Only, overlaps)) {
+			continue
+		}
+		commit, err := repo.Snapshot(ctx, Scope{Except: scope.Except})
+		if err != nil {
+			return fmt.Errorf("submodule %s: %w", submodule.Path, err)
+		}
+		_, err = r.Git(ctx, env, "-c", "core.splitIndex=false", "update-index", "--cacheinfo", gitlinkMode+","+commit+","+submodule.Path)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isWithin(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // copyIndex starts from the user's index, which knows of force-added files and spares hashing the rest.

@@ -3,6 +3,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -56,17 +57,35 @@ func (r Request) Run(ctx context.Context, host subject.Host, reporter *progress.
 			continue
 		}
 		checkout := subject.Checkout{Dir: filepath.Join(root, string(side)), Config: r.Config.ForSide(side)}
-		err := r.Repo.Checkout(ctx, sha, checkout.Dir)
-		if err == nil && checkout.Config.Build != "" {
+		if checkout.Config.Build != "" {
 			reporter.Stage(fmt.Sprintf("Building %s %.7s", side, sha), 0)
-			err = runCommand(ctx, host, checkout, r.LogPath(side))
 		}
-		if err != nil {
+		if err := r.buildSide(ctx, host, side, checkout); err != nil {
 			return setup, cleanup, fmt.Errorf("%s %.7s: %w", side, sha, err)
 		}
 		setup.Sides[side] = checkout
 	}
 	return setup, cleanup, os.Mkdir(setup.Scratch, 0o755)
+}
+
+var errBrokenPipe = errors.New("a command of the build was cut off by the next one in its pipe")
+
+func (r Request) buildSide(ctx context.Context, host subject.Host, side result.Side, checkout subject.Checkout) error {
+	attempt := func(pipefail bool) error {
+		if err := r.Repo.Checkout(ctx, r.Commits[side], checkout.Dir); err != nil || checkout.Config.Build == "" {
+			return err
+		}
+		return runCommand(ctx, host, checkout, pipefail, r.LogPath(side))
+	}
+	err := attempt(true)
+	if !errors.Is(err, errBrokenPipe) {
+		return err
+	}
+	// That is how a sound `yes | installer` or `ls | head -1` ends, so start afresh without pipefail.
+	if err := workspace.Remove(checkout.Dir); err != nil {
+		return err
+	}
+	return attempt(false)
 }
 
 const (
@@ -76,10 +95,9 @@ const (
 )
 
 // runCommand runs a side's build command in its checkout, and saves the output at logPath unless that is empty.
-func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkout, logPath string) error {
+func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkout, pipefail bool, logPath string) error {
 	command := proc.Command{
-		// With -e, the failure of any line of a longer script fails the build.
-		Args: []string{"/bin/sh", "-ec", "exec 2>&1; " + checkout.Config.Build},
+		Args: shellCommand(checkout.Config.Build, pipefail),
 		Dir:  checkout.Dir,
 		Env:  append(environment(host, checkout.Config), "PWD="+checkout.Dir, "REV="+checkout.Dir, "BOT="+host.Bot),
 	}
@@ -106,6 +124,8 @@ func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkou
 		what = "was stopped"
 	case outcome.Overflowed:
 		what = fmt.Sprintf("printed over %d MiB and was stopped", maxBuildOutput>>20)
+	case outcome.ExitCode == exitBrokenPipe && pipefail:
+		return errBrokenPipe
 	case outcome.ExitCode != 0:
 		what = fmt.Sprintf("exited %d", outcome.ExitCode)
 	default:

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/benchbot/benchbot/internal/archive/runlog"
 	"github.com/benchbot/benchbot/internal/git"
 )
 
@@ -32,6 +34,9 @@ const maxTries = 60
 
 // ErrForbidden means that the token may not push.
 var ErrForbidden = errors.New("GitHub did not let the token push the results (403); add `contents: write` to the job's permissions")
+
+// ErrProtected means that a ruleset or a branch protection refused the push, as one that wants signed commits does.
+var ErrProtected = errors.New("a rule of the repository refused the push, so this run is not in the log")
 
 // Log is a summary file on a branch.
 type Log struct {
@@ -48,12 +53,13 @@ type Entry struct {
 	// Marker is a part of Markdown that no other entry has. An entry whose marker is in the log is not added again.
 	Marker   string
 	Markdown string
-	History  []byte
+	History  []byte // empty for a note that is no run
 	Message  string // of the commit
 }
 
 var (
 	lostRace  = regexp.MustCompile(`\[rejected\]|fetch first|non-fast-forward|cannot lock ref|failed to (?:update ref|lock)|already exists|incorrect old value`)
+	protected = regexp.MustCompile(`\bGH0(?:06|13)\b|hook declined|repository rule violations`)
 	forbidden = regexp.MustCompile(`returned error: 403|Permission to .* denied|access to repository not granted`)
 )
 
@@ -74,13 +80,16 @@ func (l Log) Append(ctx context.Context, entry Entry) error {
 	}
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
 		err := git.Retry(ctx, func() error { return w.try(ctx, entry) })
-		if err != nil && !lostRace.MatchString(err.Error()) {
+		if err != nil && (!lostRace.MatchString(err.Error()) || protected.MatchString(err.Error())) {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(pause), backoff.WithMaxTries(maxTries))
 	if err == nil {
 		return nil
+	}
+	if protected.MatchString(err.Error()) {
+		return fmt.Errorf("%w; exclude the branch `%s` from that rule, or set `summary_branch: none`", ErrProtected, l.Branch)
 	}
 	if forbidden.MatchString(err.Error()) {
 		return ErrForbidden
@@ -129,35 +138,59 @@ func (w writer) fetchTip(ctx context.Context) (string, error) {
 
 // appended returns the files as they should be, or nil when they hold the entry already.
 func (w writer) appended(ctx context.Context, tip string, entry Entry) (map[string][]byte, error) {
-	historyPath := path.Join(path.Dir(w.Path), HistoryName)
-	summary, summaryErr := w.read(ctx, tip, w.Path)
-	history, historyErr := w.read(ctx, tip, historyPath)
-	if err := errors.Join(summaryErr, historyErr); err != nil {
+	if held, err := w.holds(ctx, tip, entry.Marker); err != nil || held {
 		return nil, err
 	}
-	if entry.Marker != "" && bytes.Contains(summary, []byte(entry.Marker)) {
-		return nil, nil
+	dir := path.Dir(w.Path)
+	read := func(name string) ([]byte, error) { return w.read(ctx, tip, path.Join(dir, name)) }
+	logFiles, err := runlog.Log{Name: path.Base(w.Path), Header: w.Header, Read: read}.Append(entry.Markdown)
+	if err != nil {
+		return nil, err
 	}
-	if len(summary) == 0 {
-		summary = []byte(w.Header)
+	files := map[string][]byte{}
+	for _, file := range logFiles {
+		files[path.Join(dir, file.Name)] = file.Text
 	}
-	files := map[string][]byte{
-		w.Path:      append(endWith(summary, "\n\n"), entry.Markdown...),
-		historyPath: endWith(append(endWith(history, "\n"), entry.History...), "\n"),
+	if len(entry.History) == 0 {
+		return files, nil
 	}
+	history, err := read(HistoryName)
+	if err != nil {
+		return nil, err
+	}
+	history = endLine(append(endLine(history), entry.History...))
+	files[path.Join(dir, HistoryName)] = history
 	// The chart can be drawn again from the history, so it is never worth losing an entry for.
-	if chart, err := w.Chart(files[historyPath]); err == nil {
-		files[path.Join(path.Dir(w.Path), ChartName)] = chart
+	if chart, err := w.Chart(history); err == nil {
+		files[path.Join(dir, ChartName)] = chart
 	}
 	return files, nil
 }
 
-// endWith adds newlines to text, unless it is empty, until it has the ending.
-func endWith(text []byte, ending string) []byte {
-	for len(text) > 0 && !bytes.HasSuffix(text, []byte(ending)) {
-		text = append(text, '\n')
+// holds looks for a marker in the log, and in the numbered files that its older entries moved to.
+func (w writer) holds(ctx context.Context, tip, marker string) (bool, error) {
+	if tip == "" || marker == "" {
+		return false, nil
 	}
-	return text
+	listed, err := w.git(ctx, "grep", "-z", "--files-with-matches", "--fixed-strings", "-e", marker, tip, "--",
+		":(literal)"+path.Dir(w.Path))
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return false, nil // no file has it
+	}
+	for name := range strings.SplitSeq(listed, "\x00") {
+		name = strings.TrimPrefix(name, tip+":")
+		if name == w.Path || runlog.IsNumbered(w.Path, name) {
+			return true, nil
+		}
+	}
+	return false, err
+}
+
+func endLine(text []byte) []byte {
+	if len(text) == 0 || bytes.HasSuffix(text, []byte("\n")) {
+		return text
+	}
+	return append(text, '\n')
 }
 
 func (w writer) read(ctx context.Context, tip, name string) ([]byte, error) {
