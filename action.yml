@@ -19,7 +19,7 @@ inputs:
     description: The verdicts that fail the job and the status, with commas between them. An error always does.
     default: regressed,mixed
   summary_branch:
-    description: The branch that holds the log of results.
+    description: The branch that holds the log of results, or none to keep no log.
     default: benchbot-results
   summary_path:
     description: The log's path on that branch.
@@ -28,7 +28,7 @@ inputs:
     description: For plan, the number of measuring jobs.
     default: "1"
   plan:
-    description: For measure and publish, the plan job's output of this name.
+    description: For measure and publish, the plan job's output plan_hex or plan.
     default: ""
   shard:
     description: For measure, this job's number from the matrix.
@@ -47,6 +47,15 @@ outputs:
   matrix:
     description: From plan, the measuring jobs. It is empty when there is nothing to measure.
     value: ${{ steps.bot.outputs.matrix }}
+  plan_hex:
+    description: From plan, the plan in hexadecimal. The runner drops a JSON output when the job has a JSON secret of several lines, but not this one.
+    value: ${{ steps.bot.outputs.plan_hex }}
+  shard_list:
+    description: From plan, the numbers of the measuring jobs, such as 1,2,3. It is empty when there is nothing to measure.
+    value: ${{ steps.bot.outputs.shard_list }}
+  group:
+    description: From plan, the start of the measuring jobs' concurrency group.
+    value: ${{ steps.bot.outputs.group }}
 
 runs:
   using: composite

@@ -1,4 +1,5 @@
-# Runs for forks and Dependabot cannot comment. This publishes their results, as self-reported.
+# Runs for forks cannot comment, nor can Dependabot's where its token may only read.
+# This publishes their results, as self-reported.
 name: benchbot-fork
 on: # zizmor: ignore[dangerous-triggers] runs no code of the pull request, and reads its artifact only as data
   workflow_run:

@@ -4,7 +4,7 @@ on:
     inputs:
       base: {description: "Branch, tag or commit (default: the default branch)"}
       head: {description: "Branch, tag or commit (default: the branch this runs from)"}
-      suite: {description: "readtool or hook (default: both)"}
+      suite: {description: "readtool, toolcheck or hook (default: all)"}
       models: {description: "Models, with commas (default: the config's)"}
       tasks: {description: "Tasks or hook events, with commas (default: all)"}
       reps: {description: "Pairs per task (default: the config's)"}
@@ -18,12 +18,13 @@ jobs:
     runs-on: ubuntu-latest
     permissions: {contents: read, statuses: write}
     outputs:
-      plan: ${{ steps.bot.outputs.plan }}
-      matrix: ${{ steps.bot.outputs.matrix }}
+      plan: ${{ steps.bot.outputs.plan_hex }}
+      shards: ${{ steps.bot.outputs.shard_list }}
+      group: ${{ steps.bot.outputs.group }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha }} # never a pull request's copy of the action
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }} # never a pull request's copy of the action
           persist-credentials: false
       - id: bot
         uses: ./
@@ -31,19 +32,20 @@ jobs:
 
   measure: # runs the code under test, so its token can only read
     needs: plan
-    if: needs.plan.outputs.matrix
+    if: needs.plan.outputs.shards
     runs-on: ubuntu-latest
     permissions: {contents: read}
     strategy:
       fail-fast: false
-      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
-    concurrency:
-      group: ${{ matrix.group }}
+      matrix:
+        shard: ${{ fromJSON(format('[{0}]', needs.plan.outputs.shards)) }}
+    concurrency: # a new push cancels the last one's measurement; a re-run cancels nothing
+      group: ${{ needs.plan.outputs.group }}-${{ matrix.shard }}-${{ github.run_attempt != '1' && github.run_id }}
       cancel-in-progress: true
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha }} # never a pull request's copy of the action
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }} # never a pull request's copy of the action
           persist-credentials: false
       # Set up what your build needs here.
       - uses: ./
@@ -62,7 +64,7 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha }} # never a pull request's copy of the action
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }} # never a pull request's copy of the action
           persist-credentials: false
       - uses: ./
         with:

@@ -1,22 +1,27 @@
 name: benchbot
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # edited, for a change of the target branch
+  merge_group:
   issue_comment:
     types: [created]
 permissions: {}
 
 jobs:
   plan: # decides what to measure, and checks who asked
-    if: github.event_name == 'pull_request' || (github.event.issue.pull_request && contains(github.event.comment.body, '/bench'))
+    if: >-
+      (github.event_name != 'issue_comment' && (github.event.action != 'edited' || github.event.changes.base)) ||
+      (github.event.issue.pull_request && contains(github.event.comment.body, '/bench'))
     runs-on: ubuntu-latest
     permissions: {contents: read, pull-requests: write, statuses: write}
     outputs:
-      plan: ${{ steps.bot.outputs.plan }}
-      matrix: ${{ steps.bot.outputs.matrix }}
+      plan: ${{ steps.bot.outputs.plan_hex }}
+      shards: ${{ steps.bot.outputs.shard_list }}
+      group: ${{ steps.bot.outputs.group }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha }} # never a pull request's copy of the action
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }} # never a pull request's copy of the action
           persist-credentials: false
       - id: bot
         uses: ./
@@ -24,19 +29,20 @@ jobs:
 
   measure: # runs the code under test, so its token can only read
     needs: plan
-    if: needs.plan.outputs.matrix
+    if: needs.plan.outputs.shards
     runs-on: ubuntu-latest
     permissions: {contents: read}
     strategy:
       fail-fast: false
-      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
-    concurrency:
-      group: ${{ matrix.group }}
+      matrix:
+        shard: ${{ fromJSON(format('[{0}]', needs.plan.outputs.shards)) }}
+    concurrency: # a new push cancels the last one's measurement; a re-run cancels nothing
+      group: ${{ needs.plan.outputs.group }}-${{ matrix.shard }}-${{ github.run_attempt != '1' && github.run_id }}
       cancel-in-progress: true
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha }} # never a pull request's copy of the action
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }} # never a pull request's copy of the action
           persist-credentials: false
       # Set up what your build needs here.
       - uses: ./
@@ -49,13 +55,13 @@ jobs:
 
   publish: # runs none of the code under test
     needs: [plan, measure]
-    if: always() && needs.plan.result != 'skipped' && (needs.plan.outputs.plan || github.event_name == 'pull_request')
+    if: always() && needs.plan.result != 'skipped' && (needs.plan.outputs.plan || github.event_name != 'issue_comment')
     runs-on: ubuntu-latest
     permissions: {contents: write, pull-requests: write, statuses: write}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          ref: ${{ github.event.pull_request.base.sha }} # never a pull request's copy of the action
+          ref: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }} # never a pull request's copy of the action
           persist-credentials: false
       - uses: ./
         with:

@@ -24,6 +24,7 @@ type Runner struct {
 	APIURL, ServerURL    string
 	Workspace, Temp      string
 	RunID, SHA, Actor    string
+	IsRerun              bool
 }
 
 // New reads the runner's variables. No URL has a default, so nothing reaches a server by accident.
@@ -47,6 +48,7 @@ func New(getenv func(string) string) (*Runner, error) {
 		RunID:      getenv("GITHUB_RUN_ID"),
 		SHA:        getenv("GITHUB_SHA"),
 		Actor:      getenv("GITHUB_ACTOR"),
+		IsRerun:    getenv("GITHUB_RUN_ATTEMPT") != "" && getenv("GITHUB_RUN_ATTEMPT") != "1",
 	}
 	if len(missing) > 0 {
 		return nil, fmt.Errorf("%s not set: this command runs in GitHub Actions; elsewhere use `bot compare`",

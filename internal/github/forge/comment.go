@@ -21,21 +21,29 @@ type Comment struct {
 	Author User   `json:"user"`
 }
 
-// OwnComment returns our comment that starts with marker, or the zero Comment.
+// OwnComments returns our comments that start with marker, oldest first.
 // Anyone can paste a marker, so the author counts too.
-func (c *Client) OwnComment(ctx context.Context, number int, marker string) (Comment, error) {
+func (c *Client) OwnComments(ctx context.Context, number int, marker string) ([]Comment, error) {
 	marked, err := c.commentsStarting(ctx, number, marker)
 	if err != nil || len(marked) == 0 {
-		return Comment{}, err
+		return nil, err
 	}
-	i := slices.IndexFunc(marked, func(m *github.IssueComment) bool { return m.GetUser().GetLogin() == actionsLogin })
-	if i < 0 {
-		i = slices.IndexFunc(marked, c.isOurs(ctx))
+	byActions := func(m *github.IssueComment) bool { return m.GetUser().GetLogin() == actionsLogin }
+	isOurs := byActions
+	if !slices.ContainsFunc(marked, byActions) {
+		isOurs = c.isOurs(ctx)
 	}
-	if i < 0 {
-		return Comment{}, nil
+	var own []Comment
+	for _, comment := range marked {
+		if isOurs(comment) {
+			own = append(own, commentOf(comment))
+		}
 	}
-	return Comment{ID: marked[i].GetID(), Body: marked[i].GetBody(), Author: User{Login: marked[i].GetUser().GetLogin()}}, nil
+	return own, nil
+}
+
+func commentOf(comment *github.IssueComment) Comment {
+	return Comment{ID: comment.GetID(), Body: comment.GetBody(), Author: User{Login: comment.GetUser().GetLogin()}}
 }
 
 // isOurs asks whose token we hold. An app's token cannot ask, and then any app's comment may be ours.

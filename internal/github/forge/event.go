@@ -19,6 +19,7 @@ type Event struct {
 	} `json:"issue"`
 	Comment     Comment        `json:"comment"`
 	WorkflowRun WorkflowRun    `json:"workflow_run"`
+	MergeGroup  MergeGroup     `json:"merge_group"`
 	Inputs      map[string]any `json:"inputs"`
 }
 
@@ -43,6 +44,13 @@ type WorkflowRun struct {
 	HeadRepository Repository `json:"head_repository"`
 	Actor          User       `json:"actor"`
 	Started        time.Time  `json:"run_started_at"`
+}
+
+// MergeGroup is a merge queue's commit for one pull request.
+type MergeGroup struct {
+	HeadSHA string `json:"head_sha"`
+	HeadRef string `json:"head_ref"`
+	BaseSHA string `json:"base_sha"` // its parent
 }
 
 // ReadEvent reads the payload that the runner saved.

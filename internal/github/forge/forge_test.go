@@ -1,6 +1,7 @@
 package forge_test
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -27,9 +28,9 @@ func connect(t *testing.T, token string) (*fakegithub.Server, *forge.Client) {
 
 func keepComment(t *testing.T, client *forge.Client, text string) {
 	t.Helper()
-	old, err := client.OwnComment(t.Context(), 1, marker)
+	own, err := client.OwnComments(t.Context(), 1, marker)
 	if err == nil {
-		err = client.ReplaceComment(t.Context(), 1, old, marker+text)
+		err = client.ReplaceComment(t.Context(), 1, cmp.Or(own...), marker+text)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -24,7 +24,7 @@ type Status struct {
 // SetStatus sets a status on a commit. It shortens the description as GitHub demands.
 func (c *Client) SetStatus(ctx context.Context, sha string, status Status) error {
 	request := github.RepoStatus{
-		Context: &status.Context, State: &status.State, Description: new(fitDescription(status.Description)),
+		Context: &status.Context, State: &status.State, Description: new(FitDescription(status.Description)),
 	}
 	if status.URL != "" {
 		request.TargetURL = &status.URL
@@ -35,8 +35,9 @@ func (c *Client) SetStatus(ctx context.Context, sha string, status Status) error
 	return err
 }
 
-// fitDescription also replaces characters of four bytes, which a subject's text may hold and GitHub may refuse.
-func fitDescription(text string) string {
+// FitDescription shortens a text as SetStatus does.
+// It also replaces characters of four bytes, which a subject's text may hold and GitHub may refuse.
+func FitDescription(text string) string {
 	runes := []rune(text)
 	for i, r := range runes {
 		if r > 0xffff {

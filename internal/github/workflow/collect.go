@@ -49,7 +49,15 @@ func (j *job) collect(p *jobPlan) (app.Outcome, error) {
 		return app.Outcome{}, fmt.Errorf("the results compare %.12q with %.12q, which are not this run's commits",
 			report.Head.SHA, report.Base.SHA)
 	}
+	if run, err := (archive.Folder{Path: out}).ReadRun(); err == nil && p.isOfAnotherConfig(run) {
+		return app.Outcome{}, errors.New("the results are of another config; each config needs a workflow of its own")
+	}
 	return outcome, nil
+}
+
+// isOfAnotherConfig does not hold a fork to it, since the target branch's config may have changed since its run.
+func (p *jobPlan) isOfAnotherConfig(run result.Run) bool {
+	return p.Source != fromForkRun && p.ConfigHash != "" && run.ConfigHash != p.ConfigHash
 }
 
 // origin marks a fork's results as its own word, and replaces its command, which a maintainer might paste into a shell.

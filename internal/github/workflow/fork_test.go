@@ -29,7 +29,7 @@ func TestAForkRunsTheProbeUnderTheBasesConfigAndWritesNothing(t *testing.T) {
 	}
 }
 
-func TestDependabotIsTreatedLikeAFork(t *testing.T) {
+func TestDependabotWithAReadOnlyTokenIsTreatedLikeAFork(t *testing.T) {
 	w := newRig(t, "  models: [probe, costly]")
 	pull := w.open(fakegithub.Repository, harmless)
 	w.wantNoRun(w.run(fakegithub.Completed(pull, 99), publishing))
@@ -46,7 +46,8 @@ func TestAForksResultIsJudgedAfreshAndShownAsSelfReported(t *testing.T) {
 	pull := w.open(fakegithub.Fork, regression)
 	results, artifact := w.measureFork(pull)
 	forged := strings.NewReplacer(`"regressed"`, `"improved"`, `"worse"`, `"better"`).Replace(contents(artifact + "/metrics.json"))
-	for name, text := range map[string]string{"metrics.json": forged, "report.md": "forged", "report.html": "forged", "pr": "8"} {
+	run := strings.Replace(contents(artifact+"/run.json"), "bot compare", "their-own-command", 1)
+	for name, text := range map[string]string{"metrics.json": forged, "run.json": run, "report.md": "forged", "report.html": "forged", "pr": "8"} {
 		if err := os.WriteFile(filepath.Join(artifact, name), []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -60,6 +61,12 @@ func TestAForksResultIsJudgedAfreshAndShownAsSelfReported(t *testing.T) {
 	w.wantStatus(pull.HeadSHA, "benchbot", "failure", "self-reported")
 	w.wantIn(w.comment(), "regressed", "self-reported", fakegithub.Fork, "/actions/runs/99")
 	w.wantIn(contents(s.outputs["html"]), task)
+	for _, name := range []string{"metrics.json", "report.md", "report.html"} {
+		text := contents(filepath.Join(s.outputs["report_dir"], name))
+		if !strings.Contains(text, "could have forged") || strings.Contains(text, "their-own-command") {
+			t.Errorf("%s does not say that it is self-reported, or has the fork's command:\n%s", name, text)
+		}
+	}
 	w.wantEntries(0)
 	if _, err := os.Stat(built); err == nil || w.Comments(fakegithub.ActionsBot)[0].Pull != 7 {
 		t.Error("the publisher built the fork's code, or commented elsewhere")

@@ -25,6 +25,9 @@ const (
 	modePublish = "publish"
 )
 
+// noBranch, as summary_branch, turns the log off.
+const noBranch = "none"
+
 // inputDefaults lists every input. A test holds action.yml and the docs to it.
 var inputDefaults = map[string]string{
 	"token":          "",

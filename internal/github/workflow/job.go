@@ -6,8 +6,12 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"runtime/debug"
 	"time"
 
@@ -81,10 +85,8 @@ func newJob(ctx context.Context, console app.Console, log *actions.Log) (*job, e
 	if j.github, err = forge.New(runner.APIURL, runner.Repository, j.inputs.token); err != nil {
 		return nil, err
 	}
-	j.repo = &git.Repo{Root: console.Dir}
-	if runner.Workspace != "" {
-		j.repo.Root = runner.Workspace
-	}
+	j.repo = &git.Repo{Root: cmp.Or(runner.Workspace, console.Dir), Credentials: git.Credentials(runner.ServerURL, j.inputs.token)}
+	j.console.Git = git.Access{Trusted: j.repo.Root, Credentials: j.repo.Credentials}
 	j.origin = j.repo.Origin(ctx, runner.ServerURL, runner.Repository, j.inputs.token)
 	return j, nil
 }
@@ -97,10 +99,15 @@ func (j *job) hide(more secrets.Set) {
 
 // requireCheckout fails with advice when the workspace is no repository.
 func (j *job) requireCheckout(ctx context.Context) error {
-	if _, err := git.Open(ctx, j.repo.Root); err != nil {
-		return exit.Usagef("add actions/checkout before this step: %w", err)
+	_, err := j.console.Git.Open(ctx, j.repo.Root)
+	if err == nil {
+		return nil
 	}
-	return nil
+	if files, _ := os.ReadDir(j.repo.Root); len(files) > 0 || errors.Is(err, exec.ErrNotFound) {
+		return exit.Usagef("the workspace must be a git repository; install git before actions/checkout, "+
+			"which otherwise only downloads the files, and give it no `path`: %w", err)
+	}
+	return exit.Usagef("add actions/checkout before this step: %w", err)
 }
 
 func (j *job) output(name, value string) {

@@ -75,7 +75,7 @@ func orCancelled(ctx context.Context, err error) error {
 
 func (j *job) comparisonOf(ctx context.Context, p *jobPlan) (app.Comparison, error) {
 	c := app.Comparison{Base: p.Base, Head: p.Head, NoMergeBase: true, ConfigRev: p.ConfigRev,
-		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags}
+		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags, Public: true}
 	if j.inputs.shard > p.Shards {
 		return c, exit.Usagef("the input shard is %d, but the plan has %d", j.inputs.shard, p.Shards)
 	}

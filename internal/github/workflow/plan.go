@@ -3,11 +3,9 @@ package workflow
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -24,15 +22,9 @@ type source string
 const (
 	fromPush    source = "pull_request"
 	fromCommand source = "command"
+	fromQueue   source = "merge_group"
 	fromSweep   source = "sweep"
 	fromForkRun source = "self_reported"
-)
-
-// The contexts of commit statuses. Only the first is fit to be a required check.
-const (
-	standardCheck = "benchbot"
-	manualCheck   = "benchbot/manual"
-	sweepCheck    = "benchbot/sweep"
 )
 
 // jobPlan is all that is decided before any of the subject's code runs. It passes between jobs as JSON.
@@ -44,16 +36,23 @@ type jobPlan struct {
 	Check   string    `json:"check"`
 	RunID   string    `json:"run_id"`
 	Started time.Time `json:"started"`
+	// Config is the config's path, unless that is the default one.
+	Config string `json:"config,omitempty"`
+	// Target is the branch that the pull request is to be merged into.
+	Target string `json:"target,omitempty"`
+	// Superseded is a run of a commit that may no longer be the pull request's head. It must cancel no other.
+	Superseded bool `json:"superseded,omitempty"`
 	// Unprivileged runs leave publishing to the workflow_run workflow.
 	Unprivileged bool `json:"unprivileged,omitempty"`
 
-	Base      string          `json:"base"`
-	Head      string          `json:"head"`
-	ConfigRev string          `json:"config_rev"`
-	Budget    *config.Budget  `json:"budget,omitempty"` // replaces the config's
-	Selection suite.Selection `json:"selection"`
-	Shards    int             `json:"shards"`
-	Flags     []result.Flag   `json:"flags,omitempty"`
+	Base       string          `json:"base"`
+	Head       string          `json:"head"`
+	ConfigRev  string          `json:"config_rev"`
+	ConfigHash string          `json:"config_hash,omitempty"` // as the results must have it
+	Budget     *config.Budget  `json:"budget,omitempty"`      // replaces the config's
+	Selection  suite.Selection `json:"selection"`
+	Shards     int             `json:"shards"`
+	Flags      []result.Flag   `json:"flags,omitempty"`
 
 	// With either of these there is nothing to measure, but something to publish.
 	Skipped bool     `json:"skipped,omitempty"`
@@ -82,16 +81,15 @@ func (i ignored) Error() string { return string(i) }
 // obtainPlan returns the plan job's plan, or else makes one. It returns nil when there is nothing to do.
 func (j *job) obtainPlan(ctx context.Context) *jobPlan {
 	p := &jobPlan{RunID: j.runner.RunID, Started: time.Now().UTC(), Shards: j.inputs.shards,
-		Selection: suite.Selection{Models: j.inputs.models}}
+		Config: configName(j.inputs.config), Selection: suite.Selection{Models: j.inputs.models}}
 	err := j.guarded(func() error {
 		if j.inputs.plan == "" {
 			return j.fillPlan(ctx, p)
 		}
 		p = new(jobPlan)
-		if json.Unmarshal([]byte(j.inputs.plan), p) != nil || p.Started.IsZero() {
-			return exit.Usagef("the input plan is not the plan job's output of that name")
-		}
-		return nil
+		err := readPlan(j.inputs.plan, p)
+		j.inputs.config = cmp.Or(p.Config, j.inputs.config)
+		return err
 	})
 	if reason, ok := errors.AsType[ignored](err); ok {
 		j.log.Printf("Nothing to do: %s.", reason)
@@ -106,7 +104,7 @@ func (j *job) obtainPlan(ctx context.Context) *jobPlan {
 		}
 		p.Skipped, p.Failure = false, &failure{j.secrets.Redact(err.Error()), exit.ForError(err)}
 	}
-	if j.inputs.mode == modeAll || p.Unprivileged {
+	if j.inputs.mode == modeAll {
 		p.Shards = 1
 	}
 	return p
@@ -118,12 +116,15 @@ func (j *job) fillPlan(ctx context.Context, p *jobPlan) error {
 		return j.planPush(ctx, p)
 	case "issue_comment":
 		return j.planCommand(ctx, p)
+	case "merge_group":
+		return j.planQueue(ctx, p)
 	case "workflow_dispatch":
 		return j.planSweep(ctx, p)
 	case "workflow_run":
 		return j.planForkRun(ctx, p)
 	}
-	return exit.Usagef("the event %s is not supported; the events are pull_request, issue_comment, workflow_dispatch and workflow_run", j.runner.EventName)
+	return exit.Usagef("the event %s is not supported; the events are "+
+		"pull_request, issue_comment, merge_group, workflow_dispatch and workflow_run", j.runner.EventName)
 }
 
 // fitShards checks the selection against the config, and leaves no shard without a cell.
@@ -133,13 +134,21 @@ func (p *jobPlan) fitShards(cfg *config.Config) error {
 		return err
 	}
 	p.Shards = max(1, min(p.Shards, len(planned.Run.Cells)))
+	p.ConfigHash = planned.Run.ConfigHash
 	return nil
+}
+
+func (p *jobPlan) fitOrSkip(cfg *config.Config, touched bool) error {
+	p.Skipped = !touched
+	if p.Skipped {
+		return nil
+	}
+	return p.fitShards(cfg)
 }
 
 // announce hands the plan to the later jobs and marks the commit as pending.
 func (j *job) announce(ctx context.Context, p *jobPlan) int {
-	// The runner prints a job's inputs, and a failure may quote the pull request.
-	j.output("plan", strings.ReplaceAll(encode(p), "#", `\u0023`))
+	j.handOver(p)
 	if !p.measures() {
 		if p.Failure == nil || j.inputs.mode != modePlan {
 			return 0
@@ -147,7 +156,6 @@ func (j *job) announce(ctx context.Context, p *jobPlan) int {
 		j.log.Error(p.Failure.Message)
 		return p.Failure.ExitCode
 	}
-	j.output("matrix", p.matrix())
 	j.log.Printf("%s: head %.12s against base %.12s, in %d job(s).", p.Title, p.Head, p.Base, p.Shards)
 	if !p.Unprivileged {
 		if err := j.setStatus(ctx, p, forge.Pending, "measuring"); err != nil {
@@ -155,27 +163,4 @@ func (j *job) announce(ctx context.Context, p *jobPlan) int {
 		}
 	}
 	return 0
-}
-
-// matrix lists the measuring jobs. A job cancels an earlier one of its group: the same check of the same pull request.
-func (p *jobPlan) matrix() string {
-	type entry struct {
-		Shard int    `json:"shard"`
-		Group string `json:"group"`
-	}
-	scope := "run-" + cmp.Or(p.RunID, "0")
-	if p.PR != 0 {
-		scope = fmt.Sprint("pr-", p.PR)
-	}
-	var entries []entry
-	for shard := 1; shard <= p.Shards; shard++ {
-		entries = append(entries, entry{shard, fmt.Sprintf("%s-%s-%d", p.Check, scope, shard)})
-	}
-	return encode(map[string]any{"include": entries})
-}
-
-// encode is for values that JSON can always hold.
-func encode(value any) string {
-	data, _ := json.Marshal(value)
-	return string(data)
 }

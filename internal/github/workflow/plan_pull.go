@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
@@ -24,6 +26,7 @@ func (j *job) isFork(repo forge.Repository) bool {
 
 func (p *jobPlan) aimAt(pr *forge.PullRequest, from source) {
 	p.Source, p.PR, p.Title, p.Head, p.Check = from, pr.Number, fmt.Sprint("PR ", pr.Number), pr.Head.SHA, standardCheck
+	p.Target = pr.Base.Ref
 }
 
 func (j *job) planPush(ctx context.Context, p *jobPlan) error {
@@ -31,9 +34,26 @@ func (j *job) planPush(ctx context.Context, p *jobPlan) error {
 	if pr == nil {
 		return exit.Usagef("the pull_request event holds no pull request")
 	}
+	p.Unprivileged = j.isFork(pr.Head.Repo)
+	if p.Unprivileged {
+		p.Superseded = j.runner.IsRerun
+	} else if now, err := j.github.PullRequest(ctx, pr.Number); err == nil {
+		// A re-run gets its first attempt's event, whose head and target may be long gone.
+		p.Superseded = now.Head.SHA != pr.Head.SHA
+		if now.Base.Ref != pr.Base.Ref && now.Base.Ref != "" {
+			pr.Base = now.Base
+		}
+	} else {
+		p.Superseded = j.runner.IsRerun
+		j.log.Printf("Going by the event alone: %v", err)
+	}
 	p.aimAt(pr, fromPush)
-	p.Unprivileged = j.isFork(pr.Head.Repo) || slices.Contains([]string{j.runner.Actor, j.event.Sender.Login}, dependabot)
-	p.Selection.SkipModels = p.Unprivileged || pr.Author.Login == dependabot
+	// Dependabot's runs get no secrets, but their token has the permissions that the workflow asks for.
+	byDependabot := slices.Contains([]string{j.runner.Actor, j.event.Sender.Login, pr.Author.Login}, dependabot)
+	if p.Unprivileged || byDependabot {
+		p.Selection.SkipModels = true
+		p.Shards = 1 // the workflow_run workflow downloads one artifact
+	}
 	return j.planUnlessUntouched(ctx, p, pr)
 }
 
@@ -68,11 +88,7 @@ func (j *job) planUnlessUntouched(ctx context.Context, p *jobPlan, pr *forge.Pul
 	if err != nil {
 		return err
 	}
-	p.Skipped = !touched
-	if p.Skipped {
-		return nil
-	}
-	return p.fitShards(cfg)
+	return p.fitOrSkip(cfg, touched)
 }
 
 // planPull finds the merge base and the config that judges a pull request, and whether it touches the config's paths.
@@ -87,18 +103,27 @@ func (j *job) planPull(ctx context.Context, p *jobPlan, pr *forge.PullRequest) (
 	if p.Base, err = j.origin.MergeBase(ctx, target, p.Head); err != nil {
 		return nil, false, err
 	}
+	if j.isFork(pr.Head.Repo) {
+		return j.chooseConfig(ctx, p, target)
+	}
+	return j.chooseConfig(ctx, p, p.Head, target) // a branch may be older than the config
+}
+
+// chooseConfig takes the config of the first commit that has one, and says whether the change touches its paths.
+func (j *job) chooseConfig(ctx context.Context, p *jobPlan, commits ...string) (cfg *config.Config, touched bool, err error) {
 	changed, err := j.repo.ChangedFiles(ctx, p.Base, p.Head)
 	if err != nil {
 		return nil, false, err
 	}
-	candidates := []string{p.Head, target} // a branch may be older than the config
-	if j.isFork(pr.Head.Repo) {
-		candidates = []string{target}
-	}
-	if cfg, p.ConfigRev, err = j.firstConfig(ctx, candidates...); err != nil {
+	submodules, err := j.changedSubmodules(ctx, p, changed)
+	if err != nil {
 		return nil, false, err
 	}
-	touched = cfg.Touches(changed)
+	touches := func(cfg *config.Config) bool { return cfg.Touches(changed) || reachesInto(cfg.Paths, submodules) }
+	if cfg, p.ConfigRev, err = j.firstConfig(ctx, commits...); err != nil {
+		return nil, false, err
+	}
+	touched = touches(cfg)
 	isConfig := func(file string) bool { return slices.Contains(config.Spellings(j.inputs.config), file) }
 	if !slices.ContainsFunc(changed, isConfig) {
 		return cfg, touched, nil
@@ -110,11 +135,42 @@ func (j *job) planPull(ctx context.Context, p *jobPlan, pr *forge.PullRequest) (
 			return cfg, touched, nil
 		}
 		// Narrowing paths must not let a change skip itself.
-		touched = touched || (err == nil && before.Touches(changed))
+		touched = touched || (err == nil && touches(before))
 		message = "the pull request changes the config, and its own version judged both sides"
 	}
 	p.Flags = append(p.Flags, result.Flag{Code: result.ConfigChanged, Message: message})
 	return cfg, touched, nil
+}
+
+func (j *job) changedSubmodules(ctx context.Context, p *jobPlan, changed []string) ([]string, error) {
+	before, beforeErr := j.repo.Submodules(ctx, p.Base)
+	after, afterErr := j.repo.Submodules(ctx, p.Head)
+	var paths []string
+	for _, submodule := range append(before, after...) {
+		if slices.Contains(changed, submodule.Path) {
+			paths = append(paths, submodule.Path)
+		}
+	}
+	return paths, errors.Join(beforeErr, afterErr)
+}
+
+// reachesInto reports whether a glob could match a file in one of the submodules.
+// Git names only the submodule when its commit changes, not the files.
+func reachesInto(globs, submodules []string) bool {
+	for _, glob := range globs {
+		if strings.HasPrefix(glob, "!") {
+			continue
+		}
+		// Each leading part of the glob is tried as the submodule's own path.
+		parts := strings.Split(strings.Trim(strings.TrimPrefix(glob, "./"), "/"), "/")
+		for end := 1; end <= len(parts); end++ {
+			start := strings.Join(parts[:end], "/")
+			if slices.ContainsFunc(submodules, func(path string) bool { return doublestar.MatchUnvalidated(start, path) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // targetOf prefers the live branch to the event's id for it, which may lag. A re-run may find the branch deleted.

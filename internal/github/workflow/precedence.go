@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/internal/github/forge"
+	"github.com/benchbot/benchbot/summary"
 )
 
 const stampStart, stampEnd = "<!-- benchbot-state ", " -->"
@@ -19,9 +21,17 @@ type stamp struct {
 	Check   string    `json:"check"`
 	Started time.Time `json:"started"`
 	Skipped bool      `json:"skipped,omitempty"`
+	// Config is nil in the comments of earlier releases, which kept one for all configs.
+	Config *string `json:"config"`
+	Target string  `json:"target,omitempty"`
 }
 
-func stampOf(p *jobPlan) stamp { return stamp{p.Head, p.Source, p.Check, p.Started, p.Skipped} }
+func stampOf(p *jobPlan) stamp {
+	return stamp{
+		Head: p.Head, Source: p.Source, Check: p.statusName(), Started: p.Started, Skipped: p.Skipped,
+		Config: &p.Config, Target: p.Target,
+	}
+}
 
 func (s stamp) line() string { return stampStart + encode(s) + stampEnd }
 
@@ -34,15 +44,37 @@ func stampIn(comment string) (s stamp) {
 	return s
 }
 
+// resultComment returns our comment for the plan's config, or the zero Comment.
+func (j *job) resultComment(ctx context.Context, p *jobPlan) (forge.Comment, error) {
+	comments, err := j.github.OwnComments(ctx, p.PR, summary.Marker)
+	var unclaimed forge.Comment
+	for _, comment := range comments {
+		config := stampIn(comment.Body).Config
+		if config == nil {
+			unclaimed = cmp.Or(unclaimed, comment)
+		} else if *config == p.Config {
+			return comment, nil
+		}
+	}
+	return unclaimed, err
+}
+
+// retargets reports whether the pull request got another target branch after the other run. That run's verdict is then void.
+func (s stamp) retargets(other stamp) bool {
+	return other.Target != "" && s.Target != other.Target && s.Started.After(other.Started)
+}
+
 // weak results say less of a commit than a maintainer's /bench does.
 func (s stamp) weak() bool { return s.Source == fromForkRun || s.Skipped }
 
 // yieldsTo reports whether other is the better result for the same commit.
 func (s stamp) yieldsTo(other stamp) bool {
 	switch {
-	case s.Head != other.Head:
+	case s.Head != other.Head || s.retargets(other):
 		return false
-	case s.weak() && other.Source == fromCommand:
+	case other.retargets(s):
+		return other.Check == s.Check
+	case s.weak() && other.Source == fromCommand, s.Source == fromForkRun && other.Source == fromPush:
 		return true
 	case other.weak() && s.Source == fromCommand:
 		return false
@@ -51,12 +83,15 @@ func (s stamp) yieldsTo(other stamp) bool {
 }
 
 // yieldsToStatus is for weak results. A fork can also propose a commit that one of our branches has, and had measured.
-func (s stamp) yieldsToStatus(status forge.Status) bool {
-	if status.Context != s.Check || status.Description == skipReason ||
+func (s stamp) yieldsToStatus(status forge.Status, shown stamp) bool {
+	if status.Context != s.Check || isCopy(status) || status.Description == skipReason ||
 		strings.HasPrefix(status.Description, statusPrefix[fromForkRun]) {
 		return false
 	}
-	return s.Source == fromForkRun || strings.HasPrefix(status.Description, statusPrefix[fromCommand])
+	if strings.HasPrefix(status.Description, statusPrefix[fromCommand]) {
+		return !s.retargets(shown)
+	}
+	return s.Source == fromForkRun
 }
 
 func (j *job) ownsStatus(ctx context.Context, p *jobPlan, shown stamp) bool {
@@ -68,7 +103,7 @@ func (j *job) ownsStatus(ctx context.Context, p *jobPlan, shown stamp) bool {
 		if err != nil {
 			j.log.Printf("Going by the comment alone: %v", err)
 		}
-		yields = slices.ContainsFunc(statuses, ours.yieldsToStatus)
+		yields = slices.ContainsFunc(statuses, func(status forge.Status) bool { return ours.yieldsToStatus(status, shown) })
 	}
 	if yields {
 		j.log.Printf("The status stays as it is: a later or more trusted run set it.")

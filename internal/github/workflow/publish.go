@@ -18,9 +18,6 @@ import (
 
 const skipReason = "skipped: no file under the config's paths changed"
 
-// statusPrefix says in a status who measured. It is also how a later run knows a maintainer's result.
-var statusPrefix = map[source]string{fromCommand: "/bench: ", fromForkRun: "self-reported: "}
-
 // publish tells of a run in every place that it belongs, and only then gives the exit code.
 func (j *job) publish(ctx context.Context, p *jobPlan, end ending) int {
 	// The job's own outputs need no permission, so they come first.
@@ -30,7 +27,7 @@ func (j *job) publish(ctx context.Context, p *jobPlan, end ending) int {
 		return end.exitCode
 	}
 	problems := j.reportToCommit(ctx, p, end, wording)
-	if end.judged && p.Source != fromForkRun {
+	if end.judged && p.Source != fromForkRun && j.inputs.summaryBranch != noBranch {
 		problems = append(problems, j.reportToLog(ctx, p, end, wording))
 	}
 	exitCode := end.exitCode
@@ -39,7 +36,7 @@ func (j *job) publish(ctx context.Context, p *jobPlan, end ending) int {
 			continue
 		}
 		message := j.secrets.Redact(problem.Error())
-		if _, refused := errors.AsType[*forge.PermissionError](problem); refused || errors.Is(problem, resultlog.ErrForbidden) {
+		if isRefusal(problem) {
 			j.log.Warning(message)
 		} else {
 			// A red job prompts the re-run that mends it.
@@ -51,8 +48,17 @@ func (j *job) publish(ctx context.Context, p *jobPlan, end ending) int {
 	return exitCode
 }
 
+// isRefusal reports whether the repository's own settings are in the way, so that a re-run would not help.
+func isRefusal(err error) bool {
+	_, lacksPermission := errors.AsType[*forge.PermissionError](err)
+	return lacksPermission || errors.Is(err, resultlog.ErrForbidden) || errors.Is(err, resultlog.ErrProtected)
+}
+
 func (j *job) reportToJob(p *jobPlan, end ending) summary.Context {
 	wording := summary.Context{RunID: p.RunID, Title: p.Title, RunURL: j.runner.RunURL(p.RunID)}
+	if p.Config != "" {
+		wording.Title += " · " + p.Config
+	}
 	if p.Skipped {
 		j.output("verdict", "skipped")
 		j.log.Printf("%s.", skipReason)
@@ -95,33 +101,31 @@ func (j *job) reportToCommit(ctx context.Context, p *jobPlan, end ending, wordin
 	if !p.Skipped {
 		headline, body = summary.Headline(end.Report), summary.Comment(end.Report, wording)
 	}
+	if p.Config != "" {
+		body += "\n\nConfig: " + summary.Escape(p.Config)
+	}
 	var old forge.Comment
 	var statusErr, commentErr error
-	if p.PR != 0 {
-		old, commentErr = j.github.OwnComment(ctx, p.PR, summary.Marker)
+	// The comment is about the pull request's own head, which a merge queue's commit is not.
+	comments := p.PR != 0 && p.Source != fromQueue
+	if comments {
+		old, commentErr = j.resultComment(ctx, p)
 	}
 	shown := stampIn(old.Body)
 	if j.ownsStatus(ctx, p, shown) {
 		statusErr = j.setStatus(ctx, p, end.state(), headline)
 	}
 	// A skip is not worth a comment, but must not leave an older commit's verdict standing.
-	if p.PR != 0 && commentErr == nil && (!p.Skipped || old.ID != 0) && j.ownsComment(ctx, p, shown) {
+	if comments && commentErr == nil && (!p.Skipped || old.ID != 0) && j.ownsComment(ctx, p, shown) {
 		commentErr = j.github.ReplaceComment(ctx, p.PR, old, body+"\n\n"+stampOf(p).line())
 	}
 	return []error{statusErr, commentErr}
 }
 
-func (j *job) setStatus(ctx context.Context, p *jobPlan, state, description string) error {
-	prefix := statusPrefix[p.Source]
-	if p.Skipped {
-		prefix = ""
-	}
-	return j.github.SetStatus(ctx, p.Head, forge.Status{
-		Context: p.Check, State: state, Description: prefix + description, URL: j.runner.RunURL(p.RunID),
-	})
-}
-
 func (j *job) reportToLog(ctx context.Context, p *jobPlan, end ending, wording summary.Context) error {
+	if wording.RunID != "" && p.Config != "" {
+		wording.RunID += "-" + p.Config // one workflow run may have a job for each config
+	}
 	// A re-run keeps its id, and the entry of an attempt that broke off must not shut out the one that finishes.
 	if wording.RunID != "" && !end.complete() {
 		wording.RunID += "-incomplete"
@@ -195,12 +199,12 @@ func (e ending) complete() bool {
 	return e.Report.Verdict != result.Error && !result.IsPartial(e.Report.Flags)
 }
 
-// state is the commit status. What an unfinished run did not measure may be the regression, so it is never green.
+// state is the commit status. What a run did not see may be the regression, so doubt is never green.
 func (e ending) state() string {
 	switch {
 	case e.Report == nil:
 		return forge.Success
-	case !e.complete():
+	case !e.complete() || e.Report.Verdict == result.Inconclusive:
 		return forge.Error
 	case e.exitCode != 0:
 		return forge.Failure

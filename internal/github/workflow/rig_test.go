@@ -2,8 +2,11 @@ package workflow
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -91,7 +94,30 @@ func (w *rig) run(event fakegithub.Event, env ...string) step {
 	return w.prepare(event, env...)(w.t.Context())
 }
 
+// runBinary is run in a process of its own, for variables that git must see too. It does not narrow the run.
+func (w *rig) runBinary(event fakegithub.Event, env ...string) step {
+	w.t.Helper()
+	host := w.newRunner(event, env...)
+	cmd := exec.Command(host.Bot, "action")
+	cmd.Env = host.Environ
+	log, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil {
+		w.t.Fatal(err)
+	}
+	return finishedStep(host, cmd.ProcessState.ExitCode(), string(log))
+}
+
 func (w *rig) prepare(event fakegithub.Event, env ...string) func(context.Context) step {
+	w.t.Helper()
+	host := w.newRunner(event, env...)
+	return func(ctx context.Context) step {
+		var log strings.Builder
+		code := Run(ctx, app.Console{Stdout: &log, Host: host})
+		return finishedStep(host, code, log.String())
+	}
+}
+
+func (w *rig) newRunner(event fakegithub.Event, env ...string) subject.Host {
 	w.t.Helper()
 	w.runs++
 	files := w.t.TempDir()
@@ -101,17 +127,16 @@ func (w *rig) prepare(event fakegithub.Event, env ...string) func(context.Contex
 		"GITHUB_REPOSITORY=" + fakegithub.Repository, "GITHUB_SERVER_URL=" + w.URL, "GITHUB_API_URL=" + w.URL + fakegithub.APIPrefix,
 		"GITHUB_WORKSPACE=" + w.Checkout().Dir, "RUNNER_TEMP=" + files, "GITHUB_OUTPUT=" + files + "/output", "GITHUB_STEP_SUMMARY=" + files + "/summary",
 	}, env...)
-	host := subject.Host{Bot: testbot.Binary(w.t), Environ: environ}
-	return func(ctx context.Context) step {
-		var log strings.Builder
-		s := step{code: Run(ctx, app.Console{Stdout: &log, Host: host}), outputs: map[string]string{}}
-		s.log, s.summary = log.String(), contents(files+"/summary")
-		for line := range strings.Lines(contents(files + "/output")) {
-			name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
-			s.outputs[name] = value
-		}
-		return s
+	return subject.Host{Bot: testbot.Binary(w.t), Environ: environ}
+}
+
+func finishedStep(host subject.Host, code int, log string) step {
+	s := step{code: code, log: log, summary: contents(host.Getenv("GITHUB_STEP_SUMMARY")), outputs: map[string]string{}}
+	for line := range strings.Lines(contents(host.Getenv("GITHUB_OUTPUT"))) {
+		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+		s.outputs[name] = value
 	}
+	return s
 }
 
 func contents(path string) string {
@@ -138,11 +163,26 @@ func (w *rig) measure(event fakegithub.Event, plan string, shards ...int) string
 		if s.code != 0 {
 			w.t.Fatalf("measuring exited %d:\n%s", s.code, s.log)
 		}
-		if err := os.CopyFS(filepath.Join(temp, shardsFolder, fmt.Sprint("benchbot-shard-", shard)), os.DirFS(s.outputs["trials"])); err != nil {
-			w.t.Fatal(err)
-		}
+		w.upload(s.outputs["trials"], filepath.Join(temp, shardsFolder, fmt.Sprint("benchbot-shard-", shard)))
 	}
 	return "RUNNER_TEMP=" + temp
+}
+
+// upload copies a folder as actions/upload-artifact would: it refuses some characters, and skips hidden files.
+func (w *rig) upload(from, to string) {
+	w.t.Helper()
+	err := errors.Join(os.CopyFS(to, os.DirFS(from)), fs.WalkDir(os.DirFS(from), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case strings.ContainsAny(path, "\":<>|*?\r\n"):
+			return fmt.Errorf("an artifact cannot hold the path %q", path)
+		case err == nil && path != "." && strings.HasPrefix(entry.Name(), "."):
+			return os.RemoveAll(filepath.Join(to, path))
+		}
+		return err
+	}))
+	if err != nil {
+		w.t.Fatal(err)
+	}
 }
 
 const publishing = "INPUT_MODE=publish"

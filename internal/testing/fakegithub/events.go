@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -24,6 +25,26 @@ func Pushed(pull *Pull) Event {
 	return newEvent("pull_request", pull.Author, Object{
 		"action": "synchronize", "number": pull.Number, "pull_request": pullObject(pull),
 	})
+}
+
+// Retargeted is the event of a change of the pull request's target branch.
+func Retargeted(pull *Pull, from string) Event {
+	return Edited(pull, Object{"base": Object{"ref": Object{"from": from}}})
+}
+
+// Edited is the event of a change to the pull request's title, text or target.
+func Edited(pull *Pull, changes Object) Event {
+	event := Pushed(pull)
+	event.Payload["action"], event.Payload["changes"] = "edited", changes
+	return event
+}
+
+// Queued is the event of a merge queue's commit for the pull request. It names the pull request only in its branch.
+func Queued(pull *Pull, base, head string) Event {
+	return newEvent("merge_group", Maintainer, Object{"action": "checks_requested", "merge_group": Object{
+		"base_sha": base, "base_ref": "refs/heads/" + pull.BaseRef,
+		"head_sha": head, "head_ref": fmt.Sprintf("refs/heads/gh-readonly-queue/%s/pr-%d-%s", pull.BaseRef, pull.Number, base),
+	}})
 }
 
 // Commented is the event of a new comment on a pull request.

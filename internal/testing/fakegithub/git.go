@@ -13,9 +13,10 @@ import (
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
-// serveGit serves the repository as a private one.
+// serveGit serves the repositories as private ones.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
-	if !strings.HasPrefix(r.URL.Path, "/"+Repository+"/") {
+	name, repo := s.repositoryAt(r.URL.Path)
+	if repo == nil {
 		s.unexpected(w, r)
 		return
 	}
@@ -33,11 +34,41 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 		git, _ := exec.LookPath("git")
 		backend := cgi.Handler{
-			Path: git, Args: []string{"http-backend"}, Root: "/" + Repository, Stderr: io.Discard,
-			Env: []string{"GIT_PROJECT_ROOT=" + s.gitDir(), "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=token"},
+			Path: git, Args: []string{"http-backend"}, Root: "/" + name, Stderr: io.Discard,
+			Env: []string{"GIT_PROJECT_ROOT=" + filepath.Join(repo.Dir, ".git"), "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=token"},
 		}
 		backend.ServeHTTP(w, r)
 	}
+}
+
+func (s *Server) repositoryAt(path string) (string, *testbot.Repo) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, repo := range s.others {
+		if strings.HasPrefix(path, "/"+name+"/") {
+			return name, repo
+		}
+	}
+	if strings.HasPrefix(path, "/"+Repository+"/") {
+		return Repository, s.Bare
+	}
+	return "", nil
+}
+
+// AddRepository serves another repository, such as a submodule's, as "owner/name".
+func (s *Server) AddRepository(name string) *testbot.Repo {
+	s.t.Helper()
+	repo := testbot.NewRepo(s.t)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.others[name] = repo
+	return repo
+}
+
+// RefusePushes declines every push with that message, as a ruleset does.
+func (s *Server) RefusePushes(message string) {
+	s.t.Helper()
+	s.Bare.Write(".git/hooks/pre-receive", "#!/bin/sh\necho '"+message+"' >&2\nexit 1\n")
 }
 
 func (s *Server) gitDir() string { return filepath.Join(s.Bare.Dir, ".git") }
@@ -78,6 +109,19 @@ func (s *Server) Checkout() *testbot.Repo {
 	clone := testbot.NewRepo(s.t)
 	clone.Git("pull", "--quiet", "--depth=1", "file://"+s.gitDir(), "main")
 	clone.Git("remote", "add", "origin", s.URL+"/"+Repository)
+	return clone
+}
+
+// SparseCheckout returns a clone of main with only those folders, and with no other file's content.
+// That is what actions/checkout leaves when it is given sparse-checkout.
+func (s *Server) SparseCheckout(folders ...string) *testbot.Repo {
+	s.t.Helper()
+	clone := testbot.NewRepo(s.t)
+	clone.Git("remote", "add", "origin", "file://"+s.gitDir())
+	clone.Git("fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", "main")
+	clone.Git(append([]string{"sparse-checkout", "set"}, folders...)...)
+	clone.Git("checkout", "--quiet", "--detach", "origin/main")
+	clone.Git("remote", "set-url", "origin", s.URL+"/"+Repository)
 	return clone
 }
 

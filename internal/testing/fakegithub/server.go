@@ -50,6 +50,8 @@ type Server struct {
 	statuses []Status
 	requests []string
 	faults   []*Fault
+	lfs      map[string]string
+	others   map[string]*testbot.Repo
 }
 
 // Fault makes the next Times requests of that method and path fail.
@@ -64,10 +66,12 @@ type Fault struct {
 // New starts a server with an empty repository.
 func New(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{t: t, Work: testbot.NewRepo(t), Bare: testbot.NewRepo(t), pulls: map[int]*Pull{}}
+	s := &Server{t: t, Work: testbot.NewRepo(t), Bare: testbot.NewRepo(t), pulls: map[int]*Pull{}, others: map[string]*testbot.Repo{}}
+	s.lfs = map[string]string{}
 	s.Bare.Git("config", "core.bare", "true")
 	s.Bare.Git("config", "receive.denyNonFastForwards", "true")
 	s.Bare.Git("config", "receive.autogc", "false")
+	s.Bare.Git("config", "uploadpack.allowFilter", "true")
 	s.api = s.routes()
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(server.Close)
@@ -93,6 +97,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	handler := s.serveGit
 	if strings.HasPrefix(r.URL.Path, APIPrefix+"/") {
 		handler = s.serveAPI
+	} else if strings.HasPrefix(r.URL.Path, lfsPrefix) {
+		handler = s.serveLFS
 	} else if s.Action != nil && strings.HasPrefix(r.URL.Path, "/"+ActionRepository+"/") {
 		handler = http.StripPrefix("/"+ActionRepository, s.Action).ServeHTTP
 	}

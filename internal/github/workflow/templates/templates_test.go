@@ -109,7 +109,7 @@ func TestStepsArePinnedAndRunNoScript(t *testing.T) {
 
 func TestALocalActionComesFromTheBase(t *testing.T) {
 	for name, j := range parsed(t, templates.Local)["benchbot.yml"].Jobs {
-		if ref := j.Steps[0].With["ref"]; ref != "${{ github.event.pull_request.base.sha }}" {
+		if ref := j.Steps[0].With["ref"]; ref != "${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}" {
 			t.Errorf("job %s checks out %v", name, ref)
 		}
 	}
@@ -125,11 +125,31 @@ func TestOnlyAPlannedMeasurementJoinsAConcurrencyGroup(t *testing.T) {
 	for name, j := range w.Jobs {
 		groups[name] = j.Concurrency.Group
 	}
-	if diff := cmp.Diff(map[string]string{"plan": "", "measure": "${{ matrix.group }}", "publish": ""}, groups); diff != "" {
+	// "Re-run failed jobs" keeps the plan of the first attempt, whose commit may no longer be the head.
+	measuring := "${{ needs.plan.outputs.group }}-${{ matrix.shard }}-${{ github.run_attempt != '1' && github.run_id }}"
+	if diff := cmp.Diff(map[string]string{"plan": "", "measure": measuring, "publish": ""}, groups); diff != "" {
 		t.Error(diff)
 	}
-	if condition := w.Jobs["measure"].If; condition != "needs.plan.outputs.matrix" {
+	if condition := w.Jobs["measure"].If; condition != "needs.plan.outputs.shards" {
 		t.Errorf("measure runs if %q", condition)
+	}
+}
+
+func TestAFurtherConfigGetsWorkflowsOfItsOwn(t *testing.T) {
+	files := templates.ForConfig(published, "shop", ".github/benchbot-shop.yml")
+	for path, text := range files {
+		var w workflow
+		if err := yaml.Unmarshal([]byte(text), &w); err != nil || templates.Files(published)[path] != "" {
+			t.Fatalf("%s is no new workflow: %v", path, err)
+		}
+		for name, j := range w.Jobs {
+			if with := j.Steps[len(j.Steps)-1].With; with["config"] != ".github/benchbot-shop.yml" {
+				t.Errorf("%s: job %s has the inputs %v", path, name, with)
+			}
+		}
+	}
+	if fork := files[".github/workflows/benchbot-shop-fork.yml"]; !strings.Contains(fork, "workflows: [benchbot-shop]") {
+		t.Errorf("the fork's publisher follows another workflow:\n%s", fork)
 	}
 }
 
