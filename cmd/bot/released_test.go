@@ -101,7 +101,7 @@ func actionLines(t *testing.T) (lines []string) {
 func exportedLines(t *testing.T) (lines []string) {
 	root := os.DirFS(moduleRoot)
 	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && slices.Contains([]string{"internal", "testdata", "node_modules", "results", ".git"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains([]string{"internal", "testdata", "node_modules", "results", ".git"}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
