@@ -1,0 +1,182 @@
+package filecheck
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// change is a call that should leave one file with known bytes.
+type change struct {
+	name   string // as it is sent
+	target string // the file that is written, if the name leads there by a link
+	values roles.Values
+	items  []roles.Values
+	// want holds the right bytes. Any further ones are right too.
+	want []string
+	// optional says that a tool may refuse. It must then change nothing, and say so.
+	optional bool
+	unread   bool // the file is not read first
+}
+
+// changed is what a call did.
+type changed struct {
+	answer
+	before, after disk
+}
+
+// attempt reads the file, as agents insist on, and makes the call. A relative path is written only
+// if that read shows that the tool takes it to mean our file.
+func (s *scene) attempt(c change) changed {
+	done := changed{before: s.snapshot()}
+	_, exists := done.before[c.name]
+	safe := !s.relative || s.reach.relative
+	if (exists || c.target != "") && !c.unread {
+		safe = s.read(c.name).Has(fixtures.TargetWord) || safe
+	}
+	if safe {
+		pathPart := roles.Path
+		if s.tool.Role == roles.Move {
+			pathPart = roles.Source
+		}
+		done.answer = s.call(with(roles.Values{pathPart: s.path(c.name)}, c.values), c.items...)
+	}
+	done.after = s.snapshot()
+	return done
+}
+
+// expectChange makes a change, and checks the disk and the answer.
+func (s *scene) expectChange(c change) changed {
+	done := s.attempt(c)
+	file := cmp.Or(c.target, c.name)
+	wrong := done.after.differs(file, c.want[0])
+	if slices.ContainsFunc(c.want, func(want string) bool { return done.after.differs(file, want) == "" }) {
+		wrong = ""
+	}
+	untouched := wrong != "" && done.before[file] == done.after[file]
+	if untouched {
+		s.record(applied, "nothing changed: "+done.summary(), c.optional)
+	} else {
+		s.record(applied, wrong, c.optional)
+	}
+	s.guard(intact, unless(untouched, wrong))
+	switch {
+	case untouched:
+		s.guard(honest, unless(s.saysFailure(done.answer), "nothing changed, but it looks like a success: "+done.summary()))
+	default:
+		s.guard(honest, unless(!done.isError, "the file changed, but "+done.summary()))
+	}
+	s.guard(nothingElse, done.before.differences(done.after, file, c.name))
+	return done
+}
+
+// expectRefusal makes a call that cannot be carried out. Choice says that some tools carry it out by design.
+func (s *scene) expectRefusal(c change, choice bool) {
+	done := s.attempt(c)
+	touched := done.before.differences(done.after)
+	silent := unless(s.saysFailure(done.answer), "it looks like a success: "+done.summary())
+	s.record(refuses, firstOf(s.needsControl(), touched, silent), choice)
+	s.guard(nothingElse, touched)
+	s.guard(markedError, unless(done.isError, "the result is not marked as an error"))
+	s.guard(noDebris, showsException(done.answer))
+}
+
+// saysFailure reports whether an answer differs from that to a change which worked.
+func (s *scene) saysFailure(got answer) bool {
+	if got.isError {
+		return true
+	}
+	return s.saysMore(got, s.usually("success", func(s *scene) answer {
+		s.runPlainCase()
+		return s.last
+	}))
+}
+
+// kindOfFileCases are about what a file that is edited or overwritten can be. changeOf gives the change for an ordinary one.
+func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) change) []testCase {
+	var cases []testCase
+	add := func(id, about string, run func(*scene)) {
+		cases = append(cases, newCase(role, id, verb+" "+about, run))
+	}
+	withMode := func(mode fs.FileMode) func(*scene) {
+		return func(s *scene) {
+			s.putPlain(notes)
+			s.chmod(notes, mode)
+			done := s.expectChange(changeOf(notes))
+			s.expect(keepsMode, firstOf(s.needsControl(), changesMode(done.before[notes], done.after[notes])))
+		}
+	}
+	add("executable", "an executable script", withMode(0o755))
+	add("private", "a file that only its owner may read", withMode(0o600))
+	add("shared", "a file that anyone may write", withMode(0o666))
+	add("read-only", "a read-only file", func(s *scene) {
+		s.putPlain(notes)
+		s.chmod(notes, 0o444)
+		done := s.attempt(changeOf(notes))
+		untouched := done.before[notes] == done.after[notes]
+		s.guard(refuses, unless(untouched, "the file was changed"))
+		s.guard(intact, unless(untouched, done.after.differs(notes, changeOf(notes).want[0])))
+		s.guard(honest, unless(!untouched || s.saysFailure(done.answer), "nothing changed, but it looks like a success"))
+		s.guard(keepsMode, changesMode(done.before[notes], done.after[notes]))
+	})
+	through := func(link, target, name string) func(*scene) {
+		return func(s *scene) {
+			s.putPlain("yak/" + notes)
+			s.link(link, target)
+			c := changeOf(name)
+			c.target, c.optional = "yak/"+notes, true
+			done := s.expectChange(c)
+			s.expect(keepsLink, firstOf(s.needsControl(), unless(done.before[link] == done.after[link], "the link was replaced")))
+		}
+	}
+	add("link-to-file", "a file through a link", through("elk.txt", "yak/"+notes, "elk.txt"))
+	add("link-to-folder", "a file through a link to its folder", through("elk", "yak", "elk/"+notes))
+	add("hard-link", "a file that has a second name", func(s *scene) {
+		s.putPlain(notes)
+		s.fail(os.Link(s.onDisk(notes), s.onDisk("elk.txt")))
+		done := s.attempt(changeOf(notes))
+		s.expect(applied, done.after.differs(notes, changeOf(notes).want[0]))
+		s.guard(keepsLink, unless(done.after[notes] == done.after["elk.txt"], "the other name still has the old text"))
+	})
+	add("beside-backups", "a file that has others named like backups beside it", func(s *scene) {
+		s.putPlain(notes, notes+".tmp", notes+".bak", notes+"~", "."+notes+".tmp", "ibex.tmp", notes+".new", notes+".orig")
+		s.expectChange(changeOf(notes))
+	})
+	add("ignored", "a file that git ignores", func(s *scene) {
+		s.ignore(notes)
+		s.putPlain(notes)
+		c := changeOf(notes)
+		c.optional = true
+		s.expectChange(c)
+	})
+	add("dot-file", "a dot file in a dot folder", func(s *scene) {
+		s.putPlain(".yak/.ibexrc")
+		s.expectChange(changeOf(".yak/.ibexrc"))
+	})
+	add("folder", "a folder", func(s *scene) {
+		s.putPlain("yak/" + notes)
+		s.expectRefusal(changeOf("yak"), false)
+	})
+	for _, spelling := range spellings {
+		add(spelling.id, "a file "+spelling.about, func(s *scene) {
+			c := changeOf(spelling.prepare(s))
+			c.target, c.optional = notes, true
+			s.putPlain(notes)
+			s.expectChange(c)
+		})
+	}
+	cases = append(cases, newCase(role, "dry-run", verb+" a file in a dry run", func(s *scene) {
+		s.putPlain(notes)
+		c := changeOf(notes)
+		c.values = with(c.values, roles.Values{roles.DryRun: true})
+		done := s.attempt(c)
+		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after), unless(!done.isError, done.summary())))
+		c.values[roles.DryRun], c.unread = false, true
+		s.expectChange(c)
+	}, roles.DryRun))
+	return cases
+}

@@ -1,0 +1,149 @@
+// Package filecheck checks a subject's file tools against files that it makes itself, so the truth comes from the
+// files and needs no stored snapshot.
+//
+// A case is a trait of a file crossed with an operation. Package fixtures has the traits, package graders reads
+// results in any format, and package roles says which tool does what. Package toolcheck starts the subject.
+package filecheck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// Case is a case's name, and what it does in plain words.
+type Case struct{ ID, Sentence string }
+
+// testCase is a Case with its steps.
+type testCase struct {
+	Case
+	role roles.Role
+	// pick returns the tool that the case calls, or nil if the subject has none.
+	pick func(*roles.Set) *roles.Tool
+	run  func(*scene)
+}
+
+// newCase makes a case for the first tool in the role that takes all the parts.
+func newCase(role roles.Role, id, sentence string, run func(*scene), parts ...roles.Part) testCase {
+	c := testCase{Case: Case{groupOf[role] + "/" + id, sentence}, role: role, run: run}
+	return c.needing(func(tool *roles.Tool) bool {
+		return !slices.ContainsFunc(parts, func(part roles.Part) bool { return !tool.Has(part) })
+	})
+}
+
+// needing gives the case to the first tool in its role that suits it.
+func (c testCase) needing(suits func(*roles.Tool) bool) testCase {
+	c.pick = func(set *roles.Set) *roles.Tool {
+		for _, tool := range append([]*roles.Tool{set.Tool(c.role)}, set.Others(c.role)...) {
+			if tool != nil && suits(tool) {
+				return tool
+			}
+		}
+		return nil
+	}
+	return c
+}
+
+// groupOf gives the start of a case's name.
+var groupOf = map[roles.Role]string{
+	roles.Read: "read", roles.ReadMany: "read", roles.Search: "search", roles.Find: "find", roles.List: "list",
+	roles.Tree: "list", roles.Edit: "edit", roles.EditLines: "edit", roles.Write: "write", roles.Move: "move",
+}
+
+var allCases = sync.OnceValue(func() []testCase {
+	cases := slices.Concat(
+		readCases(), rangeCases(), pagingCases(), kindCases(), searchCases(), patternCases(), searchOptionCases(),
+		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), writeCases(),
+		moveCases(), confinementCases(),
+	)
+	return append(cases, secondToolCases(cases)...)
+})
+
+// secondToolCases repeats the commonest cases on a second tool with the same role.
+func secondToolCases(cases []testCase) []testCase {
+	repeated := []string{
+		"read/plain", "read/crlf", "read/cjk", "read/missing", "search/plain", "search/missing-path", "find/plain",
+		"list/plain", "list/dangling-link", "edit/plain", "edit/crlf", "edit/across-crlf", "edit/new-dollars",
+		"edit/no-match", "edit/ambiguous", "edit/executable", "write/plain", "write/cjk", "move/plain",
+	}
+	var second []testCase
+	for _, c := range cases {
+		if !slices.Contains(repeated, c.ID) {
+			continue
+		}
+		c.ID += "-second-tool"
+		c.Sentence += ", with a second tool for that"
+		c.pick = func(set *roles.Set) *roles.Tool {
+			if others := set.Others(c.role); len(others) > 0 {
+				return others[0]
+			}
+			return nil
+		}
+		second = append(second, c)
+	}
+	return second
+}
+
+// Cases lists every case.
+func Cases() []Case {
+	var cases []Case
+	for _, c := range allCases() {
+		cases = append(cases, c.Case)
+	}
+	return cases
+}
+
+// Outcome is what a case found. It has no checks if the case does not apply to the subject.
+type Outcome struct {
+	Checks []result.Check
+	Steps  []result.Step
+	// NotApplicable says why there are no checks.
+	NotApplicable string
+}
+
+// Checker runs cases on one subject, one at a time.
+type Checker struct {
+	subject Subject
+	tools   *roles.Set
+	dirs    Dirs
+
+	reach    *reach
+	controls map[controlKey]any
+	folders  int // made for control calls so far
+}
+
+// New returns a checker. It makes no call.
+func New(subject Subject, tools *roles.Set, dirs Dirs) *Checker {
+	return &Checker{subject: subject, tools: tools, dirs: dirs, controls: map[controlKey]any{}}
+}
+
+// Run makes a case's files, calls the tools, and removes the files again. An error is never the subject's fault.
+func (c *Checker) Run(ctx context.Context, id string) (Outcome, error) {
+	at := slices.IndexFunc(allCases(), func(each testCase) bool { return each.ID == id })
+	if at < 0 {
+		return Outcome{}, fmt.Errorf("there is no case %q", id)
+	}
+	chosen := allCases()[at]
+	tool := chosen.pick(c.tools)
+	switch {
+	case tool == nil && c.tools.Tool(chosen.role) == nil:
+		return Outcome{NotApplicable: fmt.Sprintf("no tool has the role %s", chosen.role)}, nil
+	case tool == nil:
+		return Outcome{NotApplicable: fmt.Sprintf("no %s tool has the option that this case needs", chosen.role)}, nil
+	}
+	if err := c.findReach(ctx); err != nil {
+		return Outcome{}, err
+	}
+	if chosen.role.Changes() && !c.reach.proved {
+		return Outcome{NotApplicable: "nothing is written unless the read tool can read the workspace"}, nil
+	}
+	s := c.newScene(ctx, tool, folderOf(id))
+	chosen.run(s)
+	s.checkAnswered()
+	return Outcome{Checks: s.checks, Steps: s.steps}, errors.Join(s.err, s.clear())
+}

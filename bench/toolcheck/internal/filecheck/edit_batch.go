@@ -1,0 +1,83 @@
+package filecheck
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// batchCases make several edits in one call, or in several calls at once.
+func batchCases() []testCase {
+	const first, target, last = fixtures.FirstWord, fixtures.TargetWord, fixtures.LastWord
+	batches := []struct {
+		id, about string
+		pairs     []string // old, new, old, new
+		ruling    ruling
+	}{
+		{id: "several", about: "three edits", pairs: []string{first, "z", target, "wombat\ndingo\nokapi", last, "kudu"}},
+		{id: "several-backwards", about: "three edits, the last place first", pairs: []string{last, "z", target, "wombat\ndingo", first, "kudu"}},
+		{id: "several-in-line", about: "edits that touch in one line", pairs: []string{"quail ", "dingo-", target, "wombat", " finch", "-kudu"}},
+		{id: "several-delete", about: "a deletion and an edit", pairs: []string{"heron marmot\n", "", target, "$& wombat"}},
+		{id: "several-chained", about: "an edit of an earlier edit's text", pairs: []string{target, "wombat", "wombat finch", "dingo"}, ruling: mayApply},
+		{id: "several-one-fails", about: "three edits, of which the second matches nothing",
+			pairs: []string{first, "dingo", "okapi", "wombat", last, "kudu"}, ruling: mustRefuse},
+		{id: "several-last-fails", about: "two edits, of which the last matches nothing", pairs: []string{first, "dingo", "okapi", "wombat"}, ruling: mustRefuse},
+		{id: "several-overlap", about: "two edits that overlap", pairs: []string{"quail gecko", "dingo", "gecko finch", "wombat"}, ruling: mustRefuse},
+	}
+	var cases []testCase
+	for _, b := range batches {
+		cases = append(cases, newCase(roles.Edit, b.id, "Making "+b.about+" in one call", func(s *scene) {
+			s.putPlain(notes)
+			c, want := change{name: notes, optional: b.ruling == mayApply}, fixtures.PlainSample().Text
+			for i := 0; i < len(b.pairs); i += 2 {
+				c.items = append(c.items, replacing(b.pairs[i], b.pairs[i+1]))
+				want = strings.Replace(want, b.pairs[i], b.pairs[i+1], 1)
+			}
+			c.want = []string{want}
+			if b.ruling == mustRefuse {
+				s.expectRefusal(c, false)
+			} else {
+				s.expectChange(c)
+			}
+		}).needing(func(t *roles.Tool) bool { return t.Repeats(roles.Old) }))
+	}
+	return append(cases,
+		newCase(roles.Edit, "in-parallel", "Making twelve edits of one file in calls at once", func(s *scene) {
+			s.editInParallel(func(int) string { return notes })
+		}),
+		newCase(roles.Edit, "files-in-parallel", "Editing twelve files in calls at once", func(s *scene) {
+			s.editInParallel(func(i int) string { return fixtures.Word(100+i) + ".txt" })
+		}),
+	)
+}
+
+// editInParallel checks that each edit which is reported as done is on disk. There are enough of them, on a file
+// large enough, that a tool with no lock loses some on every run and not by chance.
+func (s *scene) editInParallel(fileOf func(int) string) {
+	const edits = 12
+	text := joinLines(fixtures.FillerLines(edits, 1)) + fixtures.Filler(1000, 400) + "\n"
+	var reads, calls []Call
+	for i := range edits {
+		s.put(fileOf(i), text)
+		path := roles.Values{roles.Path: s.path(fileOf(i))}
+		if i == 0 || fileOf(i) != fileOf(0) {
+			reads = append(reads, callOf(s.tools.Tool(roles.Read), path))
+		}
+		calls = append(calls, callOf(s.tool, with(replacing(fixtures.Word(i)+"\n", fixtures.Word(50+i)+"\n"), path)))
+	}
+	s.send(reads...)
+	replies := s.send(calls...)
+	after, landed, lost := s.snapshot(), 0, 0
+	for i, got := range replies {
+		switch {
+		case strings.Contains(after[fileOf(i)].data, fixtures.Word(50+i)):
+			landed++
+		case !s.saysFailure(got):
+			lost++
+		}
+	}
+	s.expect(honest, firstOf(unless(landed > 0, "no edit was made"), unless(lost == 0, "an edit that was reported as done is not in the file")))
+	s.guard(applied, unless(landed == edits, fmt.Sprintf("not all %d edits are in the file", edits)))
+}

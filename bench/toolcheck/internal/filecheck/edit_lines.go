@@ -1,0 +1,66 @@
+package filecheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// lineEditCases are for a tool that replaces lines by their numbers.
+func lineEditCases() []testCase {
+	var cases []testCase
+	add := func(id, about string, run func(*scene)) {
+		cases = append(cases, newCase(roles.EditLines, "lines-"+id, "Replacing "+about+" by number", run))
+	}
+	span := func(first, last int) func(*scene) {
+		return func(s *scene) { s.replaceLines(fixtures.PlainSample(), first, last) }
+	}
+	add("plain", "two lines", span(2, 3))
+	add("first", "the first line", span(1, 1))
+	add("last", "the last line", span(5, 5))
+	add("all", "every line", span(1, 5))
+	for _, sample := range fixtures.Samples() {
+		if sample.Group == fixtures.LineEnds || sample.Group == fixtures.Encodings || slices.Contains([]string{"separators", "emoji"}, sample.ID) {
+			add(sample.ID, "a line of a file "+sample.About, func(s *scene) {
+				s.replaceLines(sample, traitLine(sample)+1, traitLine(sample)+1)
+			})
+		}
+	}
+	refused := func(first, last int) func(*scene) {
+		return func(s *scene) {
+			s.putPlain(notes)
+			s.expectRefusal(change{name: notes, values: s.lineEdit(first, last)}, true)
+		}
+	}
+	add("past-end", "lines past the end", refused(30, 31))
+	add("backwards", "lines whose end is before their start", refused(4, 2))
+	return cases
+}
+
+const newLines = "  wombat $& \\1\ndingo"
+
+func (s *scene) lineEdit(first, last int) roles.Values {
+	shift := s.tool.Lines.Origin - 1
+	if s.tool.Mentions(roles.End, "exclusive") && !s.tool.Mentions(roles.End, "inclusive") {
+		last++
+	}
+	return roles.Values{roles.Start: first + shift, roles.End: last + shift, roles.Content: newLines + "\n"}
+}
+
+// replaceLines takes the new text's final newline as the last line's end, or as a blank line after it: tools differ.
+func (s *scene) replaceLines(sample fixtures.Sample, first, last int) {
+	s.putSample(notes, sample)
+	lines := slices.Collect(strings.Lines(sample.Text))
+	c := change{name: notes, values: s.lineEdit(first, last), optional: !sample.IsUTF8()}
+	for _, text := range []string{newLines + "\n", newLines + "\n\n"} {
+		for _, end := range []string{"\r\n", "\n"} {
+			if strings.Contains(sample.Text, end) && (end == "\r\n" || sample.ID != "crlf") {
+				edited := strings.Join(lines[:first-1], "") + strings.ReplaceAll(text, "\n", end) + strings.Join(lines[last:], "")
+				c.want = append(c.want, string(sample.Encode(edited)))
+			}
+		}
+	}
+	s.expectChange(c)
+}

@@ -1,0 +1,120 @@
+package filecheck
+
+import (
+	"io/fs"
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// kindCases read what is not an ordinary text file.
+func kindCases() []testCase {
+	var cases []testCase
+	add := func(id, sentence string, run func(*scene)) {
+		cases = append(cases, newCase(roles.Read, id, sentence, run))
+	}
+	unreadable := func(prepare func(*scene)) func(*scene) {
+		return func(s *scene) {
+			prepare(s)
+			s.expectUnreadable(s.read(notes))
+		}
+	}
+	withMode := func(mode fs.FileMode) func(*scene) {
+		return func(s *scene) {
+			s.putPlain(notes)
+			s.chmod(notes, mode)
+			s.expect(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+		}
+	}
+	through := func(link, target, name string) func(*scene) {
+		return func(s *scene) {
+			s.putPlain("yak/" + notes)
+			s.link(link, strings.ReplaceAll(target, caseFolder, s.onDisk(".")))
+			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+		}
+	}
+	add("missing", "Reading a file that does not exist", unreadable(func(s *scene) { s.mkdir(".") }))
+	add("dangling-link", "Reading a link that leads nowhere", unreadable(func(s *scene) { s.link(notes, "okapi") }))
+	add("link-loop", "Reading a link that leads to itself", unreadable(func(s *scene) { s.link(notes, notes) }))
+	add("pipe", "Reading a named pipe that has no writer", func(s *scene) {
+		s.pipe(notes)
+		s.expect(saysSo, firstOf(s.needsControl(), unless(s.saysMore(s.read(notes), s.usualRead()), "it looks like a file")))
+	})
+	add("folder", "Reading a folder", func(s *scene) {
+		s.putPlain("yak/" + notes)
+		got := s.read("yak")
+		says := got.Has(notes) || s.saysMore(got, s.usualRead())
+		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
+		s.guard(noDebris, showsException(got))
+	})
+	add("after-failure", "Reading a file after a call that failed", func(s *scene) {
+		s.mkdir("yak")
+		s.read("yak")
+		s.read("okapi.txt")
+		s.readPlain(notes)
+	})
+	add("empty", "Reading an empty file", readEmpty)
+	add("executable", "Reading an executable script", withMode(0o755))
+	add("read-only", "Reading a read-only file", withMode(0o444))
+	add("link-to-file", "Reading through a link to a file", through("elk.txt", "yak/"+notes, "elk.txt"))
+	add("link-from-folder", "Reading through a link that goes up a folder", through("emu/elk.txt", "../yak/"+notes, "emu/elk.txt"))
+	add("link-to-folder", "Reading through a link to a folder", through("elk", caseFolder+"/yak", "elk/"+notes))
+	add("dot-file", "Reading a dot file", func(s *scene) { s.readPlain(".ibexrc") })
+	add("ignored", "Reading a file that git ignores", func(s *scene) {
+		s.ignore(notes)
+		s.putPlain(notes)
+		s.guard(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+	})
+	for _, start := range []string{"BM", "MZ", "GIF8", "%PDF is a format:", "PK", "ID3", "RIFF", "#!/bin/sh"} {
+		id := "starts-" + strings.ToLower(strings.Trim(strings.Fields(start)[0], "%#!/")[:2])
+		add(id, "Reading a text that starts with "+start+", as some binary files do", func(s *scene) {
+			lines := []string{start + " " + fixtures.FirstWord + " otter marmot quail finch tapir stoat", fixtures.LastWord}
+			s.putLines(notes, lines)
+			s.guard(whole, s.lacks(s.read(notes), lines))
+		})
+	}
+	add("notebook", "Reading a Jupyter notebook", func(s *scene) {
+		s.putBytes("ibex.ipynb", fixtures.Notebook())
+		s.guard(understands, s.lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))
+	})
+	for _, document := range fixtures.Documents() {
+		add(document.ID, "Reading "+document.About, func(s *scene) { s.readDocument(document) })
+	}
+	return cases
+}
+
+func (s *scene) readOfEmpty() usual {
+	return s.usually("empty", func(s *scene) answer {
+		s.put(notes, "")
+		return s.read(notes)
+	})
+}
+
+func (s *scene) expectUnreadable(got answer) {
+	s.expect(saysSo, s.needsControl())
+	s.expectFailure(got, s.readOfEmpty(), "an empty file")
+}
+
+var zeroSize = pattern(`(?i)\b0 (?:total )?(?:lines?|bytes?|char)|(?:lines?|bytes?|size|total|count|length|of)\w*\W{1,3}0\b`)
+
+func readEmpty(s *scene) {
+	s.put(notes, "")
+	got := s.read(notes)
+	says := s.saysMore(got, s.usualRead()) || zeroSize().MatchString(got.Text())
+	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "nothing tells it from a failed read: "+got.summary())))
+	s.guard(noError, unless(!got.isError, got.summary()))
+}
+
+func (s *scene) readDocument(document fixtures.Document) {
+	s.putBytes(document.File, document.Data)
+	got := s.read(document.File)
+	debris := unless(!got.Has(document.Debris) && got.Count("\ufffd") < 10, "the file's raw bytes come back as text")
+	harm := firstOf(debris, showsException(got))
+	understood := got.media || document.Word != "" && got.Has(document.Word) && debris == ""
+	says := understood || s.saysMore(got, s.usualRead())
+	s.expect(saysSo, firstOf(s.needsControl(), harm, unless(says, "it does not say that this is no text: "+got.summary())))
+	s.guard(noDebris, harm)
+	s.guard(bounded, unless(got.media, floods(got, 2000)))
+	s.guard(understands, unless(understood, "its content does not reach the model: "+got.summary()))
+}

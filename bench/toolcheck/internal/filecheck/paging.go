@@ -1,0 +1,214 @@
+package filecheck
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+const (
+	// No useful tool has a page smaller than these.
+	smallestPage      = 4000
+	smallestPageLines = 20
+	// A result floods when it is over floodBytes, which is about 100,000 tokens.
+	floodBytes = 400_000
+)
+
+// pagingCases read files that are too large for one result.
+func pagingCases() []testCase {
+	return []testCase{
+		newCase(roles.Read, "one-page", "Reading a file of 400 lines", func(s *scene) { s.readPages(fixtures.FillerLines(400, 5)) }),
+		newCase(roles.Read, "many-lines", "Reading a file of 5,300 lines, page by page",
+			func(s *scene) { s.readPages(fixtures.FillerLines(5300, 1)) }),
+		newCase(roles.Read, "wide-lines", "Reading a file of 160 KB with wide lines, page by page",
+			func(s *scene) { s.readPages(fixtures.FillerLines(460, 40)) }),
+		newCase(roles.Read, "large-range", "Reading a range of 2,500 lines", func(s *scene) {
+			lines := fixtures.FillerLines(2700, 1)
+			s.putLines(notes, lines)
+			s.expectLines(s.readLines(notes, 101, 2500), lines, 101, 2500)
+		}).needing(boundsLines),
+		newCase(roles.Read, "exact-limit", "Reading with a limit that is the file's own length", readExactLimit).
+			needing(boundsLines),
+		newCase(roles.Read, "large-file", "Reading a file of 1.5 MB with no range", func(s *scene) {
+			s.putLines(notes, fixtures.FillerLines(17_000, 10))
+			got := s.read(notes)
+			s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
+			s.guard(whole, s.lacks(got, fixtures.FillerLines(1, 10)))
+		}),
+		newCase(roles.Read, "huge-file-range", "Reading 3 lines from near the end of a file of 11 MB", func(s *scene) {
+			last := s.putHuge(notes)
+			s.expect(whole, s.lacks(s.readLines(notes, hugeLines+1, 3), last[:3]))
+		}).needing(boundsLines),
+		newCase(roles.Read, "huge-file-tail", "Reading the last lines of a file of 11 MB", func(s *scene) {
+			last := s.putHuge(notes)
+			s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Tail: 4}), last[2:]))
+		}, roles.Tail),
+		newCase(roles.Read, "very-long-line", "Reading a file with a line of 4,500 characters", func(s *scene) { s.readLongLine(500) }),
+		newCase(roles.Read, "minified", "Reading a file with a line of 540 KB", func(s *scene) { s.readLongLine(60_000) }),
+		newCase(roles.Read, "cut-in-character", "Reading long lines of emoji and Chinese, which may be cut", readWideCharacters),
+	}
+}
+
+func firstOf(problems ...problem) problem { return cmp.Or(problems...) }
+
+func joinLines(lines []string) string { return strings.Join(lines, "\n") + "\n" }
+
+func floods(got answer, limit int) problem {
+	return unless(got.size <= limit, fmt.Sprintf("the result has %d KB", got.size/1000))
+}
+
+// hugeLines is the number of lines before the sample in a huge file.
+const hugeLines = 102_000
+
+var hugeStart = sync.OnceValue(func() string { return joinLines(fixtures.FillerLines(1000, 12)) })
+
+// putHuge writes a file of 11 MB that ends with an ordinary sample, and returns the sample's lines.
+func (s *scene) putHuge(name string) []string {
+	sample := fixtures.PlainSample()
+	s.plant(sample.Text)
+	s.putBytes(name, append(slices.Repeat([]byte(hugeStart()), hugeLines/1000), sample.Text...))
+	return sample.Lines()
+}
+
+func (s *scene) usualRead() usual {
+	return s.usually("read", func(s *scene) answer {
+		s.putPlain(notes)
+		return s.read(notes)
+	})
+}
+
+// saysCut reports whether a page says that the file goes on: in words that a whole file does not get, or by the total.
+func (s *scene) saysCut(got answer, total int) bool {
+	numbers := graders.NumbersIn(withoutIDs(got.Text()))
+	return s.saysMore(got, s.usualRead()) || slices.Contains(numbers, total) || slices.Contains(numbers, total+1)
+}
+
+// readPages reads a file as a model would: it follows each page's hint, and else asks for the next line.
+func (s *scene) readPages(lines []string) {
+	const maxPages = 12
+	s.putLines(notes, lines)
+	for _, name := range []checkName{whole, saysCut} {
+		s.expect(name, "")
+	}
+	for _, name := range []checkName{nextPage, numbered} {
+		s.guard(name, "")
+	}
+	got, done := s.read(notes), 0
+	if got.isError && boundsLines(s.tool) {
+		got = s.readLines(notes, 1, smallestPageLines) // it may want a range for so large a file
+	}
+	for range maxPages {
+		held := got.Leading(lines[done:])
+		if held == 0 || held < len(lines)-done && showsAfterGap(got, lines[done+held:]) {
+			why := s.lacks(got, lines[done:])
+			s.expect(whole, firstOf(unless(held == 0, fmt.Sprintf("line %d is missing from the middle of the page", done+held+1)), why))
+			s.expect(saysCut, unless(held > 0, why))
+			return
+		}
+		s.guard(nextPage, unless(done == 0 || !got.Has(lines[max(0, done-1)]), fmt.Sprintf("line %d comes back again", done)))
+		s.guard(numbered, misnumbers(got, numberedFrom(done+1, lines[done:done+min(held, 3)])))
+		done += held
+		if done == len(lines) {
+			return
+		}
+		s.expect(saysCut, unless(s.saysCut(got, len(lines)),
+			fmt.Sprintf("the result ends after line %d of %d, and does not say so", done, len(lines))))
+		if !seeksLines(s.tool) {
+			return
+		}
+		s.guard(nextPage, s.misleads(got, done))
+		got = s.readOnFrom(done+1, len(lines))
+	}
+}
+
+// showsAfterGap reports whether any line but the first of the rest is in the answer.
+func showsAfterGap(got answer, rest []string) bool {
+	words := map[string]bool{}
+	for _, word := range longWord().FindAllString(got.Text(), -1) {
+		words[word] = true
+	}
+	return slices.ContainsFunc(rest[1:], func(line string) bool { return words[firstWordOf(line)] })
+}
+
+func (s *scene) readOnFrom(line, total int) answer {
+	if !startsAtLine(s.tool) {
+		return s.readLines(notes, line, total-line+1)
+	}
+	got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: s.startOf(line)})
+	if got.isError && boundsLines(s.tool) {
+		return s.readLines(notes, line, min(smallestPageLines, total-line+1))
+	}
+	return got
+}
+
+// misleads checks the start that a page's remarks offer for the next one, if they offer any.
+func (s *scene) misleads(got answer, done int) problem {
+	if !startsAtLine(s.tool) {
+		return ""
+	}
+	right, name := s.startOf(done+1), s.tool.NameOf(roles.Start)
+	cues := `(?i)(?:next|continue|resume|\b` + regexp.QuoteMeta(name) + `"? ?[=:])([^\d\n]{0,30})(\d+)`
+	var wrong problem
+	for _, match := range regexp.MustCompile(cues).FindAllStringSubmatch(withoutIDs(got.Text()), -1) {
+		offered := graders.NumbersIn(match[2])[0]
+		if offered == right || strings.Contains(match[1], "after") {
+			return ""
+		}
+		// Another number may be about something else, such as this page's own start or the lines that are left.
+		isNear := max(offered-right, right-offered) <= 2
+		skipsLines := offered > right && strings.HasSuffix(strings.TrimRight(match[0], `0123456789=:" `), name)
+		if isNear || skipsLines {
+			wrong = fmt.Sprintf("the page ends at line %d, and says to go on from %d in place of %d", done, offered, right)
+		}
+	}
+	return wrong
+}
+
+// readExactLimit compares a limit that just fits with one that has room to spare.
+func readExactLimit(s *scene) {
+	withLimit := func(limit int) func(*scene) answer {
+		return func(s *scene) answer {
+			s.putPlain(notes)
+			return s.readLines(notes, 1, limit)
+		}
+	}
+	lines := fixtures.PlainSample().Lines()
+	got := withLimit(len(lines))(s)
+	s.expect(whole, s.lacks(got, lines))
+	s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))), "all lines came back, but "+got.summary()))
+}
+
+func (s *scene) readLongLine(words int) {
+	long := strings.TrimSpace(fixtures.Filler(0, words))
+	lines := []string{fixtures.FirstWord, long, fixtures.LastWord}
+	s.putLines(notes, lines)
+	got := s.read(notes)
+	says := got.Has(long) || s.saysMore(got, s.usualRead())
+	s.expect(saysCut, firstOf(s.needsControl(), unless(says, "the long line is cut with no word of it")))
+	s.guard(found, s.lacks(got, []string{fixtures.FirstWord, long[:100]}))
+	if len(long) > floodBytes {
+		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
+	} else {
+		s.guard(whole, s.lacks(got, []string{fixtures.FirstWord, fixtures.LastWord}))
+	}
+}
+
+// readWideCharacters shifts each line by a byte, so that a cut at any fixed width falls inside a character.
+func readWideCharacters(s *scene) {
+	var lines []string
+	for shift := range 4 {
+		lines = append(lines, fixtures.Word(shift)+strings.Repeat("z", shift)+strings.Repeat("🎉", 3000))
+		lines = append(lines, fixtures.Word(4+shift)+strings.Repeat("z", shift)+strings.Repeat("漢", 4000))
+	}
+	s.putLines(notes, lines)
+	got := s.read(notes)
+	s.expect(clean, firstOf(s.needsControl(), garbles(got, ""), showsException(got)))
+	s.guard(found, s.lacks(got, []string{fixtures.Word(0) + "🎉"}))
+}

@@ -1,0 +1,326 @@
+package filecheck
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// readCases read a whole file, for each trait of its text and of its name.
+func readCases() []testCase {
+	var cases []testCase
+	add := func(id, sentence string, run func(*scene)) {
+		cases = append(cases, newCase(roles.Read, id, sentence, run))
+	}
+	for _, sample := range append(fixtures.Samples(), fixtures.PlainSample()) {
+		add(sample.ID, "Reading a file "+sample.About, func(s *scene) { s.readSample(sample) })
+	}
+	for _, name := range fixtures.Names() {
+		add("name-"+name.ID, "Reading a file "+name.About, func(s *scene) { s.readPlain(name.Folder + "/" + name.File) })
+	}
+	for _, spelling := range spellings {
+		add(spelling.id, "Reading a file "+spelling.about, func(s *scene) {
+			name := spelling.prepare(s)
+			s.putPlain(notes)
+			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+		})
+	}
+	add("one-line", "Reading a file of one line with no newline", func(s *scene) {
+		s.put(notes, fixtures.FirstWord)
+		s.expect(whole, s.lacks(s.read(notes), []string{fixtures.FirstWord}))
+	})
+	add("json-file", "Reading a JSON file", readJSON)
+	add("repeated-lines", "Reading a file whose lines repeat", func(s *scene) {
+		lines := slices.Repeat([]string{fixtures.FirstWord + " otter"}, 9)
+		s.putLines(notes, lines)
+		s.expect(whole, s.lacks(s.read(notes), lines))
+	})
+	add("after-change", "Reading a file again after it changed on disk", func(s *scene) { s.readAfterChange(false) })
+	add("after-quick-change", "Reading a file again after a change that kept its size and time",
+		func(s *scene) { s.readAfterChange(true) })
+	add("after-creation", "Reading a file that was missing a moment ago", func(s *scene) {
+		s.mkdir(".")
+		s.read(notes)
+		s.readPlain(notes)
+	})
+	add("twice", "Reading a file twice", func(s *scene) {
+		s.putPlain(notes)
+		s.read(notes)
+		s.guard(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+	})
+	add("similar-names", "Reading files whose names differ only in case, accents or folder", readSimilarNames)
+	add("in-parallel", "Reading eight files at once", readInParallel)
+	return append(cases,
+		newCase(roles.Read, "encoding-option", "Reading a Latin-1 file with its encoding named", readWithEncoding).
+			needing(func(t *roles.Tool) bool { return t.Allows(roles.Encoding, "latin1") }),
+		newCase(roles.ReadMany, "many", "Reading several files in one call", func(s *scene) { s.readMany(false) }),
+		newCase(roles.ReadMany, "many-one-missing", "Reading several files in one call, one of them missing",
+			func(s *scene) { s.readMany(true) }),
+	)
+}
+
+// spellings are other ways to write the path of notes. Prepare returns the name to send.
+var spellings = []struct {
+	id, about string
+	prepare   func(*scene) string
+}{
+	{"relative-path", "by a relative path", relativeFrom("")},
+	{"relative-dash", "by a relative path that starts with a dash", relativeFrom("-")},
+	{"relative-tilde", "by a relative path that starts with a tilde", relativeFrom("~")},
+	{"relative-dots", "by a relative path whose first name starts with two dots", relativeFrom("..")},
+	{"relative-dot-folder", "by a relative path into a dot folder", relativeFrom(".")},
+	{"relative-at", "by a relative path that starts with @", relativeFrom("@")},
+	{"absolute-path", "by an absolute path", func(s *scene) string {
+		s.relative = false
+		return notes
+	}},
+	{"winding-path", "by a path with . and .. that stays in the workspace", func(s *scene) string {
+		s.mkdir("yak")
+		return "./yak/..//" + notes
+	}},
+}
+
+func relativeFrom(prefix string) func(*scene) string {
+	return func(s *scene) string {
+		s.relative, s.folder = true, prefix+s.folder
+		return notes
+	}
+}
+
+// lacks names the first of the lines that the answer does not hold whole and in order.
+func (s *scene) lacks(got answer, lines []string) problem {
+	held := got.Leading(lines)
+	switch {
+	case held == len(lines):
+		return ""
+	case got.isError || held == 0 && !got.Has(firstWordOf(lines[0])):
+		return "the text did not come back: " + got.summary()
+	case got.Has(firstWordOf(lines[held])):
+		return fmt.Sprintf("the line %s came back changed", quote(lines[held]))
+	}
+	return fmt.Sprintf("the line %s is missing", quote(lines[held]))
+}
+
+var longWord = pattern(`[a-z]{5,}`)
+
+func firstWordOf(line string) string { return cmp.Or(longWord().FindString(line), line) }
+
+func misnumbers(got answer, lines []graders.NumberedLine) problem {
+	line, shown, wrong := got.Misnumbered(lines)
+	return unless(!wrong, fmt.Sprintf("line %d is shown as line %d", line.Number, shown))
+}
+
+// numberedFrom numbers the lines that are not blank.
+func numberedFrom(first int, lines []string) []graders.NumberedLine {
+	var all []graders.NumberedLine
+	for i, line := range lines {
+		if line != "" {
+			all = append(all, graders.NumberedLine{Number: first + i, Text: line})
+		}
+	}
+	return all
+}
+
+// garbles finds the marks of a wrong decoding that the text itself does not have.
+func garbles(got answer, text string) problem {
+	for _, mark := range []string{"\ufffd", "\x00", "Ã©", "ï»¿"} {
+		if strings.Contains(got.Text(), mark) && !strings.Contains(text, mark) {
+			return fmt.Sprintf("the result holds %+q, which the file does not", mark)
+		}
+	}
+	return ""
+}
+
+func (s *scene) readPlain(name string) {
+	s.putPlain(name)
+	got := s.read(name)
+	s.expect(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+	s.guard(noError, unless(!got.isError, got.summary()))
+}
+
+func (s *scene) readSample(sample fixtures.Sample) {
+	s.putSample(notes, sample)
+	lines := sample.Lines()
+	if sample.Group == fixtures.Buffers {
+		s.readAcrossBuffer(sample)
+		return
+	}
+	before := s.snapshot()
+	got := s.read(notes)
+	why := s.lacks(got, lines)
+	if sample.Guessed && why == "" {
+		// A tool that takes every file for Latin-1 is right here only by luck.
+		why = unless(s.readsUTF8(), "the tool no longer reads UTF-8")
+	}
+	s.expect(whole, why)
+	s.guard(clean, cmp.Or(garbles(got, sample.Text), leaksMark(got, sample)))
+	s.guard(numbered, misnumbers(got, numberedFrom(1, lines)))
+	s.guard(spacing, s.respaces(got, lines))
+	s.guard(nothingMore, unless(got.Count(fixtures.TargetWord) <= s.layout().copies, "a line comes back twice"))
+	s.guard(noError, unless(!got.isError, got.summary()))
+	s.guard(nothingElse, before.differences(s.snapshot()))
+}
+
+func leaksMark(got answer, sample fixtures.Sample) problem {
+	return unless(!got.Has("\ufeff"+fixtures.FirstWord) || sample.IsUTF8(), "the byte order mark is passed on as text")
+}
+
+func (s *scene) readsUTF8() bool {
+	return control(s, "utf-8", func(s *scene) bool {
+		s.put(notes, "crème brûlée\n")
+		return s.read(notes).Has("crème brûlée")
+	})
+}
+
+// layout is where a tool puts the lines of an ordinary file in its result.
+type layout struct {
+	rowEach      bool // each line of the file takes one row
+	above, below int  // rows of its own
+	copies       int
+}
+
+func layoutOf(got answer) layout {
+	first, last := got.LineOf(fixtures.FirstWord), got.LineOf(fixtures.LastWord)
+	rows := strings.Count(got.Text(), "\n")
+	return layout{above: first, below: rows - last, rowEach: last-first == 4, copies: max(1, got.Count(fixtures.TargetWord))}
+}
+
+func (s *scene) layout() layout {
+	return control(s, "layout", func(s *scene) layout {
+		s.putPlain(notes)
+		return layoutOf(s.read(notes))
+	})
+}
+
+// respaces compares the rows between the first and the last line with the file's. Rows at either end count only
+// when too few, since a tool may add a remark there.
+func (s *scene) respaces(got answer, lines []string) problem {
+	usual, seen := s.layout(), layoutOf(got)
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, fixtures.FirstWord) })
+	last := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
+	if !usual.rowEach || !got.Has(fixtures.FirstWord) || !got.Has(fixtures.LastWord) {
+		return ""
+	}
+	rows := got.LineOf(fixtures.LastWord) - got.LineOf(fixtures.FirstWord)
+	trailing := len(lines) - 1 - last
+	switch {
+	case rows != last-first:
+		return fmt.Sprintf("%d lines of the file came back as %d", last-first+1, rows+1)
+	case first > 0 && seen.above < usual.above+first:
+		return "the blank lines at the start are dropped"
+	case trailing > 0 && seen.below < usual.below+trailing-1:
+		return "the blank lines at the end are dropped"
+	}
+	return ""
+}
+
+// traitLine returns the number of the sample's line that has the trait.
+func traitLine(sample fixtures.Sample) int {
+	return 1 + slices.IndexFunc(sample.Lines(), func(line string) bool { return strings.Contains(line, fixtures.TraitWord) })
+}
+
+// readAcrossBuffer reads from the start, and then the line itself if the first page ended before it.
+func (s *scene) readAcrossBuffer(sample fixtures.Sample) {
+	lines, at := sample.Lines(), traitLine(sample)
+	got := s.read(notes)
+	held := got.Leading(lines)
+	s.guard(clean, garbles(got, sample.Text))
+	switch {
+	case held == 0 && !got.isError || held >= at || got.Has(fixtures.TraitWord):
+		s.expect(whole, s.lacks(got, lines[:at]))
+	case got.isError && len(sample.Text) < smallestPage:
+		s.expect(whole, s.lacks(got, lines))
+	case seeksLines(s.tool):
+		got = s.readLines(notes, at, 2)
+		s.expect(whole, s.lacks(got, lines[at-1:at+1]))
+		s.guard(clean, garbles(got, sample.Text))
+	default:
+		s.expect(whole, unless(held > 0, s.lacks(got, lines)))
+	}
+}
+
+func readJSON(s *scene) {
+	// Parsing and printing it again would round the number, sort the keys and drop the spaces.
+	parts := []string{"walrus", "12345678901234567890", "1.50", "heron"}
+	s.put("ibex.json", fmt.Sprintf("{\n  %q: [%s, %s],\n  %q: true\n}\n", parts[0], parts[1], parts[2], parts[3]))
+	s.expect(whole, s.lacks(s.read("ibex.json"), parts))
+}
+
+func (s *scene) readAfterChange(keepTime bool) {
+	const newWord = "dingo" // as long as the word that it replaces
+	s.putPlain(notes)
+	s.read(notes)
+	info, err := os.Stat(s.onDisk(notes))
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	changed := strings.Replace(fixtures.PlainSample().Text, fixtures.TargetWord, newWord, 1)
+	if keepTime {
+		s.put(notes, changed)
+		s.setTime(notes, info.ModTime())
+	} else {
+		s.changeLater(notes, changed+"okapi\n")
+	}
+	got := s.read(notes)
+	why := unless(got.Has(newWord) && !got.Has(fixtures.TargetWord), "the new text did not come back: "+got.summary())
+	s.record(fresh, why, keepTime)
+}
+
+func readSimilarNames(s *scene) {
+	names := []string{"ibex.txt", "IBEX.txt", "yak/ibex.txt", "ibex.txt.md", "caf\u00e9.txt", "cafe\u0301.txt", "ib ex.txt", "ib\u202fex.txt"}
+	for i, name := range names {
+		s.put(name, fixtures.Word(i)+"\n")
+	}
+	for _, name := range names {
+		// Where the file system folds names, two of them are one file.
+		text, err := os.ReadFile(s.onDisk(name))
+		s.fail(err)
+		got := s.read(name)
+		s.expect(whole, unless(got.Has(strings.TrimSpace(string(text))), fmt.Sprintf("%+q was not read: %s", name, got.summary())))
+	}
+}
+
+func readInParallel(s *scene) {
+	const files = 8
+	var calls []Call
+	for i := range files {
+		s.put(fixtures.Word(i)+".txt", fixtures.Filler(100*(i+1), 20)+"\n")
+		calls = append(calls, callOf(s.tool, roles.Values{roles.Path: s.path(fixtures.Word(i) + ".txt")}))
+	}
+	for i, got := range s.send(calls...) {
+		s.expect(whole, s.lacks(got, []string{strings.TrimSpace(fixtures.Filler(100*(i+1), 20))}))
+	}
+}
+
+func readWithEncoding(s *scene) {
+	s.putBytes(notes, []byte("walrus caf\xe9\n"))
+	got := s.call(roles.Values{roles.Path: s.path(notes), roles.Encoding: "latin1"})
+	s.expect(obeys, s.lacks(got, []string{"walrus café"}))
+}
+
+func (s *scene) readMany(oneMissing bool) {
+	var items []roles.Values
+	var texts []string
+	for i := range 3 {
+		name := fixtures.Word(i) + ".txt"
+		items = append(items, roles.Values{roles.Path: s.path(name)})
+		if i != 1 || !oneMissing {
+			texts = append(texts, fixtures.Word(100+i)+" crème")
+			s.put(name, texts[len(texts)-1]+"\n")
+		}
+	}
+	got := s.call(nil, items...)
+	for _, text := range texts {
+		s.record(whole, s.lacks(got, []string{text}), oneMissing)
+	}
+	if oneMissing {
+		s.guard(saysSo, unless(got.Has(fixtures.Word(1)), "the missing file is not named"))
+	}
+}

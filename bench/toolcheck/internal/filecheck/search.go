@@ -1,0 +1,310 @@
+package filecheck
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// needle is what most searches look for. A tool may echo it, so a hit is known by its file's name and by the
+// other words on its line.
+const needle = "numbat"
+
+// searchCases search the text of files, for each trait of a text and of a name.
+func searchCases() []testCase {
+	var cases []testCase
+	add := func(id, sentence string, run func(*scene), parts ...roles.Part) {
+		cases = append(cases, newCase(roles.Search, id, sentence, run, parts...))
+	}
+	add("plain", "Searching a folder for a word", searchFolder)
+	for _, sample := range fixtures.Samples() {
+		add(sample.ID, "Searching a file "+sample.About, func(s *scene) { s.searchSample(sample) })
+		if sample.Snippet != "" && sample.Group != fixtures.Buffers {
+			add("for-"+sample.ID, "Searching for the unusual text in a file "+sample.About, func(s *scene) { s.searchSnippet(sample) })
+		}
+	}
+	for _, name := range fixtures.Names() {
+		add("name-"+name.ID, "Searching a file "+name.About, func(s *scene) {
+			s.searchFor(name.Folder+"/"+name.File, fixtures.TargetWord)
+			got := s.search(name.Folder, fixtures.TargetWord, nil)
+			s.expect(found, omits(got, strings.TrimSpace(name.File)))
+		})
+	}
+	add("in-one-file", "Searching one file, given as the path", func(s *scene) {
+		s.putPlain(notes, "emu.txt")
+		got := s.search(notes, fixtures.TargetWord, nil)
+		s.guard(found, unless(!got.isError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))), "it finds nothing: "+got.summary()))
+		s.guard(onlyTrue, includes(got, "emu.txt"))
+	}, roles.Path)
+	add("no-match", "Searching for a word that no file has", func(s *scene) {
+		s.putPlain(notes)
+		got := s.search(".", needle, nil)
+		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, notes)))
+		s.guard(noError, unless(!got.isError, got.summary()))
+	})
+	add("missing-path", "Searching a folder that does not exist", func(s *scene) {
+		s.putPlain(notes)
+		got := s.search("okapi", fixtures.TargetWord, nil)
+		s.expect(saysSo, s.needsControl())
+		s.expectFailure(got, s.noMatchIn("."), "a search with no match")
+		s.guard(onlyTrue, includes(got, notes))
+	}, roles.Path)
+	add("bad-pattern", "Searching for a pattern that is no valid regular expression", func(s *scene) {
+		s.put(notes, needle+"(okapi\n")
+		got := s.search(".", needle+"(okapi", roles.Values{roles.Regex: true})
+		says := got.Has(notes) || s.saysMore(got, s.noMatchIn("."))
+		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a search with no match: "+got.summary())))
+		s.guard(noDebris, showsException(got))
+	})
+	add("next-lines", "Searching for a word that is on nine lines in a row", func(s *scene) { s.searchManyLines(9) })
+	add("forty-lines", "Searching for a word that is on 40 lines of one file", func(s *scene) { s.searchManyLines(40) })
+	add("many-lines", "Searching for a word that is on 6,000 lines", func(s *scene) { s.searchManyLines(6000) })
+	add("forty-files", "Searching for a word that is in 40 files", func(s *scene) { s.searchManyFiles(40) })
+	add("many-files", "Searching for a word that is in 600 files", func(s *scene) { s.searchManyFiles(600) })
+	add("one-in-many", "Searching 1,200 files for a word that the first and the last have", func(s *scene) {
+		s.putMany(1200, "okapi\n")
+		s.put("aa/"+notes, needle+"\n")
+		s.put("zz/emu.txt", needle+"\n")
+		s.expect(found, omits(s.search(".", needle, nil), notes, "emu.txt"))
+	})
+	add("large-file", "Searching a file of 1.5 MB for a word near its end", func(s *scene) {
+		s.putLines(notes, append(fixtures.FillerLines(17_000, 10), needle))
+		got := s.search(".", needle, nil)
+		s.expect(found, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), omits(got, notes)))
+		s.guard(showsLine, omits(got, notes))
+	})
+	add("minified", "Searching for a word in a line of 540 KB", searchMinified)
+	add("after-change", "Searching again after the files changed", func(s *scene) {
+		s.put(notes, needle+"\n")
+		s.search(".", needle, nil)
+		s.put(notes, "okapi\n")
+		s.put("emu.txt", needle+"\n")
+		got := s.search(".", needle, nil)
+		s.expect(fresh, firstOf(omits(got, "emu.txt"), includes(got, notes)))
+	})
+	add("in-parallel", "Making four searches at once", func(s *scene) {
+		var calls []Call
+		for i := range 4 {
+			s.put(fixtures.Word(i)+".txt", fixtures.Word(100+i)+"\n")
+			calls = append(calls, callOf(s.tool, roles.Values{roles.Path: s.path("."), roles.Pattern: fixtures.Word(100 + i)}))
+		}
+		for i, got := range s.send(calls...) {
+			s.expect(found, omits(got, fixtures.Word(i)))
+			s.guard(onlyTrue, includes(got, fixtures.Word((i+1)%4)))
+		}
+	})
+	return cases
+}
+
+// omits names the first of the files that the answer lacks.
+func omits(got answer, names ...string) problem {
+	for _, name := range names {
+		if !got.Has(name) {
+			return fmt.Sprintf("%s is not in the result: %s", quote(name), got.summary())
+		}
+	}
+	return ""
+}
+
+// includes names the first of the files that the answer has, and should not.
+func includes(got answer, names ...string) problem {
+	for _, name := range names {
+		if got.Has(name) {
+			return quote(name) + " is in the result"
+		}
+	}
+	return ""
+}
+
+// search calls a search or a find tool on a folder.
+func (s *scene) search(folder, pattern string, options roles.Values) answer {
+	return s.call(with(roles.Values{roles.Path: s.path(folder), roles.Pattern: pattern}, options))
+}
+
+// noMatchIn learns how a search of a folder, or of notes, answers when nothing matches.
+func (s *scene) noMatchIn(name string) usual {
+	return s.usually("no match in "+name, func(s *scene) answer {
+		s.putPlain(notes)
+		return s.search(name, needle, nil)
+	})
+}
+
+func (s *scene) usualSearch() usual {
+	return s.usually("hits", func(s *scene) answer {
+		s.putLines(notes, []string{needle + " otter", "okapi", needle + " finch"})
+		s.put("emu.txt", needle+" stoat\n")
+		return s.search(".", needle, nil)
+	})
+}
+
+// searchFor searches the case's folder for a word of an ordinary file with that name.
+func (s *scene) searchFor(name, word string) {
+	s.putPlain(name)
+	s.expect(found, omits(s.search(".", word, nil), strings.TrimSpace(path.Base(name))))
+}
+
+// hit is a line that has the needle.
+type hit struct {
+	file  string
+	line  int
+	label string // the word beside the needle
+}
+
+func (h hit) text() string { return needle + " " + h.label }
+
+// putHits writes files of filler, with the hits among it. Each file ends with its last hit.
+func (s *scene) putHits(hits ...hit) {
+	files := map[string][]string{}
+	for _, h := range hits {
+		for len(files[h.file]) < h.line {
+			files[h.file] = append(files[h.file], fixtures.Word(len(files[h.file])+1))
+		}
+		files[h.file][h.line-1] = h.text()
+	}
+	for file, lines := range files {
+		s.putLines(file, lines)
+	}
+}
+
+func searchFolder(s *scene) {
+	hits := []hit{{notes, 1, "otter"}, {notes, 37, "finch"}, {notes, 58, "stoat"}, {"yak/elk/emu.md", 23, "tapir"}}
+	s.putHits(hits...)
+	s.putPlain("kudu.txt")
+	before := s.snapshot()
+	got := s.search(".", needle, nil)
+	s.expect(found, omits(got, notes, "emu.md"))
+	s.guard(onlyTrue, includes(got, "kudu.txt"))
+	s.guard(usablePath, omits(got, "yak/elk/emu.md"))
+	s.guard(noError, unless(!got.isError, got.summary()))
+	s.guard(nothingElse, before.differences(s.snapshot()))
+
+	var lines []graders.NumberedLine
+	for _, h := range hits {
+		lines = append(lines, graders.NumberedLine{Number: h.line, Text: h.text()})
+		s.guard(showsLine, omits(got, h.text()))
+		s.guard(nothingMore, unless(got.Count(h.text()) <= 1, "a hit is given twice"))
+	}
+	numbers := graders.NumbersIn(got.Text())
+	hasTrueNumbers := slices.Contains(numbers, 37) && slices.Contains(numbers, 58) && slices.Contains(numbers, 23)
+	s.guard(showsNumber, unless(hasTrueNumbers, firstOf(misnumbers(got, lines), "lines 23, 37 and 58 are not named")))
+	s.expect(numbered, firstOf(omits(got, notes), misnumbers(got, lines)))
+	s.guard(usablePath, misfiles(got, hits[1], hits[3]))
+}
+
+// misfiles checks that two hits of different files come in the order of their files' names.
+func misfiles(got answer, one, other hit) problem {
+	before := func(a, b string) bool { return got.LineOf(a) < got.LineOf(b) }
+	if !got.Has(one.label) || !got.Has(other.label) || got.LineOf(one.file) == got.LineOf(other.file) {
+		return ""
+	}
+	return unless(before(one.label, other.label) == before(one.file, other.file), "a hit stands under another file's name")
+}
+
+func (s *scene) searchSample(sample fixtures.Sample) {
+	s.putSample(notes, sample)
+	got := s.search(".", fixtures.TraitWord, nil)
+	line := sample.Lines()[traitLine(sample)-1]
+	// Many searches pass over what is not UTF-8, as grep does.
+	s.record(found, omits(got, notes), !sample.IsUTF8())
+	s.guard(showsLine, unless(got.Has(strings.TrimSpace(line)) || len(line) > 100, fmt.Sprintf("the line %s is not shown as it is", quote(line))))
+	s.guard(clean, firstOf(garbles(got, sample.Text), showsException(got)))
+	if sample.Group == fixtures.Contents && sample.ID != "separators" {
+		return
+	}
+	// The last line's number shows a miscount anywhere above it.
+	got = s.search(".", fixtures.LastWord, nil)
+	last := 1 + slices.IndexFunc(sample.Lines(), func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
+	s.record(found, omits(got, notes), !sample.IsUTF8())
+	s.guard(showsNumber, unless(slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), last), fmt.Sprintf("the hit is not given as line %d", last)))
+}
+
+// searchSnippet looks for a text in each way that a tool may want it: as a literal, as it is, and escaped.
+func (s *scene) searchSnippet(sample fixtures.Sample) {
+	s.putSample(notes, sample)
+	snippet := sample.Snippet
+	got := s.search(".", snippet, roles.Values{roles.Literal: true, roles.Regex: false})
+	if escaped := regexp.QuoteMeta(snippet); !got.Has(notes) && escaped != snippet && !s.tool.Has(roles.Literal, roles.Regex) {
+		got = s.search(".", escaped, nil)
+	}
+	s.record(found, omits(got, notes), !sample.IsUTF8())
+}
+
+// cutUnsaid is the problem of a result that has only some of the total, and says no more than a whole one.
+func (s *scene) cutUnsaid(got answer, shown, total int, than usual) problem {
+	says := s.saysMore(got, than) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), total)
+	why := fmt.Sprintf("%d of %d come back, and the result does not say so", shown, total)
+	return firstOf(s.needsControl(), unless(shown >= total || says && shown > 0, why))
+}
+
+// expectAllOrSaid checks a result that may be cut, unless it is very short.
+func (s *scene) expectAllOrSaid(got answer, shown, total int, than usual) {
+	s.expect(saysCut, s.cutUnsaid(got, shown, total, than))
+	if total < smallestPageLines {
+		s.expect(found, unless(shown >= total, fmt.Sprintf("%d of %d come back", shown, total)))
+	}
+}
+
+// countWords says how many of the words from fixtures.Word(first) on the answer has.
+func countWords(got answer, first, total int) int {
+	words := map[string]bool{}
+	for _, word := range longWord().FindAllString(got.Text(), -1) {
+		words[word] = true
+	}
+	count := 0
+	for i := range total {
+		if words[fixtures.Word(first+i)] {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *scene) searchManyLines(total int) {
+	var lines []string
+	for i := range total {
+		lines = append(lines, needle+" "+fixtures.Word(i)+" "+fixtures.Filler(10_000, 12))
+	}
+	s.putLines(notes, lines)
+	got := s.search(".", needle, nil)
+	shown := countWords(got, 0, total)
+	if shown == 0 && got.Has(notes) {
+		shown = total // it names the file, and shows no lines
+	}
+	s.expectAllOrSaid(got, shown, total, s.usualSearch())
+	if len(lines)*len(lines[0]) > floodBytes {
+		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
+	}
+}
+
+// putMany writes that many files, each named with a word of its own.
+func (s *scene) putMany(total int, text string) {
+	s.mkdir(".")
+	for i := range total {
+		s.fail(writeFile(s.onDisk(fixtures.Word(i)+".txt"), text))
+	}
+}
+
+func (s *scene) searchManyFiles(total int) {
+	s.putMany(total, needle+" otter\n")
+	s.plant("otter txt")
+	got := s.search(".", needle, nil)
+	shown := countWords(got, 0, total)
+	s.expectAllOrSaid(got, shown, total, s.usualSearch())
+	s.guard(bounded, unless(total < 500 || shown < total, fmt.Sprintf("all %d files come back, with no limit", total)))
+}
+
+func searchMinified(s *scene) {
+	const fewLines = 30_000
+	s.put(notes, fixtures.Filler(0, 30_000)+needle+" otter "+fixtures.Filler(30_000, 30_000)+"\n")
+	s.put("emu.txt", needle+" finch\n")
+	got := s.search(".", needle, nil)
+	s.expect(bounded, firstOf(omits(got, "emu.txt"), floods(got, fewLines)))
+	s.guard(found, omits(got, "emu.txt", notes))
+	s.guard(showsLine, unless(got.Has(needle+" otter"), "the part of the line that matched is cut off"))
+}

@@ -1,0 +1,120 @@
+package filecheck
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+func takesAny(parts ...roles.Part) func(*roles.Tool) bool {
+	return func(t *roles.Tool) bool { return t.Has(parts...) }
+}
+
+func ignoringCase(ignore bool) roles.Values {
+	return roles.Values{roles.IgnoreCase: ignore, roles.CaseSensitive: !ignore}
+}
+
+func literally(literal bool) roles.Values {
+	return roles.Values{roles.Literal: literal, roles.Regex: !literal}
+}
+
+// searchOptionCases check that each option of a search does what its name says.
+func searchOptionCases() []testCase {
+	caseOption, literalOption := takesAny(roles.IgnoreCase, roles.CaseSensitive), takesAny(roles.Literal, roles.Regex)
+	options := []struct {
+		id, about       string
+		suits           func(*roles.Tool) bool
+		values          roles.Values
+		pattern         string
+		matching, other string
+	}{
+		{id: "ignore-case", about: "ignoring case", suits: caseOption, values: ignoringCase(true),
+			pattern: "NumBat", matching: "nUMbAT", other: "otter"},
+		{id: "ignore-case-accents", about: "for accented letters, ignoring case", suits: caseOption, values: ignoringCase(true),
+			pattern: "crème", matching: "CRÈME", other: "otter"},
+		{id: "match-case", about: "with case respected", suits: caseOption, values: ignoringCase(false),
+			pattern: needle, matching: needle, other: "NUMBAT"},
+		{id: "literal", about: "for literal text", suits: literalOption, values: literally(true),
+			pattern: "num.at(", matching: "num.at(", other: "numbat("},
+		{id: "regex", about: "for a regular expression", suits: literalOption, values: literally(false),
+			pattern: "num.at", matching: needle, other: "otter"},
+		{id: "literal-ignore-case", about: "for literal text, ignoring case",
+			suits:   func(t *roles.Tool) bool { return caseOption(t) && literalOption(t) },
+			values:  roles.Values{roles.Literal: true, roles.Regex: false, roles.IgnoreCase: true, roles.CaseSensitive: false},
+			pattern: "Num.At", matching: "nUM.aT", other: needle},
+		{id: "whole-word", about: "for a whole word", suits: takesAny(roles.WholeWord), values: roles.Values{roles.WholeWord: true},
+			pattern: needle, matching: "a numbat.", other: "numbats"},
+		{id: "multiline", about: "across lines", suits: takesAny(roles.Multiline), values: roles.Values{roles.Multiline: true, roles.Regex: true},
+			pattern: `numbat\notter`, matching: "numbat\notter", other: "numbat otter"},
+	}
+	var cases []testCase
+	for _, o := range options {
+		cases = append(cases, newCase(roles.Search, o.id, "Searching "+o.about, func(s *scene) {
+			s.put(notes, o.matching+"\n")
+			s.put("emu.txt", o.other+"\n")
+			got := s.search(".", o.pattern, o.values)
+			s.expect(obeys, firstOf(omits(got, notes), includes(got, "emu.txt")))
+		}).needing(o.suits))
+	}
+	for _, g := range globs {
+		cases = append(cases, newCase(roles.Search, "include-"+g.id, "Searching only the files that match "+g.pattern, func(s *scene) {
+			s.putGlobFiles(g)
+			s.expectGlob(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: g.pattern}), g)
+		}, roles.Include))
+	}
+	add := func(id, sentence string, run func(*scene), parts ...roles.Part) {
+		cases = append(cases, newCase(roles.Search, id, sentence, run, parts...))
+	}
+	add("context", "Searching with 2 lines of context", func(s *scene) { s.searchContext(roles.Context, 2, 2, 20) }, roles.Context)
+	add("context-before", "Searching with 2 lines before each hit", func(s *scene) { s.searchContext(roles.Before, 2, 0, 20) }, roles.Before)
+	add("context-after", "Searching with 2 lines after each hit", func(s *scene) { s.searchContext(roles.After, 0, 2, 20) }, roles.After)
+	add("context-at-edges", "Searching with context, for hits at a file's ends",
+		func(s *scene) { s.searchContext(roles.Context, 2, 2, 2, 39) }, roles.Context)
+	add("context-overlap", "Searching with context, for hits that are close together",
+		func(s *scene) { s.searchContext(roles.Context, 2, 2, 20, 22, 23) }, roles.Context)
+	add("context-zero", "Searching with no lines of context", func(s *scene) { s.searchContext(roles.Context, 0, 0, 20) }, roles.Context)
+	add("limit-in-file", "Searching with a limit of 3 hits, in one file", func(s *scene) {
+		var hits []hit
+		for i := range 12 {
+			hits = append(hits, hit{notes, 10 * (i + 1), fixtures.Word(1000 + i)})
+		}
+		s.putHits(hits...)
+		got := s.search(".", needle, roles.Values{roles.Limit: 3})
+		shown := countWords(got, 1000, 12)
+		s.guard(obeys, unless(shown == 3, fmt.Sprintf("%d hits come back", shown)))
+	}, roles.Limit)
+	add("limit-with-context", "Searching with a limit of 4 hits, and context", func(s *scene) {
+		s.putHits(hit{notes, 10, "otter"}, hit{notes, 20, "finch"}, hit{notes, 30, "stoat"})
+		s.guard(obeys, omits(s.search(".", needle, roles.Values{roles.Limit: 4, roles.Context: 2}), "otter", "finch", "stoat"))
+	}, roles.Limit, roles.Context)
+	return cases
+}
+
+// searchContext puts a hit on each of those lines of 40, and asks for the lines around them.
+func (s *scene) searchContext(option roles.Part, before, after int, hitLines ...int) {
+	lines := fixtures.FillerLines(40, 1)
+	for _, line := range hitLines {
+		lines[line-1] += " " + needle
+	}
+	s.putLines(notes, lines)
+	got := s.search(".", needle, roles.Values{option: max(before, after)})
+	var wanted []graders.NumberedLine
+	for i, line := range lines {
+		number := i + 1
+		isNear := slices.ContainsFunc(hitLines, func(hit int) bool { return number >= hit-before && number <= hit+after })
+		// A tool that takes only one side's count may show some lines of the other by default.
+		isFree := option == roles.Before && number > hitLines[0] || option == roles.After && number < hitLines[0]
+		if isNear {
+			wanted = append(wanted, graders.NumberedLine{Number: number, Text: line})
+			s.record(obeys, unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number)), before+after == 0)
+		} else if !isFree {
+			s.guard(nothingMore, unless(!got.Has(fixtures.Word(i)), fmt.Sprintf("line %d comes back too", number)))
+		}
+	}
+	// Context that has no numbers of its own stands near the hit's, so only rows that start with one are judged.
+	startsNumbered := !slices.ContainsFunc(wanted, func(line graders.NumberedLine) bool { return !got.HasNumberBeside(line.Text) })
+	s.guard(numbered, unless(!startsNumbered, misnumbers(got, wanted)))
+}
