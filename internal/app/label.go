@@ -134,6 +134,9 @@ func CompareLabels(ctx context.Context, console Console, base, head, out string)
 		return Outcome{}, err
 	}
 
+	if err := plan.CompareLabels(labels.Run, labels.Pairs); err != nil {
+		return Outcome{}, exit.Usage(err)
+	}
 	report := bench.JudgeLabels(labels.Run, labels.Pairs)
 	var shown []result.Pair
 	for _, cell := range withTranscripts(report) {

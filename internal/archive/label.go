@@ -105,7 +105,9 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 		if sample := l.Samples[pair.Cell]; sample.Trial(side) == nil && !pair.HasProviderFault() {
 			sample.SetTrial(side, saved.Head)
 		}
-		if pair.HasProviderFault() || withText[pair.Cell] == trialsWithText {
+		// A scripted suite's texts are short, and it compares the sides by them.
+		suite, _ := l.Run.Suites.Find(pair.Cell.Suite)
+		if pair.HasProviderFault() || withText[pair.Cell] == trialsWithText && !suite.Scripted {
 			pair.DropText()
 		} else {
 			withText[pair.Cell]++

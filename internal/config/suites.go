@@ -63,6 +63,11 @@ func (c *Config) Workspaces() []string {
 			folders = append(folders, task.Workspace)
 		}
 	}
+	if c.Toolcheck != nil {
+		for _, script := range c.Toolcheck.Scripts {
+			folders = append(folders, script.Workspace)
+		}
+	}
 	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }
 

@@ -28,20 +28,27 @@ type Definition struct {
 	Plan func(cfg *config.Config, selection Selection) (Plan, error)
 	// Open starts nothing.
 	Open func(subject.Setup) (Instance, error)
+	// CompareLabels is for a suite with checks that need both sides. It decides them in the trials of one
+	// case, from what those have stored, when the sides were measured apart.
+	CompareLabels func(run result.Run, cell result.CellID, base, head []*result.Trial) error
 }
 
-// Spec returns the suite's description, with the user's own cases.
-func (d Definition) Spec(ownCases map[string]string) result.SuiteSpec {
-	spec := result.SuiteSpec{Cases: map[string]string{}}
+// Spec returns the suite's description, with the cases and checks that a plan adds.
+func (d Definition) Spec(plan Plan) result.SuiteSpec {
+	spec := result.SuiteSpec{Cases: map[string]string{}, Checks: map[string]string{}}
 	if err := json.Unmarshal(d.Description, &spec); err != nil {
 		panic(err) // the text is fixed at build time
 	}
-	maps.Copy(spec.Cases, ownCases)
+	maps.Copy(spec.Cases, plan.OwnCases)
+	maps.Copy(spec.Checks, plan.OwnChecks)
+	if len(spec.Checks) == 0 {
+		spec.Checks = nil // as it reads back from run.json
+	}
 	return spec
 }
 
 // Name returns the suite's name.
-func (d Definition) Name() string { return d.Spec(nil).Name }
+func (d Definition) Name() string { return d.Spec(Plan{}).Name }
 
 // Instance is a suite that is open on two built sides, or on one.
 type Instance interface {
@@ -55,9 +62,9 @@ type Plan struct {
 	Cells []result.PlannedCell
 	// Optional cells run only when a selection names their case.
 	Optional map[result.CellID]bool
-	// OwnCases says what each of the user's own cases tests.
-	OwnCases map[string]string
-	Flags    []result.Flag
+	// OwnCases and OwnChecks have a sentence for each that is the user's own, or is generated.
+	OwnCases, OwnChecks map[string]string
+	Flags               []result.Flag
 	// Provider and Parallel are for a suite that calls models.
 	Provider string
 	Parallel int
@@ -107,7 +114,7 @@ func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head str
 		return nil, result.Run{}, err
 	}
 	run := result.Run{
-		Format: result.Format, Suites: result.Suites{d.Spec(plan.OwnCases)}, Started: time.Now().UTC(),
+		Format: result.Format, Suites: result.Suites{d.Spec(plan)}, Started: time.Now().UTC(),
 		Base: result.Revision{Label: base}, Head: result.Revision{Label: head},
 	}
 	var ids []result.CellID

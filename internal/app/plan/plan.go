@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/model/roles"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -56,6 +58,11 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 	}
 	if len(selection.Models) > 0 && p.Config.Models() == nil {
 		return errors.New("models were named, but the config has no readtool suite to run them on")
+	}
+	for _, role := range slices.Sorted(maps.Keys(p.Config.Roles)) {
+		if err := roles.CheckOverride(role, p.Config.Roles[role]); err != nil {
+			return fmt.Errorf("roles in the config: %w", err)
+		}
 	}
 	if err := p.keepSuites(selection.Suites); err != nil {
 		return err
@@ -125,7 +132,7 @@ func (p *Plan) planSuites(selection suite.Selection) (cells []result.PlannedCell
 		if err != nil {
 			return nil, err
 		}
-		p.Run.Suites = append(p.Run.Suites, definition.Spec(part.OwnCases))
+		p.Run.Suites = append(p.Run.Suites, definition.Spec(part))
 		p.Run.Flags = append(p.Run.Flags, part.Flags...)
 		p.Provider, p.Parallel = cmp.Or(p.Provider, part.Provider), max(p.Parallel, part.Parallel)
 		for _, cell := range part.Cells {

@@ -9,6 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // applyThresholds writes the config's thresholds into the run's descriptions, which is where the judge reads them.
@@ -35,16 +36,16 @@ func (p *Plan) applyThresholds() error {
 func checkThresholdName(name result.Metric) error {
 	var valid []string
 	for _, definition := range registered {
-		suite := definition.Spec(nil)
-		if suite.Score == name {
+		spec := definition.Spec(suite.Plan{})
+		if spec.Score == name {
 			return fmt.Errorf("thresholds.%s: a score takes no threshold, since it says whether a case works; "+
 				"leave the case out, or accept the change", name)
 		}
-		if _, known := suite.Metric(name); known {
+		if _, known := spec.Metric(name); known {
 			return nil
 		}
-		for _, metric := range suite.Metrics {
-			if metric.Decides && metric.Name != suite.Score {
+		for _, metric := range spec.Metrics {
+			if metric.Decides && metric.Name != spec.Score {
 				valid = append(valid, string(metric.Name))
 			}
 		}

@@ -77,10 +77,10 @@ func list[Params, T any](
 	return items, err
 }
 
-// GetPrompt fills a prompt in, and drops the answer.
-func (c *Client) GetPrompt(ctx context.Context, name string, arguments map[string]string, limit time.Duration) error {
+// GetPrompt gets a prompt with no arguments, and drops the answer.
+func (c *Client) GetPrompt(ctx context.Context, name string, limit time.Duration) error {
 	return c.within(ctx, limit, func(ctx context.Context) error {
-		_, err := c.session.GetPrompt(ctx, &mcp.GetPromptParams{Name: name, Arguments: arguments})
+		_, err := c.session.GetPrompt(ctx, &mcp.GetPromptParams{Name: name})
 		return err
 	})
 }

@@ -82,6 +82,11 @@ func (c *Client) handshake(ctx context.Context, version string) error {
 	return nil
 }
 
+// IsStateless reports whether the server speaks only MCP 2026-07-28 or later.
+func (c *Client) IsStateless() bool {
+	return c.session.InitializeResult().ProtocolVersion >= statelessVersion
+}
+
 // whyNotStarted words the error of a start, with what the stopped server wrote.
 func (c *Client) whyNotStarted(err error, limit time.Duration) error {
 	web, overHTTP := c.link.(*httpLink)
