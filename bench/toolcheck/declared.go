@@ -1,0 +1,176 @@
+package toolcheck
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
+	"github.com/benchbot/benchbot/internal/model/tokens"
+)
+
+// This file has the interface cases that only read what a server declares.
+
+// instructionsKey is no tool's name, since it is empty.
+const instructionsKey = ""
+
+func definitions(s *session) facts {
+	seen := facts{}
+	for _, tool := range s.tools {
+		seen[tool.Name] = encode(tool)
+	}
+	if s.server() != nil {
+		seen[instructionsKey] = s.server().client.Instructions
+	}
+	return seen
+}
+
+func compareTools(base, head facts) (broken, listed []string) {
+	for _, name := range head.keys() {
+		before, after := decode[result.Tool](base[name]), decode[result.Tool](head[name])
+		switch {
+		case name == instructionsKey && base[name] != head[name]:
+			listed = append(listed, "the server's instructions changed "+tokenChange(base[name], head[name]))
+		case name == instructionsKey:
+		case base[name] == "":
+			cost := tokens.Count(after.Name + "\n" + after.Description + "\n" + after.Schema)
+			listed = append(listed, fmt.Sprintf("the tool %s is new (%d tokens)", name, cost))
+		case before.Description != after.Description:
+			listed = append(listed, fmt.Sprintf("the description of %s changed %s", name, tokenChange(before.Description, after.Description)))
+		}
+	}
+	for _, name := range base.keys() {
+		if name != instructionsKey && head[name] == "" {
+			broken = append(broken, "the tool "+name+" is gone")
+		}
+	}
+	return broken, listed
+}
+
+func tokenChange(before, after string) string {
+	return fmt.Sprintf("(%d → %d tokens)", tokens.Count(before), tokens.Count(after))
+}
+
+func inputSchemas(s *session) facts {
+	seen := facts{}
+	for _, tool := range s.tools {
+		seen[tool.Name] = tool.Schema
+	}
+	return seen
+}
+
+func compareArguments(base, head facts) (broken, listed []string) {
+	return schemaChanges(base, head, schema.Gone), schemaChanges(base, head, schema.Added)
+}
+
+func compareRequired(base, head facts) (broken, listed []string) {
+	return schemaChanges(base, head, schema.NewlyRequired), nil
+}
+
+func compareTypes(base, head facts) (broken, listed []string) {
+	return schemaChanges(base, head, schema.Narrower), schemaChanges(base, head, schema.Noted)
+}
+
+// schemaChanges words the changes of one kind, in the tools that both sides have.
+func schemaChanges(base, head facts, kind schema.Kind) (sentences []string) {
+	for _, name := range base.keys() {
+		if head[name] == "" || head[name] == base[name] {
+			continue
+		}
+		for _, change := range schema.Compare(decode[any](base[name]), decode[any](head[name])) {
+			if change.Kind == kind {
+				sentences = append(sentences, describeChange(name, change))
+			}
+		}
+	}
+	return sentences
+}
+
+func describeChange(owner string, change schema.Change) string {
+	sentence := aboutArgument(owner, change.Argument, change.What)
+	if change.Kind == schema.Added {
+		sentence += fmt.Sprintf(" (%d tokens)", tokens.Count(change.Declaration))
+	}
+	return sentence
+}
+
+func aboutArgument(owner, argument, what string) string {
+	if argument == "" {
+		return fmt.Sprintf("the input schema of %s %s", owner, what)
+	}
+	return fmt.Sprintf("the argument %s of %s %s", argument, owner, what)
+}
+
+func readOnlyHints(s *session) facts {
+	if s.server() == nil {
+		return nil
+	}
+	seen := facts{}
+	for _, tool := range s.server().client.Tools {
+		seen[tool.Name] = fmt.Sprint(isReadOnly(tool))
+	}
+	return seen
+}
+
+func compareReadOnly(base, head facts) (broken, listed []string) {
+	for _, name := range base.keys() {
+		switch base[name] + " " + head[name] {
+		case "true false":
+			broken = append(broken, "the tool "+name+" is no longer marked as read-only")
+		case "false true":
+			listed = append(listed, "the tool "+name+" is now marked as read-only, so clients may call it without asking")
+		}
+	}
+	return broken, listed
+}
+
+var nameCharacters = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+// nameFaults has one fact for each rule that is broken, so a server whose names all have dots may add another.
+func nameFaults(s *session) facts {
+	const longestName = 64
+	faults := facts{}
+	var names []string
+	for _, tool := range s.tools {
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	for i, name := range slices.Backward(names) {
+		if !nameCharacters.MatchString(name) {
+			faults["characters"] = fmt.Sprintf("the name %q has more than letters, digits, _ and -, which providers reject", name)
+		}
+		if len(name) > longestName {
+			faults["length"] = fmt.Sprintf("the name %q has over %d characters, which providers reject", name, longestName)
+		}
+		if i > 0 && names[i-1] == name {
+			faults["twice "+name] = fmt.Sprintf("two tools are named %q", name)
+		}
+	}
+	return faults
+}
+
+func schemaFaults(s *session) facts {
+	if s.server() == nil {
+		return nil
+	}
+	client := s.server().client
+	faults := facts{}
+	for _, tool := range client.Tools {
+		for _, fault := range schema.LintInput(tool.InputSchema) {
+			sentence := aboutArgument(tool.Name, fault.Argument, fault.What)
+			faults[sentence] = sentence
+		}
+		if tool.OutputSchema == nil {
+			continue
+		}
+		for _, fault := range schema.LintOutput(tool.OutputSchema, !client.IsStateless()) {
+			sentence := fmt.Sprintf("the output schema of %s %s", tool.Name, fault.What)
+			if fault.Argument != "" {
+				sentence = fmt.Sprintf("%s in the output schema of %s %s", fault.Argument, tool.Name, fault.What)
+			}
+			faults[sentence] = sentence
+		}
+	}
+	return faults
+}

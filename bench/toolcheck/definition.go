@@ -1,0 +1,76 @@
+package toolcheck
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
+)
+
+const suiteName = "toolcheck"
+
+//go:embed suite.json
+var description []byte
+
+// Definition registers the suite with the bot. Other programs call Open.
+var Definition = suite.Definition{
+	Description:   description,
+	Plan:          plan,
+	Open:          func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
+	CompareLabels: compareLabels,
+}
+
+// Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
+// The folders must be built already: the config's build is not run. The caller must call Close.
+func Open(ctx context.Context, config []byte, base, head string) (*Suite, result.Run, error) {
+	instance, run, err := Definition.OpenFolders(ctx, config, base, head)
+	opened, _ := instance.(*Suite)
+	return opened, run, err
+}
+
+// plan lists the interface cases first, since a fault there often explains the others.
+func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
+	for _, side := range []result.Side{result.Base, result.Head} {
+		if cfg.ForSide(side).EffectiveToolcheck().Agent != "" {
+			return suite.Plan{}, errors.New(`toolcheck cannot drive an agent; give it an mcp command, or set skip: "*"`)
+		}
+	}
+	own := cfg.EffectiveToolcheck()
+	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: filecheck.CheckSentences()}
+	names := []string{startsCase}
+	for _, c := range interfaceCases {
+		names = append(names, c.id)
+	}
+	for _, script := range own.Scripts {
+		names = append(names, scriptPrefix+script.ID)
+		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
+		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
+	}
+	for _, c := range filecheck.Cases() {
+		names = append(names, c.ID)
+		p.OwnCases[c.ID] = c.Sentence
+	}
+	kept := slices.Clone(names)
+	for _, pattern := range own.Skip {
+		matches := func(name string) bool { return config.MatchesEvent(pattern, name) }
+		if !slices.ContainsFunc(names, matches) {
+			return suite.Plan{}, fmt.Errorf("toolcheck.skip: %q matches no case; %s", pattern, suite.AdviseCase(pattern, names))
+		}
+		kept = slices.DeleteFunc(kept, matches)
+	}
+	for _, name := range kept {
+		id := result.CellID{Suite: suiteName, Case: name}
+		p.Cells = append(p.Cells, result.PlannedCell{CellID: id, Reps: cmp.Or(selection.Reps, 1)})
+	}
+	return p, nil
+}

@@ -1,0 +1,117 @@
+package toolcheck
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+)
+
+// runFileCase runs one of the generated cases on the processes that the repetition shares.
+func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair, error) {
+	if why := s.whyGivenUp(id, sides); why != "" {
+		return s.notRun(sides, why), nil
+	}
+	trials, err := onSides(ctx, sides, func(ctx context.Context, side *side) (result.Trial, error) {
+		return side.runFileCase(ctx, id)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if base, head, both := trials.bySide(sides); both {
+		mirrorObjections(base, head)
+	}
+	s.flagIfUnreached(trials, sides)
+	return trials, nil
+}
+
+func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error) {
+	began, losses := time.Now(), s.patience.losses
+	session, err := s.sharedSession(ctx)
+	if err != nil {
+		s.noteLostCase(id, time.Since(began))
+		return result.Trial{}, err
+	}
+	s.patience.beginCase(id)
+	outcome, err := s.checkerOf(session).Run(ctx, id)
+	if err != nil {
+		return result.Trial{}, fmt.Errorf("%s: %w", id, err)
+	}
+	s.unreached = session.mask.Hide(session.checker.Unreached())
+	if s.patience.losses > losses {
+		// The next case gets fresh folders, since a process that was killed may have left a lock.
+		s.closeShared()
+		s.noteLostCase(id, time.Since(began)+s.startTime)
+	}
+	trial := result.Trial{Checks: outcome.Checks, Transcript: &result.Transcript{Steps: outcome.Steps}}
+	if err := s.addObjections(ctx, &trial, session); err != nil {
+		return result.Trial{}, err
+	}
+	if len(outcome.Checks) == 0 {
+		return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: outcome.NotApplicable}}}, nil
+	}
+	session.tidy(&trial, func(int) int { return shortText })
+	return trial, nil
+}
+
+func (s *side) checkerOf(session *session) *filecheck.Checker {
+	if session.checker == nil {
+		session.checker = filecheck.New(session, s.roles, session.dirs)
+	}
+	return session.checker
+}
+
+// flagIfUnreached says when no side's read tool can read the workspace. That is a doubt if the config
+// expects file tools, and a note if the tool may be for other files, such as a remote repository's.
+func (s *Suite) flagIfUnreached(trials pair, sides []*side) {
+	for _, side := range sides {
+		if side.unreached == "" {
+			return
+		}
+	}
+	own := s.config.EffectiveToolcheck()
+	namesWorkspace := strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE")
+	code := result.Listed
+	if s.config.Readtool != nil || len(s.config.Roles) > 0 || namesWorkspace || sides[0].patience.losses > 0 {
+		code = result.Unseen
+	}
+	s.flagOnce(trials, code, "no file case was run: "+s.sides[result.Head].unreached)
+}
+
+// loss is what hangs and crashes have cost a side in the cases of one operation, such as edit.
+type loss struct {
+	cases int
+	time  time.Duration
+}
+
+// maxLostCases is how many of an operation's cases may hang or crash before the rest can be given up.
+const maxLostCases = 8
+
+func operationOf(id string) string {
+	operation, _, _ := strings.Cut(id, "/")
+	return operation
+}
+
+func (s *side) noteLostCase(id string, took time.Duration) {
+	lost := s.losses[operationOf(id)]
+	s.losses[operationOf(id)] = loss{cases: lost.cases + 1, time: lost.time + took}
+}
+
+// whyGivenUp says why a case is not run, or nothing. Those that hung show the fault, and each is repeated
+// several times, so hundreds more would only cost hours. A case that has been run once is always run again.
+func (s *Suite) whyGivenUp(id string, sides []*side) string {
+	if _, decided := s.givenUp[id]; decided || sides[0].rep > 1 {
+		return s.givenUp[id]
+	}
+	for _, side := range sides {
+		lost := side.losses[operationOf(id)]
+		if lost.cases >= maxLostCases && lost.time >= side.config.Timeout/2 {
+			s.givenUp[id] = fmt.Sprintf("%s hung or crashed in %d of the %s cases, so the rest were not run",
+				side.name, lost.cases, operationOf(id))
+		}
+	}
+	return s.givenUp[id]
+}

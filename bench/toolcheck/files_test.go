@@ -1,0 +1,108 @@
+package toolcheck
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+)
+
+// remoteFiles has file tools that never look at the workspace.
+func remoteFiles(changes ...func(*spec)) spec {
+	tool := func(name string, arguments ...string) fakemcp.Tool {
+		properties := `"` + strings.Join(arguments, `": {"type": "string"}, "`) + `": {"type": "string"}`
+		return fakemcp.Tool{Reply: textReply("something else"), Declaration: `{"name": "` + name + `", "inputSchema": {
+			"type": "object", "required": ` + encode(arguments) + `, "properties": {` + properties + `}}}`}
+	}
+	server := spec{Tools: []fakemcp.Tool{
+		tool("read_file", "path"), tool("write_file", "path", "content"), tool("edit_file", "path", "old_text", "new_text"),
+		tool("move_file", "source", "destination"), tool("run_command", "command"),
+	}}
+	for _, change := range changes {
+		change(&server)
+	}
+	return server
+}
+
+func TestAServerThatCannotReadTheWorkspaceGetsNoWriteCall(t *testing.T) {
+	t.Parallel()
+	j := comparison{base: remoteFiles(), head: remoteFiles(), keys: "env: {ROOT: $WORKSPACE}"}.judge(t)
+	for side, log := range j.logs {
+		wantText(t, log, "call read_file")
+		for _, tool := range []string{"write_file", "edit_file", "move_file", "run_command"} {
+			if strings.Contains(log, "call "+tool) {
+				t.Errorf("%s got a call of %s", side, tool)
+			}
+		}
+	}
+	j.wantVerdict(t, result.Inconclusive)
+	wantText(t, j.flagged(result.Unseen), "read_file cannot read a file in $WORKSPACE")
+	if starts := strings.Count(j.logs[result.Head], "start\n"); starts != 2 {
+		t.Errorf("head started %d times, not once for all cases and once for the survey", starts)
+	}
+}
+
+func TestAReadToolForOtherFilesIsOnlyNoted(t *testing.T) {
+	t.Parallel()
+	j := comparison{base: remoteFiles(), head: remoteFiles(), cases: []string{interfacePrefix, "edit/"}}.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	wantText(t, j.flagged(result.Listed), "cannot read a file in $WORKSPACE")
+}
+
+func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
+	t.Parallel()
+	hanging := remoteFiles(func(s *spec) { s.Tools[0].Hangs = true })
+	j := comparison{base: hanging, head: hanging, keys: "timeout: 5ms", cases: []string{"read/"}}.judge(t)
+	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
+		t.Errorf("%s (%s)", j.Verdict, j.Reason)
+	}
+	wantText(t, j.flagged(result.Unseen), "hung or crashed in 8 of the read cases, so the rest were not run")
+	ran := 0
+	for _, pair := range j.pairs {
+		if len(pair.Head.Checks) > 0 {
+			ran++
+		}
+	}
+	if ran > 2*maxLostCases || len(filecheck.Cases()) < 100 {
+		t.Errorf("%d cases were run", ran)
+	}
+}
+
+func TestTheLimitShrinksAfterAHangButASlowCaseGetsItsTime(t *testing.T) {
+	p := newPatience(time.Minute, new(pace))
+	want := func(id string, limit time.Duration) {
+		t.Helper()
+		p.beginCase(id)
+		if got := p.limit(); got != limit {
+			t.Errorf("%s gets %s, not %s", id, got, limit)
+		}
+	}
+	want("hangs", time.Minute)
+	p.noteHang(time.Minute)
+	want("slow", shortLimit)
+	p.noteHang(shortLimit)
+
+	p.beginRep()
+	want("hangs", shortLimit)
+	p.noteHang(shortLimit)
+	want("slow", time.Minute)
+	p.noteAnswer(3 * time.Second)
+	want("hangs", 30*time.Second)
+}
+
+func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
+	t.Parallel()
+	wordy := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply("$ARGUMENTS" + strings.Repeat(`line\n`, 9000) + "the end") })
+	suite, run, err := comparison{base: wordy, head: wordy, cases: []string{"read/plain"}}.open(t)
+	must(t, err)
+	trials, err := suite.runCase(t.Context(), run.Cells[0].Case, []*side{suite.sides[result.Base], suite.sides[result.Head]})
+	must(t, err)
+	base, head := encode(trials[0].Transcript), encode(trials[1].Transcript)
+	if base != head || strings.Contains(head, suite.setup.Scratch) || len(trials[1].Transcript.Steps[0].Text) > shortText+50 {
+		t.Errorf("base stored %s\nhead stored %s", base, head)
+	}
+	wantText(t, head, "$WORKSPACE/", "bytes are not stored", "the end")
+}

@@ -1,0 +1,235 @@
+package toolcheck
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+)
+
+func TestMain(m *testing.M) {
+	fakemcp.ServeIfAsked()
+	m.Run()
+}
+
+// comparison is two fake servers, and how to compare them.
+type comparison struct {
+	base, head fakemcp.Spec
+	keys       string   // further keys of the toolcheck section, in flow style
+	cases      []string // prefixes of the cases to run; default: all
+	files      map[string]string
+}
+
+// open prepares the suite. Each side's server logs to calls.log in its folder.
+func (c comparison) open(t *testing.T) (*Suite, result.Run, error) {
+	root := t.TempDir()
+	for name, spec := range map[string]fakemcp.Spec{"base": c.base, "head": c.head} {
+		dir := filepath.Join(root, name)
+		must(t, os.MkdirAll(filepath.Join(dir, "evals"), 0o755))
+		for path, text := range c.files {
+			must(t, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o644))
+		}
+		spec.Log = filepath.Join(dir, "calls.log")
+		spec.SaveAs(t, filepath.Join(dir, "server.json"))
+	}
+	self, _ := os.Executable()
+	text := fmt.Sprintf(`toolcheck: {mcp: '%q %s "$REV/server.json"', %s}`, self, fakemcp.Argument, c.keys)
+	suite, run, err := Open(t.Context(), []byte(text), filepath.Join(root, "base"), filepath.Join(root, "head"))
+	if err != nil {
+		return nil, run, err
+	}
+	t.Cleanup(func() { must(t, suite.Close()) })
+	run.Cells = slices.DeleteFunc(run.Cells, func(cell result.PlannedCell) bool {
+		named := slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(cell.Case, prefix) })
+		return len(c.cases) > 0 && !named
+	})
+	return suite, run, nil
+}
+
+// judged is a report, with what each side's server logged.
+type judged struct {
+	*result.Report
+	pairs []result.Pair
+	logs  map[result.Side]string
+}
+
+func (c comparison) judge(t *testing.T) judged {
+	t.Helper()
+	suite, run, err := c.open(t)
+	must(t, err)
+	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})
+	must(t, err)
+	j := judged{Report: bench.Judge(run, pairs), pairs: pairs, logs: map[result.Side]string{}}
+	for side, checkout := range suite.setup.Sides {
+		log, err := os.ReadFile(filepath.Join(checkout.Dir, "calls.log"))
+		must(t, err)
+		j.logs[side] = string(log)
+	}
+	return j
+}
+
+// judgeAsLabels measures the sides apart.
+func (c comparison) judgeAsLabels(t *testing.T) judged {
+	t.Helper()
+	var run result.Run
+	var pairs []result.Pair
+	trials := map[result.CellID]map[result.Side][]*result.Trial{}
+	for side, spec := range map[result.Side]fakemcp.Spec{result.Base: c.base, result.Head: c.head} {
+		alone := c
+		alone.base, alone.head = spec, spec
+		suite, planned, err := alone.open(t)
+		must(t, err)
+		run = planned
+		_, _, err = bench.Measure(t.Context(), run, bench.Options{Suite: suite, Only: result.Head, Finished: func(p result.Pair) error {
+			if trials[p.Cell] == nil {
+				trials[p.Cell] = map[result.Side][]*result.Trial{}
+			}
+			trial := *p.Head // the scheduler drops the texts of its own
+			trials[p.Cell][side] = append(trials[p.Cell][side], &trial)
+			pair := result.Pair{Cell: p.Cell, Rep: p.Rep, Phase: result.Screen}
+			pair.SetTrial(side, &trial)
+			pairs = append(pairs, pair)
+			return nil
+		}})
+		must(t, err)
+	}
+	for cell, sides := range trials {
+		must(t, Definition.CompareLabels(run, cell, sides[result.Base], sides[result.Head]))
+	}
+	return judged{Report: bench.JudgeLabels(run, pairs)}
+}
+
+// moved gives the details of the checks with that status, by case.
+func (j judged) moved(status result.Status) map[string]string {
+	details := map[string]string{}
+	for _, cell := range j.Cells {
+		for _, check := range cell.Checks {
+			if check.Status == status {
+				details[cell.Case] += check.Name + ": " + check.Detail + "\n"
+			}
+		}
+	}
+	return details
+}
+
+// flagged joins the messages of the cells' flags with that code.
+func (j judged) flagged(code result.FlagCode) string {
+	var messages []string
+	for _, cell := range j.Cells {
+		for _, flag := range cell.Flags {
+			if flag.Code == code {
+				messages = append(messages, flag.Message)
+			}
+		}
+	}
+	return strings.Join(messages, "\n")
+}
+
+// wantWorse wants those cases and no others to be worse, each with a detail that holds the text.
+func (j judged) wantWorse(t *testing.T, want map[string]string) {
+	t.Helper()
+	got := j.moved(result.Worse)
+	for name, text := range want {
+		if !strings.Contains(got[name], text) {
+			t.Errorf("%s: got %q, want %q in it", name, got[name], text)
+		}
+	}
+	if len(got) != len(want) || len(want) > 0 && j.Verdict != result.Regressed {
+		t.Errorf("%s (%s); worse: %q", j.Verdict, j.Reason, got)
+	}
+}
+
+func (j judged) wantVerdict(t *testing.T, want result.Verdict) {
+	t.Helper()
+	if j.Verdict != want {
+		t.Errorf("%s (%s), not %s; worse: %q", j.Verdict, j.Reason, want, j.moved(result.Worse))
+	}
+}
+
+func wantText(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("want %q in %q", part, got)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func textReply(text string) string { return `{"content": [{"type": "text", "text": "` + text + `"}]}` }
+
+// The tools of shop, by their index.
+const (
+	addItem = iota
+	getItem
+	countItems
+)
+
+// shop returns a server without file tools, changed as the test says.
+func shop(changes ...func(*fakemcp.Spec)) fakemcp.Spec {
+	spec := fakemcp.Spec{
+		Tools: []fakemcp.Tool{
+			addItem: {Reply: textReply("added $ARGUMENTS"), Writes: "items.json", Declaration: `{
+				"name": "add_item", "description": "Adds an item.",
+				"inputSchema": {"type": "object", "required": ["name"],
+					"properties": {"name": {"type": "string"}, "size": {"$ref": "#/$defs/Size"},
+						"tags": {"type": "array", "items": {"type": "object", "properties": {"key": {"type": "string"}}}}},
+					"$defs": {"Size": {"type": "string", "enum": ["small", "large"]}}}}`},
+			getItem: {Reply: textReply("a hat"), Declaration: `{
+				"name": "get_item", "annotations": {"readOnlyHint": true},
+				"inputSchema": {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}}`},
+			countItems: {Reply: `{"content": [], "structuredContent": {"count": 2}}`, Declaration: `{
+				"name": "count_items", "annotations": {"readOnlyHint": true}, "inputSchema": {"type": "object"},
+				"outputSchema": {"type": "object", "required": ["count"], "properties": {"count": {"type": "integer"}}}}`},
+		},
+		Prompts:   []string{`{"name": "review", "arguments": [{"name": "tone"}]}`},
+		Resources: []string{`{"name": "stock", "uri": "shop://stock"}`},
+		Templates: []string{`{"name": "item", "uriTemplate": "shop://items/{id}"}`},
+	}
+	for _, change := range changes {
+		change(&spec)
+	}
+	return spec
+}
+
+// redeclare replaces a piece of a tool's declaration.
+func redeclare(tool int, old, replacement string) func(*fakemcp.Spec) {
+	return func(spec *fakemcp.Spec) {
+		if !strings.Contains(spec.Tools[tool].Declaration, old) {
+			panic("the declaration lacks " + old)
+		}
+		spec.Tools[tool].Declaration = strings.Replace(spec.Tools[tool].Declaration, old, replacement, 1)
+	}
+}
+
+func offering(declaration string) func(*fakemcp.Spec) {
+	return func(spec *fakemcp.Spec) { spec.Tools = append(spec.Tools, fakemcp.Tool{Declaration: declaration}) }
+}
+
+// failingOnce runs one pair of each case, and returns the cases in which head fails a check.
+func (c comparison) failingOnce(t *testing.T) (failed []string) {
+	t.Helper()
+	suite, run, err := c.open(t)
+	must(t, err)
+	for _, cell := range run.Cells {
+		request := bench.Request{Cell: cell.CellID, Rep: 1, Order: []result.Side{result.Head, result.Base}}
+		trials, err := suite.RunPair(t.Context(), request)
+		must(t, err)
+		if slices.ContainsFunc(trials[0].Checks, func(check result.Check) bool { return !check.Passed }) {
+			failed = append(failed, cell.Case)
+		}
+	}
+	return failed
+}

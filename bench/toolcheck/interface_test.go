@@ -1,0 +1,190 @@
+package toolcheck
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+)
+
+type spec = fakemcp.Spec
+
+var onlyInterface = []string{interfacePrefix}
+
+// interfaceBreaks has one break for each case, and what the case must say of it.
+var interfaceBreaks = []struct {
+	id, want string
+	change   func(*spec)
+}{
+	{id: "tools", want: "the tool old_name is gone", change: redeclare(3, "old_name", "new_name")},
+	{id: "arguments", want: "tags[].key of add_item is gone", change: redeclare(addItem, `"key"`, `"label"`)},
+	{id: "required", want: "size of add_item is newly required", change: redeclare(addItem, `["name"]`, `["name", "size"]`)},
+	{id: "types", want: `size of add_item no longer takes "large"`, change: redeclare(addItem, `, "large"`, "")},
+	{id: "read-only", want: "get_stock is no longer marked", change: redeclare(4, "true", "false")},
+	{id: "names", want: `"shop/list" has more than letters`, change: offering(`{"name": "shop/list", "inputSchema": {"type": "object"}}`)},
+	{id: "schemas", want: "ids of tag is an array with no items", change: offering(
+		`{"name": "tag", "inputSchema": {"type": "object", "properties": {"ids": {"type": "array"}}}}`)},
+	{id: "stdout", want: `call of get_item, the server printed "cache miss"`, change: func(s *spec) { s.Tools[getItem].Prints = "cache miss" }},
+	{id: "results", want: "count_items gave a result that breaks its output schema", change: func(s *spec) {
+		s.Tools[countItems].Reply = `{"content": [], "structuredContent": {"count": "2"}}`
+	}},
+	{id: "errors", want: "get_item {} was marked as an error", change: func(s *spec) { s.Tools[getItem].Invalid = textReply("id?") }},
+	{id: "calls", want: `get_status {} worked, and now fails with "oops"`, change: func(s *spec) {
+		s.Tools[5].Reply = `{"isError": true, "content": [{"type": "text", "text": "oops"}]}`
+	}},
+	{id: "prompts", want: "tone of the prompt review is newly required", change: func(s *spec) {
+		s.Prompts = []string{`{"name": "review", "arguments": [{"name": "tone", "required": true}]}`}
+	}},
+	{id: "resources", want: "the template shop://items/{…} is gone", change: func(s *spec) { s.Templates = nil }},
+}
+
+func largerShop(changes ...func(*spec)) spec {
+	const readOnly = `", "annotations": {"readOnlyHint": true}, "inputSchema": {"type": "object"}}`
+	return shop(slices.Concat([]func(*spec){
+		offering(`{"name": "old_name", "inputSchema": {"type": "object"}}`),
+		offering(`{"name": "get_stock` + readOnly),
+		offering(`{"name": "get_status` + readOnly),
+	}, changes)...)
+}
+
+// Each break is made alone too, on one pair, to show that it fails its own case and no other.
+func TestEachInterfaceBreakIsNamedByItsCase(t *testing.T) {
+	t.Parallel()
+	var changes []func(*spec)
+	want := map[string]string{}
+	for _, b := range interfaceBreaks {
+		changes, want[interfacePrefix+b.id] = append(changes, b.change), b.want
+		failed := comparison{base: largerShop(), head: largerShop(b.change), cases: onlyInterface}.failingOnce(t)
+		if !slices.Equal(failed, []string{interfacePrefix + b.id}) {
+			t.Errorf("breaking %s alone fails %v", b.id, failed)
+		}
+	}
+	if len(want) != len(interfaceCases) {
+		t.Errorf("%d of %d cases are tried", len(want), len(interfaceCases))
+	}
+	all := comparison{base: largerShop(), head: largerShop(changes...), cases: onlyInterface}
+	all.judge(t).wantWorse(t, want)
+	all.judgeAsLabels(t).wantWorse(t, want)
+}
+
+func TestHarmlessChangesAreListedAndFailNothing(t *testing.T) {
+	t.Parallel()
+	head := shop(
+		redeclare(addItem, "Adds an item.", "Puts one more item into the shop."),
+		redeclare(addItem, `"large"`, `"large", "huge"`),
+		redeclare(addItem, `"name": {"type": "string"}`, `"name": {"type": ["string", "null"]}, "note": {"type": "string"}`),
+		redeclare(getItem, `"integer"`, `"number", "maximum": 9007199254740991`),
+		offering(`{"name": "sell_item", "inputSchema": {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}}`),
+		func(s *spec) {
+			s.Tools[getItem].Invalid = `{"isError": true, "content": [{"type": "text", "text": "Please give an id."}]}`
+			s.Templates = []string{`{"name": "item", "uriTemplate": "shop://items/{itemId}"}`}
+			s.Prompts = append(s.Prompts, `{"name": "greet"}`)
+			slices.Reverse(s.Tools)
+		},
+	)
+	c := comparison{base: shop(), head: head, cases: onlyInterface}
+	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
+		j.wantVerdict(t, result.NoChange)
+		wantText(t, j.flagged(result.Listed), "the tool sell_item is new (2", "the description of add_item changed (4 → 9 tokens)",
+			"the argument note of add_item is new and optional (", "the prompt greet is new")
+	}
+}
+
+func TestAKnownFaultHidesNoNewOne(t *testing.T) {
+	t.Parallel()
+	gap := func(s *spec) {
+		s.Banner = "Listening"
+		redeclare(getItem, `"integer"`, `"int"`)(s)
+	}
+	worse := func(s *spec) {
+		s.Tools[getItem].Prints = "cache miss"
+		redeclare(addItem, `"#/$defs/Size"`, `"#/$defs/Sizes"`)(s)
+	}
+	cases := []string{"interface/stdout", "interface/schemas"}
+	comparison{base: shop(gap), head: shop(gap, worse), cases: cases}.judge(t).wantWorse(t, map[string]string{
+		"interface/stdout": "cache miss", "interface/schemas": "size of add_item refers to #/$defs/Sizes",
+	})
+	comparison{base: shop(gap, worse), head: shop(gap), cases: cases}.judge(t).wantVerdict(t, result.Improved)
+
+	unchanged := comparison{base: shop(gap), head: shop(gap), cases: cases}.judge(t)
+	unchanged.wantVerdict(t, result.NoChange)
+	wantText(t, unchanged.flagged(result.AlreadyFailing), `printed "Listening"`, `has the type "int"`)
+}
+
+func TestFailingPromptsAndResources(t *testing.T) {
+	t.Parallel()
+	head := shop(func(s *spec) { s.Failing = []string{"prompts/list", "resources/read"} })
+	comparison{base: shop(), head: head, cases: []string{"interface/prompts", "interface/resources"}}.judge(t).wantWorse(t,
+		map[string]string{"interface/prompts": "the listing now fails", "interface/resources": "shop://stock now fails"})
+}
+
+func TestAHeadThatDoesNotStartIsOneRegression(t *testing.T) {
+	t.Parallel()
+	broken := shop(func(s *spec) { s.Exit = 3 })
+	comparison{base: shop(), head: broken}.judge(t).wantWorse(t, map[string]string{startsCase: "exited with code 3"})
+
+	for _, c := range []comparison{{base: broken, head: shop()}, {base: shop(), head: broken, keys: "skip: interface/*"}} {
+		if _, _, err := c.open(t); err == nil || !strings.Contains(err.Error(), "cannot find module") {
+			t.Errorf("with nothing to compare, got %v", err)
+		}
+	}
+}
+
+func TestOnlyHarmlessCallsAreMadeUp(t *testing.T) {
+	t.Parallel()
+	const readOnly = `"annotations": {"readOnlyHint": true}, `
+	needs := func(name string) string {
+		return `"inputSchema": {"type": "object", "required": ["` + name + `"], "properties": {"` + name + `": {"type": "string"}}}}`
+	}
+	server := shop(
+		offering(`{"name": "list_orders", "inputSchema": {"type": "object"}}`),
+		offering(`{"name": "get_order", `+needs("id")),
+		offering(`{"name": "refund", `+needs("id")),
+		offering(`{"name": "run_query", `+readOnly+needs("sql")),
+		offering(`{"name": "get_page", `+readOnly+needs("pageUrl")),
+		offering(`{"name": "weather", "annotations": {"readOnlyHint": true, "openWorldHint": true}, `+needs("city")),
+	)
+	log := comparison{base: server, head: server}.judge(t).logs[result.Head]
+	want := `start
+start
+call count_items {}
+call get_item {}
+call get_item {"id":1}
+call get_order {}
+call get_page {}
+call weather {}
+call benchbot_no_such_tool {}
+`
+	if log != want {
+		t.Errorf("the server saw:\n%s", log)
+	}
+}
+
+func TestAServerThatNeverWorksIsNoPass(t *testing.T) {
+	t.Parallel()
+	everyTool := func(change func(*fakemcp.Tool)) spec {
+		return shop(func(s *spec) {
+			s.Tools = s.Tools[countItems:]
+			change(&s.Tools[0])
+		})
+	}
+	for want, server := range map[string]spec{
+		"hang or crash":              everyTool(func(tool *fakemcp.Tool) { tool.Crashes = true }),
+		"every read-only tool fails": everyTool(func(tool *fakemcp.Tool) { tool.Reply = `{"isError": true, "content": []}` }),
+		"offers no tool":             {},
+	} {
+		j := comparison{base: server, head: server, cases: onlyInterface}.judge(t)
+		j.wantVerdict(t, result.Inconclusive)
+		wantText(t, j.flagged(result.Unseen), want)
+	}
+}
+
+func TestAnHTTPServerIsCheckedAndMayLog(t *testing.T) {
+	t.Parallel()
+	overHTTP := func(s *spec) { s.HTTP = true }
+	head := shop(overHTTP, func(s *spec) { s.Banner, s.Tools = "Listening", s.Tools[1:] })
+	c := comparison{base: shop(overHTTP), head: head, keys: "url: 'http://localhost:$PORT/mcp'", cases: onlyInterface}
+	c.judge(t).wantWorse(t, map[string]string{"interface/tools": "add_item is gone"})
+}

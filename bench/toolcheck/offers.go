@@ -1,0 +1,181 @@
+package toolcheck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/model/mcpclient"
+	"github.com/benchbot/benchbot/internal/subject/mask"
+)
+
+// This file has the interface cases for prompts and resources.
+
+// offer is a prompt, a resource or a template. Its fact's key names it, as in "the prompt review".
+type offer struct {
+	// Arguments is a prompt's, as a JSON Schema.
+	Arguments any `json:"arguments,omitempty"`
+	// Worked and Failure say how getting it went, if that was tried.
+	Worked  bool   `json:"worked,omitempty"`
+	Failure string `json:"failure,omitempty"`
+}
+
+// listingKey is the fact that says why a listing is not whole.
+const listingKey = "the listing"
+
+const (
+	tooLong = "too long to compare"
+	// maxFetched is how many prompts, and how many resources, are tried.
+	maxFetched = 25
+)
+
+func promptFacts(s *survey) (facts, []result.Step)   { return s.prompts, nil }
+func resourceFacts(s *survey) (facts, []result.Step) { return s.resources, nil }
+
+// request makes one that is no tool call, on a server that is running.
+func (s *server) request(ctx context.Context, send func(*mcpclient.Client, time.Duration) error) error {
+	if err := s.revive(ctx); err != nil {
+		return err
+	}
+	limit := s.patience.limit()
+	err := send(s.client, limit)
+	if errors.Is(err, mcpclient.ErrTimeout) {
+		s.patience.noteHang(limit)
+	}
+	return err
+}
+
+func (s *server) try(ctx context.Context, get func(*mcpclient.Client, time.Duration) error) offer {
+	if err := s.request(ctx, get); err != nil {
+		return offer{Failure: brief(err.Error())}
+	}
+	return offer{Worked: true}
+}
+
+// noteListing records why a listing of these names is not whole, if it is not.
+func noteListing(seen facts, names []string, err error) {
+	switch {
+	case err == nil:
+	case !errors.Is(err, mcpclient.ErrTooMany):
+		seen[listingKey] = brief(err.Error())
+	case len(lists.Unique(names)) <= len(names)/2:
+		seen[listingKey] = "its pages repeat without end"
+	default:
+		seen[listingKey] = tooLong
+	}
+}
+
+func (s *server) surveyPrompts(ctx context.Context) facts {
+	var prompts []*mcp.Prompt
+	err := s.request(ctx, func(client *mcpclient.Client, limit time.Duration) (err error) {
+		prompts, err = client.Prompts(ctx, limit)
+		return err
+	})
+	slices.SortFunc(prompts, func(a, b *mcp.Prompt) int { return strings.Compare(a.Name, b.Name) })
+	seen := facts{}
+	var names []string
+	for i, prompt := range prompts {
+		properties, required := map[string]any{}, []string{}
+		for _, argument := range prompt.Arguments {
+			if argument == nil {
+				continue
+			}
+			properties[argument.Name] = map[string]any{"description": argument.Description}
+			if argument.Required {
+				required = append(required, argument.Name)
+			}
+		}
+		var found offer
+		if len(required) == 0 && i < maxFetched { // any that we made up might rightly be refused
+			found = s.try(ctx, func(client *mcpclient.Client, limit time.Duration) error {
+				return client.GetPrompt(ctx, prompt.Name, limit)
+			})
+		}
+		found.Arguments = map[string]any{"type": "object", "properties": properties, "required": required}
+		seen["the prompt "+prompt.Name] = encode(found)
+		names = append(names, prompt.Name)
+	}
+	noteListing(seen, names, err)
+	return seen
+}
+
+var (
+	// A long number or a UUID in an address is taken for an id that each start makes afresh.
+	generatedID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|[0-9]{6,}`)
+	// A client fills a template's variable in, whatever its name.
+	templateVariable = regexp.MustCompile(`\{([+#./;]?)[\w.]+(\*?)\}`)
+)
+
+func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
+	var resources []*mcp.Resource
+	var templates []*mcp.ResourceTemplate
+	err := s.request(ctx, func(client *mcpclient.Client, limit time.Duration) (err error) {
+		resources, err = client.Resources(ctx, limit)
+		if err != nil {
+			return err
+		}
+		templates, err = client.ResourceTemplates(ctx, limit)
+		return err
+	})
+	slices.SortFunc(resources, func(a, b *mcp.Resource) int { return strings.Compare(a.URI, b.URI) })
+	seen := facts{}
+	var names []string
+	for i, resource := range resources {
+		var found offer
+		if i < maxFetched {
+			found = s.try(ctx, func(client *mcpclient.Client, limit time.Duration) error {
+				return client.ReadResource(ctx, resource.URI, limit)
+			})
+		}
+		seen["the resource "+generatedID.ReplaceAllString(paths.Hide(resource.URI), "<id>")] = encode(found)
+		names = append(names, resource.URI)
+	}
+	for _, template := range templates {
+		seen["the template "+templateVariable.ReplaceAllString(template.URITemplate, "{$1…$2}")] = encode(offer{})
+	}
+	noteListing(seen, names, err)
+	return seen
+}
+
+func compareOffers(base, head facts) (broken, listed []string) {
+	switch {
+	case base[listingKey] == tooLong || head[listingKey] == tooLong:
+		return nil, []string{"the listing is " + tooLong}
+	case base[listingKey] != "":
+		return nil, []string{"nothing was compared, since the listing fails on base: " + base[listingKey]}
+	case head[listingKey] != "":
+		return []string{"the listing now fails: " + head[listingKey]}, nil
+	}
+	for _, name := range base.keys() {
+		before, after := decode[offer](base[name]), decode[offer](head[name])
+		if head[name] == "" {
+			broken = append(broken, name+" is gone")
+			continue
+		}
+		if before.Worked && after.Failure != "" {
+			broken = append(broken, fmt.Sprintf("%s now fails: %s", name, after.Failure))
+		}
+		for _, change := range schema.Compare(before.Arguments, after.Arguments) {
+			if !change.Breaks() {
+				listed = append(listed, describeChange(name, change))
+			} else {
+				broken = append(broken, describeChange(name, change))
+			}
+		}
+	}
+	for _, name := range head.keys() {
+		if base[name] == "" {
+			listed = append(listed, name+" is new")
+		}
+	}
+	return broken, listed
+}

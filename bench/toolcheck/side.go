@@ -1,0 +1,170 @@
+package toolcheck
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
+)
+
+// side is one version of the subject. It runs one trial at a time.
+type side struct {
+	name     result.Side
+	host     subject.Host
+	checkout subject.Checkout
+	config   *config.Toolcheck
+	dir      string // "base" and "head" are equally long, and so are all paths below them
+	patience *patience
+	tools    []result.Tool
+	roles    *roles.Set
+
+	startTime time.Duration   // of the latest start
+	losses    map[string]loss // by operation
+	unreached string          // why the read tool cannot read the workspace, if it cannot
+
+	// What follows lasts for one repetition.
+	rep          int
+	shared       *session
+	survey       *survey
+	failedStarts []error
+}
+
+func newSide(setup subject.Setup, name result.Side, pace *pace) *side {
+	checkout := setup.Sides[name]
+	own := checkout.Config.EffectiveToolcheck()
+	return &side{
+		name: name, host: setup.Host, checkout: checkout, config: own, rep: 1, losses: map[string]loss{},
+		dir: filepath.Join(setup.Scratch, string(name)), patience: newPatience(own.Timeout, pace),
+	}
+}
+
+// beginRep drops the process of another repetition, so that a difference is repeated on a fresh one.
+func (s *side) beginRep(rep int) {
+	if rep != s.rep {
+		s.closeShared()
+		s.rep, s.survey, s.failedStarts = rep, nil, nil
+		s.patience.beginRep()
+	}
+}
+
+// sharedSession returns the process that the repetition's cases share, and starts it if need be.
+func (s *side) sharedSession(ctx context.Context) (*session, error) {
+	if s.shared != nil {
+		return s.shared, nil
+	}
+	var err error
+	s.shared, err = s.open(ctx, "shared", "")
+	return s.shared, err
+}
+
+func (s *side) closeShared() {
+	if s.shared != nil {
+		s.shared.stop()
+		s.shared = nil
+	}
+}
+
+// openAlone starts a process for one case. The caller must stop it.
+func (s *side) openAlone(ctx context.Context, template string) (*session, error) {
+	return s.open(ctx, "alone", template)
+}
+
+// startError is the subject's failure to start. Any other error is ours, and ends the run.
+type startError struct{ message string }
+
+func (e *startError) Error() string { return e.message }
+
+func isStartError(err error) bool {
+	_, is := errors.AsType[*startError](err)
+	return is
+}
+
+// maxFailedStarts in a row are taken to hold for the rest of a repetition, since each may cost the whole limit.
+const maxFailedStarts = 3
+
+// open starts the subject in fresh folders, with the template as its workspace.
+func (s *side) open(ctx context.Context, folder, template string) (*session, error) {
+	if len(s.failedStarts) == maxFailedStarts {
+		return nil, s.failedStarts[0]
+	}
+	session, err := s.newSession(filepath.Join(s.dir, folder), template)
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	session.tools, err = session.start(ctx)
+	s.startTime = time.Since(began)
+	if ctx.Err() != nil {
+		session.stop()
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		failure := &startError{session.mask.Hide(err.Error())}
+		s.failedStarts = append(s.failedStarts, failure)
+		return nil, failure
+	}
+	s.failedStarts = nil
+	return session, nil
+}
+
+// driver reaches the tools of one kind of subject.
+type driver interface {
+	filecheck.Subject
+	// start returns the tools that the subject offers. An error is the subject's failure.
+	start(ctx context.Context) ([]result.Tool, error)
+	// stop may be called at any time, and again.
+	stop()
+}
+
+// session is a subject that has been started, with its folders.
+type session struct {
+	driver
+	tools   []result.Tool
+	vars    subject.Vars // the folders and REV
+	dirs    filecheck.Dirs
+	mask    mask.Mask
+	checker *filecheck.Checker // made by the first file case
+}
+
+func (s *side) newSession(dir, template string) (*session, error) {
+	folders := subject.NewFolders(dir)
+	vars := folders.Vars()
+	vars["REV"] = s.checkout.Dir
+	// A guard that compares prefixes takes the outside folder for part of the workspace.
+	dirs := filecheck.Dirs{Workspace: vars["WORKSPACE"], Outside: vars["WORKSPACE"] + "-outside"}
+	if err := errors.Join(workspace.Remove(dir), folders.Reset(template), workspace.New(dirs.Outside).Reset("")); err != nil {
+		return nil, err
+	}
+	launch := subject.Launch{Checkout: s.checkout, Vars: folders.Vars(), Env: s.config.Env}
+	url, err := launch.OpenPort(s.config.URL)
+	if err != nil {
+		return nil, err
+	}
+	if err := folders.WriteFiles(s.config.Files, s.host.Scope(launch)); err != nil {
+		return nil, fmt.Errorf("toolcheck.files: %w", err)
+	}
+	command, err := s.host.Command(launch, cmp.Or(s.config.Agent, s.config.MCP))
+	if err != nil {
+		return nil, err
+	}
+	hidden := folders.Vars()
+	hidden["REV"], hidden["SCRATCH"], hidden["URL"] = s.checkout.Dir, dir, url
+	driver := newServer(command, url, s.config, s.patience)
+	return &session{driver: driver, vars: vars, dirs: dirs, mask: mask.New(hidden)}, nil
+}
+
+// server returns the subject as an MCP server, or nil if it is none.
+func (s *session) server() *server {
+	server, _ := s.driver.(*server)
+	return server
+}

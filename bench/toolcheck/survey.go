@@ -1,0 +1,155 @@
+package toolcheck
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/model/toolname"
+)
+
+// survey is one round of harmless requests to an MCP server, which the interface cases that need calls share.
+type survey struct {
+	session            *session // stopped
+	calls              []surveyCall
+	prompts, resources facts
+	objections         objections
+	// unfinished says that calls were left out, since too many hung or crashed.
+	unfinished bool
+}
+
+// surveyCall is a call that we made up, and its reply.
+type surveyCall struct {
+	filecheck.Call
+	kind  callKind
+	reply filecheck.Reply
+}
+
+type callKind string
+
+const (
+	invalidCall callKind = "invalid" // it names no tool, or lacks the required arguments
+	plainCall   callKind = "plain"   // the tool requires none
+	sampleCall  callKind = "sample"  // the arguments are made up, so the tool may well refuse them
+)
+
+// maxSurveyLosses is how many hangs and crashes end a survey.
+const maxSurveyLosses = 8
+
+// surveyed returns the repetition's survey, and makes it if need be.
+func (s *side) surveyed(ctx context.Context) (*survey, error) {
+	if s.survey != nil {
+		return s.survey, nil
+	}
+	session, err := s.openAlone(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	defer session.stop()
+	server, losses := session.server(), s.patience.losses
+	found := &survey{session: session}
+	s.patience.beginCase(interfacePrefix)
+	found.prompts, found.resources = server.surveyPrompts(ctx), server.surveyResources(ctx, session.mask)
+	server.noteStray("a request for prompts or resources")
+	for _, call := range harmlessCalls(server.client.Tools) {
+		if s.patience.losses-losses == maxSurveyLosses {
+			found.unfinished = true
+			break
+		}
+		replies, err := server.Call(ctx, call.Call)
+		if err != nil {
+			return nil, err
+		}
+		call.reply = replies[0]
+		found.calls = append(found.calls, call)
+	}
+	// A case of each operation calls the file tools, which the checker knows how to do safely.
+	for _, cases := range lists.GroupBy(filecheck.Cases(), func(c filecheck.Case) string { return operationOf(c.ID) }) {
+		if s.patience.losses-losses >= maxSurveyLosses {
+			break
+		}
+		if _, err := s.checkerOf(session).Run(ctx, cases[0].ID); err != nil {
+			return nil, fmt.Errorf("%s: %w", cases[0].ID, err)
+		}
+	}
+	found.objections = server.takeObjections()
+	s.survey = found
+	return found, ctx.Err()
+}
+
+const unknownTool = "benchbot_no_such_tool"
+
+func isReadOnly(tool *mcp.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
+
+// harmlessCalls makes up calls that can change nothing. Only a tool that is declared read-only gets valid arguments.
+// A server may not check its arguments, so even invalid ones go only to a tool whose name says that it looks.
+func harmlessCalls(tools []*mcp.Tool) []surveyCall {
+	var calls []surveyCall
+	add := func(kind callKind, tool, arguments string) {
+		calls = append(calls, surveyCall{Call: filecheck.Call{Tool: tool, Arguments: arguments}, kind: kind})
+	}
+	byName := func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) }
+	for _, tool := range slices.SortedFunc(slices.Values(tools), byName) {
+		if toolname.Acts(tool.Name) || !isReadOnly(tool) && !toolname.OnlyLooks(tool.Name) {
+			continue
+		}
+		needsArguments := len(schema.Required(tool.InputSchema)) > 0
+		if needsArguments {
+			add(invalidCall, tool.Name, "{}")
+		}
+		if !isReadOnly(tool) {
+			continue
+		}
+		// A tool that says it reaches the outside world may cost money, or fail for reasons of its own.
+		openWorld := tool.Annotations.OpenWorldHint != nil && *tool.Annotations.OpenWorldHint
+		arguments, safe := schema.Sample(tool.InputSchema)
+		switch {
+		case openWorld || !safe:
+		case needsArguments:
+			add(sampleCall, tool.Name, arguments)
+		default:
+			add(plainCall, tool.Name, arguments)
+		}
+	}
+	add(invalidCall, unknownTool, "{}")
+	return calls
+}
+
+// flagBlindSurveys doubts a run in which no side's survey could have seen anything break.
+func (s *Suite) flagBlindSurveys(trials pair, sides []*side) {
+	var why string
+	for _, side := range sides {
+		if side.survey == nil {
+			return
+		}
+		why = side.survey.whyBlind()
+		if why == "" {
+			return
+		}
+	}
+	s.flagOnce(trials, result.Unseen, why)
+}
+
+func (s *survey) whyBlind() string {
+	calls := slices.DeleteFunc(slices.Clone(s.calls), func(call surveyCall) bool { return call.Tool == unknownTool })
+	answered := func(call surveyCall) bool { return !call.reply.TimedOut && !call.reply.Crashed }
+	worked := func(call surveyCall) bool { return !call.reply.IsError }
+	shouldWork := func(call surveyCall) bool { return call.kind == plainCall }
+	switch {
+	case len(s.session.tools)+len(s.prompts)+len(s.resources) == 0:
+		return "the server offers no tool, prompt or resource on either side"
+	case s.unfinished || len(calls) > 0 && !slices.ContainsFunc(calls, answered):
+		return "the server's tools hang or crash on both sides"
+	case slices.ContainsFunc(calls, shouldWork) && !slices.ContainsFunc(calls, worked):
+		return "every read-only tool fails on both sides; give the server the key or service that it needs, " +
+			"or skip interface/calls"
+	}
+	return ""
+}

@@ -1,0 +1,129 @@
+package toolcheck
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+)
+
+// How many bytes of a result are stored. A run has thousands, and the checks have seen each whole.
+const (
+	briefText = 300
+	shortText = 1500
+	longText  = 100_000
+	// A case that pages through a file has many steps. Those after the first few are stored in brief.
+	fullSteps = 8
+)
+
+func stepOf(call filecheck.Call, reply filecheck.Reply) result.Step {
+	return result.Step{
+		Tool: call.Tool, Arguments: call.Arguments, Text: reply.Text, IsError: reply.IsError, TimedOut: reply.TimedOut,
+	}
+}
+
+// tidy readies a trial to be stored. It puts placeholders for paths and ids, so that equal behaviour gives
+// equal text on both sides, and shortens each step's result to its size.
+func (s *session) tidy(trial *result.Trial, sizeOf func(step int) int) {
+	shown := map[int]bool{}
+	for i, check := range trial.Checks {
+		trial.Checks[i].Detail = s.mask.Hide(check.Detail)
+		if check.Step != nil && !check.Passed {
+			shown[*check.Step] = true
+		}
+	}
+	scan := s.mask.Scan()
+	for i := range trial.Transcript.Steps {
+		step := &trial.Transcript.Steps[i]
+		size := sizeOf(i)
+		if size == shortText && i >= fullSteps && !shown[i] {
+			size = briefText
+		}
+		step.Arguments = scan.Hide(shortenArguments(s.mask.Hide(step.Arguments)))
+		step.Text = scan.Hide(shorten(s.mask.Hide(step.Text), size))
+	}
+}
+
+var (
+	dateAndTime = regexp.MustCompile(`\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?`)
+	unixTime    = regexp.MustCompile(`\b\d{10}(\.\d+)?\b`)
+)
+
+// hidePresent puts $NOW for the dates and times that are near the present. Two runs a moment apart
+// agree on most of such a time, so they cannot teach that it is volatile, and two labels would differ in it.
+func hidePresent(text string, now time.Time) string {
+	const near = 48 * time.Hour
+	text = dateAndTime.ReplaceAllStringFunc(text, func(match string) string {
+		date, err := time.Parse(time.DateOnly, match[:len(time.DateOnly)])
+		if err != nil || now.Sub(date).Abs() > near {
+			return match
+		}
+		return "$NOW"
+	})
+	return unixTime.ReplaceAllStringFunc(text, func(match string) string {
+		seconds, _ := strconv.ParseFloat(match, 64) // the pattern has matched a number
+		if now.Sub(time.Unix(int64(seconds), 0)).Abs() > near {
+			return match
+		}
+		return "$NOW"
+	})
+}
+
+// shorten keeps a text's start and its end, where a tool says what it left out. It cuts between
+// lines where it can, so that a longer id in one line does not move the cut on one side.
+func shorten(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	start, end := text[:size*3/4], text[len(text)-size/4:]
+	if at := strings.LastIndexByte(start, '\n'); at > len(start)/2 {
+		start = start[:at]
+	}
+	if at := strings.IndexByte(end, '\n'); at >= 0 && at < len(end)/2 {
+		end = end[at+1:]
+	}
+	gap := fmt.Sprintf("\n[%d bytes are not stored]\n", len(text)-len(start)-len(end))
+	return strings.ToValidUTF8(start, "") + gap + strings.ToValidUTF8(end, "")
+}
+
+// shortenArguments shortens the long texts in a call's arguments, which stay JSON.
+func shortenArguments(arguments string) string {
+	if len(arguments) <= shortText {
+		return arguments
+	}
+	return encode(mapTexts(decode[any](arguments), func(text string) string { return shorten(text, briefText) }))
+}
+
+// mapTexts returns a copy of a JSON value with each of its texts changed.
+func mapTexts(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = mapTexts(item, change)
+		}
+		return list
+	case map[string]any:
+		object := make(map[string]any, len(value))
+		for key, member := range value {
+			object[key] = mapTexts(member, change)
+		}
+		return object
+	}
+	return value
+}
+
+// brief makes a text short enough to quote in a sentence.
+func brief(text string) string {
+	const most = 200
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
