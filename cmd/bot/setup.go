@@ -19,14 +19,17 @@ import (
 
 func newInitCommand(console app.Console) *cobra.Command {
 	var uses string
+	var servers []string
 	var printSchema bool
 	command := &cobra.Command{
 		Use:   "init",
 		Short: "Write a config and the workflows for this repository",
 		Long: "Look for an MCP server in Go, Node or Python, and for a hooks.json. Then write a commented\n" +
-			"config, the workflows and results/.gitignore. No file is overwritten, and none of your code is run.",
-		Example: "  bot init\n  bot init --uses my-org/benchbot@v1.2.3\n  bot init --schema > benchbot.schema.json",
-		Args:    cobra.NoArgs,
+			"config, the workflows and results/.gitignore. No file is overwritten, and none of your code is run.\n" +
+			"Where there are several servers, set up the likeliest and list the others.",
+		Example: "  bot init\n  bot init --server all\n  bot init --uses my-org/benchbot@v1.2.3\n" +
+			"  bot init --schema > benchbot.schema.json",
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if printSchema {
 				schema, err := config.Schema()
@@ -47,12 +50,14 @@ func newInitCommand(console app.Console) *cobra.Command {
 			if err != nil {
 				return exit.Usage(err)
 			}
-			return scaffold.Init(command.Context(), repo, action, console.Stdout)
+			return scaffold.Init(command.Context(), repo, action, servers, console.Stdout)
 		},
 	}
 	command.Flags().StringVar(&uses, "uses", "", "the action for the workflows, as `owner/repo@ref` (default: this release)")
 	command.Flags().BoolVar(&printSchema, "schema", false, "print the config's JSON Schema, and write nothing")
+	command.Flags().StringSliceVar(&servers, "server", nil, "the `names` of a monorepo's servers to set up, or all")
 	command.MarkFlagsMutuallyExclusive("uses", "schema")
+	command.MarkFlagsMutuallyExclusive("server", "schema")
 	return command
 }
 
@@ -62,8 +67,8 @@ func newDoctorCommand(console app.Console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Try the config on the working tree, and say how to mend what fails",
-		Long: "Build the subject, start it, list its tools and how the probe maps them, read a file, fire one\n" +
-			"event and check that the key is set. No provider is contacted without --call-models.",
+		Long: "Build the subject, start it, show its tools' roles, read a file, check its interface, run your scripts,\n" +
+			"fire one event and check that the key is set. No provider is contacted without --call-models.",
 		Example: "  bot doctor\n  bot doctor --config other.yml --call-models",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -6,18 +6,17 @@ import (
 	"strings"
 )
 
-// guess is what a repository seems to hold.
+// guess is what one config says.
 type guess struct {
 	server *server
-	others []*server // the further servers of a monorepo
 	hook   *hookFile
 	build  []string
 }
 
-func detect(t tree) guess {
-	g := guess{hook: detectHook(t)}
-	if servers := detectServers(t); len(servers) > 0 {
-		g.server, g.others = servers[0], servers[1:]
+// detect adds the repository's hooks to a server, which may be nil.
+func detect(t tree, found *server) guess {
+	g := guess{server: found, hook: detectHook(t)}
+	if g.server != nil {
 		g.build = slices.Clone(g.server.build)
 	}
 	if g.hook != nil {

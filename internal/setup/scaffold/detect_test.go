@@ -29,7 +29,12 @@ func TestDetection(t *testing.T) {
 				files[file.Name] = &fstest.MapFile{Data: file.Data, Mode: fs.ModePerm}
 				paths = append(paths, file.Name)
 			}
-			text := detect(newTree(files, paths)).render(ActionOf("a/b", "v1.0.0"))
+			repository := newTree(files, paths)
+			configs, err := planConfigs(repository, detectServers(repository), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := configs[0].guess.render(ActionOf("a/b", "v1.0.0"))
 			if diff := cmp.Diff(parse(t, string(archive.Comment)), parse(t, text)); diff != "" {
 				t.Error(diff)
 			}

@@ -14,19 +14,23 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
-	"github.com/benchbot/benchbot/internal/github/workflow/templates"
 )
 
 const ignorePath = "results/.gitignore"
 
+var logFile = regexp.MustCompile(`^results/SUMMARY(-\d+)?\.md$`)
+
 // Init writes a config, the workflows and results/.gitignore in the repository.
+// In a monorepo, serverNames chooses the servers to set up; without any it takes the likeliest.
 // It overwrites nothing, and tells out what it did and what is left to do.
-func Init(ctx context.Context, repo *git.Repo, action Action, out io.Writer) error {
+func Init(ctx context.Context, repo *git.Repo, action Action, serverNames []string, out io.Writer) error {
 	listing, err := repo.Git(ctx, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return err
@@ -39,25 +43,31 @@ func Init(ctx context.Context, repo *git.Repo, action Action, out io.Writer) err
 	defer root.Close()
 
 	paths := strings.Split(listing, "\x00")
-	guess := detect(newTree(root.FS(), paths))
-	files := templates.Files(action.Uses)
-	files[config.DefaultPath] = guess.render(action)
-	files[ignorePath] = ignoreRules(paths)
+	t := newTree(root.FS(), paths)
+	servers := detectServers(t)
+	configs, err := planConfigs(t, servers, serverNames)
+	if err != nil {
+		return exit.Usage(err)
+	}
+	files := map[string]string{ignorePath: ignoreRules(paths)}
+	for _, each := range configs {
+		maps.Copy(files, each.files(action))
+	}
 	written, err := writeMissing(root, files, out)
 	if err != nil {
 		return err
 	}
-	printNextSteps(out, guess, action, written)
+	printNextSteps(out, t, servers, configs, action, written)
 	return nil
 }
 
 // ignoreRules hides only our reports when the project keeps results of its own in that folder.
 func ignoreRules(paths []string) string {
-	isTheirs := func(file string) bool { return strings.HasPrefix(file, "results/") && file != "results/SUMMARY.md" }
+	isTheirs := func(file string) bool { return strings.HasPrefix(file, "results/") && !logFile.MatchString(file) }
 	if slices.ContainsFunc(paths, isTheirs) {
 		return "/reports/\n"
 	}
-	return "*\n!.gitignore\n!SUMMARY.md\n"
+	return "*\n!.gitignore\n!SUMMARY.md\n!SUMMARY-[0-9]*.md\n"
 }
 
 func writeMissing(root *os.Root, files map[string]string, out io.Writer) (written []string, err error) {
@@ -92,18 +102,32 @@ func create(root *os.Root, name, text string) error {
 	return nil
 }
 
-func printNextSteps(out io.Writer, guess guess, action Action, written []string) {
-	var steps []string
-	if slices.Contains(written, config.DefaultPath) {
-		fmt.Fprintf(out, "\n%s\n", strings.Join(guess.findings(), "\n"))
-		if guess.foundNothing() {
-			steps = append(steps, "Edit the mcp line of "+config.DefaultPath+", or replace it with an agent or a hook.")
+// printFindings says what each new config holds, and returns the steps that those configs leave to the user.
+func printFindings(out io.Writer, configs []plannedConfig, written []string) (steps []string) {
+	for _, each := range configs {
+		if !slices.Contains(written, each.path) {
+			continue
+		}
+		fmt.Fprintf(out, "\n%s\n", strings.Join(each.guess.findings(), "\n"))
+		if each.guess.foundNothing() {
+			steps = append(steps, "Edit the mcp line of "+each.path+", or replace it with an agent or a hook.")
+		}
+		if found := each.guess.server; found != nil && found.http.hasFixedPort() {
+			steps = append(steps, "Make "+found.source+" listen on the port in $PORT, since several copies run at once.")
 		}
 	}
-	if slices.Contains(written, config.DefaultPath) && guess.server != nil && guess.server.http.hasFixedPort() {
-		steps = append(steps, "Make the server listen on the port in $PORT, since several copies of it run at once.")
-	}
+	return steps
+}
+
+func printNextSteps(out io.Writer, t tree, servers []*server, configs []plannedConfig, action Action, written []string) {
+	steps := printFindings(out, configs, written)
 	steps = append(steps, "Run `bot doctor` to build and start your software, then `bot compare` for a verdict.")
+	if i := slices.IndexFunc(configs, func(each plannedConfig) bool { return each.path != config.DefaultPath }); i >= 0 {
+		steps = append(steps, "For a further server, give both its config, as in `bot doctor --config "+configs[i].path+"`.")
+	}
+	if offerServers(out, t, servers) {
+		steps = append(steps, "To measure those servers too, run `bot init --server NAME`, or `bot init --server all`.")
+	}
 	if slices.ContainsFunc(written, func(name string) bool { return strings.HasPrefix(name, ".github/workflows/") }) {
 		if action.isPlaceholder() {
 			steps = append(steps, fmt.Sprintf("Pin the action. This bot is no release, so the workflows name a placeholder, %s,\n"+

@@ -20,10 +20,10 @@ func open(t *testing.T, dir string) *git.Repo {
 	return repo
 }
 
-func initIn(t *testing.T, dir, version string) string {
+func initIn(t *testing.T, dir, version string, servers ...string) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Init(t.Context(), open(t, dir), ActionOf("acme/benchbot", version), &out); err != nil {
+	if err := Init(t.Context(), open(t, dir), ActionOf("acme/benchbot", version), servers, &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -93,8 +93,36 @@ func TestInitStaysInsideTheRepository(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(repo.Dir, ".github")); err != nil {
 		t.Fatal(err)
 	}
-	err := Init(t.Context(), open(t, repo.Dir), ActionOf("a/b", "devel"), &strings.Builder{})
+	err := Init(t.Context(), open(t, repo.Dir), ActionOf("a/b", "devel"), nil, &strings.Builder{})
 	if entries, _ := os.ReadDir(outside); err == nil || len(entries) > 0 {
 		t.Errorf("error %v; wrote %v", err, entries)
+	}
+}
+
+func TestInitOffersEachServerOfAMonorepo(t *testing.T) {
+	repo := testbot.NewRepo(t)
+	for _, name := range []string{"chat", "mail", "notes"} {
+		repo.Write("servers/"+name+"/index.js", "new McpServer({})")
+	}
+	err := Init(t.Context(), open(t, repo.Dir), ActionOf("a/b", "devel"), []string{"male"}, &strings.Builder{})
+	if err == nil || !strings.Contains(err.Error(), "choose from chat, mail, notes, or all") || repo.Git("ls-files", "-o", ".github") != "" {
+		t.Errorf("an unknown server gave %v", err)
+	}
+
+	out := initIn(t, repo.Dir, "v1.0.0", "mail")
+	if _, offered, _ := strings.Cut(out, "no config yet"); !strings.Contains(offered, "servers/chat") ||
+		!strings.Contains(offered, "servers/notes") || strings.Contains(offered, "servers/mail") {
+		t.Error(out)
+	}
+	if out := initIn(t, repo.Dir, "v1.0.0", "all"); strings.Contains(out, "no config yet") || strings.Contains(out, "benchbot-mail") {
+		t.Error(out)
+	}
+	for file, server := range map[string]string{"benchbot.yml": "mail", "benchbot-chat.yml": "chat", "benchbot-notes.yml": "notes"} {
+		if cfg := parse(t, read(t, repo, ".github/"+file)); !strings.Contains(cfg.Toolcheck.MCP, "servers/"+server) {
+			t.Errorf("%s starts %s", file, cfg.Toolcheck.MCP)
+		}
+	}
+	if workflow := read(t, repo, ".github/workflows/benchbot-chat.yml"); !strings.Contains(workflow, ".github/benchbot-chat.yml") {
+		t.Error(workflow)
 	}
 }
