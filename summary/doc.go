@@ -15,6 +15,7 @@ type Context struct {
 	RunURL     string
 	ReportURL  string // where report.html can be had
 	MeasuredBy string // who ran a self-reported measurement
+	Reserve    int    // bytes that Comment leaves free, for what its publisher adds
 }
 
 // Escape makes untrusted text inert in inline Markdown: it cannot mention,

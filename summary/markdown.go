@@ -43,7 +43,7 @@ func Comment(report *result.Report, context Context) string {
 			fold("All results", details...), fold("Flags", v.legend()...),
 		)
 	}
-	return withFooter(Marker+"\n", blocks, v.footer(), commentBytes)
+	return withFooter(Marker+"\n", blocks, v.footer(), commentBytes-context.Reserve)
 }
 
 // Markdown returns report.md, which is also the job summary. It is under 1,000,000 bytes long.
