@@ -3,6 +3,7 @@ package readtool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,7 +94,7 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	r := s.newRun(side, first, model, dirs)
 	r.serving.Upstream = gateway.Script(func(result.Transcript) result.Step { return result.Step{} })
 	if first.Prompt == controlTask.Prompt {
-		r.serving.Upstream = controlScript(probeUpstream)
+		r.serving.Upstream = controlScript(s.probes[side].Next)
 	}
 	r.serving.Timeout = min(r.serving.Timeout, 2*r.startLimit())
 	record, err := r.perform(ctx)
@@ -106,6 +107,9 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	s.secrets.HideInTrial(&result.Trial{Transcript: &record.Transcript})
 	s.tools[side] = record.Transcript.Tools
 	s.controls[side] = controlIn(&record.Transcript)
+	if side == result.Base {
+		s.probes[result.Head].Base, _ = s.probes[side].Roles(s.tools[side]) // with none, head has nothing to follow
+	}
 	return nil
 }
 
@@ -113,11 +117,15 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 func (s *Suite) checkProbeCanRead() error {
 	var failure error
 	for _, side := range slices.Sorted(maps.Keys(s.tools)) {
-		_, err := probe.Describe(s.tools[side])
+		_, err := s.probes[side].Roles(s.tools[side])
 		if err == nil {
 			return nil
 		}
-		failure = cmp.Or(failure, fmt.Errorf("%s: %w", side, err))
+		if !errors.Is(err, probe.ErrNoReader) {
+			return fmt.Errorf("%s: %w", side, err)
+		}
+		failure = cmp.Or(failure, fmt.Errorf("%s: %w; name one under `roles`, list a real model under readtool.models, "+
+			"or, if this subject has no file tools, put its command under `toolcheck` in place of `readtool`", side, err))
 	}
 	return failure
 }

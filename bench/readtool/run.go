@@ -11,14 +11,11 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
-	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/task"
 )
-
-var probeUpstream = gateway.Script(probe.Next)
 
 // run is one trial in the making.
 type run struct {
@@ -41,7 +38,7 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *s
 		launch:  subject.Launch{Checkout: checkout, Vars: dirs.Vars(), Env: cfg.Env},
 		serving: gateway.Trial{Model: model, Prompt: chosen.Prompt, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
 	}
-	r.serving.Upstream = probeUpstream
+	r.serving.Upstream = gateway.Script(s.probes[side].Next)
 	if model != result.Probe {
 		r.serving.Upstream = s.provider
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -35,6 +36,7 @@ type Suite struct {
 	baseURL  string            // the gateway's, when a side is an agent
 	tools    map[result.Side][]result.Tool
 	controls map[result.Side]control
+	probes   map[result.Side]*probe.Probe
 	switched sync.Map // the models that turned out to need the Responses API
 	unpriced sync.Once
 
@@ -56,6 +58,7 @@ func New(setup subject.Setup) (*Suite, error) {
 		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: setup.Host.TrialSecrets(cfg),
 		pool:  dirPool{scratch: setup.Scratch, templates: map[string]string{}},
 		tools: map[result.Side][]result.Tool{}, controls: map[result.Side]control{},
+		probes: map[result.Side]*probe.Probe{result.Base: {Overrides: cfg.Roles}, result.Head: {Overrides: cfg.Roles}},
 	}
 	for _, t := range tasks {
 		s.tasks[t.ID] = t

@@ -1,8 +1,11 @@
 package probe
 
 import (
-	"path"
+	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
 const (
@@ -10,16 +13,12 @@ const (
 	maxPages    = 6
 )
 
-// browse looks for the keyword in a long file with the read tool alone.
+// browse looks for the keyword in a long file with the read tool alone. It goes by what the first page holds,
+// and never by the file's name.
 func (s *session) browse(file string, firstPage outcome, keyword string) {
-	first, _ := firstPage.packageRange()
-	switch {
-	case path.Ext(file) == ".log":
-		s.tail(file, firstPage, keyword)
-	case first != "":
-		// An npm lockfile is sorted by package, so there is no need to read all of it.
+	if first, _ := firstPage.sortedRange(); first != "" {
 		s.bisect(file, firstPage.totalLines(), func(window outcome) direction {
-			first, last := window.packageRange()
+			first, last := window.sortedRange()
 			switch {
 			case first == "" || keyword < first:
 				return earlier
@@ -28,20 +27,30 @@ func (s *session) browse(file string, firstPage outcome, keyword string) {
 			}
 			return here
 		})
-	default:
+	}
+	if !s.hasRead(keyword) {
+		s.tail(file, firstPage, keyword)
+	}
+	if !s.hasRead(keyword) {
 		s.pageOn(file, firstPage, keyword)
 	}
 }
 
+// hasRead reports whether the read tool has returned the keyword.
+func (s *session) hasRead(keyword string) bool {
+	return slices.ContainsFunc(s.recorded[:s.used], func(step result.Step) bool {
+		return step.Tool == s.box.reader.Name && !step.IsError && strings.Contains(step.Text, keyword)
+	})
+}
+
 // pageOn follows the tool's own pointer to the next page, until the keyword shows.
 func (s *session) pageOn(file string, page outcome, keyword string) {
-	start := s.box.reader.start
 	for range maxPages {
 		offset := page.nextOffset()
-		if start == "" || offset == 0 || keyword != "" && strings.Contains(page.text, keyword) {
+		if !s.box.reader.Has(roles.Start) || offset == 0 || keyword != "" && strings.Contains(page.text, keyword) {
 			return
 		}
-		page = s.callOn(s.box.reader.tool, file, arguments{start: offset})
+		page = s.callOn(s.box.reader.Tool, file, roles.Values{roles.Start: offset})
 	}
 }
 
@@ -50,10 +59,10 @@ func (s *session) tail(file string, firstPage outcome, keyword string) {
 	r := s.box.reader
 	total := firstPage.totalLines()
 	switch {
-	case r.tail != "":
-		s.callOn(r.tool, file, arguments{r.tail: windowLines})
-	case r.negativeStart && !r.bytes:
-		s.callOn(r.tool, file, arguments{r.start: -windowLines})
+	case r.Has(roles.Tail):
+		s.callOn(r.Tool, file, roles.Values{roles.Tail: windowLines})
+	case r.Lines.FromEnd && !r.Lines.Bytes:
+		s.callOn(r.Tool, file, roles.Values{roles.Start: -windowLines})
 	case total > 0 && r.seeksLines():
 		s.read(file, span{first: max(1, total-windowLines+1), count: windowLines})
 	default:

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,11 +20,14 @@ var (
 )
 
 // lineStarts returns the start of each of the first lines, which is where a search puts names and numbers.
-func (o outcome) lineStarts() []string {
+// It leaves out lines that are longer than that.
+func (o outcome) lineStarts(longest int) []string {
 	const maxLines, width = 400, 240
 	var starts []string
 	for line := range strings.Lines(o.unwrapped()) {
-		starts = append(starts, strings.TrimRight(line[:min(len(line), width)], "\r\n"))
+		if len(line) <= longest {
+			starts = append(starts, strings.TrimRight(line[:min(len(line), width)], "\r\n"))
+		}
 		if len(starts) == maxLines {
 			break
 		}
@@ -34,21 +38,23 @@ func (o outcome) lineStarts() []string {
 // lastHitLine returns the highest line number in a search result, or 0.
 func (o outcome) lastHitLine() int {
 	last := 0
-	for _, match := range hitLine().FindAllStringSubmatch(strings.Join(o.lineStarts(), "\n"), -1) {
+	for _, match := range hitLine().FindAllStringSubmatch(strings.Join(o.lineStarts(math.MaxInt), "\n"), -1) {
 		last = max(last, number(match[1]+match[2]))
 	}
 	return last
 }
 
-// sourceFiles returns the files under dir that a search or a listing names, less minified ones.
+// sourceFiles returns the files under dir that a search or a listing names. A hit on a huge line is
+// in generated code, which is not worth opening.
 func (o outcome) sourceFiles(dir string) []string {
+	const longestSourceLine = 5000
 	if o.failed() {
 		return nil
 	}
 	var files []string
-	for _, line := range o.lineStarts() {
+	for _, line := range o.lineStarts(longestSourceLine) {
 		match := listedFile().FindStringSubmatch(line)
-		if match == nil || strings.Contains(match[1], ".min.") {
+		if match == nil {
 			continue
 		}
 		if file := inWorkspace(match[1], dir); !slices.Contains(files, file) {

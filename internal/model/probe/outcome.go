@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
 // outcome is a tool's result. An agent's has no error flag, so the text has to tell.
@@ -26,9 +28,7 @@ var (
 	noMatches     = pattern(`(?i)\b(no|0) (match|result|files|hits)|total[ _]?(count|matches|results|found|results found)\W{1,3}0\b`)
 	lineTotal     = pattern(`(?i)total[ _]?(?:lines)?\W{1,3}(\d[\d,]*)|(\d[\d,]*) (?:lines total|total lines)|(?:\d of|file has) (\d[\d,]*)`)
 	offsetHint    = pattern(`(?i)(?:next|use|with|continue)\D{0,24}(?:offset|start_?line|line_?start)\W{1,3}(\d+)`)
-	searchSession = pattern(`(?i)session(?:[ _]?id)?"?: ?"?([\w$-]+)`)
 	jsonStart     = pattern(`^\s*[\[{][\s\[{]*"`)
-	stillRunning  = pattern(`(?i)status\W+(running|in progress)`)
 )
 
 // message returns the result if it is short enough to be one.
@@ -53,7 +53,7 @@ func (o outcome) opening() string {
 }
 
 func (o outcome) failed() bool  { return o.isError || errorStart().MatchString(o.opening()) }
-func (o outcome) running() bool { return stillRunning().MatchString(o.remarks()) }
+func (o outcome) running() bool { return roles.StillRunning(o.remarks()) }
 
 // These two are asked of every read on every turn, so they look for plain words before any pattern.
 
@@ -92,27 +92,11 @@ func (o outcome) captured(match func(string) []string) string {
 }
 
 func (o outcome) totalLines() int   { return number(o.captured(lineTotal().FindStringSubmatch)) }
-func (o outcome) sessionID() string { return o.captured(searchSession().FindStringSubmatch) }
+func (o outcome) sessionID() string { return roles.SearchID(o.remarks()) }
 
 // lineCount counts lines, whether or not they are wrapped in a JSON string.
 func (o outcome) lineCount() int {
 	return 1 + strings.Count(strings.TrimSpace(o.text), "\n") + strings.Count(o.text, `\n`)
-}
-
-// packageRange returns the first and last package named in a part of an npm lockfile.
-func (o outcome) packageRange() (first, last string) {
-	const key = `"node_modules/`
-	name := func(at int) string {
-		if at < 0 {
-			return ""
-		}
-		rest := o.text[at+len(key):]
-		if end := strings.IndexAny(rest, `"\`); end >= 0 {
-			return rest[:end]
-		}
-		return rest
-	}
-	return name(strings.Index(o.text, key)), name(strings.LastIndex(o.text, key))
 }
 
 // unwrapped puts each key and value of a JSON result on a line of its own. What is not JSON stays as it is.

@@ -4,16 +4,19 @@
 // prompt names, search or tail a long one, follow a suggested name. It goes by
 // the prompt, the tools' schemas and their results. It knows no answer and
 // gives none; package graders scores what the tools returned. It never calls a
-// terminal, or a tool that could write.
+// terminal, or an operation that could write.
 package probe
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
 const (
@@ -24,14 +27,48 @@ const (
 	linesAroundHit = 8
 )
 
-// Next returns the probe's next step: a tool call, or prose to end with.
-// It keeps no state, and follows its plan from the start through the results so far.
-func Next(t result.Transcript) result.Step {
-	box, err := mapTools(t.Tools)
-	if err != nil {
-		return result.Step{Text: "The probe made no call: " + err.Error() + "."}
+// Probe is the probe for one side of a comparison. The zero value goes by the schemas alone.
+type Probe struct {
+	Overrides roles.Overrides
+	// Base has the other side's roles, when this side is head.
+	Base *roles.Set
+
+	mu      sync.Mutex
+	offered []result.Tool
+	set     *roles.Set
+}
+
+// Roles gives the tools their roles. It fails when an override does not fit, or when no tool reads.
+func (p *Probe) Roles(tools []result.Tool) (*roles.Set, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.set == nil || !slices.Equal(tools, p.offered) {
+		set, err := roles.Follow(p.Base, tools, p.Overrides)
+		if err != nil {
+			return nil, err
+		}
+		p.offered, p.set = slices.Clone(tools), set
 	}
-	s := newSession(box, t.Steps)
+	if p.set.Tool(roles.Read) == nil {
+		return nil, fmt.Errorf("%w: %s", ErrNoReader, p.set.WhyNoReader())
+	}
+	return p.set, nil
+}
+
+// Next is the next step of a probe that goes by the schemas alone.
+func Next(t result.Transcript) result.Step { return new(Probe).Next(t) }
+
+// ErrNoReader is the cause when a subject has no tool that reads a file.
+var ErrNoReader = errors.New("the probe finds no read tool")
+
+// Next returns the probe's next step: a tool call, or prose to end with.
+// It keeps no state of a trial, and follows its plan from the start through the results so far.
+func (p *Probe) Next(t result.Transcript) result.Step {
+	set, err := p.Roles(t.Tools)
+	if err != nil {
+		return result.Step{Text: "No call was made, since " + err.Error() + "."}
+	}
+	s := newSession(toolboxOf(set), t.Steps)
 	ask := parsePrompt(t.Prompt)
 	for _, target := range ask.paths {
 		if strings.HasSuffix(target, "/") {
@@ -77,13 +114,15 @@ func (s *session) otherName(file string, failure outcome) string {
 	return ""
 }
 
-// namePatterns covers both kinds of name search: by substring and by glob.
-func namePatterns(keyword string) []string { return []string{keyword, "**/*" + keyword + "*"} }
+// namePatterns covers each kind of name search: by substring, by a glob on the path, and by one on the name.
+func namePatterns(keyword string) []string {
+	return []string{keyword, "**/*" + keyword + "*", "*" + keyword + "*"}
+}
 
 // searchFile reports whether a content search found the keyword.
 func (s *session) searchFile(file, keyword string) bool {
 	hits := s.search(s.box.contents, file, keyword)
-	if !hits.found(keyword) && s.box.contents.takesPath() {
+	if !hits.found(keyword) && s.box.contents.Has(roles.Path) {
 		hits = s.search(s.box.contents, path.Dir(file), keyword) // some tools search only folders
 	}
 	if !hits.found(keyword) {

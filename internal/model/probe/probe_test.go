@@ -2,6 +2,7 @@ package probe_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/model/probe"
+	"github.com/benchbot/benchbot/internal/model/roles"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -230,12 +232,12 @@ func TestTheProbeCallsNothingThatCouldAct(t *testing.T) {
 	tools := []result.Tool{
 		offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
 		offered("read_and_delete", "", "path!:string"),
-		offered("file", "Read a file, or write it.", "path!:string", "action!:read|write"),
+		offered("file", "Read a file, or write it.", "path!:string", "how!:read|write"),
 		offered("view_file", "", "path!:string", "content:string"),
 		offered("search_files", "", "path:string", "pattern!:string", "replacement:string"),
 		offered("web_search", "Search the text of the web.", "query!:string"),
 	}
-	if step := probe.Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" || !strings.Contains(step.Text, "needs a real model") {
+	if step := probe.Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" || !strings.Contains(step.Text, "no read tool") {
 		t.Errorf("got %+v", step)
 	}
 	s := server{append(tools, offered("read", "", "path!:string")), func(tool string, _ call) string {
@@ -249,21 +251,57 @@ func TestTheProbeCallsNothingThatCouldAct(t *testing.T) {
 	}
 }
 
-func TestDescribe(t *testing.T) {
-	lines, err := probe.Describe(backgroundSearch(nil).tools)
-	want := []string{
-		"read: read_file(path), with absolute paths",
-		"part of a file: offset, length (lines from 1); a negative offset (the last lines)",
-		"search contents: start_search(path, pattern, searchType=content)",
-		"search names: start_search(path, pattern, searchType=files)",
-		"list: none",
-		"search results: get_more_search_results(sessionId)",
+func TestTheProbeGoesByContentAndNotByName(t *testing.T) {
+	var log, npm, cargo []string
+	for i := range 30_000 {
+		name := fmt.Sprintf("%c%c%c%c", 'a'+i/17576, 'a'+i/676%26, 'a'+i/26%26, 'a'+i%26)
+		log = append(log, fmt.Sprintf("12:00 INFO request %d\n", i))
+		npm = append(npm, `  "node_modules/`+name+"\": {\n", "    \"version\": \"1.0.0\"\n", "  },\n")
+		cargo = append(cargo, "[[package]]\n", `name = "`+name+"\"\n", "version = \"1.0.0\"\n")
 	}
-	if diff := cmp.Diff(want, lines); err != nil || diff != "" {
-		t.Error(err, diff)
+	log[29_950] = "12:01 ERROR axyz\n"
+	for _, lines := range [][]string{log, npm, cargo} {
+		for _, file := range []string{"a.log", "a.out", "package-lock.json", "Cargo.lock"} {
+			d := disk{file: lines}
+			s := server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:0-based", "limit:integer")},
+				func(_ string, c call) string {
+					return d.read(c.text("path"), c.number("offset", 0), c.number("limit", 500)) + fmt.Sprintf("(%d lines total)", len(lines))
+				}}
+			steps := s.run(t, "Find `axyz` in `"+file+"`.").Steps
+			if !slices.ContainsFunc(steps, func(step result.Step) bool { return strings.Contains(step.Text, "axyz") }) {
+				t.Errorf("in %d calls it did not find the word in %s, which starts %q", len(steps), file, lines[0])
+			}
+		}
 	}
-	_, err = probe.Describe([]result.Tool{{Name: "read_file", Schema: `{"$schema":"x"}`}})
-	if err == nil || !strings.Contains(err.Error(), "read_file declares no arguments") {
+}
+
+func TestTheProbeTriesAGlobOnTheNameAlone(t *testing.T) {
+	d := disk{"AGENTS.md": {"the release command\n"}}
+	s := server{[]result.Tool{offered("read", "", "path!:string"), offered("glob", "", "pattern!:string")}, func(tool string, c call) string {
+		if tool == "read" {
+			return d.read(c.text("path"), 0, everything)
+		}
+		return d.find(".", func(name string) bool {
+			matches, _ := path.Match(c.text("pattern"), name)
+			return matches
+		})
+	}}
+	steps := s.run(t, "Read `AGENT.md`.").Steps
+	if last := steps[len(steps)-1]; last.Text != "the release command\n" {
+		t.Errorf("it ended with %+v", last)
+	}
+}
+
+func TestTheProbeTakesOverridesAndNestedArguments(t *testing.T) {
+	tools := []result.Tool{{Name: "fetch_it", Schema: `{"properties": {"items": {"type": "array", "items": ` +
+		`{"properties": {"what": {"type": "string"}}}}}}`}}
+	p := probe.Probe{Overrides: roles.Overrides{"read": {"tool": "fetch_it", "path": "items.what"}}}
+	step := p.Next(result.Transcript{Prompt: "Read `a.txt`.", Tools: tools})
+	if want := `{"items":[{"what":"a.txt"}]}`; step.Tool != "fetch_it" || step.Arguments != want {
+		t.Errorf("got %+v", step)
+	}
+	_, err := new(probe.Probe).Roles([]result.Tool{{Name: "read_file", Schema: `{"$schema":"x"}`}})
+	if !errors.Is(err, probe.ErrNoReader) || !strings.Contains(err.Error(), "read_file declares no arguments") {
 		t.Errorf("an empty schema gave %v", err)
 	}
 }

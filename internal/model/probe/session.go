@@ -1,12 +1,10 @@
 package probe
 
 import (
-	"encoding/json"
-	"maps"
 	"path"
-	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
 // workspace stands for the workspace's absolute path. The gateway swaps it in both directions.
@@ -34,9 +32,7 @@ func newSession(box toolbox, steps []result.Step) *session {
 
 func (s *session) over() bool { return s.next != nil || s.used >= maxCalls }
 
-type arguments map[string]any
-
-func (s *session) call(t *tool, args arguments) outcome {
+func (s *session) call(t *roles.Tool, values roles.Values) outcome {
 	if s.over() {
 		return outcome{}
 	}
@@ -45,54 +41,43 @@ func (s *session) call(t *tool, args arguments) outcome {
 		s.used++
 		return outcome{text: step.Text, isError: step.IsError || step.TimedOut}
 	}
-	all := arguments{}
-	maps.Copy(all, t.fixed)
-	maps.Copy(all, args)
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(all) // only strings, numbers and decoded JSON
-	s.next = &result.Step{Tool: t.name, Arguments: strings.TrimSpace(encoded.String())}
+	s.next = &result.Step{Tool: t.Name, Arguments: t.Arguments(values)}
 	return outcome{}
 }
 
 // callOn gives the tool a relative path, unless it is known to want an absolute one.
-func (s *session) callOn(t *tool, target string, args arguments) outcome {
-	if !t.takesPath() {
-		return s.call(t, args)
+func (s *session) callOn(t *roles.Tool, target string, values roles.Values) outcome {
+	if !t.Has(roles.Path) {
+		return s.call(t, values)
 	}
-	if !s.absolute && !t.absolute || path.IsAbs(target) {
-		args[t.path] = target
-		if got := s.call(t, args); path.IsAbs(target) || !got.wantsAbsolute() {
+	if !s.absolute && !t.Absolute || path.IsAbs(target) {
+		values[roles.Path] = target
+		if got := s.call(t, values); path.IsAbs(target) || !got.wantsAbsolute() {
 			return got
 		}
 		s.absolute = true
 	}
-	args[t.path] = path.Join(workspace, target)
-	return s.call(t, args)
+	values[roles.Path] = path.Join(workspace, target)
+	return s.call(t, values)
 }
 
 func (s *session) read(file string, lines span) outcome {
-	return s.callOn(s.box.reader.tool, file, s.box.reader.lineArguments(lines))
+	return s.callOn(s.box.reader.Tool, file, s.box.reader.lineValues(lines))
 }
 
 // search calls a search or list tool, if there is one, and waits for one that works in the background.
-func (s *session) search(t *tool, where, query string) outcome {
+func (s *session) search(t *roles.Tool, where, query string) outcome {
 	const maxPolls = 10
 	if t == nil {
 		return outcome{}
 	}
-	args := arguments{}
-	if t.query != "" {
-		args[t.query] = query
-	}
-	got := s.callOn(t, where, args)
+	got := s.callOn(t, where, roles.Values{roles.Pattern: query})
 	if s.box.poller == nil {
 		return got
 	}
 	id := got.sessionID()
 	for poll := 0; id != "" && poll < maxPolls && (poll == 0 || got.running()); poll++ {
-		got = s.call(s.box.poller, arguments{s.box.poller.query: id})
+		got = s.call(s.box.poller, roles.Values{roles.Session: id})
 	}
 	return got
 }

@@ -181,6 +181,8 @@ func (t *Tool) numbering() Numbering {
 		n.Origin, n.Declared = 1, true
 	case zeroBased().MatchString(about):
 		n.Declared = true
+	case strings.Contains(about, "line number") && start.Default != 0.0:
+		n.Origin = 1
 	case start.Default == 0.0 || start.Minimum != nil && *start.Minimum == 0 || n.Bytes:
 	case zeroBased().MatchString(t.offer.summary()):
 	default:

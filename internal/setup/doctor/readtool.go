@@ -118,13 +118,13 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 	if !e.usesProbe() && prepareErr == nil {
 		return true
 	}
-	mapping, err := probe.Describe(tools)
+	set, err := (&probe.Probe{Overrides: e.config.Roles}).Roles(tools)
 	if err = cmp.Or(prepareErr, err); err != nil {
 		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. Without one, list real models under\n"+
 			"readtool.models, or remove the readtool section if reading files is not this software's job.")
 		return false
 	}
-	e.pass("probe", strings.Join(mapping, "\n"))
+	e.pass("probe", strings.Join(set.Describe(), "\n"))
 	return true
 }
 
