@@ -1,12 +1,13 @@
-# Codex has no read tool and speaks only the Responses API, so the probe cannot drive it.
-# It needs a model, and OPENAI_API_KEY.
+# Codex has no read tool, so the probe cannot drive it. It needs a model, and OPENAI_API_KEY.
 version: 1
 build: npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 budget: {time: 30m, tokens: 5000000}
 
 readtool:
+  # Its sandbox needs user namespaces, which GitHub's hosted Ubuntu runners deny, so it is off.
+  # The model's commands then run with your rights: use a machine that you can throw away.
   agent: >-
-    "$REV/node_modules/.bin/codex" exec --skip-git-repo-check --ephemeral --sandbox read-only "$PROMPT"
+    "$REV/node_modules/.bin/codex" exec --skip-git-repo-check --ephemeral --sandbox danger-full-access "$PROMPT"
   provider: openai
   models: [gpt-5.5]
   env:

@@ -17,7 +17,10 @@ readtool:
       curator: {enabled: false}
       auxiliary: {title_generation: {enabled: false}}
       agent: {environment_probe: false}
+      terminal: {timeout: 5}
     # Hermes pastes the first context file it finds into its prompt. This one keeps AGENTS.md, and so one answer, out.
     .hermes.md: A Node.js service.
     # Where it searches with rg, unsorted hits would make two runs of the same code differ.
     $HOME/.ripgreprc: --sort=path
+  # Hermes gives up on the FIFO by itself, after terminal.timeout for each command, and must get the chance to.
+  tool_timeout: 30s

@@ -1,4 +1,4 @@
-# Hermes Agent with its file tools only. It needs Python 3.11 to 3.13.
+# Hermes Agent with its file tools only: read_file, search_files, patch and write_file. It needs Python 3.11 to 3.13.
 version: 1
 build: python3 -m venv .venv && .venv/bin/pip install --quiet --no-compile -r requirements.txt
 
@@ -17,7 +17,10 @@ readtool:
       curator: {enabled: false}
       auxiliary: {title_generation: {enabled: false}}
       agent: {environment_probe: false}
+      terminal: {timeout: 5}
     # Hermes pastes the first context file it finds into its prompt. This one keeps AGENTS.md, and so one answer, out.
     .hermes.md: A Node.js service.
     # Where it searches with rg, unsorted hits would make two runs of the same code differ.
     $HOME/.ripgreprc: --sort=path
+  # Hermes gives up on the FIFO by itself, after terminal.timeout for each command, and must get the chance to.
+  tool_timeout: 30s

@@ -6,7 +6,7 @@ readtool:
   # Without --no-context-files, pi pastes AGENTS.md, and so one answer, into its prompt.
   agent: >-
     "$REV/node_modules/.bin/pi" --provider bench --model "$MODEL"
-    --no-session --no-context-files --tools read,grep,find,ls -p "$PROMPT"
+    --no-session --no-context-files --tools read,grep,find,ls,edit,write -p "$PROMPT"
   env:
     PI_OFFLINE: "1"
     PI_TELEMETRY: "0"
