@@ -1,6 +1,7 @@
 package readtool
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
@@ -69,6 +71,38 @@ func TestAgentsFailureIsAnErrorNotACheapWin(t *testing.T) {
 			if _, counted := trial.Values[result.TotalTokens]; !strings.Contains(trial.Error, says) || trial.Values[result.Accuracy] != 0 || counted != (command == agentCommand) {
 				t.Errorf("values %v, error %q", trial.Values, trial.Error)
 			}
+		})
+	}
+}
+
+// useFakeAgent makes the subject an agent with the tools of this package's server.
+func (r *rig) useFakeAgent(flags string) {
+	r.useAgent(`"$BOT" ` + fakeagent.Argument + ` --url "$BASE_URL" --key "$API_KEY" --prompt "$PROMPT" ` + flags + ` "$BOT" server`)
+}
+
+func TestProbeDrivesAnAgentOverEveryAPI(t *testing.T) {
+	for _, api := range []string{"chat/completions", "responses", "messages"} {
+		for _, stream := range []bool{false, true} {
+			t.Run(fmt.Sprint(api, " ", stream), func(t *testing.T) {
+				r := newRig(t, nil)
+				r.useFakeAgent(fmt.Sprintf("--api %s --stream=%t", api, stream))
+				if trial := r.single(cell("colour", result.Probe)); trial.Values[result.Accuracy] != 1 || trial.Values[result.APITurns] != 2 {
+					t.Errorf("values %v, error %q", trial.Values, trial.Error)
+				}
+			})
+		}
+	}
+}
+
+func TestAgentThatTheGatewayTurnsAwayIsToldWhy(t *testing.T) {
+	for flags, want := range map[string][]string{
+		"--api models/m:generateContent": {"asked for POST /v1/models/m:generateContent, which the gateway does not serve", "Chat Completions"},
+		"--key its-own":                  {"sent POST /v1/chat/completions without this trial's key", "$API_KEY"},
+	} {
+		t.Run(flags, func(t *testing.T) {
+			r := newRig(t, nil)
+			r.useFakeAgent(flags)
+			wantError(t, r.prepare(cell("colour", result.Probe)), want...)
 		})
 	}
 }

@@ -64,7 +64,7 @@ func TestRateLimitOnAThirdOfCallsChangesNoVerdict(t *testing.T) {
 	}
 }
 
-func TestOutageIsInconclusiveNotARegression(t *testing.T) {
+func TestOutageOnOneSideIsAnErrorNotARegression(t *testing.T) {
 	t.Parallel()
 	done, report, _ := compareThroughBot(t, func(r request) reply {
 		if len(r.Results) > 0 && !strings.Contains(r.Results[0], "AGENTS.md") { // only head's calls
@@ -72,7 +72,7 @@ func TestOutageIsInconclusiveNotARegression(t *testing.T) {
 		}
 		return askForAgentFile(r)
 	}, `{"suggest_names": false}`)
-	if done.Code != 0 || report.Verdict != result.Inconclusive || !result.HasFlag(report.Cells[0].Flags, result.ProviderFault) {
+	if done.Code != 3 || report.Verdict != result.Error || !result.HasFlag(report.Cells[0].Flags, result.ProviderFault) {
 		t.Errorf("exit %d\n%s%s", done.Code, done.Stdout, done.Stderr)
 	}
 }

@@ -3,6 +3,7 @@ package readtool
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
@@ -24,6 +26,7 @@ type object = map[string]any
 // TestMain lets the test binary stand in as $BOT for a small MCP server and a small agent.
 func TestMain(m *testing.M) {
 	fakemcp.ServeIfAsked()
+	fakeagent.RunIfAsked()
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == "server":
 		serveMCP()
@@ -44,12 +47,12 @@ func serveMCP() {
 		response := object{"jsonrpc": "2.0", "id": request.Get("id").Value()}
 		switch request.Get("method").Str {
 		case "initialize":
-			response["result"] = object{"protocolVersion": "2024-11-05", "capabilities": object{"tools": object{}}, "serverInfo": object{"name": "test"}}
+			response["result"] = object{
+				"protocolVersion": "2024-11-05", "capabilities": object{"tools": object{}}, "serverInfo": object{"name": "test"},
+				"instructions": os.Getenv("INSTRUCTIONS"),
+			}
 		case "tools/list":
-			response["result"] = object{"tools": []object{
-				{"name": "read_file", "inputSchema": pathSchema, "annotations": object{"readOnlyHint": true}},
-				{"name": "sys.act", "description": "Installed in " + os.Getenv("INSTALL"), "inputSchema": object{"$schema": "x"}},
-			}}
+			response["result"] = object{"tools": serverTools()}
 		case "tools/call":
 			fmt.Println(`{"jsonrpc":"2.0","method":"notifications/message","params":{}}`)
 			field, value := callTool(request.Get("params.name").Str, request.Get("params.arguments"))
@@ -61,6 +64,23 @@ func serveMCP() {
 	}
 }
 
+// serverTools has one more tool if $TOOL names it, and one more argument if $ARGUMENT has its schema.
+func serverTools() []object {
+	properties := object{"path": object{"type": "string"}}
+	if schema := os.Getenv("ARGUMENT"); schema != "" {
+		properties["depth"] = json.RawMessage(schema)
+	}
+	schema := object{"type": "object", "properties": properties, "required": []string{"path"}}
+	tools := []object{
+		{"name": "read_file", "inputSchema": schema, "annotations": object{"readOnlyHint": true}},
+		{"name": "sys.act", "description": "Installed in " + os.Getenv("INSTALL"), "inputSchema": object{"$schema": "x"}},
+	}
+	if name := os.Getenv("TOOL"); name != "" {
+		tools = append(tools, object{"name": name, "description": strings.Repeat("Does a new thing. ", 40), "inputSchema": pathSchema})
+	}
+	return tools
+}
+
 func callTool(name string, arguments gjson.Result) (string, object) {
 	text := func(text []byte, err error) (string, object) {
 		if err != nil {
@@ -68,10 +88,15 @@ func callTool(name string, arguments gjson.Result) (string, object) {
 		}
 		return "result", object{"content": []object{{"type": "text", "text": string(text)}}, "isError": err != nil}
 	}
-	if name == "read_file" {
-		return text(os.ReadFile(arguments.Get("path").Str))
+	// $EVERY_CALL says what to do in place of any call.
+	action := cmp.Or(os.Getenv("EVERY_CALL"), arguments.Get("do").Str)
+	if name == "read_file" && action == "" {
+		data, err := os.ReadFile(arguments.Get("path").Str)
+		return text(append(data, os.Getenv("FOOTER")...), err)
 	}
-	switch arguments.Get("do").Str {
+	switch action {
+	case "apologise":
+		return text([]byte("Sorry, the backend is down."), nil)
 	case "shell":
 		return text(exec.Command("sh", "-c", arguments.Get("script").Str).CombinedOutput())
 	case "large":
@@ -135,6 +160,9 @@ func runAgent(path, prompt string) {
 			os.Exit(3)
 		}
 		text, _ := os.ReadFile(file)
+		if refusal := os.Getenv("AGENT_REFUSAL"); refusal != "" {
+			text = []byte(refusal)
+		}
 		history = append(history, message.Value(), object{"role": "tool", "tool_call_id": call.Get("id").Str, "content": string(text)})
 	}
 }

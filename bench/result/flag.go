@@ -15,29 +15,30 @@ type FlagCode string
 
 // The flags. FlagSpecs says what each means.
 const (
-	Noise            FlagCode = "noise"
-	Errored          FlagCode = "errored"
-	ProviderFault    FlagCode = "provider_fault"
-	ServedDiffers    FlagCode = "served_differs"
-	EstimatedTokens  FlagCode = "estimated_tokens"
-	TruncatedResult  FlagCode = "truncated_result"
-	Nondeterministic FlagCode = "nondeterministic"
-	AnswerInPrompt   FlagCode = "answer_in_prompt"
-	CheckBroken      FlagCode = "check_broken"
-	AlreadyFailing   FlagCode = "already_failing"
-	Unresolved       FlagCode = "unresolved"
-	StageDrift       FlagCode = "stage_drift"
-	Listed           FlagCode = "listed"
-	Changed          FlagCode = "changed"
-	NewCase          FlagCode = "new_case"
-	NotApplicable    FlagCode = "not_applicable"
-	Unseen           FlagCode = "unseen"
-	HeadCrashes      FlagCode = "head_crashes"
-	NothingPasses    FlagCode = "nothing_passes"
-	CallTimedOut     FlagCode = "call_timed_out"
-	CallCrashed      FlagCode = "call_crashed"
-	NoCallWorked     FlagCode = "no_call_worked"
-	PartsChanged     FlagCode = "parts_changed"
+	Noise             FlagCode = "noise"
+	Errored           FlagCode = "errored"
+	ProviderFault     FlagCode = "provider_fault"
+	ServedDiffers     FlagCode = "served_differs"
+	EstimatedTokens   FlagCode = "estimated_tokens"
+	TruncatedResult   FlagCode = "truncated_result"
+	Nondeterministic  FlagCode = "nondeterministic"
+	AnswerInPrompt    FlagCode = "answer_in_prompt"
+	CheckBroken       FlagCode = "check_broken"
+	AlreadyFailing    FlagCode = "already_failing"
+	Unresolved        FlagCode = "unresolved"
+	StageDrift        FlagCode = "stage_drift"
+	Listed            FlagCode = "listed"
+	Changed           FlagCode = "changed"
+	NewCase           FlagCode = "new_case"
+	NotApplicable     FlagCode = "not_applicable"
+	Unseen            FlagCode = "unseen"
+	HeadCrashes       FlagCode = "head_crashes"
+	NothingPasses     FlagCode = "nothing_passes"
+	CallTimedOut      FlagCode = "call_timed_out"
+	CallCrashed       FlagCode = "call_crashed"
+	NoCallWorked      FlagCode = "no_call_worked"
+	PartsChanged      FlagCode = "parts_changed"
+	TranscriptDropped FlagCode = "transcript_dropped"
 
 	UnsteadyMachine FlagCode = "unsteady_machine"
 	TooFewReps      FlagCode = "too_few_reps"
@@ -95,6 +96,7 @@ var flagSpecs = []FlagSpec{
 	{ServedDiffers, OnCell, Warning, "the sides were served by different models or providers"},
 	{EstimatedTokens, OnCell, Warning, "the provider gave no usage, so tokens are estimated"},
 	{TruncatedResult, OnCell, Warning, "a tool result was cut at 100 KB before the model saw it"},
+	{TranscriptDropped, OnCell, Warning, "a transcript was not stored, since the results would grow too large to read"},
 	{Nondeterministic, OnCell, Warning, "the subject gave different results for the same input"},
 	{AnswerInPrompt, OnCell, Warning, "the answer was in the first request, so the task says little about the tools"},
 	{CheckBroken, OnCell, Warning, "a check passes on base and fails on head"},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/proc"
@@ -70,7 +71,7 @@ func whyNoRequest(record gateway.Record, ending string) string {
 		return fmt.Sprintf("asked for %s, which the gateway does not serve; "+
 			"set it to use Chat Completions, Responses or Anthropic Messages over HTTP at $BASE_URL", record.Stray)
 	case ending == "":
-		return fmt.Sprintf("did not call the gateway within %s", record.Wall) + pointIt
+		return fmt.Sprintf("did not call the gateway within %s", record.Wall.Round(time.Second/10)) + pointIt
 	}
 	return ending + " and never called the gateway" + pointIt
 }

@@ -21,7 +21,7 @@ type Gateway struct {
 	sessions  sync.Map // by throwaway key
 }
 
-// Upstream answers requests: a *Provider or a Script.
+// Upstream answers requests: a *Provider, a Script or a *Remote.
 type Upstream interface {
 	answer(ctx context.Context, s *Session, c call) answer
 }

@@ -112,6 +112,9 @@ func (s *Session) exchange(caller context.Context, request *wire.Request, header
 
 	c := call{Request: request, header: header, results: request.NewResults(), ownLoop: s.trial.Key == ""}
 	c.auxiliary = !c.ownLoop && !request.OffersTools() && len(c.results) == 0
+	if _, remote := s.trial.Upstream.(*Remote); remote {
+		return s.passThrough(ctx, c)
+	}
 	s.hear(c)
 	if ctx.Err() != nil {
 		return answer{}, context.Cause(ctx)

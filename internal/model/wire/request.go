@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -27,6 +28,8 @@ type ToolResult struct {
 	CallID  string
 	Text    string
 	IsError bool
+	// Media says that an image, a document or the like came with it.
+	Media bool
 }
 
 // ParseRequest reads the body of a request.
@@ -116,24 +119,34 @@ func (r *Request) NewResults() []ToolResult {
 		start--
 	}
 	var results []ToolResult
+	add := func(id string, content gjson.Result, isError bool) {
+		results = append(results, ToolResult{CallID: id, Text: contentText(content), IsError: isError, Media: hasMedia(content)})
+	}
 	for _, message := range r.messages[start:] {
 		switch {
 		case message.Get("role").String() == "tool":
-			results = append(results, ToolResult{
-				CallID: message.Get("tool_call_id").String(), Text: contentText(message.Get("content")),
-			})
+			add(message.Get("tool_call_id").String(), message.Get("content"), false)
+			continue
 		case strings.HasSuffix(message.Get("type").String(), "_call_output"):
-			results = append(results, ToolResult{CallID: message.Get("call_id").String(), Text: contentText(message.Get("output"))})
+			add(message.Get("call_id").String(), message.Get("output"), false)
 		case r.Protocol == Messages:
 			for _, block := range message.Get(`content.#(type=="tool_result")#`).Array() {
-				results = append(results, ToolResult{
-					CallID: block.Get("tool_use_id").String(), Text: contentText(block.Get("content")),
-					IsError: block.Get("is_error").Bool(),
-				})
+				add(block.Get("tool_use_id").String(), block.Get("content"), block.Get("is_error").Bool())
 			}
+		}
+		// Where a result can hold only text, agents send its media right after it.
+		if len(results) > 0 && hasMedia(message.Get("content")) {
+			results[len(results)-1].Media = true
 		}
 	}
 	return results
+}
+
+func hasMedia(content gjson.Result) bool {
+	return content.IsArray() && slices.ContainsFunc(content.Array(), func(part gjson.Result) bool {
+		kind := part.Get("type").String()
+		return kind != "" && kind != "tool_result" && !strings.HasSuffix(kind, "text")
+	})
 }
 
 func fromModel(message gjson.Result) bool {

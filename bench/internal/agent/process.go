@@ -1,0 +1,133 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/proc"
+)
+
+// Process is a running agent whose tools we call, by playing its model. Between calls it waits for the model's answer.
+type Process struct {
+	// Tools are those that it offered in its first request.
+	Tools []result.Tool
+
+	remote *gateway.Remote
+	stop   context.CancelFunc
+	ended  chan struct{}
+	// failure says why it ended. It is set before ended is closed.
+	failure error
+
+	waiting *gateway.Turn
+	calls   int
+	turns   int
+}
+
+// ErrTimeout is the cause of a call that outlasted its limit.
+var ErrTimeout = errors.New("no result in time")
+
+// Start runs an agent up to its first request with tools. The command must reach the gateway with that key.
+func Start(ctx context.Context, g *gateway.Gateway, key string, command proc.Command, limit time.Duration) (*Process, error) {
+	const forever = 1000 * time.Hour
+	p := &Process{remote: gateway.NewRemote(), ended: make(chan struct{})}
+	life, stop := context.WithCancel(context.WithoutCancel(ctx))
+	p.stop = stop
+	session := g.Begin(life, gateway.Trial{Upstream: p.remote, Model: result.Probe, Key: key, Timeout: forever})
+	go func() {
+		defer close(p.ended)
+		_, p.failure = Run(session, command)
+	}()
+
+	select {
+	case p.waiting = <-p.remote.Turns():
+		p.Tools = p.waiting.Opening().Tools
+		return p, nil
+	case <-p.ended:
+	case <-time.After(limit):
+	case <-ctx.Done():
+	}
+	p.Stop()
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case p.failure != nil:
+		return nil, p.failure
+	}
+	return nil, errors.New("the agent offered its model no tools")
+}
+
+// Stop ends the agent and all that it started.
+func (p *Process) Stop() {
+	p.stop()
+	<-p.ended
+}
+
+// Ready reports whether the agent still waits for a call.
+func (p *Process) Ready() bool { return p.waiting != nil && !p.waiting.Abandoned() }
+
+// History gives the turns so far, and the bytes of the last request, which holds them all.
+func (p *Process) History() (turns, size int) {
+	if p.waiting != nil {
+		size = len(p.waiting.Body)
+	}
+	return p.turns, size
+}
+
+// Call makes the calls in one turn, and returns their results in order. Their ids are filled in here.
+// After an error the agent has been stopped, since a call cannot be taken back.
+func (p *Process) Call(ctx context.Context, limit time.Duration, calls ...wire.Call) ([]wire.ToolResult, error) {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		p.calls++
+		calls[i].ID = fmt.Sprint("call_", p.calls)
+	}
+	if p.waiting != nil {
+		p.waiting.Answer(calls...)
+		p.waiting, p.turns = nil, p.turns+1
+	}
+	deadline := time.After(limit)
+	for {
+		select {
+		case turn := <-p.remote.Turns():
+			if results, ok := resultsOf(calls, turn.Results); ok {
+				p.waiting = turn
+				return results, nil
+			}
+			turn.Answer() // it is about something else, such as the agent's memory
+		case <-p.ended:
+			if p.failure != nil {
+				return nil, p.failure
+			}
+			return nil, errors.New("the agent exited before it returned the call's result")
+		case <-deadline:
+			p.Stop()
+			return nil, ErrTimeout
+		case <-ctx.Done():
+			p.Stop()
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// resultsOf finds each call's result by its id, or by its position if the agent has renamed the calls.
+func resultsOf(calls []wire.Call, heard []wire.ToolResult) ([]wire.ToolResult, bool) {
+	results := make([]wire.ToolResult, len(calls))
+	found := false
+	for i, call := range calls {
+		// Some agents run equal calls once, and some take only so many in a turn.
+		results[i] = wire.ToolResult{Text: "The agent dropped this call.", IsError: true}
+		if at := slices.IndexFunc(heard, func(r wire.ToolResult) bool { return r.CallID == call.ID }); at >= 0 {
+			results[i], found = heard[at], true
+		}
+	}
+	if found {
+		return results, true
+	}
+	return heard, len(heard) == len(calls)
+}
