@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -18,7 +19,7 @@ func newCompareCommand(console app.Console) *cobra.Command {
 	var comparison app.Comparison
 	var measure measureFlags
 	var verdict verdictFlags
-	var dryRun bool
+	var dryRun, bisect bool
 	command := &cobra.Command{
 		Use:   "compare",
 		Short: "Measure head against its merge base",
@@ -29,7 +30,8 @@ func newCompareCommand(console app.Console) *cobra.Command {
 			"  bot compare --model qwen/qwen3.8-max --tasks fifo_hang,past_eof --dry-run",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return verdict.conclude(command, console, func() (app.Outcome, error) {
+			var report *result.Report
+			err := verdict.conclude(command, console, func() (app.Outcome, error) {
 				ctx := command.Context()
 				if err := comparison.LoadLocalConfig(ctx, console); err != nil {
 					return app.Outcome{}, err
@@ -38,8 +40,11 @@ func newCompareCommand(console app.Console) *cobra.Command {
 					return app.Outcome{}, err
 				}
 				comparison.Selection, comparison.Summary = measure.selection, verdict.summary
+				comparison.Accept = verdict.acceptor(ctx, console)
 				if !dryRun {
-					return app.Compare(ctx, console, comparison)
+					outcome, err := app.Compare(ctx, console, comparison)
+					report = outcome.Report
+					return outcome, err
 				}
 				run, err := app.DryRun(ctx, console, comparison)
 				if err == nil {
@@ -47,6 +52,10 @@ func newCompareCommand(console app.Console) *cobra.Command {
 				}
 				return app.Outcome{}, err
 			})
+			if bisect {
+				return forBisect(console, report, err)
+			}
+			return err
 		},
 	}
 	flags := command.Flags()
@@ -60,6 +69,7 @@ func newCompareCommand(console app.Console) *cobra.Command {
 	flags.Uint64Var(&comparison.Seed, "seed", 0, "sets the order of trials")
 	flags.Var((*shardValue)(&comparison.Shard), "shard", "measure one part of N, for bot merge")
 	verdict.addTo(command)
+	flags.BoolVar(&bisect, "bisect", false, "exit as git bisect run expects: 125 for a commit that cannot be judged")
 	flags.BoolVar(&dryRun, "dry-run", false, "print the planned trials and stop")
 	return command
 }

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/github/actions"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -23,11 +26,13 @@ import (
 type verdictFlags struct {
 	summary string
 	failOn  nameList
+	accept  nameList
 }
 
 func (v *verdictFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&v.summary, "summary", "", "append the run's entry to this `file`, such as results/SUMMARY.md")
 	command.Flags().Var(&v.failOn, "fail-on", "the verdicts that exit 1, or none (default regressed,mixed)")
+	command.Flags().Var(&v.accept, "accept", "the cases whose change for the worse is intended, or all; globs work")
 	choices := []string{"none"}
 	for _, verdict := range result.Verdicts() {
 		choices = append(choices, string(verdict))
@@ -67,7 +72,25 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 	if command.Context().Err() != nil {
 		return exitCode(exitInterrupted)
 	}
-	return exitCode(exit.ForVerdict(outcome.Report.Verdict, failOn))
+	return exitCode(exit.ForReport(outcome.Report, failOn))
+}
+
+// acceptor accepts what --accept names, in the name of whoever runs the command.
+func (v *verdictFlags) acceptor(ctx context.Context, console app.Console) app.Acceptor {
+	if len(v.accept) == 0 {
+		return nil
+	}
+	return func(findings []result.Acceptance) []result.Acceptance {
+		accepted, err := result.SelectFindings(findings, v.accept)
+		if err != nil { // no mistake, since a script keeps its list after the change is merged
+			fmt.Fprintln(console.Stderr, progress.Plain("--accept: "+err.Error()))
+		}
+		user, _ := (&git.Repo{Root: console.Dir}).Git(ctx, nil, "config", "user.name")
+		for i := range accepted {
+			accepted[i].By = cmp.Or(console.Host.Getenv("GITHUB_ACTOR"), user, console.Host.Getenv("USER"), "--accept")
+		}
+		return accepted
+	}
 }
 
 // checkSummary refuses a path that can be no file before the run, which may be long and paid for.

@@ -33,11 +33,12 @@ func newReportCommand(console app.Console) *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			return verdict.conclude(command, console, func() (app.Outcome, error) {
+				accept := verdict.acceptor(command.Context(), console)
 				if len(labels) == 0 {
-					return app.Rebuild(args[0])
+					return app.Rebuild(args[0], accept)
 				}
 				both := append(labels, args...)
-				return app.CompareLabels(command.Context(), console, both[0], both[1], out)
+				return app.CompareLabels(command.Context(), console, both[0], both[1], out, accept)
 			})
 		},
 	}
@@ -59,7 +60,7 @@ func newMergeCommand(console app.Console) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, shards []string) error {
 			return verdict.conclude(command, console, func() (app.Outcome, error) {
-				return app.Merge(out, shards, archive.Origin{})
+				return app.Merge(out, shards, archive.Origin{}, verdict.acceptor(command.Context(), console))
 			})
 		},
 	}
@@ -92,7 +93,7 @@ func newRegradeCommand(console app.Console) *cobra.Command {
 				if !archive.IsComparison(console.Abs(out)) {
 					return app.Outcome{}, nil // a label has no report
 				}
-				return app.Rebuild(console.Abs(out))
+				return app.Rebuild(console.Abs(out), verdict.acceptor(command.Context(), console))
 			})
 		},
 	}

@@ -76,7 +76,7 @@ func TestAComparisonStoresAllThatItsReportNeeds(t *testing.T) {
 		t.Errorf("got %s on %d pairs, with %+v", outcome.Report.Verdict, len(saved.Pairs), saved.Run.Suites)
 	}
 	before := files(t, outcome.Dir)
-	must(app.Rebuild(outcome.Dir))(t)
+	must(app.Rebuild(outcome.Dir, nil))(t)
 	for path, text := range files(t, outcome.Dir) {
 		if text != before[path] {
 			t.Errorf("judging again changed %s", path)
@@ -116,7 +116,7 @@ func TestTheOriginOfMergedShardsIsInEveryReport(t *testing.T) {
 	comparison.Command = "their command"
 	shard := must(app.Compare(t.Context(), console, comparison))(t).Dir
 	origin := archive.Origin{Flags: []result.Flag{{Code: result.SelfReported, Message: "their word"}}, Command: "our command"}
-	merged := files(t, must(app.Merge(t.TempDir(), []string{shard}, origin))(t).Dir)
+	merged := files(t, must(app.Merge(t.TempDir(), []string{shard}, origin, nil))(t).Dir)
 	for _, name := range []string{"metrics.json", "report.md", "report.html"} {
 		text := merged[name]
 		if !strings.Contains(text, "their word") || !strings.Contains(text, "our command") || strings.Contains(text, "their command") {

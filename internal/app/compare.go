@@ -37,6 +37,7 @@ type Comparison struct {
 	// Summary is the log that the caller appends to, which is no part of a snapshot.
 	Summary string
 	Flags   []result.Flag
+	Accept  Acceptor
 	// Command replaces the one that would reproduce the run.
 	Command string
 	// Public results are uploaded and never resumed, so they keep no digest of a variable.
@@ -63,7 +64,7 @@ func Compare(ctx context.Context, console Console, c Comparison) (Outcome, error
 	if err := m.complete(ctx, progress.New(console.Stderr)); err != nil {
 		return Outcome{}, err
 	}
-	return judge(m.folder, m.run, m.pairs)
+	return judge(m.folder, m.run, m.pairs, c.Accept)
 }
 
 // DryRun returns the run that Compare would carry out. It builds nothing.

@@ -106,7 +106,7 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 }
 
 // CompareLabels judges two saved labels, each a name under results/ or a folder's path.
-func CompareLabels(ctx context.Context, console Console, base, head, out string) (Outcome, error) {
+func CompareLabels(ctx context.Context, console Console, base, head, out string, accept Acceptor) (Outcome, error) {
 	root := console.root(ctx)
 	labels := archive.Labels{Samples: map[result.CellID]*result.Pair{}, Run: result.Run{
 		Format: result.Format, Started: time.Now().UTC().Truncate(time.Second),
@@ -138,6 +138,7 @@ func CompareLabels(ctx context.Context, console Console, base, head, out string)
 		return Outcome{}, exit.Usage(err)
 	}
 	report := bench.JudgeLabels(labels.Run, labels.Pairs)
+	accept.mark(report)
 	var shown []result.Pair
 	for _, cell := range withTranscripts(report) {
 		if cell.Pairs > 0 && len(shown) < maxSamples {

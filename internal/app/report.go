@@ -15,9 +15,19 @@ import (
 // maxSamples bounds the transcripts that are read back for report.html.
 const maxSamples = 60
 
+// Acceptor says which changes are intended, given all that got worse. It is not called when nothing did, and may be nil.
+type Acceptor func(findings []result.Acceptance) []result.Acceptance
+
+func (a Acceptor) mark(report *result.Report) {
+	if findings := report.Findings(); a != nil && len(findings) > 0 {
+		bench.Accept(report, a(findings))
+	}
+}
+
 // judge judges a comparison, and writes its report beside its trials.
-func judge(folder archive.Folder, run result.Run, pairs []result.Pair) (Outcome, error) {
+func judge(folder archive.Folder, run result.Run, pairs []result.Pair, accept Acceptor) (Outcome, error) {
 	report := bench.Judge(run, pairs)
+	accept.mark(report)
 	var explained, others []result.Cell
 	for _, cell := range withTranscripts(report) {
 		if cell.Difference != nil {
@@ -60,7 +70,7 @@ func writeReport(dir string, report *result.Report, samples []result.Pair) (Outc
 }
 
 // Rebuild judges a comparison's trials again and rewrites its reports.
-func Rebuild(dir string) (Outcome, error) {
+func Rebuild(dir string, accept Acceptor) (Outcome, error) {
 	folder := archive.Folder{Path: dir}
 	run, err := folder.ReadRun()
 	if err != nil {
@@ -76,15 +86,15 @@ func Rebuild(dir string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, exit.Usage(err)
 	}
-	return judge(folder, run, pairs)
+	return judge(folder, run, pairs, accept)
 }
 
 // Merge judges shards as one run, afresh from their trials, and writes it all to out.
-func Merge(out string, shardDirs []string, origin archive.Origin) (Outcome, error) {
+func Merge(out string, shardDirs []string, origin archive.Origin, accept Acceptor) (Outcome, error) {
 	if err := archive.Merge(archive.Folder{Path: out}, shardDirs, origin); err != nil {
 		return Outcome{}, err
 	}
-	return Rebuild(out)
+	return Rebuild(out, accept)
 }
 
 // AppendSummary adds the report's entry to the end of a log, which it starts if need be.

@@ -57,12 +57,15 @@ func ParseFailOn(names []string) ([]result.Verdict, error) {
 	return verdicts, nil
 }
 
-// ForVerdict gives a verdict's code. A run that could not measure never passes, whatever failOn says.
-func ForVerdict(verdict result.Verdict, failOn []result.Verdict) int {
+// ForReport gives a report's code. A run that could not measure never passes, whatever failOn says.
+// One whose changes for the worse are all accepted counts as it would without them.
+func ForReport(report *result.Report, failOn []result.Verdict) int {
 	switch {
-	case verdict == result.Error:
+	case report.Verdict == result.Error:
 		return Error
-	case slices.Contains(failOn, verdict):
+	case report.Doubt != "" && slices.Contains(failOn, result.Inconclusive):
+		return Failed
+	case slices.Contains(failOn, report.Verdict) && !report.AllAccepted():
 		return Failed
 	default:
 		return 0

@@ -5,20 +5,24 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-github/v93/github"
 )
 
 const (
-	actionsLogin    = "github-actions[bot]"
+	// ActionsLogin is who a workflow's own token comments as.
+	ActionsLogin    = "github-actions[bot]"
 	commentsWriting = "pull-requests: write"
 )
 
 // Comment is a comment on a pull request.
 type Comment struct {
-	ID     int64  `json:"id"`
-	Body   string `json:"body"`
-	Author User   `json:"user"`
+	ID      int64     `json:"id"`
+	Body    string    `json:"body"`
+	Author  User      `json:"user"`
+	Created time.Time `json:"created_at"`
+	Updated time.Time `json:"updated_at"`
 }
 
 // OwnComments returns our comments that start with marker, oldest first.
@@ -28,7 +32,7 @@ func (c *Client) OwnComments(ctx context.Context, number int, marker string) ([]
 	if err != nil || len(marked) == 0 {
 		return nil, err
 	}
-	byActions := func(m *github.IssueComment) bool { return m.GetUser().GetLogin() == actionsLogin }
+	byActions := func(m *github.IssueComment) bool { return m.GetUser().GetLogin() == ActionsLogin }
 	isOurs := byActions
 	if !slices.ContainsFunc(marked, byActions) {
 		isOurs = c.isOurs(ctx)
@@ -43,7 +47,20 @@ func (c *Client) OwnComments(ctx context.Context, number int, marker string) ([]
 }
 
 func commentOf(comment *github.IssueComment) Comment {
-	return Comment{ID: comment.GetID(), Body: comment.GetBody(), Author: User{Login: comment.GetUser().GetLogin()}}
+	return Comment{
+		ID: comment.GetID(), Body: comment.GetBody(), Author: User{Login: comment.GetUser().GetLogin()},
+		Created: comment.GetCreatedAt().Time, Updated: comment.GetUpdatedAt().Time,
+	}
+}
+
+// Comments returns everyone's comments on a pull request, oldest first.
+func (c *Client) Comments(ctx context.Context, number int) ([]Comment, error) {
+	listed, err := c.commentsStarting(ctx, number, "")
+	var comments []Comment
+	for _, comment := range listed {
+		comments = append(comments, commentOf(comment))
+	}
+	return comments, err
 }
 
 // isOurs asks whose token we hold. An app's token cannot ask, and then any app's comment may be ours.

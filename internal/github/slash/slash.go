@@ -15,7 +15,8 @@ import (
 )
 
 // Usage shows every option.
-var Usage = "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]"
+var Usage = "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" +
+	AcceptUsage
 
 const (
 	maxReps      = 100
@@ -31,6 +32,9 @@ type Command struct {
 	SHA                   string // lower case, perhaps abbreviated
 	Suites, Tasks, Models []string
 	Reps                  int
+	// Accept is nil unless the command accepts changes. It then has no other option.
+	Accept []string
+	Reason string
 }
 
 var (
@@ -42,12 +46,16 @@ var (
 // Parse reads the first line that is not blank. So a command that is quoted, fenced or only mentioned is none.
 func Parse(comment string) (Command, error) {
 	line := strings.TrimSpace(strings.TrimPrefix(comment, "\ufeff"))
+	laterLines := ""
 	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
-		line = line[:end]
+		line, laterLines = line[:end], line[end:]
 	}
 	words := strings.Fields(line)
 	if len(words) == 0 || !strings.EqualFold(words[0], "/bench") {
 		return Command{}, ErrNoCommand
+	}
+	if len(words) > 1 && strings.EqualFold(words[1], "accept") {
+		return parseAccept(words[2:], laterLines)
 	}
 	if len(line) > maxLineBytes {
 		return Command{}, fmt.Errorf("the command is longer than %d bytes", maxLineBytes)
@@ -127,8 +135,11 @@ func (c Command) Filtered() bool {
 	return len(c.Suites)+len(c.Tasks)+len(c.Models)+c.Reps > 0
 }
 
-// String returns a line that parses to the same command. It holds no backtick, so it is safe in a code block.
+// String returns a line that parses to the same command, less any reason. It holds no backtick, so it is safe in a code block.
 func (c Command) String() string {
+	if c.Accept != nil {
+		return "/bench accept " + strings.Join(c.Accept, ",")
+	}
 	words := []string{"/bench"}
 	if c.Help {
 		words = append(words, "help")

@@ -21,6 +21,12 @@ var accepted = map[string]slash.Command{
 	"/bench tasks = a , b,a reps= 5":   {Tasks: []string{"a", "b"}, Reps: 5},
 	"/bench tasks=a tasks=claude/*":    {Tasks: []string{"a", "claude/*"}},
 	"/bench models=probe,Qwen/q3.8:7b": {Models: []string{"probe", "Qwen/q3.8:7b"}},
+
+	"/bench accept all":                       {Accept: []string{"all"}},
+	"/bench Accept ALL, it is meant":          {Accept: []string{"all"}, Reason: "it is meant"},
+	"/bench accept all.\r\nSee the\r\nissue":  {Accept: []string{"all"}, Reason: "See the issue"},
+	"/bench accept allow_list x = y":          {Accept: []string{"allow_list"}, Reason: "x = y"},
+	"/bench accept `a`, edit/*: shorter, too": {Accept: []string{"a", "edit/*"}, Reason: "shorter, too"},
 }
 
 func TestCommandsAsPeopleTypeThem(t *testing.T) {
@@ -45,6 +51,8 @@ func TestMistakesNameTheValidChoices(t *testing.T) {
 		"model=probe":              "suite, tasks, models and reps",
 		"abc12":                    "suite, tasks, models and reps",
 		"suite=hooks":              "readtool and hook",
+		"accept":                   "all, or cases",
+		"accept --help":            "all, or cases",
 		"reps=0":                   "1 to 100",
 		"reps=101":                 "1 to 100",
 		"reps=3 reps=4":            "twice",
@@ -87,6 +95,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		line := command.String()
+		command.Reason = ""
 		again, err := slash.Parse(line)
 		if err != nil || !cmp.Equal(command, again) || strings.ContainsAny(line, "`\r\n<") {
 			t.Errorf("%q became %q, which parses to %+v, %v", comment, line, again, err)

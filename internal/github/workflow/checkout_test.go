@@ -36,13 +36,13 @@ func (w *rig) point(path, commit string) {
 
 func TestAPullRequestThatMovesASubmoduleIsMeasured(t *testing.T) {
 	for name, c := range map[string]struct {
-		headPath string
+		headPath, watched string
 		// The workspace is the pull request's for a push, and the default branch's for a comment.
 		workspaceAtHead, baseHasNone bool
 	}{
-		"to another commit":   {headPath: "vendor/lib", workspaceAtHead: true},
-		"to another path":     {headPath: "vendor/renamed", workspaceAtHead: true},
-		"into the repository": {headPath: "vendor/lib", baseHasNone: true},
+		"to another commit":   {headPath: "vendor/lib", watched: "vendor", workspaceAtHead: true},
+		"to another path":     {headPath: "vendor/renamed", watched: "vendor", workspaceAtHead: true},
+		"into the repository": {headPath: "vendor/lib", watched: "vendor/*/*.json", baseHasNone: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newRig(t)
@@ -58,7 +58,7 @@ func TestAPullRequestThatMovesASubmoduleIsMeasured(t *testing.T) {
 			} else {
 				w.point("vendor/lib", before)
 			}
-			w.Commit("main", map[string]string{configPath: strings.Replace(baseConfig, "tools/**", "vendor/*/*.json", 1) + build})
+			w.Commit("main", map[string]string{configPath: strings.Replace(baseConfig, "tools/**", c.watched, 1) + build})
 			w.point(c.headPath, after)
 			pull := w.open(fakegithub.Repository, nil)
 

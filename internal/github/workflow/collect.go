@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,7 +25,7 @@ const (
 )
 
 // collect judges the measuring jobs' trials afresh. Nothing that they rendered is passed on.
-func (j *job) collect(p *jobPlan) (app.Outcome, error) {
+func (j *job) collect(ctx context.Context, p *jobPlan) (app.Outcome, error) {
 	root := filepath.Join(cmp.Or(j.runner.Temp, os.TempDir()), shardsFolder)
 	shards := findShards(root)
 	if len(shards) == 0 {
@@ -38,7 +39,7 @@ func (j *job) collect(p *jobPlan) (app.Outcome, error) {
 	if err != nil {
 		return app.Outcome{}, err
 	}
-	outcome, err := app.Merge(out, shards, p.origin())
+	outcome, err := app.Merge(out, shards, p.origin(), j.acceptor(ctx, p))
 	if err != nil {
 		// Not %w: unusable results are no mistake in how the action was called.
 		return app.Outcome{}, errors.New("the results are unusable: " + err.Error())

@@ -56,6 +56,8 @@ func Run(ctx context.Context, console app.Console) int {
 		return j.announce(ctx, p)
 	case j.inputs.mode == modeMeasure:
 		return j.measureShard(ctx, p)
+	case p.Accept != nil:
+		return j.accept(ctx, p)
 	}
 
 	// A cancelled run must still say so on the commit.
@@ -63,7 +65,7 @@ func Run(ctx context.Context, console app.Console) int {
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelGrace, stop) })()
 	if j.inputs.mode == modePublish || p.Source == fromForkRun {
-		return j.publish(lasting, p, j.outcomeOf(p, func() (app.Outcome, error) { return j.collect(p) }))
+		return j.publish(lasting, p, j.outcomeOf(p, func() (app.Outcome, error) { return j.collect(lasting, p) }))
 	}
 	j.announce(ctx, p)
 	return j.publish(lasting, p, j.outcomeOf(p, func() (app.Outcome, error) { return j.measure(ctx, p) }))

@@ -21,7 +21,7 @@ var compare = app.Compare
 
 // measureShard is the measuring job. One shard's verdict is not the run's, so it fails only when it could not measure.
 func (j *job) measureShard(ctx context.Context, p *jobPlan) int {
-	if p.Skipped {
+	if p.Skipped || p.Accept != nil {
 		return 0
 	}
 	end := j.outcomeOf(p, func() (app.Outcome, error) { return j.measure(ctx, p) })
@@ -75,7 +75,7 @@ func orCancelled(ctx context.Context, err error) error {
 
 func (j *job) comparisonOf(ctx context.Context, p *jobPlan) (app.Comparison, error) {
 	c := app.Comparison{Base: p.Base, Head: p.Head, NoMergeBase: true, ConfigRev: p.ConfigRev,
-		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags, Public: true}
+		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags, Public: true, Accept: j.acceptor(ctx, p)}
 	if j.inputs.shard > p.Shards {
 		return c, exit.Usagef("the input shard is %d, but the plan has %d", j.inputs.shard, p.Shards)
 	}

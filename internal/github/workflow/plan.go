@@ -54,9 +54,10 @@ type jobPlan struct {
 	Shards     int             `json:"shards"`
 	Flags      []result.Flag   `json:"flags,omitempty"`
 
-	// With either of these there is nothing to measure, but something to publish.
-	Skipped bool     `json:"skipped,omitempty"`
-	Failure *failure `json:"failure,omitempty"`
+	// With any of these there is nothing to measure, but something to publish.
+	Accept  *acceptRequest `json:"accept,omitempty"`
+	Skipped bool           `json:"skipped,omitempty"`
+	Failure *failure       `json:"failure,omitempty"`
 }
 
 type failure struct {
@@ -64,7 +65,7 @@ type failure struct {
 	ExitCode int    `json:"exit_code"`
 }
 
-func (p *jobPlan) measures() bool { return !p.Skipped && p.Failure == nil }
+func (p *jobPlan) measures() bool { return !p.Skipped && p.Failure == nil && p.Accept == nil }
 
 // seed is the same in every shard of a run.
 func (p *jobPlan) seed() uint64 {
@@ -102,7 +103,8 @@ func (j *job) obtainPlan(ctx context.Context) *jobPlan {
 		if ctx.Err() != nil {
 			err = errCancelled
 		}
-		p.Skipped, p.Failure = false, &failure{j.secrets.Redact(err.Error()), exit.ForError(err)}
+		p.Skipped, p.Accept = false, nil
+		p.Failure = &failure{j.secrets.Redact(err.Error()), exit.ForError(err)}
 	}
 	if j.inputs.mode == modeAll {
 		p.Shards = 1

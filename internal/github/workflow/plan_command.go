@@ -19,7 +19,8 @@ var commandHelp = "benchbot measures this pull request against its merge base. S
 	"```\n" + slash.Usage + "\n```\n\n" +
 	"- `sha` is the head commit that you have read. On a fork's pull request it is required, in full.\n" +
 	"- `models` must be among those in the default branch's config, whose budget binds the run.\n" +
-	"- A run with options sets the status `" + manualCheck + "`. Only one without them sets `" + standardCheck + "`.\n"
+	"- A run with options sets the status `" + manualCheck + "`. Only one without them sets `" + standardCheck + "`.\n" +
+	"- `accept` says that what got worse is intended, so that it no longer fails the check. It measures nothing.\n"
 
 // reply is Markdown that answers a command in place of a run.
 type reply string
@@ -88,6 +89,15 @@ func (j *job) authorise(ctx context.Context) (*forge.PullRequest, error) {
 func (j *job) planAuthorised(ctx context.Context, p *jobPlan, pr *forge.PullRequest, command slash.Command) error {
 	if command.Help {
 		return reply(commandHelp)
+	}
+	if command.Accept != nil {
+		comment := j.event.Comment
+		p.aimAt(pr, fromCommand)
+		p.Accept = &acceptRequest{
+			CommandID: comment.ID, Written: comment.Created, Names: command.Accept,
+			Accepted: result.Accepted{By: comment.Author.Login, Reason: command.Reason},
+		}
+		return nil
 	}
 	if err := checkApproval(command, pr.Head.SHA, j.isFork(pr.Head.Repo)); err != nil {
 		return err

@@ -3,7 +3,6 @@ package workflow
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,10 @@ import (
 	"github.com/benchbot/benchbot/summary"
 )
 
-const stampStart, stampEnd = "<!-- benchbot-state ", " -->"
+const stampLine hiddenLine = "benchbot-state"
+
+// maxStampBytes leaves half of a comment for the report.
+const maxStampBytes = 25_000
 
 // stamp is the hidden last line of the comment. It says which run the comment shows.
 type stamp struct {
@@ -24,6 +26,12 @@ type stamp struct {
 	// Config is nil in the comments of earlier releases, which kept one for all configs.
 	Config *string `json:"config"`
 	Target string  `json:"target,omitempty"`
+
+	// Red is what /bench accept works from. TooMany says that it did not fit.
+	Red     packed[[]redResult] `json:"red,omitzero"`
+	TooMany bool                `json:"too_many,omitempty"`
+	// Posted is when the result appeared, by GitHub's clock. It is set once an acceptance has edited the comment.
+	Posted time.Time `json:"posted,omitzero"`
 }
 
 func stampOf(p *jobPlan) stamp {
@@ -33,14 +41,19 @@ func stampOf(p *jobPlan) stamp {
 	}
 }
 
-func (s stamp) line() string { return stampStart + encode(s) + stampEnd }
-
-// stampIn reads only the last line, since a code block above it may quote a subject. Without one it gives the zero stamp.
-func stampIn(comment string) (s stamp) {
-	comment = strings.TrimSpace(comment)
-	if text, ok := strings.CutPrefix(comment[strings.LastIndex(comment, "\n")+1:], stampStart); ok {
-		_ = json.Unmarshal([]byte(strings.TrimSuffix(text, stampEnd)), &s)
+// stampAfter returns the hidden line for a run's comment, which replaces one with the stamp shown.
+func stampAfter(shown stamp, p *jobPlan, end ending) string {
+	s := stampOf(p)
+	s.Red.Value = redResultsAfter(shown, p, end)
+	if len(stampLine.write(s)) > maxStampBytes {
+		s.Red.Value, s.TooMany = nil, true
 	}
+	return stampLine.write(s)
+}
+
+// stampIn gives the zero stamp for a comment that has none.
+func stampIn(comment string) (s stamp) {
+	stampLine.read(comment, &s)
 	return s
 }
 

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
 	"github.com/benchbot/benchbot/internal/github/resultlog"
@@ -30,7 +29,11 @@ func (j *job) publish(ctx context.Context, p *jobPlan, end ending) int {
 	if end.judged && p.Source != fromForkRun && j.inputs.summaryBranch != noBranch {
 		problems = append(problems, j.reportToLog(ctx, p, end, wording))
 	}
-	exitCode := end.exitCode
+	return j.reportProblems(end.exitCode, problems...)
+}
+
+// reportProblems tells of what could not be published, and returns the exit code that then holds.
+func (j *job) reportProblems(exitCode int, problems ...error) int {
 	for _, problem := range problems {
 		if problem == nil {
 			continue
@@ -97,12 +100,9 @@ func (j *job) reportToCommit(ctx context.Context, p *jobPlan, end ending, wordin
 	if p.Head == "" {
 		return nil // planning failed before it knew the commit
 	}
-	headline, body := skipReason, summary.Marker+"\n"+skipNote(p)
+	headline := skipReason
 	if !p.Skipped {
-		headline, body = summary.Headline(end.Report), summary.Comment(end.Report, wording)
-	}
-	if p.Config != "" {
-		body += "\n\nConfig: " + summary.Escape(p.Config)
+		headline = summary.Headline(end.Report)
 	}
 	var old forge.Comment
 	var statusErr, commentErr error
@@ -117,9 +117,21 @@ func (j *job) reportToCommit(ctx context.Context, p *jobPlan, end ending, wordin
 	}
 	// A skip is not worth a comment, but must not leave an older commit's verdict standing.
 	if comments && commentErr == nil && (!p.Skipped || old.ID != 0) && j.ownsComment(ctx, p, shown) {
-		commentErr = j.github.ReplaceComment(ctx, p.PR, old, body+"\n\n"+stampOf(p).line())
+		commentErr = j.github.ReplaceComment(ctx, p.PR, old, commentBody(p, end, wording, shown))
 	}
 	return []error{statusErr, commentErr}
+}
+
+func commentBody(p *jobPlan, end ending, wording summary.Context, shown stamp) string {
+	footer := "\n\n" + stampAfter(shown, p, end)
+	if p.Config != "" {
+		footer = "\n\nConfig: " + summary.Escape(p.Config) + footer
+	}
+	if p.Skipped {
+		return summary.Marker + "\n" + skipNote(p) + footer
+	}
+	wording.Reserve = len(footer) + noteBytes
+	return summary.Comment(end.Report, wording) + footer
 }
 
 func (j *job) reportToLog(ctx context.Context, p *jobPlan, end ending, wording summary.Context) error {
@@ -143,71 +155,12 @@ func (j *job) reportToLog(ctx context.Context, p *jobPlan, end ending, wording s
 	if wording.RunID != "" {
 		entry.Marker = summary.EntryMarker(wording.RunID)
 	}
-	log := resultlog.Log{Remote: j.origin, Branch: j.inputs.summaryBranch, Path: j.inputs.summaryPath,
-		Header: summary.LogHeader, Chart: summary.TrendChart}
-	return log.Append(ctx, entry)
+	return j.resultLog().Append(ctx, entry)
 }
 
-const reportFile = "metrics.json"
-
-// ending is how a run ended. Its Report is nil only when the run was skipped.
-type ending struct {
-	app.Outcome
-	exitCode int
-	// judged is false for a report that only stands in for a run that left none.
-	judged bool
-}
-
-// outcomeOf does the work if the plan calls for it. Any failure becomes a report, so that it is published like one.
-func (j *job) outcomeOf(p *jobPlan, work func() (app.Outcome, error)) ending {
-	if p.Skipped {
-		return ending{}
+func (j *job) resultLog() resultlog.Log {
+	return resultlog.Log{
+		Remote: j.origin, Branch: j.inputs.summaryBranch, Path: j.inputs.summaryPath,
+		Header: summary.LogHeader, Chart: summary.TrendChart,
 	}
-	if p.Failure != nil {
-		return j.failed(p, *p.Failure)
-	}
-	var outcome app.Outcome
-	err := j.guarded(func() (err error) {
-		outcome, err = work()
-		return err
-	})
-	if err != nil {
-		return j.failed(p, failure{j.secrets.Redact(err.Error()), exit.ForError(err)})
-	}
-	return ending{Outcome: outcome, exitCode: exit.ForVerdict(outcome.Report.Verdict, j.inputs.failOn), judged: true}
-}
-
-func (j *job) failed(p *jobPlan, f failure) ending {
-	report := &result.Report{
-		Format: result.Format, Verdict: result.Error, Reason: f.Message, Started: p.Started,
-		Base: result.Revision{SHA: p.Base}, Head: result.Revision{SHA: p.Head},
-		Flags: append([]result.Flag{}, p.Flags...), Cells: []result.Cell{}, Totals: []result.Cell{},
-		Sensitivity: []result.Sensitivity{},
-	}
-	dir, err := j.newReportDir()
-	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, reportFile), []byte(encode(report)+"\n"), 0o644)
-	}
-	if err != nil {
-		j.log.Warning("could not write " + reportFile + ": " + err.Error())
-	}
-	return ending{Outcome: app.Outcome{Report: report, Dir: dir}, exitCode: f.ExitCode}
-}
-
-// complete reports whether all that was planned was measured.
-func (e ending) complete() bool {
-	return e.Report.Verdict != result.Error && !result.IsPartial(e.Report.Flags)
-}
-
-// state is the commit status. What a run did not see may be the regression, so doubt is never green.
-func (e ending) state() string {
-	switch {
-	case e.Report == nil:
-		return forge.Success
-	case !e.complete() || e.Report.Verdict == result.Inconclusive:
-		return forge.Error
-	case e.exitCode != 0:
-		return forge.Failure
-	}
-	return forge.Success
 }

@@ -3,6 +3,7 @@ package workflow
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -200,4 +201,15 @@ func TestAModelWithAColonInItsNameReachesThePublisher(t *testing.T) {
 	event := fakegithub.Dispatched(fakegithub.Object{"head": "topic", "tasks": "empty_config", "grid": "URL=http://host:1/?q"})
 	plan := w.plan(event)
 	w.wantEnd(w.run(event, publishing, plan, w.measure(event, plan, 1)), 0, "no_change")
+}
+
+func TestAProviderThatOnlyFailsIsAnErrorOnTheCommit(t *testing.T) {
+	provider := fakeprovider.Start(t, func(fakeprovider.Request) fakeprovider.Reply {
+		return fakeprovider.Reply{Status: 500, Header: http.Header{"Retry-After": {"0"}}}
+	})
+	w := modelRig(t, provider, "small")
+	pull := w.open(fakegithub.Repository, harmless)
+	w.wantEnd(w.run(fakegithub.Pushed(pull)), 3, "error")
+	w.wantStatus(pull.HeadSHA, "benchbot", "error")
+	w.wantIn(w.comment(), "500")
 }

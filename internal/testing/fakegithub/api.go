@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -23,9 +24,10 @@ type Pull struct {
 
 // Comment is a comment on a pull request.
 type Comment struct {
-	ID, Pull     int
-	Author, Body string
-	Reactions    []string
+	ID, Pull         int
+	Author, Body     string
+	Reactions        []string
+	Created, Updated time.Time
 }
 
 // Status is a commit status.
@@ -45,9 +47,30 @@ func (s *Server) AddComment(pull int, author, body string) *Comment {
 }
 
 func (s *Server) addComment(pull int, author, body string) *Comment {
-	comment := &Comment{ID: len(s.comments) + 1, Pull: pull, Author: author, Body: body}
+	comment := &Comment{ID: len(s.comments) + 1, Pull: pull, Author: author, Body: body, Created: s.tick()}
+	comment.Updated = comment.Created
 	s.comments = append(s.comments, comment)
 	return comment
+}
+
+// tick is the server's clock, on which every write takes a second.
+func (s *Server) tick() time.Time {
+	s.seconds++
+	return time.Date(2026, 1, 1, 0, 0, s.seconds, 0, time.UTC)
+}
+
+// EditComment changes a comment's text, as its author or a maintainer can.
+func (s *Server) EditComment(id int, body string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.comments[id-1].Body, s.comments[id-1].Updated = body, s.tick()
+}
+
+// DeleteComment takes a comment off its pull request.
+func (s *Server) DeleteComment(id int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	*s.comments[id-1] = Comment{ID: id}
 }
 
 // Comments returns someone's comments, oldest first.
@@ -178,7 +201,7 @@ func (s *Server) createComment(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) updateComment(w http.ResponseWriter, r *http.Request) {
 	comment := s.comments[number(r.PathValue("id"))-1]
-	comment.Body = s.commentBody(r)
+	comment.Body, comment.Updated = s.commentBody(r), s.tick()
 	answer(w, http.StatusOK, commentObject(comment))
 }
 

@@ -90,6 +90,7 @@ func pullObject(pull *Pull) Object {
 func commentObject(comment *Comment) Object {
 	return entity(comment.ID).urls("issue").with(Object{
 		"body": comment.Body, "user": userObject(comment.Author), "author_association": "MEMBER",
+		"created_at": comment.Created, "updated_at": comment.Updated,
 	})
 }
 

@@ -50,6 +50,7 @@ type Server struct {
 	statuses []Status
 	requests []string
 	faults   []*Fault
+	seconds  int
 	lfs      map[string]string
 	others   map[string]*testbot.Repo
 }

@@ -1,0 +1,40 @@
+package slash
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// AcceptUsage shows the command that accepts changes.
+const AcceptUsage = "/bench accept all|CASE,CASE [reason]"
+
+const maxReasonRunes = 200
+
+var (
+	allCases = regexp.MustCompile("(?i)^`?all`?(?:[,:.;]? |[,:.;!]?$)")
+	caseList = regexp.MustCompile(`^[^ ,]+(?: ?, ?[^ ,]+)*`)
+)
+
+// parseAccept reads the words after "/bench accept". The reason is the rest of the line, or else the later lines.
+func parseAccept(words []string, laterLines string) (Command, error) {
+	text := strings.Join(words, " ")
+	command, list := Command{Accept: []string{"all"}}, allCases.FindString(text)
+	if list == "" {
+		command.Accept, list = nil, caseList.FindString(text)
+		// Names are often copied with their backticks, and followed by a colon before the reason.
+		names := strings.NewReplacer(" ", "", "`", "").Replace(strings.TrimRight(list, ":.;"))
+		if takeNames(&command.Accept, "accept", names) != nil {
+			return Command{}, errors.New("accept takes all, or cases with commas between them, and then any reason")
+		}
+	}
+	reason := strings.TrimLeft(text[len(list):], " ,:-–—")
+	if reason == "" {
+		reason = strings.Join(strings.Fields(laterLines), " ")
+	}
+	if runes := []rune(reason); len(runes) > maxReasonRunes {
+		reason = string(runes[:maxReasonRunes-1]) + "…"
+	}
+	command.Reason = reason
+	return command, nil
+}
