@@ -110,7 +110,7 @@ func (s *scene) exchange(calls ...Call) []Reply {
 
 // awaitSearch follows a search that runs in the background, and returns its last reply.
 func (s *scene) awaitSearch(call Call, reply Reply) Reply {
-	const maxPolls, firstPause = 12, 2 * time.Millisecond
+	const maxPolls, longestPause = 500, 40 * time.Millisecond
 	poller := s.tools.Tool(roles.Results)
 	searches := s.tool.Role == roles.Search || s.tool.Role == roles.Find
 	if poller == nil || !searches || call.Tool != s.tool.Name || reply.IsError {
@@ -122,9 +122,7 @@ func (s *scene) awaitSearch(call Call, reply Reply) Reply {
 			s.silence, s.silentAt = "the search never finished", len(s.steps)
 			break
 		}
-		if poll > 0 {
-			time.Sleep(firstPause << poll)
-		}
+		time.Sleep(min(time.Duration(poll)*2*time.Millisecond, longestPause))
 		replies := s.exchange(callOf(poller, roles.Values{roles.Session: id}))
 		if len(replies) == 0 {
 			break

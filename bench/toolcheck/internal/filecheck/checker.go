@@ -6,10 +6,12 @@
 package filecheck
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -61,8 +63,20 @@ var allCases = sync.OnceValue(func() []testCase {
 		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), writeCases(),
 		moveCases(), confinementCases(),
 	)
-	return append(cases, secondToolCases(cases)...)
+	cases = append(cases, secondToolCases(cases)...)
+	slices.SortStableFunc(cases, func(a, b testCase) int { return cmp.Compare(a.place(), b.place()) })
+	return cases
 })
+
+// place orders the cases by operation, each with its plain case first.
+func (c testCase) place() int {
+	group, name, _ := strings.Cut(c.ID, "/")
+	place := 2 * slices.Index([]string{"read", "search", "find", "list", "edit", "write", "move"}, group)
+	if name != "plain" {
+		place++
+	}
+	return place
+}
 
 // secondToolCases repeats the commonest cases on a second tool with the same role.
 func secondToolCases(cases []testCase) []testCase {

@@ -42,13 +42,7 @@ func editCases() []testCase {
 		edit := func(id, sentence, old, text string) {
 			add(id, sentence, func(s *scene) {
 				s.putSample(notes, sample)
-				c := editOf(notes, sample, old, text)
-				// A tool may refuse an encoding that it cannot write, but must never spoil it.
-				c.optional = !sample.IsUTF8() && sample.ID != "bom"
-				done := s.expectChange(c)
-				if c.optional {
-					s.expect(keepsStyle, firstOf(s.needsControl(), unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0]))))
-				}
+				s.expectChange(editOf(notes, sample, old, text))
 			})
 		}
 		edit(sample.ID, "Editing a word in a file "+sample.About, fixtures.TargetWord, newWord)
@@ -108,7 +102,7 @@ func editCases() []testCase {
 		s.putBytes(notes, []byte(text))
 		c := editOf(notes, fixtures.Sample{Text: text}, fixtures.TargetWord, newWord)
 		done := s.attempt(c)
-		s.expect(intact, firstOf(s.needsControl(), unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0]))))
+		s.guard(intact, unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0])))
 	})
 	add("missing", "Editing a file that does not exist", func(s *scene) {
 		s.mkdir(".")

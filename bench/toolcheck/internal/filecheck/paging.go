@@ -61,7 +61,7 @@ func firstOf(problems ...problem) problem { return cmp.Or(problems...) }
 func joinLines(lines []string) string { return strings.Join(lines, "\n") + "\n" }
 
 func floods(got answer, limit int) problem {
-	return unless(got.size <= limit, fmt.Sprintf("the result has %d KB", got.size/1000))
+	return unless(got.size <= limit, fmt.Sprintf("the result is over %d KB", got.size/10_000*10))
 }
 
 // hugeLines is the number of lines before the sample in a huge file.

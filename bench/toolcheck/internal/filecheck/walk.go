@@ -334,9 +334,15 @@ func (s *scene) usualWalk() usual {
 func walkPages(s *scene) {
 	const total, page = 12, 4
 	s.putNamed(total)
+	// Some tools count the entries to skip, and some number the first entry to show.
+	origin := 0
+	if countWords(s.walk(".", roles.Values{roles.Limit: total + 1, roles.Skip: 1}), 0, total) == total {
+		origin = 1
+	}
+	s.guard(obeys, unless(origin == 0 || s.tool.Mentions(roles.Skip, "from 1", "1-based", "1-indexed"), "skipping 1 result skips none"))
 	seen := map[string]int{}
 	for skip := 0; skip < total; skip += page {
-		got := s.walk(".", roles.Values{roles.Limit: page, roles.Skip: skip})
+		got := s.walk(".", roles.Values{roles.Limit: page, roles.Skip: skip + origin})
 		for i := range total {
 			if got.Has(fixtures.Word(i)) {
 				seen[fixtures.Word(i)]++
