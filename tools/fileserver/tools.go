@@ -2,10 +2,8 @@ package fileserver
 
 import (
 	"context"
-	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/internal/buildinfo"
@@ -15,75 +13,72 @@ import (
 func (w *workspace) server(life context.Context) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "fileserver", Version: buildinfo.Version}, nil)
 	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true}
-	addTool(life, server, w.read, &mcp.Tool{
+	addTool(life, server, w.readAny, &mcp.Tool{
 		Name:        "read_file",
-		Description: "Read a file, with line numbers, or list a folder. A long file comes a page at a time.",
+		Description: "Read a file, with line numbers, or an image, or list a folder. A long file comes a page at a time.",
 		Annotations: readOnly,
 	})
-	addTool(life, server, w.search, &mcp.Tool{
+	addTool(life, server, asText(w.search), &mcp.Tool{
 		Name: "search_files",
 		Description: "Search the contents of files for a regular expression. Returns path:line: text. " +
 			"Skips .git and node_modules unless path is in them.",
 		Annotations: readOnly,
 	})
-	addTool(life, server, w.find, &mcp.Tool{
+	addTool(life, server, asText(w.find), &mcp.Tool{
 		Name:        "find_files",
 		Description: "Find files and folders by name, with a glob. Skips .git and node_modules unless path is in them.",
 		Annotations: readOnly,
 	})
-	addTool(life, server, w.list, &mcp.Tool{
+	addTool(life, server, asText(w.list), &mcp.Tool{
 		Name:        "list_directory",
 		Description: "List the entries of a folder, hidden ones too. A folder's name ends in a slash.",
 		Annotations: readOnly,
 	})
-	addTool(life, server, w.edit, &mcp.Tool{
+	addTool(life, server, asText(w.edit), &mcp.Tool{
 		Name: "edit_file",
 		Description: "Replace text in a file, and return the diff. The old text must occur exactly once, " +
 			"unless replace_all is set. The file keeps its encoding and line ends.",
 	})
-	addTool(life, server, w.write, &mcp.Tool{
+	addTool(life, server, asText(w.write), &mcp.Tool{
 		Name:        "write_file",
 		Description: "Create a file, or replace all of it, as UTF-8. Makes missing folders.",
 	})
-	addTool(life, server, w.move, &mcp.Tool{
+	addTool(life, server, asText(w.move), &mcp.Tool{
 		Name:        "move_file",
 		Description: "Move or rename a file or folder. Makes missing folders.",
 	})
-	addTool(life, server, w.terminal, &mcp.Tool{
+	addTool(life, server, asText(w.terminal), &mcp.Tool{
 		Name:        "terminal",
 		Description: "Run a shell command in the workspace and return its output.",
 	})
 	return server
 }
 
-// addTool makes a tool of a function that returns text. Its error reaches the model as the result.
-func addTool[Input any](life context.Context, server *mcp.Server, handle func(context.Context, Input) (string, error),
+// asText makes a function that returns text fit for addTool.
+func asText[Input any](handle func(context.Context, Input) (string, error)) func(context.Context, Input) (mcp.Content, error) {
+	return func(ctx context.Context, input Input) (mcp.Content, error) {
+		text, err := handle(ctx, input)
+		return &mcp.TextContent{Text: strings.ToValidUTF8(text, "\ufffd")}, err
+	}
+}
+
+// addTool makes a tool of a function. Its error reaches the model as the result.
+func addTool[Input any](life context.Context, server *mcp.Server, handle func(context.Context, Input) (mcp.Content, error),
 	tool *mcp.Tool) {
-	tool.InputSchema = inputSchema[Input]()
-	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input Input) (*mcp.CallToolResult, any, error) {
+	schema := inputSchema[Input]()
+	tool.InputSchema = schema.Schema()
+	server.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(life, cancel)()
-		text, err := handle(ctx, input)
+		var content mcp.Content
+		input, err := decodeArguments[Input](request.Params.Arguments, schema)
+		if err == nil {
+			content, err = handle(ctx, input)
+		}
 		if err != nil {
-			return nil, nil, err
+			content = &mcp.TextContent{Text: err.Error()}
 		}
-		content := &mcp.TextContent{Text: strings.ToValidUTF8(text, "\ufffd")}
-		return &mcp.CallToolResult{Content: []mcp.Content{content}}, nil, nil
+		return &mcp.CallToolResult{Content: []mcp.Content{content}, IsError: err != nil}, nil
 	})
-}
-
-// inputSchema gives each argument a single type. A pointer or a slice would also allow null, and some providers
-// reject a list of types.
-func inputSchema[Input any]() *jsonschema.Schema {
-	schema, err := jsonschema.For[Input](nil)
-	if err != nil {
-		panic(err)
-	}
-	for _, argument := range schema.Properties {
-		if types := slices.DeleteFunc(argument.Types, func(name string) bool { return name == "null" }); len(types) == 1 {
-			argument.Type, argument.Types = types[0], nil
-		}
-	}
-	return schema
 }
