@@ -44,7 +44,7 @@ func TestDoctorSaysHowToMend(t *testing.T) {
 		code    int
 		pattern string
 	}{
-		"healthy":         {doctorServer + doctorHook, 0, `ok +probe +read: read_file.*ok +read.*ok +event +claude/prompt.*Ready for .bot compare.\.`},
+		"healthy":         {doctorServer + doctorHook, 0, `ok +roles +read: .tool: read_file.*note +roles.*them: terminal.*ok +read.*ok +interface.*ok +files.*edit/plain.*ok +event +claude/prompt.*Ready for .bot compare.\.`},
 		"bad config":      {doctorServer + "  model: m", 2, `benchbot.yml:4:3: unknown key`},
 		"failed build":    {doctorServer + "build: echo no compiler; exit 7", 3, `FAIL +build.*exited 7.*no compiler.*To mend: `},
 		"server dies":     {"readtool: {mcp: sh server.sh}\n" + doctorHook, 3, `never names \$REV.*FAIL +start.*server.sh.*To mend: .*\$REV/path.*ok +event`},

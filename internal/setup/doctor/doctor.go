@@ -31,6 +31,7 @@ type examination struct {
 	options Options
 	config  *config.Config
 	setup   subject.Setup
+	shown   shown
 }
 
 // Run prints each finding to the console's Stdout, and reports whether none was a failure.
@@ -59,6 +60,9 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 
 	if cfg.Readtool != nil {
 		e.checkReadtool(ctx, hasKey)
+	}
+	if cfg.HasSuite(toolcheckSuite) {
+		e.checkToolcheck(ctx)
 	}
 	if cfg.Hook != nil {
 		e.checkHook(ctx)

@@ -19,6 +19,9 @@ type findings struct {
 
 func (f *findings) pass(topic, seen string) { f.print("ok", topic, seen) }
 
+// note is for what is worth knowing, but may well be meant.
+func (f *findings) note(topic, text string) { f.print("note", topic, text) }
+
 // warn is for what lets a comparison run, but probably not as meant.
 func (f *findings) warn(topic, seen, remedy string) {
 	f.warnings++

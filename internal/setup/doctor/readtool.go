@@ -107,34 +107,24 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 	prepareErr := suite.Prepare(ctx, cells)
 	tools, err := suite.Tools(ctx, result.Head)
 	if err != nil {
-		e.fail("start", cmp.Or(prepareErr, err).Error(), e.startRemedy())
+		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", e.config.Readtool.ReadtoolSubject))
+		e.shown.failedStart = true
 		return false
 	}
-	var names []string
-	for _, tool := range tools {
-		names = append(names, tool.Name)
-	}
-	e.pass("start", "it offers these tools: "+cmp.Or(strings.Join(names, ", "), "none"))
+	e.showTools(tools)
 	if !e.usesProbe() && prepareErr == nil {
 		return true
 	}
 	set, err := (&probe.Probe{Overrides: e.config.Roles}).Roles(tools)
 	if err = cmp.Or(prepareErr, err); err != nil {
-		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. Without one, list real models under\n"+
-			"readtool.models, or remove the readtool section if reading files is not this software's job.")
+		e.fail("probe", err.Error(), "The probe needs a tool that reads a file by its path. If there is one, name it, as in\n"+
+			"  roles: {read: {tool: TOOL, path: ARGUMENT}}\n"+
+			"If reading files is not this software's job, rename the readtool section to toolcheck.\n"+
+			"If it reads them in some other way, list real models under readtool.models.")
 		return false
 	}
-	e.pass("probe", strings.Join(set.Describe(), "\n"))
+	e.showRoles(set)
 	return true
-}
-
-func (e *examination) startRemedy() string {
-	const place = "It runs in $WORKSPACE, so name the repository's files as \"$REV/path\".\n" +
-		"Its environment is bare: pass variables in readtool.env or keep_env."
-	if e.config.Readtool.Agent != "" {
-		return "Check that readtool.agent runs $PROMPT unattended, with $MODEL at $BASE_URL and the key $API_KEY.\n" + place
-	}
-	return "Check that readtool.mcp starts the server on stdio, with its logs on stderr.\n" + place
 }
 
 // checkProbeReads catches a subject that starts but serves the wrong folder, which would tie every comparison.

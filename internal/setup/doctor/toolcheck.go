@@ -1,0 +1,167 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/suite"
+)
+
+const toolcheckSuite = "toolcheck"
+
+// caseGroup is a set of toolcheck's cases that the doctor tries, and reports as one finding.
+type caseGroup struct {
+	topic  string
+	has    func(name string) bool
+	remedy string // for a check that fails
+}
+
+// caseGroups leaves out the hard file cases: a comparison shows those that fail, and some take a whole timeout.
+var caseGroups = []caseGroup{
+	{
+		topic:  "interface",
+		has:    func(name string) bool { return strings.HasPrefix(name, "interface/") },
+		remedy: "Correct the server, since real clients may refuse it. Until then, comparisons show this as a known gap.",
+	},
+	{
+		topic: "files",
+		has: func(name string) bool {
+			return strings.HasSuffix(name, "/plain") && !strings.HasPrefix(name, "script/")
+		},
+		remedy: "These are the simplest cases, so check the roles above. If a tool or an argument is in the wrong one,\n" +
+			"correct it under `roles`.",
+	},
+	{
+		topic:  "scripts",
+		has:    func(name string) bool { return strings.HasPrefix(name, "script/") },
+		remedy: "Correct the script or the server. A check that fails on both sides catches nothing.",
+	},
+}
+
+// checkToolcheck starts the subject, shows its tools' roles and tries the simplest cases.
+func (e *examination) checkToolcheck(ctx context.Context) {
+	if !e.sharesSubject() {
+		e.shown = shown{}
+	}
+	if e.shown.failedStart {
+		return
+	}
+	plan, err := toolcheck.Definition.Plan(e.config, suite.Selection{})
+	var opened *toolcheck.Suite
+	if err == nil {
+		opened, err = toolcheck.New(e.setup)
+	}
+	if err != nil {
+		e.fail("toolcheck", err.Error(), "Correct the toolcheck section.")
+		return
+	}
+	defer opened.Close()
+	cells := lists.Keys(plan.Cells, func(cell result.PlannedCell) result.CellID { return cell.CellID })
+	assigned, ok := e.startToolcheck(ctx, opened, cells)
+	if !ok {
+		return
+	}
+	e.showRoles(assigned)
+	for _, group := range caseGroups {
+		passed := e.tryCases(ctx, opened, group, cells)
+		if e.config.Readtool == nil && slices.Contains(passed, "read/plain") {
+			e.note("readtool", assigned.Tool(roles.Read).Name+" reads files, so the readtool suite applies too. To add it, move\n"+
+				"the command and its env, files and url to a section named readtool. toolcheck then shares them.")
+		}
+	}
+}
+
+// sharesSubject reports whether toolcheck runs readtool's command.
+func (e *examination) sharesSubject() bool {
+	own := e.config.Toolcheck
+	return e.config.Readtool != nil && (own == nil || own.MCP == "" && own.Agent == "")
+}
+
+func (e *examination) startToolcheck(ctx context.Context, opened *toolcheck.Suite, cells []result.CellID) (*roles.Set, bool) {
+	prepareErr := opened.Prepare(ctx, cells)
+	tools, err := opened.Tools(ctx, result.Head)
+	var assigned *roles.Set
+	if err == nil {
+		assigned, err = roles.Assign(tools, e.config.Roles)
+	}
+	if err = cmp.Or(prepareErr, err); err != nil {
+		own := e.config.EffectiveToolcheck()
+		remedy := startRemedy(toolcheckSuite, own.ReadtoolSubject)
+		if len(e.config.Roles) > 0 || len(own.Scripts) > 0 {
+			remedy = "If that names an entry of `roles` or a script, correct it. Otherwise:\n" + remedy
+		}
+		e.fail("start", err.Error(), remedy)
+		return nil, false
+	}
+	e.showTools(tools)
+	return assigned, true
+}
+
+// tryCases runs a group's cases, reports on them, and returns those that passed.
+func (e *examination) tryCases(ctx context.Context, opened *toolcheck.Suite, group caseGroup, cells []result.CellID) []string {
+	var passed, broken []string
+	for _, cell := range cells {
+		if !group.has(cell.Case) {
+			continue
+		}
+		trial, err := runOnce(ctx, opened, cell)
+		if err != nil {
+			e.fail(group.topic, cell.Case+": "+err.Error(), "A comparison would end here too. Correct what the message names.")
+			return nil
+		}
+		if e.reportUnseen(group.topic, trial.Flags) {
+			return nil
+		}
+		if fault := firstFault(trial); fault != "" {
+			broken = append(broken, fmt.Sprintf("%s: %.400s", cell.Case, fault))
+		} else if len(trial.Checks) > 0 {
+			passed = append(passed, cell.Case)
+		}
+	}
+	if len(broken) > 0 {
+		e.warn(group.topic, strings.Join(broken, "\n"), group.remedy)
+	} else if len(passed) > 0 {
+		e.pass(group.topic, "passed "+strings.ReplaceAll(strings.Join(passed, ", "), group.topic+"/", ""))
+	}
+	return passed
+}
+
+// reportUnseen reports a flag which says that the suite cannot see what it should, and returns whether there was one.
+func (e *examination) reportUnseen(topic string, flags []result.Flag) bool {
+	remedy := "Pass what it needs in env, files or keep_env."
+	if topic == "files" {
+		remedy = `To have its file tools checked, pass "$WORKSPACE" in the argument or variable that names its root folder.` +
+			"\nIf the tool is not for files on disk, set roles: {read: {tool: none}}."
+	}
+	for _, flag := range flags {
+		switch {
+		case flag.Code == result.Unseen: // no comparison could pass
+			e.fail(topic, flag.Message, remedy)
+			return true
+		case flag.Code == result.Listed && topic == "files":
+			e.warn(topic, flag.Message, remedy)
+			return true
+		}
+	}
+	return false
+}
+
+// firstFault returns why a trial did not pass, or "".
+func firstFault(trial result.Trial) string {
+	if trial.Error != "" {
+		return trial.Error
+	}
+	for _, check := range trial.Checks {
+		if !check.Passed && !check.Choice {
+			return check.Name + ": " + check.Detail
+		}
+	}
+	return ""
+}
