@@ -22,6 +22,7 @@ type Writer struct {
 	folder  Folder
 	suites  result.Suites
 	journal *os.File
+	room    *room
 }
 
 // entry is a line of the journal.
@@ -43,12 +44,15 @@ func (f Folder) Open(suites result.Suites) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{f, suites, journal}
+	w := &Writer{folder: f, suites: suites, journal: journal}
 	err = syscall.Flock(int(journal.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
 		err = fmt.Errorf("another run is writing to %s", f.Path)
 	} else {
 		err = w.fold() // what a killed run left
+	}
+	if err == nil {
+		w.room, err = f.measureRoom()
 	}
 	if err != nil {
 		_ = journal.Close()
@@ -85,7 +89,7 @@ func (w *Writer) Add(pair result.Pair) error {
 	}
 	line := entry{pair.Cell, pair.Rep, pair.Provider, map[result.Side]json.RawMessage{}}
 	for _, side := range w.folder.sides() {
-		record, err := encodeRecord(pair, side, suite.Score)
+		record, err := w.encodeToFit(pair, side, suite.Score)
 		if err != nil {
 			return fmt.Errorf("%s: %w", pair.Cell, err)
 		}

@@ -83,7 +83,7 @@ func checkRegradeFolders(source, target Folder) error {
 func (r *Regraded) grade(pair result.Pair, metric result.Metric, grader Grader, label string) {
 	for _, side := range []result.Side{result.Base, result.Head} {
 		trial := pair.Trial(side)
-		if trial == nil {
+		if trial == nil || result.HasFlag(trial.Flags, result.TranscriptDropped) {
 			continue
 		}
 		score, known := grader(pair.Cell, trial)
