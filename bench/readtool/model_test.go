@@ -194,3 +194,25 @@ func TestModelThatDoesNotReasonIsAskedAgainWithoutEncryptedReasoning(t *testing.
 		t.Errorf("%v %q after %d requests", trial.Values, trial.Error, len(requests))
 	}
 }
+
+func TestTaskMayExpectFiles(t *testing.T) {
+	for script, want := range map[string]string{
+		"printf red > note.txt; touch done": "",
+		"touch done":                        `note.txt holds "teal"`,
+		"printf red > note.txt":             "done is missing",
+	} {
+		t.Run(script, func(t *testing.T) {
+			r := newRig(t, calling(shell(script)))
+			r.config.Readtool.Tasks[0].Expect = config.Expect{Files: map[string]config.FileExpect{
+				"note.txt": {Equals: new("red"), Exists: true}, "done": {Exists: true},
+			}}
+			trial, seen := r.single(colour), ""
+			for _, check := range trial.Checks {
+				seen += check.Detail
+			}
+			if seen != want || (trial.Values[result.Accuracy] == 1) != (want == "") {
+				t.Errorf("values %v, checks %+v", trial.Values, trial.Checks)
+			}
+		})
+	}
+}

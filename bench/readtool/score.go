@@ -26,6 +26,12 @@ func (r *run) score(record gateway.Record) result.Trial {
 	}
 	failure := cmp.Or(record.Err, silence(record))
 	if failure == nil {
+		trial.Checks, failure = r.task.CheckFiles(r.launch.Vars["WORKSPACE"])
+	}
+	for i, check := range trial.Checks {
+		trial.Checks[i].Detail = r.serving.Mask.Hide(check.Detail)
+	}
+	if failure == nil {
 		trial.Values[result.Accuracy] = r.task.Score(&trial, r.isProbe())
 	}
 	if failure == nil && trial.Values[result.Accuracy] == 0 {

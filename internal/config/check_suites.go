@@ -76,9 +76,10 @@ func (c *checker) checkTask(at string, task Task) {
 		c.checkInRepository(at+".workspace", task.Workspace)
 	}
 	if reflect.ValueOf(task.Expect).IsZero() {
-		c.failKey(at+".expect", "needs contains, matches or not_matches; without one, any reply would pass")
+		c.failKey(at+".expect", "needs contains, matches or not_matches, or files; without one, any reply would pass")
 	}
 	c.checkTextConditions(at+".expect", task.Expect.Contains, task.Expect.Matches, task.Expect.NotMatches)
+	c.checkFileExpects(at+".expect.files", task.Expect.Files)
 }
 
 func (c *checker) checkTextConditions(at string, contains, matches, notMatches []string) {

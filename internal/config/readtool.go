@@ -55,4 +55,6 @@ type Expect struct {
 	Contains   []string `yaml:"contains" doc:"Texts that must appear."`
 	Matches    []string `yaml:"matches" doc:"Regular expressions that must match."`
 	NotMatches []string `yaml:"not_matches" doc:"Regular expressions that must not match."`
+
+	Files map[string]FileExpect `yaml:"files" doc:"What the workspace holds afterwards, by path."`
 }

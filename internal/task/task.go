@@ -5,6 +5,7 @@ package task
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type Task struct {
 
 	allowRead bool
 	grader    graders.Grader
+	files     map[string]config.FileExpect
 }
 
 // List returns the built-in tasks, then the user's. cfg may be nil.
@@ -51,15 +53,49 @@ func List(cfg *config.Readtool) ([]Task, error) {
 		if own.Workspace != "" && !filepath.IsLocal(own.Workspace) {
 			return nil, fmt.Errorf("task %q: workspace %q must be a relative path inside the repository", own.ID, own.Workspace)
 		}
-		grader, err := graders.Expect(own.Expect.Contains, own.Expect.Matches, own.Expect.NotMatches)
+		grader, err := replyGrader(own.Expect)
 		if err != nil {
 			return nil, fmt.Errorf("task %q: %w", own.ID, err)
 		}
 		tasks = append(tasks, Task{
-			ID: own.ID, Prompt: own.Prompt, Workspace: own.Workspace, allowRead: own.AllowRead, grader: grader,
+			ID: own.ID, Prompt: own.Prompt, Workspace: own.Workspace, allowRead: own.AllowRead,
+			grader: grader, files: own.Expect.Files,
 		})
 	}
 	return tasks, nil
+}
+
+func replyGrader(expect config.Expect) (graders.Grader, error) {
+	if len(expect.Contains)+len(expect.Matches)+len(expect.NotMatches) == 0 && len(expect.Files) > 0 {
+		return anyReply{}, nil
+	}
+	return graders.Expect(expect.Contains, expect.Matches, expect.NotMatches)
+}
+
+// anyReply grades a task that expects only files.
+type anyReply struct{}
+
+func (anyReply) Reply(string) float64     { return 1 }
+func (anyReply) Results([]string) float64 { return 1 }
+func (anyReply) Leaked(string) bool       { return false }
+
+// CheckFiles holds the workspace, as a trial left it, to what the task expects. Score needs the checks in the trial.
+func (t Task) CheckFiles(workspace string) ([]result.Check, error) {
+	var checks []result.Check
+	for _, path := range slices.Sorted(maps.Keys(t.files)) {
+		file := t.files[path]
+		conditions := graders.Conditions{
+			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches,
+		}
+		findings, err := conditions.CheckFile(workspace, config.WorkspacePath(path), file.Exists)
+		if err != nil {
+			return nil, fmt.Errorf("task %q: %w", t.ID, err)
+		}
+		for _, finding := range findings {
+			checks = append(checks, result.Check{Name: finding.Condition, Passed: finding.Met, Detail: finding.Seen})
+		}
+	}
+	return checks, nil
 }
 
 // Score grades a trial: the probe's by the tool results it received, a model's by its reply.
@@ -71,6 +107,8 @@ func (t Task) Score(trial *result.Trial, probe bool) float64 {
 		steps, control = trial.Transcript.Steps, trial.Transcript.Control
 	}
 	switch {
+	case slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }):
+		return 0
 	case probe:
 		return graders.WithControl(t.grader, control).Results(toolResults(steps))
 	case t.allowRead && len(steps) > 0:
