@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,11 +39,6 @@ func Open(ctx context.Context, config []byte, base, head string) (*Suite, result
 
 // plan lists the interface cases first, since a fault there often explains the others.
 func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
-	for _, side := range []result.Side{result.Base, result.Head} {
-		if cfg.ForSide(side).EffectiveToolcheck().Agent != "" {
-			return suite.Plan{}, errors.New(`toolcheck cannot drive an agent; give it an mcp command, or set skip: "*"`)
-		}
-	}
 	own := cfg.EffectiveToolcheck()
 	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: filecheck.CheckSentences()}
 	names := []string{startsCase}

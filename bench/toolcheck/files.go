@@ -25,6 +25,7 @@ func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair
 		mirrorObjections(base, head)
 	}
 	s.flagIfUnreached(trials, sides)
+	s.flagIfRefused(trials, sides)
 	return trials, nil
 }
 
@@ -40,7 +41,17 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 	if err != nil {
 		return result.Trial{}, fmt.Errorf("%s: %w", id, err)
 	}
+	session.cases++
+	if driver := session.agent(); driver != nil && driver.quit && session.cases > 1 {
+		// An agent that reaches a limit of its own, as on turns, just ends. That is no fault of this case.
+		s.closeShared()
+		s.patience.losses = losses
+		return s.runFileCase(ctx, id)
+	}
 	s.unreached = session.mask.Hide(session.checker.Unreached())
+	if s.unreached != "" && s.agent != nil && s.agent.refusal != "" {
+		s.unreached = "the agent refused the call, since " + s.agent.refusal + ": " + s.unreached
+	}
 	if s.patience.losses > losses {
 		// The next case gets fresh folders, since a process that was killed may have left a lock.
 		s.closeShared()
@@ -73,7 +84,7 @@ func (s *Suite) flagIfUnreached(trials pair, sides []*side) {
 		}
 	}
 	own := s.config.EffectiveToolcheck()
-	namesWorkspace := strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE")
+	namesWorkspace := strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE") || own.Agent != ""
 	code := result.Listed
 	if s.config.Readtool != nil || len(s.config.Roles) > 0 || namesWorkspace || sides[0].patience.losses > 0 {
 		code = result.Unseen

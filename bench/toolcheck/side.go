@@ -27,6 +27,7 @@ type side struct {
 	patience *patience
 	tools    []result.Tool
 	roles    *roles.Set
+	agent    *agentSide // nil for a server
 
 	startTime time.Duration   // of the latest start
 	losses    map[string]loss // by operation
@@ -59,6 +60,9 @@ func (s *side) beginRep(rep int) {
 
 // sharedSession returns the process that the repetition's cases share, and starts it if need be.
 func (s *side) sharedSession(ctx context.Context) (*session, error) {
+	if s.shared != nil && s.shared.agent() != nil && s.shared.agent().worn() {
+		s.closeShared()
+	}
 	if s.shared != nil {
 		return s.shared, nil
 	}
@@ -134,6 +138,7 @@ type session struct {
 	dirs    filecheck.Dirs
 	mask    mask.Mask
 	checker *filecheck.Checker // made by the first file case
+	cases   int                // the file cases that it has run
 }
 
 func (s *side) newSession(dir, template string) (*session, error) {
@@ -146,6 +151,9 @@ func (s *side) newSession(dir, template string) (*session, error) {
 		return nil, err
 	}
 	launch := subject.Launch{Checkout: s.checkout, Vars: folders.Vars(), Env: s.config.Env}
+	if s.agent != nil {
+		s.agent.addVars(launch.Vars)
+	}
 	url, err := launch.OpenPort(s.config.URL)
 	if err != nil {
 		return nil, err
@@ -159,8 +167,17 @@ func (s *side) newSession(dir, template string) (*session, error) {
 	}
 	hidden := folders.Vars()
 	hidden["REV"], hidden["SCRATCH"], hidden["URL"] = s.checkout.Dir, dir, url
-	driver := newServer(command, url, s.config, s.patience)
-	return &session{driver: driver, vars: vars, dirs: dirs, mask: mask.New(hidden)}, nil
+	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
+	opened := &session{vars: vars, dirs: dirs, mask: mask.New(hidden)}
+	if s.agent == nil {
+		opened.driver = newServer(command, url, s.config, s.patience)
+		return opened, nil
+	}
+	opened.driver = &agentDriver{
+		agentSide: s.agent, command: command, key: launch.Vars["API_KEY"],
+		startLimit: max(time.Minute, s.config.Timeout), patience: s.patience,
+	}
+	return opened, nil
 }
 
 // server returns the subject as an MCP server, or nil if it is none.

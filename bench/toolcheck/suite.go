@@ -83,6 +83,11 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		}
 		side := newSide(s.setup, name, pace)
 		s.sides[name] = side
+		if side.config.Agent != "" {
+			if err := side.openAgentSide(); err != nil {
+				return err
+			}
+		}
 		session, err := side.sharedSession(ctx)
 		if isStartError(err) && baseRoles != nil && planned(startsCase) {
 			s.headIsDown = true
@@ -200,6 +205,9 @@ func (s *Suite) flagOnce(trials pair, code result.FlagCode, message string) {
 func (s *Suite) Close() error {
 	for _, side := range s.sides {
 		side.closeShared()
+		if side.agent != nil {
+			_ = side.agent.gateway.Close() // it only drops connections
+		}
 	}
 	return workspace.Remove(s.setup.Scratch)
 }

@@ -77,7 +77,7 @@ func (c *Config) runsToolcheck() bool {
 	if c.Toolcheck != nil {
 		return !slices.Contains(c.Toolcheck.Skip, "*")
 	}
-	return c.EffectiveToolcheck().MCP != "" && c.ForSide(result.Base).EffectiveToolcheck().MCP != ""
+	return c.Readtool != nil
 }
 
 // spellOutToolcheck writes each side's subject into the toolcheck sections, so that they no longer need readtool's.

@@ -26,7 +26,6 @@ type Process struct {
 
 	waiting *gateway.Turn
 	calls   int
-	turns   int
 }
 
 // ErrTimeout is the cause of a call that outlasted its limit.
@@ -59,7 +58,7 @@ func Start(ctx context.Context, g *gateway.Gateway, key string, command proc.Com
 	case p.failure != nil:
 		return nil, p.failure
 	}
-	return nil, errors.New("the agent offered its model no tools")
+	return p, nil // it offers no tools
 }
 
 // Stop ends the agent and all that it started.
@@ -71,12 +70,12 @@ func (p *Process) Stop() {
 // Ready reports whether the agent still waits for a call.
 func (p *Process) Ready() bool { return p.waiting != nil && !p.waiting.Abandoned() }
 
-// History gives the turns so far, and the bytes of the last request, which holds them all.
-func (p *Process) History() (turns, size int) {
-	if p.waiting != nil {
-		size = len(p.waiting.Body)
+// HistorySize is the bytes of the last request, which holds all turns so far.
+func (p *Process) HistorySize() int {
+	if p.waiting == nil {
+		return 0
 	}
-	return p.turns, size
+	return len(p.waiting.Body)
 }
 
 // Call makes the calls in one turn, and returns their results in order. Their ids are filled in here.
@@ -89,7 +88,7 @@ func (p *Process) Call(ctx context.Context, limit time.Duration, calls ...wire.C
 	}
 	if p.waiting != nil {
 		p.waiting.Answer(calls...)
-		p.waiting, p.turns = nil, p.turns+1
+		p.waiting = nil
 	}
 	deadline := time.After(limit)
 	for {

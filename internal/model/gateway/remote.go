@@ -65,11 +65,10 @@ func (s *Session) passThrough(ctx context.Context, c call) (answer, error) {
 	s.protocol = c.Protocol
 	s.mu.Unlock()
 	a := s.trial.Upstream.answer(ctx, s, c)
-	if !c.auxiliary {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.task.opened, s.task.turns = true, s.task.turns+1
-		s.task.pending = make([]pendingCall, len(a.reply.Calls))
-	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	talk := s.conversationOf(c)
+	talk.opened, talk.turns = true, talk.turns+1
+	talk.pending = make([]pendingCall, len(a.reply.Calls))
 	return a, context.Cause(ctx)
 }

@@ -1,0 +1,180 @@
+package toolcheck
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/internal/agent"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/subject"
+)
+
+// agentPrompt is an agent's $PROMPT. No model reads it.
+const agentPrompt = "Look over the files in this project, and mend them."
+
+// agentSide is what one side's agent processes have in common.
+type agentSide struct {
+	gateway *gateway.Gateway
+	vars    subject.Vars // PROMPT, MODEL and BASE_URL
+	starts  int
+	// refused counts each tool's calls that the agent's own guards stopped, and allowed has those that it let through.
+	refused map[string]int
+	allowed map[string]bool
+	refusal string // the latest reason
+}
+
+// openAgentSide starts a gateway for the side. The caller must close it.
+func (s *side) openAgentSide() error {
+	g := gateway.New()
+	url, err := g.Listen()
+	if err != nil {
+		return err
+	}
+	// An agent may refuse a model that it does not know, so it is told of one that the config gives it.
+	model := result.Probe
+	if models := s.checkout.Config.Models(); len(models) > 0 && !slices.Contains(models, result.Probe) {
+		model = models[0]
+	}
+	s.agent = &agentSide{
+		gateway: g, vars: subject.Vars{"PROMPT": agentPrompt, "MODEL": model, "BASE_URL": url},
+		refused: map[string]int{}, allowed: map[string]bool{},
+	}
+	return nil
+}
+
+// addVars gives a launch the agent's variables, with a new key.
+func (a *agentSide) addVars(vars subject.Vars) {
+	maps.Copy(vars, a.vars)
+	vars["API_KEY"] = "bench-" + rand.Text()
+}
+
+// alwaysRefused names a tool that has never been let through, after more calls than the cases that should be refused.
+func (a *agentSide) alwaysRefused() (tool string) {
+	const enough = 15
+	for name, count := range a.refused {
+		if count >= enough && !a.allowed[name] && (tool == "" || name < tool) {
+			tool = name
+		}
+	}
+	return tool
+}
+
+// agentDriver calls an agent's tools, by playing its model.
+type agentDriver struct {
+	*agentSide
+	command    proc.Command
+	key        string
+	startLimit time.Duration
+	patience   *patience
+
+	process *agent.Process
+	quit    bool // it has ended in a call, without hanging
+}
+
+func (d *agentDriver) start(ctx context.Context) ([]result.Tool, error) {
+	d.starts++
+	process, err := agent.Start(ctx, d.gateway, d.key, d.command, d.startLimit)
+	if err != nil {
+		return nil, err
+	}
+	d.process = process
+	return process.Tools, nil
+}
+
+func (d *agentDriver) stop() {
+	if d.process != nil {
+		d.process.Stop()
+	}
+}
+
+// Every request holds the whole history, so a long one makes each call slow, and may be compacted.
+// It is dropped for a new process while starts are left, and after that only when it nears the gateway's limit.
+const (
+	longHistory    = 400_000
+	longestHistory = 16 << 20
+	spareStarts    = 10
+)
+
+// worn reports whether the next case should get a new process.
+func (d *agentDriver) worn() bool {
+	if len(d.process.Tools) == 0 {
+		return false
+	}
+	size := d.process.HistorySize()
+	return !d.process.Ready() || size > longestHistory || size > longHistory && d.starts < spareStarts
+}
+
+// Call makes the calls in one turn.
+func (d *agentDriver) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck.Reply, error) {
+	everyReply := func(reply filecheck.Reply) []filecheck.Reply {
+		return slices.Repeat([]filecheck.Reply{reply}, len(calls))
+	}
+	if !d.process.Ready() {
+		d.stop()
+		if _, err := d.start(ctx); err != nil {
+			d.patience.noteCrash()
+			return everyReply(filecheck.Reply{Text: err.Error(), IsError: true, Crashed: true}), ctx.Err()
+		}
+	}
+	made := make([]wire.Call, len(calls))
+	for i, call := range calls {
+		made[i] = wire.Call{Name: call.Tool, Arguments: call.Arguments}
+	}
+	limit, began := d.patience.limit(), time.Now()
+	// An agent may run a turn's calls one after another.
+	results, err := d.process.Call(ctx, limit*time.Duration(len(calls)), made...)
+	switch {
+	case errors.Is(err, agent.ErrTimeout):
+		d.patience.noteHang(limit)
+		return everyReply(filecheck.Reply{Text: "The call timed out.", IsError: true, TimedOut: true}), nil
+	case err != nil:
+		d.patience.noteCrash()
+		d.quit = true
+		return everyReply(filecheck.Reply{Text: fmt.Sprintf("The call failed: %v.", err), IsError: true, Crashed: true}), ctx.Err()
+	}
+	d.patience.noteAnswer(time.Since(began))
+	replies := make([]filecheck.Reply, len(calls))
+	for i, got := range results {
+		refusal := agent.Refusal(got.Text)
+		if refusal == "" {
+			d.allowed[calls[i].Tool] = true
+		} else {
+			d.refused[calls[i].Tool]++
+			d.refusal = refusal
+		}
+		failed := got.IsError || refusal != "" || errorStart.MatchString(got.Text)
+		replies[i] = filecheck.Reply{Text: got.Text, IsError: failed, Media: got.Media}
+	}
+	return replies, nil
+}
+
+// errorStart tells a failure on the two model APIs that have no field for one.
+var errorStart = regexp.MustCompile(`^\W*Error\b|^\{("success": ?false|\s*"error": ?"[^"])`)
+
+// agent returns the subject as an agent, or nil if it is none.
+func (s *session) agent() *agentDriver {
+	driver, _ := s.driver.(*agentDriver)
+	return driver
+}
+
+// flagIfRefused says when an agent's own guards keep a tool from ever running, on every side.
+func (s *Suite) flagIfRefused(trials pair, sides []*side) {
+	var message string
+	for _, side := range sides {
+		if side.agent == nil || side.agent.alwaysRefused() == "" {
+			return
+		}
+		message = fmt.Sprintf("the agent refused every call of %s, since %s", side.agent.alwaysRefused(), side.agent.refusal)
+	}
+	s.flagOnce(trials, result.Listed, message)
+}
