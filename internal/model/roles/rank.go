@@ -180,13 +180,13 @@ func listRank(o offer) int {
 }
 
 func editRank(t *Tool) int {
-	if t.offer.named("move mv rename copy regex regexp symbol files insert") {
+	if t.offer.named("move mv rename copy regex regexp symbol files insert undo") {
 		return 0
 	}
 	rank := verbRank(t.offer, "edit replace patch modify substitute swap update change amend alter",
 		"edit replace patch modify substitute swap change")
 	// Arguments named for the old and the new text say enough by themselves.
-	return max(rank, when(toolname.Has(t.NameOf(Old), "old"), 1))
+	return max(rank, when(t.offer.selector == nil && toolname.Has(t.NameOf(Old), "old"), 1))
 }
 
 func writeRank(o offer) int {

@@ -41,6 +41,23 @@ func (t *Tool) Repeats(part Part) bool {
 	return a.is("array") || slices.ContainsFunc(a.steps, func(s step) bool { return s.inList })
 }
 
+// InListForm returns the tool as it takes several edits in one call, or nil. A tool may take one edit
+// at the top of its arguments and several in a list.
+func (t *Tool) InListForm() *Tool {
+	if t == nil || t.Repeats(Old) {
+		return t
+	}
+	o := t.offer
+	o.arguments = slices.DeleteFunc(slices.Clone(o.arguments), func(a argument) bool {
+		return a.fullName() == t.parts[Old].fullName() || a.fullName() == t.parts[New].fullName()
+	})
+	listed := bind(o, t.Role, map[Part]string{Path: t.parts[Path].fullName()})
+	if !listed.complete() || !listed.Repeats(Old) {
+		return nil
+	}
+	return listed
+}
+
 // NameOf returns the name of the part's argument, or "".
 func (t *Tool) NameOf(part Part) string {
 	if !t.Has(part) {

@@ -29,6 +29,7 @@ func batchCases() []testCase {
 	var cases []testCase
 	for _, b := range batches {
 		cases = append(cases, newCase(roles.Edit, b.id, "Making "+b.about+" in one call", func(s *scene) {
+			s.tool = s.tool.InListForm()
 			s.putPlain(notes)
 			c, want := change{name: notes, optional: b.ruling == mayApply}, fixtures.PlainSample().Text
 			for i := 0; i < len(b.pairs); i += 2 {
@@ -41,7 +42,7 @@ func batchCases() []testCase {
 			} else {
 				s.expectChange(c)
 			}
-		}).needing(func(t *roles.Tool) bool { return t.Repeats(roles.Old) }))
+		}).needing(func(t *roles.Tool) bool { return t.InListForm() != nil }))
 	}
 	return append(cases,
 		newCase(roles.Edit, "in-parallel", "Making twelve edits of one file in calls at once", func(s *scene) {

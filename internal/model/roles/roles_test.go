@@ -1,0 +1,195 @@
+package roles_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// offered builds a tool from "name:type:description" arguments. A name that ends in ! is required,
+// and a type with | is an enum.
+func offered(name, description string, arguments ...string) result.Tool {
+	properties, required := map[string]any{}, []string{}
+	for _, argument := range arguments {
+		parts := append(strings.SplitN(argument, ":", 3), "")
+		key, isRequired := strings.CutSuffix(parts[0], "!")
+		property := map[string]any{"type": parts[1], "description": parts[2]}
+		if strings.Contains(parts[1], "|") {
+			property["type"], property["enum"] = "string", strings.Split(parts[1], "|")
+		}
+		properties[key] = property
+		if isRequired {
+			required = append(required, key)
+		}
+	}
+	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required})
+	return result.Tool{Name: name, Description: description, Schema: string(schema)}
+}
+
+func assign(t *testing.T, overrides roles.Overrides, tools ...result.Tool) *roles.Set {
+	t.Helper()
+	set, err := roles.Assign(tools, overrides)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+var listOfEdits = result.Tool{Name: "edit_file", Schema: `{"required": ["path", "edits"], "properties": {
+	"path": {"type": "string"}, "dryRun": {"type": "boolean"},
+	"edits": {"type": "array", "items": {"$ref": "#/$defs/edit"}}},
+	"$defs": {"edit": {"type": "object", "required": ["oldText", "newText"],
+		"properties": {"oldText": {"type": "string"}, "newText": {"anyOf": [{"type": "string"}, {"type": "null"}]}}}}}`}
+
+func TestRolesComeFromSchemas(t *testing.T) {
+	for name, test := range map[string]struct {
+		tools []result.Tool
+		want  []string
+	}{
+		"a list of edits behind a reference": {
+			tools: []result.Tool{listOfEdits},
+			want:  []string{"edit: {tool: edit_file, old: edits.oldText, new: edits.newText, path: path, dry_run: dryRun}"},
+		},
+		"a search in the background, with a mode for names": {
+			tools: []result.Tool{
+				offered("start_search", "Start a search.", "path!:string", "pattern!:string", "searchType:files|content"),
+				offered("get_more_search_results", "", "sessionId!:string"),
+			},
+			want: []string{
+				"search: {tool: start_search, pattern: pattern, path: path}",
+				"find: {tool: start_search, pattern: pattern, path: path}",
+				"results: {tool: get_more_search_results, session: sessionId}",
+			},
+		},
+		"one tool with several operations": {
+			tools: []result.Tool{offered("str_replace_editor", "Works on files.", "command!:view|create|str_replace|undo_edit",
+				"path!:string", "file_text:string", "old_str:string", "new_str:string", "view_range:array")},
+			want: []string{
+				"read: {tool: str_replace_editor view, path: path, range: view_range}",
+				"edit: {tool: str_replace_editor str_replace, old: old_str, new: new_str, path: path}",
+				"write: {tool: str_replace_editor create, path: path, content: file_text}",
+			},
+		},
+		"names that only the descriptions explain": {
+			tools: []result.Tool{
+				offered("peek", "Show the lines of a file.", "doc!:string:Path of the file", "n0:integer:First line to show"),
+				offered("hunt", "Search inside files.", "what!:string:Text to look for", "top:string:The folder to start in"),
+				offered("stash", "Write a whole file.", "doc!:string:Path of the file", "stuff!:string:The new content"),
+			},
+			want: []string{
+				"read: {tool: peek, path: doc, start: n0}",
+				"search: {tool: hunt, pattern: what, path: top}",
+				"write: {tool: stash, path: doc, content: stuff}",
+			},
+		},
+		"a deprecated twin comes second": {
+			tools: []result.Tool{
+				offered("read_file", "DEPRECATED: use read_text_file.", "path!:string"),
+				offered("read_text_file", "", "path!:string"), offered("read_media_file", "", "path!:string"),
+			},
+			want: []string{"read: {tool: read_text_file, path: path}; also read_file"},
+		},
+		"tools that run things, or work on other stores, have no role": {
+			tools: []result.Tool{
+				offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
+				offered("read_and_delete", "", "path!:string"), offered("delete_file", "", "path!:string"),
+				offered("copy_file", "", "source!:string", "destination!:string"),
+				offered("create_or_update_file", "", "owner!:string", "path!:string", "content!:string"),
+				offered("write_memory", "", "path!:string", "content!:string"),
+				offered("write_file", "", "path!:string", "content!:string", "expected_hash!:string"),
+				offered("web_search", "Search the text of the web.", "query!:string"),
+			},
+		},
+	} {
+		if diff := cmp.Diff(test.want, assign(t, nil, test.tools...).Describe()); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
+	nestedRead := result.Tool{Name: "get_text_file_contents", Schema: `{"required": ["files"], "properties": {"files": {
+		"type": "array", "items": {"type": "object", "required": ["file_path", "ranges"], "properties": {
+			"file_path": {"type": "string"}, "ranges": {"type": "array", "items": {"type": "object", "required": ["start"],
+				"properties": {"start": {"type": "integer"}, "end": {"type": ["integer", "null"]}}}}}}}}}`}
+	write := offered("write_file", "", "path!:string", "content!:string", "mode:rewrite|append", "explanation!:string")
+	set := assign(t, nil, nestedRead, listOfEdits, write, offered("read_many", "", "paths!:array"))
+	edit := func(old, text string) roles.Values { return roles.Values{roles.Old: old, roles.New: text} }
+	for got, want := range map[string]string{
+		set.Tool(roles.Read).Arguments(roles.Values{roles.Path: "a"}): `{"files":[{"file_path":"a","ranges":[{"start":1}]}]}`,
+		set.Tool(roles.Edit).Arguments(roles.Values{roles.Path: "a"}, edit("<", "b"), edit("c", "d")): `{"edits":[` +
+			`{"newText":"b","oldText":"<"},{"newText":"d","oldText":"c"}],"path":"a"}`,
+		set.Tool(roles.ReadMany).Arguments(nil, roles.Values{roles.Path: "a"}, roles.Values{roles.Path: "b"}): `{"paths":["a","b"]}`,
+		set.Tool(roles.Write).Arguments(roles.Values{roles.Path: "a", roles.Content: "b", roles.Append: true}): `{"content":"b",` +
+			`"explanation":"","mode":"append","path":"a"}`,
+		set.Tool(roles.Write).Arguments(roles.Values{roles.Path: "a", roles.Content: "b", roles.Overwrite: true}): `{"content":"b",` +
+			`"explanation":"","mode":"rewrite","path":"a"}`,
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestHeadKeepsTheToolsThatBaseUses(t *testing.T) {
+	base := assign(t, nil, offered("peek", "Show the lines of a file.", "doc!:string:Path of the file", "offset:integer:0-based"))
+	reworded := offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin")
+	head, err := roles.Follow(base, []result.Tool{offered("read_file", "", "path!:string"), reworded}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"read: {tool: peek, path: doc, start: offset}; also read_file"}, head.Describe()); diff != "" {
+		t.Error(diff)
+	}
+	if lines := head.Tool(roles.Read).Lines; lines.Origin != 0 || !lines.Declared {
+		t.Errorf("head counts lines as %+v", lines)
+	}
+}
+
+func TestOverrides(t *testing.T) {
+	tools := []result.Tool{offered("zap", "", "a!:string", "b:string"), offered("read_file", "", "path!:string"), offered("ping", "")}
+	search := roles.Overrides{"search": {"tool": "zap", "pattern": "a", "path": "b"}, "read": {"tool": "none"}}
+	set := assign(t, search, tools...)
+	if diff := cmp.Diff([]string{"search: {tool: zap, pattern: a, path: b}"}, set.Describe()); diff != "" {
+		t.Error(diff)
+	}
+	if unplaced := set.Unplaced(); !slices.Equal(unplaced, []string{"read_file", "ping"}) {
+		t.Errorf("unplaced: %v", unplaced)
+	}
+	if head, err := roles.Follow(set, tools[1:], search); err != nil || head.Tool(roles.Search) != nil {
+		t.Errorf("a tool that head lost gave %v", err)
+	}
+	for want, keys := range map[string]map[string]string{
+		`there is no tool "zip"; the subject offers zap, read_file, ping`: {"tool": "zip"},
+		`zap has no argument "c"; it takes a, b`:                          {"tool": "zap", "pattern": "c"},
+		"say which argument of zap is the pattern":                        {"tool": "zap"},
+		"no tool has this role":                                           {"pattern": "a"},
+	} {
+		if _, err := roles.Assign(tools, roles.Overrides{"search": keys}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v gave %v, want %q", keys, err, want)
+		}
+	}
+	if err := roles.CheckOverride("search", map[string]string{"patern": "a"}); err == nil || !strings.Contains(err.Error(), "pattern") {
+		t.Errorf("a misspelt part gave %v", err)
+	}
+}
+
+func FuzzSchemas(f *testing.F) {
+	f.Add(listOfEdits.Schema)
+	f.Add(`{"$ref": "#/$defs/a", "$defs": {"a": {"properties": {"path": {"type": "string"}, "old": {"$ref": "#/$defs/a"}}}}}`)
+	f.Add(`{"required": ["a"], "properties": {"a": true, "path": {"items": [1]}}}`)
+	f.Fuzz(func(t *testing.T, schema string) {
+		set := assign(t, nil, result.Tool{Name: "read_file", Schema: schema}, result.Tool{Name: "edit", Schema: schema})
+		for _, role := range roles.All() {
+			if tool := set.Tool(role); tool != nil && !json.Valid([]byte(tool.Arguments(roles.Values{roles.Path: "a", roles.Old: "b"}))) {
+				t.Error("the arguments are not JSON")
+			}
+		}
+	})
+}
