@@ -38,6 +38,7 @@ done
 
 const shellServerConfig = `
 version: 1
+toolcheck: {skip: "*"}
 providers:
   fake: {base_url: %q}
 readtool:

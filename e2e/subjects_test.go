@@ -96,7 +96,7 @@ func TestMCPFilesystemVersions(t *testing.T) {
 		return append([]string{"--base", commits[base], "--head", commits[head]}, more...)
 	}
 
-	e.wantAccuracy(e.compare(result.Improved, 0, between("2026.7.10", "2026.8.31")...), map[string][2]float64{
+	e.wantAccuracy(e.compare(result.Improved, 0, between("2026.7.10", "2026.8.31", "--suite=readtool")...), map[string][2]float64{
 		"lockfile_version": {0, 0}, "minified_backoff": {1, 1}, "log_error_hunt": {1, 1}, "past_eof": {0, 0},
 		"empty_config": {0, 0}, "unicode_filename": {0, 0}, "near_miss_filename": {1, 1}, "fifo_hang": {0, 0},
 		"lying_extension": {0, 0}, "unicode_nfd": {0, 1}, "unicode_space": {0, 0}, "unicode_quote": {0, 0},

@@ -64,7 +64,18 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	}
 	for _, name := range kept {
 		id := result.CellID{Suite: suiteName, Case: name}
-		p.Cells = append(p.Cells, result.PlannedCell{CellID: id, Reps: cmp.Or(selection.Reps, 1)})
+		p.Cells = append(p.Cells, result.PlannedCell{CellID: id, Reps: repsOf(cfg, selection)})
 	}
 	return p, nil
+}
+
+// repsOf applies --reps in full only where it is meant for this suite. Beside readtool it is meant for
+// the tasks, and hundreds of repetitions of a thousand exact cases would only waste hours.
+func repsOf(cfg *config.Config, selection suite.Selection) int {
+	const mostBesideTasks = 3
+	reps := cmp.Or(selection.Reps, 1)
+	if cfg.Readtool != nil && len(selection.Tasks) == 0 {
+		return min(reps, mostBesideTasks)
+	}
+	return reps
 }

@@ -30,6 +30,9 @@ func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair
 }
 
 func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error) {
+	if len(s.roles.Unplaced()) == len(s.tools) {
+		return notApplicable("the subject has no file tools"), nil
+	}
 	began, losses := time.Now(), s.patience.losses
 	session, err := s.sharedSession(ctx)
 	if err != nil {
@@ -62,7 +65,7 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 		return result.Trial{}, err
 	}
 	if len(outcome.Checks) == 0 {
-		return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: outcome.NotApplicable}}}, nil
+		return notApplicable(outcome.NotApplicable), nil
 	}
 	session.tidy(&trial, func(int) int { return shortText })
 	return trial, nil

@@ -59,7 +59,7 @@ func findInterfaceCase(id string) (interfaceCase, bool) {
 
 // checkStart is the trial of interface/starts.
 func checkStart(ctx context.Context, side *side) (result.Trial, error) {
-	_, err := side.sharedSession(ctx)
+	_, err := side.anySession(ctx)
 	if err != nil && !isStartError(err) {
 		return result.Trial{}, err
 	}
@@ -89,7 +89,7 @@ func (s *Suite) runInterfaceCase(ctx context.Context, id string, sides []*side) 
 }
 
 func (c interfaceCase) run(ctx context.Context, side *side) (result.Trial, error) {
-	session, err := side.sharedSession(ctx)
+	session, err := side.anySession(ctx)
 	if err != nil {
 		return result.Trial{}, err
 	}

@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -129,6 +130,17 @@ func TestAHeadThatDoesNotStartIsOneRegression(t *testing.T) {
 		if _, _, err := c.open(t); err == nil || !strings.Contains(err.Error(), "cannot find module") {
 			t.Errorf("with nothing to compare, got %v", err)
 		}
+	}
+}
+
+func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {
+	t.Parallel()
+	lock := filepath.Join(t.TempDir(), "lock")
+	server := shop(func(s *spec) { s.Lock = lock })
+	j := comparison{base: server, head: server, keys: "scripts: {id: count, calls: {tool: count_items}}"}.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	if j.Coverage.Usable != len(interfaceCases)+2 || j.flagged(result.Errored) != "" {
+		t.Errorf("%+v %s", j.Coverage, j.flagged(result.Errored))
 	}
 }
 

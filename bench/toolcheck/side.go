@@ -29,6 +29,7 @@ type side struct {
 	roles    *roles.Set
 	agent    *agentSide // nil for a server
 
+	exclusive bool            // only one copy of the subject can run at a time
 	startTime time.Duration   // of the latest start
 	losses    map[string]loss // by operation
 	unreached string          // why the read tool cannot read the workspace, if it cannot
@@ -36,6 +37,7 @@ type side struct {
 	// What follows lasts for one repetition.
 	rep          int
 	shared       *session
+	latest       *session
 	survey       *survey
 	failedStarts []error
 }
@@ -53,7 +55,7 @@ func newSide(setup subject.Setup, name result.Side, pace *pace) *side {
 func (s *side) beginRep(rep int) {
 	if rep != s.rep {
 		s.closeShared()
-		s.rep, s.survey, s.failedStarts = rep, nil, nil
+		s.rep, s.latest, s.survey, s.failedStarts = rep, nil, nil, nil
 		s.patience.beginRep()
 	}
 }
@@ -71,6 +73,14 @@ func (s *side) sharedSession(ctx context.Context) (*session, error) {
 	return s.shared, err
 }
 
+// anySession returns a session of this repetition, which may have stopped, for what it declared.
+func (s *side) anySession(ctx context.Context) (*session, error) {
+	if s.latest != nil {
+		return s.latest, nil
+	}
+	return s.sharedSession(ctx)
+}
+
 func (s *side) closeShared() {
 	if s.shared != nil {
 		s.shared.stop()
@@ -80,6 +90,7 @@ func (s *side) closeShared() {
 
 // openAlone starts a process for one case. The caller must stop it.
 func (s *side) openAlone(ctx context.Context, template string) (*session, error) {
+	s.closeShared() // a label has no second side to show whether the subject can run twice
 	return s.open(ctx, "alone", template)
 }
 
@@ -117,7 +128,7 @@ func (s *side) open(ctx context.Context, folder, template string) (*session, err
 		s.failedStarts = append(s.failedStarts, failure)
 		return nil, failure
 	}
-	s.failedStarts = nil
+	s.latest, s.failedStarts = session, nil
 	return session, nil
 }
 

@@ -89,6 +89,9 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 			}
 		}
 		session, err := side.sharedSession(ctx)
+		if isStartError(err) && baseRoles != nil {
+			session, err = s.startAlone(ctx, side)
+		}
 		if isStartError(err) && baseRoles != nil && planned(startsCase) {
 			s.headIsDown = true
 			return nil
@@ -103,6 +106,21 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		baseRoles = side.roles
 	}
 	return nil
+}
+
+// startAlone tries head again with base stopped. A server that takes a fixed port or lock fails only beside another.
+func (s *Suite) startAlone(ctx context.Context, head *side) (*session, error) {
+	s.Rest()
+	defer s.Rest()
+	session, err := head.sharedSession(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.setup.Logf("toolcheck: the server did not start beside another copy, so each case starts it anew, which is slow")
+	for _, side := range s.sides {
+		side.exclusive = true
+	}
+	return session, nil
 }
 
 // Tools returns the tools that the side offered during Prepare.
@@ -164,8 +182,14 @@ func (p pair) bySide(sides []*side) (base, head *result.Trial, both bool) {
 func onSides(ctx context.Context, sides []*side, run func(context.Context, *side) (result.Trial, error)) (pair, error) {
 	trials := make(pair, len(sides))
 	group, ctx := errgroup.WithContext(ctx)
+	if sides[0].exclusive {
+		group.SetLimit(1)
+	}
 	for i, side := range sides {
 		group.Go(func() (err error) {
+			if side.exclusive {
+				defer side.closeShared()
+			}
 			trials[i], err = run(ctx, side)
 			if isStartError(err) {
 				trials[i] = result.Trial{Error: err.Error(), Values: map[result.Metric]float64{correctness: 0}}
@@ -180,11 +204,15 @@ func onSides(ctx context.Context, sides []*side, run func(context.Context, *side
 	return trials, nil
 }
 
+func notApplicable(why string) result.Trial {
+	return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: why}}}
+}
+
 // notRun is the pair of a case that we did not look at.
 func (s *Suite) notRun(sides []*side, why string) pair {
 	trials := make(pair, len(sides))
 	for i := range trials {
-		trials[i].Flags = []result.Flag{{Code: result.NotApplicable, Message: why}}
+		trials[i] = notApplicable(why)
 	}
 	s.flagOnce(trials, result.Unseen, why)
 	return trials
@@ -201,13 +229,18 @@ func (s *Suite) flagOnce(trials pair, code result.FlagCode, message string) {
 	}
 }
 
-// Close stops the subjects and removes their folders.
-func (s *Suite) Close() error {
+// Rest stops the subjects, which the next pair starts again.
+func (s *Suite) Rest() {
 	for _, side := range s.sides {
 		side.closeShared()
 		if side.agent != nil {
 			_ = side.agent.gateway.Close() // it only drops connections
 		}
 	}
+}
+
+// Close stops the subjects and removes their folders.
+func (s *Suite) Close() error {
+	s.Rest()
 	return workspace.Remove(s.setup.Scratch)
 }

@@ -29,7 +29,7 @@ func (m *measureFlags) addTo(command *cobra.Command, configFile *string) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	addConfigFlag(command, configFile)
-	flags.Var((*nameList)(&m.selection.Suites), "suite", "run only this suite: "+strings.Join(plan.SuiteNames(), " or "))
+	flags.Var((*nameList)(&m.selection.Suites), "suite", "run only this suite: "+strings.Join(plan.SuiteNames(), ", "))
 	flags.Var((*nameList)(&m.selection.Tasks), "tasks", "run only these tasks and events; globs work")
 	flags.Var((*nameList)(&m.selection.Models), "model", "a model to run, or probe; may be repeated")
 	flags.StringVar(&m.selection.Provider, "provider", "", "who serves the models")

@@ -57,6 +57,12 @@ type Instance interface {
 	Close() error
 }
 
+// Resting is an Instance that keeps processes from one pair to the next.
+type Resting interface {
+	// Rest stops them. The next pair starts them again.
+	Rest()
+}
+
 // Plan is one suite's part of a run.
 type Plan struct {
 	Cells []result.PlannedCell

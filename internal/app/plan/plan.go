@@ -104,7 +104,7 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 func (p *Plan) keepSuites(names []string) error {
 	for _, name := range names {
 		if !slices.Contains(SuiteNames(), name) {
-			return fmt.Errorf("unknown suite %q; choose %s", name, strings.Join(SuiteNames(), " or "))
+			return fmt.Errorf("unknown suite %q; choose from %s", name, strings.Join(SuiteNames(), ", "))
 		}
 		if !p.Config.HasSuite(name) {
 			return fmt.Errorf("the config has no %s suite", name)

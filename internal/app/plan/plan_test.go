@@ -10,6 +10,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/suite"
 )
@@ -56,6 +57,57 @@ func TestWhatASelectionPlans(t *testing.T) {
 	}
 }
 
+func TestToolcheckRunsByDefaultAndLeavesTheHashAlone(t *testing.T) {
+	const server = "readtool: {mcp: $REV/server}\n"
+	for _, c := range []struct {
+		text      string
+		selection suite.Selection
+		want      string // each suite, and its cells' repetitions
+	}{
+		{text: server, want: "[readtool:3 toolcheck:1]"},
+		{text: server, selection: suite.Selection{Reps: 300}, want: "[readtool:300 toolcheck:3]"},
+		{text: server, selection: suite.Selection{Suites: []string{"readtool"}}, want: "[readtool:3]"},
+		{text: server, selection: suite.Selection{Suites: []string{"toolcheck"}, Reps: 5}, want: "[toolcheck:5]"},
+		{text: server, selection: suite.Selection{Tasks: []string{"edit/*"}, Reps: 5}, want: "[toolcheck:5]"},
+		{text: server + `toolcheck: {skip: "*"}`, want: "[readtool:3]"},
+		{text: "toolcheck: {mcp: $REV/server}", want: "[toolcheck:1]"},
+	} {
+		cfg, err := config.Parse("benchbot.yml", []byte(c.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, err := Make(cfg, c.selection, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := lists.Keys(p.Run.Cells, func(cell result.PlannedCell) string { return fmt.Sprint(cell.Suite, ":", cell.Reps) })
+		if fmt.Sprint(got) != c.want {
+			t.Errorf("%s with %+v planned %v", c.text, c.selection, got)
+		}
+		if c.selection.Reps == 0 && p.Run.ConfigHash != cfg.Hash() {
+			t.Errorf("%s with %+v has another hash", c.text, c.selection)
+		}
+	}
+}
+
+func TestMistakesAboutCasesAndRolesGetShortAdvice(t *testing.T) {
+	for _, c := range []struct{ keys, task, want string }{
+		{keys: "}", task: "edit/crfl", want: `unknown task "edit/crfl"; did you mean "edit/crlf"? Or choose from interface/*, read/*`},
+		{keys: ", skip: edit/crlf}", task: "edit/crlf", want: `unknown task "edit/crlf"`},
+		{keys: ", skip: edits/*}", want: `toolcheck.skip: "edits/*" matches no case`},
+		{keys: "}\nroles: {grep: {tool: x}}", want: `unknown role "grep"; choose from read`},
+	} {
+		cfg, err := config.Parse("benchbot.yml", []byte("toolcheck: {mcp: x"+c.keys))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = Make(cfg, suite.Selection{Tasks: strings.Fields(c.task)}, 0)
+		if err == nil || !strings.Contains(err.Error(), c.want) || len(err.Error()) > 400 {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
 func TestAFullRunLeavesOptionalCellsOutAndDescribesOwnCases(t *testing.T) {
 	p, err := planOf(t, suite.Selection{}, 0)
 	if err != nil {
@@ -73,13 +125,13 @@ func TestAFullRunLeavesOptionalCellsOutAndDescribesOwnCases(t *testing.T) {
 
 func TestABadSelectionIsTheUsersMistake(t *testing.T) {
 	for want, selection := range map[string]suite.Selection{
-		`unknown suite "hooks"; choose readtool or`: {Suites: []string{"hooks"}},
-		`unknown task "own"`:                        {Suites: []string{"hook"}, Tasks: []string{"own"}},
-		`unknown provider`:                          {Provider: "nobody"},
-		`would share the results folder`:            {Models: []string{"a/b", "A_b"}},
-		`each must be from 1`:                       {Scales: []int{0}},
-		`reps is 1001`:                              {Reps: 1001},
-		`is not NAME=value`:                         {Grid: []string{"A"}},
+		`unknown suite "hooks"; choose from readtool, `: {Suites: []string{"hooks"}},
+		`unknown task "own"`:                            {Suites: []string{"hook"}, Tasks: []string{"own"}},
+		`unknown provider`:                              {Provider: "nobody"},
+		`would share the results folder`:                {Models: []string{"a/b", "A_b"}},
+		`each must be from 1`:                           {Scales: []int{0}},
+		`reps is 1001`:                                  {Reps: 1001},
+		`is not NAME=value`:                             {Grid: []string{"A"}},
 	} {
 		_, err := planOf(t, selection, 0)
 		if err == nil || !strings.Contains(err.Error(), want) || exit.ForError(err) != exit.BadUsage {

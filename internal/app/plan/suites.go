@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/readtool"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/secrets"
@@ -17,7 +19,7 @@ import (
 
 // registered lists the suites in the order that they are prepared. One that can fail
 // at once, as on a missing key, goes before one that can take minutes.
-var registered = []suite.Definition{readtool.Definition, hook.Definition}
+var registered = []suite.Definition{readtool.Definition, toolcheck.Definition, hook.Definition}
 
 // SuiteNames lists every suite.
 func SuiteNames() []string {
@@ -30,6 +32,20 @@ type instanceKey struct{ suite, setting string }
 type Instances struct {
 	open    map[instanceKey]suite.Instance
 	secrets secrets.Set
+
+	mu     sync.Mutex
+	active suite.Instance
+}
+
+// activate lets the instance that was last used stop its processes. They would disturb another suite's
+// timings, and a sweep would keep some for every setting.
+func (s *Instances) activate(instance suite.Instance) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if idle, keepsProcesses := s.active.(suite.Resting); keepsProcesses && s.active != instance {
+		idle.Rest()
+	}
+	s.active = instance
 }
 
 // RunPair hides the secrets in every trial, so that no suite can store one.
@@ -38,6 +54,7 @@ func (s *Instances) RunPair(ctx context.Context, request bench.Request) ([]resul
 	if !ok {
 		return nil, fmt.Errorf("unknown suite for %.200q", request.Cell)
 	}
+	s.activate(instance)
 	trials, err := instance.RunPair(ctx, request)
 	for i := range trials {
 		s.secrets.HideInTrial(&trials[i])
@@ -61,7 +78,7 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 			cells[key] = append(cells[key], cell.CellID)
 		}
 	}
-	instances := &Instances{map[instanceKey]suite.Instance{}, setup.Host.TrialSecrets(p.Config)}
+	instances := &Instances{open: map[instanceKey]suite.Instance{}, secrets: setup.Host.TrialSecrets(p.Config)}
 	for _, definition := range registered {
 		for _, setting := range p.settings {
 			key := instanceKey{definition.Name(), setting.name}
@@ -71,6 +88,7 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 			instance, err := setting.open(definition, setup)
 			if err == nil {
 				instances.open[key] = instance
+				instances.activate(instance)
 				err = instance.Prepare(ctx, cells[key])
 			}
 			if err != nil {

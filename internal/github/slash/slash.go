@@ -100,7 +100,7 @@ func (c *Command) takeSuites(value string) error {
 	}
 	for _, suite := range c.Suites {
 		if !slices.Contains(plan.SuiteNames(), suite) {
-			return fmt.Errorf("unknown suite %q; the suites are %s", suite, strings.Join(plan.SuiteNames(), " and "))
+			return fmt.Errorf("unknown suite %q; the suites are %s", suite, strings.Join(plan.SuiteNames(), ", "))
 		}
 	}
 	return nil

@@ -50,7 +50,7 @@ func TestMistakesNameTheValidChoices(t *testing.T) {
 	for options, want := range map[string]string{
 		"model=probe":              "suite, tasks, models and reps",
 		"abc12":                    "suite, tasks, models and reps",
-		"suite=hooks":              "readtool and hook",
+		"suite=hooks":              "readtool, toolcheck, hook",
 		"accept":                   "all, or cases",
 		"accept --help":            "all, or cases",
 		"reps=0":                   "1 to 100",

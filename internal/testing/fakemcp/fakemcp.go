@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -32,6 +33,7 @@ type Spec struct {
 	Exit      int    // when not 0, the server ends at once with this code
 	Stateless bool   // it speaks only MCP 2026-07-28
 	HTTP      bool   // it serves /mcp on 127.0.0.1:$PORT
+	Lock      string // a file that it must hold alone, or it does not start
 	// Log is a file that gets a line for each start, and for each call of a tool.
 	Log string
 }
@@ -75,6 +77,7 @@ func ServeIfAsked() {
 		log.Fatal(err)
 	}
 	spec.note("start")
+	spec.takeLock()
 	if spec.Banner != "" {
 		fmt.Println(spec.Banner)
 	}
@@ -113,6 +116,16 @@ func (s Spec) serveHTTP() {
 	http.Handle("/moved", http.RedirectHandler("/mcp", http.StatusTemporaryRedirect))
 	http.Handle("/away", http.RedirectHandler(os.Getenv("AWAY"), http.StatusTemporaryRedirect))
 	log.Fatal(http.ListenAndServe("127.0.0.1:"+os.Getenv("PORT"), nil)) //nolint:gosec // a test's server needs no timeouts
+}
+
+func (s Spec) takeLock() {
+	if s.Lock == "" {
+		return
+	}
+	descriptor, err := syscall.Open(s.Lock, syscall.O_CREAT|syscall.O_RDWR, 0o644)
+	if err = cmp.Or(err, syscall.Flock(descriptor, syscall.LOCK_EX|syscall.LOCK_NB)); err != nil {
+		log.Fatal("another copy is running: ", err)
+	}
 }
 
 func (s Spec) note(line string) {
