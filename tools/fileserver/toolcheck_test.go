@@ -1,0 +1,95 @@
+package fileserver_test
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck"
+	"github.com/benchbot/benchbot/tools/fileserver"
+)
+
+// serveArgument makes the test binary the server, since the suite starts its subject as a process.
+const serveArgument = "serve"
+
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == serveArgument {
+		os.Exit(fileserver.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+	}
+	os.Exit(m.Run())
+}
+
+// otherByDesign lists, by reason, the cases in which the suite leaves a choice to the tool and this server takes the
+// other one. The suite marks such checks, and counts them only when a tool that passed one stops doing so.
+var otherByDesign = map[string][]string{
+	"no text is extracted from a binary file": {"read/pdf", "read/docx", "read/program", "read/png-as-text"},
+	"a pattern means just what its syntax says": {"search/pattern-look-ahead", "search/pattern-as-text", "*/case-by-default",
+		"*/*-comma-list", "find/part-of-name"},
+	"what git ignores is searched":           {"*/ignored-*"},
+	"a listing gives every name, as ls does": {"list/git-folder", "list/node-modules", "list/subfolder"},
+	"an edit needs the exact text":           {"edit/loose-*"},
+	"a change needs no read before it":       {"edit/unread", "*/after-change", "write/overwrite-by-default"},
+	"a write stores the bytes it is given":   {"write/over-*"},
+}
+
+func isOtherByDesign(name string) bool {
+	for _, patterns := range otherByDesign {
+		for _, pattern := range patterns {
+			if matched, _ := path.Match(pattern, name); matched {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func TestTheServerPassesEveryToolcheckCaseThatApplies(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := fmt.Appendf(nil, "toolcheck:\n  mcp: '%q %s \"$WORKSPACE\"'\n  timeout: 1m\n", self, serveArgument)
+	suite, run, err := toolcheck.Open(t.Context(), config, t.TempDir(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer suite.Close()
+
+	var checked []string
+	for _, cell := range run.Cells {
+		trials, err := suite.RunPair(t.Context(), bench.Request{Cell: cell.CellID, Rep: 1, Order: []result.Side{result.Head}})
+		if err != nil || trials[0].Error != "" || result.HasFlag(trials[0].Flags, result.Unseen) {
+			t.Fatalf("%s: %v %+v", cell.Case, err, trials)
+		}
+		if len(trials[0].Checks) == 0 {
+			continue
+		}
+		checked = append(checked, cell.Case)
+		for _, check := range trials[0].Checks {
+			if !check.Passed && !(check.Choice && isOtherByDesign(cell.Case)) {
+				t.Errorf("%s: %s (a choice: %v): %s\n%s", cell.Case, check.Name, check.Choice, check.Detail, callsOf(trials[0]))
+			}
+		}
+	}
+	t.Logf("%d of %d cases apply", len(checked), len(run.Cells))
+	// A tool or an option that lost its role would otherwise pass by being left out.
+	for _, name := range []string{"read/plain", "search/plain", "find/plain", "list/plain", "edit/plain", "edit/several",
+		"write/plain", "move/plain"} {
+		if !slices.Contains(checked, name) {
+			t.Errorf("%s was not run", name)
+		}
+	}
+}
+
+func callsOf(trial result.Trial) string {
+	var calls strings.Builder
+	for _, step := range trial.Transcript.Steps {
+		fmt.Fprintf(&calls, "%s %.200s\n  %.300q\n", step.Tool, step.Arguments, step.Text)
+	}
+	return calls.String()
+}
