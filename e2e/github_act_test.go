@@ -28,6 +28,7 @@ const (
 paths: [.subject]
 readtool:
   mcp: '"$BOT" tools fileserver --settings "$REV/.subject/settings.json" "$WORKSPACE"'
+toolcheck: {skip: ["*"]}
 `
 )
 

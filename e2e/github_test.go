@@ -29,6 +29,9 @@ func TestWorkflowsUnderAct(t *testing.T) {
 	for name, scenario := range map[string]func(*testing.T){
 		"a fork and its workflow_run":         kit.fork,
 		"a command refused and allowed":       kit.command,
+		"an intended change, accepted":        kit.acceptance,
+		"the first release's workflow":        kit.releasedWorkflow,
+		"edits and a merge queue":             kit.editsAndQueue,
 		"a sweep in three shards":             kit.sweep,
 		"the base's copy of a local action":   kit.localAction,
 		"one job from a release, then killed": kit.killedJob,
@@ -117,9 +120,7 @@ func (kit *actKit) fork(t *testing.T) {
 func (kit *actKit) command(t *testing.T) {
 	r := kit.newRepo(t, nil)
 	pull := r.open(fakegithub.Fork, harmlessChange)
-	say := func(author, text string) string {
-		return r.act("benchbot.yml", fakegithub.Commented(r.AddComment(pull.Number, author, text)), fakegithub.WriteToken, true)
-	}
+	say := func(author, text string) string { return r.say("benchbot.yml", pull, author, text) }
 	if log := say(fakegithub.Maintainer, "Looks good"); strings.Contains(log, "[benchbot/") {
 		t.Errorf("an ordinary comment started a job:\n%s", log)
 	}
@@ -136,7 +137,7 @@ func (kit *actKit) command(t *testing.T) {
 func (kit *actKit) sweep(t *testing.T) {
 	r := kit.newRepo(t, nil)
 	head := r.Commit("topic", harmlessChange)
-	form := fakegithub.Object{"head": "topic", "tasks": "past_eof,unicode_nfd", "grid": "TOKENIZER=dict,chars", "shards": "3"}
+	form := fakegithub.Object{"head": "topic", "tasks": "past_eof,unicode_nfd", "grid": "TOKENIZER=dict,chars:2", "shards": "3"}
 	r.act("benchbot-sweep.yml", fakegithub.Dispatched(form), fakegithub.WriteToken, true)
 	r.wantArtifacts("benchbot-report benchbot-shard-1 benchbot-shard-2 benchbot-shard-3")
 	r.wantEntries(1)

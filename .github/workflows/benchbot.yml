@@ -34,8 +34,7 @@ jobs:
     permissions: {contents: read}
     strategy:
       fail-fast: false
-      matrix:
-        shard: ${{ fromJSON(format('[{0}]', needs.plan.outputs.shards)) }}
+      matrix: ${{ fromJSON(format('{{"shard":[{0}]}}', needs.plan.outputs.shards)) }}
     concurrency: # a new push cancels the last one's measurement; a re-run cancels nothing
       group: ${{ needs.plan.outputs.group }}-${{ matrix.shard }}-${{ github.run_attempt != '1' && github.run_id }}
       cancel-in-progress: true
