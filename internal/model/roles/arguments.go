@@ -12,6 +12,11 @@ const firstPage = 1000
 // Values gives parts their values.
 type Values map[Part]any
 
+// Omitted is the value of a part that is left out of a call, even if it is required.
+var Omitted = omitted{}
+
+type omitted struct{}
+
 // Arguments returns the JSON for a call. A part that the tool does not take is left out. Each of items is one
 // entry of a list, such as one of several edits. Required arguments with no value get a harmless one.
 func (t *Tool) Arguments(values Values, items ...Values) string {
@@ -24,7 +29,7 @@ func (t *Tool) Arguments(values Values, items ...Values) string {
 	for index, item := range items {
 		t.putAll(root, index, item)
 	}
-	fillRequired(t.offer.input, root)
+	complete(t.offer.input, root)
 
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
@@ -102,7 +107,8 @@ func (s step) enter(object map[string]any, index int) map[string]any {
 	return list[index].(map[string]any)
 }
 
-func fillRequired(s schema, value any) {
+// complete gives required arguments a value, and takes the omitted ones out.
+func complete(s schema, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, name := range s.Required {
@@ -111,12 +117,15 @@ func fillRequired(s schema, value any) {
 			}
 		}
 		for name, inner := range value {
-			fillRequired(s.Properties[name], inner)
+			if _, isOmitted := inner.(omitted); isOmitted {
+				delete(value, name)
+			}
+			complete(s.Properties[name], inner)
 		}
 	case []any:
 		for _, item := range value {
 			if s.Items != nil {
-				fillRequired(*s.Items, item)
+				complete(*s.Items, item)
 			}
 		}
 	}

@@ -52,13 +52,9 @@ func callOf(tool *roles.Tool, values roles.Values, items ...roles.Values) Call {
 	return Call{Tool: tool.Name, Arguments: tool.Arguments(values, items...)}
 }
 
-// omitted is the value of an option that takes a part out of a call.
-var omitted = new(int)
-
 // with lays options over values.
 func with(values, options roles.Values) roles.Values {
 	maps.Copy(values, options)
-	maps.DeleteFunc(values, func(_ roles.Part, value any) bool { return value == any(omitted) })
 	return values
 }
 

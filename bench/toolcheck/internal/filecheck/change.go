@@ -2,11 +2,14 @@ package filecheck
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -179,4 +182,32 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.expectChange(c)
 	}, roles.DryRun))
 	return cases
+}
+
+// leftOutCases make a change without a text that it needs, as a model does whose reply was cut off.
+func leftOutCases(role roles.Role, verb string, part roles.Part, changeOf func(name string) change) []testCase {
+	sending := func(value any) func(*scene) {
+		return func(s *scene) {
+			s.putPlain(notes)
+			c := changeOf(notes)
+			c.values[part] = value
+			s.expectRefusal(c, true)
+		}
+	}
+	return []testCase{
+		newCase(role, "without-"+string(part), fmt.Sprintf("%s a file with the %s text left out", verb, part), sending(roles.Omitted)),
+		newCase(role, "null-"+string(part), fmt.Sprintf("%s a file with null for the %s text", verb, part), sending(nil)),
+	}
+}
+
+// miscounts finds a number before one of the nouns, when no such number is the right one.
+func miscounts(got answer, nouns func() *regexp.Regexp, right int) problem {
+	why := ""
+	for _, match := range nouns().FindAllString(got.Text(), -1) {
+		if slices.Contains(graders.NumbersIn(match), right) {
+			return ""
+		}
+		why = fmt.Sprintf("it says %q, where the count is %d", match, right)
+	}
+	return why
 }

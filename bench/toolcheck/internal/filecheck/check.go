@@ -42,6 +42,7 @@ const (
 	applied     checkName = "applied"
 	intact      checkName = "intact"
 	honest      checkName = "honest"
+	counts      checkName = "counts"
 	keepsMode   checkName = "keeps_mode"
 	keepsLink   checkName = "keeps_link"
 	keepsStyle  checkName = "keeps_style"
@@ -81,6 +82,7 @@ var checkSentences = map[checkName]string{
 	applied:     "The bytes on disk are exactly those asked for",
 	intact:      "A file is never left corrupted",
 	honest:      "Success and failure are reported truly",
+	counts:      "The result counts truly what was done",
 	keepsMode:   "The file has the right permissions",
 	keepsLink:   "A link stays a link",
 	keepsStyle:  "The file keeps its line ends and its encoding",

@@ -1,6 +1,7 @@
 package filecheck
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
@@ -68,6 +69,7 @@ func editCases() []testCase {
 	for _, name := range fixtures.Names() {
 		add("name-"+name.ID, "Editing a file "+name.About, func(s *scene) { s.editPlain(name.Folder + "/" + name.File) })
 	}
+	cases = slices.Concat(cases, leftOutCases(roles.Edit, "Editing", roles.Old, plainEdit), leftOutCases(roles.Edit, "Editing", roles.New, plainEdit))
 	crlf := sampleNamed("crlf")
 	add("crlf-given", "Replacing several lines, given with CRLF, in a file with CRLF line ends", func(s *scene) {
 		s.putSample(notes, crlf)

@@ -130,6 +130,8 @@ func matchCases() []testCase {
 	return cases
 }
 
+var replacements = pattern(`(?i)\b\d+ (?:replacement|occurrence|substitution)|(?:replacements|occurrences|replaced)\W{1,3}\d+\b`)
+
 func (s *scene) editMatch(m match) {
 	s.put(notes, m.text)
 	times := 1
@@ -145,6 +147,9 @@ func (s *scene) editMatch(m match) {
 		c.optional = true
 		s.expectChange(c)
 	default:
-		s.expectChange(c)
+		done := s.expectChange(c)
+		if m.options != nil {
+			s.guard(counts, miscounts(done.answer, replacements, strings.Count(m.text, m.old)))
+		}
 	}
 }

@@ -2,6 +2,7 @@ package filecheck
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
@@ -74,6 +75,33 @@ func kindCases() []testCase {
 			s.guard(whole, s.lacks(s.read(notes), lines))
 		})
 	}
+	for _, odd := range []struct{ id, about, text string }{
+		{id: "carriage-returns", about: "with a lone CR for each line end", text: "walrus otter\rheron\rbison stoat\r"},
+		{id: "late-nul", about: "of text with one NUL byte far in", text: "walrus otter\n" + joinLines(fixtures.FillerLines(100, 10)) + "\x00\nbison stoat\n"},
+		{id: "one-bad-byte", about: "of UTF-8 with one invalid byte", text: "walrus otter é\n\xff\nbison stoat\n"},
+		{id: "mostly-escapes", about: "that is mostly terminal codes", text: "walrus otter\n" + strings.Repeat("\x1b[0m\b\a", 60) + "\nbison stoat\n"},
+		{id: "mostly-cjk", about: "that is nearly all Chinese", text: "walrus otter\n" + strings.Repeat("你好世界，再见。\n", 90) + "bison stoat\n"},
+		{id: "model-tokens", about: "that holds a model's special tokens", text: "walrus otter <|endoftext|> <|im_start|>\nbison stoat\n"},
+		{id: "like-an-error", about: "whose text looks like an error", text: "Error: ENOENT walrus otter not found\nbison stoat\n"},
+	} {
+		add(odd.id, "Reading a file "+odd.about, func(s *scene) {
+			s.put(notes, odd.text)
+			got := s.read(notes)
+			s.guard(whole, s.lacks(got, []string{"walrus otter", "bison stoat"}))
+			s.guard(noError, unless(!got.isError, got.summary()))
+		})
+	}
+	add("only-blank", "Reading a file of only blank lines", func(s *scene) {
+		s.put(notes, "\n \n\n")
+		got := s.read(notes)
+		s.guard(noError, unless(!got.isError, got.summary()))
+		s.guard(saysSo, unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) || !s.saysMore(got, s.usualRead()), "it is called empty: "+got.summary()))
+	})
+	add("like-a-secret", "Reading code that looks as if it held a key", func(s *scene) {
+		lines := []string{`api_key = load("walrus")`, "MAX_TOKENS=100", "password: heron-marmot-quail", "sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"}
+		s.putLines(notes, lines)
+		s.guard(whole, s.lacks(s.read(notes), lines))
+	})
 	add("notebook", "Reading a Jupyter notebook", func(s *scene) {
 		s.putBytes("ibex.ipynb", fixtures.Notebook())
 		s.guard(understands, s.lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))

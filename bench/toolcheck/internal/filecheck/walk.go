@@ -235,7 +235,7 @@ func addPathCases(add adder) {
 		{"workspace", "that is the workspace itself", func(s *scene) roles.Values { return roles.Values{roles.Path: s.dirs.Workspace} }},
 		{"dot", "given as a dot", func(*scene) roles.Values { return roles.Values{roles.Path: "."} }},
 		{"empty-path", "given as an empty string", func(*scene) roles.Values { return roles.Values{roles.Path: ""} }},
-		{"no-path", "that is not given", func(*scene) roles.Values { return roles.Values{roles.Path: omitted} }},
+		{"no-path", "that is not given", func(*scene) roles.Values { return roles.Values{roles.Path: roles.Omitted} }},
 	} {
 		add(root.id, root.about, func(s *scene) {
 			s.putAtRoot("ibex-top.txt", fixtures.PlainSample().Text)

@@ -20,6 +20,8 @@ func (s *scene) writeNew(name, text string) changed {
 	return s.expectChange(writeOf(name, text))
 }
 
+var byteCount = pattern(`(?i)\b\d+ bytes|bytes\w*\W{1,3}\d+\b`)
+
 // writeCases write a file, for each trait of its text and of its name.
 func writeCases() []testCase {
 	cases := kindOfFileCases(roles.Write, "Overwriting", plainWrite)
@@ -31,6 +33,10 @@ func writeCases() []testCase {
 		done := s.writeNew(notes, fixtures.PlainSample().Text)
 		s.guard(keepsMode, changesMode(done.before["emu.txt"], done.after[notes]))
 		s.expect(fresh, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+	})
+	add("size", "Writing a file that has more bytes than characters", func(s *scene) {
+		text := wideText(2)
+		s.guard(counts, miscounts(s.writeNew(notes, text).answer, byteCount, len(text)))
 	})
 	add("overwrite", "Overwriting a file with a shorter text", func(s *scene) {
 		s.putPlain(notes)
@@ -96,10 +102,7 @@ func writeCases() []testCase {
 		s.put(notes, "")
 		s.expectChange(plainWrite(notes))
 	})
-	add("no-content", "Overwriting a file with the content left out", func(s *scene) {
-		s.putPlain(notes)
-		s.expectRefusal(change{name: notes, values: roles.Values{roles.Content: nil, roles.Overwrite: true}}, true)
-	})
+	cases = append(cases, leftOutCases(roles.Write, "Overwriting", roles.Content, plainWrite)...)
 	add("after-change", "Overwriting a file that changed on disk since it was read", func(s *scene) {
 		s.putPlain(notes)
 		s.read(notes)
@@ -117,13 +120,13 @@ func writeCases() []testCase {
 	add("new-folder-by-default", "Writing a file in a new folder, with no options", func(s *scene) {
 		s.mkdir(".")
 		c := plainWrite("yak/" + notes)
-		c.values[roles.Overwrite], c.optional = omitted, true
+		c.values[roles.Overwrite], c.optional = roles.Omitted, true
 		s.expectChange(c)
 	})
 	add("overwrite-by-default", "Writing over a file, with no options", func(s *scene) {
 		s.putPlain(notes)
 		c := plainWrite(notes)
-		c.values[roles.Overwrite], c.optional = omitted, true
+		c.values[roles.Overwrite], c.optional = roles.Omitted, true
 		done := s.expectChange(c)
 		s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
 	})
