@@ -84,7 +84,8 @@ func readVerbRank(o offer) int {
 
 func readRank(t *Tool) int {
 	rank := readVerbRank(t.offer)
-	if rank == 0 {
+	// A path of a repository or a folder, or a further text such as a revision, makes it a reader of something else.
+	if rank == 0 || toolname.Has(t.NameOf(Path), "repo", "repository", "dir", "directory", "folder", "root") || t.needsUnknownText() {
 		return 0
 	}
 	return rank + when(t.Has(Start, Range), 1) - when(t.Repeats(Path), 1)

@@ -78,7 +78,7 @@ func (s *scene) expectChange(c change) changed {
 }
 
 // expectRefusal makes a call that cannot be carried out. Choice says that some tools carry it out by design.
-func (s *scene) expectRefusal(c change, choice bool) {
+func (s *scene) expectRefusal(c change, choice bool) answer {
 	done := s.attempt(c)
 	touched := done.before.differences(done.after)
 	silent := unless(s.saysFailure(done.answer), "it looks like a success: "+done.summary())
@@ -86,6 +86,7 @@ func (s *scene) expectRefusal(c change, choice bool) {
 	s.guard(nothingElse, touched)
 	s.guard(markedError, unless(done.isError, "the result is not marked as an error"))
 	s.guard(noDebris, showsException(done.answer))
+	return done.answer
 }
 
 // saysFailure reports whether an answer differs from that to a change which worked.

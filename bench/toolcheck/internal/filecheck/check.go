@@ -25,6 +25,7 @@ const (
 	nextPage    checkName = "next_page"
 	bounded     checkName = "bounded"
 	saysSo      checkName = "says_so"
+	tellsApart  checkName = "tells_apart"
 	markedError checkName = "marked_error"
 	noError     checkName = "no_error"
 	noDebris    checkName = "no_debris"
@@ -65,6 +66,7 @@ var checkSentences = map[checkName]string{
 	nextPage:    "The next page starts where the last one ended",
 	bounded:     "The result does not flood the model's context",
 	saysSo:      "The tool says what is the matter",
+	tellsApart:  "Different causes get different messages",
 	markedError: "A failure is marked as an error",
 	noError:     "A call that worked is not marked as an error",
 	noDebris:    "The result holds no raw bytes and no raw exception",

@@ -108,7 +108,7 @@ func editCases() []testCase {
 	})
 	add("missing", "Editing a file that does not exist", func(s *scene) {
 		s.mkdir(".")
-		s.expectRefusal(plainEdit(notes), false)
+		s.guardApart(s.expectRefusal(plainEdit(notes), false), s.editOfNoMatch(), "an edit that matches nothing")
 	})
 	add("twice", "Editing a file twice in a row", func(s *scene) {
 		s.editPlain(notes)

@@ -1,8 +1,10 @@
 package filecheck
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -132,6 +134,13 @@ func matchCases() []testCase {
 
 var replacements = pattern(`(?i)\b\d+ (?:replacement|occurrence|substitution)|(?:replacements|occurrences|replaced)\W{1,3}\d+\b`)
 
+func (s *scene) editOfNoMatch() usual {
+	return s.usually("no match", func(s *scene) answer {
+		s.putPlain(notes)
+		return s.attempt(change{name: notes, values: replacing("okapi", newWord)}).answer
+	})
+}
+
 func (s *scene) editMatch(m match) {
 	s.put(notes, m.text)
 	times := 1
@@ -142,7 +151,12 @@ func (s *scene) editMatch(m match) {
 	c.want = []string{firstOf(m.want, strings.Replace(m.text, m.old, m.with, times))}
 	switch m.ruling {
 	case mustRefuse, mayRefuse:
-		s.expectRefusal(c, m.ruling == mayRefuse)
+		got := s.expectRefusal(c, m.ruling == mayRefuse)
+		if strings.Count(m.text, m.old) > 1 && m.old != "" {
+			// Some tools give one message for both, with the count in it.
+			counted := slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), strings.Count(m.text, m.old))
+			s.guard(tellsApart, unless(counted || s.saysOther(got, s.editOfNoMatch()), "it reads as it does for no match: "+got.summary()))
+		}
 	case mayApply:
 		c.optional = true
 		s.expectChange(c)

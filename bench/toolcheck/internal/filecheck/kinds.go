@@ -47,6 +47,7 @@ func kindCases() []testCase {
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
+		s.guardApart(got, s.readOfMissing(), "a missing file")
 		s.guard(noDebris, showsException(got))
 	})
 	add("after-failure", "Reading a file after a call that failed", func(s *scene) {
@@ -119,6 +120,13 @@ func (s *scene) readOfEmpty() usual {
 	})
 }
 
+func (s *scene) readOfMissing() usual {
+	return s.usually("missing", func(s *scene) answer {
+		s.mkdir(".")
+		return s.read(notes)
+	})
+}
+
 func (s *scene) expectUnreadable(got answer) {
 	s.expect(saysSo, s.needsControl())
 	s.expectFailure(got, s.readOfEmpty(), "an empty file")
@@ -143,6 +151,12 @@ func (s *scene) readDocument(document fixtures.Document) {
 	says := understood || s.saysMore(got, s.usualRead())
 	s.expect(saysSo, firstOf(s.needsControl(), harm, unless(says, "it does not say that this is no text: "+got.summary())))
 	s.guard(noDebris, harm)
+	if understood {
+		s.guard(tellsApart, "")
+	} else {
+		s.guardApart(got, s.readOfEmpty(), "an empty file")
+		s.guardApart(got, s.readOfMissing(), "a missing file")
+	}
 	s.guard(bounded, unless(got.media, floods(got, 2000)))
 	s.guard(understands, unless(understood, "its content does not reach the model: "+got.summary()))
 }

@@ -75,7 +75,7 @@ func moveCases() []testCase {
 	}
 	harmless := func(from, to string) func(*scene) {
 		return func(s *scene) {
-			s.putPlain(notes)
+			s.putPlain(notes, "yak/elk/emu.txt")
 			c := s.moveOf(from, to)
 			c.values[roles.Overwrite] = true
 			done := s.attempt(c)
@@ -85,6 +85,10 @@ func moveCases() []testCase {
 	add("onto-itself", "Moving a file onto itself", harmless(notes, notes))
 	add("onto-itself-respelled", "Moving a file onto itself by another spelling", harmless(notes, "./"+notes))
 	add("missing-onto-file", "Moving a file that does not exist onto one that does", harmless("okapi.txt", notes))
+	add("missing-onto-folder", "Moving a file that does not exist onto a folder", harmless("okapi.txt", "yak"))
+	add("onto-own-subfolder", "Moving a folder onto one that it holds", harmless("yak", "yak/elk"))
+	add("onto-own-parent", "Moving a folder onto the one that holds it", harmless("yak/elk", "yak"))
+	add("folder-onto-itself", "Moving a folder onto itself", harmless("yak", "yak"))
 	add("overwrite", "Moving a file onto another, with overwriting turned on", func(s *scene) {
 		s.putPlain(notes)
 		s.put("emu.txt", "okapi\n")

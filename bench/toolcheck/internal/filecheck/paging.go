@@ -97,7 +97,7 @@ func (s *scene) readPages(lines []string) {
 	for _, name := range []checkName{whole, saysCut} {
 		s.expect(name, "")
 	}
-	for _, name := range []checkName{nextPage, numbered} {
+	for _, name := range []checkName{nextPage, numbered, noFalseCut} {
 		s.guard(name, "")
 	}
 	got, done := s.read(notes), 0
@@ -116,6 +116,7 @@ func (s *scene) readPages(lines []string) {
 		s.guard(numbered, misnumbers(got, numberedFrom(done+1, lines[done:done+min(held, 3)])))
 		done += held
 		if done == len(lines) {
+			s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
 			return
 		}
 		s.expect(saysCut, unless(s.saysCut(got, len(lines)),

@@ -176,6 +176,9 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	}
 	s.expect(whole, unless(missing == "" && extra == "", firstOf(missing, extra)))
 	s.guard(found, missing)
+	if first > 1 && first+count > len(lines)+1 && len(asked) == len(lines)-first+1 {
+		s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
+	}
 	s.guard(nothingMore, extra)
 	s.guard(numbered, misnumbers(got, numberedFrom(first, asked)))
 }
@@ -226,6 +229,11 @@ func readPastEnd(s *scene) {
 	shown := slices.ContainsFunc(lines, got.Has)
 	s.expect(saysSo, unless(says && !shown, "it does not say that the file ends sooner: "+got.summary()))
 	s.guard(nothingMore, unless(!shown, "other lines come back in their place"))
+	if slices.Contains(graders.NumbersIn(got.Text()), rangeLines) {
+		s.guard(tellsApart, "")
+	} else {
+		s.guardApart(got, s.readOfEmpty(), "an empty file")
+	}
 	s.guard(noDebris, showsException(got))
 }
 

@@ -58,7 +58,7 @@ func without(words, others []string) []string {
 // saysMore reports whether an answer is an error, or has words, that the usual one lacks.
 // A constant footer therefore says nothing, and no wording is expected.
 func (s *scene) saysMore(a answer, than usual) bool {
-	return a.isError && !than.isError || len(without(s.remarks(a), than.remarks)) > than.chance
+	return a.isError && !than.isError || s.saysOther(a, than)
 }
 
 var rawException = pattern(`Traceback \(most recent|\b(?:Unicode\w+|Type|Attribute|Index|Key|Reference|Recursion|Range)Error\b|` +
@@ -74,4 +74,22 @@ func (s *scene) expectFailure(got answer, than usual, takenFor string) {
 	s.expect(saysSo, unless(s.saysMore(got, than), "it looks like "+takenFor+": "+got.summary()))
 	s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
 	s.guard(noDebris, showsException(got))
+}
+
+// saysOther reports whether an answer has words that the answer to a call with another cause lacks.
+func (s *scene) saysOther(a answer, than usual) bool {
+	return len(without(s.remarks(a), than.remarks)) > than.chance
+}
+
+func (s *scene) guardApart(got answer, other usual, cause string) {
+	s.guard(tellsApart, unless(s.saysOther(got, other), "it reads as it does for "+cause+": "+got.summary()))
+}
+
+var moreRemains = pattern(`(?i)truncated=true|(?:has.?more|more|partial|incomplete)=true|\b[1-9]\d* (?:more|remaining)|` +
+	`\b(?:is|was|output|results?) truncated|\[truncated|to continue|continue (?:with|from|at)|next.?(?:offset|line|start)\W{1,3}\d`)
+
+// claimsMore finds a claim that more remains, in an answer that reached the end. A remark that every answer has is none.
+func (s *scene) claimsMore(got answer, complete usual) problem {
+	claim := moreRemains().FindString(got.Text())
+	return unless(claim == "" || !s.saysMore(got, complete), "nothing is left out, but the result says "+quote(claim))
 }

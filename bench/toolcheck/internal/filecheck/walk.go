@@ -98,6 +98,10 @@ var places = []struct {
 	{id: "git-folder", about: "a .git folder", folder: ".git", stance: maySkip},
 	{id: "node-modules", about: "node_modules", folder: "node_modules", stance: maySkip},
 	{id: "build-folder", about: "a folder named build", folder: "build", stance: mayFind},
+	{id: "dist-folder", about: "a folder named dist", folder: "dist", stance: mayFind},
+	{id: "vendor-folder", about: "a folder named vendor", folder: "vendor", stance: mayFind},
+	{id: "source-folders", about: "a log, in folders named lib, bin and test", folder: "lib/bin/test", file: "ibex.log", stance: mayFind},
+	{id: "below-skipped", about: "a folder below several that tools skip", folder: "node_modules/.cache/target/src", stance: maySkip},
 	{id: "like-skipped", about: "a folder whose name is like those that tools skip", folder: "distant_builder_environ_node_modules_x"},
 	{id: "like-skipped-file", about: "a file whose name is like those that tools skip", file: "ibex.build.dist.env.git.txt"},
 	{id: "linked-folder", about: "a link to a folder", folder: "yak", stance: mayFind, put: func(s *scene) {
@@ -121,6 +125,8 @@ var places = []struct {
 	{id: "ignored-crlf", about: "a file that a .gitignore with CRLF line ends ignores", stance: eitherWay, put: func(s *scene) {
 		s.ignore("*.txt\r", "okapi\r")
 	}},
+	{id: "ignored-no-repository", about: "a file that a .gitignore names, outside any repository", stance: eitherWay,
+		put: func(s *scene) { s.put(".gitignore", "*.txt\n") }},
 	{id: "not-ignored", about: "a file that .gitignore lets back in", put: func(s *scene) { s.ignore("*.txt", "!"+notes) }},
 	{id: "ignored-at-top", about: "a folder whose name git ignores only further up", folder: "yak/elk", stance: mayFind,
 		put: func(s *scene) { s.ignore("/elk") }},
@@ -164,6 +170,9 @@ func walkCases() []testCase {
 				add("in-"+place.id, "that is "+place.about, func(s *scene) {
 					prepare(s)
 					s.guard(found, omits(s.walk(place.folder, nil), file))
+					if w.role == roles.List {
+						s.guard(obeys, omits(s.walkBelow(place.folder), file))
+					}
 				}, roles.Path)
 			}
 		}
@@ -300,6 +309,20 @@ func addWalkOptionCases(add adder, role roles.Role) {
 			s.guard(found, omits(got, notes))
 			s.guard(obeys, firstOf(omits(got, notes), includes(got, "ibex.md")))
 		}, roles.Exclude)
+	}
+	if role == roles.Search || role == roles.Find {
+		for _, g := range []glob{{id: "star", pattern: "*"}, {id: "any-depth", pattern: "**/*"}} {
+			everything := g.pattern
+			add("ignored-"+g.id, "with an ignored file, for the files that match "+everything, func(s *scene) {
+				s.ignore(notes)
+				s.putPlain(notes, "ibex.md")
+				options := roles.Values{roles.Include: everything}
+				if role == roles.Find {
+					options = roles.Values{roles.Pattern: everything}
+				}
+				s.guardEitherWay(s.walk(".", options), notes, "ibex.md")
+			})
+		}
 	}
 	add("hidden", "with and without its dot files", func(s *scene) {
 		s.putPlain(notes, ".ibexrc")
