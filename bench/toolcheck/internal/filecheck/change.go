@@ -30,6 +30,7 @@ type change struct {
 type changed struct {
 	answer
 	before, after disk
+	withheld      bool // the call was not made, and the answer is that of the read before it
 }
 
 // attempt reads the file, as agents insist on, and makes the call. A relative path is written only
@@ -39,8 +40,10 @@ func (s *scene) attempt(c change) changed {
 	_, exists := done.before[c.name]
 	safe := !s.relative || s.reach.relative
 	if (exists || c.target != "") && !c.unread {
-		safe = s.read(c.name).Has(fixtures.TargetWord) || safe
+		done.answer = s.read(c.name)
+		safe = safe || done.Has(fixtures.TargetWord)
 	}
+	done.withheld = !safe
 	if safe {
 		pathPart := roles.Path
 		if s.tool.Role == roles.Move {
@@ -61,20 +64,25 @@ func (s *scene) expectChange(c change) changed {
 		wrong = ""
 	}
 	untouched := wrong != "" && done.before[file] == done.after[file]
-	if untouched {
-		s.record(applied, "nothing changed: "+done.summary(), c.optional)
-	} else {
-		s.record(applied, wrong, c.optional)
-	}
-	s.guard(intact, unless(untouched, wrong))
-	switch {
-	case untouched:
-		s.guard(honest, unless(s.saysFailure(done.answer), "nothing changed, but it looks like a success: "+done.summary()))
-	default:
-		s.guard(honest, unless(!done.isError, "the file changed, but "+done.summary()))
-	}
+	s.expectOutcome(done, wrong, untouched, c.optional)
 	s.guard(nothingElse, done.before.differences(done.after, file, c.name))
 	return done
+}
+
+// expectOutcome checks a change that was made rightly, made wrongly or not made. The checks are apart, so that
+// a tool which refuses today is still caught when it starts to corrupt the file, or to claim success.
+func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional bool) {
+	notApplied, lie := wrong, unless(!done.isError, "the file changed, but "+done.summary())
+	switch {
+	case done.withheld:
+		notApplied, lie = "the file cannot be read by that path: "+done.summary(), ""
+	case untouched:
+		notApplied = "nothing changed: " + done.summary()
+		lie = unless(s.saysFailure(done.answer), "nothing changed, but it looks like a success: "+done.summary())
+	}
+	s.record(applied, notApplied, optional)
+	s.guard(intact, unless(untouched, wrong))
+	s.guard(honest, lie)
 }
 
 // expectRefusal makes a call that cannot be carried out. Choice says that some tools carry it out by design.

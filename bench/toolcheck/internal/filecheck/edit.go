@@ -73,7 +73,9 @@ func editCases() []testCase {
 	crlf := sampleNamed("crlf")
 	add("crlf-given", "Replacing several lines, given with CRLF, in a file with CRLF line ends", func(s *scene) {
 		s.putSample(notes, crlf)
-		s.expectChange(editOf(notes, crlf, "marmot\r\nquail", "marmot\r\n"+newWord+"\r\nquail"))
+		c := editOf(notes, crlf, "marmot\r\nquail", "marmot\r\n"+newWord+"\r\nquail")
+		c.optional = true // a tool that never shows a CR need not take one
+		s.expectChange(c)
 	})
 	add("crlf-new-lines", "Replacing a word by several lines in a file with CRLF line ends", func(s *scene) {
 		s.putSample(notes, crlf)

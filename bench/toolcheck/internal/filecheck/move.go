@@ -139,13 +139,5 @@ func (s *scene) expectMove(from, to string, options roles.Values, optional bool)
 	if wrong != "" {
 		wrong = "against a true move, " + wrong
 	}
-	if untouched := done.before.differences(done.after) == ""; untouched {
-		s.record(applied, "nothing changed: "+done.summary(), optional)
-		s.guard(intact, "")
-		s.guard(honest, unless(s.saysFailure(done.answer), "nothing changed, but it looks like a success: "+done.summary()))
-		return
-	}
-	s.record(applied, wrong, optional)
-	s.guard(intact, wrong)
-	s.guard(honest, unless(!done.isError, "the files changed, but "+done.summary()))
+	s.expectOutcome(done, wrong, done.before.differences(done.after) == "", optional)
 }

@@ -61,7 +61,8 @@ func firstOf(problems ...problem) problem { return cmp.Or(problems...) }
 func joinLines(lines []string) string { return strings.Join(lines, "\n") + "\n" }
 
 func floods(got answer, limit int) problem {
-	return unless(got.size <= limit, fmt.Sprintf("the result is over %d KB", got.size/10_000*10))
+	// The very longest results are cut before they get here.
+	return unless(got.size <= limit, fmt.Sprintf("the result has at least %d KB", got.size/1000))
 }
 
 // hugeLines is the number of lines before the sample in a huge file.
