@@ -5,11 +5,13 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/protocol"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -40,8 +42,9 @@ func Open(ctx context.Context, config []byte, base, head string) (*Suite, result
 // plan lists the interface cases first, since a fault there often explains the others.
 func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	own := cfg.EffectiveToolcheck()
-	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: filecheck.CheckSentences()}
-	names := []string{startsCase}
+	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(filecheck.CheckSentences())}
+	maps.Copy(p.OwnChecks, protocol.Sentences())
+	names := []string{startsCase, protocolCase}
 	for _, c := range interfaceCases {
 		names = append(names, c.id)
 	}
@@ -50,6 +53,7 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
 		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
 	}
+	names = append(names, slices.Sorted(maps.Keys(placements))...)
 	for _, c := range filecheck.Cases() {
 		names = append(names, c.ID)
 		p.OwnCases[c.ID] = c.Sentence

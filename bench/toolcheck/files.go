@@ -30,7 +30,7 @@ func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair
 }
 
 func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error) {
-	if len(s.roles.Unplaced()) == len(s.tools) {
+	if !s.hasFileTools() {
 		return notApplicable("the subject has no file tools"), nil
 	}
 	began, losses := time.Now(), s.patience.losses

@@ -40,8 +40,8 @@ func TestAServerThatCannotReadTheWorkspaceGetsNoWriteCall(t *testing.T) {
 	}
 	j.wantVerdict(t, result.Inconclusive)
 	wantText(t, j.flagged(result.Unseen), "read_file cannot read a file in $WORKSPACE")
-	if starts := strings.Count(j.logs[result.Head], "start\n"); starts > 3 {
-		t.Errorf("head started %d times, not once for the survey and once before and after it", starts)
+	if starts := strings.Count(j.logs[result.Head], "start\n"); starts > 15 {
+		t.Errorf("head started %d times, so the file cases do not share a process", starts)
 	}
 }
 

@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
 type spec = fakemcp.Spec
 
-var onlyInterface = []string{interfacePrefix}
+// onlyInterface leaves out the protocol case, which starts several processes and has tests of its own.
+var onlyInterface = append(lists.Keys(interfaceCases, func(c interfaceCase) string { return c.id }), startsCase)
 
 // interfaceBreaks has one break for each case, and what the case must say of it.
 var interfaceBreaks = []struct {
@@ -121,6 +123,15 @@ func TestFailingPromptsAndResources(t *testing.T) {
 		map[string]string{"interface/prompts": "the listing now fails", "interface/resources": "shop://stock now fails"})
 }
 
+func TestAProtocolMistakeIsWorseButAMoveToAnotherRevisionIsNot(t *testing.T) {
+	t.Parallel()
+	c := comparison{base: shop(), head: shop(func(s *spec) { s.DiesOn = "request-a" }), cases: []string{protocolCase}}
+	c.judge(t).wantWorse(t, map[string]string{protocolCase: "string_id: the server ended after"})
+
+	c.head, c.cases = shop(func(s *spec) { s.Stateless = true }), []string{interfacePrefix}
+	c.judge(t).wantVerdict(t, result.NoChange)
+}
+
 func TestAHeadThatDoesNotStartIsOneRegression(t *testing.T) {
 	t.Parallel()
 	broken := shop(func(s *spec) { s.Exit = 3 })
@@ -139,7 +150,7 @@ func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {
 	server := shop(func(s *spec) { s.Lock = lock })
 	j := comparison{base: server, head: server, keys: "scripts: {id: count, calls: {tool: count_items}}"}.judge(t)
 	j.wantVerdict(t, result.NoChange)
-	if j.Coverage.Usable != len(interfaceCases)+2 || j.flagged(result.Errored) != "" {
+	if j.Coverage.Usable != len(interfaceCases)+3 || j.flagged(result.Errored) != "" {
 		t.Errorf("%+v %s", j.Coverage, j.flagged(result.Errored))
 	}
 }
@@ -158,7 +169,7 @@ func TestOnlyHarmlessCallsAreMadeUp(t *testing.T) {
 		offering(`{"name": "get_page", `+readOnly+needs("pageUrl")),
 		offering(`{"name": "weather", "annotations": {"readOnlyHint": true, "openWorldHint": true}, `+needs("city")),
 	)
-	log := comparison{base: server, head: server}.judge(t).logs[result.Head]
+	log := comparison{base: server, head: server, cases: onlyInterface}.judge(t).logs[result.Head]
 	want := `start
 start
 call count_items {}

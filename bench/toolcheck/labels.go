@@ -27,6 +27,9 @@ func compareLabels(run result.Run, id result.CellID, base, head []*result.Trial)
 			c.compareTrials(base[i], head[i])
 			continue
 		}
+		if id.Case == protocolCase {
+			dropUnlessOnHead(base[i], head[i])
+		}
 		mirrorObjections(base[i], head[i])
 		if isScript && !judgeSame(base[i], head[i], filter) {
 			head[i].Values = map[result.Metric]float64{correctness: sharePassed(head[i].Checks)}

@@ -134,8 +134,8 @@ func (s *server) validate(tool string, got mcpclient.Result) {
 	at := slices.IndexFunc(s.client.Tools, func(t *mcp.Tool) bool { return t.Name == tool })
 	switch {
 	case s.objections.results[tool] != "":
-	case got.Unreadable:
-		s.objections.results[tool] = fmt.Sprintf("%s gave a result that is not valid MCP (%s)", tool, got.Text)
+	case got.Invalid != "":
+		s.objections.results[tool] = fmt.Sprintf("%s gave a result that is not valid MCP (%s)", tool, brief(got.Invalid))
 	case got.IsError || at < 0 || s.client.Tools[at].OutputSchema == nil || len(got.Text) > maxValidated:
 	case got.Structured == nil:
 		s.objections.results[tool] = tool + " has an output schema, but gave no structured content"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -69,9 +70,11 @@ func (s *side) sharedSession(ctx context.Context) (*session, error) {
 		return s.shared, nil
 	}
 	var err error
-	s.shared, err = s.open(ctx, "shared", "")
+	s.shared, err = s.open(ctx, place{folder: "shared"})
 	return s.shared, err
 }
+
+func (s *side) hasFileTools() bool { return len(s.roles.Unplaced()) < len(s.tools) }
 
 // anySession returns a session of this repetition, which may have stopped, for what it declared.
 func (s *side) anySession(ctx context.Context) (*session, error) {
@@ -91,7 +94,7 @@ func (s *side) closeShared() {
 // openAlone starts a process for one case. The caller must stop it.
 func (s *side) openAlone(ctx context.Context, template string) (*session, error) {
 	s.closeShared() // a label has no second side to show whether the subject can run twice
-	return s.open(ctx, "alone", template)
+	return s.open(ctx, place{folder: aloneFolder, template: template})
 }
 
 // startError is the subject's failure to start. Any other error is ours, and ends the run.
@@ -107,12 +110,21 @@ func isStartError(err error) bool {
 // maxFailedStarts in a row are taken to hold for the rest of a repetition, since each may cost the whole limit.
 const maxFailedStarts = 3
 
-// open starts the subject in fresh folders, with the template as its workspace.
-func (s *side) open(ctx context.Context, folder, template string) (*session, error) {
+// place is where a session's folders are, and what its workspace starts as.
+type place struct {
+	folder   string // below the side's
+	template string
+	linked   bool // $WORKSPACE is a symbolic link
+}
+
+const aloneFolder = "alone"
+
+// open starts the subject in fresh folders.
+func (s *side) open(ctx context.Context, at place) (*session, error) {
 	if len(s.failedStarts) == maxFailedStarts {
 		return nil, s.failedStarts[0]
 	}
-	session, err := s.newSession(filepath.Join(s.dir, folder), template)
+	session, err := s.newSession(at)
 	if err != nil {
 		return nil, err
 	}
@@ -152,13 +164,14 @@ type session struct {
 	cases   int                // the file cases that it has run
 }
 
-func (s *side) newSession(dir, template string) (*session, error) {
+func (s *side) newSession(at place) (*session, error) {
+	dir := filepath.Join(s.dir, at.folder)
 	folders := subject.NewFolders(dir)
 	vars := folders.Vars()
 	vars["REV"] = s.checkout.Dir
 	// A guard that compares prefixes takes the outside folder for part of the workspace.
 	dirs := filecheck.Dirs{Workspace: vars["WORKSPACE"], Outside: vars["WORKSPACE"] + "-outside"}
-	if err := errors.Join(workspace.Remove(dir), folders.Reset(template), workspace.New(dirs.Outside).Reset("")); err != nil {
+	if err := errors.Join(workspace.Remove(dir), folders.Reset(at.template), workspace.New(dirs.Outside).Reset("")); err != nil {
 		return nil, err
 	}
 	launch := subject.Launch{Checkout: s.checkout, Vars: folders.Vars(), Env: s.config.Env}
@@ -171,6 +184,12 @@ func (s *side) newSession(dir, template string) (*session, error) {
 	}
 	if err := folders.WriteFiles(s.config.Files, s.host.Scope(launch)); err != nil {
 		return nil, fmt.Errorf("toolcheck.files: %w", err)
+	}
+	if at.linked {
+		target := filepath.Join(dir, "target")
+		if err := errors.Join(os.Rename(dirs.Workspace, target), os.Symlink(target, dirs.Workspace)); err != nil {
+			return nil, err
+		}
 	}
 	command, err := s.host.Command(launch, cmp.Or(s.config.Agent, s.config.MCP))
 	if err != nil {

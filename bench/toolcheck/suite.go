@@ -155,6 +155,10 @@ func (s *Suite) runCase(ctx context.Context, id string, sides []*side) (pair, er
 		return onSides(ctx, sides, checkStart)
 	case s.headIsDown:
 		return s.notRun(sides, "head did not start, so no other case was run"), nil
+	case id == protocolCase:
+		return runProtocolCase(ctx, sides)
+	case placements[id] != place{}:
+		return onSides(ctx, sides, func(ctx context.Context, side *side) (result.Trial, error) { return side.runPlaced(ctx, id) })
 	case strings.HasPrefix(id, interfacePrefix):
 		return s.runInterfaceCase(ctx, id, sides)
 	case strings.HasPrefix(id, scriptPrefix):

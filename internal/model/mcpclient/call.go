@@ -20,8 +20,8 @@ type Result struct {
 	Media bool
 	// Structured is the result's structured part, or nil.
 	Structured any
-	// Unreadable says that the reply was not a valid result. IsError is set too.
-	Unreadable bool
+	// Invalid says why the reply was no valid result, if it was none.
+	Invalid string
 	// Took ends at the reply's last byte, before our own decoding.
 	Took time.Duration
 }
@@ -36,12 +36,12 @@ func (c *Client) Call(ctx context.Context, tool string, arguments json.RawMessag
 		return err
 	})
 	took := max(c.link.lastReply().Sub(began), 0)
-	refusal := refusalIn(err)
+	refusal, flaw := refusalIn(err), c.link.takeFlaw()
 	switch {
 	case err == nil:
 		return Result{
 			Text: render(reply, c.server.TextResults), IsError: reply.IsError, Took: took,
-			Media: slices.ContainsFunc(reply.Content, isMedia), Structured: reply.StructuredContent,
+			Media: slices.ContainsFunc(reply.Content, isMedia), Structured: reply.StructuredContent, Invalid: flaw,
 		}, nil
 	case refusal != nil:
 		return Result{Text: refusal.Message, IsError: true, Took: took}, nil
@@ -51,7 +51,7 @@ func (c *Client) Call(ctx context.Context, tool string, arguments json.RawMessag
 		return Result{Took: time.Since(began)}, err
 	default:
 		text := "The tool's reply could not be read: " + err.Error()
-		return Result{Text: text, IsError: true, Unreadable: true, Took: took}, nil
+		return Result{Text: text, IsError: true, Invalid: err.Error(), Took: took}, nil
 	}
 }
 

@@ -52,6 +52,8 @@ type link interface {
 	lastReply() time.Time
 	// takeStray returns the first line on stdout that was not MCP since it was last called.
 	takeStray() string
+	// takeFlaw says what was invalid in a result since it was last called, though the SDK took it.
+	takeFlaw() string
 }
 
 // ErrTimeout is the cause of a call or a start that outlasted its limit.

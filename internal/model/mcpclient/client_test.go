@@ -126,6 +126,22 @@ func TestWhatIsReadOfAResult(t *testing.T) {
 	}
 }
 
+func TestResultsThatOtherClientsRejectAreMarked(t *testing.T) {
+	for reply, want := range map[string]string{
+		`{"content": [{"type": "text", "text": ""}]}`: "",
+		`{"content": null}`:                           "its content is null",
+		`{"content": [{"type": "text"}]}`:             "a part of type text has no text",
+		`{"content": [{"type": "json"}]}`:             `unrecognized content type "json"`,
+	} {
+		tool := fakemcp.Tool{Declaration: `{"name": "t"}`, Reply: reply}
+		client := mustStart(t, serverOf(t, fakemcp.Spec{Tools: []fakemcp.Tool{tool}}, ""))
+		got, err := client.Call(t.Context(), "t", []byte("{}"), time.Minute)
+		if err != nil || !strings.HasSuffix(got.Invalid, want) || (got.Invalid == "") != (want == "") {
+			t.Errorf("%s gave %+v, %v", reply, got, err)
+		}
+	}
+}
+
 func TestAnHTTPServerThatDoesNotStartIsExplained(t *testing.T) {
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		t.Error("a redirect was followed to another server")

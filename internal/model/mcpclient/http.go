@@ -148,3 +148,4 @@ func (l *httpLink) failure(exchange error) error {
 func (l *httpLink) Close() error         { return nil }
 func (l *httpLink) lastReply() time.Time { return time.Now() }
 func (l *httpLink) takeStray() string    { return "" }
+func (l *httpLink) takeFlaw() string     { return "" }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 )
 
 // maxReply bounds all that a server writes to stdout between one request and the next.
@@ -37,6 +38,7 @@ type pipe struct {
 	mu        sync.Mutex
 	repliedAt time.Time
 	stray     string
+	flaw      string
 	broken    error
 }
 
@@ -81,6 +83,7 @@ func (p *pipe) Read(context.Context) (jsonrpc.Message, error) {
 		p.mu.Lock()
 		if message != nil {
 			p.repliedAt = ended
+			p.flaw = cmp.Or(p.flaw, flawIn(message))
 		} else if p.stray == "" {
 			p.stray = string(line[:min(len(line), maxQuote)])
 		}
@@ -111,6 +114,24 @@ func decode(line []byte) jsonrpc.Message {
 		return nil
 	}
 	return message
+}
+
+// flawIn finds what the SDK reads as empty and stricter clients reject. Servers in Go often send it for an empty result.
+func flawIn(message jsonrpc.Message) string {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok {
+		return ""
+	}
+	content := gjson.GetBytes(response.Result, "content")
+	if content.Exists() && content.Type == gjson.Null {
+		return "its content is null"
+	}
+	for _, part := range content.Array() {
+		if part.Get("type").Str == "text" && part.Get("text").Type != gjson.String {
+			return "a part of type text has no text"
+		}
+	}
+	return ""
 }
 
 // readLine returns the next line, trimmed and with its long strings shortened, and when it ended.
@@ -169,4 +190,12 @@ func (p *pipe) takeStray() string {
 	stray := p.stray
 	p.stray = ""
 	return stray
+}
+
+func (p *pipe) takeFlaw() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	flaw := p.flaw
+	p.flaw = ""
+	return flaw
 }

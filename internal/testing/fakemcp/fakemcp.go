@@ -14,8 +14,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // Argument, followed by the path of a saved Spec, makes a test binary serve it.
@@ -34,6 +37,13 @@ type Spec struct {
 	Stateless bool   // it speaks only MCP 2026-07-28
 	HTTP      bool   // it serves /mcp on 127.0.0.1:$PORT
 	Lock      string // a file that it must hold alone, or it does not start
+
+	// Mistakes of a stdio server.
+	DiesOn               string    // a regular expression for the lines that end it
+	Garbles              [2]string // a text in its replies, and what it sends instead
+	AnswersNotifications bool
+	Lingers              bool // after stdin is closed
+
 	// Log is a file that gets a line for each start, and for each call of a tool.
 	Log string
 }
@@ -96,9 +106,15 @@ func (s Spec) serveStdio() {
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 64<<20)
 	for lines.Scan() {
-		if response := s.respond(lines.Bytes()); response != nil {
-			fmt.Printf("%s\n", response)
+		if s.DiesOn != "" && regexp.MustCompile(s.DiesOn).Match(lines.Bytes()) {
+			os.Exit(1)
 		}
+		if response := s.respond(lines.Bytes()); response != nil {
+			fmt.Println(strings.ReplaceAll(string(response), s.Garbles[0], s.Garbles[1]))
+		}
+	}
+	if s.Lingers {
+		time.Sleep(time.Hour)
 	}
 }
 

@@ -19,10 +19,10 @@ import (
 // respond returns nil for a notification.
 func (s Spec) respond(message []byte) []byte {
 	request := gjson.ParseBytes(message)
-	if !request.Get("id").Exists() {
+	if !request.Get("id").Exists() && !s.AnswersNotifications {
 		return nil
 	}
-	response := map[string]any{"jsonrpc": "2.0", "id": request.Get("id").Value()}
+	response := map[string]any{"jsonrpc": "2.0", "id": json.RawMessage(cmp.Or(request.Get("id").Raw, "null"))}
 	answer, err := s.answer(request.Get("method").Str, request.Get("params"))
 	if err != nil {
 		response["error"] = map[string]any{"code": -32602, "message": err.Error()}
@@ -50,6 +50,8 @@ func (s Spec) answer(method string, params gjson.Result) (string, error) {
 	switch method {
 	case "initialize":
 		return `{"protocolVersion": "2025-11-25", "serverInfo": {"name": "fake", "version": "1"}, ` + capabilities + "}", nil
+	case "ping":
+		return "{}", nil
 	case "server/discover":
 		return `{"supportedVersions": ["2026-07-28"], ` + capabilities + "}", nil
 	case "tools/list":

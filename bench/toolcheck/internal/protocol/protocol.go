@@ -1,0 +1,232 @@
+// Package protocol checks how a stdio MCP server takes the JSON-RPC that other clients send: other ids,
+// other framing, notifications and other revisions. It changes nothing on the server.
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/model/mcpclient"
+	"github.com/benchbot/benchbot/internal/proc"
+)
+
+// Server is a server that is known to accept the handshake.
+type Server struct {
+	Command proc.Command
+	// Harmless names tools that may be called with no arguments.
+	Harmless []string
+	// StartLimit is the wait for the handshake, and Limit the wait for any other answer.
+	StartLimit, Limit time.Duration
+}
+
+const (
+	usualVersion = "2025-11-25"
+	// minGrace is how long an answer may come after that to a later request, on an idle machine.
+	minGrace  = 300 * time.Millisecond
+	exitLimit = 2 * time.Second
+	// maxSilences is how often a server may stop answering before the remaining probes are left out.
+	maxSilences = 3
+)
+
+// Check runs the probes, each on a server that the earlier ones have left working. An error is never the server's fault.
+func Check(ctx context.Context, server Server) ([]result.Check, error) {
+	c := &conversation{Server: server}
+	defer c.hangUp()
+	if err := c.ensureOpen(ctx); err != nil {
+		return nil, err
+	}
+	c.checkGreeting(ctx)
+	all := slices.Clone(probes)
+	for i, tool := range server.Harmless {
+		all = append(all, withoutArguments(i, tool))
+	}
+	for _, p := range all {
+		if c.silences == maxSilences {
+			break
+		}
+		if err := c.ensureOpen(ctx); err != nil {
+			return nil, err
+		}
+		c.add(p.name, p.choice, c.try(ctx, p))
+	}
+	if err := c.ensureOpen(ctx); err != nil {
+		return nil, err
+	}
+	fault := ""
+	if !c.raw.ExitsWithStdin(exitLimit) {
+		fault = fmt.Sprintf("it still ran %s after its stdin was closed", exitLimit)
+	}
+	c.add(exitsWithStdin, true, fault)
+	if err := c.checkVersions(ctx); err != nil {
+		return nil, err
+	}
+	c.add(wellFormed, false, c.malformed)
+	return c.checks, ctx.Err()
+}
+
+type conversation struct {
+	Server
+	raw       *mcpclient.Raw // nil between processes
+	greeting  gjson.Result
+	sent      int // our own requests, which take ids above the probes'
+	silences  int
+	malformed string // the first reply that was
+	checks    []result.Check
+}
+
+func (c *conversation) add(name string, choice bool, fault string) {
+	c.checks = append(c.checks, result.Check{Name: name, Passed: fault == "", Detail: fault, Choice: choice})
+}
+
+func (c *conversation) hangUp() {
+	if c.raw != nil {
+		c.raw.Stop()
+		c.raw = nil
+	}
+}
+
+func (c *conversation) nextID() string {
+	c.sent++
+	return fmt.Sprint(1000 + c.sent)
+}
+
+// greet starts a process and returns its answer to initialize, which is empty if it gives none in time.
+func (c *conversation) greet(ctx context.Context, version string) (gjson.Result, error) {
+	c.hangUp()
+	raw, err := mcpclient.StartRaw(c.Command)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	c.raw = raw
+	id := c.nextID()
+	params := fmt.Sprintf(`{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"benchbot","version":"1"}}`, version)
+	raw.Write(request(id, "initialize", params) + "\n")
+	got := replies{}
+	_ = c.await(ctx, c.StartLimit, got, id) // an empty answer says enough
+	return got[id], ctx.Err()
+}
+
+func (c *conversation) ensureOpen(ctx context.Context) error {
+	if c.raw != nil {
+		return nil
+	}
+	greeting, err := c.greet(ctx, usualVersion)
+	if err != nil {
+		return err
+	}
+	c.greeting = greeting
+	c.raw.Write(request("", "notifications/initialized", "{}") + "\n")
+	// A wrong answer to that notification must not be taken for the first probe's.
+	id := c.nextID()
+	c.raw.Write(list(id) + "\n")
+	_ = c.await(ctx, c.Limit, replies{}, id) // the probe will find it dead
+	return nil
+}
+
+func (c *conversation) checkVersions(ctx context.Context) error {
+	const future = "2099-01-01"
+	for _, each := range []struct{ name, version string }{{olderVersion, "2024-11-05"}, {unknownVersion, future}} {
+		reply, err := c.greet(ctx, each.version)
+		if err != nil {
+			return err
+		}
+		fault := ""
+		if offered := reply.Get("result.protocolVersion").Str; !versionPattern.MatchString(offered) || offered == future {
+			fault = fmt.Sprintf("initialize with %s got %s", each.version, quote(reply))
+		}
+		c.add(each.name, true, fault)
+	}
+	return nil
+}
+
+// replies holds a server's, by the JSON text of each id.
+type replies map[string]gjson.Result
+
+// await reads replies until it has those with the ids.
+func (c *conversation) await(ctx context.Context, limit time.Duration, got replies, ids ...string) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for slices.ContainsFunc(ids, func(id string) bool { return !got[id].Exists() }) {
+		line, err := c.raw.Next(ctx)
+		if err != nil {
+			return err
+		}
+		reply := gjson.Parse(line)
+		hasResult, hasError := reply.Get("result").Exists(), reply.Get("error").Exists()
+		isLog := !reply.Get("jsonrpc").Exists() && !reply.Get("id").Exists()
+		if !gjson.Valid(line) || isLog || reply.Get("method").Exists() {
+			continue
+		}
+		if c.malformed == "" && (reply.Get("jsonrpc").Str != "2.0" || hasResult == hasError) {
+			c.malformed = "it replied " + quote(reply)
+		}
+		id := reply.Get("id")
+		if id.Type == gjson.String {
+			got[`"`+id.Str+`"`] = reply // however it was escaped
+		} else {
+			got[id.Raw] = reply
+		}
+	}
+	return nil
+}
+
+// try says what was wrong with the server's answer to a probe, or nothing. An ordinary request follows
+// the probe. Its answer shows that the server is alive and has read the probe, with no long wait.
+func (c *conversation) try(ctx context.Context, p probe) string {
+	for i, text := range p.writes {
+		if i > 0 {
+			time.Sleep(30 * time.Millisecond) // so that the server reads the pieces apart
+		}
+		c.raw.Write(text)
+	}
+	sent := fmt.Sprintf("%#q", strings.TrimSpace(strings.Join(p.writes, "")))
+	began, follower, got := time.Now(), c.nextID(), replies{}
+	c.raw.Write(list(follower) + "\n")
+	err := c.await(ctx, c.Limit, got, follower)
+	if err == nil {
+		grace := max(minGrace, 10*time.Since(began))
+		if strings.Contains(sent, "tools/call") {
+			grace = c.Limit
+		}
+		err = c.await(ctx, min(grace, c.Limit), got, p.ids...)
+	} else if !errors.Is(err, io.EOF) {
+		c.silences++
+		c.hangUp()
+		return "the server stopped answering after " + sent
+	}
+	if errors.Is(err, io.EOF) {
+		c.hangUp()
+		return "the server ended after " + sent
+	}
+	delete(got, follower)
+	for _, id := range p.ids {
+		if !got[id].Exists() || !p.want(got[id]) {
+			return fmt.Sprintf("%s got %s", sent, quote(got[id]))
+		}
+	}
+	for id, reply := range got {
+		if p.silent && (id == "" || id == "null") {
+			return fmt.Sprintf("%s got %s", sent, quote(reply))
+		}
+	}
+	return ""
+}
+
+func quote(reply gjson.Result) string {
+	const most = 160
+	switch {
+	case !reply.Exists():
+		return "no answer with its id"
+	case len(reply.Raw) > most:
+		return strings.ToValidUTF8(reply.Raw[:most], "") + "…"
+	}
+	return reply.Raw
+}

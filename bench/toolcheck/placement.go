@@ -1,0 +1,80 @@
+package toolcheck
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// placements are the cases that start a server on a workspace in an awkward place, where
+// path guards often refuse the very folder that they were given.
+var placements = map[string]place{
+	"workspace/link":     {folder: aloneFolder, linked: true},
+	"workspace/odd-path": {folder: aloneFolder + "/.cache dir [é]/build"},
+}
+
+// placedCases are the file cases that each placement runs.
+var placedCases = []string{"read/plain", "search/plain", "find/plain", "list/plain", "edit/plain", "write/plain"}
+
+// runPlaced leaves out the checks that fail in an ordinary workspace too, so that a tool which is simply broken
+// is not blamed on the place. The rest are optional, since a command that leaves $WORKSPACE unquoted fails them too.
+func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
+	if s.config.MCP == "" || !s.hasFileTools() {
+		return notApplicable("it needs an MCP server with file tools"), nil
+	}
+	s.patience.beginCase(id)
+	trial, err := s.runPlacedCases(ctx, placements[id])
+	started := result.Check{Name: "starts", Passed: err == nil}
+	if isStartError(err) {
+		started.Detail = err.Error()
+	} else if err != nil {
+		return result.Trial{}, err
+	}
+	if slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }) {
+		ordinary, err := s.runPlacedCases(ctx, place{folder: aloneFolder})
+		if err != nil {
+			return result.Trial{}, err
+		}
+		trial.Checks = slices.DeleteFunc(trial.Checks, func(check result.Check) bool {
+			control := checkNamed(&ordinary, check.Name)
+			return !check.Passed && control != nil && !control.Passed
+		})
+	}
+	trial.Checks = append(trial.Checks, started)
+	for i := range trial.Checks {
+		trial.Checks[i].Optional = true
+	}
+	return trial, nil
+}
+
+func (s *side) runPlacedCases(ctx context.Context, at place) (result.Trial, error) {
+	s.closeShared()
+	session, err := s.open(ctx, at)
+	if err != nil {
+		return result.Trial{}, err
+	}
+	defer session.stop()
+	trial := result.Trial{Transcript: &result.Transcript{}}
+	losses := s.patience.losses
+	for _, id := range placedCases {
+		outcome, err := s.checkerOf(session).Run(ctx, id)
+		if err != nil {
+			return result.Trial{}, fmt.Errorf("%s: %w", id, err)
+		}
+		for _, check := range outcome.Checks {
+			check.Name = operationOf(id) + ": " + check.Name
+			if check.Step != nil {
+				check.Step = new(*check.Step + len(trial.Transcript.Steps))
+			}
+			trial.Checks = append(trial.Checks, check)
+		}
+		trial.Transcript.Steps = append(trial.Transcript.Steps, outcome.Steps...)
+		if s.patience.losses > losses {
+			break
+		}
+	}
+	session.tidy(&trial, func(int) int { return briefText })
+	return trial, nil
+}
