@@ -132,8 +132,11 @@ func (v *variant) textsOf(trial *result.Trial, pair result.Pair) []text {
 		request = append(request, text{source: from(result.InToolDescription, name), where: name, content: described[name]})
 	}
 	request = append(request, text{source: from(result.InPrompt, ""), where: "prompt", content: transcript.Prompt})
-	// With no model, the score comes from tool results, so a reworded description cannot be why it moved.
-	if !v.usesModel && pair.Base.Values[v.suite.Score] != pair.Head.Values[v.suite.Score] {
+	// With no model, a case's own figures come from tool results, so a reworded description cannot be why they moved.
+	moved := func(spec metric) bool {
+		return spec.Decides && spec.canBeExact() && pastBand(spec, pair.Base.Values[spec.Name], pair.Head.Values[spec.Name]) != flat
+	}
+	if !v.usesModel && slices.ContainsFunc(v.metrics, moved) {
 		return append(results, request...)
 	}
 	return append(request, results...)

@@ -41,10 +41,10 @@ func TestAnotherModuleCanMeasureJudgeAndRender(t *testing.T) {
 	}
 	for _, want := range []string{
 		`^no_change: `,
-		`\nregressed: right on gauge got worse\n`,
+		`\nregressed: 1 thing got worse\. .*gauge now fails.*\n`,
 		`#### Words \(base → head\)`, `\| all words +\| british +\| right +\| 100% +\| 50% `, `<h2>Words \(base → head\)</h2>`,
-		`\n(regressed|mixed): .*accuracy on empty_config.* got worse\n`,
-		`\n(regressed|mixed): .*fidelity on claude/failure.* got worse\n`,
+		`\n(regressed|mixed): .* got worse.*empty file now fails \(empty_config\)\n`,
+		`\n(regressed|mixed): .* got worse.*\(claude/failure\)\n`,
 		`\nsaved: regressed judged again: regressed\n`,
 	} {
 		if !regexp.MustCompile(want).Match(output) {

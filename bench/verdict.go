@@ -15,7 +15,7 @@ func decide(report *result.Report, run result.Run, groups []group) {
 	failure, doubt := cmp.Or(run.Error, whyNothingMeasured(run, groups)), whyInconclusive(report, run, groups)
 	switch {
 	case failure != "":
-		report.Verdict, report.Reason = result.Error, failure
+		report.Verdict, report.Reason, report.Log = result.Error, failure, run.Log
 	case worse && better:
 		report.Verdict, report.Doubt = result.Mixed, doubt
 	case worse:

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +32,8 @@ type reportLayout struct {
 	Dots, Stray    int     // in the plots; a stray one is outside its plot
 	Marked         string  // the text of the first difference
 	SideBySide     bool
-	Active         int // elements that run or load something
+	Active         int // elements that run or load something, and links to no place on the page
+	Hidden         int // values that cannot be read without scrolling sideways
 	BlockedRequest bool
 }
 
@@ -39,6 +41,8 @@ const reportConfig = `version: 1
 readtool:
   mcp: '"$BOT" tools fileserver --settings "$REV/settings.json" "$WORKSPACE"'
   tool_timeout: 1s
+toolcheck:
+  skip: [search/*, find/*, list/*, edit/*, write/*, move/*]
 hook:
   command: '"$BOT" tools memhook --settings "$REV/settings.json" --harness "$HARNESS"'
   env: {MEMHOOK_DB: $DB}
@@ -62,17 +66,27 @@ func TestReportInABrowser(t *testing.T) {
 	}
 	report := repo.Report("out")
 
-	for _, screen := range []reportScreen{{"light", "1200", false}, {"dark", "1200", true}, {"phone", "360", false}} {
+	plotted := slices.DeleteFunc(slices.Clone(report.Cells), func(cell result.Cell) bool {
+		suite, _ := report.Suites.Find(cell.Suite)
+		return suite.IsScripted(cell.Case)
+	})
+	for _, screen := range []reportScreen{
+		{name: "light", width: "1280"}, {name: "dark", width: "1280", dark: true},
+		{name: "phone", width: "390"}, {name: "small dark phone", width: "360", dark: true},
+	} {
 		t.Run(screen.name, func(t *testing.T) {
 			got := screen.show(t, string(page))
 			const readable = 4.5 // WCAG's level AA
 			if !strings.Contains(got.Verdict, string(report.Verdict)) || got.Overflow > 0 || got.Contrast < readable || (got.Brightness < 0.5) != screen.dark {
 				t.Errorf("want a readable page that gives the verdict, fits the screen and follows its theme; got %+v", got)
 			}
-			if got.Dots < 3*len(report.Cells) || got.Stray > 0 {
-				t.Errorf("want three metrics of %d cells drawn within their plots; got %+v", len(report.Cells), got)
+			if got.Hidden > 0 || got.Active > 0 {
+				t.Errorf("want every value on the screen, and every link to lead somewhere; got %+v", got)
 			}
-			if !strings.Contains(got.Marked, "live.pipe") || got.SideBySide == (screen.name == "phone") {
+			if got.Dots < 3*len(plotted) || got.Stray > 0 {
+				t.Errorf("want three metrics of %d cells drawn within their plots; got %+v", len(plotted), got)
+			}
+			if !strings.Contains(got.Marked, "live.pipe") || got.SideBySide == (screen.width != "1280") {
 				t.Errorf("want the FIFO's result marked, and stacked only on a phone; got %+v", got)
 			}
 		})

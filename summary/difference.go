@@ -1,71 +1,102 @@
 package summary
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
-var differenceKinds = map[result.DifferenceKind]string{
-	result.InPrompt:          "the prompt",
-	result.InToolDescription: "a tool's description",
-	result.InToolResult:      "a tool result",
-	result.InStoredText:      "the stored text",
-}
+const diffKey = " (- before, + now):"
 
-// firstDifferences says why cells moved.
-func (v view) firstDifferences() []page.Block {
-	causes := v.causes()
-	return append(explain(first(causes, v.differences)), leftOut(len(causes)-v.differences, "more first difference")...)
-}
-
-// otherDifferences shows those that firstDifferences has no room for.
-func (v view) otherDifferences() []page.Block {
-	const most = 100
-	causes := v.causes()
-	rest := causes[min(v.differences, len(causes)):]
-	return append(explain(first(rest, most)), leftOut(len(rest)-most, "more first difference")...)
-}
-
-// causes groups the cells that first differed in the same way, the worst first.
-func (v view) causes() [][]*cell {
-	var cells []*cell
-	for _, s := range v.shifts {
-		for _, r := range s.confirmed {
-			cells = append(cells, r.cell)
+// describeDifference gives the call with both results: in the sentence when they are short, and else as a diff below it.
+func describeDifference(d *result.Difference) (page.Line, []page.Block) {
+	where := page.Code(oneLine(d.Where, 240))
+	var line page.Line
+	switch d.Kind {
+	case result.InToolResult:
+		// The first release kept only the diff.
+		hasResults := d.Base != "" || d.Head != "" || d.Diff == ""
+		switch {
+		case d.Diff == "" && isShort(d.Head):
+			return page.Line{where, page.Text(" returns "), quoted(d.Head), page.Text(", as it did before.")}, nil
+		case d.Diff == "":
+			return page.Line{where, page.Text(" returns what it did before.")}, nil
+		case hasResults && isShort(d.Base) && isShort(d.Head):
+			return page.Line{
+				where, page.Text(" returned "), quoted(d.Base), page.Text(" and now returns "), quoted(d.Head), page.Text("."),
+			}, nil
 		}
+		line = page.Line{where, page.Text(" returns something else" + diffKey)}
+	case result.InToolDescription:
+		line = page.Line{page.Text("The definition of the tool "), where, page.Text(" differs" + diffKey)}
+	case result.InPrompt:
+		line = page.Line{page.Text("The " + name(d.Where) + " differs" + diffKey)}
+	case result.InStoredText:
+		line = page.Line{page.Text("The stored text differs" + diffKey)}
+	case result.InOutput:
+		line = page.Line{page.Text("The printed text differs" + diffKey)}
+	default:
+		line = page.Line{page.Text("The transcript differs" + diffKey)}
 	}
-	explained := slices.DeleteFunc(lists.Unique(append(cells, v.cells...)), func(c *cell) bool { return c.Difference == nil })
-	return lists.GroupBy(explained, func(c *cell) [2]string {
-		return [2]string{string(c.Difference.Kind), c.Difference.Diff}
-	})
+	return line, diffListing(d.Diff)
 }
 
-func explain(causes [][]*cell) []page.Block {
+func isShort(text string) bool {
+	const mostRunes = 120
+	text = strings.TrimSuffix(text, "\n")
+	return utf8.RuneCountInString(text) <= mostRunes && !strings.ContainsAny(text, "\n\t") && text == strings.TrimSpace(text)
+}
+
+func quoted(text string) page.Span {
+	if strings.TrimSpace(text) == "" {
+		return page.Text("nothing")
+	}
+	return page.Code(strings.TrimSuffix(text, "\n"))
+}
+
+func diffListing(diff string) []page.Block {
+	const mostLines, lineRunes = 12, 200
+	if strings.TrimSpace(diff) == "" {
+		return nil
+	}
+	lines := strings.SplitN(strings.TrimRight(diff, "\n"), "\n", mostLines+1)
+	if len(lines) > mostLines {
+		lines[mostLines] = " …"
+	}
+	return []page.Block{page.Listing{Text: clipLines(lines, lineRunes), Diff: true}}
+}
+
+// byDiff groups the cells that first differed in the same way, the largest group first.
+func byDiff(cells []*cell) [][]*cell {
+	cells = slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool { return c.Difference == nil })
+	groups := lists.GroupBy(cells, func(c *cell) [2]string {
+		return [2]string{string(c.Difference.Kind), changedLines(c.Difference)}
+	})
+	slices.SortStableFunc(groups, func(a, b []*cell) int { return len(b) - len(a) })
+	return groups
+}
+
+// differenceList shows that many groups' differences, and names the cases of the rest.
+func (v view) differenceList(groups [][]*cell, most int) []page.Block {
 	var blocks []page.Block
-	for _, same := range causes {
-		blocks = append(blocks, differenceBlocks(cellNames(same, 4), same[0].Difference)...)
+	for _, same := range first(groups, most) {
+		line, listing := describeDifference(same[0].Difference)
+		blocks = append(blocks, slices.Concat(codeNames(same, 4), page.Texts(": "), line))
+		blocks = append(blocks, listing...)
+	}
+	if rest := slices.Concat(groups[min(most, len(groups)):]...); len(rest) > 0 {
+		line := append(page.Line{page.Text("Results also differ in ")}, codeNames(rest, v.namesInFinding)...)
+		blocks = append(blocks, append(line, page.Text(".")))
 	}
 	return blocks
 }
 
-func differenceBlocks(cells string, difference *result.Difference) []page.Block {
-	const mostLines, lineRunes = 12, 200
-	kind := cmp.Or(differenceKinds[difference.Kind], "the transcript")
-	line := page.Line{page.Textf("%s: first difference (- base, + head) in %s", cells, kind)}
-	if difference.Where != "" && difference.Where != "prompt" && difference.Kind != result.InStoredText {
-		line = append(line, page.Text(", "), page.Code(oneLine(difference.Where, 120)))
-	}
-	if strings.TrimSpace(difference.Diff) == "" {
-		return []page.Block{line}
-	}
-	lines := strings.SplitN(strings.TrimRight(difference.Diff, "\n"), "\n", mostLines+1)
-	if len(lines) > mostLines {
-		lines[mostLines] = " …"
-	}
-	return []page.Block{line, page.Listing{Text: clipLines(lines, lineRunes), Diff: true}}
+// firstDifferences shows those of all the cells that moved. A finding shows only one.
+func (v view) firstDifferences() []page.Block {
+	const most = 100
+	return v.differenceList(byDiff(v.where(func(c *cell) bool { return !result.HasFlag(c.Flags, result.Changed) })), most)
 }

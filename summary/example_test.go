@@ -14,6 +14,7 @@ func Example() {
 		Base:    result.Revision{Label: "before"}, Head: result.Revision{Label: "after"},
 		Suites: result.Suites{{
 			Name: "shouting", CaseNoun: "word", Score: "correct",
+			Cases: map[string]string{"crème": "Shouting a word with an accent"},
 			Metrics: []result.MetricSpec{
 				{Name: "correct", Unit: result.Share, Better: result.Higher, Noise: result.Exact, Decides: true},
 			},
@@ -26,5 +27,5 @@ func Example() {
 		}},
 	}
 	fmt.Println(summary.Headline(report))
-	// Output: regressed: correct on crème got worse
+	// Output: regressed: 1 thing got worse. Shouting a word with an accent now fails (crème)
 }

@@ -44,12 +44,34 @@ func (f raised) cause() string {
 	return cause
 }
 
+// detail is what the message adds to its cause.
+func (f raised) detail() string {
+	return strings.TrimPrefix(strings.TrimPrefix(f.Message, f.cause()), ": ")
+}
+
+// hasOwnSection reports whether reports word a flag in a section of its own, and so need not list it.
+func hasOwnSection(code result.FlagCode) bool {
+	own := []result.FlagCode{
+		result.CheckBroken, result.AlreadyFailing, result.HeadCrashes,
+		result.Listed, result.Changed, result.NewCase, result.NotApplicable, result.PartsChanged,
+	}
+	return slices.Contains(own, code)
+}
+
+// warningsOnCells returns the flags on cells that no other section words.
+func (v view) warningsOnCells() []raised {
+	return slices.DeleteFunc(v.cellFlags(), func(f raised) bool { return hasOwnSection(f.Code) })
+}
+
 func codeSpan(code result.FlagCode) page.Span { return page.Code(name(string(code))).In(page.Warning) }
 
 // runFlags gives a line to each kind of flag on the whole run.
 func (v view) runFlags() page.List {
 	var items page.List
-	for _, same := range lists.GroupBy(v.Flags, func(f result.Flag) result.FlagCode { return f.Code }) {
+	flags := slices.DeleteFunc(slices.Clone(v.Flags), func(f result.Flag) bool {
+		return v.terse && f.Message != "" && f.Message == v.Reason // the verdict has said it
+	})
+	for _, same := range lists.GroupBy(flags, func(f result.Flag) result.FlagCode { return f.Code }) {
 		text := some(lists.Keys(same, func(f result.Flag) string { return message(f.Message) }), 3)
 		if text == "" {
 			text = same[0].Code.Spec().Meaning
@@ -62,7 +84,7 @@ func (v view) runFlags() page.List {
 // flagLegend gives a line to each kind of flag on cells, however many carry it.
 func (v view) flagLegend() page.List {
 	var items page.List
-	for _, same := range lists.GroupBy(v.cellFlags(), func(f raised) result.FlagCode { return f.Code }) {
+	for _, same := range lists.GroupBy(v.warningsOnCells(), func(f raised) result.FlagCode { return f.Code }) {
 		meaning := cmp.Or(same[0].Code.Spec().Meaning, message(same[0].Message))
 		items = append(items, page.Line{
 			codeSpan(same[0].Code), page.Text(" (" + flaggedCells(same) + "): " + sentence(meaning)),
@@ -74,7 +96,7 @@ func (v view) flagLegend() page.List {
 // flagMessages shows what each flag on a cell says, each message once.
 func (v view) flagMessages() []page.Block {
 	var rows [][]page.Span
-	for _, same := range lists.GroupBy(v.cellFlags(), func(f raised) result.Flag { return f.Flag }) {
+	for _, same := range lists.GroupBy(v.warningsOnCells(), func(f raised) result.Flag { return f.Flag }) {
 		rows = append(rows, page.Texts(name(string(same[0].Code)), flaggedCells(same), message(same[0].Message)))
 	}
 	return table([]string{"flag", "where", "detail"}, rows, mostRows)
@@ -83,13 +105,13 @@ func (v view) flagMessages() []page.Block {
 // flagDigest names the flags within a line, for a comment with no room for a list.
 func (v view) flagDigest() page.Line {
 	flags := slices.Clone(v.Flags)
-	for _, flag := range v.cellFlags() {
+	for _, flag := range v.warningsOnCells() {
 		if flag.Code != result.Noise {
 			flags = append(flags, flag.Flag)
 		}
 	}
 	var line page.Line
-	separator := " · flags: "
+	separator := " · warnings, explained below: "
 	for _, same := range first(lists.GroupBy(flags, func(f result.Flag) result.FlagCode { return f.Code }), 8) {
 		line = append(line, page.Text(separator), codeSpan(same[0].Code))
 		separator = ", "
@@ -101,17 +123,19 @@ var problemKinds = []struct {
 	code  result.FlagCode
 	label page.Span
 }{
-	{result.CheckBroken, page.Text("broken check").In(page.Bad)},
-	{result.Errored, page.Text("errored").In(page.Bad)},
+	{result.Errored, page.Text("errored").In(page.Warning)},
+	{result.CallCrashed, page.Text("crashed").In(page.Warning)},
+	{result.CallTimedOut, page.Text("timed out").In(page.Warning)},
 	{result.ProviderFault, page.Text("provider fault").In(page.Warning)},
-	{result.Unresolved, page.Text("unresolved").In(page.Warning)},
-	{result.AlreadyFailing, page.Text("already failing").In(page.Quiet)},
 }
 
-// problemList shows broken checks and failed trials. Flags with
+// problemList shows the failed trials that no finding has. Flags with
 // one cause share a line, with the first as its example.
 func (v view) problemList() page.List {
-	causes := lists.GroupBy(v.cellFlags(), func(f raised) result.Flag {
+	flags := slices.DeleteFunc(v.cellFlags(), func(f raised) bool {
+		return f.cell.Metrics[f.cell.suite.Score].Status.Moved() && f.Code != result.ProviderFault
+	})
+	causes := lists.GroupBy(flags, func(f raised) result.Flag {
 		return result.Flag{Code: f.Code, Cause: f.cause()}
 	})
 	var items page.List
@@ -131,6 +155,38 @@ func (v view) problemList() page.List {
 	return shortList(items, v.problems)
 }
 
+// unsettled lists the changes that were seen, and neither confirmed nor ruled out, the largest first.
+func (v view) unsettled() page.List {
+	var open []reading
+	for _, c := range v.flagged(result.Unresolved) {
+		for _, r := range readings(c) {
+			// The flag's cause is the metric's name. A rate of crashes has no other way to be unknown.
+			names := func(f result.Flag) bool { return f.Code == result.Unresolved && f.Cause == string(r.spec.Name) }
+			if r.Status == result.Unknown && (slices.ContainsFunc(c.Flags, names) || r.spec.Name == result.CrashRate) {
+				open = append(open, r)
+			}
+		}
+	}
+	slices.SortStableFunc(open, func(a, b reading) int { return cmp.Compare(b.size(), a.size()) })
+	var lines page.List
+	for _, r := range open {
+		line := append(page.Texts("Not settled: "+uncapitalised(r.cell.doing())), finding{readings: []reading{r}}.reference()...)
+		text := ", " + r.title() + " " + r.values() + prefixed(", but ", message(r.Note))
+		lines = append(lines, append(line, page.Text(sentence(text))))
+	}
+	return shortList(lines, v.problems)
+}
+
+// notes is what a reader must know beside the findings.
+func (v view) notes() page.List {
+	var doubt page.List
+	repeated := slices.ContainsFunc(v.Flags, func(f result.Flag) bool { return f.Message == v.Doubt })
+	if v.Doubt != "" && !repeated {
+		doubt = page.List{page.Texts("Not everything was checked: " + sentence(message(v.Doubt)))}
+	}
+	return slices.Concat(doubt, v.unsettled(), v.messagesOf(result.PartsChanged), v.problemList(), v.runFlags())
+}
+
 var colorCodes = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
 
 // logTail shows what follows the first line of the report's reason.
@@ -147,7 +203,12 @@ func (v view) logTail() []page.Block {
 	for i, line := range lines {
 		lines[i] = colorCodes.ReplaceAllString(strings.TrimSuffix(line, "\r"), "")
 	}
-	return []page.Block{page.Listing{Text: clipLines(lines, messageRunes)}}
+	blocks := []page.Block{page.Listing{Text: clipLines(lines, messageRunes)}}
+	if v.Log != "" {
+		link := page.Anchor(name(v.Log), v.Log)
+		blocks = append(blocks, page.Line{page.Text("All of it is in "), link, page.Text(", in the folder of report.html.")})
+	}
+	return blocks
 }
 
 func clipLines(lines []string, runes int) string {

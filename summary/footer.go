@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -37,10 +38,12 @@ func (v view) sensitivity() string {
 	onModel := func(s result.Sensitivity) bool { return v.variantOf(s).suite.UsesModel(s.Variant) }
 	mixed := slices.ContainsFunc(v.Sensitivity, onProbe) && slices.ContainsFunc(v.Sensitivity, onModel)
 	label := func(s result.Sensitivity) string {
+		spec, _ := v.variantOf(s).suite.Metric(s.Metric)
+		title := name(cmp.Or(spec.Title, string(s.Metric)))
 		if mixed && onModel(s) {
-			return name(string(s.Metric)) + " on a model"
+			return title + " on a model"
 		}
-		return name(string(s.Metric))
+		return title
 	}
 	var exact, parts []string
 	for _, same := range first(lists.GroupBy(v.Sensitivity, label), 10) {
@@ -59,7 +62,7 @@ func (v view) sensitivity() string {
 		}
 	}
 	if len(exact) > 0 {
-		parts = append(parts, "any in "+some(exact, len(exact)))
+		parts = append(parts, "any change in "+some(exact, len(exact)))
 	}
 	if len(parts) == 0 {
 		return ""

@@ -23,6 +23,7 @@ func TestGolden(t *testing.T) {
 	for file, got := range map[string]string{
 		"comment-no-change.md": summary.Comment(quietReport(), published),
 		"comment-regressed.md": summary.Comment(regressedReport(), published),
+		"comment-findings.md":  summary.Comment(toolReport(), published),
 		"comment-error.md":     summary.Comment(errorReport(), published),
 		"report-sweep.md":      summary.Markdown(sweepReport(), summary.Context{Title: "sweep"}),
 		"entry.md":             summary.Entry(regressedReport(), published),

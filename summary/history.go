@@ -51,7 +51,7 @@ func HistoryLine(report *result.Report, context Context) []byte {
 	}
 	for i := range v.Totals {
 		for _, r := range readings(newCell(v.Suites, &v.Totals[i])) {
-			if r.spec.Decides && !r.spec.IsTime() && r.measured() && len(run.Totals) < mostFigures {
+			if r.spec.Decides && !r.spec.IsTime() && r.spec.Name != result.CrashRate && r.measured() && len(run.Totals) < mostFigures {
 				run.Totals = append(run.Totals, r.historyFigure())
 			}
 		}
@@ -62,6 +62,7 @@ func HistoryLine(report *result.Report, context Context) []byte {
 }
 
 func (r reading) historyFigure() historyFigure {
+	r.Head = r.cell.Metrics[r.spec.Name].Head // as measured, never an estimate
 	figure := historyFigure{
 		Suite: name(r.cell.Suite), Variant: name(r.cell.Variant), Setting: name(r.cell.Setting),
 		Metric: result.Metric(r.metric()), Base: orNull(r.Base), Head: orNull(r.Head), Status: r.status(),

@@ -73,7 +73,7 @@ func (f forger) apply(report *result.Report) forgery {
 func TestAReportMadeOfAttacksIsInert(t *testing.T) {
 	for _, attack := range Attacks {
 		// Words that choose a layout are kept, so that the attack reaches every section.
-		layout := regexp.MustCompile(`^(regressed|worse|hook|readtool|all|\d+|spawn_ms|check_broken)$`)
+		layout := regexp.MustCompile(`^(regressed|worse|hook|readtool|all|\d+|spawn_ms|check_broken|tools|correct|same|tool_result|changed|listed|already_failing)$`)
 		everywhere := forger{
 			text: func(old string) string {
 				if layout.MatchString(old) {
@@ -84,11 +84,12 @@ func TestAReportMadeOfAttacksIsInert(t *testing.T) {
 			number: func(old float64) float64 { return old },
 		}
 		checkInert(t, everywhere.apply(describedReport()))
+		checkInert(t, everywhere.apply(toolReport()))
 	}
 }
 
 func TestAnyForgedReportIsInert(t *testing.T) {
-	starts := []func() *result.Report{quietReport, regressedReport, errorReport, sweepReport, describedReport}
+	starts := []func() *result.Report{quietReport, regressedReport, errorReport, sweepReport, describedReport, toolReport}
 	numbers := rapid.SampledFrom([]float64{0, -1, 1e-320, 1e15, 1e308, -1e308, math.NaN(), math.Inf(1), math.Inf(-1)})
 	rapid.Check(t, func(t *rapid.T) {
 		odds := rapid.IntRange(0, rapid.IntRange(0, 12).Draw(t, "odds"))
@@ -143,7 +144,7 @@ func checkMarkdown(t rapid.TB, source string, markers int) {
 	t.Helper()
 	CheckLog(t, strings.ReplaceAll(source, "\u200b", "_"))
 	document := Render(t, source)
-	checkTags(t, document, "h1 h2 h4 p ul li table thead tbody tr th td pre code strong a details summary")
+	checkTags(t, document, "h1 h2 h4 p ol ul li table thead tbody tr th td pre code strong a details summary")
 	for _, attribute := range document.Attributes {
 		if attribute.Key == "href" && attribute.Val != published.RunURL && attribute.Val != published.ReportURL {
 			t.Fatalf("a link to %q in:\n%s", attribute.Val, source)

@@ -28,16 +28,16 @@ var templates = sync.OnceValue(func() *template.Template {
 })
 
 type htmlPage struct {
-	Style                                template.CSS
-	StyleHash                            string
-	Verdict                              result.Verdict
-	Tone                                 page.Tone
-	Finding, Advice                      string
-	Scope, Warnings, Why, Tables, Footer template.HTML
-	Changes                              []changePlot
-	Growth                               []growthPlots
-	Dialogues                            []dialogue
-	Omitted                              int // dialogues with no room
+	Style                           template.CSS
+	StyleHash                       string
+	Verdict                         result.Verdict
+	Tone                            page.Tone
+	Outcome                         string
+	Scope, Findings, Tables, Footer template.HTML
+	Changes                         []changePlot
+	Growth                          []growthPlots
+	Dialogues                       []dialogue
+	Omitted                         int // dialogues with no room
 }
 
 // HTML returns report.html: one file of bounded size, with no script, that loads
@@ -45,23 +45,29 @@ type htmlPage struct {
 func HTML(report *result.Report, samples []result.Pair) (string, error) {
 	v := newView(report, Context{}, complete)
 	hash := sha256.Sum256([]byte(styleSheet))
+	dialogues, omitted := v.dialogues(samples)
+	v.anchors = map[result.CellID]string{}
+	for _, d := range dialogues {
+		if slices.ContainsFunc(d.Rows, func(row dialogueRow) bool { return row.Marked }) {
+			v.anchors[d.cell] = "#" + d.Anchor
+		}
+	}
 	data := htmlPage{
 		Style: template.CSS(styleSheet), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Verdict: v.verdict(), Tone: v.style().tone, Finding: sentence(v.finding()), Advice: v.style().advice,
+		Verdict: v.verdict(), Tone: v.style().tone, Outcome: capitalised(sentence(v.outcome())),
 		Scope:    page.HTML(v.scopeLine(true)),
-		Warnings: page.HTML(v.warnings()...),
-		Why:      page.HTML(v.section("Where the sides first differed", v.firstDifferences()...)...),
-		Changes:  v.changePlots(), Growth: v.growthPlots(),
+		Findings: page.HTML(slices.Concat(v.findings(anywhere), foldOf(v.unjudged()), foldOf(v.knownGaps()))...),
+		Changes:  v.changePlots(), Growth: v.growthPlots(), Dialogues: dialogues, Omitted: omitted,
 		Tables: page.HTML(slices.Concat(
 			each(v.plain, suiteView.caseSection),
 			v.section("Settings side by side", v.settingTables(true)...),
 			each(v.everySuite(), suiteView.stageSection),
-			v.section("Flags", v.legend()...),
+			v.section("Warnings", v.legend()...),
+			v.section("Terms", v.termList(everyMetric)...),
 			v.section("More", v.appendix()...),
 		)...),
 		Footer: page.HTML(v.costLine(), v.reproduceLine()),
 	}
-	data.Dialogues, data.Omitted = v.dialogues(samples)
 	var out strings.Builder
 	if err := templates().ExecuteTemplate(&out, "report.html", data); err != nil {
 		return "", fmt.Errorf("write report.html: %w", err)

@@ -22,10 +22,11 @@ func checkHTML(t rapid.TB, report *result.Report, samples []result.Pair) string 
 		t.Fatal(err)
 	}
 	document := Read(html)
-	checkTags(t, document, `html head meta title style body header main footer h1 h2 p div span small b i mark ul li pre code
+	checkTags(t, document, `html head meta title style body header main footer h1 h2 p div span small b i mark a ol ul li pre code
 		table thead tbody tr th td details summary figure figcaption svg g text line rect circle`)
 	for _, attribute := range document.Attributes {
-		if key := attribute.Key; key == "src" || key == "href" || key == "style" || strings.HasPrefix(key, "on") {
+		leaves := attribute.Key == "href" && !regexp.MustCompile(`^(#\w+|\w+/\w+\.log)$`).MatchString(attribute.Val)
+		if key := attribute.Key; key == "src" || leaves || key == "style" || strings.HasPrefix(key, "on") {
 			t.Fatalf("the page has the attribute %s=%q", key, attribute.Val)
 		}
 	}

@@ -108,11 +108,11 @@ func (v suiteView) stageSection() []page.Block {
 		whole, _ := v.suite.Metric(v.suite.StagesOf)
 		for _, stage := range first(slices.Sorted(maps.Keys(total.Stages)), mostStages) {
 			spec := result.MetricSpec{Name: result.Metric(under + stage), Unit: whole.Unit}
-			parts = append(parts, reading{total.Stages[stage], total, spec})
+			parts = append(parts, newReading(total.Stages[stage], total, spec))
 		}
 		trust := ""
 		if result.HasFlag(total.Flags, result.StageDrift) {
-			trust = "untrustworthy (stage_drift)"
+			trust = "stages do not add up (stage_drift)"
 		}
 		for _, r := range parts {
 			rows = append(rows, append(page.Texts(total.variantName(), r.metric(), r.base(), r.head(), r.changeText()),

@@ -26,24 +26,34 @@ func Comment(report *result.Report, context Context) string {
 	v := newView(report, context, brief)
 	verdict := page.Heading{Level: 4, Line: v.verdictLine(v.style().icon + " benchbot ")}
 	details := slices.Concat(
+		v.section("What moved", v.movedTable()...),
+		v.section("Settings side by side", v.settingTables(true)...),
 		each(v.plain, suiteView.caseSection),
 		each(v.everySuite(), suiteView.timeSections),
-		each(v.sized, func(s suiteView) []page.Block { return s.section(s.casesTitle(), means(s.cells, deciding)...) }),
+		each(v.sized, func(s suiteView) []page.Block {
+			return s.section(s.casesTitle(), append(means(s.cells, deciding), s.scriptedTable()...)...)
+		}),
+		v.section("Warnings", v.legend()...),
+		v.section("Terms", v.termList(everyMetric)...),
 	)
 	var blocks []page.Block
 	if v.verdict() == result.NoChange {
 		// People learn to skim a long comment that appears on every pull request.
+		gapsTitle, gaps := v.knownGaps()
 		blocks = slices.Concat(
-			[]page.Block{verdict, append(v.scopeLine(true), v.flagDigest()...)},
-			fold("All results", slices.Concat(v.findings(), details, v.section("Flags", v.legend()...))...),
+			[]page.Block{verdict}, list(v.messagesOf(result.PartsChanged)),
+			[]page.Block{append(v.scopeLine(true), v.flagDigest()...)}, foldOf(v.unjudged()),
+			fold("All results", slices.Concat(list(v.problemList(), v.runFlags()), v.section(gapsTitle, gaps...), details)...),
 		)
 	} else {
 		blocks = slices.Concat(
-			[]page.Block{verdict, v.scopeLine(true)}, v.findings(),
-			fold("All results", details...), fold("Flags", v.legend()...),
+			[]page.Block{verdict}, v.findings(onPullRequest), []page.Block{v.scopeLine(true)},
+			foldOf(v.unjudged()), foldOf(v.knownGaps()), fold("All results", details...),
 		)
 	}
-	return withFooter(Marker+"\n", blocks, v.footer(), commentBytes-context.Reserve)
+	const leastBytes = 10_000
+	reserve := max(0, min(context.Reserve, commentBytes-leastBytes))
+	return withFooter(Marker+"\n", blocks, v.footer(), commentBytes-reserve)
 }
 
 // Markdown returns report.md, which is also the job summary. It is under 1,000,000 bytes long.
@@ -51,11 +61,15 @@ func Markdown(report *result.Report, context Context) string {
 	v := newView(report, context, complete)
 	heading := page.Heading{Level: 1, Line: v.title("benchbot")}
 	blocks := slices.Concat(
-		[]page.Block{heading, v.verdictLine(v.style().icon + " "), v.scopeLine(true)},
-		v.findings(),
+		[]page.Block{heading, v.verdictLine(v.style().icon + " ")},
+		v.findings(anywhere), []page.Block{v.scopeLine(true)},
+		foldOf(v.unjudged()), foldOf(v.knownGaps()),
+		v.section("What moved", v.movedTable()...),
+		v.section("Settings side by side", v.settingTables(true)...),
 		each(v.plain, suiteView.caseSection),
 		each(v.everySuite(), suiteView.timeSections),
-		v.section("Flags", v.legend()...),
+		v.section("Warnings", v.legend()...),
+		v.section("Terms", v.termList(everyMetric)...),
 		v.appendix(),
 	)
 	return withFooter("", blocks, v.footer(), reportBytes)
@@ -72,14 +86,19 @@ func Entry(report *result.Report, context Context) string {
 		date = v.Started.UTC().Format("2006-01-02 15:04 UTC")
 	}
 	heading := append(v.title(date), page.Text(" · "), page.Code(string(v.verdict())))
-	finding := page.Line{page.Text(v.style().icon + " " + sentence(v.finding()))}
+	outcome := page.Line{page.Text(v.style().icon + " " + capitalised(sentence(v.outcome())))}
+	gains := v.findingList(v.better, 0)
+	if len(v.worse) > 0 && len(gains) > 0 {
+		gains = append(paragraph("And this got better:"), gains...)
+	}
 	blocks := slices.Concat(
-		[]page.Block{page.Heading{Level: 2, Line: heading}, finding, v.scopeLine(false)},
-		list(v.problemList()), v.movedTable(), v.settingTables(true),
-		list(v.runFlags(), v.flagLegend()),
+		[]page.Block{page.Heading{Level: 2, Line: heading}, outcome},
+		v.findingList(v.worse, v.inFull), gains, []page.Block{v.scopeLine(false)},
+		list(v.notes(), v.flagLegend()), v.settingTables(true),
 		fold("Means (base → head)", slices.Concat(
-			each(v.plain, func(s suiteView) []page.Block { return means(s.cells, everyMetric) }),
-			each(v.sized, func(s suiteView) []page.Block { return means(s.where((*cell).isTotal), deciding) }),
+			v.movedTable(),
+			each(v.plain, func(s suiteView) []page.Block { return append(means(s.cells, everyMetric), s.scriptedTable()...) }),
+			each(v.sized, func(s suiteView) []page.Block { return append(means(s.cells, deciding), s.scriptedTable()...) }),
 		)...),
 	)
 	return withFooter(marker, blocks, append(page.Line{page.Text(v.spend())}, v.links()...), entryBytes) + "\n"
@@ -103,17 +122,6 @@ func (v view) title(opening string) page.Line {
 	return page.Line{page.Text(opening)}
 }
 
-// warnings is what a reader must know before trusting the numbers.
-func (v view) warnings() []page.Block {
-	return slices.Concat(v.logTail(), list(v.runFlags(), v.problemList()))
-}
-
-// findings is what went wrong, what moved and why.
-func (v view) findings() []page.Block {
-	return slices.Concat(v.warnings(), v.movedTable(), v.firstDifferences(),
-		v.section("Settings side by side", v.settingTables(true)...))
-}
-
 func (v suiteView) timeSections() []page.Block { return append(v.growthSection(), v.stageSection()...) }
 
 func (v view) legend() []page.Block {
@@ -123,10 +131,12 @@ func (v view) legend() []page.Block {
 // appendix holds the long tables of a full report.
 func (v view) appendix() []page.Block {
 	return slices.Concat(
-		each(v.sized, func(s suiteView) []page.Block { return fold(s.casesTitle(), means(s.cells, everyMetric)...) }),
-		fold("More first differences", v.otherDifferences()...),
+		each(v.sized, func(s suiteView) []page.Block {
+			return fold(s.casesTitle(), append(means(s.cells, everyMetric), s.scriptedTable()...)...)
+		}),
+		fold("Every first difference", v.firstDifferences()...),
 		fold("Settings side by side, case by case", v.settingTables(false)...),
-		fold("Every flag's detail", v.flagMessages()...),
+		fold("Every warning's detail", v.flagMessages()...),
 		fold("The smallest change that this run could see", v.sensitivityTable()...),
 	)
 }

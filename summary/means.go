@@ -51,8 +51,12 @@ func (g *grid) addColumn(title string, write func(*cell) page.Span) {
 
 func (g *grid) blocks() []page.Block { return table(g.Header, g.Rows, mostRows) }
 
+func withRows(cells []*cell) []*cell {
+	return slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool { return !c.hasRow() })
+}
+
 func means(cells []*cell, show func(reading) bool) []page.Block {
-	grid := newGrid(cells, show, reading.valuesAndChange)
+	grid := newGrid(withRows(cells), show, reading.valuesAndChange)
 	grid.addColumn("status", statusSpan)
 	grid.addColumn("flags", flagsSpan)
 	return grid.blocks()
@@ -60,7 +64,7 @@ func means(cells []*cell, show func(reading) bool) []page.Block {
 
 // narrowMeans leaves changes and flags to other sections, so as to fit a terminal.
 func narrowMeans(cells []*cell) []page.Block {
-	grid := newGrid(cells, deciding, reading.values)
+	grid := newGrid(withRows(cells), deciding, reading.values)
 	grid.addColumn("status", statusSpan)
 	return grid.blocks()
 }
@@ -77,12 +81,12 @@ func sameNote(cells []*cell) []page.Block {
 	var floored []reading
 	var notes []string
 	scoredApart := false
-	for _, c := range cells {
+	for _, c := range withRows(cells) {
 		score := readingOf(c, c.suite.Score)
 		scoredApart = scoredApart || score.base() != score.head()
 		for _, r := range readings(c) {
 			change, _ := r.change()
-			if r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > result.Band {
+			if r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > r.spec.Threshold() {
 				floored = append(floored, r)
 			}
 		}
@@ -91,10 +95,10 @@ func sameNote(cells []*cell) []page.Block {
 		floors := lists.Keys(floored, func(r reading) string {
 			return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric()
 		})
-		notes = append(notes, "A change within ±3%, or under its floor ("+strings.Join(floors, ", ")+"), counts as the same.")
+		notes = append(notes, "A change of under "+some(floors, len(floors))+" is too small to count.")
 	}
 	if scoredApart {
-		notes = append(notes, "Costs are judged only on pairs that scored alike.")
+		notes = append(notes, "Costs are judged only where both sides scored alike.")
 	}
 	return paragraph(strings.Join(notes, " "))
 }
@@ -102,7 +106,7 @@ func sameNote(cells []*cell) []page.Block {
 func (v suiteView) casesTitle() string { return v.suite.Title + " (base → head)" }
 
 func (v suiteView) caseSection() []page.Block {
-	return v.section(v.casesTitle(), append(means(v.cells, everyMetric), sameNote(v.cells)...)...)
+	return v.section(v.casesTitle(), slices.Concat(means(v.cells, everyMetric), sameNote(v.cells), v.scriptedTable())...)
 }
 
 // cellStatus is "same", or else each deciding metric that is not.
@@ -111,12 +115,12 @@ func cellStatus(c *cell) (string, page.Tone) {
 	tone, judged := page.Quiet, false
 	gravity := []page.Tone{page.Quiet, page.Warning, page.Good, page.Bad}
 	for _, r := range readings(c) {
-		if !r.spec.Decides {
+		if !r.spec.Decides || !r.measured() && r.spec.Name != c.suite.Score {
 			continue
 		}
 		judged = true
 		if r.status() != string(result.Same) {
-			parts = append(parts, r.metric()+" "+r.status())
+			parts = append(parts, r.metric()+" "+r.statusText())
 		}
 		if next := statusTone(r.status()); slices.Index(gravity, next) > slices.Index(gravity, tone) {
 			tone = next
@@ -136,7 +140,7 @@ func (v view) unknowns() page.List {
 	var noted []reading
 	for _, c := range v.cells {
 		for _, r := range readings(c) {
-			if r.spec.Decides && r.Note != "" && r.status() == string(result.Unknown) {
+			if r.spec.Decides && r.Note != "" && (r.hasBothSides() || r.measured() && !c.isScripted()) && r.status() == string(result.Unknown) {
 				noted = append(noted, r)
 			}
 		}

@@ -104,13 +104,16 @@ func (v view) movedTable() []page.Block {
 }
 
 func (s shift) rows(mostConfirmed int) [][]page.Span {
-	const mostCarried = 2
+	const mostCarried, mostScripted = 2, 20
 	var rows [][]page.Span
 	prefix := ""
 	if s.total != nil {
 		rows, prefix = append(rows, movedRow("", *s.total)), under
 	}
 	named := s.confirmed
+	if s.lead().cell.suite.Scripted || s.lead().cell.isScripted() {
+		mostConfirmed = min(mostConfirmed, mostScripted)
+	}
 	if len(named) > mostConfirmed+1 { // a row that stands for one cell would save nothing
 		named = named[:mostConfirmed]
 	}
@@ -131,7 +134,7 @@ func (s shift) rows(mostConfirmed int) [][]page.Span {
 
 func movedRow(prefix string, r reading) []page.Span {
 	row := page.Texts(prefix+r.cell.caseName(), r.cell.variantName(), r.metric(), r.base(), r.head(), r.changeWithInterval())
-	return append(row, page.Text(r.status()).In(statusTone(r.status())), flagsSpan(r.cell))
+	return append(row, r.statusSpan(), flagsSpan(r.cell))
 }
 
 // summaryRow stands for several cells, and gives the range of their changes.
@@ -152,45 +155,11 @@ func summaryRow(prefix string, rest []reading, more bool) []page.Span {
 		page.Text(r.status()).In(statusTone(r.status())))
 }
 
-// subjects names what went that way, in a few words for each metric.
-func (v view) subjects(status result.Status) []string {
-	var leads []reading
-	for _, s := range v.shifts {
-		if s.status != status {
-			continue
-		}
-		if len(s.confirmed) == 0 || len(s.confirmed) > brief.perShift && s.total != nil || len(s.carried) > brief.perShift {
-			leads = append(leads, *s.total)
-		} else {
-			leads = append(leads, s.confirmed...)
-		}
-	}
-	var subjects []string
-	for _, alike := range lists.GroupBy(leads, reading.metric) {
-		subjects = append(subjects, subject(alike))
-	}
-	return subjects
-}
-
-// subject names one metric where it moved most.
-func subject(alike []reading) string {
-	r, c := alike[0], alike[0].cell
-	cases := lists.Keys(alike, func(r reading) string { return r.cell.Case })
-	cases = slices.DeleteFunc(cases, func(name string) bool { return name == result.AllCases })
-	switch {
-	case !c.isTotal() && len(cases) > 1:
-		return r.metric() + " on " + count(len(cases), c.suite.CaseNoun)
-	case !c.isTotal():
-		return r.metric() + " on " + c.caseName()
-	case c.isSized():
-		return r.metric() + c.inVariant()
-	}
-	return "mean " + r.metric() + c.inVariant()
-}
-
-// flagCodes lists a cell's flags, less noise, which a status already shows.
+// flagCodes lists a cell's flags, less noise, which a status already shows, and those that have a section of their own.
 func flagCodes(c *cell) string {
 	codes := lists.Keys(c.Flags, func(f result.Flag) string { return name(string(f.Code)) })
-	codes = slices.DeleteFunc(codes, func(code string) bool { return code == string(result.Noise) })
+	codes = slices.DeleteFunc(codes, func(code string) bool {
+		return code == string(result.Noise) || hasOwnSection(result.FlagCode(code))
+	})
 	return strings.Join(first(codes, 4), ", ")
 }

@@ -84,11 +84,17 @@ func amount(unit result.Unit, value *float64) string {
 	return figure(number)
 }
 
+// tenth is the change from which a saving is written as a factor, since -99.5% hides how large it is.
+const tenth = -0.9
+
 // signed writes a change in the terms of result.Comparison.Change.
 func signed(unit result.Unit, change float64) string {
 	const tenfold = 9
 	if unit != result.Share && change >= tenfold {
 		return figure(1+change) + "×"
+	}
+	if unit != result.Share && change <= tenth && change > -1 {
+		return figure(1/(1+change)) + "× less"
 	}
 	text := hundredths(change)
 	if change > 0 && text != "0" {

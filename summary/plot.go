@@ -12,7 +12,7 @@ import (
 
 // changePlot shows one metric's change in every cell, on one axis. Positions run from 0 to 100.
 type changePlot struct {
-	Metric, Remark            string
+	Metric, Title, Remark     string
 	Ticks                     []tick
 	Zero, BandFrom, BandWidth float64
 	Rows                      []changeRow // the totals and what moved
@@ -35,7 +35,9 @@ func (v view) changePlots() []changePlot {
 	for _, c := range v.cells {
 		all = append(all, readings(c)...)
 	}
-	all = slices.DeleteFunc(all, func(r reading) bool { return !r.spec.Decides || !r.measured() })
+	all = slices.DeleteFunc(all, func(r reading) bool {
+		return !r.spec.Decides || !r.measured() || r.cell.isScripted() && !r.Status.Moved()
+	})
 	groups := lists.GroupBy(all, func(r reading) [2]string { return [2]string{r.cell.Suite, string(r.spec.Name)} })
 	rank := map[result.Metric]int{}
 	for i, s := range slices.Backward(v.shifts) {
@@ -63,7 +65,7 @@ func (v view) plotRemark(group []reading) (remark string, open bool) {
 	case slices.ContainsFunc(group, func(r reading) bool { return r.Status != result.Same }):
 		return "no confirmed change; " + direction, len(v.shifts) == 0
 	}
-	return "same in every cell", false
+	return "same in every case", false
 }
 
 func plotChanges(group []reading) changePlot {
@@ -77,11 +79,11 @@ func plotChanges(group []reading) changePlot {
 		)
 	})
 	shown := first(group, mostOpen+mostFolded)
-	axis := newChangeAxis(shown)
+	axis, band := newChangeAxis(shown), group[0].spec.Threshold()
 	plot := changePlot{
-		Metric: group[0].metric(), Ticks: axis.ticks(),
-		Zero: axis.position(0), BandFrom: axis.position(-result.Band),
-		BandWidth: axis.position(result.Band) - axis.position(-result.Band),
+		Metric: group[0].metric(), Title: capitalised(group[0].title()), Ticks: axis.ticks(),
+		Zero: axis.position(0), BandFrom: axis.position(-band),
+		BandWidth: axis.position(band) - axis.position(-band),
 	}
 	for _, r := range shown {
 		if len(plot.Rows) < mostOpen && (r.Status.Moved() || r.cell.isTotal()) {
@@ -90,7 +92,7 @@ func plotChanges(group []reading) changePlot {
 			plot.Others = append(plot.Others, axis.row(r))
 		}
 	}
-	plot.OthersTitle = count(len(plot.Others), "more cell")
+	plot.OthersTitle = count(len(plot.Others), "more row")
 	if len(shown) < len(group) {
 		plot.OthersTitle += " (" + decimal(float64(len(group)-len(shown)), 0) + " others are in metrics.json)"
 	}
@@ -161,7 +163,7 @@ func (a changeAxis) ticks() []tick {
 func (a changeAxis) row(r reading) changeRow {
 	row := changeRow{
 		Case: r.cell.caseName(), Variant: r.cell.variantName(), Values: r.values(), Change: r.changeWithInterval(),
-		Status: r.status(), Tone: statusTone(r.status()), Total: r.cell.isTotal(),
+		Status: r.statusText(), Tone: statusTone(r.status()), Total: r.cell.isTotal(),
 		Drawn: r.hasBothSides(), At: 100,
 	}
 	if change, ok := r.change(); ok {

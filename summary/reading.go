@@ -15,20 +15,57 @@ type reading struct {
 	result.Comparison
 	cell *cell
 	spec result.MetricSpec
+	// estimated says that Head is worked out from Base and the change.
+	estimated bool
+}
+
+// estimateMark stands before such a figure.
+const estimateMark = "≈"
+
+// newReading makes the change agree with the two figures. The judge estimates a change from the pairs, and each figure
+// from one side's trials, so they can differ. Where both tell the same story, the change is the one between the figures.
+// Where they do not, the judge's is right, and head's figure gives way.
+func newReading(comparison result.Comparison, c *cell, spec result.MetricSpec) reading {
+	r := reading{Comparison: comparison, cell: c, spec: spec}
+	judged, hasJudged := known(r.Change)
+	r.Change = nil
+	own, hasOwn := r.change()
+	if !hasOwn || !hasJudged {
+		r.Interval = nil
+		return r
+	}
+	low, high, hasInterval := r.interval()
+	inInterval := !hasInterval || low <= own && own <= high
+	side := func(change float64) float64 {
+		if math.Abs(change) <= spec.Threshold() || math.Abs(change**r.Base) < spec.Floor {
+			return 0
+		}
+		return math.Copysign(1, change)
+	}
+	misleads := side(own) != side(judged) && r.Status != result.Same || r.Status.Moved() && !inInterval ||
+		r.Status == result.Same && side(own) != 0 && side(judged) == 0
+	if misleads && spec.Unit != result.Share && spec.Decides && *r.Base > 0 {
+		r.Head, r.estimated = new(*r.Base*(1+judged)), true
+	} else if !inInterval {
+		r.Interval = nil
+	}
+	return r
 }
 
 // readings lists a cell's metrics in their suite's order, then a few that its description lacks.
 func readings(c *cell) []reading {
 	specs := c.suite.MetricsOf(c.Variant)
 	for _, name := range slices.Sorted(maps.Keys(c.Metrics)) {
-		if _, described := c.suite.Metric(name); !described && len(specs) < mostMetrics {
+		if name == result.CrashRate {
+			specs = append(specs, result.CrashRateSpec())
+		} else if _, described := c.suite.Metric(name); !described && len(specs) < mostMetrics {
 			specs = append(specs, result.MetricSpec{Name: name, Decides: c.Metrics[name].Status.Moved()})
 		}
 	}
 	var all []reading
 	for _, spec := range specs {
 		if comparison, ok := c.Metrics[spec.Name]; ok {
-			all = append(all, reading{comparison, c, spec})
+			all = append(all, newReading(comparison, c, spec))
 		}
 	}
 	return all
@@ -37,28 +74,31 @@ func readings(c *cell) []reading {
 // readingOf returns a known metric of a cell. If the cell lacks it, the values are missing.
 func readingOf(c *cell, metric result.Metric) reading {
 	spec, _ := c.suite.Metric(metric)
-	return reading{c.Metrics[metric], c, spec}
+	return newReading(c.Metrics[metric], c, spec)
 }
 
 func (r reading) metric() string { return name(string(r.spec.Name)) }
 func (r reading) base() string   { return amount(r.spec.Unit, r.Base) }
-func (r reading) head() string   { return amount(r.spec.Unit, r.Head) }
+
+func (r reading) head() string {
+	if r.estimated {
+		return estimateMark + amount(r.spec.Unit, r.Head)
+	}
+	return amount(r.spec.Unit, r.Head)
+}
 
 func (r reading) isScore() bool { return r.spec.Name == r.cell.suite.Score }
 
 func (r reading) measured() bool     { return orNull(r.Base) != nil || orNull(r.Head) != nil }
 func (r reading) hasBothSides() bool { return orNull(r.Base) != nil && orNull(r.Head) != nil }
 
-// change returns the judge's estimate, or else what the two values imply.
+// change returns the change between the two figures.
 // It is false when a side is missing, or when a cost rose from 0.
 func (r reading) change() (float64, bool) {
 	base, hasBase := known(r.Base)
 	head, hasHead := known(r.Head)
 	if !hasBase || !hasHead {
 		return 0, false
-	}
-	if change, ok := known(r.Change); ok {
-		return change, true
 	}
 	change := head - base
 	if r.spec.Unit != result.Share && change != 0 {
@@ -139,6 +179,18 @@ func (r reading) status() string {
 		return string(r.Status)
 	}
 	return string(result.Unknown)
+}
+
+// statusSpan is the status as a table shows it.
+func (r reading) statusSpan() page.Span {
+	return page.Text(r.statusText()).In(statusTone(r.status()))
+}
+
+func (r reading) statusText() string {
+	if r.Accepted != nil {
+		return r.status() + ", accepted"
+	}
+	return r.status()
 }
 
 func statusTone(status string) page.Tone {

@@ -12,12 +12,14 @@ import (
 )
 
 // These are more than a real run has.
-const mostSuites, mostMetrics = 16, 16
+const mostSuites, mostMetrics, mostPatterns = 16, 16, 256
 
 // cell is a cell or a total with its suite's description.
 type cell struct {
 	*result.Cell
 	suite result.SuiteSpec
+	// hasSiblings says that its suite ran in other variants too, so that this one needs naming.
+	hasSiblings bool
 }
 
 // newCell bounds the description and fills in its defaults. A suite that has none is shown under its name.
@@ -28,14 +30,23 @@ func newCell(suites result.Suites, judged *result.Cell) *cell {
 	suite.CaseNoun = name(cmp.Or(suite.CaseNoun, "case"))
 	suite.VariantNoun = name(cmp.Or(suite.VariantNoun, "variant"))
 	suite.SizeUnit = name(suite.SizeUnit)
+	if judged.Variant == "" {
+		suite.SizeUnit = "" // the subject has nothing that grows
+	}
+	suite.ScriptedCases = first(suite.ScriptedCases, mostPatterns)
 	suite.Metrics = first(suite.Metrics, mostMetrics)
-	return &cell{judged, suite}
+	return &cell{Cell: judged, suite: suite}
 }
 
 // cellNamed returns a cell with no results, which is enough to name it.
 func (v view) cellNamed(id result.CellID) *cell { return newCell(v.Suites, &result.Cell{CellID: id}) }
 
 func (c *cell) isTotal() bool { return c.Case == result.AllCases }
+
+func (c *cell) isScripted() bool { return !c.isTotal() && c.suite.IsScripted(c.Case) }
+
+// hasRow reports whether the tables of means give the cell a row. Scripted cases are too many, and are counted.
+func (c *cell) hasRow() bool { return !c.isScripted() && !c.suite.Scripted }
 
 // isSized reports whether the suite's variants are sizes.
 func (c *cell) isSized() bool { return c.suite.SizeUnit != "" }

@@ -32,7 +32,7 @@ func describedReport() *result.Report {
 
 func TestASuiteIsShownInItsOwnWords(t *testing.T) {
 	report := describedReport()
-	wantIn(t, summary.Comment(report, published), "index at 10 and 500 books", `all lookups +\| 500 books +\| found +\| 100% +\| 25% `,
+	wantIn(t, summary.Comment(report, published), "1 index lookup with 10 and 500 books stored", `all lookups +\| 500 books +\| found +\| 100% +\| 25% `,
 		`Queries \(base → head\)`, "Waiting by shelf size", "Index stages", "Spawn time by corpus size")
 	wantIn(t, summary.Terminal(report, false), `Index \(base → head\)`, "From 10 to 500 books, waiting goes from 2 ms")
 	wantIn(t, checkHTML(t, report, nil), "<h2>Waiting by shelf size</h2>", "<h2>Spawn time by corpus size</h2>")
@@ -54,8 +54,8 @@ func TestASuiteWithNoDescriptionIsNotTakenForAnother(t *testing.T) {
 func TestFlagsWithOneCauseShareALine(t *testing.T) {
 	report := quietReport()
 	for i, detail := range []string{"one", "two"} {
-		report.Cells[i].Flags = []result.Flag{{Code: result.CheckBroken, Cause: "read: a broke", Message: "read: a broke: " + detail}}
+		report.Cells[i].Flags = []result.Flag{{Code: result.Errored, Cause: "read: a broke", Message: "read: a broke: " + detail}}
 	}
-	report.Cells[2].Flags = []result.Flag{{Code: result.CheckBroken, Cause: "read: b broke", Message: "read: b broke"}}
+	report.Cells[2].Flags = []result.Flag{{Code: result.Errored, Cause: "read: b broke", Message: "read: b broke"}}
 	wantIn(t, summary.Terminal(report, false), `\(past_eof and fifo_hang\): read: a broke, for example: one\.`, `: read: b broke\.`)
 }

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -11,7 +12,7 @@ import (
 // settingTables puts a sweep's settings side by side, for the totals or for the cells.
 func (v view) settingTables(totals bool) []page.Block {
 	const columnsPerTable, mostSettings = 4, 256
-	cells := v.where(func(c *cell) bool { return c.Setting != "" && c.isTotal() == totals })
+	cells := v.where(func(c *cell) bool { return c.Setting != "" && c.isTotal() == totals && !c.isScripted() })
 	settings := lists.Keys(cells, func(c *cell) string { return c.Setting })
 	if len(settings) < 2 {
 		return nil
@@ -23,8 +24,8 @@ func (v view) settingTables(totals bool) []page.Block {
 	groups := lists.GroupBy(all, func(r reading) [4]string {
 		return [4]string{r.cell.Suite, r.cell.Case, r.cell.Variant, string(r.spec.Name)}
 	})
-	blocks := paragraph("Each figure is base → head. In brackets is head against head under " + name(settings[0]) +
-		"; settings are not paired with each other, so that is not tested.")
+	blocks := paragraph("An arrow goes from base to head under one setting. A row with " + strings.TrimSpace(under) +
+		" compares the settings instead: head under each, against head under " + name(settings[0]) + ". That is not tested.")
 	shown := first(settings, mostSettings)
 	rowsPerTable := mostRows / len(shown)
 	for columns := range slices.Chunk(shown, columnsPerTable) {
@@ -34,14 +35,15 @@ func (v view) settingTables(totals bool) []page.Block {
 		}
 		var rows [][]page.Span
 		for _, group := range first(groups, rowsPerTable) {
-			rows = append(rows, settingRow(group, columns, settings[0]))
+			rows = append(rows, settingRows(group, columns, settings[0])...)
 		}
-		blocks = slices.Concat(blocks, table(header, rows, rowsPerTable), leftOut(len(groups)-rowsPerTable, "more row"))
+		blocks = slices.Concat(blocks, table(header, rows, 2*rowsPerTable), leftOut(len(groups)-rowsPerTable, "more row"))
 	}
 	return append(blocks, leftOut(len(settings)-mostSettings, "more setting")...)
 }
 
-func settingRow(group []reading, settings []string, reference string) []page.Span {
+// settingRows keeps the two comparisons in two rows, so that no change stands beside figures that it is not of.
+func settingRows(group []reading, settings []string, reference string) [][]page.Span {
 	find := func(setting string) reading {
 		if i := slices.IndexFunc(group, func(r reading) bool { return r.cell.Setting == setting }); i >= 0 {
 			return group[i]
@@ -49,14 +51,18 @@ func settingRow(group []reading, settings []string, reference string) []page.Spa
 		return reading{}
 	}
 	row := page.Texts(group[0].cell.caseName(), group[0].cell.variantAlone(), group[0].metric())
+	below, differs := page.Texts("", "", under+"against the first"), false
 	for _, setting := range settings {
 		r := find(setting)
-		text := r.values()
 		across := reading{Comparison: result.Comparison{Base: find(reference).Head, Head: r.Head}, spec: r.spec}
-		if setting != reference && across.hasBothSides() {
-			text += " (" + across.changeText() + ")"
+		text := ""
+		if setting != reference && across.hasBothSides() && across.base() != across.head() {
+			text, differs = across.head()+" against "+across.base()+" ("+across.changeText()+")", true
 		}
-		row = append(row, page.Text(text))
+		row, below = append(row, page.Text(r.values())), append(below, page.Text(text))
 	}
-	return row
+	if differs {
+		return [][]page.Span{row, below}
+	}
+	return [][]page.Span{row}
 }

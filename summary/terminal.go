@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
@@ -13,23 +14,31 @@ import (
 func Terminal(report *result.Report, color bool) string {
 	v := newView(report, Context{}, complete)
 	// A terminal has no fold in which to find the other cases that moved.
-	v.perShift, v.differences = mostRows, brief.differences
+	v.perShift, v.differences, v.problems = mostRows, brief.differences, brief.problems
+	v.inFull, v.namesInFinding, v.namesInGap = brief.inFull, 5*brief.namesInFinding, brief.namesInGap
+	unjudgedTitle, unjudged := v.unjudged()
+	gapsTitle, gaps := v.knownGaps()
+	gains := v.findingList(v.better, v.inFull)
 	return page.Terminal(color, slices.Concat(
 		[]page.Block{v.scopeLine(true)},
 		each(v.plain, func(s suiteView) []page.Block {
-			return s.section(s.casesTitle(), append(narrowMeans(s.cells), sameNote(s.cells)...)...)
+			return s.section(s.casesTitle(), slices.Concat(narrowMeans(s.cells), sameNote(s.cells), s.scriptedTable())...)
 		}),
 		each(v.sized, func(s suiteView) []page.Block {
-			totals := narrowMeans(s.where((*cell).isTotal))
-			return s.section(capitalised(s.suite.Name)+" (base → head)", append(totals, s.growthSentences()...)...)
+			blocks := slices.Concat(narrowMeans(s.where((*cell).isTotal)), s.growthSentences(), s.scriptedTable())
+			return s.section(capitalised(s.suite.Name)+" (base → head)", blocks...)
 		}),
 		v.section("Settings side by side", v.settingTables(true)...),
-		v.section("Flags", list(v.runFlags(), v.flagLegend(), v.unknowns())...),
-		v.section("Problems", list(v.problemList())...),
 		v.section("Moved", v.movedTable()...),
-		v.firstDifferences(),
-		[]page.Block{v.costLine(), v.reproduceLine(), v.verdictLine("")},
-		v.logTail(),
+		v.section("Terms", v.termList(deciding)...),
+		v.section(gapsTitle, gaps...),
+		v.section(unjudgedTitle, unjudged...),
+		v.section("Warnings", list(v.notes(), v.flagLegend(), v.unknowns())...),
+		[]page.Block{v.costLine(), v.reproduceLine()},
+		v.section("What got better", gains...),
+		v.section("What got worse", v.findingList(v.worse, v.inFull)...),
+		[]page.Block{v.verdictLine("")},
+		v.logTail(), v.adviceLine(inTerminal),
 	)...)
 }
 
@@ -47,7 +56,9 @@ func Plan(run result.Run) string {
 	planned := &result.Report{Base: run.Base, Head: run.Head, Filter: run.Filter, Flags: run.Flags, Suites: run.Suites}
 	v := newView(planned, Context{}, complete)
 	var rows [][]page.Span
-	pairs, paid := 0, 0
+	cells, pairs, paid := 0, 0, 0
+	type kind struct{ suite, name string }
+	rowOf, casesOf := map[kind]int{}, map[kind]int{}
 	for _, c := range run.Cells {
 		shard := ""
 		if run.Shard.Count > 1 {
@@ -57,8 +68,18 @@ func Plan(run result.Run) string {
 			shard = fmt.Sprintf("%d/%d", c.Shard, run.Shard.Count)
 		}
 		named := v.cellNamed(c.CellID)
+		cells, pairs = cells+1, pairs+c.Reps
+		// Scripted cases of one kind share a row, since there are hundreds.
+		k := kind{c.Suite, scriptedKind(named)}
+		if named.isScripted() && casesOf[k] > 0 {
+			casesOf[k]++
+			rows[rowOf[k]][1], rows[rowOf[k]][3] = page.Textf("%s (%d)", k.name, casesOf[k]), page.Textf("%d", casesOf[k]*c.Reps)
+			continue
+		}
+		if named.isScripted() {
+			rowOf[k], casesOf[k] = len(rows), 1
+		}
 		rows = append(rows, page.Texts(named.suite.Name, named.caseName(), named.variantName(), fmt.Sprint(c.Reps), shard))
-		pairs += c.Reps
 		if named.suite.UsesModel(c.Variant) {
 			paid += c.Reps
 		}
@@ -72,7 +93,7 @@ func Plan(run result.Run) string {
 		table([]string{"suite", "case", "variant", "pairs", "shard"}, rows, len(rows)),
 		list(v.runFlags()),
 		paragraph(fmt.Sprintf("Planned: %s, %s, %s. %s Cells that move get more pairs, to confirm.",
-			count(len(rows), "cell"), count(pairs, "pair"), count(2*pairs, "trial"), cost)),
+			count(cells, "cell"), count(pairs, "pair"), count(2*pairs, "trial"), cost)),
 	)...)
 }
 
@@ -84,15 +105,24 @@ func Label(report *result.Report) string {
 		[]page.Block{page.Line(revisionSpans("label", v.Head, true))},
 		each(v.plain, func(s suiteView) []page.Block { return s.headMeans(everyMetric) }),
 		each(v.sized, func(s suiteView) []page.Block { return s.headMeans(deciding) }),
-		v.section("Flags", list(v.runFlags(), v.flagLegend())...),
-		v.section("Problems", list(v.problemList())...),
+		v.section("Warnings", list(v.problemList(), v.runFlags(), v.flagLegend())...),
 		paragraph(v.spend()),
 		paragraph(sentence(v.reason())), v.logTail(),
 	)...)
 }
 
 func (v suiteView) headMeans(show func(reading) bool) []page.Block {
-	grid := newGrid(v.cells, show, reading.head)
+	grid := newGrid(withRows(v.cells), show, reading.head)
 	grid.addColumn("trials", func(c *cell) page.Span { return page.Textf("%d", c.Pairs) })
-	return v.section(v.suite.Title, grid.blocks()...)
+	var rows [][]page.Span
+	for _, same := range lists.GroupBy(v.where((*cell).isScripted), scriptedKind) {
+		var run, passed int
+		for _, c := range same {
+			score, ok := known(readingOf(c, c.suite.Score).Head)
+			tally(&run, ok)
+			tally(&passed, score == 1)
+		}
+		rows = append(rows, page.Texts(scriptedKind(same[0]), whole(run), whole(passed)))
+	}
+	return v.section(v.suite.Title, append(grid.blocks(), table([]string{"cases", "run", "pass"}, rows, mostRows)...)...)
 }

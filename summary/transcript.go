@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type dialogue struct {
 	Case, Variant, Outcome string
 	Tone                   page.Tone
 	Open                   bool
+	cell                   result.CellID
+	Anchor                 string // of its first difference
 	Rows                   []dialogueRow
 }
 
@@ -54,7 +57,8 @@ func (v view) dialogues(samples []result.Pair) (shown []dialogue, omitted int) {
 			break
 		}
 		named := v.cellNamed(pair.Cell)
-		d := dialogue{Case: named.caseName(), Variant: named.variantName(), Rows: dialogueRows(pair)}
+		d := dialogue{Case: named.caseName(), Variant: named.variantName(), Rows: dialogueRows(pair), cell: pair.Cell}
+		d.Anchor = fmt.Sprint("pair", len(shown)+1)
 		d.Open = rank[pair.Cell] < 0 && len(shown) < mostOpen
 		if c := cells[pair.Cell]; c != nil {
 			d.Outcome, d.Tone = cellStatus(c)
@@ -211,9 +215,9 @@ func (row *dialogueRow) shorten() {
 	for _, t := range []*turn{&row.Base, &row.Head} {
 		t.Call = message(t.Call)
 		if row.Marked {
-			t.Text, t.Differs = leadUp(t.Text[:shared]), excerpt(t.Text[shared:])
+			t.Text, t.Differs = leadUp(t.Text[:shared]), excerpt(t.Text[shared:], len(t.Text))
 		} else {
-			t.Text = excerpt(t.Text)
+			t.Text = excerpt(t.Text, len(t.Text))
 		}
 	}
 }
@@ -233,7 +237,8 @@ func sharedPrefix(a, b string) int {
 	return start
 }
 
-func excerpt(text string) string {
+// excerpt returns the start of text, which is the end of a result of that many bytes.
+func excerpt(text string, bytes int) string {
 	const mostLines, mostRunes = 14, 900
 	shown := page.Clip(text, mostRunes)
 	if lines := strings.SplitN(strings.TrimRight(shown, "\n"), "\n", mostLines+1); len(lines) > mostLines {
@@ -241,7 +246,7 @@ func excerpt(text string) string {
 	}
 	note := ""
 	if shown != text {
-		note = " (" + count(len(text), "byte") + " in all)"
+		note = " (" + count(bytes, "byte") + " in all)"
 	}
 	return visibleText(shown) + note
 }

@@ -12,19 +12,20 @@ import (
 )
 
 type verdictStyle struct {
-	icon   string
-	tone   page.Tone
-	advice string
+	icon string
+	tone page.Tone
 }
 
 var verdictStyles = map[result.Verdict]verdictStyle{
-	result.Improved:     {"🟢", page.Good, "Nothing to fix."},
-	result.NoChange:     {"⚪", "", "Nothing to do."},
-	result.Inconclusive: {"🟡", page.Warning, "Do not read this as a pass."},
-	result.Regressed:    {"🔴", page.Bad, "Look before you merge."},
-	result.Mixed:        {"🟠", page.Bad, "Weigh the trade before you merge."},
-	result.Error:        {"🔴", page.Bad, "Fix that and run it again."},
+	result.Improved:     {"🟢", page.Good},
+	result.NoChange:     {"⚪", ""},
+	result.Inconclusive: {"🟡", page.Warning},
+	result.Regressed:    {"🔴", page.Bad},
+	result.Mixed:        {"🟠", page.Bad},
+	result.Error:        {"🔴", page.Bad},
 }
+
+var acceptedStyle = verdictStyle{"☑️", page.Warning}
 
 // verdict is the report's verdict. One that this version does not know must not read as a pass.
 func (v view) verdict() result.Verdict {
@@ -34,7 +35,12 @@ func (v view) verdict() result.Verdict {
 	return v.Verdict
 }
 
-func (v view) style() verdictStyle { return verdictStyles[v.verdict()] }
+func (v view) style() verdictStyle {
+	if v.AllAccepted() && len(v.worse) > 0 {
+		return acceptedStyle
+	}
+	return verdictStyles[v.verdict()]
+}
 
 // reason is the line that explains an inconclusive or error verdict.
 func (v view) reason() string {
@@ -46,44 +52,96 @@ func (v view) reason() string {
 	return message(line)
 }
 
-// finding says in a clause why the verdict is what it is.
-func (v view) finding() string {
-	went := func(status result.Status) string {
-		return cmp.Or(some(v.subjects(status), 2), "something") + " got " + string(status)
+func (v view) passed() bool { return v.Verdict == result.Improved || v.Verdict == result.NoChange }
+
+// outcome says in a clause why the verdict is what it is.
+func (v view) outcome() string {
+	went := func(findings []finding, how string) string {
+		if len(findings) == 0 {
+			return "something got " + how
+		}
+		return count(len(findings), "thing") + " got " + how
 	}
 	switch v.Verdict {
 	case result.Improved:
-		return went(result.Better)
+		return went(v.better, "better")
 	case result.Regressed:
-		return went(result.Worse)
+		return went(v.worse, "worse") + v.acceptedShare()
 	case result.Mixed:
-		return "some results improved, but " + went(result.Worse)
+		return went(v.worse, "worse") + v.acceptedShare() + ", and " + went(v.better, "better")
 	case result.NoChange:
-		return "no measurable difference between base and head"
+		return "nothing broke, and no cost moved by a measurable amount"
 	case result.Inconclusive:
-		return cmp.Or(v.reason(), "too little evidence to judge")
+		gain := ""
+		if len(v.better) > 0 {
+			gain = went(v.better, "better") + ", but "
+		}
+		return gain + "not everything was checked" + prefixed(": ", v.reason())
 	case result.Error:
 		return cmp.Or(v.reason(), "the run could not measure")
 	}
 	return fmt.Sprintf("the report's verdict, %q, is not one that this version knows", name(string(v.Verdict)))
 }
 
-// verdictLine gives the verdict and what to do.
-func (v view) verdictLine(prefix string) page.Line {
-	return page.Line{
-		page.Text(prefix), page.Code(string(v.verdict())).In(v.style().tone),
-		page.Text(": " + sentence(v.finding()) + " " + v.style().advice),
+func (v view) acceptedShare() string {
+	accepted := 0
+	for _, f := range v.worse {
+		tally(&accepted, f.accepted() != nil)
 	}
+	switch {
+	case accepted == 0:
+		return ""
+	case accepted == len(v.worse):
+		return " (accepted)"
+	default:
+		return fmt.Sprintf(" (%d accepted)", accepted)
+	}
+}
+
+// verdictLine gives the verdict and its cause. For a pass it also says that there is nothing to do.
+func (v view) verdictLine(prefix string) page.Line {
+	line := page.Line{
+		page.Text(prefix), page.Code(string(v.verdict())).In(v.style().tone), page.Text(": " + sentence(v.outcome())),
+	}
+	if v.passed() {
+		line = slices.Concat(line, page.Texts(" "), v.advice(anywhere))
+	}
+	return line
 }
 
 // Headline returns the verdict and its cause as plain text of at most 140
 // characters, which is the limit of a commit status.
 func Headline(report *result.Report) string {
 	v := newView(report, Context{}, brief)
-	text := page.Terminal(false, page.Line{page.Textf("%s: %s", v.verdict(), v.finding())})
+	text := fmt.Sprintf("%s: %s", v.verdict(), v.outcome())
+	named := v.worse
+	if v.Verdict == result.Improved {
+		named = v.better
+	}
+	if len(named) > 0 && v.verdict() != result.Error {
+		opening := ". "
+		if len(named) > 1 {
+			opening = ". First: "
+		}
+		text += opening + named[0].title()
+		if named[0].needsHandle() {
+			text += " (" + named[0].handle() + ")"
+		}
+	}
+	text = page.Terminal(false, page.Line{page.Text(text)})
 	// GitHub refuses a status that holds a character of four bytes.
 	text = strings.Map(func(r rune) rune { return min(r, '\ufffd') }, strings.TrimSpace(text))
 	return page.Clip(text, 140)
+}
+
+// findings lists what got worse, then what got better, then what else a reader must know, and says what to do.
+func (v view) findings(where medium) []page.Block {
+	gains := v.findingList(v.better, v.inFull)
+	if len(v.worse) > 0 && len(gains) > 0 {
+		// Beside a loss, a gain needs few words.
+		gains = append(paragraph("And this got better:"), v.findingList(v.better, v.inFull/8)...)
+	}
+	return slices.Concat(v.logTail(), v.findingList(v.worse, v.inFull), gains, v.adviceLine(where), list(v.notes()))
 }
 
 // scopeLine says what was compared, on what, and how much of the plan was usable.
@@ -120,19 +178,21 @@ func revisionSpans(side string, revision result.Revision, abbreviate bool) []pag
 	return spans
 }
 
-// scope lists the variants that were measured. Models need no suite's name beside them.
+// scope counts the suite's cases that were run, and lists its variants.
 func (v suiteView) scope() string {
-	variants := some(lists.Keys(v.cells, (*cell).variantAlone), 4)
-	switch {
-	case v.suite.SizeUnit != "":
+	run := v.where(func(c *cell) bool { return !c.isTotal() && !result.HasFlag(c.Flags, result.NotApplicable) })
+	cases := count(len(lists.Keys(run, func(c *cell) string { return c.Case })), v.cells[0].fullNoun())
+	if v.suite.SizeUnit != "" {
 		sizes := some(lists.Keys(v.cells, func(c *cell) string { return name(c.Variant) }), 4)
-		return v.suite.Name + " at " + sizes + " " + v.suite.SizeUnit + "s"
-	case v.suite.Models:
-		return variants
-	case variants == "":
-		return v.suite.Name
+		return cases + " with " + sizes + " " + v.suite.SizeUnit + "s stored"
 	}
-	return v.suite.Name + " on " + variants
+	variants := lists.Keys(v.cells, func(c *cell) string {
+		if c.Variant == result.Probe {
+			return "a script in place of a model"
+		}
+		return name(c.Variant)
+	})
+	return cases + prefixed(" with ", some(variants, 4))
 }
 
 func (v view) coverage() string {
@@ -142,9 +202,9 @@ func (v view) coverage() string {
 	case v.Coverage.Planned == 0:
 		return ""
 	}
-	text := decimal(float64(v.Coverage.Usable), 0) + " of " + count(v.Coverage.Planned, "pair") + " usable"
+	text := whole(v.Coverage.Usable) + " of " + count(v.Coverage.Planned, "pair") + " usable (one run on each side)"
 	if v.Coverage.Extra > 0 {
-		text += ", plus " + decimal(float64(v.Coverage.Extra), 0) + " that checked what moved"
+		text += ", plus " + whole(v.Coverage.Extra) + " to confirm"
 	}
 	return text
 }

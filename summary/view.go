@@ -15,11 +15,21 @@ type detail struct {
 	movedRows   int
 	problems    int
 	differences int
+	terse       bool // nothing is said twice
+	inFull      int  // findings that get more than their first line
+	// namesInFinding and namesInGap are how many cases each names.
+	namesInFinding, namesInGap int
 }
 
 var (
-	brief    = detail{level: 4, perShift: 3, movedRows: 24, problems: 6, differences: 3}
-	complete = detail{level: 2, perShift: 6, movedRows: 500, problems: 100, differences: 6}
+	brief = detail{
+		level: 4, terse: true, perShift: 3, movedRows: 24, problems: 6, differences: 5,
+		inFull: 8, namesInFinding: 8, namesInGap: 3,
+	}
+	complete = detail{
+		level: 2, perShift: 6, movedRows: 500, problems: 100, differences: 30,
+		inFull: 50, namesInFinding: 500, namesInGap: 100,
+	}
 )
 
 // mostRows bounds a table where no byte limit does.
@@ -29,10 +39,12 @@ const mostRows = 5000
 type view struct {
 	*result.Report
 	detail
-	context      Context
-	cells        []*cell // by variant, each variant's total after its cells
-	shifts       []shift
-	plain, sized []suiteView // the suites, by whether their variants are sizes
+	context       Context
+	cells         []*cell // by variant, each variant's total after its cells
+	shifts        []shift
+	worse, better []finding
+	anchors       map[result.CellID]string // of the transcripts on an HTML page
+	plain, sized  []suiteView              // the suites, by whether their variants are sizes
 }
 
 func newView(report *result.Report, context Context, detail detail) view {
@@ -48,6 +60,13 @@ func newView(report *result.Report, context Context, detail detail) view {
 	}
 	all = slices.Concat(lists.GroupBy(all, func(c *cell) result.CellID { return c.Total() })...)
 	v := view{Report: report, detail: detail, context: context, cells: all, shifts: findShifts(all)}
+	v.worse, v.better = findFindings(v.shifts, result.Worse), findFindings(v.shifts, result.Better)
+	for _, suite := range lists.GroupBy(all, func(c *cell) string { return c.Suite }) {
+		several := slices.ContainsFunc(suite, func(c *cell) bool { return c.Variant != suite[0].Variant })
+		for _, c := range suite {
+			c.hasSiblings = several
+		}
+	}
 	v.plain, v.sized = v.suiteViews(false), v.suiteViews(true)
 	return v
 }
@@ -72,6 +91,9 @@ func fold(title string, blocks ...page.Block) []page.Block {
 	}
 	return []page.Block{page.Fold{Title: title, Blocks: blocks}}
 }
+
+// foldOf folds a part that chooses its own title.
+func foldOf(title string, blocks []page.Block) []page.Block { return fold(title, blocks...) }
 
 // table shows at most that many rows and counts the rest. With no rows there is no table.
 func table(header []string, rows [][]page.Span, most int) []page.Block {

@@ -55,7 +55,7 @@ func TestTwoThousandTasksFitInAComment(t *testing.T) {
 		t.Errorf("the comment has %d bytes and starts %.20q", len(comment), comment)
 	}
 	checkMarkdown(t, comment, 1)
-	wantIn(t, unfolded(comment), "`regressed`", `fifo_hang.*worse`, `課題_1999_.*worse`, `1,997 more tasks`, "Reproduce")
+	wantIn(t, unfolded(comment), "`regressed`", `1\. .*fifo_hang now fails`, `課題_1999_.* 3\.1 times the`, `1,999 more tasks`, "Reproduce")
 	wantIn(t, comment, `\d+ more are left out for length`)
 
 	full := summary.Markdown(report, published)
@@ -91,7 +91,7 @@ func TestZeroAndMissingValuesHaveDefinedText(t *testing.T) {
 		`n/a +250 +n/a `:     {Head: some},
 		`250 +n/a +n/a `:     {Base: some},
 		`n/a +n/a +n/a `:     {},
-		`250 +0.1 +-99.9% `:  {Base: some, Head: new(0.1)},
+		`250 +0.1 +2,500× l`: {Base: some, Head: new(0.1)},
 		`250 +5,000 +20× +w`: {Base: some, Head: new(5000.0)},
 	} {
 		report := quietReport()
@@ -133,13 +133,12 @@ func TestManyCellsWithOneCauseTakeFewLines(t *testing.T) {
 	for i := range 54 {
 		cell := event(fmt.Sprint("event", i), 100, timed(18.7, 18.9, result.Same))
 		cell.Metrics[result.StoredTokens] = exact(120, 240, 1, result.Worse)
-		cell.Flags = []result.Flag{{Code: result.CheckBroken, Message: fmt.Sprint("one_row fails on head: saw ", i)}}
 		cell.Difference = &result.Difference{Kind: result.InStoredText, Diff: "+again"}
 		report.Cells = append(report.Cells, cell)
 	}
 	shown := unfolded(summary.Comment(report, published))
-	wantIn(t, shown, `51 more events.*each \+100%.*worse`, `stored_tokens at 100 rows got worse`, `for example: saw 0`)
-	if strings.Count(shown, "one_row") != 1 || strings.Count(shown, "+again") != 1 || strings.Count(shown, "\n|") > 7 {
+	wantIn(t, shown, "1 thing got worse", "average hook event takes 2 times the", "54 events")
+	if strings.Count(shown, "+again") != 1 || strings.Count(shown, "\n") > 25 {
 		t.Errorf("the comment repeats itself:\n%s", shown)
 	}
 }
@@ -155,11 +154,11 @@ func TestLabelsStandInForCommits(t *testing.T) {
 
 func TestHeadlines(t *testing.T) {
 	for want, report := range map[string]*result.Report{
-		"no_change: no measurable difference between base and head":                            quietReport(),
-		"regressed: accuracy on fifo_hang, fidelity on claude/prompt-cjk and 1 more got worse": regressedReport(),
-		"error: head: build exited 1 after 14s":                                                errorReport(),
-		"inconclusive: shard 2 of 3 is missing":                                                {Verdict: result.Inconclusive, Reason: "shard 2 of 3 is missing"},
-		`error: the report's verdict, "fine", is not one that this version knows`:              {Verdict: "fine"},
+		"no_change: nothing broke, and no cost moved by a measurable amount":      quietReport(),
+		"regressed: 3 things got worse. First: The task fifo_hang now fails":      regressedReport(),
+		"error: head: build exited 1 after 14s":                                   errorReport(),
+		"inconclusive: not everything was checked: shard 2 of 3 is missing":       {Verdict: result.Inconclusive, Reason: "shard 2 of 3 is missing"},
+		`error: the report's verdict, "fine", is not one that this version knows`: {Verdict: "fine"},
 	} {
 		if got := summary.Headline(report); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -218,6 +217,6 @@ func TestTheFullReportAndTheTerminalLoseNoCellThatMoved(t *testing.T) {
 		report.Cells = append(report.Cells, cell)
 	}
 	report.Verdict = result.Regressed
-	wantIn(t, summary.Markdown(report, published), "spawn_ms on 20 events got worse", `event19 .*spawn_ms worse`, `\+cause19`)
+	wantIn(t, summary.Markdown(report, published), "19 more events", `event19 .*spawn_ms worse`, `\+cause19`)
 	wantIn(t, summary.Terminal(report, false), `event19 +100 rows +spawn_ms.*worse`)
 }

@@ -40,9 +40,11 @@ const (
 
 // MetricSpec declares how a metric is judged and shown.
 type MetricSpec struct {
-	Name    Metric    `json:"name"`
-	Suite   string    `json:"-"`     // filled in by SuiteSpec.MetricsOf
-	Title   string    `json:"title"` // its name in plain words
+	Name  Metric `json:"name"`
+	Suite string `json:"-"`     // filled in by SuiteSpec.MetricsOf
+	Title string `json:"title"` // its name in plain words
+	// About says what it measures, in words that can follow "This is".
+	About   string    `json:"about,omitempty"`
 	Unit    Unit      `json:"unit"`
 	Better  Direction `json:"better"`
 	Noise   NoiseKind `json:"noise"`
@@ -68,7 +70,11 @@ const CrashRate Metric = "crash_rate"
 
 // CrashRateSpec declares CrashRate, which no suite describes.
 func CrashRateSpec() MetricSpec {
-	return MetricSpec{Name: CrashRate, Title: "crashes and timeouts", Unit: Share, Better: Lower, Noise: Sampled, Decides: true}
+	return MetricSpec{
+		Name: CrashRate, Title: "crashes and timeouts",
+		About: "the share of starts that crashed or timed out",
+		Unit:  Share, Better: Lower, Noise: Sampled, Decides: true,
+	}
 }
 
 // Threshold is the relative change within which two values of the metric count as the same.

@@ -41,6 +41,8 @@ type Report struct {
 	Verdict Verdict `json:"verdict"`
 	// Reason explains an Inconclusive or Error verdict. Its first line stands alone; a log's tail may follow.
 	Reason string `json:"reason,omitempty"`
+	// Log is the path, from the report's folder, of a log that says more about an Error.
+	Log string `json:"log,omitempty"`
 	// Doubt says what a Regressed or Mixed run did not see. With nothing worse, it would have been Inconclusive.
 	Doubt       string        `json:"doubt,omitempty"`
 	Base        Revision      `json:"base"`

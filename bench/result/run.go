@@ -50,6 +50,8 @@ type Run struct {
 	Volatile []string `json:"volatile,omitempty"`
 	// Error says why the run could not measure. Its first line stands alone.
 	Error string `json:"error,omitempty"`
+	// Log is the path, from the run's folder, of the build log that says more about Error.
+	Log string `json:"log,omitempty"`
 }
 
 // Limits on a plan, which keep a mistyped or forged one from exhausting memory.
@@ -66,6 +68,9 @@ func (r Run) Check() error {
 	}
 	if s := r.Shard; s != (Shard{}) && (s.Index < 1 || s.Index > s.Count || s.Count > MaxShards) {
 		return fmt.Errorf("shard %d/%d is not I/N with I from 1 to N, and N at most %d", s.Index, s.Count, MaxShards)
+	}
+	if r.Log != "" && r.Log != "base/build.log" && r.Log != "head/build.log" {
+		return fmt.Errorf("log is %.80q, which is not a side's build.log", r.Log)
 	}
 	pairs := 0
 	seen := map[CellID]bool{}

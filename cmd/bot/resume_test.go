@@ -99,7 +99,7 @@ func TestRegradeMendsBothSidesWithoutAModel(t *testing.T) {
 	t.Parallel()
 	provider := fakeprovider.Start(t, readOverrides)
 	repo := modelRepo(t, provider, "vacant")
-	wantExit(t, repo.Bot("compare", "--tasks", "own", "--out", "first"), 0, "already_failing")
+	wantExit(t, repo.Bot("compare", "--tasks", "own", "--out", "first"), 0, "Known gaps")
 	original := func() string {
 		data, _ := os.ReadFile(filepath.Join(repo.Dir, "first", "base", "small", "rep1.json"))
 		return string(data)

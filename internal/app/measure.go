@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -65,6 +66,7 @@ func (m *measurement) complete(ctx context.Context, reporter *progress.Reporter)
 		cutShort = errNoTimeLeft.Error()
 	case failure != nil:
 		m.run.Error = m.host.LogSecrets(m.plan.Config).Redact(failure.Error())
+		m.pointToLog(failure)
 	}
 	if cutShort != "" {
 		m.flag(result.CutShort, cutShort+"; the same command with the same output folder resumes it")
@@ -72,6 +74,18 @@ func (m *measurement) complete(ctx context.Context, reporter *progress.Reporter)
 	m.flagIfUnpriced()
 	m.run.Seconds += time.Since(began).Round(time.Millisecond).Seconds()
 	return m.folder.WriteRun(m.run)
+}
+
+// pointToLog names a failed build's log. A report names it from its own folder, since that may be read on another machine.
+func (m *measurement) pointToLog(failure error) {
+	failed, ok := errors.AsType[*build.Failure](failure)
+	if !ok {
+		return
+	}
+	m.reporter.Logf("The build's whole output is in %s", failed.LogPath)
+	if m.only == "" {
+		m.run.Log, _ = filepath.Rel(m.folder.Path, failed.LogPath)
+	}
 }
 
 func (m *measurement) saveUnfinished() error {

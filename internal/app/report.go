@@ -28,15 +28,7 @@ func (a Acceptor) mark(report *result.Report) {
 func judge(folder archive.Folder, run result.Run, pairs []result.Pair, accept Acceptor) (Outcome, error) {
 	report := bench.Judge(run, pairs)
 	accept.mark(report)
-	var explained, others []result.Cell
-	for _, cell := range withTranscripts(report) {
-		if cell.Difference != nil {
-			explained = append(explained, cell)
-		} else {
-			others = append(others, cell)
-		}
-	}
-	shown := append(explained, others...)
+	shown := withTranscripts(report)
 	reps := map[result.CellID]int{}
 	for _, cell := range shown[:min(len(shown), maxSamples)] {
 		reps[cell.CellID] = cmp.Or(cell.Difference, &result.Difference{Rep: 1}).Rep
@@ -48,11 +40,23 @@ func judge(folder archive.Folder, run result.Run, pairs []result.Pair, accept Ac
 	return writeReport(folder.Path, report, samples)
 }
 
+// withTranscripts lists the cells whose transcripts are worth showing: those that got worse, then
+// the others that differ, then the rest. Scripted cases that tie are too many, and are left out.
 func withTranscripts(report *result.Report) []result.Cell {
-	return slices.DeleteFunc(slices.Clone(report.Cells), func(cell result.Cell) bool {
+	var worse, differing, others []result.Cell
+	for _, cell := range report.Cells {
 		suite, _ := report.Suites.Find(cell.Suite)
-		return !suite.Transcripts
-	})
+		switch {
+		case !suite.Transcripts:
+		case cell.Metrics[suite.Score].Status == result.Worse:
+			worse = append(worse, cell)
+		case cell.Difference != nil:
+			differing = append(differing, cell)
+		case !suite.IsScripted(cell.Case):
+			others = append(others, cell)
+		}
+	}
+	return slices.Concat(worse, differing, others)
 }
 
 // writeReport is the one place where a report is rendered to disk. Nothing edits it afterwards.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func Merge(out Folder, shardDirs []string, origin Origin) error {
 		return exit.Usage(err)
 	}
 	return out.Fill(run, func(writer *Writer) error {
+		if err := copyLog(out, shards); err != nil {
+			return err
+		}
 		for _, s := range shards {
 			own := map[result.CellID]bool{}
 			for _, cell := range s.run.Cells {
@@ -59,6 +63,28 @@ func Merge(out Folder, shardDirs []string, origin Origin) error {
 		}
 		return nil
 	})
+}
+
+// copyLog brings along the log of the first shard that failed, since the report links to it.
+func copyLog(out Folder, shards []shard) error {
+	i := slices.IndexFunc(shards, func(s shard) bool { return s.run.Error != "" })
+	if i < 0 || shards[i].run.Log == "" {
+		return nil
+	}
+	name := shards[i].run.Log
+	root, err := os.OpenRoot(shards[i].folder.Path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var text []byte
+	if _, err = checkFile(filepath.Join(root.Name(), name), maxRepFileBytes); err == nil {
+		text, err = root.ReadFile(name)
+	}
+	if err != nil {
+		text = []byte("The shard's log could not be read.\n") // which must not hide why its build failed
+	}
+	return writeFile(filepath.Join(out.Path, name), text)
 }
 
 // checkNothingIsLost lets a merge be made again in its folder, but not over trials from anywhere else.
@@ -152,7 +178,7 @@ func joinRuns(shards []shard) result.Run {
 			run.Started = s.run.Started
 		}
 		if run.Error == "" && s.run.Error != "" {
-			run.Error = s.run.Error
+			run.Error, run.Log = s.run.Error, s.run.Log
 			if count > 1 {
 				run.Error = fmt.Sprintf("shard %d/%d: %s", s.run.Shard.Index, count, s.run.Error)
 			}

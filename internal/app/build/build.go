@@ -31,6 +31,14 @@ type Request struct {
 	LogPath   func(result.Side) string // "" keeps no log
 }
 
+// Failure is a build that ran and failed. Its message ends with the last lines of its output.
+type Failure struct {
+	message string
+	LogPath string // of all the output, if that was kept
+}
+
+func (f *Failure) Error() string { return f.message }
+
 // Run builds each side in a checkout of its own. cleanup is never nil, and removes them all.
 func (r Request) Run(ctx context.Context, host subject.Host, reporter *progress.Reporter) (setup subject.Setup, cleanup func(), err error) {
 	root, err := workspace.NewTemp()
@@ -107,7 +115,6 @@ func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkou
 	}
 	output := string(outcome.Stdout) + outcome.Stderr // a syntax error comes before the redirect
 	output = host.LogSecrets(checkout.Config).Redact(output)
-	where := ""
 	if logPath != "" {
 		if err := os.MkdirAll(filepath.Dir(logPath), 0o755); err != nil {
 			return err
@@ -115,7 +122,6 @@ func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkou
 		if err := os.WriteFile(logPath, []byte(output), 0o644); err != nil {
 			return err
 		}
-		where = " (all of it: " + logPath + ")"
 	}
 
 	var what string
@@ -135,7 +141,7 @@ func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkou
 	if strings.TrimSpace(output) == "" {
 		return fmt.Errorf("build %s, with no output", what)
 	}
-	return fmt.Errorf("build %s; last lines follow%s\n%s", what, where, lastLines(output))
+	return &Failure{fmt.Sprintf("build %s; its output ends:\n%s", what, lastLines(output)), logPath}
 }
 
 func lastLines(output string) string {

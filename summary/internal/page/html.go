@@ -18,11 +18,17 @@ func HTML(blocks ...Block) template.HTML {
 	return template.HTML(out.String())
 }
 
-// element writes the span. A link becomes its text: the page refers to nothing outside itself.
+// element writes the span. A link becomes its text: the page refers to nothing on the web.
 func (s Span) element() string {
 	text := html.EscapeString(Visible(s.text))
 	if s.code {
 		text = "<code>" + text + "</code>"
+	}
+	if s.strong {
+		text = "<b>" + text + "</b>"
+	}
+	if s.anchor != "" {
+		text = `<a href="` + s.anchor + `">` + text + "</a>"
 	}
 	if s.tone != "" {
 		text = `<span class="` + string(s.tone) + `">` + text + "</span>"
@@ -52,19 +58,27 @@ func (l List) html() string {
 	return "<ul>\n" + out.String() + "</ul>"
 }
 
+// html labels each value with its column, so that the style sheet can stack a row that is too wide for the screen.
 func (t Table) html() string {
-	const mostBytes = 400_000
+	const mostBytes, mostNarrowColumns = 400_000, 8
 	header, rows := t.cells(Span.element)
+	class := "narrow"
+	if len(header) > mostNarrowColumns {
+		class = "wide"
+	}
 	var out strings.Builder
-	out.WriteString(`<div class="scroll" tabindex="0"><table><thead><tr><th>` +
-		strings.Join(header, "</th><th>") + "</th></tr></thead><tbody>\n")
+	out.WriteString(`<table class="` + class + `"><thead><tr><th>` + strings.Join(header, "</th><th>") + "</th></tr></thead><tbody>\n")
 	for i, row := range rows {
 		if out.Len() > mostBytes {
-			return out.String() + fmt.Sprintf("</tbody></table></div><p>%d more are left out for length.</p>", len(rows)-i)
+			return out.String() + fmt.Sprintf("</tbody></table><p>%d more are left out for length.</p>", len(rows)-i)
 		}
-		out.WriteString("<tr><td>" + strings.Join(row, "</td><td>") + "</td></tr>\n")
+		out.WriteString("<tr>")
+		for column, value := range row {
+			out.WriteString(`<td data-label="` + header[column] + `">` + value + "</td>")
+		}
+		out.WriteString("</tr>\n")
 	}
-	return out.String() + "</tbody></table></div>"
+	return out.String() + "</tbody></table>"
 }
 
 func (l Listing) html() string {

@@ -46,6 +46,8 @@ func isEmpty(block Block) bool {
 		return block.inline() == ""
 	case List:
 		return len(block) == 0
+	case Numbered:
+		return len(block) == 0
 	case Table:
 		return len(block.Rows) == 0
 	case Fold:
@@ -86,19 +88,27 @@ func (s Span) inline() string {
 	case s.url != "":
 		return "[" + escapeInline(text) + "](" + s.url + ")"
 	case s.isCode():
-		return "`" + verbatim(text) + "`"
+		return codeSpan(verbatim(text))
 	case s.isBold():
 		return "**" + escapeInline(text) + "**"
 	}
 	return escapeInline(text)
 }
 
+// codeSpan puts text between more backticks than it holds in a row. Three could start a fence, so isCode allows only one.
+func codeSpan(text string) string {
+	if strings.Contains(text, "`") {
+		return "`` " + text + " ``"
+	}
+	return "`" + text + "`"
+}
+
 func (s Span) isCode() bool {
-	return s.code && strings.TrimSpace(s.text) != "" && !strings.Contains(s.text, "`")
+	return s.code && strings.TrimSpace(s.text) != "" && !strings.Contains(s.text, "``")
 }
 
 func (s Span) isBold() bool {
-	return (s.tone == Good || s.tone == Bad) && plainWords.MatchString(s.text)
+	return s.strong && s.text != "" || (s.tone == Good || s.tone == Bad) && plainWords.MatchString(s.text)
 }
 
 func (l Line) inline() string {

@@ -5,7 +5,11 @@
 // to package summary.
 package page
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
 
 // Tone colours a span where the medium has colour.
 type Tone string
@@ -20,10 +24,12 @@ const (
 
 // Span is a run of text in one style.
 type Span struct {
-	text string
-	code bool
-	tone Tone
-	url  string
+	text   string
+	code   bool
+	tone   Tone
+	url    string
+	strong bool
+	anchor string
 }
 
 // Text returns plain text.
@@ -37,6 +43,19 @@ func Code(text string) Span { return Span{text: text, code: true} }
 
 // Link returns a link, or plain text when url is not an http or https address.
 func Link(text, url string) Span { return Span{text: text, url: safeURL(url)} }
+
+// Strong returns bold text. It should start its line, since Markdown's asterisks depend on their neighbours.
+func Strong(text string) Span { return Span{text: strings.TrimSpace(text), strong: true} }
+
+var nearby = regexp.MustCompile(`^(#[a-z]+[0-9]+|[a-z]+/[a-z]+\.log)$`)
+
+// Anchor returns a link to a place in an HTML page, or to a log beside it. Elsewhere, or for any other target, it is text.
+func Anchor(text, target string) Span {
+	if !nearby.MatchString(target) {
+		return Text(text)
+	}
+	return Span{text: text, anchor: target}
+}
 
 // In returns the span in that tone.
 func (s Span) In(tone Tone) Span {

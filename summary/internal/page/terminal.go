@@ -32,7 +32,11 @@ var toneCodes = map[Tone]string{Good: "1;32", Bad: "1;31", Warning: "33", Quiet:
 
 func (s Span) paint(color bool) string {
 	text := Visible(s.text)
-	if code := toneCodes[s.tone]; color && code != "" && text != "" {
+	code := toneCodes[s.tone]
+	if s.strong {
+		code = "1"
+	}
+	if color && code != "" && text != "" {
 		return "\x1b[" + code + "m" + text + "\x1b[0m"
 	}
 	return text
