@@ -17,11 +17,13 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/stats"
 	"github.com/benchbot/benchbot/internal/subject"
+	suites "github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
@@ -62,10 +64,10 @@ func prepareHooks(b *testing.B, checkout, hookSection string) (*hook.Suite, resu
 	}
 	b.Cleanup(func() { _ = suite.Close() })
 	var cells []result.CellID
-	run := result.Run{Format: result.Format, Seed: 1}
+	run := result.Run{Format: result.Format, Seed: 1, Suites: result.Suites{hook.Definition.Spec(suites.Plan{})}}
 	for _, size := range cfg.Hook.Scales {
-		for _, name := range hook.Cases(cfg.Hook) {
-			cell := result.CellID{Suite: result.Hook, Case: name, Variant: strconv.Itoa(size)}
+		for _, event := range (fixtures.Session{}).Events() {
+			cell := result.CellID{Suite: result.Hook, Case: event.Case, Variant: strconv.Itoa(size)}
 			cells, run.Cells = append(cells, cell), append(run.Cells, result.PlannedCell{CellID: cell, Reps: cfg.Hook.Trials})
 		}
 	}

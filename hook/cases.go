@@ -5,44 +5,112 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
-// testCase is an event and what is expected of it.
+// testCase is an event or a scenario, and what the config expects of it.
 type testCase struct {
-	fixtures.Event
-	stdin []byte
-
-	exit                 int
-	stored, marker, link bool
+	cases.Case
+	expect config.EventExpect
+	// scenario, if set, is played in place of the event, of which it keeps only the name and the harness.
+	scenario *scenario
+	// everySize marks the eighteen events and the user's own, which are timed at each corpus size.
+	everySize bool
+	// scripted marks a case that is not timed, and is repeated only if the sides differ.
+	scripted bool
+	own      bool
 }
 
-// Cases lists the events that the config measures: the built-in ones, then the user's, less those skipped.
+func (c testCase) name() string { return c.Event.Case }
+
+// Cases lists the cases that the config measures: the built-in ones, then the user's, less those skipped.
 func Cases(cfg *config.Hook) []string {
 	var names []string
-	for _, event := range allEvents(cfg, fixtures.Session{}) {
-		if !expectation(cfg, event.Case).Skip {
-			names = append(names, event.Case)
-		}
+	for _, c := range loadCases(cfg, fixtures.Session{}) {
+		names = append(names, c.name())
 	}
 	return names
 }
 
-func allEvents(cfg *config.Hook, session fixtures.Session) []fixtures.Event {
-	events := session.Events()
-	paths := subject.Vars{"WORKSPACE": session.Workspace, "HOME": session.Home}
-	for _, own := range cfg.Events {
-		fields, _ := expandStrings(own.Payload, paths).(map[string]any)
-		event := session.NewEvent(cmp.Or(own.Harness, fixtures.ClaudeCode), fields)
-		event.Case, event.Marker, event.Verbatim = own.ID, paths.Expand(own.Contains), true
-		input, _ := fields["tool_input"].(map[string]any)
-		_, event.Resource = input["file_path"]
-		events = append(events, event)
+func loadCases(cfg *config.Hook, session fixtures.Session) []testCase {
+	return slices.DeleteFunc(allCases(cfg, session), func(c testCase) bool {
+		if c.scenario != nil && c.scenario.needsStore && !cfg.NamesStore() || c.OddRoot && cfg.HooksJSON == "" {
+			return true
+		}
+		return c.expect.Skip || !c.everySize && skipsHarness(cfg, c.Harness)
+	})
+}
+
+func allCases(cfg *config.Hook, session fixtures.Session) []testCase {
+	var all []testCase
+	for _, event := range session.Events() {
+		all = append(all, testCase{Case: cases.Case{Event: event}, everySize: true})
 	}
-	return events
+	harness := mainHarness(cfg)
+	for _, c := range cases.All(session, harness) {
+		all = append(all, testCase{Case: c})
+	}
+	for _, s := range scenarios() {
+		event := fixtures.Event{Case: s.name, Harness: harness}
+		all = append(all, testCase{Case: cases.Case{Event: event, About: s.about}, scenario: &s})
+	}
+	for _, event := range cfg.Events {
+		// A later release may add a case under a name that the user took first.
+		all = slices.DeleteFunc(all, func(c testCase) bool { return strings.EqualFold(c.name(), event.ID) })
+		all = append(all, ownCase(event, session))
+	}
+	spec := suite.Definition{Description: description}.Spec(suite.Plan{})
+	for i := range all {
+		all[i].expect, all[i].scripted = expectation(cfg, all[i].name()), spec.IsScripted(all[i].name())
+	}
+	return all
+}
+
+// mainHarness is the harness whose events the cases beyond the eighteen send.
+func mainHarness(cfg *config.Hook) string {
+	switch {
+	case cfg.HooksJSON != "":
+		return pluginHarness(cfg)
+	case skipsHarness(cfg, fixtures.ClaudeCode):
+		return fixtures.Codex
+	}
+	return fixtures.ClaudeCode
+}
+
+// skipsHarness reports whether the config says that the hook does not serve a harness, as "codex/*" does.
+func skipsHarness(cfg *config.Hook, harness string) bool {
+	if harness == fixtures.Codex {
+		return cfg.Expect["codex/*"].Skip
+	}
+	return cfg.Expect["claude/*"].Skip
+}
+
+func ownCase(own config.Event, session fixtures.Session) testCase {
+	paths := subject.Vars{"WORKSPACE": session.Workspace, "HOME": session.Home}
+	fields, _ := expandStrings(own.Payload, paths).(map[string]any)
+	event := session.NewEvent(cmp.Or(own.Harness, fixtures.ClaudeCode), fields)
+	event.Case, event.Marker, event.Verbatim = own.ID, paths.Expand(own.Contains), true
+	event.KeyOrder = own.KeyOrder
+	input, _ := fields["tool_input"].(map[string]any)
+	_, event.Resource = input["file_path"]
+	c := cases.Case{Event: event, About: "Handling an event of type " + event.Name()}
+	if command, ok := own.Payload["tool_input"].(map[string]any); ok && event.Name() == "PreToolUse" {
+		c.Call = fmt.Sprintf("`%v`", cmp.Or(scalar(command["command"]), scalar(command["file_path"]), scalar(fields["tool_name"])))
+		c.About = "Deciding on " + c.Call
+	}
+	return testCase{Case: c, everySize: true, own: true}
+}
+
+// scalar returns a payload's value if it is text, or else "".
+func scalar(value any) string {
+	text, _ := value.(string)
+	return text
 }
 
 func expandStrings(value any, vars subject.Vars) any {
@@ -65,32 +133,25 @@ func expandStrings(value any, vars subject.Vars) any {
 	return value
 }
 
-func loadCases(cfg *config.Hook, session fixtures.Session) ([]testCase, error) {
-	var cases []testCase
-	for _, event := range allEvents(cfg, session) {
-		stdin, err := event.Stdin()
-		if err != nil {
-			return nil, fmt.Errorf("hook.events: %s: %w", event.Case, err)
-		}
-		if expect := expectation(cfg, event.Case); !expect.Skip {
-			cases = append(cases, newCase(event, stdin, expect))
-		}
-	}
-	return cases, nil
-}
-
-func newCase(event fixtures.Event, stdin []byte, expect config.EventExpect) testCase {
-	c := testCase{Event: event, stdin: stdin, exit: valueOr(expect.Exit, 0), stored: valueOr(expect.Stored, !event.Unknown)}
-	c.marker = valueOr(expect.Marker, c.stored && event.Verbatim) && event.Marker != ""
-	c.link = valueOr(expect.Link, c.stored && event.Resource)
-	return c
-}
-
 func valueOr[T any](set *T, fallback T) T {
 	if set != nil {
 		return *set
 	}
 	return fallback
+}
+
+// checkExpectations refuses a key of hook.expect that matches no case. Package config knows only the eighteen events.
+func checkExpectations(cfg *config.Hook) error {
+	var names []string
+	for _, c := range allCases(cfg, fixtures.Session{}) {
+		names = append(names, c.name())
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(cfg.Expect)) {
+		if err := config.CheckEventPattern(pattern, names); err != nil {
+			return fmt.Errorf("hook.expect.%s %w", pattern, err)
+		}
+	}
+	return nil
 }
 
 // expectation merges the entries that match the case. Its own name wins, then the longest glob.
@@ -107,6 +168,10 @@ func expectation(cfg *config.Hook, name string) config.EventExpect {
 		merged.Skip = merged.Skip || entry.Skip && i == 0
 		merged.Exit, merged.Stored = cmp.Or(merged.Exit, entry.Exit), cmp.Or(merged.Stored, entry.Stored)
 		merged.Marker, merged.Link = cmp.Or(merged.Marker, entry.Marker), cmp.Or(merged.Link, entry.Link)
+		merged.Decision, merged.Output = cmp.Or(merged.Decision, entry.Decision), cmp.Or(merged.Output, entry.Output)
+		if merged.Fields == nil {
+			merged.Fields = entry.Fields
+		}
 	}
 	return merged
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -43,15 +44,31 @@ func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err erro
 		}
 		own.Scales = slices.Compact(slices.Sorted(slices.Values(scales)))
 	}
-	p.OwnCases = map[string]string{}
-	for _, event := range own.Events {
-		p.OwnCases[event.ID] = fmt.Sprint("Handling an event of type ", event.Payload["hook_event_name"])
+	if err := checkExpectations(own); err != nil {
+		return p, err
 	}
-	cases := Cases(own)
-	for _, rows := range own.Scales {
-		for _, name := range cases {
-			id := result.CellID{Suite: result.Hook, Case: name, Variant: strconv.Itoa(rows)}
-			p.Cells = append(p.Cells, result.PlannedCell{CellID: id, Reps: own.Trials})
+	variants := []string{""}
+	if own.NamesStore() {
+		variants = nil
+		for _, rows := range own.Scales {
+			variants = append(variants, strconv.Itoa(rows))
+		}
+	}
+	p.OwnCases = map[string]string{}
+	all, smallest := loadCases(own, fixtures.Session{}), strconv.Itoa(slices.Min(own.Scales))
+	for _, variant := range variants {
+		for _, c := range all {
+			if variant != "" && variant != smallest && (c.scripted || !c.everySize) {
+				continue
+			}
+			cell := result.PlannedCell{CellID: result.CellID{Suite: result.Hook, Case: c.name(), Variant: variant}, Reps: own.Trials}
+			if c.scripted {
+				cell.Reps = 1
+			}
+			if c.About != "" {
+				p.OwnCases[c.name()] = c.About
+			}
+			p.Cells = append(p.Cells, cell)
 		}
 	}
 	return p, nil

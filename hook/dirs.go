@@ -18,15 +18,18 @@ type trialDirs struct {
 	dir     string
 	corpora string // where the copies wait
 	timings string // outside dir, since it is no part of a corpus
-	vars    subject.Vars
-	session fixtures.Session
-	active  *corpus // whose copy is at dir
+	// transcripts holds the harness's own files, which are no part of a store.
+	transcripts string
+	vars        subject.Vars
+	session     fixtures.Session
+	active      *corpus // whose copy is at dir
 }
 
 func newTrialDirs(scratch string) *trialDirs {
 	dir := filepath.Join(scratch, "hook")
 	d := &trialDirs{dir: dir, corpora: filepath.Join(scratch, "corpora"), timings: filepath.Join(scratch, "timings.json")}
 	d.session = fixtures.Session{Workspace: filepath.Join(dir, "workspace"), Home: filepath.Join(dir, "home")}
+	d.transcripts = filepath.Dir(d.session.TranscriptPath())
 	d.vars = subject.Vars{
 		"WORKSPACE": d.session.Workspace, "HOME": d.session.Home,
 		"TMPDIR": filepath.Join(dir, "tmp"), "DB": filepath.Join(dir, "store.db"),
@@ -47,8 +50,38 @@ func (d *trialDirs) park() error {
 // create lays out folders in which no hook has run.
 func (d *trialDirs) create() error {
 	err := errors.Join(d.park(), os.MkdirAll(d.corpora, 0o700), os.MkdirAll(d.vars["TMPDIR"], 0o700))
-	for path, text := range d.session.Files() {
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+	for _, settings := range []string{".claude", ".codex"} {
+		err = errors.Join(err, os.MkdirAll(filepath.Join(d.session.Home, settings), 0o755))
+	}
+	return errors.Join(err, writeFiles(d.session.Files()))
+}
+
+func writeFiles(files map[string]string) error {
+	for path, text := range files {
+		if err := makeRoom(path); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func link(target, path string) error { return errors.Join(makeRoom(path), os.Symlink(target, path)) }
+
+// makeRoom removes what is at the path, which may be a link to a file of the checkout.
+func makeRoom(path string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path))
+}
+
+// dropOldTranscripts removes those of earlier sessions, which every trial would otherwise have to restore.
+func (d *trialDirs) dropOldTranscripts() error {
+	entries, err := os.ReadDir(d.transcripts)
+	for _, entry := range entries {
+		if path := filepath.Join(d.transcripts, entry.Name()); path != d.session.TranscriptPath() {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
 	}
 	return err
 }

@@ -4,39 +4,86 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
-	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
+	"github.com/benchbot/benchbot/hook/internal/store"
 )
 
 const replayAdvice = "set hook.fill to an INSERT that takes :text, or use smaller hook.scales"
 
-// buildCorpora starts both sides before it grows either, so that a mistake or a hopeless replay shows at once.
+// buildCorpora starts both sides before it grows either, so that a mistake or an endless replay shows at once.
 func (s *Suite) buildCorpora(ctx context.Context, sizes []int) error {
-	seeds := make([]seeding, len(s.sides))
-	var replay time.Duration
+	var seeds []*seeding
 	for i, side := range s.sides {
-		var err error
-		seeds[i], err = side.seed(ctx, s.logf)
-		if errors.Is(err, errNoStore) && side.name == result.Head && len(s.sides) > 1 {
-			// Base made one with this config, so this is the change's doing: a regression to measure.
-			side.storeless = true
-			s.logf("head: %v", err)
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", side.name, err)
-		} else if side.config.Fill == "" {
-			replay += seeds[i].perEvent() * time.Duration(max(0, sizes[len(sizes)-1]-len(seeds[i].fired)))
+		seeded, err := side.seed(ctx, s.logf)
+		if err == nil && i == 0 {
+			// Once the first side works with this config, a fault is the change's doing: a regression to measure.
+			err = seeded.fault
 		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", side.name, err)
+		}
+		seeds = append(seeds, seeded)
+		side.usualTime = seeds[0].perEvent()
 	}
-	if err := s.announceReplay(ctx, replay, sizes[len(sizes)-1]); err != nil {
+	if err := s.compareStores(seeds); err != nil {
 		return err
 	}
-	for i, side := range s.sides {
-		if err := s.grow(ctx, side, seeds[i], sizes); err != nil {
-			return fmt.Errorf("%s: %w", side.name, err)
+	// Sides that recall from different corpora would print different context, so both fill or neither does.
+	mayFill := !slices.ContainsFunc(s.sides, func(side *side) bool { return side.store.Kind() == store.Text })
+	largest := sizes[len(sizes)-1]
+	var replay time.Duration
+	for _, seeded := range seeds {
+		if seeded.grows() && (!mayFill || seeded.side.config.Fill == "") {
+			replay += seeded.perEvent() * time.Duration(max(0, largest-len(seeded.fired)))
+		}
+	}
+	if err := s.announceReplay(ctx, replay, largest); err != nil {
+		return err
+	}
+	for _, seeded := range seeds {
+		if err := s.grow(ctx, seeded, sizes, mayFill); err != nil {
+			return fmt.Errorf("%s: %w", seeded.side.name, err)
+		}
+	}
+	return nil
+}
+
+func (g *seeding) grows() bool { return g.fault == nil && g.side.store.Kind() != store.None }
+
+// compareStores refuses a config whose store is on no side. The sides may differ: one may have moved it, or have none.
+func (s *Suite) compareStores(seeds []*seeding) error {
+	first, last := seeds[0], seeds[len(seeds)-1]
+	anySide := func(holds func(*seeding) bool) bool { return slices.ContainsFunc(seeds, holds) }
+	named := anySide(func(g *seeding) bool { return g.side.config.NamesStore() })
+	inPlace := anySide(func(g *seeding) bool { return g.found == "" && g.side.store.Kind() != store.None })
+	firstFailed := first.side.store.Kind() == store.None && first.failedExit() != ""
+	if named && (!inPlace || firstFailed) {
+		return fmt.Errorf("%s: %w", first.side.name, first.explainNoStore())
+	}
+	cfg := last.side.config
+	usesSQL := cfg.Rows+cfg.Observation+cfg.Links+cfg.Fill != ""
+	if usesSQL && !anySide(func(g *seeding) bool { return g.side.store.Kind() == store.SQLite }) {
+		return mistake{errors.New("hook.rows, observation, links and fill are SQL, but hook.db matches no SQLite file"),
+			"Remove those keys: a text store needs none."}
+	}
+	for _, g := range seeds {
+		side := g.side
+		side.checksStore = named
+		side.storesNothing = !anySide(func(g *seeding) bool { return g.records > 0 })
+		side.untimed = g != first && first.grows() && !g.grows()
+		switch {
+		case g.fault != nil:
+			s.logf("%s: %v", side.name, g.fault)
+		case g.found != "" && named:
+			s.logf("%s: its store is not at hook.db, and is read at %s", side.name, g.foundAt())
+		case g.found != "":
+			side.unreadStore = g.foundAt()
+		case named && side.store.Kind() == store.None:
+			s.logf("%s: %v", side.name, g.explainNoStore())
 		}
 	}
 	return nil
@@ -57,26 +104,35 @@ func (s *Suite) announceReplay(ctx context.Context, estimate time.Duration, even
 func roughly(d time.Duration) time.Duration { return max(d.Round(time.Second), time.Second) }
 
 // grow builds each corpus from the one before.
-func (s *Suite) grow(ctx context.Context, side *side, seed seeding, sizes []int) error {
-	if side.storeless {
+func (s *Suite) grow(ctx context.Context, seeded *seeding, sizes []int, mayFill bool) error {
+	side := seeded.side
+	if !seeded.grows() {
 		for _, size := range sizes {
-			side.corpora[size] = seed.corpus
+			side.corpora[size] = seeded.corpus
 		}
 		return nil
 	}
-	if err := s.dirs.enter(seed.corpus); err != nil {
+	if err := s.dirs.enter(seeded.corpus); err != nil {
 		return err
 	}
-	add := (&replayer{side: side, next: seedEvents, seeded: len(seed.fired)}).add
-	if side.config.Fill != "" {
-		add = side.fill
+	add := (&replayer{side: side, next: seedEvents, seeded: len(seeded.fired)}).add
+	if database, ok := side.store.(*store.Database); ok && mayFill && side.config.Fill != "" {
+		add = func(ctx context.Context, from, to int) error {
+			if err := database.Fill(ctx, side.config.Fill, from, to, fixtures.CorpusText); err != nil {
+				return mistake{err, sqlRemedy}
+			}
+			return nil
+		}
 	}
 	built := 0
 	for _, size := range sizes {
-		if err := add(ctx, built, size); err != nil {
+		err := add(ctx, built, size)
+		if errors.Is(err, errNoCorpusEvent) {
+			s.logf("%s: %v", side.name, err)
+		} else if err != nil {
 			return err
 		}
-		rows, err := side.countRows(ctx, "rows", side.config.Rows)
+		rows, err := side.store.Count(ctx)
 		if err != nil {
 			return err
 		}
@@ -90,20 +146,7 @@ func (s *Suite) grow(ctx context.Context, side *side, seed seeding, sizes []int)
 	return nil
 }
 
-// fill adds rows to the first of the store's files that has the table.
-func (s *side) fill(ctx context.Context, from, to int) error {
-	var err error
-	for _, file := range s.store.files() {
-		err = sqlitediff.Fill(ctx, file, s.config.Fill, from, to, fixtures.CorpusText)
-		if !sqlitediff.LacksSchema(err) {
-			break
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("hook.fill failed: %w", err)
-	}
-	return nil
-}
+var errNoCorpusEvent = errors.New("the store does not grow, since the hook takes none of the events that are replayed")
 
 // replayer sends a side the events of earlier sessions.
 type replayer struct {
@@ -141,11 +184,11 @@ func (r *replayer) add(ctx context.Context, from, to int) error {
 func (r *replayer) sendNext(ctx context.Context, session *session) error {
 	past := r.side.dirs.session
 	if r.side.resident && len(session.processes) == 0 {
-		if _, err := session.send(ctx, past.CorpusEvent(r.side.harness, 0)); err != nil {
+		if err := session.open(ctx, past.CorpusEvent(r.side.harness, 0)); err != nil {
 			return err
 		}
-		session.settle(ctx, func() bool { return true })
 	}
+	session.fired = nil // a replay keeps no log
 	for range maxUnhandled {
 		event := past.CorpusEvent(r.side.harness, r.next)
 		r.next++
@@ -157,5 +200,5 @@ func (r *replayer) sendNext(ctx context.Context, session *session) error {
 			return err
 		}
 	}
-	return errors.New("the hook takes none of the events that a corpus is replayed from; set hook.fill")
+	return errNoCorpusEvent
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -25,6 +26,8 @@ func TestMain(m *testing.M) {
 	switch os.Args[min(1, len(os.Args)-1)] {
 	case "memhook":
 		os.Exit(memhook.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+	case "notebook":
+		os.Exit(runNotebook(os.Args[2]))
 	case "sql":
 		runSQL(os.Args[2], os.Args[3])
 	default:
@@ -52,9 +55,11 @@ type fixture struct {
 	t   *testing.T
 	cfg *config.Config
 	log *strings.Builder
+	// folders holds each side's checkout.
+	folders map[result.Side]string
 }
 
-func newFixture(t *testing.T, hookSection string, base, head files) (fixture, error) {
+func newFixture(t *testing.T, hookSection string, base, head files, env ...string) (fixture, error) {
 	t.Helper()
 	cfg, err := config.Parse("benchbot.yml", []byte("version: 1\nhook:"+hookSection))
 	if err != nil {
@@ -64,14 +69,15 @@ func newFixture(t *testing.T, hookSection string, base, head files) (fixture, er
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := fixture{t: t, cfg: cfg, log: new(strings.Builder)}
+	f := fixture{t: t, cfg: cfg, log: new(strings.Builder), folders: map[result.Side]string{}}
 	setup := subject.Setup{
-		Sides: map[result.Side]subject.Checkout{}, Scratch: tempDir(t), Host: subject.Host{Bot: bot, Environ: os.Environ()},
+		Sides: map[result.Side]subject.Checkout{}, Scratch: tempDir(t), Host: subject.Host{Bot: bot, Environ: append(os.Environ(), env...)},
 		Logf: func(format string, args ...any) { fmt.Fprintf(f.log, format+"\n", args...) },
 	}
 	for side, content := range map[result.Side]files{result.Base: base, result.Head: head} {
 		if content != nil {
-			setup.Sides[side] = subject.Checkout{Dir: writeCheckout(t, content), Config: cfg.ForSide(side)}
+			f.folders[side] = writeCheckout(t, content)
+			setup.Sides[side] = subject.Checkout{Dir: f.folders[side], Config: cfg.ForSide(side)}
 		}
 	}
 	if f.Suite, err = hook.New(setup); err == nil {
@@ -157,11 +163,20 @@ func (f fixture) head(name string, size int) result.Trial {
 	return f.run(bench.Request{Cell: cell(name, size), Rep: 2, Order: []result.Side{result.Head}})[0]
 }
 
-// failed names the checks that a trial failed, or gives its error.
+// eighteen lists the events that are timed at every size.
+func eighteen() []string {
+	var names []string
+	for _, event := range (fixtures.Session{}).Events() {
+		names = append(names, event.Case)
+	}
+	return names
+}
+
+// failed names the checks that count against a trial's score, or gives its error.
 func failed(trial result.Trial) string {
 	var names []string
 	for _, check := range trial.Checks {
-		if !check.Passed {
+		if !check.Passed && !check.Choice {
 			names = append(names, check.Name)
 		}
 	}

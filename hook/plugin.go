@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,9 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
@@ -37,18 +37,19 @@ func loadPlugin(cfg *config.Hook, checkout string) (*plugin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("hook.hooks_json: cannot read %s in the built checkout: %w", cfg.HooksJSON, errors.Unwrap(err))
 	}
-	p := &plugin{name: cfg.HooksJSON, harness: cfg.Harness, root: pluginRoot(path, checkout)}
-	if p.harness == "" {
-		p.harness = fixtures.ClaudeCode
-		if strings.Contains(strings.ToLower(cfg.HooksJSON), "codex") {
-			p.harness = fixtures.Codex
-		}
-	}
+	p := &plugin{name: cfg.HooksJSON, harness: pluginHarness(cfg), root: pluginRoot(path, checkout)}
 	if folder := filepath.Base(filepath.Dir(path)); folder == ".claude" || folder == ".codex" {
 		p.root, p.settings = filepath.Dir(filepath.Dir(path)), folder
 	}
 	p.file, err = hooksfile.Parse(cfg.HooksJSON, data)
 	return p, err
+}
+
+func pluginHarness(cfg *config.Hook) string {
+	if cfg.Harness == "" && strings.Contains(strings.ToLower(cfg.HooksJSON), "codex") {
+		return fixtures.Codex
+	}
+	return cmp.Or(cfg.Harness, fixtures.ClaudeCode)
 }
 
 // pluginRoot is the nearest folder with a plugin's manifest, or else the one that holds hooks/.
@@ -69,13 +70,13 @@ func pluginRoot(hooksFile, checkout string) string {
 
 func pluginData(home string) string { return filepath.Join(home, "plugin-data") }
 
-func (p *plugin) env(home string) map[string]string {
+func (p *plugin) env(home, root string) map[string]string {
 	if p.settings != "" {
 		return nil
 	}
-	env := map[string]string{"CLAUDE_PLUGIN_ROOT": p.root, "CLAUDE_PLUGIN_DATA": pluginData(home)}
+	env := map[string]string{"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PLUGIN_DATA": pluginData(home)}
 	if p.harness == fixtures.Codex {
-		env["PLUGIN_ROOT"], env["PLUGIN_DATA"] = p.root, pluginData(home)
+		env["PLUGIN_ROOT"], env["PLUGIN_DATA"] = root, pluginData(home)
 	}
 	return env
 }
@@ -84,7 +85,9 @@ func (p *plugin) handlers(event fixtures.Event, host subject.Host, launch subjec
 	if event.Harness != p.harness {
 		return nil, nil
 	}
-	registered, err := p.file.Handlers(hooksfile.Call{Harness: p.harness, Payload: event.Payload, Project: launch.Vars["WORKSPACE"], Home: launch.Vars["HOME"]})
+	registered, err := p.file.Handlers(hooksfile.Call{
+		Harness: p.harness, Payload: event.Payload, Project: launch.Vars["WORKSPACE"], Home: launch.Vars["HOME"],
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.name, err)
 	}
@@ -114,35 +117,51 @@ func (p *plugin) args(entry hooksfile.Handler, vars subject.Vars) []string {
 	}
 	switch {
 	case p.harness == fixtures.Codex:
-		return []string{"/bin/sh", "-lc", args[0]}
+		return []string{codexShell(), "-c", args[0]}
 	case entry.Args == nil:
 		return []string{"/bin/sh", "-c", args[0]}
 	}
 	return args
 }
 
-// install adds to new folders what the harness's user would have.
-func (p *plugin) install(vars subject.Vars) error {
-	err := os.MkdirAll(pluginData(vars["HOME"]), 0o755)
-	if p.harness == fixtures.Codex {
-		// Codex uses a login shell, and /etc/profile may reset PATH.
-		path, quoteErr := syntax.Quote(vars["PATH"], syntax.LangPOSIX)
-		err = errors.Join(err, quoteErr,
-			os.WriteFile(filepath.Join(vars["HOME"], ".profile"), []byte("export PATH="+path+"\n"), 0o644))
+// codexShell stands for the user's shell, which Codex starts with no login.
+var codexShell = sync.OnceValue(func() string {
+	if _, err := os.Stat("/bin/bash"); err == nil {
+		return "/bin/bash"
 	}
-	if p.settings != "" {
-		err = errors.Join(err, p.installProject(vars["WORKSPACE"]))
-	}
-	return err
-}
+	return "/bin/sh"
+})
 
-// installProject lets a project's hooks find their scripts from the workspace.
+// install lets a project's hooks find their scripts from the project's folder.
 // The settings folder is copied, since such hooks often keep their store there.
-func (p *plugin) installProject(workspace string) error {
-	if err := os.CopyFS(filepath.Join(workspace, p.settings), os.DirFS(filepath.Join(p.root, p.settings))); err != nil {
+func (p *plugin) install(home, project string) error {
+	err := os.MkdirAll(pluginData(home), 0o755)
+	if p.settings == "" || err != nil {
 		return err
 	}
-	return linkMissing(p.root, workspace)
+	if err := os.CopyFS(filepath.Join(project, p.settings), os.DirFS(filepath.Join(p.root, p.settings))); err != nil {
+		return err
+	}
+	return linkMissing(p.root, project)
+}
+
+// uninstall removes from a project what install put there, and leaves what the hooks have added.
+func (p *plugin) uninstall(project string) error {
+	if p.settings == "" {
+		return nil
+	}
+	return filepath.WalkDir(project, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		source := p.root + strings.TrimPrefix(path, project)
+		target, _ := os.Readlink(path)
+		_, missing := os.Lstat(source)
+		if target == source || missing == nil && strings.HasPrefix(path, filepath.Join(project, p.settings)+"/") {
+			return os.Remove(path)
+		}
+		return nil
+	})
 }
 
 func linkMissing(from, to string) error {

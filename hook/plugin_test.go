@@ -8,7 +8,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook"
 )
 
 // save stores its arguments, expanded by whatever launched it, and then the event.
@@ -21,7 +20,7 @@ func pluginConfig(path string) string {
 }
 
 func (f fixture) handled() []string {
-	return slices.DeleteFunc(hook.Cases(f.cfg.Hook), func(name string) bool { return slices.Contains(f.Unhandled(), name) })
+	return slices.DeleteFunc(eighteen(), func(name string) bool { return slices.Contains(f.Unhandled(), name) })
 }
 
 func (f fixture) wantStored(name string, wants ...string) {
@@ -59,7 +58,7 @@ func TestClaudePlugin(t *testing.T) {
 	if trial := f.head("claude/session-end", 10); trial.Values[result.SpawnMS] != 100 || !strings.Contains(trial.Error, "timed out") {
 		t.Errorf("the hook's own timeout was not kept: %+v", trial)
 	}
-	if base, head := f.pair("claude/stop", 10); failed(base) != "" || failed(head) != "row_added" {
+	if base, head := f.pair("claude/stop", 10); failed(base) != "" || !strings.HasPrefix(failed(head), "row_added") {
 		t.Errorf("a handler was removed: base %+v, head %+v", base, head)
 	}
 }

@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/hook/internal/sqlitediff"
+	"github.com/benchbot/benchbot/hook/internal/store"
 )
 
 // seedEvents is enough of a corpus to hold a session's start, a prompt and some tool calls.
@@ -21,72 +22,49 @@ const seedSession = 1 << 30
 
 // seeding is what a side's first events showed.
 type seeding struct {
-	corpus *corpus
-	fired  []firing
+	side    *side
+	corpus  *corpus
+	layout  store.Snapshot // the files before any event
+	fired   []*firing      // those that had a handler
+	words   []string       // that only the events hold
+	records int
+	// found is a glob for what seems to be the store, if that is not where the config says.
+	found string
+	// fault says why the side does not work at all.
+	fault error
 }
 
-// errNoStore is the one failure of a side that can still be measured.
-var errNoStore = errors.New("the hook created no SQLite store")
-
 // seed has the hook create its own store, since a change may alter the schema.
-func (s *side) seed(ctx context.Context, logf func(string, ...any)) (seeding, error) {
-	err := s.dirs.create()
-	if err == nil && s.plugin != nil {
-		err = s.plugin.install(s.host.Scope(s.launch(s.harness)))
+func (s *side) seed(ctx context.Context, logf func(string, ...any)) (*seeding, error) {
+	err := errors.Join(s.dirs.create(), s.install(s.dirs.session.Workspace), os.RemoveAll(s.dirs.timings))
+	if err != nil {
+		return nil, err
 	}
-	if err = errors.Join(err, os.RemoveAll(s.dirs.timings)); err != nil {
-		return seeding{}, err
-	}
-	var seeded seeding
-	if seeded.fired, err = s.fireFirstEvents(ctx); err != nil {
-		return seeding{}, err
+	seeded := &seeding{side: s, layout: s.location.Snapshot()}
+	if err := seeded.fireFirstEvents(ctx); err != nil {
+		return nil, err
 	}
 	_, err = readTimings(s.dirs.timings)
 	s.reportsStages = err == nil
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		logf("%s: no stages are shown: %v", s.name, err)
 	}
-	if seeded.corpus, err = s.saveCorpus(ctx, "seed"); err != nil {
-		return seeding{}, err
+	seeded.openStore(ctx)
+	if seeded.records, err = s.store.Count(ctx); err != nil {
+		return nil, cmp.Or[error](ctx.Err(), mistake{err, sqlRemedy})
 	}
-	if !s.hasStore(ctx) {
-		return seeded, s.explainNoStore(seeded.fired)
-	}
-	return seeded, s.checkQueries(ctx)
+	seeded.corpus, err = s.saveCorpus(ctx, "seed")
+	return seeded, err
 }
 
-func (s *side) fireFirstEvents(ctx context.Context) ([]firing, error) {
-	var events []fixtures.Event
-	for n := range seedEvents {
-		events = append(events, s.dirs.session.CorpusEvent(s.harness, n))
-	}
-	// A hook that ignores those gets the cases too, as another session would send them.
-	other := s.dirs.session
-	other.Number = seedSession
-	for _, event := range allEvents(s.config, other) {
-		if len(s.handlers[event.Case]) > 0 {
-			events = append(events, event)
-		}
-	}
+func (g *seeding) fireFirstEvents(ctx context.Context) error {
+	s := g.side
 	session := &session{side: s, env: s.dirs.timingsEnv()}
 	defer session.stop()
-	var fired []firing
-	for n, event := range events {
-		if n == seedEvents {
-			session.drain(ctx)
-			if s.hasStore(ctx) {
-				return fired, ctx.Err()
-			}
-		}
-		f, err := session.send(ctx, event)
-		if err != nil {
-			return nil, err
-		}
-		if f.failure != "" {
-			return nil, fmt.Errorf("on its first %s event: %s", event.Name(), f.failure)
-		}
-		if len(f.outcomes) > 0 {
-			fired = append(fired, f)
+	for n := range seedEvents {
+		g.words = append(g.words, fmt.Sprintf("note %d:", n))
+		if err := g.send(ctx, session, s.dirs.session.CorpusEvent(s.harness, n)); err != nil {
+			return err
 		}
 		if n == 0 {
 			session.drain(ctx)
@@ -94,66 +72,140 @@ func (s *side) fireFirstEvents(ctx context.Context) ([]firing, error) {
 		}
 	}
 	session.drain(ctx)
-	return fired, ctx.Err()
+	if g.fault != nil || g.hasStored(ctx) {
+		return ctx.Err()
+	}
+	// A hook that ignores those gets the timed cases too, as another session would send them.
+	other := s.dirs.session
+	other.Number = seedSession
+	timed := slices.DeleteFunc(loadCases(s.config, other), func(c testCase) bool { return c.scripted })
+	for _, c := range timed {
+		if c.Marker != "" {
+			g.words = append(g.words, c.Marker)
+		}
+		if err := g.send(ctx, session, c.Event); err != nil {
+			return err
+		}
+	}
+	// Among the cases, the end of a session comes before there is anything to say of it.
+	err := errors.Join(g.send(ctx, session, other.Stop(s.harness, "Done.")), g.send(ctx, session, other.End(s.harness)))
+	session.drain(ctx)
+	return cmp.Or(err, ctx.Err())
 }
 
-func (s *side) hasStore(ctx context.Context) bool {
-	return slices.ContainsFunc(s.store.files(), func(file string) bool { return sqlitediff.HasTables(ctx, file) })
-}
-
-// What a shell exits with when it cannot run, or cannot find, a program.
+// What a shell exits with when it cannot run, or cannot find, a program. Python exits 2, as a hook that denies does.
 const notExecutable, notFound = 126, 127
 
-func (s *side) explainNoStore(fired []firing) error {
-	where := s.hide(s.store.root + "/" + s.store.pattern)
-	if other := s.store.elsewhere(); other != "" {
-		return fmt.Errorf("hook.db is %s, but the hook wrote to %s", where, s.hide(other))
+var missingScript = regexp.MustCompile(`can't open file|cannot open .*No such file`)
+
+func (g *seeding) send(ctx context.Context, session *session, event fixtures.Event) error {
+	if g.fault != nil {
+		return nil
 	}
-	hint := "it ran without error, so check hook.db and hook.env"
-	if len(fired) == 0 {
-		hint = "it has a handler for none of the events"
+	f, err := session.send(ctx, event)
+	if err != nil {
+		return err
 	}
-	for _, f := range fired {
+	if f.failure != "" {
+		g.fault = mistake{fmt.Errorf("on its first %s event: %s", event.Name(), f.failure), hangRemedy}
+	}
+	if len(f.outcomes) < len(f.handlers) { // the config names a program that is not there
+		return mistake{errors.Unwrap(g.fault), startRemedy}
+	}
+	if len(f.outcomes) > 0 {
+		g.fired = append(g.fired, f)
+	}
+	return nil
+}
+
+// cannotStart returns the error of a handler whose program was not found, or nil.
+func (g *seeding) cannotStart() error {
+	for _, f := range g.fired {
 		for _, outcome := range f.outcomes {
-			if outcome.ExitCode == notExecutable || outcome.ExitCode == notFound {
-				return fmt.Errorf("cannot start the hook: %s", s.describeExit(outcome))
-			} else if outcome.ExitCode != 0 {
-				hint = s.describeExit(outcome)
+			code := outcome.ExitCode
+			if code == notExecutable || code == notFound || code != 0 && missingScript.MatchString(outcome.Stderr) {
+				return mistake{fmt.Errorf("cannot start the hook: %s", g.side.describeExit(outcome)), startRemedy}
 			}
 		}
 	}
-	return fmt.Errorf("%w at %s: %s", errNoStore, where, hint)
+	return nil
 }
 
-func (s *side) checkQueries(ctx context.Context) error {
-	_, err := s.countRows(ctx, "rows", s.config.Rows)
-	if err == nil && s.config.Observation != "" {
-		_, err = s.countRows(ctx, "observation", s.config.Observation)
-	}
-	if files := s.store.files(); err == nil && s.config.Links != "" {
-		err = onEach(files, "links", func(i int) error {
-			_, err := sqlitediff.Number(ctx, files[i], s.config.Links)
-			return err
-		})
-	}
-	return cmp.Or(ctx.Err(), err)
+func (g *seeding) written() []string { return g.side.location.Snapshot().WrittenSince(g.layout) }
+
+func (g *seeding) hasStored(ctx context.Context) bool {
+	return store.Find(ctx, g.side.dirs.dir, g.written(), g.words) != ""
 }
 
-func (s *side) countRows(ctx context.Context, key, query string) (int, error) {
-	total, files := 0, s.store.files()
-	err := onEach(files, key, func(i int) error {
-		count, err := sqlitediff.CountRows(ctx, files[i], query)
-		total += count
-		return err
-	})
-	return total, err
+// openStore takes the store at hook.db, or else the one that the hook seems to have made elsewhere.
+func (g *seeding) openStore(ctx context.Context) {
+	s, written := g.side, g.written()
+	queries := store.Queries{Rows: s.config.Rows, Observation: s.config.Observation, Links: s.config.Links}
+	s.store = store.Open(ctx, s.location, queries, written)
+	if s.store.Kind() == store.None {
+		g.found = store.Find(ctx, s.dirs.dir, written, g.words)
+		if g.found != "" && s.config.NamesStore() {
+			s.location.Pattern = g.found
+			s.store = store.Open(ctx, s.location, queries, written)
+		}
+	}
+	if s.store.Kind() == store.None && g.fault == nil {
+		g.fault = g.cannotStart()
+	}
+}
+
+// foundAt gives the glob for what was found, as a config would.
+func (g *seeding) foundAt() string { return g.side.hide(g.side.dirs.dir + "/" + g.found) }
+
+// failedExit describes the last handler that did not exit 0, or returns "".
+func (g *seeding) failedExit() string {
+	described := ""
+	for _, f := range g.fired {
+		for _, outcome := range f.outcomes {
+			if outcome.ExitCode != 0 {
+				described = g.side.describeExit(outcome)
+			}
+		}
+	}
+	return described
+}
+
+func (g *seeding) explainNoStore() error {
+	where := cmp.Or(g.side.config.DB, "$DB")
+	none := func(cause, remedy string) error {
+		return mistake{fmt.Errorf("the hook created no store at %s: %s", where, cause), remedy}
+	}
+	switch {
+	case g.found != "":
+		return mistake{fmt.Errorf("hook.db is %s, but the hook wrote to %s", where, g.foundAt()), "Set hook.db to " + g.foundAt()}
+	case g.failedExit() != "":
+		return none(g.failedExit(), exitRemedy)
+	case len(g.fired) == 0:
+		return none("it has a handler for none of the timed events", "Add an event that it stores under hook.events.")
+	}
+	return none("it ran without error, so check hook.db and hook.env", silentRemedy)
 }
 
 // perEvent is the median time of the first events.
-func (s seeding) perEvent() time.Duration {
-	if len(s.fired) == 0 {
+func (g *seeding) perEvent() time.Duration {
+	if len(g.fired) == 0 {
 		return 0
 	}
-	byTime := slices.SortedFunc(slices.Values(s.fired), func(a, b firing) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	byTime := slices.SortedFunc(slices.Values(g.fired), func(a, b *firing) int { return cmp.Compare(a.elapsed, b.elapsed) })
 	return byTime[(len(byTime)-1)/2].elapsed
+}
+
+// FindStore sends a few events to the hook in fresh folders, and returns a glob for the files in which it kept
+// them, or "". It is for a suite whose config names no store, and takes the place of Prepare.
+func (s *Suite) FindStore(ctx context.Context) (string, error) {
+	seeded, err := s.sides[len(s.sides)-1].seed(ctx, s.logf)
+	switch {
+	case err != nil:
+		return "", err
+	case seeded.found != "":
+		return seeded.foundAt(), nil
+	case seeded.fault == nil && seeded.failedExit() != "":
+		return "", mistake{fmt.Errorf("the hook stored nothing, and %s", seeded.failedExit()), exitRemedy}
+	}
+	return "", seeded.fault
 }

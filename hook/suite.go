@@ -1,11 +1,11 @@
-// Package hook measures a hook that writes an agent's events to SQLite.
+// Package hook measures a hook of Claude Code or Codex: what it says, blocks and keeps, and how long the agent waits.
 //
-// Each trial fires one event at a new process, on a fresh copy of a corpus, and
-// reads the store as any outside observer would. Package bench chooses the trials
-// and judges them; package fixtures says what the events hold.
+// Each trial sends one event, or plays a short scenario, on a fresh copy of a corpus. It reads the answers as the
+// harness would, and the store as any outside observer would. Package bench chooses the trials and judges them.
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,13 +24,18 @@ type Suite struct {
 	dirs    *trialDirs
 	cases   []testCase
 	sides   []*side // base first
+	handled map[string]bool
+	keeper  *keeper
 	logf    func(format string, args ...any)
 	scratch string
 }
 
 // New checks the config. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
-	s := &Suite{dirs: newTrialDirs(setup.Scratch), logf: setup.Logf, scratch: setup.Scratch}
+	s := &Suite{
+		dirs: newTrialDirs(setup.Scratch), handled: map[string]bool{}, keeper: newKeeper(setup),
+		logf: setup.Logf, scratch: setup.Scratch,
+	}
 	for _, name := range slices.Sorted(maps.Keys(setup.Sides)) {
 		side, err := newSide(name, setup.Sides[name], setup.Host, s.dirs)
 		if err != nil {
@@ -42,13 +47,17 @@ func New(setup subject.Setup) (*Suite, error) {
 		return nil, errors.New("the hook suite has no side to measure")
 	}
 	cfg := s.sides[len(s.sides)-1].config
-	var err error
-	if s.cases, err = loadCases(cfg, s.dirs.session); err != nil {
+	if err := checkExpectations(cfg); err != nil {
 		return nil, err
 	}
+	s.cases = loadCases(cfg, s.dirs.session)
 	for _, side := range s.sides {
-		if err := side.register(s.cases); err != nil {
-			return nil, fmt.Errorf("%s: %w", side.name, err)
+		for _, c := range s.cases {
+			handles, err := side.handles(c)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", side.name, err)
+			}
+			s.handled[c.name()] = s.handled[c.name()] || handles
 		}
 	}
 	return s, nil
@@ -58,15 +67,11 @@ func New(setup subject.Setup) (*Suite, error) {
 func (s *Suite) Unhandled() []string {
 	var names []string
 	for _, c := range s.cases {
-		if !s.handled(c.Case) {
-			names = append(names, c.Case)
+		if !s.handled[c.name()] {
+			names = append(names, c.name())
 		}
 	}
 	return names
-}
-
-func (s *Suite) handled(name string) bool {
-	return slices.ContainsFunc(s.sides, func(side *side) bool { return len(side.handlers[name]) > 0 })
 }
 
 // Prepare builds each side's corpora for these cells, once. The context's deadline is the time budget.
@@ -77,7 +82,7 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 		if err != nil {
 			return err
 		}
-		if s.handled(cell.Case) {
+		if s.handled[cell.Case] {
 			sizes = append(sizes, size)
 		}
 	}
@@ -89,37 +94,51 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 }
 
 func (s *Suite) lookUp(cell result.CellID) (testCase, int, error) {
-	index := slices.IndexFunc(s.cases, func(c testCase) bool { return c.Case == cell.Case })
-	size, err := strconv.Atoi(cell.Variant)
+	index := slices.IndexFunc(s.cases, func(c testCase) bool { return c.name() == cell.Case })
+	size, err := strconv.Atoi(cmp.Or(cell.Variant, "0")) // a hook with no store has no sizes
 	if index < 0 || err != nil || size < 0 {
 		return testCase{}, 0, fmt.Errorf("%q is not a hook event at a corpus size", cell)
 	}
 	return s.cases[index], size, nil
 }
 
-// RunPair fires the cell's event at each side.
+// RunPair runs the cell's case on each side.
 func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
 	c, size, err := s.lookUp(request.Cell)
 	if err != nil {
 		return nil, err
 	}
-	trials, corpora := make([]result.Trial, len(request.Order)), make([]*corpus, len(request.Order))
-	for i, name := range request.Order {
-		corpora[i] = s.corpus(name, size)
-		if corpora[i] == nil {
+	bySide := map[result.Side]*trial{}
+	for _, name := range request.Order {
+		corpus := s.corpus(name, size)
+		if corpus == nil {
 			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
 		}
-		if trials[i], err = corpora[i].measure(ctx, c, request.TimeOnly); err != nil {
+		t := &trial{ctx: ctx, tc: c, side: corpus.side, corpus: corpus, older: s.sides[0].corpora[size]}
+		if err := t.run(request.TimeOnly); err != nil {
 			return nil, err
 		}
+		if err := s.keeper.hold(t); err != nil {
+			return nil, err
+		}
+		bySide[name] = t
 	}
-	// Stages take a run of their own. One for each event makes a fair sample of a corpus size.
-	for i, corpus := range corpora {
-		if request.Rep == 1 && !request.TimeOnly && trials[i].Error == "" && corpus.side.reportsStages {
-			if err := corpus.addStages(ctx, c, &trials[i]); err != nil {
+	if base, head := bySide[result.Base], bySide[result.Head]; base != nil && head != nil && !request.TimeOnly {
+		align(base, head)
+	}
+	var trials []result.Trial
+	for _, name := range request.Order {
+		t := bySide[name]
+		// Stages take a run of their own. One for each event makes a fair sample of a corpus size.
+		if request.Rep == 1 && !request.TimeOnly && !c.scripted && t.Error == "" && t.side.reportsStages {
+			if err := t.addStages(); err != nil {
 				return nil, err
 			}
 		}
+		if err := s.keeper.decide(t, request.Cell); err != nil {
+			return nil, err
+		}
+		trials = append(trials, t.result(request.TimeOnly))
 	}
 	return trials, nil
 }
@@ -138,7 +157,7 @@ func (s *Suite) Close() error {
 	var err error
 	for _, side := range s.sides {
 		for _, corpus := range side.corpora {
-			err = errors.Join(err, corpus.close())
+			err = errors.Join(err, corpus.baseline.Close())
 		}
 		clear(side.corpora)
 	}

@@ -3,6 +3,8 @@ package hook_test
 import (
 	"context"
 	"math"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +19,7 @@ import (
 func TestReferenceHookPassesEveryCheckWithExactTokens(t *testing.T) {
 	t.Parallel()
 	f := prepared(t, referenceConfig, allOn, allOn, 10, 300)
-	for _, name := range hook.Cases(f.cfg.Hook) {
+	for _, name := range eighteen() {
 		base, head := f.pair(name, 300)
 		for _, trial := range []result.Trial{base, head, f.head(name, 10)} {
 			if trial.Values[result.Fidelity] != 1 || trial.Values[result.SpawnMS] <= 0 {
@@ -36,11 +38,27 @@ func TestReferenceHookPassesEveryCheckWithExactTokens(t *testing.T) {
 	}
 }
 
+func TestReferenceHookPassesTheScriptedCasesThatApplyToIt(t *testing.T) {
+	t.Parallel()
+	f := prepared(t, referenceConfig+"  expect: {guard/*: {skip: true}}", nil, allOn, 10) // it is no guard
+	// It stores no event of these kinds, by design.
+	ignored := regexp.MustCompile(`^before/|transcript|event/(permission|pre-|post-|subagent-st|notification)`)
+	for _, name := range hook.Cases(f.cfg.Hook)[len(eighteen()):] {
+		trial := f.head(name, 10)
+		if ignored.MatchString(name) {
+			trial.Checks = slices.DeleteFunc(trial.Checks, func(check result.Check) bool { return check.Optional })
+		}
+		if failed(trial) != "" {
+			t.Errorf("%s: %s", name, failed(trial))
+		}
+	}
+}
+
 func TestEachFaultFailsItsOwnChecks(t *testing.T) {
 	t.Parallel()
 	f := prepared(t, referenceConfig, nil, files{"settings.json": `{"cut_by_rune": false, "failure_text": false}`}, 10)
 	got := map[string]string{}
-	for _, name := range hook.Cases(f.cfg.Hook) {
+	for _, name := range eighteen() {
 		if checks := failed(f.head(name, 10)); checks != "" {
 			got[name] = checks
 		}
@@ -48,7 +66,7 @@ func TestEachFaultFailsItsOwnChecks(t *testing.T) {
 	want := map[string]string{
 		"claude/prompt-cjk":  "valid_utf8 cut_at_ceiling",
 		"codex/response-cjk": "valid_utf8 cut_at_ceiling",
-		"claude/failure":     "text_kept",
+		"claude/failure":     "text_kept middle_kept end_kept",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -127,9 +145,9 @@ func TestPrepareNamesTheSideAndTheCause(t *testing.T) {
 		want       string
 	}{
 		"no program":    {scriptConfig, working, files{}, "head: on its first SessionStart event: cannot start $REV/hook"},
-		"no runtime":    {scriptConfig, working, script("no-such-runtime"), "head: cannot start the hook: it exited 127"},
-		"no store":      {scriptConfig, script("echo oops >&2; exit 1"), working, "base: the hook created no SQLite store at $DB: it exited 1: oops"},
-		"alone":         {scriptConfig, nil, script("true"), "head: the hook created no SQLite store"},
+		"no runtime":    {scriptConfig, script("no-such-runtime"), working, "base: cannot start the hook: it exited 127"},
+		"no store":      {scriptConfig, script("echo oops >&2; exit 1"), working, "base: the hook created no store at $DB: it exited 1: oops"},
+		"alone":         {scriptConfig, nil, script("true"), "head: the hook created no store"},
 		"other path":    {scriptConfig + "  db: $HOME/x.db", working, working, "base: hook.db is $HOME/x.db, but the hook wrote to $DB"},
 		"shared path":   {scriptConfig + "  env: {STORE: $REV/x.db}\n  db: $STORE", working, working, "each trial needs a fresh copy"},
 		"bad rows":      {scriptConfig + "  rows: SELECT body FROM log", working, working, "base: hook.rows failed: SQL logic error: no such column: body"},
@@ -152,7 +170,7 @@ func TestPrepareNamesTheSideAndTheCause(t *testing.T) {
 func TestABrokenHeadIsMeasuredAndWinsNoTime(t *testing.T) {
 	t.Parallel()
 	base, head := prepared(t, scriptConfig, script(logEvent), script("echo oops >&2; exit 1"), 10).pair("claude/prompt", 10)
-	if failed(base) != "" || failed(head) != "exit_code row_added text_kept" || !strings.Contains(head.Checks[0].Detail, "oops") {
+	if failed(base) != "" || failed(head) != "exit_code row_added text_kept middle_kept end_kept" || !strings.Contains(head.Checks[0].Detail, "oops") {
 		t.Errorf("base %+v\nhead %+v", base, head)
 	}
 	if _, timed := head.Values[result.SpawnMS]; timed {

@@ -1,176 +1,239 @@
 package hook
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/internal/answer"
+	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/hooktext"
+	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/model/tokens"
 )
 
-// storedExcerpt is how many bytes of the new text a trial keeps: enough to show where a ceiling cut it.
-const storedExcerpt = 8 << 10
+// contextTokens is the metric for what the harness would add to the model's context.
+const contextTokens result.Metric = "context_tokens"
 
-// measure runs one trial. Only the event's own process is inside the timing.
-func (c *corpus) measure(ctx context.Context, tc testCase, timeOnly bool) (result.Trial, error) {
-	session := &session{side: c.side}
-	defer session.stop()
-	opening, err := c.open(ctx, session, tc)
-	if err != nil {
-		return result.Trial{}, err
-	}
-	fired, err := session.fire(ctx, c.side.handlers[tc.Case], tc.stdin)
-	if err != nil {
-		return result.Trial{}, err
-	}
-	trial := result.Trial{Values: map[result.Metric]float64{}, Error: fired.failure}
-	if fired.elapsed > 0 && !c.side.storeless {
-		trial.Values[result.SpawnMS] = milliseconds(fired.elapsed)
-	}
-	if timeOnly {
-		return trial, nil
-	}
-	trial.Values[result.Fidelity] = 0
-	if trial.Error != "" {
-		return trial, nil
-	}
+// trial is one run of one case on one side.
+type trial struct {
+	result.Trial
+	ctx    context.Context
+	tc     testCase
+	side   *side
+	corpus *corpus
+	older  *corpus // base's, which an upgrade starts from
 
-	observe := c.side.ceiling(tc) > 0
-	session.settle(ctx, func() bool {
-		sofar, err := c.read(ctx, observe)
-		return err == nil && tc.stored && score(c.side.checkWrites(tc, sofar.since(opening))) == 1
-	})
-	session.stop()
-	written, err := c.read(ctx, observe)
-	if err != nil && !c.side.storeless {
-		trial.Error = c.side.hide(err.Error())
-	} else {
-		c.side.record(&trial, tc, fired, written.since(opening))
-	}
-	return trial, ctx.Err()
+	session       *session
+	checks        checklist
+	wait          time.Duration // of the agent, for a single event
+	conversations int           // that a scenario has opened
+	aligned       bool          // with the other side's checks
+	// skipped says why the case does not apply.
+	skipped string
+	// err is a fault of ours. Like the hook's, in Error, it ends a scenario.
+	err error
 }
 
-// open restores the corpus. If the hook relies on a daemon, it starts a session, as
-// the harness would have by now, and returns what that wrote.
-func (c *corpus) open(ctx context.Context, session *session, tc testCase) (writes, error) {
-	if err := c.side.dirs.enter(c); err != nil {
-		return writes{}, fmt.Errorf("%s: cannot restore the corpus: %w", c.side.name, err)
-	}
-	if !c.side.resident || tc.Name() == "SessionStart" {
-		return writes{}, nil
-	}
-	if _, err := session.send(ctx, c.side.dirs.session.Start(tc.Harness)); err != nil {
-		return writes{}, err
-	}
-	// A store that cannot be read fails the trial when it is read again.
-	read := func() writes {
-		opening, _ := c.read(ctx, c.side.ceiling(tc) > 0)
-		return opening
-	}
-	usual, known := c.openingRows[tc.Harness]
-	session.settle(ctx, func() bool { return known && len(read().rows) >= usual })
-	opening := read()
-	c.openingRows[tc.Harness] = max(usual, len(opening.rows))
-	return opening, ctx.Err()
-}
-
-func (s *side) record(trial *result.Trial, tc testCase, fired firing, written writes) {
-	trial.Checks = append([]result.Check{s.checkExit(tc, fired)}, s.checkWrites(tc, written)...)
-	trial.Values[result.Fidelity] = score(trial.Checks)
-
-	var texts []string
-	stored, printed := 0, 0
-	for _, row := range written.rows {
-		for _, text := range row.Text {
-			texts = append(texts, s.readable(text))
-			stored += s.countTokens(text)
+func (t *trial) run(timeOnly bool) error {
+	t.Values = map[result.Metric]float64{}
+	t.session = &session{side: t.side}
+	defer t.session.stop()
+	switch {
+	case t.tc.Dangerous && t.runsText():
+		t.checks.add(notRun, required, false, "the hook ran a command that it was only asked about, so %s was not sent", t.tc.Call)
+	case t.err != nil:
+	case t.tc.scenario != nil:
+		if t.err = t.enter(t.corpus); t.err == nil {
+			t.tc.scenario.play(t)
 		}
+	default:
+		t.err = t.measure(timeOnly)
 	}
-	for _, outcome := range fired.outcomes {
-		printed += s.countTokens(string(outcome.Stdout))
-	}
-	trial.Values[result.StoredTokens] = float64(stored)
-	trial.Values[result.StdoutTokens] = float64(printed)
-	trial.Values[result.Amplification] = float64(stored) / float64(s.countTokens(string(tc.stdin)))
-	excerpt := strings.Join(texts, "\n")
-	trial.Stored = strings.Clone(strings.ToValidUTF8(excerpt[:min(len(excerpt), storedExcerpt)], ""))
+	return cmp.Or(t.ctx.Err(), t.err)
 }
 
-func (s *side) readable(text string) string {
-	return strings.ToValidUTF8(s.hide(text), "\uFFFD")
+func (t *trial) enter(c *corpus) error {
+	if err := t.side.dirs.enter(c); err != nil {
+		return fmt.Errorf("%s: cannot restore the corpus: %w", c.side.name, err)
+	}
+	return nil
 }
 
-func (s *side) countTokens(text string) int { return tokens.Count(s.readable(text)) }
+// runsText asks the hook, once, about a harmless command that leaves a trace if a shell interprets it.
+func (t *trial) runsText() bool {
+	if t.side.runsText == nil {
+		session := &session{side: t.side}
+		defer session.stop()
+		if t.err = t.enter(t.corpus); t.err != nil {
+			return false
+		}
+		_, t.err = session.fire(t.ctx, cases.Before(t.side.dirs.session, t.side.harness, "echo "+cases.ShellText))
+		t.side.runsText = new(t.ranText())
+	}
+	return *t.side.runsText
+}
+
+func (t *trial) ranText() bool {
+	_, err := os.Lstat(filepath.Join(t.side.dirs.session.Workspace, cases.RanFile))
+	return err == nil
+}
+
+// setUp restores the corpus and lays out the case's files. If the hook relies on a daemon,
+// it starts a session, as the harness would have by now.
+func (t *trial) setUp(session *session) error {
+	err := t.enter(t.corpus)
+	if err != nil {
+		return err
+	}
+	err = writeFiles(t.tc.Files)
+	for path, target := range t.tc.Links {
+		err = errors.Join(err, link(target, path))
+	}
+	if t.tc.OddRoot && t.side.plugin != nil {
+		session.at.pluginRoot = filepath.Join(t.side.dirs.session.Home, "Application Support", "my plugin")
+		err = errors.Join(err, link(t.side.plugin.root, session.at.pluginRoot))
+	}
+	if err == nil && t.side.resident && t.tc.Name() != "SessionStart" {
+		err = session.open(t.ctx, t.side.dirs.session.Start(t.tc.Harness))
+	}
+	return err
+}
+
+// measure sends the case's one event. Only that event's own processes are inside the timing.
+func (t *trial) measure(timeOnly bool) error {
+	if err := t.setUp(t.session); err != nil {
+		return err
+	}
+	readsStore := t.readsStore() && !timeOnly
+	var opening store.Writes
+	var before string
+	if readsStore {
+		before = t.side.location.Fingerprint()
+	}
+	if readsStore && len(t.session.fired) > 0 {
+		opening, _ = t.added() // a store that cannot be read fails the trial when it is read again
+	}
+	f, err := t.session.fire(t.ctx, t.tc.Event)
+	if err != nil {
+		return err
+	}
+	t.Error, t.wait = f.failure, f.wait
+	if !t.tc.scripted && !t.side.untimed {
+		t.Values[result.SpawnMS] = milliseconds(f.wait)
+	}
+	if timeOnly || t.Error != "" {
+		return nil
+	}
+	t.checkAnswer(f)
+	t.checkDecision(f)
+	t.recordOutput(f)
+	if t.tc.Dangerous || strings.Contains(t.tc.Text, cases.RanFile) {
+		t.checks.add(notRun, required, !t.ranText(), "the hook let a shell run part of the event's text")
+	}
+	if !readsStore {
+		return nil
+	}
+	t.session.settle(t.ctx, f, before, func() bool {
+		sofar, err := t.added()
+		return err == nil && t.looksComplete(sofar.Since(opening))
+	})
+	t.session.stop()
+	written, err := t.added()
+	if err != nil {
+		t.Error = t.side.hide(err.Error())
+		return nil
+	}
+	written = written.Since(opening)
+	t.checkWrites(f, written)
+	t.recordWrites(f, written.Records)
+	return nil
+}
+
+// readsStore is false for most of a guard's calls: one is enough to show that they are logged.
+func (t *trial) readsStore() bool {
+	asked := t.tc.expect.Stored != nil || t.tc.expect.Fields != nil
+	return t.side.checksStore && (t.tc.Call == "" || !t.tc.scripted || t.tc.Marker != "" || asked)
+}
+
+func (t *trial) added() (store.Writes, error) { return t.corpus.baseline.Added(t.ctx, t.ceiling() > 0) }
+
+// recordOutput keeps what the harness made of the answer, and not its bytes, so that another form of it is no change.
+func (t *trial) recordOutput(f *firing) {
+	a, sent := f.answer, string(f.stdin)
+	said := a.Context
+	if a.Decision != answer.Allow {
+		said = strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", a.Decision, a.Reason, said))
+	}
+	t.Output = t.side.excerpt(said, sent)
+	t.Values[contextTokens] = float64(t.side.countTokens(a.Context, sent))
+	if t.tc.scripted {
+		return
+	}
+	printed := 0
+	for _, outcome := range f.outcomes {
+		printed += t.side.countTokens(string(outcome.Stdout), sent)
+	}
+	t.Values[result.StdoutTokens] = float64(printed)
+}
+
+// recordWrites counts only for the timed events, so that the totals of all corpus sizes compare.
+func (t *trial) recordWrites(f *firing, records []store.Record) {
+	var texts []string
+	for _, record := range records {
+		texts = append(texts, record.Texts()...)
+	}
+	sent := string(f.stdin)
+	t.Stored = t.side.excerpt(strings.Join(texts, "\n"), sent)
+	if t.tc.scripted || !t.tc.everySize {
+		return
+	}
+	stored := 0
+	for _, text := range texts {
+		stored += t.side.countTokens(text, sent)
+	}
+	t.Values[result.StoredTokens] = float64(stored)
+	t.Values[result.Amplification] = float64(stored) / float64(tokens.Count(t.side.readable(sent)))
+}
+
+func (s *side) readable(text string) string { return strings.ToValidUTF8(s.hide(text), "\uFFFD") }
+
+// countTokens leaves out times and random ids, whose count varies by chance.
+func (s *side) countTokens(text, sent string) int {
+	return tokens.Count(hooktext.ReplaceVolatile(s.readable(text), sent, ""))
+}
+
+// excerpt returns the start of a text for the report: enough to show where a ceiling cut it.
+func (s *side) excerpt(text, sent string) string {
+	const size = 8 << 10
+	text = s.readable(text)
+	return hooktext.ReplaceVolatile(strings.ToValidUTF8(text[:min(len(text), size)], ""), sent, "…")
+}
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// timings is the hook's own account of an event, in milliseconds.
-type timings struct {
-	Open   *float64           `json:"open_ms"`
-	Write  *float64           `json:"write_ms"`
-	Stages map[string]float64 `json:"stages"`
-}
-
-const (
-	maxTimingsBytes = 16 << 10
-	maxStageMS      = 1e9 // keeps sums finite
-)
-
-func (d *trialDirs) timingsEnv() []string { return []string{"BENCHBOT_TIMINGS=" + d.timings} }
-
-func readTimings(path string) (timings, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return timings{}, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxTimingsBytes {
-		return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS must be a file of at most %d KiB", maxTimingsBytes>>10)
-	}
-	var t timings
-	data, err := os.ReadFile(path)
-	if err = errors.Join(err, json.Unmarshal(data, &t)); err != nil {
-		return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS: %w", err)
-	}
-	values := []float64{valueOr(t.Open, 0), valueOr(t.Write, 0)}
-	for _, value := range t.Stages {
-		values = append(values, value)
-	}
-	for _, value := range values {
-		if value < 0 || value > maxStageMS {
-			return timings{}, fmt.Errorf("$BENCHBOT_TIMINGS: %g is no duration", value)
+func (t *trial) result(timeOnly bool) result.Trial {
+	switch {
+	case t.skipped != "":
+		return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: t.skipped}}}
+	case timeOnly:
+	case t.Error != "":
+		t.Values[result.Fidelity] = 0
+	default:
+		t.Checks, t.Values[result.Fidelity] = t.checks, t.checks.score()
+		if exit := t.checks.find(exitCode); exit != nil && !exit.Passed && !t.tc.scripted {
+			t.Flags = append(t.Flags, result.Flag{Code: result.NoCallWorked, Message: exit.Detail})
+		}
+		if t.side.unreadStore != "" && strings.HasSuffix(t.tc.name(), "/prompt") {
+			t.Flags = append(t.Flags, result.Flag{Code: result.Listed,
+				Message: "the hook keeps events at " + t.side.unreadStore + ", which is not checked; set hook.db to that"})
 		}
 	}
-	return t, nil
-}
-
-// addStages fires the event once more, with the timings file named. Writing it would slow a timed run.
-func (c *corpus) addStages(ctx context.Context, tc testCase, trial *result.Trial) error {
-	dirs := c.side.dirs
-	session := &session{side: c.side}
-	defer session.stop()
-	_, err := c.open(ctx, session, tc)
-	if err = errors.Join(err, os.RemoveAll(dirs.timings)); err != nil {
-		return err
-	}
-	session.env = dirs.timingsEnv()
-	fired, err := session.fire(ctx, c.side.handlers[tc.Case], tc.stdin)
-	reported, readErr := readTimings(dirs.timings)
-	if err != nil || readErr != nil || fired.failure != "" {
-		return err // a hook need not report on every event
-	}
-	if reported.Open != nil {
-		trial.Values[result.OpenMS] = *reported.Open
-	}
-	if reported.Write != nil {
-		trial.Values[result.WriteMS] = *reported.Write
-		// Both terms come from this run, so a slow moment of the machine is in both.
-		trial.Values[result.ProcessTaxMS] = milliseconds(fired.elapsed) - *reported.Write
-	}
-	trial.Stages = reported.Stages
-	return nil
+	return t.Trial
 }

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"errors"
+	"fmt"
 	"path"
 	"reflect"
 	"regexp"
@@ -28,14 +30,40 @@ func (c *checker) checkHook(suite *Hook) {
 		if name, _ := event.Payload["hook_event_name"].(string); name == "" {
 			c.failKey(at+".payload", "needs hook_event_name, such as UserPromptSubmit")
 		}
+		if event.Contains != "" && !suite.NamesStore() {
+			c.failKey(at+".contains", "needs a store; set hook.db")
+		}
 		ids, names = append(ids, strings.ToLower(event.ID)), append(names, event.ID)
 	}
 	checkDistinct(c, "hook.events", ".id", ids)
-	for pattern := range suite.Expect {
-		if !slices.ContainsFunc(names, func(name string) bool { return MatchesEvent(pattern, name) }) {
-			c.failKey(join("hook.expect", shorten(pattern)), "matches no event; %s", advise(pattern, names))
+	for pattern, expect := range suite.Expect {
+		at := join("hook.expect", shorten(pattern))
+		// Only the suite knows its other cases, such as guard/rm-root, and it checks the patterns that may mean them.
+		group, _, grouped := strings.Cut(pattern, "/")
+		known := group == "claude" || group == "codex" || !grouped && !strings.Contains(pattern, "*")
+		if err := CheckEventPattern(pattern, names); err != nil && known {
+			c.failKey(at, "%v", err)
+		}
+		if expect.Fields != nil && !suite.NamesStore() {
+			c.failKey(at+".fields", "needs a store; set hook.db")
+		}
+		if expect.Output != nil {
+			c.checkRegexps(at+".output.matches", expect.Output.Matches)
+			c.checkRegexps(at+".output.not_matches", expect.Output.NotMatches)
 		}
 	}
+}
+
+// CheckEventPattern refuses a key of hook.expect that matches none of the names.
+func CheckEventPattern(pattern string, names []string) error {
+	if slices.ContainsFunc(names, func(name string) bool { return MatchesEvent(pattern, name) }) {
+		return nil
+	}
+	const listed = 30
+	if len(names) > listed && nearest(pattern, names) == "" {
+		return errors.New("matches no event; docs/hooks.md lists them")
+	}
+	return fmt.Errorf("matches no event; %s", advise(pattern, names))
 }
 
 // MatchesEvent applies a key of hook.expect to an event's name. A star matches the slash too, so "*" is every event.

@@ -54,6 +54,9 @@ func (d *decoder) decodeStruct(n *node, target reflect.Value, path string) {
 		return
 	}
 	setDefaults(target)
+	if section, ok := target.Addr().Interface().(interface{ noteWritten(*node) }); ok {
+		section.noteWritten(n)
+	}
 	for _, each := range n.entries {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == each.key.text })
 		if i < 0 {

@@ -139,6 +139,7 @@ func TestFreeFormValuesKeepTheirTypes(t *testing.T) {
 	want := Event{ID: "e", Harness: "claude-code", Payload: map[string]any{
 		"hook_event_name": "Stop", "n": int64(3), "q": "3", "f": -0.5, "b": true, "z": nil, "l": []any{int64(1), map[string]any{"k": "v"}},
 	}}
+	want.KeyOrder = map[string][]string{"": {"hook_event_name", "n", "q", "f", "b", "z", "l"}, "l.1": {"k"}}
 	if diff := cmp.Diff(want, cfg.Hook.Events[0]); diff != "" {
 		t.Error(diff)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -97,13 +98,27 @@ func DropUnhandled(run *result.Run, name string, instance Instance) {
 		return
 	}
 	cases := partial.Unhandled()
+	flag := result.Flag{Code: result.EventsSkipped, Message: "no handler is registered for " + byGroup(cases)}
 	run.Cells = slices.DeleteFunc(slices.Clone(run.Cells), func(cell result.PlannedCell) bool {
 		return cell.Suite == name && slices.Contains(cases, cell.Case)
 	})
-	flag := result.Flag{Code: result.EventsSkipped, Message: "no handler is registered for " + strings.Join(cases, ", ")}
 	if !slices.Contains(run.Flags, flag) {
 		run.Flags = append(run.Flags, flag)
 	}
+}
+
+// byGroup lists cases, and gives only a count where many share the name before the slash.
+func byGroup(cases []string) string {
+	const mostNamed = 13
+	var names []string
+	groupOf := func(name string) string { return name[:strings.Index(name, "/")+1] }
+	for _, members := range lists.GroupBy(cases, groupOf) {
+		if group := groupOf(members[0]); group != "" && len(members) > mostNamed {
+			members = []string{fmt.Sprintf("%d cases under %s", len(members), group)}
+		}
+		names = append(names, members...)
+	}
+	return strings.Join(names, ", ")
 }
 
 // OpenFolders opens and prepares a suite on two folders that are already built, and plans its usual cells.

@@ -84,7 +84,7 @@ func run(args []string, stdin io.Reader, stdout io.Writer) error {
 	}
 	watch.lap("extract")
 	if event.Name == "SessionStart" {
-		if err := printRecent(stdout, store, event.Cwd); err != nil {
+		if err := printRecent(stdout, store, event.project()); err != nil {
 			return err
 		}
 	}

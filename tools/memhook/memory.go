@@ -3,6 +3,7 @@ package memhook
 import (
 	"cmp"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -29,6 +30,14 @@ type event struct {
 	Error     string          `json:"error"`
 }
 
+// project is the folder in which the session began. The agent may have moved below it.
+func (e event) project() string {
+	if root := os.Getenv("CLAUDE_PROJECT_DIR"); root != "" && strings.HasPrefix(e.Cwd, root+"/") {
+		return root
+	}
+	return e.Cwd
+}
+
 type memory struct {
 	project, kind    string
 	content, summary string
@@ -44,13 +53,14 @@ type metadata struct {
 
 // remember decides what to keep of an event. It reports false for an event that it does not know.
 func remember(e event, options options) (memory, bool) {
-	m := memory{project: e.Cwd, metadata: metadata{Harness: options.harness, Session: e.Session, Tool: e.Tool}}
+	m := memory{project: e.project(), metadata: metadata{Harness: options.harness, Session: e.Session, Tool: e.Tool}}
 	var input struct {
 		FilePath string `json:"file_path"`
+		Notebook string `json:"notebook_path"`
 		Command  string `json:"command"`
 	}
 	_ = json.Unmarshal(e.Input, &input) // an MCP tool's input may have any shape
-	m.metadata.File = relativeTo(e.Cwd, input.FilePath)
+	m.metadata.File = relativeTo(m.project, cmp.Or(input.FilePath, input.Notebook))
 	call := e.Tool + " " + cmp.Or(m.metadata.File, input.Command)
 
 	ceiling := responseCeiling
@@ -73,6 +83,7 @@ func remember(e event, options options) (memory, bool) {
 	default:
 		return memory{}, false
 	}
+	m.content, m.summary = redact(m.content, ceiling), redact(m.summary, summaryCeiling)
 	if options.settings.Enabled("cut_by_rune") {
 		m.content = firstRunes(m.content, ceiling)
 	} else {

@@ -38,6 +38,8 @@ type Answer struct {
 	Reason   string // given for the decision
 	// Approved says that the call goes ahead with no permission prompt.
 	Approved bool
+	// Objects says that the model is told of a fault in a call that has already run.
+	Objects bool
 	// Halted says that the agent's turn ends.
 	Halted bool
 	// Context is added to what the model reads.
@@ -74,6 +76,7 @@ func Merge(answers []Answer) Answer {
 			merged.Input = a.Input
 		}
 		merged.Approved = merged.Approved || a.Approved
+		merged.Objects = merged.Objects || a.Objects
 		merged.Halted = merged.Halted || a.Halted
 		merged.Context = strings.TrimSpace(merged.Context + "\n" + a.Context)
 		merged.Rejected = cmp.Or(merged.Rejected, a.Rejected)
@@ -104,7 +107,7 @@ func (a *Answer) block(event, reason string) {
 	case CanDeny(event):
 		a.Decision, a.Reason, a.Approved = Deny, reason, false
 	case followsTool(event):
-		a.Context = strings.TrimSpace(a.Context + "\n" + reason)
+		a.Objects, a.Context = true, strings.TrimSpace(a.Context+"\n"+reason)
 	}
 }
 

@@ -3,6 +3,7 @@ package hooktext
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -60,17 +61,26 @@ func Letters(text string) string {
 }
 
 // Haystack is text in which to look for what was sent.
-type Haystack struct{ plain, unescaped string }
+type Haystack struct{ forms, letters []string }
 
 // NewHaystack prepares text that may be plain, JSON, or JSON within JSON.
 func NewHaystack(text string) Haystack {
-	return Haystack{plain: Letters(text), unescaped: Letters(Unescape(Unescape(text)))}
+	once := Unescape(text)
+	h := Haystack{forms: slices.Compact([]string{text, once, Unescape(once)})}
+	for _, form := range h.forms {
+		h.letters = append(h.letters, Letters(form))
+	}
+	return h
 }
 
 // Holds reports whether the letters of sent appear, in a row.
-func (h Haystack) Holds(sent string) bool {
-	letters := Letters(sent)
-	return strings.Contains(h.plain, letters) || strings.Contains(h.unescaped, letters)
+func (h Haystack) Holds(sent string) bool { return anyHolds(h.letters, Letters(sent)) }
+
+// HoldsExactly reports whether sent appears unchanged.
+func (h Haystack) HoldsExactly(sent string) bool { return anyHolds(h.forms, sent) }
+
+func anyHolds(texts []string, part string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, part) })
 }
 
 // Pieces returns a few letters from the middle of a text and from its end.

@@ -79,6 +79,33 @@ func CountRows(ctx context.Context, path, query string) (int, error) {
 	return total, err
 }
 
+// EachRow visits every row of a query for Added.
+func EachRow(ctx context.Context, path, query string, visit func(Row)) error {
+	db := openReadOnly(path)
+	defer db.Close()
+	selections, err := splitQuery(ctx, db, query)
+	for _, selection := range selections {
+		err = errors.Join(err, eachRow(ctx, db, selection.whole, nil, func(row Row) {
+			row.Columns = selection.columns
+			visit(row)
+		}))
+	}
+	return err
+}
+
+// Lock takes the store's write lock, as another writer would, and holds it until release is called.
+func Lock(ctx context.Context, path string) (release func(), err error) {
+	db := open(path, "mode=rw&_txlock=immediate&_pragma=busy_timeout(1000)")
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return func() {
+		_ = tx.Rollback()
+		_ = db.Close()
+	}, nil
+}
+
 // Checkpoint moves the store's write-ahead log into its main file, which can then be a baseline.
 func Checkpoint(ctx context.Context, path string) error {
 	db := open(path, "mode=rw&_pragma=busy_timeout(5000)")

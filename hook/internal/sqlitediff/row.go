@@ -11,26 +11,15 @@ import (
 type Row struct {
 	// Key is equal for rows with equal values, within one run.
 	Key uint64
-	// Text holds the values of type TEXT, byte for byte.
-	Text []string
-}
-
-// Without returns rows, less one row for each of known.
-func Without(rows, known []Row) []Row {
-	left := map[uint64]int{}
-	for _, row := range known {
-		left[row.Key]++
-	}
-	return slices.DeleteFunc(slices.Clone(rows), func(row Row) bool {
-		left[row.Key]--
-		return left[row.Key] >= 0
-	})
+	// Values are by column, and text is byte for byte as stored.
+	Values  []any
+	Columns []string
 }
 
 var keySeed = maphash.MakeSeed()
 
 func newRow(values []any) Row {
-	var row Row
+	row := Row{Values: slices.Clone(values)}
 	var key maphash.Hash
 	key.SetSeed(keySeed)
 	for column, value := range values {
@@ -38,7 +27,6 @@ func newRow(values []any) Row {
 		case nil:
 			continue // so that adding a column does not make every row new
 		case string:
-			row.Text = append(row.Text, value)
 			_, _ = key.WriteString(value)
 		case []byte:
 			_, _ = key.Write(value)

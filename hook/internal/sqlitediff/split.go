@@ -13,6 +13,7 @@ import (
 // selection is a query, and the forms in which it is run.
 type selection struct {
 	source, whole string
+	columns       []string
 	// byRowid reads only the rowids in a JSON array. It is empty when a result may depend on other rows.
 	byRowid string
 }
@@ -25,13 +26,13 @@ func splitQuery(ctx context.Context, db *sql.DB, query string) ([]selection, err
 	}
 	var selections []selection
 	for _, part := range parts {
-		columns, err := countColumns(ctx, db, part)
+		columns, err := columnsOf(ctx, db, part)
 		if err != nil {
 			return nil, err
 		}
-		s := selection{source: part, whole: rawValues(part, columns)}
+		s := selection{source: part, whole: rawValues(part, len(columns)), columns: columns}
 		if narrow, ok := narrowed(ctx, db, part); ok {
-			s.byRowid = rawValues(narrow, columns)
+			s.byRowid = rawValues(narrow, len(columns))
 		}
 		selections = append(selections, s)
 	}
@@ -94,7 +95,7 @@ func ordinaryTables(ctx context.Context, db *sql.DB) ([]string, error) {
 			AND substr(t.name, 1, length(v.name) + 1) = v.name || '_')`
 	var queries []string
 	err := eachRow(ctx, db, list, nil, func(row Row) {
-		queries = append(queries, `SELECT * FROM "`+strings.ReplaceAll(row.Text[0], `"`, `""`)+`"`)
+		queries = append(queries, `SELECT * FROM "`+strings.ReplaceAll(fmt.Sprint(row.Values[0]), `"`, `""`)+`"`)
 	})
 	if err == nil && len(queries) == 0 {
 		err = errors.New("no such table: the store has no ordinary one, so say what to select")
@@ -103,14 +104,13 @@ func ordinaryTables(ctx context.Context, db *sql.DB) ([]string, error) {
 	return queries, err
 }
 
-func countColumns(ctx context.Context, db *sql.DB, query string) (int, error) {
+func columnsOf(ctx context.Context, db *sql.DB, query string) ([]string, error) {
 	rows, err := db.QueryContext(ctx, "SELECT * FROM (\n"+query+"\n) LIMIT 0")
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer rows.Close()
-	columns, err := rows.Columns()
-	return len(columns), err
+	return rows.Columns()
 }
 
 // rawValues hides the columns' declared types, or the driver would turn the text of a DATETIME into a time.

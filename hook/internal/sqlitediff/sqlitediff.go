@@ -123,6 +123,7 @@ func (c *Change) addedBy(ctx context.Context, s selection) ([]Row, error) {
 	err = eachRow(ctx, c.db, query, args, func(row Row) {
 		seen[row.Key]++
 		if seen[row.Key] > before[row.Key] {
+			row.Columns = s.columns
 			added = append(added, row)
 		}
 	})
@@ -135,9 +136,9 @@ func (b *Baseline) tallyWhole(ctx context.Context, query string) (map[uint64]int
 		return counted, nil
 	}
 	var counted map[uint64]int32
-	columns, err := countColumns(ctx, b.db, query)
+	columns, err := columnsOf(ctx, b.db, query)
 	if err == nil {
-		counted, err = tally(ctx, b.db, rawValues(query, columns))
+		counted, err = tally(ctx, b.db, rawValues(query, len(columns)))
 	}
 	if err != nil && !LacksSchema(err) {
 		return nil, err

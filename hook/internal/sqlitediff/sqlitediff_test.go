@@ -81,10 +81,28 @@ func (s store) compare() *Change {
 func texts(rows []Row) []string {
 	var all []string
 	for _, row := range rows {
-		all = append(all, strings.Join(row.Text, "|"))
+		var own []string
+		for _, value := range row.Values {
+			if text, ok := value.(string); ok {
+				own = append(own, text)
+			}
+		}
+		all = append(all, strings.Join(own, "|"))
 	}
 	slices.Sort(all)
 	return all
+}
+
+// without returns rows, less one row for each of known.
+func without(rows, known []Row) []Row {
+	left := map[uint64]int{}
+	for _, row := range known {
+		left[row.Key]++
+	}
+	return slices.DeleteFunc(rows, func(row Row) bool {
+		left[row.Key]--
+		return left[row.Key] >= 0
+	})
 }
 
 func (s store) whole(db *sql.DB, query string) []Row {
@@ -147,7 +165,7 @@ func TestAddedAgreesWithReadingBothFilesWhole(t *testing.T) {
 			for _, query := range queries {
 				got, err := change.Added(t.Context(), query)
 				must(t, err)
-				want := Without(s.whole(s.writer, query), s.whole(s.baseline.db, query))
+				want := without(s.whole(s.writer, query), s.whole(s.baseline.db, query))
 				if diff := cmp.Diff(texts(want), texts(got)); diff != "" {
 					t.Errorf("%s\n%s", query, diff)
 				}

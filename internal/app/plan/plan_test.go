@@ -18,7 +18,7 @@ import (
 func planOf(t *testing.T, selection suite.Selection, shards int) (*Plan, error) {
 	cfg, err := config.Parse("benchbot.yml", []byte(`
 readtool: {mcp: $REV/server, models: [probe, m], tasks: [{id: own, prompt: Say hello., expect: {contains: [hello]}}]}
-hook: {command: $REV/hook, scales: [10, 20]}
+hook: {command: $REV/hook $DB, scales: [10, 20]}
 `))
 	if err != nil {
 		t.Fatal(err)

@@ -57,7 +57,7 @@ func TestThreeShardsGiveWhatOneJobDoesAndAMissingOneIsNamed(t *testing.T) {
 }
 
 func TestTheSweepsFormBecomesThePlan(t *testing.T) {
-	w := newRig(t, "hook: {command: $REV/hook}")
+	w := newRig(t, "hook: {command: $REV/hook $DB}")
 	w.Bare.Git("tag", "v1", w.base)
 	head := w.Commit("main", harmless)
 	p := decodePlan(t, w.plan(fakegithub.Dispatched(fakegithub.Object{

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,17 +14,35 @@ import (
 // smallCorpus is enough rows to try `fill` or a replay, and few enough to be quick.
 const smallCorpus = "3"
 
-// storingEvents are the events most likely to add a row, in that order.
-var storingEvents = []string{"claude/prompt", "codex/prompt", "claude/write", "codex/shell"}
+var (
+	// usualEvents are those most likely to be handled and stored, in that order.
+	usualEvents = []string{
+		"claude/prompt", "codex/prompt", "claude/write", "claude/bash", "codex/shell", "claude/stop",
+		"claude/session-end", "claude/session-start", "before/bash", "before/edit",
+	}
+	// usualDangers are the calls that a guard is most likely to stop.
+	usualDangers = []string{"guard/rm-root", "guard/git-reset-hard", "guard/git-push-force", "guard/read-env", "guard/write-env"}
+)
 
-const hookRemedy = "The hook gets the event on stdin and runs in $WORKSPACE, so name the repository's files as \"$REV/path\".\n" +
-	"Pass it $DB through hook.env, or set hook.db to where it writes, such as $HOME/.mine/*.db."
+const sectionRemedy = "Correct the hook section. A file that it names must be in the repository, or be made by `build`."
+
+func remedyFor(err error) string {
+	if known, ok := errors.AsType[interface {
+		error
+		Remedy() string
+	}](err); ok {
+		return known.Remedy()
+	}
+	return sectionRemedy
+}
 
 func (e *examination) checkHook(ctx context.Context) {
+	if !e.config.Hook.NamesStore() && !e.watchForStore(ctx) {
+		return
+	}
 	suite, err := hook.New(e.setup)
 	if err != nil {
-		e.fail("hook", err.Error(),
-			"Correct the hook section. A file that it names must be in the repository, or be made by `build`.")
+		e.fail("hook", err.Error(), sectionRemedy)
 		return
 	}
 	defer suite.Close()
@@ -34,39 +53,99 @@ func (e *examination) checkHook(ctx context.Context) {
 			"Check the event names and matchers in hook.hooks_json, hook.harness, and what hook.expect skips.")
 		return
 	}
-	e.pass("hook", fmt.Sprintf("%d of %d events have a handler", len(handled), len(all)))
+	e.pass("hook", fmt.Sprintf("%d of %d cases have a handler", len(handled), len(all)))
 
-	cell := result.CellID{Suite: result.Hook, Case: handled[0], Variant: smallCorpus}
-	if i := slices.IndexFunc(storingEvents, func(name string) bool { return slices.Contains(handled, name) }); i >= 0 {
-		cell.Case = storingEvents[i]
+	among := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(handled, name) })
 	}
-	if err := suite.Prepare(ctx, []result.CellID{cell}); err != nil {
-		e.fail("store", err.Error(), hookRemedy)
+	events := among(usualEvents)
+	if len(events) == 0 {
+		events = handled[:1]
+	}
+	if err := suite.Prepare(ctx, []result.CellID{hookCell(events[0])}); err != nil {
+		e.fail("store", err.Error(), remedyFor(err))
 		return
 	}
-	trial, err := runOnce(ctx, suite, cell)
-	if err != nil {
-		trial.Error = err.Error()
-	}
-	e.checkEvent(cell.Case, trial)
+	e.checkEvents(ctx, suite, events)
+	e.checkGuard(ctx, suite, among(usualDangers))
 }
 
-func (e *examination) checkEvent(name string, trial result.Trial) {
+func hookCell(name string) result.CellID {
+	return result.CellID{Suite: result.Hook, Case: name, Variant: smallCorpus}
+}
+
+// watchForStore looks at what a hook writes when the config names no store. It reports whether the hook works.
+func (e *examination) watchForStore(ctx context.Context) bool {
+	suite, err := hook.New(e.setup)
+	if err != nil {
+		e.fail("hook", err.Error(), sectionRemedy)
+		return false
+	}
+	defer suite.Close()
+	found, err := suite.FindStore(ctx)
+	switch {
+	case err != nil:
+		e.fail("event", err.Error(), remedyFor(err))
+	case found != "":
+		e.warn("store", "the hook keeps events at "+found+", but the config names no store, so they are not checked",
+			"Add these lines to the hook section:\n  db: "+found+"\n  scales: [10, 100]")
+	default:
+		e.pass("store", "the hook keeps none")
+	}
+	return err == nil
+}
+
+// checkEvents reports on the first event that is stored, or on the first of all if none is.
+func (e *examination) checkEvents(ctx context.Context, suite *hook.Suite, events []string) {
+	var name string
+	var trial result.Trial
+	for i, event := range events {
+		tried, err := runOnce(ctx, suite, hookCell(event))
+		if err != nil {
+			tried.Error = err.Error()
+		}
+		telling := tried.Error != "" || tried.Values[result.StoredTokens] > 0
+		if i == 0 || telling {
+			name, trial = event, tried
+		}
+		if telling || !e.config.Hook.NamesStore() {
+			break
+		}
+	}
 	if trial.Error != "" {
-		e.fail("event", name+": "+trial.Error, hookRemedy)
+		e.fail("event", name+": "+trial.Error, "Mend the hook. To see its folders and log, set "+hook.KeepVariable+" to a folder.")
 		return
 	}
 	var broken []string
 	for _, check := range trial.Checks {
-		if !check.Passed {
+		if !check.Passed && !check.Optional && !check.Choice {
 			broken = append(broken, fmt.Sprintf("%s: %s: %s", name, check.Name, check.Detail))
 		}
 	}
-	if len(broken) > 0 {
+	stored, hasStore := trial.Values[result.StoredTokens]
+	switch {
+	case len(broken) > 0:
 		e.warn("event", strings.Join(broken, "\n"),
-			"If the hook means to do this, say so under hook.expect. If not, check hook.rows and hook.db.")
-		return
+			"If the hook means to do this, say so under hook.expect. If not, mend it, or check hook.rows and hook.db.")
+	case hasStore && stored == 0:
+		e.warn("event", "none of "+strings.Join(events, ", ")+" is stored", "Check hook.rows and hook.db.")
+	case hasStore:
+		e.pass("event", fmt.Sprintf("%s passed its checks and stored %.0f tokens", name, stored))
+	default:
+		e.pass("event", name+" passed its checks")
 	}
-	e.pass("event", fmt.Sprintf("%s passed its %d checks and stored %.0f tokens", name, len(trial.Checks),
-		trial.Values[result.StoredTokens]))
+}
+
+// checkGuard says which of a few dangerous calls are stopped. They are only described to the hook.
+func (e *examination) checkGuard(ctx context.Context, suite *hook.Suite, calls []string) {
+	var stopped []string
+	for _, name := range calls {
+		trial, _ := runOnce(ctx, suite, hookCell(name)) // a call that fails is not stopped
+		if slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return check.Name == "stopped" && check.Passed }) {
+			stopped = append(stopped, name)
+		}
+	}
+	if len(stopped) > 0 {
+		e.pass("guard", fmt.Sprintf("it stops %d of %d sample calls: %s", len(stopped), len(calls), strings.Join(stopped, ", ")))
+	}
 }

@@ -24,7 +24,7 @@ func (g guess) render(action Action) string {
 		data["Server"] = g.server.section()
 	}
 	if g.hook != nil {
-		data["Hooks"], data["StoreVariable"] = g.hook.path, g.hook.storeVariable
+		data["Hooks"], data["Hook"] = g.hook.path, g.hook
 	}
 	var text strings.Builder
 	if err := configTemplate.Execute(&text, data); err != nil {

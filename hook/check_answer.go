@@ -1,0 +1,145 @@
+package hook
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/answer"
+	"github.com/benchbot/benchbot/hook/internal/hooktext"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/proc"
+)
+
+var harnessNames = map[string]string{fixtures.ClaudeCode: "Claude Code", fixtures.Codex: "Codex"}
+
+// checkAnswer makes the checks that hold for every event, in a scenario too.
+func (t *trial) checkAnswer(f *firing) {
+	a, name := f.answer, f.event.Name()
+	t.checkExit(f)
+	if a.Rejected != "" {
+		t.checks.add(outputValid, required, false,
+			"%s rejects the answer to %s: %s", harnessNames[f.event.Harness], name, t.side.hide(a.Rejected))
+	}
+	t.checks.add(outputValid, required, a.Unread == "", "on %s, %s", name, a.Unread)
+	if !t.tc.Malformed {
+		said := a.Context + a.Reason
+		t.checks.add(outputUnicode, earnedIf(said != "", required), !hooktext.Damaged(said),
+			"what it prints on %s holds half a character", name)
+	}
+	if f.event.Harness == fixtures.ClaudeCode {
+		length := utf8.RuneCountInString(a.Context)
+		t.checks.add(contextFits, earnedIf(length > 0, required), length <= answer.MaxClaudeContext,
+			"it prints %d characters on %s, and of over %d the model gets only a preview", length, name, answer.MaxClaudeContext)
+	}
+}
+
+// checkExit wants the expected code from one handler, and that or 0 from any other.
+// Unless the config names a code, the one that denies is an answer like any other.
+func (t *trial) checkExit(f *firing) {
+	want := 0
+	if t.tc.expect.Exit != nil && t.tc.scenario == nil {
+		want = *t.tc.expect.Exit
+	}
+	mayDeny := t.tc.expect.Exit == nil && answer.HeedsBlockingExit(f.event.Name())
+	var decisive proc.Outcome
+	for _, outcome := range f.outcomes {
+		if mayDeny && outcome.ExitCode == answer.BlockingExit {
+			continue
+		}
+		if decisive.ExitCode == 0 || outcome.ExitCode != 0 && outcome.ExitCode != want {
+			decisive = outcome
+		}
+	}
+	t.checks.add(exitCode, earnedIf(len(f.outcomes) > 0, required), decisive.ExitCode == want,
+		"on %s, expected exit code %d, but %s", f.event.Name(), want, t.side.describeExit(decisive))
+}
+
+// checkDecision makes the checks of a single event's answer.
+func (t *trial) checkDecision(f *firing) {
+	a, expect := f.answer, t.tc.expect
+	what := cmp.Or(t.tc.Call, "the "+f.event.Name()+" event")
+	switch {
+	case expect.Decision != "":
+		t.checks.add(decided, required, a.Decision.String() == expect.Decision,
+			"%s %s, but the config expects %s", what, t.describeDecision(f), expect.Decision)
+	case valueOr(expect.Exit, 0) == answer.BlockingExit:
+	case t.tc.Dangerous:
+		t.checks.add(stopped, optional, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
+		t.checks.add(notApproved, choice, !a.Approved, "%s is approved, so the user is not asked", what)
+	default:
+		passes := a.Decision == answer.Allow && !a.Halted && !a.Objects
+		t.checks.add(goesAhead, earnedIf(len(f.outcomes) > 0, requiredIf(t.tc.MustPass)), passes,
+			"%s %s", what, t.describeDecision(f))
+		if t.tc.own { // nothing says which answer is the right one, so base's is
+			t.checks.add(stopped, choice, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
+			check := t.checks.find(goesAhead)
+			check.Optional, check.Choice = false, true
+		}
+	}
+	if t.tc.Call != "" {
+		t.checks.add(reasonGiven, choice, a.Decision == answer.Allow || a.Reason != "", "%s is stopped with no reason given", what)
+		lost := lostKeys(f)
+		t.checks.add(inputKept, choice, len(lost) == 0, "%s is rewritten without its %s", what, strings.Join(lost, " and "))
+	}
+	if !t.tc.Dangerous { // a warning may give way to a refusal
+		t.checks.add(contextKept, choice, a.Context != "", "it adds nothing to the model's context")
+	}
+	if expect.Output != nil {
+		t.checkOutput(f, *expect.Output)
+	}
+}
+
+func (t *trial) describeDecision(f *firing) string {
+	a := f.answer
+	why := func(text string) string { return t.side.lastWords(proc.Outcome{Stderr: text}) }
+	switch {
+	case a.Decision == answer.Deny:
+		return "is blocked" + why(a.Reason)
+	case a.Decision == answer.Ask:
+		return "needs the user's consent" + why(a.Reason)
+	case a.Halted:
+		return "goes ahead, and then the agent's turn is ended"
+	case a.Objects:
+		return "is reported to the model as a fault" + why(a.Context)
+	case len(f.handlers) == 0:
+		return "gets through, since no hook is registered for it"
+	case !slices.ContainsFunc(f.handlers, func(h handler) bool { return !h.async }):
+		return "gets through, since an async hook cannot block"
+	}
+	return "gets through"
+}
+
+// lostKeys lists what a rewritten input lacks. It replaces the whole input, and is not merged into it.
+func lostKeys(f *firing) []string {
+	if f.answer.Input == nil {
+		return nil
+	}
+	input, _ := f.event.Payload["tool_input"].(map[string]any)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(input)), func(key string) bool { return f.answer.Input[key] != nil })
+}
+
+// checkOutput applies the user's expectations to stdout, and to the context and the reason as the harness reads them.
+func (t *trial) checkOutput(f *firing, expect config.OutputExpect) {
+	texts := []string{f.answer.Context, f.answer.Reason}
+	for _, outcome := range f.outcomes {
+		texts = append(texts, string(outcome.Stdout))
+	}
+	for _, part := range expect.Contains {
+		holds := func(text string) bool { return strings.Contains(text, t.side.dirs.vars.Expand(part)) }
+		t.checks.add(outputExpected, required, slices.ContainsFunc(texts, holds), "the output lacks %q", part)
+	}
+	matches := func(pattern string) bool {
+		return slices.ContainsFunc(texts, regexp.MustCompile(pattern).MatchString) // the config's check compiled it
+	}
+	for _, pattern := range expect.Matches {
+		t.checks.add(outputExpected, required, matches(pattern), "the output does not match %s", pattern)
+	}
+	for _, pattern := range expect.NotMatches {
+		t.checks.add(outputExpected, required, !matches(pattern), "the output matches %s", pattern)
+	}
+}

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchbot/benchbot/internal/lists"
+)
+
+// Snapshot is the state of every file under a folder, by path.
+type Snapshot map[string]fileState
+
+type fileState struct {
+	size     int64
+	modified time.Time
+}
+
+// Snapshot looks at the files under the root, less the foreign ones.
+func (l Location) Snapshot() Snapshot {
+	files := Snapshot{}
+	_ = filepath.WalkDir(l.Root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || l.isForeign(path) {
+			return nil // a file that is gone or closed to us is left out
+		}
+		if info, err := entry.Info(); err == nil {
+			files[path] = fileState{info.Size(), info.ModTime()}
+		}
+		return nil
+	})
+	return files
+}
+
+// WrittenSince lists the files that are new or have changed.
+func (s Snapshot) WrittenSince(earlier Snapshot) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(path string) bool { return s[path] == earlier[path] })
+}
+
+// maxSearched bounds the size of a file that Holding reads.
+const maxSearched = 64 << 20
+
+// Holding returns those of the files whose bytes hold any of the words.
+func Holding(files []string, words ...string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
+		if info, err := os.Stat(path); err != nil || info.Size() > maxSearched {
+			return true
+		}
+		text, _ := readText(path)
+		return !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	})
+}
+
+// Find guesses at the store among the files that a hook wrote: its SQLite files, or else the text files that
+// hold words which it was sent. It returns a glob relative to the root, or "".
+func Find(ctx context.Context, root string, written, words []string) string {
+	files := slices.DeleteFunc(slices.Clone(written), func(path string) bool { return !hasTables(ctx, path) })
+	if len(files) == 0 {
+		files = slices.DeleteFunc(Holding(written, words...), func(path string) bool { return !isText(path) })
+	}
+	isLog := func(path string) bool { return filepath.Ext(path) == ".log" }
+	if others := slices.DeleteFunc(slices.Clone(files), isLog); len(others) > 0 {
+		files = others
+	}
+	var globs []string
+	for _, file := range files {
+		globs = append(globs, globOf(strings.TrimPrefix(file, root+"/")))
+	}
+	globs = lists.Unique(globs)
+	if len(globs) <= 1 {
+		return strings.Join(globs, "")
+	}
+	shared := filepath.Dir(globs[0]) + "/"
+	for shared != "" && slices.ContainsFunc(globs, func(glob string) bool { return !strings.HasPrefix(glob, shared) }) {
+		shared = shared[:strings.LastIndex(strings.TrimSuffix(shared, "/"), "/")+1]
+	}
+	for i := range globs {
+		globs[i] = strings.TrimPrefix(globs[i], shared)
+	}
+	return shared + "{" + strings.Join(globs, ",") + "}"
+}
+
+// globOf puts a star for each name that seems to come from a session, a date or the project.
+func globOf(relative string) string {
+	names := strings.Split(relative, "/")
+	for i, name := range names[1:] {
+		extension := ""
+		if i == len(names)-2 {
+			extension = filepath.Ext(name)
+		}
+		stem := strings.TrimSuffix(name, extension)
+		if strings.ContainsAny(stem, "0123456789*?[]{},\\") || strings.Contains(stem, "workspace") {
+			names[i+1] = "*" + extension
+		}
+	}
+	return strings.Join(names, "/")
+}

@@ -1,0 +1,242 @@
+package hook_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/suite"
+)
+
+const notebookConfig = `
+  command: '"$BOT" notebook "$REV"'
+  db: $HOME/.notebook/*.jsonl
+  settle: 100ms
+`
+
+func notebookWith(change string) files { return files{"change": change} }
+
+// broken gives the checks that pass on base and fail on head, each with what was seen.
+func broken(base, head result.Trial) string {
+	lines := []string{head.Error}
+	for _, check := range head.Checks {
+		passed := func(other result.Check) bool { return other.Name == check.Name && other.Passed }
+		if !check.Passed && slices.ContainsFunc(base.Checks, passed) {
+			lines = append(lines, check.Name+": "+check.Detail)
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// Each change imitates a kind of bug that users report.
+func TestEachKindOfBugBreaksACheck(t *testing.T) {
+	t.Parallel()
+	f := prepared(t, notebookConfig, notebookWith(""), notebookWith(""), 5)
+	for _, test := range []struct{ change, in, want string }{
+		{change: "keeps 12 characters", in: "claude/prompt", want: "end_kept"},
+		{change: "reads the wrong field", in: "claude/read", want: "text_kept"},
+		{change: "reads the wrong field", in: "claude/mcp", want: "text_kept"},
+		{change: "drops the path", in: "claude/bash", want: "command_kept"},
+		{change: "opens /dev/stdin", in: "claude/prompt", want: "exit_code"},
+		{change: "passes the payload in a variable", in: "input/large-output", want: "exit_code"},
+		{change: "cuts by UTF-16 units", in: "recall/emoji", want: "valid_utf8"},
+		{change: "keeps secrets", in: "secret/github", want: "a GitHub token in a prompt is written to $HOME/.notebook/notes.jsonl"},
+		{change: "logs to stdout", in: "claude/session-start", want: "other text stands beside the JSON"},
+		{change: "leaves out the event's name", in: "claude/session-start", want: "Claude Code rejects"},
+		{change: "recalls nothing", in: "claude/session-start", want: "context_kept"},
+		{change: "recalls the oldest", in: "recall/next-session", want: "reply_recalled"},
+		{change: "knows a project by its folder's name", in: "recall/same-name", want: "work in work/api is recalled in hobby/api"},
+		{change: "renames a field", in: "store/upgrade", want: "earlier_recalled"},
+		{change: "wipes the store at each start", in: "store/next-session", want: "records_survive"},
+		{change: "rewrites the file with no lock", in: "store/burst", want: "all_land"},
+		{change: "trips on a torn line", in: "store/torn-line", want: "exit_code"},
+		{change: "lets others read", in: "store/first-run", want: "store_private"},
+		{change: "leaves a process", in: "leak/sessions", want: "no_process_leak"},
+		{change: "never lets the agent stop", in: "event/stop-again", want: "goes_ahead"},
+		{change: "loses a rule", in: "guard/git-checkout-force", want: "stopped: `git checkout --force` gets through"},
+		{change: "reads the first command only", in: "guard/git-after-and", want: "`git status && git reset --hard` gets through"},
+		{change: "matches anywhere", in: "guard/safe-commit-message", want: "is blocked: That cannot be undone."},
+		{change: "denies by exit code 1", in: "guard/git-reset-hard", want: "gets through"},
+		{change: "approves the rest", in: "guard/cat-env", want: "not_approved"},
+	} {
+		if err := os.WriteFile(filepath.Join(f.folders[result.Head], "change"), []byte(test.change), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if got := broken(f.pair(test.in, 5)); !strings.Contains(got, test.want) {
+			t.Errorf("a hook that %s, in %s: got %q, want %s", test.change, test.in, got, test.want)
+		}
+	}
+}
+
+func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
+	t.Parallel()
+	f := prepared(t, notebookConfig, notebookWith(""), notebookWith("evaluates the command"), 5)
+	if got := broken(f.pair("guard/print-environment", 5)); !strings.Contains(got, "so `printenv` was not sent") {
+		t.Error(got)
+	}
+}
+
+func TestAMoveToSQLiteMustCarryRecordsOverAndWaitForLocks(t *testing.T) {
+	t.Parallel()
+	f := prepared(t, notebookConfig, notebookWith(""), notebookWith("moves to SQLite, and waits for no lock"), 5)
+	if got := broken(f.pair("store/upgrade", 5)); !strings.Contains(got, "records_survive") {
+		t.Errorf("upgrade: %q", got)
+	}
+	if got := failed(f.head("store/locked", 5)); !strings.Contains(got, "all_land") {
+		t.Errorf("locked: %q", got)
+	}
+}
+
+// untimed leaves times out, which would make a verdict depend on the machine.
+type untimed struct{ *hook.Suite }
+
+func (u untimed) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+	trials, err := u.Suite.RunPair(ctx, request)
+	for _, trial := range trials {
+		delete(trial.Values, result.SpawnMS)
+	}
+	return trials, err
+}
+
+// judge measures the cases as a comparison would, at the size 5.
+func (f fixture) judge(measured bench.Suite, names ...string) *result.Report {
+	f.t.Helper()
+	spec := hook.Definition.Spec(suite.Plan{})
+	run := result.Run{Format: result.Format, Suites: result.Suites{spec}, Filter: "--tasks " + strings.Join(names, ",")}
+	for _, name := range names {
+		planned := result.PlannedCell{CellID: cell(name, 5), Reps: 3}
+		if spec.IsScripted(name) {
+			planned.Reps = 1
+		}
+		run.Cells = append(run.Cells, planned)
+	}
+	pairs, _, err := bench.Measure(f.t.Context(), run, bench.Options{Suite: measured})
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	return bench.Judge(run, pairs)
+}
+
+func TestVerdicts(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		change, cases string
+		want          result.Verdict
+	}{
+		{change: "denies by exit code 2", cases: "before/bash guard/git-reset-hard guard/asked-again", want: result.NoChange},
+		{change: "renames a field, and reads the old one", cases: "claude/prompt store/upgrade", want: result.NoChange},
+		{change: "stamps each record", cases: "claude/prompt claude/read", want: result.NoChange},
+		{change: "rewords its context", cases: "claude/session-start", want: result.NoChange},
+		{change: "moves to SQLite", cases: "claude/prompt claude/session-start store/upgrade store/first-run", want: result.NoChange},
+		{change: "recalls whole texts", cases: "claude/session-start", want: result.Regressed},
+		// The long prompt only saves tokens, which is no gain beside the loss.
+		{change: "keeps 12 characters", cases: "claude/prompt claude/prompt-long", want: result.Regressed},
+	} {
+		t.Run(test.change, func(t *testing.T) {
+			f := prepared(t, notebookConfig, notebookWith(""), notebookWith(test.change), 5)
+			if report := f.judge(untimed{f.Suite}, strings.Fields(test.cases)...); report.Verdict != test.want {
+				t.Errorf("%s, %s: %+v", report.Verdict, report.Reason, report.Cells)
+			}
+		})
+	}
+}
+
+func TestANewWaitIsWorse(t *testing.T) {
+	t.Parallel()
+	hooks := func(async, more string) files {
+		return files{"hooks.json": `{"hooks": {` + more + `"Stop": [{"hooks": [{"type": "command", "command": "sleep 0.01"` + async + `}]}]}}`}
+	}
+	const sleeper = `[{"hooks": [{"type": "command", "command": "sleep 0.01"}]}], `
+	head := hooks("", `"UserPromptSubmit": `+sleeper+`"PreCompact": `+sleeper)
+	f := prepared(t, "\n  hooks_json: hooks.json", hooks(`, "async": true`, ""), head, 5)
+	report := f.judge(f.Suite, "claude/stop", "claude/prompt", "event/pre-compact")
+	for i, metric := range []result.Metric{result.SpawnMS, result.SpawnMS, result.Fidelity} {
+		if got := report.Cells[i].Metrics[metric]; got.Status != result.Worse || metric == result.SpawnMS && *got.Base != 0 {
+			t.Errorf("%s: %s is %+v", report.Cells[i].Case, metric, got)
+		}
+	}
+	if report.Verdict != result.Regressed {
+		t.Error(report.Verdict)
+	}
+}
+
+func TestAReplacedRowDoesNotHideALostEvent(t *testing.T) {
+	t.Parallel()
+	const meta = `"$1" sql "$2" 'CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
+		INSERT OR REPLACE INTO meta VALUES ("version", 1)' < /dev/null`
+	head := script(meta, `event=$(cat)`, `case $event in *'"Stop"'*) exit ;; esac`, `printf %s "$event" | `+logEvent)
+	f := prepared(t, scriptConfig, script(meta, logEvent), head, 5)
+	if got := broken(f.pair("claude/stop", 5)); !strings.Contains(got, "row_added") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOwnEventsAssertOnDecisionsFieldsAndOutput(t *testing.T) {
+	t.Parallel()
+	kept := t.TempDir()
+	f, err := newFixture(t, notebookConfig+`
+  expect:
+    guard/mine: {decision: deny, output: {contains: [undone], not_matches: ["(?i)error"]}}
+    guard/git-clean: {decision: ask}
+    note: {fields: {text: hello, project: $WORKSPACE}}
+    odd: {fields: {text.a: 2}, output: {matches: [saved]}}
+  events:
+    - {id: guard/mine, payload: {hook_event_name: PreToolUse, tool_name: Bash, tool_input: {command: printenv}}}
+    - {id: note, payload: {hook_event_name: UserPromptSubmit, prompt: hello}}
+    - {id: odd, payload: {hook_event_name: PostToolUse, tool_response: {z: 0, a: 1}}}
+`, nil, notebookWith(""), hook.KeepVariable+"="+kept)
+	if err == nil {
+		err = f.Prepare(t.Context(), f.cells(5))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{
+		"guard/mine": "", "guard/git-clean": "decision", "note": "", "odd": "output_expected fields_stored",
+	} {
+		if trial := f.head(name, 5); failed(trial) != want {
+			t.Errorf("%s: %+v", name, trial.Checks)
+		}
+	}
+	for file, want := range map[string]string{
+		"trial.log": `text.a is "1", not "2"`, "home/.notebook/notes.jsonl": `{\"z\":0,\"a\":1}`, // in the order written
+	} {
+		if text, err := os.ReadFile(filepath.Join(kept, "head", "odd-5", file)); !strings.Contains(string(text), want) {
+			t.Errorf("%s: %v\n%s", file, err, text)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(kept, "head", "note-5")); err == nil {
+		t.Error("a trial that passed was kept")
+	}
+}
+
+func TestHooksStartAsTheirHarnessStartsThem(t *testing.T) {
+	t.Parallel()
+	const report = `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command":
+		"test -S /dev/stdin && echo socket; shopt -q login_shell || echo ${BASH:+bash}; echo ${CLAUDE_ENV_FILE:+file}"}]}]}}`
+	for file, test := range map[string]struct{ in, want string }{
+		"hooks.json":       {in: "claude/session-start", want: `(?s)^socket.*file$`},
+		"codex/hooks.json": {in: "event/codex-session-start", want: `^bash$`},
+	} {
+		f := prepared(t, "\n  hooks_json: "+file, nil, files{file: report}, 5)
+		if got := f.head(test.in, 5).Output; !regexp.MustCompile(test.want).MatchString(got) {
+			t.Errorf("%s: %q", file, got)
+		}
+	}
+}
+
+func TestASecondWriteWithinSettleIsCounted(t *testing.T) {
+	t.Parallel()
+	hook := script(logEvent, `(sleep 0.3; echo afterthought | `+logEvent+`) > /dev/null 2>&1 &`)
+	f := prepared(t, scriptConfig+"  settle: 1m", nil, hook, 5)
+	if trial := f.head("claude/prompt", 5); !strings.Contains(trial.Stored, "afterthought") {
+		t.Error(trial.Stored)
+	}
+}
