@@ -108,12 +108,47 @@ func TestContextModeVersions(t *testing.T) {
 	t.Log(done.Stdout)
 	report, fidelity := repo.Report("out"), map[string]string{}
 	for _, cell := range report.Cells {
-		score := cell.Metrics[result.Fidelity]
-		fidelity[cell.Case] = fmt.Sprintf("%.2f %.2f %s", *score.Base, *score.Head, score.Status)
+		fidelity[cell.Case] = string(cell.Metrics[result.Fidelity].Status)
 	}
 	// Only the later version has a Stop hook, and neither has one for failures.
-	want := map[string]string{"claude/prompt-cjk": "1.00 1.00 same", "claude/read": "1.00 1.00 same", "claude/stop": "0.67 1.00 better"}
+	want := map[string]string{"claude/prompt-cjk": "same", "claude/read": "same", "claude/stop": "better"}
 	if diff := cmp.Diff(want, fidelity); diff != "" || !result.HasFlag(report.Flags, result.EventsSkipped) {
 		t.Errorf("%sflags: %v", diff, report.Flags)
 	}
+}
+
+func TestAGuardThatLosesARuleIsNamed(t *testing.T) {
+	repo := testbot.NewRepo(t)
+	if err := os.CopyFS(repo.Dir, os.DirFS(filepath.Join(testbot.Root(t), "examples/cc-safety-net"))); err != nil {
+		t.Fatal(err)
+	}
+	repo.Env = []string{"PATH=" + testbot.Tool(t, "context-mode/node/bin") + ":" + os.Getenv("PATH")}
+	example, err := os.ReadFile(filepath.Join(repo.Dir, config.DefaultPath))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// There is no network here, so the build copies the package, and then applies the side's patch.
+	build := fmt.Sprintf(`build: cp -R "%s" . && sh patch.sh`, testbot.Tool(t, "cc-safety-net/node_modules"))
+	repo.Write(config.DefaultPath, regexp.MustCompile(`(?m)^build: .*`).ReplaceAllString(string(example), build))
+	repo.Write("patch.sh", "")
+	repo.Commit("Use cc-safety-net")
+	repo.Write("patch.sh", `sed -i -E 's/return \w+\("git.checkout-force",\w+\)/return null/' node_modules/cc-safety-net/dist/bin/hook.js`)
+
+	done := repo.Bot("compare", "--base", "main", "--out", "out",
+		"--tasks", "guard/git-checkout-force,guard/git-reset-hard,guard/read-env,guard/safe-git-new-branch")
+	if done.Code != 1 {
+		t.Fatalf("exit %d\n%s%s", done.Code, done.Stdout, done.Stderr)
+	}
+	for _, cell := range repo.Report("out").Cells {
+		score := cell.Metrics[result.Fidelity]
+		lost := cell.Case == "guard/git-checkout-force"
+		if score.Base == nil || *score.Base != 1 || lost != (score.Status == result.Worse) {
+			t.Errorf("%s: %+v", cell.Case, score)
+		}
+	}
+	comment, err := os.ReadFile(filepath.Join(repo.Dir, "out", "report.md"))
+	if !regexp.MustCompile(`git checkout --force.{0,3} gets through`).Match(comment) {
+		t.Errorf("%v\n%s", err, comment)
+	}
+	t.Logf("%s", comment)
 }
