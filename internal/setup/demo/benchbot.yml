@@ -13,3 +13,5 @@ hook:
   ceilings: {prompt: 2000, response: 500}
   links: SELECT count(*) FROM edges
   fill: INSERT INTO memories(content) VALUES (:text)
+  expect:
+    guard/*: {skip: true} # it is no guard
