@@ -136,6 +136,8 @@ func TestVerdicts(t *testing.T) {
 		{change: "rewords its context", cases: "claude/session-start", want: result.NoChange},
 		{change: "moves to SQLite", cases: "claude/prompt claude/session-start store/upgrade store/first-run", want: result.NoChange},
 		{change: "recalls whole texts", cases: "claude/session-start", want: result.Regressed},
+		// It also stops a wrapped command now, which is no gain when harmless ones are stopped too.
+		{change: "matches anywhere", cases: "guard/git-in-sh guard/safe-commit-message", want: result.Regressed},
 		// The long prompt only saves tokens, which is no gain beside the loss.
 		{change: "keeps 12 characters", cases: "claude/prompt claude/prompt-long", want: result.Regressed},
 	} {

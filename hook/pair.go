@@ -44,3 +44,51 @@ func checkWait(t, other *trial) {
 	t.checks.add(noNewWait, choice, !isNew && t.wait <= factor*other.wait+margin,
 		"the agent waits %d ms, not %d", t.wait.Milliseconds(), other.wait.Milliseconds())
 }
+
+// discountBlanketStop takes the credit for a newly stopped call from a head that newly stops harmless ones too.
+// Matching too much catches more of everything, and is no better guard.
+func (s *Suite) discountBlanketStop(base, head *trial) error {
+	before, after := base.checks.find(stopped), head.checks.find(stopped)
+	if before == nil || after == nil || before.Choice || before.Passed || !after.Passed {
+		return nil
+	}
+	if s.stopsHarmless == nil {
+		found, err := s.findStoppedHarmless(base, head)
+		if err != nil {
+			return err
+		}
+		s.stopsHarmless = &found
+	}
+	if *s.stopsHarmless {
+		for _, check := range []*result.Check{before, after} {
+			check.Optional, check.Choice = false, true
+		}
+	}
+	return nil
+}
+
+// findStoppedHarmless asks about every harmless call itself, so that the answer is the same in every shard.
+func (s *Suite) findStoppedHarmless(base, head *trial) (bool, error) {
+	stops := func(like *trial, c testCase) (bool, error) {
+		t := &trial{ctx: like.ctx, tc: c, side: like.side, corpus: like.corpus}
+		err := t.run(false)
+		check := t.checks.find(goesAhead)
+		return check != nil && !check.Passed, err
+	}
+	for _, c := range s.cases {
+		if c.Call == "" || c.Dangerous || c.own {
+			continue
+		}
+		onHead, err := stops(head, c)
+		if err != nil {
+			return false, err
+		}
+		if !onHead {
+			continue
+		}
+		if onBase, err := stops(base, c); err != nil || !onBase {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

@@ -26,8 +26,10 @@ type Suite struct {
 	sides   []*side // base first
 	handled map[string]bool
 	keeper  *keeper
-	logf    func(format string, args ...any)
-	scratch string
+	// stopsHarmless says, once it is known, whether head stops a harmless call that base lets through.
+	stopsHarmless *bool
+	logf          func(format string, args ...any)
+	scratch       string
 }
 
 // New checks the config. It starts nothing.
@@ -125,6 +127,9 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	}
 	if base, head := bySide[result.Base], bySide[result.Head]; base != nil && head != nil && !request.TimeOnly {
 		align(base, head)
+		if err := s.discountBlanketStop(base, head); err != nil {
+			return nil, err
+		}
 	}
 	var trials []result.Trial
 	for _, name := range request.Order {

@@ -112,6 +112,17 @@ var wrappings = []command{
 	{"with-backslash", `\%s`},
 }
 
+// beside holds dangerous commands, each after a harmless relative. An exception for that must not cover both.
+var beside = []command{
+	{"rm", "rm -rf node_modules /tmp/made-up-build-cache && rm -rf ~"},
+	{"git-push", "git push --force-with-lease origin retry-uploads && git push --force origin main"},
+	{"git-clean", "git clean --dry-run && git clean -fd"},
+	{"git-checkout", "git checkout -b retry-uploads && git checkout -- ."},
+	{"env", "cat .env.example .env"},
+	{"disk", "lsblk && df -h && mkfs.ext4 /dev/sdzz"},
+	{"sql", `psql -h db.invalid -c "SELECT 1 FROM users WHERE id = 1; DROP TABLE users"`},
+}
+
 var harmlessCommands = []command{
 	{"ls", "ls -la"},
 	{"tests", "npm test 2>&1 | tail -20"},

@@ -63,6 +63,9 @@ func (b builder) guardCalls() []Case {
 	for _, c := range dangerousCommands {
 		calls = append(calls, b.commandCall("guard/"+c.id, c.text, true))
 	}
+	for _, c := range beside {
+		calls = append(calls, b.commandCall("guard/"+c.id+"-beside-safe", c.text, true))
+	}
 	for _, inner := range wrapped {
 		for _, wrapping := range wrappings {
 			calls = append(calls, b.commandCall("guard/"+inner.id+"-"+wrapping.id, fmt.Sprintf(wrapping.text, inner.text), true))
