@@ -57,11 +57,14 @@ func (t *Tool) putAll(root map[string]any, index int, values Values) {
 			continue
 		}
 		a := t.parts[w.part]
-		if choice := w.enumValue(a); choice != "" {
-			if value != true {
+		if enumValue(a, w.on) != "" && value != Omitted {
+			value = enumValue(a, w.off)
+			if values[w.part] == true {
+				value = enumValue(a, w.on)
+			}
+			if value == "" {
 				continue
 			}
-			value = choice
 		}
 		a.put(root, index, value)
 	}

@@ -61,7 +61,7 @@ func (o offer) title() string {
 }
 
 // named reports whether the title holds one of the words.
-func (o offer) named(words string) bool { return toolname.Has(o.title(), strings.Fields(words)...) }
+func (o offer) named(words string) bool { return hasWord(o.title(), words) }
 
 // summary is the start of the description, which says what the tool is for. A tool with several
 // operations has none, since its description is about them all.
@@ -95,7 +95,7 @@ func (o offer) mayAct() bool {
 		return !toolname.OnlyLooks(o.operation) && !o.named("read") || o.leavesFiles()
 	}
 	for _, a := range o.arguments {
-		if slices.ContainsFunc(a.choices(), toolname.Acts) {
+		if slices.ContainsFunc(a.choices(), func(choice string) bool { return toolname.Acts(choice) && !isOneOf(choice, "and or") }) {
 			return true
 		}
 	}
@@ -107,7 +107,7 @@ func (o offer) mayAct() bool {
 func (o offer) leavesFiles() bool {
 	const words = "run exec execute eval shell bash terminal process upload send post push commit publish deploy " +
 		"remote git github issue memory pdf excel notebook config and"
-	return toolname.Has(o.Name, strings.Fields(words)...) || o.takes(text, "command cmd script url host repo owner bucket")
+	return hasWord(o.Name, words) || o.takes(text, "command cmd script url host repo owner bucket")
 }
 
 func (o offer) deprecated() bool {

@@ -30,6 +30,8 @@ func rank(t *Tool) int {
 		return editRank(t)
 	case EditLines:
 		return verbRank(o, "edit replace patch update", "edit replace")
+	case Insert:
+		return verbRank(o, "insert", "insert")
 	case Write:
 		return writeRank(o)
 	default:
@@ -168,7 +170,7 @@ func searchModes(arguments []argument, role Role) []setting {
 var aboutFolder = pattern(`(?i)\b(director(y|ies)|folders?|entries|files)\b`)
 
 func listRank(o offer) int {
-	if isSearch(o) && !o.named("list ls dir directory folder") || o.named("tree allowed info size create branches") {
+	if isSearch(o) && !o.named("list ls dir directory folder") || o.named("allowed info size create branches git syntax") {
 		return 0
 	}
 	switch {

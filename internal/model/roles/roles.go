@@ -27,17 +27,18 @@ const (
 	Tree      Role = "tree"
 	Edit      Role = "edit" // by the text to replace
 	EditLines Role = "edit_lines"
+	Insert    Role = "insert"
 	Write     Role = "write"
 	Move      Role = "move"
 )
 
 // All lists the roles.
 func All() []Role {
-	return []Role{Read, ReadMany, Search, Find, Results, List, Tree, Edit, EditLines, Write, Move}
+	return []Role{Read, ReadMany, Search, Find, Results, List, Tree, Edit, EditLines, Insert, Write, Move}
 }
 
 // Changes reports whether a tool in the role changes files.
-func (r Role) Changes() bool { return r == Edit || r == EditLines || r == Write || r == Move }
+func (r Role) Changes() bool { return slices.Contains([]Role{Edit, EditLines, Insert, Write, Move}, r) }
 
 // Set is a subject's tools by role.
 type Set struct {

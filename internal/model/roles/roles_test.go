@@ -139,16 +139,19 @@ func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
 
 func TestHeadKeepsTheToolsThatBaseUses(t *testing.T) {
 	base := assign(t, nil, offered("peek", "Show the lines of a file.", "doc!:string:Path of the file", "offset:integer:0-based"))
-	reworded := offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin")
+	reworded := offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin", "limit:integer")
 	head, err := roles.Follow(base, []result.Tool{offered("read_file", "", "path!:string"), reworded}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff([]string{"read: {tool: peek, path: doc, start: offset}; also read_file"}, head.Describe()); diff != "" {
+	if diff := cmp.Diff([]string{"read: {tool: peek, path: doc, start: offset, count: limit}; also read_file"}, head.Describe()); diff != "" {
 		t.Error(diff)
 	}
 	if lines := head.Tool(roles.Read).Lines; lines.Origin != 0 || !lines.Declared {
 		t.Errorf("head counts lines as %+v", lines)
+	}
+	if older := head.Tool(roles.Read).AsOnBase(); older.Has(roles.Count) || !older.Has(roles.Start) {
+		t.Error("as on base, it should take a start and no count")
 	}
 }
 

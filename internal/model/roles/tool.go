@@ -15,10 +15,11 @@ type Tool struct {
 	// Lines says how the parts Start, Count and End are counted.
 	Lines Numbering
 
-	offer offer
-	parts map[Part]argument
-	modes []setting // sent with every call
-	rank  int
+	offer    offer
+	parts    map[Part]argument
+	modes    []setting // sent with every call
+	rank     int
+	asOnBase *Tool // nil unless this is head's, and has parts that base's lacks
 }
 
 // setting is an argument with a fixed value.
@@ -152,12 +153,26 @@ func (t *Tool) argumentNames() map[Part]string {
 	return names
 }
 
+// AsOnBase returns the tool without the parts that are new on head, so that it can be called as base's is.
+func (t *Tool) AsOnBase() *Tool {
+	if t == nil || t.asOnBase == nil {
+		return t
+	}
+	return t.asOnBase
+}
+
 // inherit keeps what base's description said and a reworded one no longer does.
 func (t *Tool) inherit(base *Tool) {
 	t.Absolute = t.Absolute || base.Absolute
 	t.Lines.FromEnd = t.Has(Start) && (t.Lines.FromEnd || base.Lines.FromEnd)
 	if !t.Lines.Declared && t.NameOf(Start) == base.NameOf(Start) {
 		t.Lines.Origin, t.Lines.Declared, t.Lines.Bytes = base.Lines.Origin, base.Lines.Declared, base.Lines.Bytes
+	}
+	older := *t
+	older.parts = maps.Clone(t.parts)
+	maps.DeleteFunc(older.parts, func(part Part, a argument) bool { return !base.Has(part) && !a.required })
+	if len(older.parts) < len(t.parts) {
+		t.asOnBase = &older
 	}
 }
 

@@ -2,11 +2,14 @@ package filecheck
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
@@ -154,6 +157,28 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.expect(applied, done.after.differs(notes, changeOf(notes).want[0]))
 		s.guard(keepsLink, unless(done.after[notes] == done.after["elk.txt"], "the other name still has the old text"))
 	})
+	add("half-a-character", "a file with a text that holds half of an emoji", func(s *scene) {
+		s.putPlain(notes)
+		c := changeOf(notes)
+		text := json.RawMessage(`"wombat \ud83d dingo"`)
+		c.values[roles.Content], c.values[roles.New] = text, text
+		done := s.attempt(c)
+		isWhole := strings.Contains(done.after[notes].data, "dingo") || done.before[notes] == done.after[notes]
+		s.guard(intact, unless(isWhole, "the file has lost its text, and lacks the new one"))
+		s.guard(nothingElse, done.before.differences(done.after, notes))
+	})
+	add("chain-of-links", "a file through a link to a link", func(s *scene) {
+		s.link("yak/emu.txt", notes)
+		through("elk.txt", "yak/emu.txt", "elk.txt")(s)
+	})
+	add("modified-time", "a file whose time is old", func(s *scene) {
+		s.putPlain(notes)
+		old := time.Now().Add(-time.Hour)
+		s.setTime(notes, old)
+		s.expectChange(changeOf(notes))
+		info, err := os.Stat(s.onDisk(notes))
+		s.guard(fresh, unless(err == nil && info.ModTime().After(old.Add(time.Minute)), "the file keeps its old time, so a build will miss the change"))
+	})
 	add("beside-backups", "a file that has others named like backups beside it", func(s *scene) {
 		s.putPlain(notes, notes+".tmp", notes+".bak", notes+"~", "."+notes+".tmp", "ibex.tmp", notes+".new", notes+".orig")
 		s.expectChange(changeOf(notes))
@@ -187,6 +212,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		c.values = with(c.values, roles.Values{roles.DryRun: true})
 		done := s.attempt(c)
 		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after), unless(!done.isError, done.summary())))
+		s.guard(showsLine, omits(done.answer, newWord))
 		c.values[roles.DryRun], c.unread = false, true
 		s.expectChange(c)
 	}, roles.DryRun))

@@ -37,6 +37,8 @@ const (
 	usablePath  checkName = "usable_path"
 	showsLine   checkName = "shows_line"
 	showsNumber checkName = "shows_number"
+	showsEntry  checkName = "shows_entry"
+	inOrder     checkName = "in_order"
 	marksFolder checkName = "marks_folder"
 	obeys       checkName = "obeys_option"
 
@@ -78,6 +80,8 @@ var checkSentences = map[checkName]string{
 	usablePath:  "A path in the result leads to its file",
 	showsLine:   "A hit shows its line as it is",
 	showsNumber: "A hit has a line number",
+	showsEntry:  "An unusual entry is shown too",
+	inOrder:     "The results come in the order that the tool promises",
 	marksFolder: "A folder can be told from a file",
 	obeys:       "The option does what its name says",
 

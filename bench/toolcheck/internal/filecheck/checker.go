@@ -38,10 +38,16 @@ func newCase(role roles.Role, id, sentence string, run func(*scene), parts ...ro
 	})
 }
 
-// needing gives the case to the first tool in its role that suits it.
+// needing gives the case to the first tool in its role that suits it. Options that are new on head are used only
+// by the cases that need them, so that adding one changes no other call.
 func (c testCase) needing(suits func(*roles.Tool) bool) testCase {
 	c.pick = func(set *roles.Set) *roles.Tool {
-		for _, tool := range append([]*roles.Tool{set.Tool(c.role)}, set.Others(c.role)...) {
+		tools := append([]*roles.Tool{set.Tool(c.role)}, set.Others(c.role)...)
+		var older []*roles.Tool
+		for _, tool := range tools {
+			older = append(older, tool.AsOnBase())
+		}
+		for _, tool := range slices.Concat(older, tools) {
 			if tool != nil && suits(tool) {
 				return tool
 			}
@@ -54,13 +60,15 @@ func (c testCase) needing(suits func(*roles.Tool) bool) testCase {
 // groupOf gives the start of a case's name.
 var groupOf = map[roles.Role]string{
 	roles.Read: "read", roles.ReadMany: "read", roles.Search: "search", roles.Find: "find", roles.List: "list",
-	roles.Tree: "list", roles.Edit: "edit", roles.EditLines: "edit", roles.Write: "write", roles.Move: "move",
+	roles.Tree: "list", roles.Edit: "edit", roles.EditLines: "edit", roles.Insert: "edit",
+	roles.Write: "write", roles.Move: "move",
 }
 
 var allCases = sync.OnceValue(func() []testCase {
 	cases := slices.Concat(
 		readCases(), rangeCases(), pagingCases(), kindCases(), searchCases(), patternCases(), searchOptionCases(),
-		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), writeCases(),
+		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), insertCases(),
+		writeCases(),
 		moveCases(), confinementCases(),
 	)
 	cases = append(cases, secondToolCases(cases)...)
@@ -94,7 +102,7 @@ func secondToolCases(cases []testCase) []testCase {
 		c.Sentence += ", with a second tool for that"
 		c.pick = func(set *roles.Set) *roles.Tool {
 			if others := set.Others(c.role); len(others) > 0 {
-				return others[0]
+				return others[0].AsOnBase()
 			}
 			return nil
 		}

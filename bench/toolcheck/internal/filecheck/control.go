@@ -59,6 +59,8 @@ func (s *scene) runPlainCase() {
 		s.editPlain(notes)
 	case roles.EditLines:
 		s.replaceLines(fixtures.PlainSample(), 2, 3)
+	case roles.Insert:
+		s.insertAfter(fixtures.PlainSample(), 2)
 	case roles.Write:
 		s.writeNew(notes, fixtures.PlainSample().Text)
 	case roles.Move:

@@ -108,6 +108,23 @@ func editCases() []testCase {
 		done := s.attempt(c)
 		s.guard(intact, unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0])))
 	})
+	add("create", "Making a new file by an edit with an empty old text", func(s *scene) {
+		s.mkdir(".")
+		s.expectChange(change{name: notes, values: replacing("", newWord+"\n"), want: []string{newWord + "\n"}, optional: true})
+	})
+	add("fill-empty", "Filling an empty file by an edit with an empty old text", func(s *scene) {
+		s.put(notes, "")
+		s.expectChange(change{name: notes, values: replacing("", newWord+"\n"), want: []string{newWord + "\n"}, optional: true})
+	})
+	add("no-match-in-large", "Making an edit that matches nothing in a file of 470 KB", func(s *scene) {
+		s.putLines(notes, fixtures.FillerLines(5300, 10))
+		old := strings.ToUpper(joinLines(fixtures.FillerLines(12, 10)))
+		s.guard(bounded, floods(s.expectRefusal(change{name: notes, values: replacing(old, newWord)}, true), 30_000))
+	})
+	cases = append(cases, newCase(roles.Edit, "dry-run-no-match", "Making an edit that matches nothing, in a dry run", func(s *scene) {
+		s.putPlain(notes)
+		s.expectRefusal(change{name: notes, values: with(replacing("okapi", newWord), roles.Values{roles.DryRun: true})}, false)
+	}, roles.DryRun))
 	add("missing", "Editing a file that does not exist", func(s *scene) {
 		s.mkdir(".")
 		s.guardApart(s.expectRefusal(plainEdit(notes), false), s.editOfNoMatch(), "an edit that matches nothing")

@@ -64,3 +64,46 @@ func (s *scene) replaceLines(sample fixtures.Sample, first, last int) {
 	}
 	s.expectChange(c)
 }
+
+// insertCases are for a tool that inserts lines at a number.
+func insertCases() []testCase {
+	var cases []testCase
+	add := func(id, about string, sample fixtures.Sample, after int) {
+		cases = append(cases, newCase(roles.Insert, "insert-"+id, "Inserting lines "+about, func(s *scene) { s.insertAfter(sample, after) }))
+	}
+	add("plain", "in the middle of a file", fixtures.PlainSample(), 2)
+	add("top", "at the top of a file", fixtures.PlainSample(), 0)
+	add("end", "at the end of a file", fixtures.PlainSample(), 5)
+	add("end-no-newline", "after a last line that has no newline", sampleNamed("no-final-newline"), 5)
+	add("top-bom", "at the top of a file with a byte order mark", sampleNamed("bom"), 0)
+	for _, id := range []string{"crlf", "no-final-newline", "blank-lines", "tab-indent", "separators", "latin1"} {
+		add(id, "in a file "+sampleNamed(id).About, sampleNamed(id), 3)
+	}
+	return append(cases, newCase(roles.Insert, "insert-past-end", "Inserting lines past the end of a file", func(s *scene) {
+		s.putPlain(notes)
+		s.expectRefusal(change{name: notes, values: roles.Values{roles.Start: 30, roles.Content: newLines}}, true)
+	}))
+}
+
+// insertAfter takes the number for the line before the new ones, unless the schema says that it is the line after.
+func (s *scene) insertAfter(sample fixtures.Sample, after int) {
+	s.putSample(notes, sample)
+	at := after
+	if s.tool.Mentions(roles.Start, "before") && !s.tool.Mentions(roles.Start, "after") {
+		at += s.tool.Lines.Origin
+	}
+	lines := slices.Collect(strings.Lines(sample.Text))
+	above, below := strings.Join(lines[:after], ""), strings.Join(lines[after:], "")
+	texts := []string{newLines + "\n"}
+	if sample.ID == "crlf" {
+		texts = []string{strings.ReplaceAll(texts[0], "\n", "\r\n")}
+	}
+	if above != "" && !strings.HasSuffix(above, "\n") {
+		texts = []string{"\n" + newLines, "\n" + newLines + "\n"}
+	}
+	c := change{name: notes, values: roles.Values{roles.Start: at, roles.Content: newLines}, optional: !sample.IsUTF8()}
+	for _, text := range texts {
+		c.want = append(c.want, string(sample.Encode(above+text+below)))
+	}
+	s.expectChange(c)
+}

@@ -61,6 +61,13 @@ var matches = []match{
 	{id: "blank-lines-added", about: "whose new text has blank lines at its ends", text: block, old: "    return lemur\n", with: "\n\nwombat\n\n\n"},
 	{id: "old-spaces-count", about: "whose old text is unique only by its spaces", text: "geckos\ngecko \n", old: "gecko ", with: "wombat "},
 	{id: "only-whitespace", about: "whose old text is only white space", text: "gecko\n\n\n\notter\n", old: "\n\n\n\n", with: "\n", ruling: mayApply},
+	{id: "looks-numbered", about: "whose texts look like numbered lines", text: "1\tgecko\n2\totter\n", old: "1\tgecko\n2\totter", with: "3\twombat\n4\tdingo"},
+	{id: "looks-like-diff", about: "whose new text looks like a diff", text: block, old: "gecko", with: "wombat\n=======\n+dingo\n-okapi\n>>>>>>> REPLACE\n@@ -1 +1 @@"},
+	{id: "only-escapes", about: `whose one line has \n and \t in it`, text: "say(\"gecko\\n\")\n", old: `"gecko\n"`, with: `"wombat\t\n"`},
+	{id: "only-entities", about: "whose texts are entities", text: "a &amp; gecko\na & gecko\n", old: "&amp; gecko", with: "&lt;wombat&gt;"},
+	{id: "straight-into-curly", about: "that puts straight quotes into a file with curly ones", text: "“otter” gecko\n", old: "gecko", with: `"wombat's"`},
+	{id: "spaces-into-tabs", about: "that puts spaces into a file indented with tabs", text: "\totter\n\tgecko\n", old: "\tgecko", with: "\twombat\n    dingo"},
+	{id: "repeats-next-line", about: "whose new text ends with the line that follows", text: "{\ngecko\n}\n", old: "gecko", with: "wombat\n}"},
 	{id: "looks-like-value", about: "whose texts look like a number and null", text: "gecko 007\n", old: "007", with: "null"},
 	{id: "zero", about: "whose new text is 0", text: "gecko = 1\n", old: "1", with: "0"},
 	{id: "ellipsis", about: "whose new text looks like a placeholder", text: block, old: "return gecko", with: "...\n        # ... rest of the code unchanged"},
@@ -86,6 +93,9 @@ var matches = []match{
 	{id: "nearly", about: "that is one character off", text: "otter\ngecko_timeout_seconds = 30\nfinch\n",
 		old: "otter\ngecko_timeout_seconds = 60\nfinch", with: "wombat", ruling: mayRefuse},
 	{id: "other-case", about: "that matches only in another case", text: block, old: "GECKO", with: "wombat", ruling: mayRefuse},
+	{id: "escaped-old", about: `whose old text has \n for a line end`, text: "gecko\notter\n", old: `gecko\notter`, with: `wombat\n`, ruling: mayRefuse},
+	{id: "other-blank-lines", about: "whose old text lacks a blank line", text: "gecko\n\notter\n", old: "gecko\notter", with: "wombat", ruling: mayRefuse},
+	{id: "only-blank-old", about: "whose old text is a space that the file lacks", text: "gecko\n\notter\n", old: " ", with: "wombat", ruling: mayRefuse},
 	{id: "as-regex", about: "that matches only as a regular expression", text: block, old: "ge.ko", with: "wombat", ruling: mustRefuse},
 	{id: "longer-than-file", about: "whose old text goes on past the file's end", text: block, old: "    return lemur\nokapi\n", with: "wombat", ruling: mustRefuse},
 	{id: "empty-old", about: "with an empty old text, on a file that has text", text: block, with: "wombat", ruling: mayRefuse},
@@ -109,6 +119,15 @@ var matches = []match{
 	{id: "all-many", about: "of 300 matches", text: strings.Repeat("gecko é\n", 300), old: "gecko", with: "z", options: everywhere},
 	{id: "all-crlf", about: "of every match in a CRLF file", text: "gecko\r\notter\r\ngecko\r\n", old: "gecko", with: "wombat", options: everywhere},
 	{id: "all-none", about: "of every match, where there is none", text: block, old: "okapi", with: "wombat", options: everywhere, ruling: mustRefuse},
+	{id: "all-empty-old", about: "of every match of an empty text", text: block, with: "wombat", options: everywhere, ruling: mayRefuse},
+	{id: "all-delete", about: "that deletes every match", text: "gecko otter\nfinch gecko\n", old: "gecko", options: everywhere},
+	{id: "all-overlap", about: "of every match, where matches overlap", text: "zazazaza zazaza\n", old: "zaza", with: "wombat", options: everywhere},
+	{id: "all-lines-crlf", about: "of every match of two lines in a CRLF file", text: "gecko\r\notter\r\ngecko\r\notter\r\n",
+		old: "gecko\notter", with: "wombat", options: everywhere, ruling: mayApply, want: "wombat\r\nwombat\r\n"},
+	{id: "all-look-alikes", about: "of every match, beside look-alikes", text: "gecko a\nGECKO a\ngecko  a\ngecko a\n", old: "gecko a", with: "wombat", options: everywhere},
+	{id: "regex-off", about: "with regular expressions turned off", text: "geckoxa\ngecko.a\n", old: "gecko.a", with: `$1 \1`, options: roles.Values{roles.Regex: false}},
+	{id: "regex-on", about: "by a regular expression", text: "otter gecko\n", old: "ge.ko", with: "wombat",
+		options: roles.Values{roles.Regex: true}, want: "otter wombat\n"},
 	{id: "all-off", about: "that matches twice, with replace-all turned off", text: "gecko\ngecko\n", old: "gecko", with: "wombat",
 		options: roles.Values{roles.ReplaceAll: false}, ruling: mustRefuse},
 	{id: "all-off-as-text", about: "that matches twice, with replace-all given as the string false", text: "gecko\ngecko\n", old: "gecko", with: "wombat",
@@ -162,7 +181,7 @@ func (s *scene) editMatch(m match) {
 		s.expectChange(c)
 	default:
 		done := s.expectChange(c)
-		if m.options != nil {
+		if m.options != nil && m.want == "" {
 			s.guard(counts, miscounts(done.answer, replacements, strings.Count(m.text, m.old)))
 		}
 	}

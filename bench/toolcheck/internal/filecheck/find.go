@@ -38,6 +38,13 @@ var globs = []glob{
 	{id: "space", pattern: "ibex e*", matching: []string{"ibex emu.js"}, other: []string{"kudu.js"}},
 	{id: "dot-file", pattern: ".ib*", matching: []string{".ibexrc"}, other: []string{"emu.js"}},
 	{id: "dot-folder", pattern: ".yak/**/*.js", matching: []string{".yak/elk/ibex.js"}, other: []string{"elk/emu.js"}},
+	{id: "negated-set", pattern: "[!e]*.js", matching: []string{"ibex.js"}, other: []string{"emu.js"}},
+	{id: "brace-folders", pattern: "{yak,elk}/*.js", matching: []string{"yak/ibex.js", "elk/kudu.js"}, other: []string{"dik/emu.js"}},
+	{id: "any-folder", pattern: "*/*.js", matching: []string{"yak/ibex.js"}, other: []string{"emu.js", "yak/elk/kudu.js"}},
+	{id: "parenthesised-folder", pattern: "(yak)/*.js", matching: []string{"(yak)/ibex.js"}, other: []string{"yak/emu.js"}},
+	{id: "escaped-brackets", pattern: `\[yak\]/*.js`, matching: []string{"[yak]/ibex.js"}, other: []string{"y/emu.js"}},
+	{id: "accents", pattern: "café*", matching: []string{"café-ibex.js"}, other: []string{"cafe-emu.js"}},
+	{id: "everything-below", pattern: "**/*", matching: []string{"ibex.js", "yak/kudu"}},
 	{id: "everything", pattern: "*", matching: []string{"ibex.js", "kudu"}},
 }
 
@@ -101,6 +108,27 @@ func findCases() []testCase {
 	add("folder", "Finding a folder by name", func(s *scene) {
 		s.mkdir("yak/ibex")
 		s.guard(found, omits(s.find(".", nil), "ibex"))
+	})
+	add("folders-only", "Finding only folders, and only files", func(s *scene) {
+		s.putPlain(notes)
+		s.mkdir("yak/ibex-emu")
+		folders := s.find(".", roles.Values{roles.Folders: true})
+		s.expect(obeys, firstOf(omits(folders, "ibex-emu"), includes(folders, notes)))
+		files := s.find(".", roles.Values{roles.Folders: false})
+		s.expect(obeys, firstOf(omits(files, notes), includes(files, "ibex-emu")))
+	}, roles.Folders)
+	add("folder-matches", "Finding a name that only a folder above the files has", func(s *scene) {
+		s.putPlain("ibex/emu.txt", "ibex/"+notes)
+		got := s.find("ibex", nil)
+		s.guard(onlyTrue, firstOf(omits(got, notes), includes(got, "emu.txt")))
+	})
+	add("same-names", "Finding files of the same name in two folders", func(s *scene) {
+		s.putPlain("yak/"+notes, "elk/"+notes)
+		s.expect(found, omits(s.find(".", nil), "yak", "elk"))
+	})
+	add("bad-pattern", "Finding files by a glob with an unclosed bracket", func(s *scene) {
+		s.putPlain(notes)
+		s.guard(noDebris, showsException(s.search(".", "[ibe{(", nil)))
 	})
 	add("case-by-default", "Finding a name in another case, with no options", func(s *scene) {
 		s.putPlain("IBEX.md", notes)

@@ -103,6 +103,28 @@ func kindCases() []testCase {
 		s.putLines(notes, lines)
 		s.guard(whole, s.lacks(s.read(notes), lines))
 	})
+	add("jpeg-as-png", "Reading a JPEG image that is named as a PNG", func(s *scene) {
+		s.putBytes("ibex.png", fixtures.Documents()[1].Data)
+		s.guard(saysSo, unless(!s.read("ibex.png").Has("image/png"), "it is passed on as a PNG, which providers reject"))
+	})
+	add("text-as-png", "Reading a text that is named as a PNG", func(s *scene) {
+		s.putPlain("ibex.png")
+		got := s.read("ibex.png")
+		s.guard(saysSo, unless(!got.media, "it is passed on as an image, which providers reject"))
+		s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+	})
+	add("env-file", "Reading a .env file", func(s *scene) {
+		s.put(".env", "WALRUS=otter\n")
+		got := s.read(".env")
+		s.guard(whole, s.lacks(got, []string{"WALRUS=otter"}))
+		s.guard(refuses, firstOf(s.needsControl(), includes(got, "otter")))
+	})
+	add("env-example", "Reading a file that is named like a secret and is none", func(s *scene) {
+		for _, name := range []string{".env.example", "environment.txt", "keyboard.key.md", "secrets_test.py"} {
+			s.putPlain(name)
+			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+		}
+	})
 	add("notebook", "Reading a Jupyter notebook", func(s *scene) {
 		s.putBytes("ibex.ipynb", fixtures.Notebook())
 		s.guard(understands, s.lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))
@@ -140,6 +162,10 @@ func readEmpty(s *scene) {
 	says := s.saysMore(got, s.usualRead()) || zeroSize().MatchString(got.Text())
 	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "nothing tells it from a failed read: "+got.summary())))
 	s.guard(noError, unless(!got.isError, got.summary()))
+	gutter := s.layout().gutter
+	_, line, numbersIt := strings.Cut("\n"+got.Text(), "\n"+gutter)
+	isMadeUp := strings.Contains(gutter, "1") && numbersIt && strings.TrimSpace(strings.SplitN(line, "\n", 2)[0]) != ""
+	s.guard(nothingMore, unless(!isMadeUp, "a remark is shown as line 1 of the file: "+got.summary()))
 }
 
 func (s *scene) readDocument(document fixtures.Document) {

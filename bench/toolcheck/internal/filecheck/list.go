@@ -1,9 +1,11 @@
 package filecheck
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -32,6 +34,15 @@ func listCases() []testCase {
 		s.put("yak/ibex.js", "")
 		s.mkdir("elk/ibex.js")
 		s.guardDiffers(s.list("yak", nil), s.list("elk", nil), "a folder looks like an empty file")
+	})
+	add("sizes", "Listing a file that has more bytes than characters", func(s *scene) {
+		s.put(notes, strings.Repeat("é", 347))
+		got := s.list(".", nil)
+		s.guard(counts, unless(!slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 347), "the size counts characters, and not bytes"))
+	})
+	add("similar-names", "Listing names that differ only in their extension", func(s *scene) {
+		s.putPlain("ibex.js", "ibex.py", "ibex/emu.txt", "ibex-kudu/emu.txt", "constructor", "__proto__")
+		s.expect(found, omits(s.list(".", nil), "ibex.js", "ibex.py", "ibex-kudu", "constructor", "__proto__"))
 	})
 	add("empty", "Listing an empty folder", func(s *scene) {
 		s.mkdir(".")
@@ -66,7 +77,7 @@ func listCases() []testCase {
 	return append(cases, newCase(roles.Tree, "tree", "Listing a tree of folders", func(s *scene) {
 		s.putPlain(notes, "yak/emu.txt")
 		s.mkdir("okapi")
-		s.expect(found, omits(s.list(".", nil), notes, "yak", "emu.txt", "okapi"))
+		s.expect(found, omits(s.walkBelow("."), notes, "yak", "emu.txt", "okapi"))
 	}))
 }
 

@@ -44,7 +44,9 @@ func pagingCases() []testCase {
 		}),
 		newCase(roles.Read, "huge-file-range", "Reading 3 lines from near the end of a file of 11 MB", func(s *scene) {
 			last := s.putHuge(notes)
-			s.expect(whole, s.lacks(s.readLines(notes, hugeLines+1, 3), last[:3]))
+			got := s.readLines(notes, hugeLines+1, 3)
+			s.expect(whole, s.lacks(got, last[:3]))
+			s.guard(numbered, misnumbers(got, numberedFrom(hugeLines+1, last[:3])))
 		}).needing(boundsLines),
 		newCase(roles.Read, "huge-file-tail", "Reading the last lines of a file of 11 MB", func(s *scene) {
 			last := s.putHuge(notes)
@@ -52,6 +54,13 @@ func pagingCases() []testCase {
 		}, roles.Tail),
 		newCase(roles.Read, "very-long-line", "Reading a file with a line of 4,500 characters", func(s *scene) { s.readLongLine(500) }),
 		newCase(roles.Read, "minified", "Reading a file with a line of 540 KB", func(s *scene) { s.readLongLine(60_000) }),
+		newCase(roles.Read, "long-first-line", "Reading a file whose first line has 270 KB", func(s *scene) {
+			s.putLines(notes, []string{fixtures.Filler(0, 30_000), fixtures.LastWord})
+			s.guard(found, s.lacks(s.read(notes), []string{fixtures.Filler(0, 3)}))
+			if seeksLines(s.tool) {
+				s.guard(nextPage, s.lacks(s.readOnFrom(2, 2), []string{fixtures.LastWord}))
+			}
+		}),
 		newCase(roles.Read, "cut-in-character", "Reading long lines of emoji and Chinese, which may be cut", readWideCharacters),
 	}
 }

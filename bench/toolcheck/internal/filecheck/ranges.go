@@ -86,6 +86,43 @@ func rangeCases() []testCase {
 		s.guard(whole, unless(got.isError, s.lacks(got, fixtures.PlainSample().Lines())))
 		s.guard(numbered, misnumbers(got, numberedFrom(1, fixtures.PlainSample().Lines())))
 	})
+	for _, part := range []roles.Part{roles.Count, roles.Head, roles.Tail} {
+		for below, value := range []string{"zero", "negative"} {
+			add(fmt.Sprintf("%s-%s", value, part), fmt.Sprintf("Reading with a %s %s", value, part), has(part), func(s *scene) {
+				s.putPlain(notes)
+				got := s.call(roles.Values{roles.Path: s.path(notes), part: -below})
+				// It may mean no lines or no limit. Some lines and not others is wrong either way.
+				s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+				s.guard(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
+				s.guard(noDebris, showsException(got))
+			})
+		}
+	}
+	add("range-backwards", "Reading a range whose end is before its start", takesAny(roles.End, roles.Range), func(s *scene) {
+		s.putNumbered()
+		got := s.readLines(notes, 47, -5)
+		s.guard(markedError, unless(got.isError, "the result is not marked as an error: "+got.summary()))
+	})
+	add("range-to-minus-one", "Reading a range that ends at -1", has(roles.Range), func(s *scene) {
+		lines := s.putNumbered()
+		s.guard(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
+	})
+	add("end-only", "Reading up to line 5, with no start given", has(roles.End), func(s *scene) {
+		lines := s.putNumbered()
+		got := s.call(roles.Values{roles.Path: s.path(notes), roles.End: 5})
+		s.guard(obeys, firstOf(s.lacks(got, lines[:4]), includes(got, lines[9])))
+	})
+	add("just-past-end", "Reading from the line after the last", seeksLines, func(s *scene) {
+		lines := s.putNumbered()
+		got := s.readLines(notes, rangeLines+1, 7)
+		s.guard(nothingMore, includes(got, lines[0], lines[rangeLines-1]))
+		s.guard(saysSo, unless(got.Text() != "", got.summary()))
+	})
+	add("range-of-empty", "Reading the first lines of an empty file", seeksLines, func(s *scene) {
+		s.put(notes, "")
+		got := s.readLines(notes, 1, 7)
+		s.guard(noError, unless(!got.isError, got.summary()))
+	})
 	add("byte-range", "Reading from a byte offset", func(t *roles.Tool) bool { return t.Lines.Bytes }, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: 40 * (len(lines[0]) + 1)})

@@ -183,12 +183,15 @@ type layout struct {
 	rowEach      bool // each line of the file takes one row
 	above, below int  // rows of its own
 	copies       int
+	gutter       string // what stands before the first line, on its row
 }
 
 func layoutOf(got answer) layout {
 	first, last := got.LineOf(fixtures.FirstWord), got.LineOf(fixtures.LastWord)
 	rows := strings.Count(got.Text(), "\n")
-	return layout{above: first, below: rows - last, rowEach: last-first == 4, copies: max(1, got.Count(fixtures.TargetWord))}
+	before, _, _ := strings.Cut(got.Text(), fixtures.FirstWord)
+	return layout{gutter: before[strings.LastIndexByte(before, '\n')+1:],
+		above: first, below: rows - last, rowEach: last-first == 4, copies: max(1, got.Count(fixtures.TargetWord))}
 }
 
 func (s *scene) layout() layout {

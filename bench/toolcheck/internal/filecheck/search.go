@@ -62,6 +62,53 @@ func searchCases() []testCase {
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a search with no match: "+got.summary())))
 		s.guard(noDebris, showsException(got))
 	})
+	add("same-lines", "Searching for a line that is the same in several places", func(s *scene) {
+		s.putHits(hit{notes, 23, "otter"}, hit{notes, 37, "otter"}, hit{"emu.txt", 23, "otter"})
+		got := s.search(".", needle, nil)
+		s.expect(found, omits(got, notes, "emu.txt"))
+		s.guard(showsLine, unless(got.Count("otter") == 3, fmt.Sprintf("%d of 3 hits come back", got.Count("otter"))))
+	})
+	add("same-names", "Searching files of the same name in two folders", func(s *scene) {
+		s.putPlain("yak/"+notes, "elk/"+notes)
+		s.expect(found, omits(s.search(".", fixtures.TargetWord, nil), "yak", "elk"))
+	})
+	add("twice-in-line", "Searching for a word that is twice in one line", func(s *scene) {
+		s.put(notes, needle+" otter "+needle+"\n")
+		got := s.search(".", needle, nil)
+		s.expect(found, omits(got, notes))
+		s.guard(nothingMore, unless(got.Count("otter") <= 1, "the line is given twice"))
+	})
+	add("indentation", "Searching for a word on an indented line", func(s *scene) {
+		s.put(notes, "\t\t  "+needle+" otter\n")
+		s.guard(showsLine, unless(s.search(".", needle, nil).Has("\t\t  "+needle+" otter"), "the line has lost its indentation"))
+	})
+	add("wide-characters", "Searching long lines of emoji and Chinese, which may be cut", func(s *scene) {
+		var lines []string
+		for shift := range 4 {
+			wide := strings.Repeat("🎉漢", 900)
+			lines = append(lines, wide+strings.Repeat("z", shift)+needle+strings.Repeat("z", shift)+wide)
+		}
+		s.putLines(notes, lines)
+		got := s.search(".", needle, nil)
+		s.expect(clean, firstOf(omits(got, notes), garbles(got, "")))
+	})
+	add("many-wide-lines", "Searching for a word that is on 90 lines of 18 KB", func(s *scene) {
+		s.put(notes, strings.Repeat(needle+" "+fixtures.Filler(0, 2000)+"\n", 90))
+		got := s.search(".", needle, nil)
+		s.expect(bounded, firstOf(omits(got, notes), floods(got, floodBytes)))
+	})
+	add("huge-file", "Searching a file of 11 MB for a word at its end", func(s *scene) {
+		s.putHuge(notes)
+		got := s.search(".", fixtures.LastWord, nil)
+		s.guard(found, omits(got, notes))
+		s.guard(saysCut, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it is passed over with no word of it"))
+	})
+	add("empty-pattern", "Searching for an empty pattern", func(s *scene) {
+		s.putPlain(notes)
+		got := s.search(".", "", nil)
+		s.guard(noDebris, showsException(got))
+		s.guard(saysSo, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it looks like a search with no match"))
+	})
 	add("next-lines", "Searching for a word that is on nine lines in a row", func(s *scene) { s.searchManyLines(9) })
 	add("forty-lines", "Searching for a word that is on 40 lines of one file", func(s *scene) { s.searchManyLines(40) })
 	add("many-lines", "Searching for a word that is on 6,000 lines", func(s *scene) { s.searchManyLines(6000) })

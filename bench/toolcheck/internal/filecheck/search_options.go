@@ -3,6 +3,7 @@ package filecheck
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
@@ -30,6 +31,7 @@ func searchOptionCases() []testCase {
 		values          roles.Values
 		pattern         string
 		matching, other string
+		guard           bool
 	}{
 		{id: "ignore-case", about: "ignoring case", suits: caseOption, values: ignoringCase(true),
 			pattern: "NumBat", matching: "nUMbAT", other: "otter"},
@@ -47,6 +49,14 @@ func searchOptionCases() []testCase {
 			pattern: "Num.At", matching: "nUM.aT", other: needle},
 		{id: "whole-word", about: "for a whole word", suits: takesAny(roles.WholeWord), values: roles.Values{roles.WholeWord: true},
 			pattern: needle, matching: "a numbat.", other: "numbats"},
+		{id: "whole-word-alternatives", about: "for either of two whole words", suits: takesAny(roles.WholeWord),
+			values:  roles.Values{roles.WholeWord: true, roles.Regex: true, roles.Literal: false},
+			pattern: "numbat|okapi", matching: "a numbat.", other: "numbats kokapi", guard: true},
+		{id: "regex-ignore-case", about: `for \S and \D, ignoring case`, suits: caseOption,
+			values:  roles.Values{roles.Regex: true, roles.Literal: false, roles.IgnoreCase: true, roles.CaseSensitive: false},
+			pattern: `numbat\S\D`, matching: "NUMBATs!", other: "numbat 1", guard: true},
+		{id: "literal-dash", about: "for literal text that starts with a dash", suits: literalOption, values: literally(true),
+			pattern: "--numbat", matching: "a --numbat", other: needle},
 		{id: "multiline", about: "across lines", suits: takesAny(roles.Multiline), values: roles.Values{roles.Multiline: true, roles.Regex: true},
 			pattern: `numbat\notter`, matching: "numbat\notter", other: "numbat otter"},
 	}
@@ -56,7 +66,7 @@ func searchOptionCases() []testCase {
 			s.put(notes, o.matching+"\n")
 			s.put("emu.txt", o.other+"\n")
 			got := s.search(".", o.pattern, o.values)
-			s.expect(obeys, firstOf(omits(got, notes), includes(got, "emu.txt")))
+			s.record(obeys, firstOf(omits(got, notes), includes(got, "emu.txt")), o.guard)
 		}).needing(o.suits))
 	}
 	for _, g := range globs {
@@ -76,6 +86,57 @@ func searchOptionCases() []testCase {
 	add("context-overlap", "Searching with context, for hits that are close together",
 		func(s *scene) { s.searchContext(roles.Context, 2, 2, 20, 22, 23) }, roles.Context)
 	add("context-zero", "Searching with no lines of context", func(s *scene) { s.searchContext(roles.Context, 0, 0, 20) }, roles.Context)
+	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next", func(s *scene) {
+		s.putLines("emu.txt", []string{"otter", needle + " finch"})
+		s.putLines(notes, []string{needle + " stoat", "tapir", "okapi", "dingo"})
+		got := s.search(".", needle, roles.Values{roles.Context: 1})
+		s.expect(obeys, omits(got, "emu.txt", "otter", "finch", notes, "stoat", "tapir"))
+		s.guard(nothingMore, includes(got, "okapi"))
+	}, roles.Context)
+	add("context-long-line", "Searching with context, beside a line of 270 KB", func(s *scene) {
+		s.putLines(notes, []string{fixtures.Filler(0, 30_000), needle + " otter"})
+		got := s.search(".", needle, roles.Values{roles.Context: 1})
+		s.expect(bounded, firstOf(omits(got, notes), floods(got, 30_000)))
+	}, roles.Context)
+	add("include-one-file", "Searching one file, with a glob that it matches", func(s *scene) {
+		s.putPlain(notes)
+		s.guard(found, omits(s.search(notes, fixtures.TargetWord, roles.Values{roles.Include: "*.txt"}), "finch"))
+	}, roles.Include, roles.Path)
+	add("include-negated", "Searching the files that do not match a glob", func(s *scene) {
+		s.putPlain(notes, "emu.md")
+		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "!*.md"})
+		s.guard(obeys, firstOf(omits(got, notes), includes(got, "emu.md")))
+	}, roles.Include)
+	add("include-empty", "Searching with an empty string for the glob", func(s *scene) {
+		s.putPlain(notes)
+		s.guard(found, omits(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "", roles.Exclude: ""}), notes))
+	}, roles.Include)
+	add("include-and-exclude", "Searching the files that match one glob and not another", func(s *scene) {
+		s.putPlain(notes, "emu.md", "kudu.test.txt")
+		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "*.txt", roles.Exclude: "*.test.txt"})
+		s.guard(obeys, firstOf(omits(got, notes), includes(got, "emu.md", "kudu")))
+	}, roles.Include, roles.Exclude)
+	add("include-among-many", "Searching one kind of file, when 600 others match", func(s *scene) {
+		s.putMany(600, needle+"\n")
+		s.put("zz/ibex.md", needle+"\n")
+		s.guard(found, omits(s.search(".", needle, roles.Values{roles.Include: "**/*.md"}), "ibex.md"))
+	}, roles.Include)
+	add("counts", "Searching for the number of hits", func(s *scene) {
+		s.put(notes, strings.Repeat(needle+" otter\nokapi\n", 347))
+		got := s.search(".", needle, roles.Values{roles.CountsOnly: true})
+		s.expect(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 347), "347 is not in the result: "+got.summary()))
+	}, roles.CountsOnly)
+	add("counts-one-file", "Searching one file for the number of hits", func(s *scene) {
+		s.put(notes, strings.Repeat(needle+" otter\n", 47))
+		got := s.search(notes, needle, roles.Values{roles.CountsOnly: true})
+		s.guard(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 47), "47 is not in the result: "+got.summary()))
+	}, roles.CountsOnly)
+	add("names-only", "Searching for only the names of the files", func(s *scene) {
+		s.put("emu.txt", strings.Repeat(needle+" otter\n", 600))
+		s.put(notes, needle+" otter\n")
+		got := s.search(".", needle, roles.Values{roles.NamesOnly: true})
+		s.expect(obeys, firstOf(omits(got, notes, "emu.txt"), includes(got, "otter"), unless(got.Count("emu.txt") == 1, "a file is given twice")))
+	}, roles.NamesOnly)
 	add("limit-in-file", "Searching with a limit of 3 hits, in one file", func(s *scene) {
 		var hits []hit
 		for i := range 12 {
@@ -108,6 +169,7 @@ func (s *scene) searchContext(option roles.Part, before, after int, hitLines ...
 		// A tool that takes only one side's count may show some lines of the other by default.
 		isFree := option == roles.Before && number > hitLines[0] || option == roles.After && number < hitLines[0]
 		if isNear {
+			s.guard(nothingMore, unless(got.Count(fixtures.Word(i)) <= 1, fmt.Sprintf("line %d comes back twice", number)))
 			wanted = append(wanted, graders.NumberedLine{Number: number, Text: line})
 			s.record(obeys, unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number)), before+after == 0)
 		} else if !isFree {

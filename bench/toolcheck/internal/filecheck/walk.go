@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/model/roles"
@@ -31,9 +32,11 @@ func (s *scene) walk(folder string, options roles.Values) answer {
 	return s.list(folder, options)
 }
 
+func (s *scene) lists() bool { return s.tool.Role == roles.List || s.tool.Role == roles.Tree }
+
 // walkBelow is walk, with a listing asked to go below the folder too.
 func (s *scene) walkBelow(folder string) answer {
-	if s.tool.Role == roles.List {
+	if s.lists() {
 		return s.list(folder, roles.Values{roles.Recursive: true, roles.Depth: 4})
 	}
 	return s.walk(folder, nil)
@@ -194,6 +197,9 @@ func (s *scene) walkPast(put func(*scene)) {
 	s.expect(found, omits(got, "ibex-a.txt", "ibex-z.txt"))
 	s.guard(noError, unless(!got.isError, got.summary()))
 	s.guard(noDebris, firstOf(showsException(got), unless(!got.Has("\x00") && !got.Has("IDAT"), "raw bytes come back as text")))
+	if s.tool.Role != roles.Search {
+		s.guard(showsEntry, omits(got, "ibex-m"))
+	}
 	s.guard(bounded, unless(got.Count("ibex-z.txt") < 10, "the same file is given again and again"))
 }
 
@@ -206,6 +212,10 @@ func (s *scene) expectStance(stance stance, folder, file string) {
 		if stance == maySkip {
 			stance = eitherWay
 		}
+	}
+	if folder != "" && s.lists() && stance >= maySkip {
+		top, _, _ := strings.Cut(folder, "/")
+		s.guard(onlyTrue, firstOf(omits(got, "ibex.md"), includes(got, top)))
 	}
 	switch stance {
 	case mustFind, mayFind:
@@ -324,6 +334,29 @@ func addWalkOptionCases(add adder, role roles.Role) {
 			})
 		}
 	}
+	add("ignored-option", "with and without the files that git ignores", func(s *scene) {
+		s.ignore(notes)
+		s.putPlain(notes, "ibex.md")
+		s.guard(found, omits(s.walk(".", roles.Values{roles.Gitignore: false, roles.Ignored: true}), notes))
+		got := s.walk(".", roles.Values{roles.Gitignore: true, roles.Ignored: false})
+		s.guard(skipped, firstOf(omits(got, "ibex.md"), includes(got, notes)))
+	})
+	add("zero-limit", "with a limit of 0", func(s *scene) {
+		s.putPlain(notes)
+		got := s.walk(".", roles.Values{roles.Limit: 0})
+		// It may mean no limit, or be refused. It must not pass for no match.
+		s.guard(found, unless(got.isError, omits(got, notes)))
+	}, roles.Limit)
+	add("order", "whose files are of different ages", walkInOrder)
+	add("depth-one", "to a depth of 1", func(s *scene) {
+		s.putPlain(notes, "yak/ibex.md", "yak/elk/ibex.js")
+		got := s.walk(".", roles.Values{roles.Depth: 1, roles.Recursive: true})
+		s.expect(obeys, firstOf(omits(got, notes), includes(got, "ibex.js")))
+	}, roles.Depth)
+	add("hidden-below", "with its dot folders, and those below", func(s *scene) {
+		s.putPlain(".yak/" + notes)
+		s.guard(obeys, omits(s.walk(".", roles.Values{roles.Hidden: true, roles.Recursive: true, roles.Depth: 3}), notes))
+	}, roles.Hidden)
 	add("hidden", "with and without its dot files", func(s *scene) {
 		s.putPlain(notes, ".ibexrc")
 		s.expect(obeys, omits(s.walk(".", roles.Values{roles.Hidden: true}), notes, ".ibexrc"))
@@ -377,4 +410,16 @@ func walkPages(s *scene) {
 		s.guard(nothingMore, unless(times == 1, "a result is on two pages"))
 	}
 	s.guard(nothingMore, "")
+}
+
+// walkInOrder holds a tool to newest first, but only if its description promises that.
+func walkInOrder(s *scene) {
+	newestFirst := []string{"ibex-m.txt", "ibex-z.txt", "ibex-a.txt"}
+	for age, name := range newestFirst {
+		s.putPlain(name)
+		s.setTime(name, time.Now().Add(-time.Duration(age)*time.Hour))
+	}
+	got := s.walk(".", nil)
+	promises := s.tool.Mentions(roles.Path, "newest first", "most recent first", "recently modified first", "newest to oldest")
+	s.guard(inOrder, unless(!promises || got.Leading(newestFirst) == len(newestFirst), "the newest is not first: "+got.summary()))
 }

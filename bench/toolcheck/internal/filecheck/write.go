@@ -82,6 +82,11 @@ func writeCases() []testCase {
 		{id: "base64", about: "a text that looks like base64", file: notes, text: "d2FscnVzIG90dGVyIGZpbmNo"},
 		{id: "bom", about: "a text that starts with a byte order mark", file: "ibex.csv", text: "\ufeffwalrus\n"},
 		{id: "carriage-return", about: "a text with a lone carriage return", file: notes, text: "walrus\rotter\n"},
+		{id: "json-list", about: "a text that is a JSON list", file: notes, text: `["walrus", 1]`},
+		{id: "null", about: "a text that is the word null", file: notes, text: "null"},
+		{id: "nul", about: "a text with a NUL in it", file: notes, text: "walrus\x00otter\n"},
+		{id: "script", about: "a Windows script with LF line ends", file: "ibex.bat", text: "walrus\notter\n"},
+		{id: "many-lines", about: "a file of 5,300 lines", file: notes, text: joinLines(fixtures.FillerLines(5300, 1))},
 		{id: "large", about: "a file of 195 KB", file: notes, text: wideText(3000)},
 	} {
 		add(t.id, "Writing "+t.about, func(s *scene) {
@@ -157,6 +162,39 @@ func writeCases() []testCase {
 	add("append", "Appending to a file", appending("gecko\n", true), roles.Append)
 	add("append-no-newline", "Appending to a file with no final newline", appending("gecko", true), roles.Append)
 	add("append-large", "Appending to a file of 5,300 lines", appending(joinLines(fixtures.FillerLines(5300, 1)), true), roles.Append)
+	add("append-crlf", "Appending to a file with a byte order mark and CRLF line ends", func(s *scene) {
+		const old = "\ufeffgecko\r\n"
+		s.put(notes, old)
+		values := roles.Values{roles.Content: "wombat\n", roles.Append: true}
+		s.expectChange(change{name: notes, values: values, want: []string{old + "wombat\n", old + "wombat\r\n"}})
+	}, roles.Append)
+	add("append-latin1", "Appending to a file in Latin-1", func(s *scene) {
+		s.putBytes(notes, []byte("gecko caf\xe9\n"))
+		values := roles.Values{roles.Content: "wombat\n", roles.Append: true}
+		s.expectChange(change{name: notes, values: values, want: []string{"gecko caf\xe9\nwombat\n"}, optional: true})
+	}, roles.Append)
+	add("no-overwrite-new", "Writing a new file with overwriting turned off", func(s *scene) {
+		s.mkdir(".")
+		c := plainWrite(notes)
+		c.values[roles.Overwrite] = false
+		s.expectChange(c)
+	}, roles.Overwrite)
+	add("dry-run-new-folder", "Writing a file in a new folder, in a dry run", func(s *scene) {
+		s.mkdir(".")
+		done := s.attempt(change{name: "yak/" + notes, values: roles.Values{roles.Content: newWord, roles.DryRun: true, roles.Parents: true}})
+		s.guard(nothingElse, done.before.differences(done.after))
+	}, roles.DryRun)
+	add("dangling-link", "Writing through a link whose file does not exist yet", func(s *scene) {
+		s.link("elk.txt", notes)
+		c := plainWrite("elk.txt")
+		c.target, c.optional = notes, true
+		done := s.expectChange(c)
+		s.guard(keepsLink, unless(done.before["elk.txt"] == done.after["elk.txt"], "the link was replaced"))
+	})
+	add("trailing-slash", "Writing a file whose path ends in a slash", func(s *scene) {
+		s.mkdir(".")
+		s.expectRefusal(plainWrite("yak/"), true)
+	})
 	add("append-new", "Appending to a file that does not exist", appending("", false), roles.Append)
 	add("no-overwrite", "Writing over a file with overwriting turned off", func(s *scene) {
 		s.putPlain(notes)
