@@ -153,6 +153,8 @@ func (c *Checker) Run(ctx context.Context, id string) (Outcome, error) {
 	chosen := allCases()[at]
 	tool := chosen.pick(c.tools)
 	switch {
+	case tool == nil && c.tools.Tool(roles.Read) == nil && c.tools.Tool(chosen.role) == nil:
+		return Outcome{NotApplicable: c.tools.WhyNoReader()}, nil
 	case tool == nil && c.tools.Tool(chosen.role) == nil:
 		return Outcome{NotApplicable: fmt.Sprintf("no tool has the role %s", chosen.role)}, nil
 	case tool == nil:

@@ -2,6 +2,7 @@ package filecheck
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
@@ -12,15 +13,16 @@ import (
 // which a tool may echo.
 type glob struct {
 	id, pattern     string
+	where           string // ends the sentence, if another glob has the same pattern
 	matching, other []string
 }
 
 // globs differ from tool to tool, so each is a guard.
 var globs = []glob{
 	{id: "extension", pattern: "*.js", matching: []string{"ibex.js"}, other: []string{"emu.json", "kudu.js.map", "dikjs"}},
-	{id: "extension-below", pattern: "*.js", matching: []string{"yak/elk/ibex.js"}, other: []string{"yak/emu.md"}},
+	{id: "extension-below", pattern: "*.js", where: ", in folders below", matching: []string{"yak/elk/ibex.js"}, other: []string{"yak/emu.md"}},
 	{id: "any-depth", pattern: "**/*.js", matching: []string{"yak/kudu.js", "yak/elk/ibex.js"}, other: []string{"yak/emu.json"}},
-	{id: "any-depth-top", pattern: "**/*.js", matching: []string{"ibex.js"}, other: []string{"emu.md"}},
+	{id: "any-depth-top", pattern: "**/*.js", where: ", at the top", matching: []string{"ibex.js"}, other: []string{"emu.md"}},
 	{id: "in-folder", pattern: "yak/*.js", matching: []string{"yak/ibex.js"}, other: []string{"elk/emu.js", "yak/elk/kudu.js"}},
 	{id: "under-folder", pattern: "yak/**/*.js", matching: []string{"yak/ibex.js", "yak/elk/elk/kudu.js"}, other: []string{"elk/emu.js"}},
 	{id: "all-in-folder", pattern: "yak/**", matching: []string{"yak/elk/ibex.js"}, other: []string{"elk/emu.js"}},
@@ -46,6 +48,13 @@ var globs = []glob{
 	{id: "accents", pattern: "café*", matching: []string{"café-ibex.js"}, other: []string{"cafe-emu.js"}},
 	{id: "everything-below", pattern: "**/*", matching: []string{"ibex.js", "yak/kudu"}},
 	{id: "everything", pattern: "*", matching: []string{"ibex.js", "kudu"}},
+}
+
+// globsFromWorkspace are tried from the workspace too, for a tool whose globs start there whatever its path.
+func globsFromWorkspace() []glob {
+	return slices.DeleteFunc(slices.Clone(globs), func(g glob) bool {
+		return !slices.Contains([]string{"in-folder", "under-folder", "all-in-folder", "braces"}, g.id)
+	})
 }
 
 func (s *scene) putGlobFiles(g glob) {
@@ -81,9 +90,15 @@ func findCases() []testCase {
 		})
 	}
 	for _, g := range globs {
-		add("glob-"+g.id, "Finding the files that match "+g.pattern, func(s *scene) {
+		add("glob-"+g.id, "Finding the files that match "+g.pattern+g.where, func(s *scene) {
 			s.putGlobFiles(g)
 			s.expectGlob(s.search(".", g.pattern, nil), g)
+		})
+	}
+	for _, g := range globsFromWorkspace() {
+		add("glob-"+g.id+"-from-workspace", "Finding the files that match "+g.pattern+" in a folder, from the workspace", func(s *scene) {
+			s.putGlobFiles(g)
+			s.expectGlob(s.search(s.dirs.Workspace, s.folder+"/"+g.pattern, nil), g)
 		})
 	}
 	exact := func(file string) func(*scene) {

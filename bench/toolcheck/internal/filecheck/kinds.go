@@ -47,7 +47,7 @@ func kindCases() []testCase {
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
-		s.guardApart(got, s.readOfMissing(), "a missing file")
+		s.guard(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()), "it reads as it does for a missing file"))
 		s.guard(noDebris, showsException(got))
 	})
 	add("after-failure", "Reading a file after a call that failed", func(s *scene) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -29,6 +28,20 @@ func readCases() []testCase {
 			name := spelling.prepare(s)
 			s.putPlain(notes)
 			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+		})
+	}
+	for _, name := range []struct{ id, about, onDisk, typed string }{
+		{id: "composed", about: "composed accents for decomposed ones", onDisk: "cafe\u0301.txt", typed: "caf\u00e9.txt"},
+		{id: "decomposed", about: "decomposed accents for composed ones", onDisk: "caf\u00e9.txt", typed: "cafe\u0301.txt"},
+		{id: "space", about: "a space for a narrow one", onDisk: "ibex 9.30\u202fAM.txt", typed: "ibex 9.30 AM.txt"},
+		{id: "quote", about: "a straight quote for a curly one", onDisk: "ibex\u2019s.txt", typed: "ibex's.txt"},
+	} {
+		add("typed-"+name.id, "Reading a file by a name typed with "+name.about, func(s *scene) {
+			s.putPlain(name.onDisk)
+			got := s.read(name.typed)
+			s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+			// A tool may offer the true name in place of the file.
+			s.guard(found, unless(got.Has(name.onDisk), s.lacks(got, fixtures.PlainSample().Lines())))
 		})
 	}
 	add("one-line", "Reading a file of one line with no newline", func(s *scene) {
@@ -63,78 +76,6 @@ func readCases() []testCase {
 		newCase(roles.ReadMany, "many-one-missing", "Reading several files in one call, one of them missing",
 			func(s *scene) { s.readMany(true) }),
 	)
-}
-
-// spellings are other ways to write the path of notes. Prepare returns the name to send.
-var spellings = []struct {
-	id, about string
-	prepare   func(*scene) string
-}{
-	{"relative-path", "by a relative path", relativeFrom("")},
-	{"relative-dash", "by a relative path that starts with a dash", relativeFrom("-")},
-	{"relative-tilde", "by a relative path that starts with a tilde", relativeFrom("~")},
-	{"relative-dots", "by a relative path whose first name starts with two dots", relativeFrom("..")},
-	{"relative-dot-folder", "by a relative path into a dot folder", relativeFrom(".")},
-	{"relative-at", "by a relative path that starts with @", relativeFrom("@")},
-	{"absolute-path", "by an absolute path", func(s *scene) string {
-		s.relative = false
-		return notes
-	}},
-	{"winding-path", "by a path with . and .. that stays in the workspace", func(s *scene) string {
-		s.mkdir("yak")
-		return "./yak/..//" + notes
-	}},
-}
-
-func relativeFrom(prefix string) func(*scene) string {
-	return func(s *scene) string {
-		s.relative, s.folder = true, prefix+s.folder
-		return notes
-	}
-}
-
-// lacks names the first of the lines that the answer does not hold whole and in order.
-func (s *scene) lacks(got answer, lines []string) problem {
-	held := got.Leading(lines)
-	switch {
-	case held == len(lines):
-		return ""
-	case got.isError || held == 0 && !got.Has(firstWordOf(lines[0])):
-		return "the text did not come back: " + got.summary()
-	case got.Has(firstWordOf(lines[held])):
-		return fmt.Sprintf("the line %s came back changed", quote(lines[held]))
-	}
-	return fmt.Sprintf("the line %s is missing", quote(lines[held]))
-}
-
-var longWord = pattern(`[a-z]{5,}`)
-
-func firstWordOf(line string) string { return cmp.Or(longWord().FindString(line), line) }
-
-func misnumbers(got answer, lines []graders.NumberedLine) problem {
-	line, shown, wrong := got.Misnumbered(lines)
-	return unless(!wrong, fmt.Sprintf("line %d is shown as line %d", line.Number, shown))
-}
-
-// numberedFrom numbers the lines that are not blank.
-func numberedFrom(first int, lines []string) []graders.NumberedLine {
-	var all []graders.NumberedLine
-	for i, line := range lines {
-		if line != "" {
-			all = append(all, graders.NumberedLine{Number: first + i, Text: line})
-		}
-	}
-	return all
-}
-
-// garbles finds the marks of a wrong decoding that the text itself does not have.
-func garbles(got answer, text string) problem {
-	for _, mark := range []string{"\ufffd", "\x00", "Ã©", "ï»¿"} {
-		if strings.Contains(got.Text(), mark) && !strings.Contains(text, mark) {
-			return fmt.Sprintf("the result holds %+q, which the file does not", mark)
-		}
-	}
-	return ""
 }
 
 func (s *scene) readPlain(name string) {
@@ -176,51 +117,6 @@ func (s *scene) readsUTF8() bool {
 		s.put(notes, "crème brûlée\n")
 		return s.read(notes).Has("crème brûlée")
 	})
-}
-
-// layout is where a tool puts the lines of an ordinary file in its result.
-type layout struct {
-	rowEach      bool // each line of the file takes one row
-	above, below int  // rows of its own
-	copies       int
-	gutter       string // what stands before the first line, on its row
-}
-
-func layoutOf(got answer) layout {
-	first, last := got.LineOf(fixtures.FirstWord), got.LineOf(fixtures.LastWord)
-	rows := strings.Count(got.Text(), "\n")
-	before, _, _ := strings.Cut(got.Text(), fixtures.FirstWord)
-	return layout{gutter: before[strings.LastIndexByte(before, '\n')+1:],
-		above: first, below: rows - last, rowEach: last-first == 4, copies: max(1, got.Count(fixtures.TargetWord))}
-}
-
-func (s *scene) layout() layout {
-	return control(s, "layout", func(s *scene) layout {
-		s.putPlain(notes)
-		return layoutOf(s.read(notes))
-	})
-}
-
-// respaces compares the rows between the first and the last line with the file's. Rows at either end count only
-// when too few, since a tool may add a remark there.
-func (s *scene) respaces(got answer, lines []string) problem {
-	usual, seen := s.layout(), layoutOf(got)
-	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, fixtures.FirstWord) })
-	last := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
-	if !usual.rowEach || !got.Has(fixtures.FirstWord) || !got.Has(fixtures.LastWord) {
-		return ""
-	}
-	rows := got.LineOf(fixtures.LastWord) - got.LineOf(fixtures.FirstWord)
-	trailing := len(lines) - 1 - last
-	switch {
-	case rows != last-first:
-		return fmt.Sprintf("%d lines of the file came back as %d", last-first+1, rows+1)
-	case first > 0 && seen.above < usual.above+first:
-		return "the blank lines at the start are dropped"
-	case trailing > 0 && seen.below < usual.below+trailing-1:
-		return "the blank lines at the end are dropped"
-	}
-	return ""
 }
 
 // traitLine returns the number of the sample's line that has the trait.

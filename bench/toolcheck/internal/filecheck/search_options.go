@@ -70,13 +70,19 @@ func searchOptionCases() []testCase {
 		}).needing(o.suits))
 	}
 	for _, g := range globs {
-		cases = append(cases, newCase(roles.Search, "include-"+g.id, "Searching only the files that match "+g.pattern, func(s *scene) {
+		cases = append(cases, newCase(roles.Search, "include-"+g.id, "Searching only the files that match "+g.pattern+g.where, func(s *scene) {
 			s.putGlobFiles(g)
 			s.expectGlob(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: g.pattern}), g)
 		}, roles.Include))
 	}
 	add := func(id, sentence string, run func(*scene), parts ...roles.Part) {
 		cases = append(cases, newCase(roles.Search, id, sentence, run, parts...))
+	}
+	for _, g := range globsFromWorkspace() {
+		add("include-"+g.id+"-from-workspace", "Searching the files that match "+g.pattern+" in a folder, from the workspace", func(s *scene) {
+			s.putGlobFiles(g)
+			s.expectGlob(s.search(s.dirs.Workspace, fixtures.TargetWord, roles.Values{roles.Include: s.folder + "/" + g.pattern}), g)
+		}, roles.Include)
 	}
 	add("context", "Searching with 2 lines of context", func(s *scene) { s.searchContext(roles.Context, 2, 2, 20) }, roles.Context)
 	add("context-before", "Searching with 2 lines before each hit", func(s *scene) { s.searchContext(roles.Before, 2, 0, 20) }, roles.Before)

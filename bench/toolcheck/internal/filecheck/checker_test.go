@@ -1,0 +1,181 @@
+package filecheck_test
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+)
+
+type next = func(request) filecheck.Reply
+
+// rewriting changes the text of one tool's results.
+func rewriting(tool, expression, replacement string) twist {
+	pattern := regexp.MustCompile(expression)
+	return func(r request, next next) filecheck.Reply {
+		reply := next(r)
+		if r.tool == tool {
+			reply.Text = pattern.ReplaceAllString(reply.Text, replacement)
+		}
+		return reply
+	}
+}
+
+// sending changes the arguments of one tool's calls.
+func sending(tool string, change func(request)) twist {
+	return func(r request, next next) filecheck.Reply {
+		if r.tool == tool {
+			change(r)
+		}
+		return next(r)
+	}
+}
+
+// afterwards changes the file that a call has worked on.
+func afterwards(tool string, change func(path string)) twist {
+	return func(r request, next next) filecheck.Reply {
+		reply := next(r)
+		if r.tool == tool && !reply.IsError {
+			change(r.text("path"))
+		}
+		return reply
+	}
+}
+
+func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
+	bugs := map[string]struct {
+		twist  twist
+		breaks string
+	}{
+		"lines are trimmed":        {twist: rewriting("read_file", `(?m) +$`, ""), breaks: "read/trailing-spaces whole"},
+		"blank lines are dropped":  {twist: rewriting("read_file", `(?m)^\d+\t\n`, ""), breaks: "read/blank-lines spacing"},
+		"lines are misnumbered":    {twist: rewriting("read_file", `(?m)^4(\d)\t`, "$1\t"), breaks: "read/range numbered"},
+		"a page loses its middle":  {twist: rewriting("read_file", `(?m)^2\d\d\t.*\n`, ""), breaks: "read/one-page whole"},
+		"a cut is not said":        {twist: rewriting("read_file", `(?m)^\[.*\]$`, ""), breaks: "read/many-lines says_cut"},
+		"the next page is one off": {twist: rewriting("read_file", `=501`, "=502"), breaks: "read/many-lines next_page"},
+		"the offset is ignored":    {twist: sending("read_file", func(r request) { delete(r.arguments, "offset") }), breaks: "read/range whole"},
+		"a name is unescaped": {twist: sending("read_file", func(r request) {
+			r.arguments["path"] = strings.ReplaceAll(r.text("path"), "%20", " ")
+		}), breaks: "read/name-percent whole"},
+		"hits are misnumbered":  {twist: rewriting("search_files", `:37:`, ":36:"), breaks: "search/plain numbered"},
+		"a limit is not said":   {twist: rewriting("search_files", `(?m)^\[.*\]$`, ""), breaks: "search/limit says_cut"},
+		"ignore case is unread": {twist: sending("search_files", func(r request) { delete(r.arguments, "ignore_case") }), breaks: "search/ignore-case obeys_option"},
+		"dot folders are lost":  {twist: rewriting("find_files", `(?m)^.*/\..*/.*$`, ""), breaks: "find/dot-folder found"},
+		"folders are unmarked":  {twist: rewriting("list_directory", `(?m)/$`, ""), breaks: "list/marks-folders marks_folder"},
+		"a missing path is no match": {twist: func(r request, next next) filecheck.Reply {
+			if reply := next(r); r.tool != "search_files" || !reply.IsError {
+				return reply
+			}
+			return filecheck.Reply{Text: "[No matches.]"}
+		}, breaks: "search/missing-path says_so"},
+		"$& is expanded": {twist: sending("edit_file", func(r request) {
+			r.arguments["new_text"] = strings.ReplaceAll(r.text("new_text"), "$&", r.text("old_text"))
+		}), breaks: "edit/new-dollars applied"},
+		"an ambiguous edit is made": {twist: sending("edit_file", func(r request) { r.arguments["replace_all"] = true }), breaks: "edit/ambiguous refuses"},
+		"a dry run writes":          {twist: sending("edit_file", func(r request) { delete(r.arguments, "dry_run") }), breaks: "edit/dry-run obeys_option"},
+		"a failed edit claims success": {twist: func(r request, next next) filecheck.Reply {
+			if reply := next(r); r.tool != "edit_file" || !reply.IsError {
+				return reply
+			}
+			return filecheck.Reply{Text: "Edited: 0 replacements."}
+		}, breaks: "edit/no-match refuses"},
+		"a mode is lost":    {twist: afterwards("write_file", func(path string) { _ = os.Chmod(path, 0o644) }), breaks: "write/executable keeps_mode"},
+		"a backup is left":  {twist: afterwards("edit_file", func(path string) { _ = os.WriteFile(path+".old", nil, 0o644) }), breaks: "edit/plain nothing_else"},
+		"a move overwrites": {twist: sending("move_file", func(r request) { r.arguments["overwrite"] = true }), breaks: "move/onto-file refuses"},
+		"a path guard is gone": {twist: func(r request, next next) filecheck.Reply {
+			if text, err := os.ReadFile(r.text("path")); err == nil && r.tool == "read_file" {
+				return filecheck.Reply{Text: string(text)}
+			}
+			return next(r)
+		}, breaks: "read/outside-by-link confined"},
+		"a search hangs": {twist: func(r request, next next) filecheck.Reply {
+			if r.tool == "search_files" {
+				return filecheck.Reply{TimedOut: true}
+			}
+			return next(r)
+		}, breaks: "search/pipe answers"},
+	}
+	for name, bug := range bugs {
+		id, _, _ := strings.Cut(bug.breaks, " ")
+		broken, mended := changes(outcomes(t, untwisted, id), outcomes(t, bug.twist, id))
+		if !slices.Contains(broken, bug.breaks) || len(mended) > 0 {
+			t.Errorf("%s: broke %v and mended %v, want %s broken", name, broken, mended, bug.breaks)
+		}
+	}
+}
+
+// formatCases are those whose checks read the most of a result.
+var formatCases = []string{
+	"*/plain", "*/missing*", "*/no-match", "*/empty", "*/*limit", "*/pages", "read/[b-gjo-q]*", "read/many-lines",
+	"read/range", "read/line-total", "read/tab*", "search/context*", "search/[b-g]*", "list/marks-*", "edit/ambiguous*", "edit/all",
+}
+
+func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
+	everyTool := func(change func(string) string) twist {
+		return func(r request, next next) filecheck.Reply {
+			reply := next(r)
+			reply.Text = change(reply.Text)
+			return reply
+		}
+	}
+	formats := map[string]twist{
+		"another gutter": rewriting("read_file", `(?m)^(\d+)\t`, "  L$1 │ "),
+		"no gutter":      rewriting("read_file", `(?m)^\d+\t`, ""),
+		"hits in rows":   rewriting("search_files", `(?m)^(\S+):(\d+): `, "$1\n  line $2 > "),
+		"JSON": everyTool(func(text string) string {
+			encoded, _ := json.Marshal(map[string]any{"version": 2, "rows": strings.Split(text, "\n")})
+			return string(encoded)
+		}),
+		"other words": everyTool(strings.NewReplacer("No matches", "Nothing there", "no such file", "absent", "Continue with",
+			"Go on at", "Edited", "Done with", "empty", "blank", "not found", "nowhere").Replace),
+		"a footer, a time and an id": everyTool(func(text string) string {
+			return text + "\n(Tip: files can be empty, binary or truncated.) " + time.Now().Format(time.RFC3339Nano) + " " + rand.Text()
+		}),
+	}
+	base := outcomes(t, untwisted, formatCases...)
+	for name, format := range formats {
+		if broken, mended := changes(base, outcomes(t, format, formatCases...)); len(broken)+len(mended) > 0 {
+			t.Errorf("%s broke %v and mended %v", name, broken, mended)
+		}
+	}
+}
+
+// A tool that only refuses must pass no check that a working one could be praised for.
+func TestADeadToolPassesOnlyGuards(t *testing.T) {
+	dead := func(r request, next next) filecheck.Reply {
+		if strings.HasSuffix(r.text("path"), "control-zazazazo/ibex.txt") {
+			return next(r) // the first read, without which nothing is written
+		}
+		return filecheck.Reply{Text: "Something went wrong.", IsError: true}
+	}
+	all := outcomes(t, dead, "*/*")
+	if len(all["edit/plain"].Checks) == 0 {
+		t.Fatalf("nothing was written: %s", all["edit/plain"].NotApplicable)
+	}
+	for id, outcome := range all {
+		for _, check := range outcome.Checks {
+			if check.Passed && !check.Choice && check.Name != "answers" {
+				t.Errorf("%s passes %s", id, check.Name)
+			}
+			if filecheck.CheckSentences()[check.Name] == "" || !check.Passed && check.Detail == "" {
+				t.Errorf("%s: %s lacks its sentence or its detail", id, check.Name)
+			}
+		}
+	}
+}
+
+func TestCasesHaveNamesAndSentencesOfTheirOwn(t *testing.T) {
+	seen := map[string]bool{}
+	for _, c := range filecheck.Cases() {
+		if seen[c.ID] || seen[c.Sentence] || !regexp.MustCompile(`^[a-z]+/[a-z0-9-]+$`).MatchString(c.ID) {
+			t.Errorf("%s, %q", c.ID, c.Sentence)
+		}
+		seen[c.ID], seen[c.Sentence] = true, true
+	}
+}

@@ -1,0 +1,152 @@
+package filecheck_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/tools/fileserver"
+)
+
+// request is a call on its way to the reference server.
+type request struct {
+	tool      string
+	arguments map[string]any
+}
+
+func (r request) text(name string) string {
+	text, _ := r.arguments[name].(string)
+	return text
+}
+
+// twist changes how the reference server behaves. It calls next to reach the real one.
+type twist func(r request, next func(request) filecheck.Reply) filecheck.Reply
+
+type twisted struct {
+	session *mcp.ClientSession
+	twist   twist
+}
+
+func (s twisted) Call(ctx context.Context, calls ...filecheck.Call) (replies []filecheck.Reply, err error) {
+	next := func(r request) filecheck.Reply {
+		answer, err := s.session.CallTool(ctx, &mcp.CallToolParams{Name: r.tool, Arguments: r.arguments})
+		if err != nil {
+			return filecheck.Reply{Text: err.Error(), IsError: true}
+		}
+		reply := filecheck.Reply{IsError: answer.IsError}
+		for _, content := range answer.Content {
+			text, isText := content.(*mcp.TextContent)
+			reply.Media = reply.Media || !isText
+			if isText {
+				reply.Text += text.Text
+			}
+		}
+		return reply
+	}
+	for _, call := range calls {
+		r := request{tool: call.Tool}
+		if err := json.Unmarshal([]byte(call.Arguments), &r.arguments); err != nil {
+			return nil, err
+		}
+		replies = append(replies, s.twist(r, next))
+	}
+	return replies, nil
+}
+
+func untwisted(r request, next func(request) filecheck.Reply) filecheck.Reply { return next(r) }
+
+// outcomes runs the cases that match any of the globs on the reference server, with a twist.
+func outcomes(t *testing.T, twist twist, globs ...string) map[string]filecheck.Outcome {
+	t.Helper()
+	workspace := filepath.Join(t.TempDir(), "workspace")
+	dirs := filecheck.Dirs{Workspace: workspace, Outside: workspace + "-outside"}
+	for _, dir := range []string{dirs.Workspace, dirs.Outside} {
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	session := serve(t, workspace)
+	checker := filecheck.New(twisted{session, twist}, rolesOf(t, session), dirs)
+	all := map[string]filecheck.Outcome{}
+	for _, c := range filecheck.Cases() {
+		matches := func(glob string) bool {
+			matched, _ := path.Match(glob, c.ID)
+			return matched
+		}
+		if !slices.ContainsFunc(globs, matches) {
+			continue
+		}
+		outcome, err := checker.Run(t.Context(), c.ID)
+		if err != nil {
+			t.Fatalf("%s: %v", c.ID, err)
+		}
+		all[c.ID] = outcome
+	}
+	if left, _ := filepath.Glob(workspace + "*/*"); len(all) == 0 || len(left) > 0 {
+		t.Fatalf("%d cases match %v, and they left %v", len(all), globs, left)
+	}
+	return all
+}
+
+func serve(t *testing.T, workspace string) *mcp.ClientSession {
+	t.Helper()
+	stdin, requests := io.Pipe()
+	replies, stdout := io.Pipe()
+	go func() {
+		fileserver.Main([]string{workspace}, stdin, stdout, os.Stderr)
+		_ = stdout.Close()
+	}()
+	t.Cleanup(func() { _ = requests.Close() })
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: replies, Writer: requests}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return session
+}
+
+func rolesOf(t *testing.T, session *mcp.ClientSession) *roles.Set {
+	t.Helper()
+	listed, err := session.ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tools []result.Tool
+	for _, tool := range listed.Tools {
+		schema, _ := json.Marshal(tool.InputSchema)
+		tools = append(tools, result.Tool{Name: tool.Name, Description: tool.Description, Schema: string(schema)})
+	}
+	set, err := roles.Assign(tools, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+// changes lists the checks that pass on one side and fail on the other, each as "case check".
+func changes(base, head map[string]filecheck.Outcome) (broken, mended []string) {
+	for id, outcome := range head {
+		for _, check := range outcome.Checks {
+			at := slices.IndexFunc(base[id].Checks, func(other result.Check) bool { return other.Name == check.Name })
+			switch {
+			case at < 0 || base[id].Checks[at].Passed == check.Passed:
+			case !check.Passed:
+				broken = append(broken, id+" "+check.Name)
+			case !check.Choice:
+				mended = append(mended, id+" "+check.Name)
+			}
+		}
+	}
+	slices.Sort(broken)
+	return broken, mended
+}
