@@ -27,6 +27,7 @@ type agentSide struct {
 	gateway *gateway.Gateway
 	vars    subject.Vars // PROMPT, MODEL and BASE_URL
 	starts  int
+	hasQuit bool // a process has ended by itself, as at a limit on turns, so the starts are needed for that
 	// refused counts each tool's calls that the agent's own guards stopped, and allowed has those that it let through.
 	refused map[string]int
 	allowed map[string]bool
@@ -102,7 +103,7 @@ func (d *agentDriver) stop() {
 const (
 	longHistory    = 400_000
 	longestHistory = 16 << 20
-	spareStarts    = 10
+	spareStarts    = 8
 )
 
 // worn reports whether the next case should get a new process.
@@ -111,38 +112,47 @@ func (d *agentDriver) worn() bool {
 		return false
 	}
 	size := d.process.HistorySize()
-	return !d.process.Ready() || size > longestHistory || size > longHistory && d.starts < spareStarts
+	return !d.process.Ready() || size > longestHistory || size > longHistory && d.starts < spareStarts && !d.hasQuit
 }
 
 // Call makes the calls in one turn.
 func (d *agentDriver) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck.Reply, error) {
+	limit, began := d.patience.limit(), time.Now()
+	replies := d.turn(ctx, limit*time.Duration(len(calls)), calls) // an agent may run them one after another
+	switch {
+	case replies[0].TimedOut:
+		d.patience.noteHang(limit)
+	case replies[0].Crashed:
+		d.patience.noteCrash()
+	default:
+		d.patience.noteAnswer(time.Since(began))
+	}
+	return replies, ctx.Err()
+}
+
+// turn starts the agent again if it has ended. A hang or a crash is in every reply, since all results come at once.
+func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []filecheck.Call) []filecheck.Reply {
 	everyReply := func(reply filecheck.Reply) []filecheck.Reply {
 		return slices.Repeat([]filecheck.Reply{reply}, len(calls))
 	}
 	if !d.process.Ready() {
 		d.stop()
 		if _, err := d.start(ctx); err != nil {
-			d.patience.noteCrash()
-			return everyReply(filecheck.Reply{Text: err.Error(), IsError: true, Crashed: true}), ctx.Err()
+			return everyReply(filecheck.Reply{Text: err.Error(), IsError: true, Crashed: true})
 		}
 	}
 	made := make([]wire.Call, len(calls))
 	for i, call := range calls {
 		made[i] = wire.Call{Name: call.Tool, Arguments: call.Arguments}
 	}
-	limit, began := d.patience.limit(), time.Now()
-	// An agent may run a turn's calls one after another.
-	results, err := d.process.Call(ctx, limit*time.Duration(len(calls)), made...)
+	results, err := d.process.Call(ctx, limit, made...)
 	switch {
 	case errors.Is(err, agent.ErrTimeout):
-		d.patience.noteHang(limit)
-		return everyReply(filecheck.Reply{Text: "The call timed out.", IsError: true, TimedOut: true}), nil
+		return everyReply(filecheck.Reply{Text: "The call timed out.", IsError: true, TimedOut: true})
 	case err != nil:
-		d.patience.noteCrash()
-		d.quit = true
-		return everyReply(filecheck.Reply{Text: fmt.Sprintf("The call failed: %v.", err), IsError: true, Crashed: true}), ctx.Err()
+		d.quit, d.hasQuit = true, true
+		return everyReply(filecheck.Reply{Text: fmt.Sprintf("The call failed: %v.", err), IsError: true, Crashed: true})
 	}
-	d.patience.noteAnswer(time.Since(began))
 	replies := make([]filecheck.Reply, len(calls))
 	for i, got := range results {
 		refusal := agent.Refusal(got.Text)
@@ -155,7 +165,15 @@ func (d *agentDriver) Call(ctx context.Context, calls ...filecheck.Call) ([]file
 		failed := got.IsError || refusal != "" || errorStart.MatchString(got.Text)
 		replies[i] = filecheck.Reply{Text: got.Text, IsError: failed, Media: got.Media}
 	}
-	return replies, nil
+	return replies
+}
+
+// fairChecks drops the checks that the agent's model API gives it no way to pass.
+func (d *agentDriver) fairChecks(checks []result.Check) []result.Check {
+	if d.process.MarksErrors {
+		return checks
+	}
+	return filecheck.WithoutErrorMarks(checks)
 }
 
 // errorStart tells a failure on the two model APIs that have no field for one.

@@ -33,6 +33,9 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 	if !s.hasFileTools() {
 		return notApplicable("the subject has no file tools"), nil
 	}
+	if trial, passed, err := s.passedAhead(ctx, id); passed || err != nil {
+		return trial, err
+	}
 	began, losses := time.Now(), s.patience.losses
 	session, err := s.sharedSession(ctx)
 	if err != nil {
@@ -50,6 +53,9 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 		s.closeShared()
 		s.patience.losses = losses
 		return s.runFileCase(ctx, id)
+	}
+	if driver := session.agent(); driver != nil {
+		outcome.Checks = driver.fairChecks(outcome.Checks)
 	}
 	s.unreached = session.mask.Hide(session.checker.Unreached())
 	if s.unreached != "" && s.agent != nil && s.agent.refusal != "" {

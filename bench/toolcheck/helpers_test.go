@@ -10,12 +10,14 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
 
 func TestMain(m *testing.M) {
 	fakemcp.ServeIfAsked()
+	fakeagent.RunIfAsked()
 	if len(os.Args) > 1 && os.Args[1] == referenceArgument {
 		os.Exit(fileserver.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}

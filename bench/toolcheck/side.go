@@ -28,6 +28,8 @@ type side struct {
 	patience *patience
 	tools    []result.Tool
 	roles    *roles.Set
+	planned  []string   // the cases of this run
+	isLabel  bool       // there is no other side
 	agent    *agentSide // nil for a server
 
 	exclusive bool            // only one copy of the subject can run at a time
@@ -40,6 +42,7 @@ type side struct {
 	shared       *session
 	latest       *session
 	survey       *survey
+	ahead        ahead
 	failedStarts []error
 }
 
@@ -58,6 +61,10 @@ func (s *side) beginRep(rep int) {
 		s.closeShared()
 		s.rep, s.latest, s.survey, s.failedStarts = rep, nil, nil, nil
 		s.patience.beginRep()
+		s.ahead = ahead{}
+		if s.isLabel { // its every repetition runs every case
+			s.planAhead()
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/model/roles"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -88,6 +89,8 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 				return err
 			}
 		}
+		side.planned, side.isLabel = lists.Keys(cells, func(id result.CellID) string { return id.Case }), len(s.setup.Sides) == 1
+		side.planAhead()
 		session, err := side.sharedSession(ctx)
 		if isStartError(err) && baseRoles != nil {
 			session, err = s.startAlone(ctx, side)

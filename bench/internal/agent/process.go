@@ -17,6 +17,8 @@ import (
 type Process struct {
 	// Tools are those that it offered in its first request.
 	Tools []result.Tool
+	// MarksErrors says that its model API has a field for a call that failed.
+	MarksErrors bool
 
 	remote *gateway.Remote
 	stop   context.CancelFunc
@@ -45,7 +47,7 @@ func Start(ctx context.Context, g *gateway.Gateway, key string, command proc.Com
 
 	select {
 	case p.waiting = <-p.remote.Turns():
-		p.Tools = p.waiting.Opening().Tools
+		p.Tools, p.MarksErrors = p.waiting.Opening().Tools, p.waiting.Protocol == wire.Messages
 		return p, nil
 	case <-p.ended:
 	case <-time.After(limit):

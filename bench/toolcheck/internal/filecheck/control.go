@@ -13,9 +13,11 @@ type controlKey struct {
 	name string
 }
 
+const controlPrefix = "control-"
+
 func (c *Checker) controlFolder() string {
 	c.folders++
-	return "control-" + fixtures.Word(c.folders)
+	return controlPrefix + fixtures.Word(c.folders)
 }
 
 // control makes calls on ordinary files, to learn how the scene's tool answers when nothing is special. It does so

@@ -1,0 +1,125 @@
+package toolcheck
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/testing/fakeagent"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
+)
+
+// onReference compares the reference server with itself, or an agent that has that server's tools.
+type onReference struct {
+	agent        string // the agent's flags; none means the server itself
+	headSettings string
+	every        int      // runs only every so many cases
+	cases        []string // runs only these
+}
+
+// judge returns the report, and how often the agent was started on head.
+func (c onReference) judge(t *testing.T) (j judged, starts int) {
+	t.Helper()
+	base, head := t.TempDir(), t.TempDir()
+	must(t, os.WriteFile(filepath.Join(base, "settings.json"), []byte("{}"), 0o644))
+	must(t, os.WriteFile(filepath.Join(head, "settings.json"), []byte("{"+c.headSettings+"}"), 0o644))
+	self, _ := os.Executable()
+	server := fmt.Sprintf(`%q tools fileserver --settings "$REV/settings.json" "$WORKSPACE"`, testbot.Binary(t))
+	text := fmt.Sprintf(`toolcheck: {mcp: '%s'}`, server)
+	if c.agent != "" {
+		text = fmt.Sprintf(`toolcheck: {agent: '%q %s --url "$BASE_URL" --key "$API_KEY" --prompt "$PROMPT" --log "$REV/starts" %s %s'}`,
+			self, fakeagent.Argument, c.agent, server)
+	}
+	suite, run, err := Open(t.Context(), []byte(text), base, head)
+	must(t, err)
+	defer func() { must(t, suite.Close()) }()
+	position := 0
+	run.Cells = slices.DeleteFunc(run.Cells, func(cell result.PlannedCell) bool {
+		position++
+		if c.cases != nil {
+			return !slices.Contains(c.cases, cell.Case)
+		}
+		return position%c.every != 0 || strings.HasPrefix(cell.Case, interfacePrefix)
+	})
+	for _, side := range suite.sides {
+		side.planned = lists.Keys(run.Cells, func(cell result.PlannedCell) string { return cell.Case })
+		side.planAhead()
+	}
+	j.pairs, _, err = bench.Measure(t.Context(), run, bench.Options{Suite: suite})
+	must(t, err)
+	j.Report = bench.Judge(run, j.pairs)
+	log, _ := os.ReadFile(filepath.Join(head, "starts"))
+	return j, strings.Count(string(log), "\n")
+}
+
+// outcomes gives whether each check passed on head, by case and name, less those that only some subjects have.
+func (j judged) outcomes() map[string]bool {
+	passed := map[string]bool{}
+	for _, pair := range j.pairs {
+		for _, check := range pair.Head.Checks {
+			if !slices.Contains([]string{cleanStdout, validResults, "marked_error"}, check.Name) {
+				passed[pair.Cell.Case+" "+check.Name] = check.Passed
+			}
+		}
+	}
+	return passed
+}
+
+func TestAnAgentsToolsAreCheckedAsAServersAre(t *testing.T) {
+	t.Parallel()
+	const every, turnLimit = 37, 12
+	direct, _ := onReference{every: every}.judge(t)
+	for _, flags := range []string{
+		"--api chat/completions --stream", "--api responses", "--api messages --stream --context 1000", fmt.Sprint("--max-turns ", turnLimit),
+	} {
+		t.Run(flags, func(t *testing.T) {
+			j, starts := onReference{agent: flags, every: every}.judge(t)
+			j.wantVerdict(t, result.NoChange)
+			if diff := cmp.Diff(direct.outcomes(), j.outcomes()); diff != "" || len(j.outcomes()) < 30 {
+				t.Errorf("%d checks; against the server's:\n%s", len(j.outcomes()), diff)
+			}
+			if limited := strings.Contains(flags, "max-turns"); (starts > 1) != limited {
+				t.Errorf("the agent was started %d times", starts)
+			}
+		})
+	}
+}
+
+func TestAnAgentThatLosesAGuardIsWorse(t *testing.T) {
+	t.Parallel()
+	j, _ := onReference{agent: "--api messages", headSettings: `"empty_note": false`, cases: []string{"read/empty", "read/plain"}}.judge(t)
+	j.wantWorse(t, map[string]string{"read/empty": "empty"})
+}
+
+func TestAnAgentThatRefusesEveryCallIsNoPass(t *testing.T) {
+	t.Parallel()
+	j, _ := onReference{agent: `--refuse "This call requires approval."`, cases: []string{"read/plain", "edit/plain"}}.judge(t)
+	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
+		t.Errorf("%s (%s)", j.Verdict, j.Reason)
+	}
+	wantText(t, j.flagged(result.Unseen), "its permission prompt has nobody to ask", "allow its file tools")
+}
+
+func TestCasesShareAnAgentsTurns(t *testing.T) {
+	t.Parallel()
+	var cases []string
+	for _, c := range filecheck.Cases() {
+		if strings.HasPrefix(c.ID, "edit/name-") {
+			cases = append(cases, c.ID)
+		}
+	}
+	// Each case reads and then edits, so alone they would need twice as many turns as this.
+	j, starts := onReference{agent: fmt.Sprint("--max-turns ", len(cases)), cases: cases}.judge(t)
+	if j.wantVerdict(t, result.NoChange); starts != 1 || len(cases) < 20 {
+		t.Errorf("%d cases took %d starts", len(cases), starts)
+	}
+}
