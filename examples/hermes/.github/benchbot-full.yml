@@ -17,6 +17,9 @@ readtool:
       curator: {enabled: false}
       auxiliary: {title_generation: {enabled: false}}
       agent: {environment_probe: false}
+      # toolcheck makes hundreds of calls in one conversation, and many are meant to fail.
+      compression: {enabled: false}
+      tool_loop_guardrails: {warnings_enabled: false}
       terminal: {timeout: 5}
     # Hermes pastes the first context file it finds into its prompt. This one keeps AGENTS.md, and so one answer, out.
     .hermes.md: A Node.js service.
@@ -24,3 +27,6 @@ readtool:
     $HOME/.ripgreprc: --sort=path
   # Hermes gives up on the FIFO by itself, after terminal.timeout for each command, and must get the chance to.
   tool_timeout: 30s
+
+toolcheck:
+  timeout: 30s

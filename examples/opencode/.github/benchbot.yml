@@ -26,5 +26,6 @@ readtool:
         },
         "enabled_providers": ["bench"],
         "provider": {"bench": {"npm": "@ai-sdk/openai-compatible",
-          "options": {"baseURL": "$BASE_URL", "apiKey": "$API_KEY"}, "models": {"$MODEL": {}}}}
+          "options": {"baseURL": "$BASE_URL", "apiKey": "$API_KEY"},
+          "models": {"$MODEL": {"attachment": true, "modalities": {"input": ["text", "image", "pdf"], "output": ["text"]}}}}}
       }

@@ -14,7 +14,9 @@ readtool:
   files:
     $HOME/.pi/agent/models.json: |
       {"providers": {"bench": {"baseUrl": "$BASE_URL", "apiKey": "$API_KEY",
-        "api": "openai-completions", "models": [{"id": "$MODEL"}]}}}
+        "api": "openai-completions", "models": [{"id": "$MODEL", "name": "$MODEL", "reasoning": false,
+          "input": ["text", "image"], "contextWindow": 128000, "maxTokens": 16384,
+          "cost": {"input": 0, "output": 0, "cacheRead": 0, "cacheWrite": 0}}]}}}
     # Unsorted hits would make two runs of the same code differ.
     $HOME/.ripgreprc: --sort=path
   # pi never returns from the FIFO, so each trial of fifo_hang waits this long.
