@@ -173,8 +173,10 @@ func whyInconclusive(report *result.Report, run result.Run, groups []group) stri
 		if flag.Effect == result.Warning {
 			continue
 		}
-		if result.HasFlag(report.Flags, flag.Code) {
-			return cmp.Or(flagMessage(report.Flags, flag.Code), flag.Meaning)
+		for _, raised := range report.Flags {
+			if raised.Code == flag.Code {
+				return cmp.Or(raised.Cause, raised.Message, flag.Meaning)
+			}
 		}
 		for _, row := range slices.Concat(report.Cells, report.Totals) {
 			if result.HasFlag(row.Flags, flag.Code) {

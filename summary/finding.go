@@ -139,6 +139,9 @@ func linksOf(r reading, family link, broad bool) []link {
 	if r.spec.IsTime() {
 		return append(links, family) // text does not explain a time
 	}
+	if described := c.suite.Cases[c.Case]; described != "" {
+		links = append(links, sharing("description", "", described)) // two suites may try the same thing
+	}
 	if changed := changedLines(c.Difference); changed != "" {
 		links = append(links, sharing("diff", "", changed))
 	}

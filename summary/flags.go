@@ -69,7 +69,7 @@ func codeSpan(code result.FlagCode) page.Span { return page.Code(name(string(cod
 func (v view) runFlags() page.List {
 	var items page.List
 	flags := slices.DeleteFunc(slices.Clone(v.Flags), func(f result.Flag) bool {
-		return v.terse && f.Message != "" && f.Message == v.Reason // the verdict has said it
+		return v.terse && f.Message != "" && cmp.Or(f.Cause, f.Message) == cmp.Or(v.Reason, v.Doubt) // the verdict has said it
 	})
 	for _, same := range lists.GroupBy(flags, func(f result.Flag) result.FlagCode { return f.Code }) {
 		text := some(lists.Keys(same, func(f result.Flag) string { return message(f.Message) }), 3)
@@ -155,7 +155,7 @@ func (v view) problemList() page.List {
 	return shortList(items, v.problems)
 }
 
-// unsettled lists the changes that were seen, and neither confirmed nor ruled out, the largest first.
+// unsettled lists the changes that were seen, and neither confirmed nor ruled out, the losses first.
 func (v view) unsettled() page.List {
 	var open []reading
 	for _, c := range v.flagged(result.Unresolved) {
@@ -167,12 +167,18 @@ func (v view) unsettled() page.List {
 			}
 		}
 	}
-	slices.SortStableFunc(open, func(a, b reading) int { return cmp.Compare(b.size(), a.size()) })
+	slices.SortStableFunc(open, func(a, b reading) int {
+		return cmp.Or(trueFirst(a.leansWorse(), b.leansWorse()), cmp.Compare(b.size(), a.size()))
+	})
 	var lines page.List
 	for _, r := range open {
-		line := append(page.Texts("Not settled: "+uncapitalised(r.cell.doing())), finding{readings: []reading{r}}.reference()...)
-		text := ", " + r.title() + " " + r.values() + prefixed(", but ", message(r.Note))
-		lines = append(lines, append(line, page.Text(sentence(text))))
+		alone := finding{readings: []reading{r}}
+		what := alone.title()
+		if r.isScore() {
+			what = r.cell.doing() + " scores differently"
+		}
+		line := append(page.Texts("Seen, but not confirmed: "+uncapitalised(what)), alone.reference()...)
+		lines = append(lines, append(line, page.Text(": "+r.valuesWithUnit()+".")))
 	}
 	return shortList(lines, v.problems)
 }
@@ -180,8 +186,8 @@ func (v view) unsettled() page.List {
 // notes is what a reader must know beside the findings.
 func (v view) notes() page.List {
 	var doubt page.List
-	repeated := slices.ContainsFunc(v.Flags, func(f result.Flag) bool { return f.Message == v.Doubt })
-	if v.Doubt != "" && !repeated {
+	repeated := slices.ContainsFunc(v.Flags, func(f result.Flag) bool { return cmp.Or(f.Cause, f.Message) == v.Doubt })
+	if v.Doubt != "" && (v.terse || !repeated) {
 		doubt = page.List{page.Texts("Not everything was checked: " + sentence(message(v.Doubt)))}
 	}
 	return slices.Concat(doubt, v.unsettled(), v.messagesOf(result.PartsChanged), v.problemList(), v.runFlags())

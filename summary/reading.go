@@ -128,6 +128,11 @@ func (r reading) size() float64 {
 	return math.Abs(math.Log1p(change))
 }
 
+func (r reading) leansWorse() bool {
+	change, _ := r.change()
+	return change < 0 == r.spec.HigherIsBetter()
+}
+
 func (r reading) changeText() string {
 	if change, ok := r.change(); ok {
 		return signed(r.spec.Unit, change)

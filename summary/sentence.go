@@ -261,7 +261,10 @@ func (r reading) evidence() page.List {
 	if r.Status != result.Worse || r.spec.Unit != result.Share || len(lines) > 0 {
 		return lines
 	}
-	causes := []result.FlagCode{result.HeadCrashes, result.CheckBroken, result.Errored, result.CallCrashed, result.CallTimedOut}
+	causes := []result.FlagCode{result.HeadCrashes, result.CheckBroken, result.Errored}
+	if r.cell.Difference == nil { // which would show the call
+		causes = append(causes, result.CallCrashed, result.CallTimedOut)
+	}
 	for _, flag := range r.cell.Flags {
 		if slices.Contains(causes, flag.Code) && len(lines) < mostChecks {
 			add("In detail: " + message(flag.Message))
@@ -307,7 +310,7 @@ func (f finding) alsoMoved() page.List {
 		}
 		alone, opening := finding{readings: []reading{r}}, "Also, "
 		if r.spec.Name == f.lead().spec.Name {
-			opening = "At its largest, "
+			opening = "Most of all, "
 		}
 		line := page.Line{page.Text(opening + uncapitalised(alone.title()))}
 		line = append(line, alone.reference()...)
@@ -345,7 +348,7 @@ func (v view) alsoIn(f finding) page.List {
 		}
 	}
 	if len(others) > 0 {
-		lines = append(lines, page.Line{page.Text("There, this also fails: " + sentence(strings.Join(first(others, 6), "; ")))})
+		lines = append(lines, page.Line{page.Text("Also expected there, and no longer so: " + sentence(strings.Join(first(others, 6), "; ")))})
 	}
 	return lines
 }

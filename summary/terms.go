@@ -24,7 +24,7 @@ var terms = []term{
 		func(r reading) bool { return r.Exact && r.Status.Moved() }},
 	{"95% interval", "the range in which the true change is likely to lie", func(r reading) bool {
 		_, _, ok := r.interval()
-		return ok
+		return r.Status.Moved() || ok && r.spec.Latency
 	}},
 	{string(result.Unconfirmed), "the figures differ, but more runs did not confirm it, so it does not count",
 		func(r reading) bool { return r.spec.Decides && r.status() == string(result.Unconfirmed) }},

@@ -141,7 +141,7 @@ func (v view) findings(where medium) []page.Block {
 		// Beside a loss, a gain needs few words.
 		gains = append(paragraph("And this got better:"), v.findingList(v.better, v.inFull/8)...)
 	}
-	return slices.Concat(v.logTail(), v.findingList(v.worse, v.inFull), gains, v.adviceLine(where), list(v.notes()))
+	return slices.Concat(v.logTail(), v.findingList(v.worse, v.inFull), gains, list(v.notes()), v.adviceLine(where))
 }
 
 // scopeLine says what was compared, on what, and how much of the plan was usable.

@@ -32,7 +32,12 @@ type measurement struct {
 }
 
 // unfinished is stored while a run goes on, and so is what a killed one leaves.
-var unfinished = result.Flag{Code: result.CutShort, Message: "the run did not finish; the same command resumes it"}
+var unfinished = cutShortBy("the run did not finish")
+
+func cutShortBy(cause string) result.Flag {
+	const advice = "; the same command with the same output folder resumes it"
+	return result.Flag{Code: result.CutShort, Cause: cause, Message: cause + advice}
+}
 
 var errNoTimeLeft = errors.New("the time budget was spent before measuring began")
 
@@ -69,7 +74,7 @@ func (m *measurement) complete(ctx context.Context, reporter *progress.Reporter)
 		m.pointToLog(failure)
 	}
 	if cutShort != "" {
-		m.flag(result.CutShort, cutShort+"; the same command with the same output folder resumes it")
+		m.run.Flags = append(m.run.Flags, cutShortBy(cutShort))
 	}
 	m.flagIfUnpriced()
 	m.run.Seconds += time.Since(began).Round(time.Millisecond).Seconds()
