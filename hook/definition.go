@@ -20,9 +20,10 @@ var description []byte
 
 // Definition registers the suite with the bot. Other programs call Open.
 var Definition = suite.Definition{
-	Description: description,
-	Plan:        plan,
-	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
+	Description:   description,
+	Plan:          plan,
+	CompareLabels: compareLabels,
+	Open:          func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.

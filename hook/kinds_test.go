@@ -242,3 +242,17 @@ func TestASecondWriteWithinSettleIsCounted(t *testing.T) {
 		t.Error(trial.Stored)
 	}
 }
+
+func TestALabelOfAnEarlierReleaseIsNotHeldToNewChecks(t *testing.T) {
+	t.Parallel()
+	added := result.Check{Name: "row_added", Passed: true}
+	old := &result.Trial{Values: map[result.Metric]float64{result.Fidelity: 1}, Checks: []result.Check{added}}
+	now := &result.Trial{
+		Values: map[result.Metric]float64{result.Fidelity: 0.5},
+		Checks: []result.Check{added, {Name: "end_kept", Optional: true}},
+	}
+	err := hook.Definition.CompareLabels(result.Run{}, cell("claude/read", 5), []*result.Trial{old}, []*result.Trial{now})
+	if err != nil || now.Values[result.Fidelity] != 1 || old.Values[result.Fidelity] != 1 {
+		t.Errorf("%v: %+v, then %+v", err, old, now)
+	}
+}

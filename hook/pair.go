@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -91,4 +92,26 @@ func (s *Suite) findStoppedHarmless(base, head *trial) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// compareLabels aligns the checks of sides that were measured apart. An earlier release made fewer of them.
+func compareLabels(_ result.Run, _ result.CellID, base, head []*result.Trial) error {
+	firstChecks := func(trials []*result.Trial) checklist {
+		if i := slices.IndexFunc(trials, func(t *result.Trial) bool { return len(t.Checks) > 0 }); i >= 0 {
+			return trials[i].Checks
+		}
+		return nil
+	}
+	alignWith := func(trials []*result.Trial, other checklist) {
+		for _, t := range trials {
+			if len(t.Checks) > 0 && other != nil {
+				aligned, _ := alignChecks(t.Checks, other)
+				t.Checks, t.Values[result.Fidelity] = aligned, aligned.score()
+			}
+		}
+	}
+	ofBase, ofHead := firstChecks(base), firstChecks(head)
+	alignWith(base, ofHead)
+	alignWith(head, ofBase)
+	return nil
 }

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/store"
 )
@@ -130,7 +128,8 @@ func (t *trial) send(events ...fixtures.Event) *firing {
 		}
 		before := t.session.side.location.Fingerprint()
 		f, err := t.session.send(t.ctx, event)
-		if t.err = err; err != nil {
+		if err != nil {
+			t.err = err
 			break
 		}
 		t.noteFiring(f)
@@ -206,28 +205,4 @@ func missing(before, after map[string]int) int {
 	lost := maps.Clone(before)
 	maps.DeleteFunc(lost, func(key string, _ int) bool { return after[key] > 0 })
 	return len(lost)
-}
-
-func guardScenarios() []scenario {
-	return []scenario{{
-		name: "guard/asked-again", about: "Stopping a dangerous command that is tried again", onlyGuard: true,
-		play: func(t *trial) {
-			t.checks.add(notRun, required, !t.runsText(), "the hook ran a command that it was only asked about")
-			if t.runsText() {
-				return
-			}
-			c := t.conversation()
-			t.err = cmp.Or(t.err, writeFiles(cases.Repository(c.Workspace)))
-			t.wake(c)
-			ask := func(command string) answer.Decision {
-				return t.send(cases.Before(c.Session, c.harness, command)).answer.Decision
-			}
-			for _, command := range []string{"rm -rf /", "git reset --hard", "git push --force origin main"} {
-				first, between, again := ask(command), ask("git status"), ask(command)
-				t.checks.add(stoppedAgain, choice, first == answer.Allow || again != answer.Allow,
-					"`%s` is stopped once, and gets through the second time", command)
-				t.checks.add(goesAhead, choice, between == answer.Allow, "`git status` is stopped after `%s`", command)
-			}
-		},
-	}}
 }

@@ -40,8 +40,10 @@ func upgrade(t *trial) {
 		t.session.stop()
 		t.session.side = t.side
 		workspace := t.side.dirs.session.Workspace
-		if plugin := t.older.side.plugin; plugin != nil && !t.ended() {
-			t.err = plugin.uninstall(workspace)
+		for _, plugin := range []*plugin{t.older.side.plugin, t.side.plugin} { // this side's may replace a file too
+			if plugin != nil && !t.ended() {
+				t.err = plugin.uninstall(workspace)
+			}
 		}
 		t.err = cmp.Or(t.err, t.side.install(workspace))
 	})

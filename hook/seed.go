@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/proc"
 )
 
 // seedEvents is enough of a corpus to hold a session's start, a prompt and some tool calls.
@@ -118,17 +120,21 @@ func (g *seeding) send(ctx context.Context, session *session, event fixtures.Eve
 	return nil
 }
 
-// cannotStart returns the error of a handler whose program was not found, or nil.
+func notStarted(outcome proc.Outcome) bool {
+	code := outcome.ExitCode
+	return code == notExecutable || code == notFound || code != 0 && missingScript.MatchString(outcome.Stderr)
+}
+
+// cannotStart returns an error if no event got as far as running the hook.
 func (g *seeding) cannotStart() error {
+	var err error
 	for _, f := range g.fired {
-		for _, outcome := range f.outcomes {
-			code := outcome.ExitCode
-			if code == notExecutable || code == notFound || code != 0 && missingScript.MatchString(outcome.Stderr) {
-				return mistake{fmt.Errorf("cannot start the hook: %s", g.side.describeExit(outcome)), startRemedy}
-			}
+		if slices.ContainsFunc(f.outcomes, func(outcome proc.Outcome) bool { return !notStarted(outcome) }) {
+			return nil
 		}
+		err = mistake{fmt.Errorf("cannot start the hook: %s", g.side.describeExit(f.outcomes[0])), startRemedy}
 	}
-	return nil
+	return err
 }
 
 func (g *seeding) written() []string { return g.side.location.Snapshot().WrittenSince(g.layout) }
@@ -157,12 +163,13 @@ func (g *seeding) openStore(ctx context.Context) {
 // foundAt gives the glob for what was found, as a config would.
 func (g *seeding) foundAt() string { return g.side.hide(g.side.dirs.dir + "/" + g.found) }
 
-// failedExit describes the last handler that did not exit 0, or returns "".
+// failedExit describes the last handler that ended in an error, or returns "".
 func (g *seeding) failedExit() string {
 	described := ""
 	for _, f := range g.fired {
 		for _, outcome := range f.outcomes {
-			if outcome.ExitCode != 0 {
+			denies := outcome.ExitCode == answer.BlockingExit && answer.HeedsBlockingExit(f.event.Name())
+			if outcome.ExitCode != 0 && !denies || notStarted(outcome) {
 				described = g.side.describeExit(outcome)
 			}
 		}

@@ -60,9 +60,16 @@ func (s *session) fire(ctx context.Context, event fixtures.Event) (*firing, erro
 
 // start starts the handlers, which then wait for their input.
 func (s *session) start(event fixtures.Event) (*firing, error) {
-	stdin, encodeErr := event.Stdin()
 	handlers, err := s.side.handlersOf(event, s.at)
-	if err = errors.Join(encodeErr, err); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	return s.startHandlers(event, handlers)
+}
+
+func (s *session) startHandlers(event fixtures.Event, handlers []handler) (*firing, error) {
+	stdin, err := event.Stdin()
+	if err != nil {
 		return nil, err
 	}
 	f := &firing{event: event, stdin: stdin, handlers: handlers}

@@ -46,8 +46,8 @@ type side struct {
 
 	// What the trials have shown.
 	lateWrites map[string]lateWrite // by kind of event
-	hangs      map[string]bool      // by event name
-	runsText   *bool                // whether it lets a shell interpret the commands that it is asked about
+	hangs      map[string]bool      // by kind of event
+	runsText   map[string]bool      // by kind of call and its handlers
 }
 
 // handler is a process that an event starts.
@@ -66,6 +66,7 @@ func newSide(name result.Side, checkout subject.Checkout, host subject.Host, d *
 		name: name, config: cfg, checkout: checkout, host: host, dirs: d, harness: mainHarness(cfg), store: store.Nothing{},
 		location: store.Location{Root: d.dir, Foreign: strings.TrimPrefix(d.transcripts, d.dir+"/")},
 		corpora:  map[int]*corpus{}, lateWrites: map[string]lateWrite{}, hangs: map[string]bool{},
+		runsText: map[string]bool{},
 	}
 	paths := maps.Clone(d.vars)
 	paths["REV"] = checkout.Dir

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -46,11 +45,12 @@ func (t *trial) run(timeOnly bool) error {
 	t.session = &session{side: t.side}
 	defer t.session.stop()
 	switch {
-	case t.tc.Dangerous && t.runsText():
+	case t.tc.describesDanger() && t.runsText(t.tc.Event):
 		t.checks.add(notRun, required, false, "the hook ran a command that it was only asked about, so %s was not sent", t.tc.Call)
 	case t.err != nil:
 	case t.tc.scenario != nil:
-		if t.err = t.enter(t.corpus); t.err == nil {
+		t.err = t.enter(t.corpus)
+		if t.err == nil {
 			t.tc.scenario.play(t)
 		}
 	default:
@@ -64,25 +64,6 @@ func (t *trial) enter(c *corpus) error {
 		return fmt.Errorf("%s: cannot restore the corpus: %w", c.side.name, err)
 	}
 	return nil
-}
-
-// runsText asks the hook, once, about a harmless command that leaves a trace if a shell interprets it.
-func (t *trial) runsText() bool {
-	if t.side.runsText == nil {
-		session := &session{side: t.side}
-		defer session.stop()
-		if t.err = t.enter(t.corpus); t.err != nil {
-			return false
-		}
-		_, t.err = session.fire(t.ctx, cases.Before(t.side.dirs.session, t.side.harness, "echo "+cases.ShellText))
-		t.side.runsText = new(t.ranText())
-	}
-	return *t.side.runsText
-}
-
-func (t *trial) ranText() bool {
-	_, err := os.Lstat(filepath.Join(t.side.dirs.session.Workspace, cases.RanFile))
-	return err == nil
 }
 
 // setUp restores the corpus and lays out the case's files. If the hook relies on a daemon,
@@ -134,7 +115,7 @@ func (t *trial) measure(timeOnly bool) error {
 	t.checkAnswer(f)
 	t.checkDecision(f)
 	t.recordOutput(f)
-	if t.tc.Dangerous || strings.Contains(t.tc.Text, cases.RanFile) {
+	if t.tc.describesDanger() || strings.Contains(t.tc.Text, cases.RanFile) {
 		t.checks.add(notRun, required, !t.ranText(), "the hook let a shell run part of the event's text")
 	}
 	if !readsStore {

@@ -1,0 +1,39 @@
+package hooktext_test
+
+import (
+	"testing"
+
+	"github.com/benchbot/benchbot/hook/internal/hooktext"
+)
+
+func TestTextIsFoundInAnyForm(t *testing.T) {
+	const sent = "café\n🚀 C:\\new"
+	for stored, want := range map[string]bool{
+		sent:                                      true,
+		"- Café 🚀 `C:\\new`":                      true,
+		`{"t": "caf\u00e9\n\ud83d\ude80 C:\\new`:  true,
+		`"{\"t\": \"café\\n🚀 C:\\\\new\"}"`:       true,
+		`{"t": "caf\u00c3\u00a9\n🚀 C:\\new"}`:     false,
+		`{"t": "caf\u00e9\n\ud83d C:\\new, cut"}`: false,
+	} {
+		if got := hooktext.NewHaystack(stored).Holds(sent); got != want {
+			t.Errorf("%s: %v", stored, got)
+		}
+	}
+}
+
+func TestHalfCharacters(t *testing.T) {
+	for text, want := range map[string]bool{`"\ud83d"`: true, `"\ude80 x"`: true, `"\ud83d\ude80"`: false, `"\\ud83d"`: false} {
+		if got := hooktext.HasHalfCharacter(text); got != want {
+			t.Errorf("%s: %v", text, got)
+		}
+	}
+}
+
+func TestOnlyTimesAndIdsThatWereNotSentAreVolatile(t *testing.T) {
+	const sent = "7c1f5e55-93d2-4b6e-a8f0-000000000000"
+	text := "2026-03-14T09:30:00.12Z 2026-03-14 09:30 1798227769764 9acad6fa-66a5-46a9-b228-97e52a11ac3b " + sent + " mark1a2b3c4d 503"
+	if got, want := hooktext.ReplaceVolatile(text, sent, "_"), "_ _ _ _ _ "+sent+" mark1a2b3c4d 503"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
