@@ -53,8 +53,7 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 	if err != nil || outcome.Report == nil {
 		return err
 	}
-	color := progress.IsTerminal(console.Stdout) && console.Host.Getenv("NO_COLOR") == ""
-	fmt.Fprint(console.Stdout, summary.Terminal(outcome.Report, color))
+	fmt.Fprint(console.Stdout, summary.Terminal(outcome.Report, wantsColor(console)))
 	fmt.Fprintf(console.Stdout, "\nReport: %s\n", nearby(console, filepath.Join(outcome.Dir, "report.html")))
 	if outcome.Report.Verdict == result.Error {
 		fmt.Fprintln(console.Stderr, progress.Plain(outcome.Report.Reason))
@@ -106,6 +105,10 @@ func (v *verdictFlags) checkSummary(console app.Console) error {
 		return fmt.Errorf("--summary %s is a folder; name a file, such as %s", v.summary, filepath.Join(v.summary, "SUMMARY.md"))
 	}
 	return nil
+}
+
+func wantsColor(console app.Console) bool {
+	return progress.IsTerminal(console.Stdout) && console.Host.Getenv("NO_COLOR") == ""
 }
 
 // nearby shortens a path that lies below the working directory.

@@ -5,12 +5,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/task"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -18,34 +20,55 @@ import (
 func newReportCommand(console app.Console) *cobra.Command {
 	var labels nameList
 	var out string
+	var sideBySide bool
 	var verdict verdictFlags
 	command := &cobra.Command{
-		Use:   "report (--labels A B | DIR)",
-		Short: "Compare two saved labels, or rebuild a comparison's reports from its trials",
+		Use:   "report (--labels A B ... | DIR)",
+		Short: "Compare saved labels, or rebuild a comparison's reports from its trials",
 		Long: "A label is a name under results/, saved by bot run, or the path of a folder of rep files.\n" +
-			"Those that Hermes Agent's readtool eval writes work too. The first label is the base.",
+			"Those that Hermes Agent's readtool eval writes work too. Two labels get a verdict, with the\n" +
+			"first as the base. Any other number is set side by side, in a scorecard.",
 		Example: "  bot report --labels before after\n  bot report results/reports/20260314T210752Z",
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(labels) == 0 && len(args) == 1 && out == "" || len(labels) > 0 && len(labels)+len(args) == 2 {
+			if len(labels) == 0 && len(args) == 1 && out == "" && !sideBySide || len(labels) > 0 {
 				return nil
 			}
-			return errors.New("give two labels, as in --labels before after, or one comparison's folder and no --out")
+			return errors.New("give labels, as in --labels before after, or one comparison's folder and no --out")
 		},
 		RunE: func(command *cobra.Command, args []string) error {
+			names := append(labels, args...)
+			if len(labels) > 0 && (sideBySide || len(names) != 2) {
+				return printScorecard(command, console, names, out)
+			}
 			return verdict.conclude(command, console, func() (app.Outcome, error) {
 				accept := verdict.acceptor(command.Context(), console)
 				if len(labels) == 0 {
 					return app.Rebuild(args[0], accept)
 				}
-				both := append(labels, args...)
-				return app.CompareLabels(command.Context(), console, both[0], both[1], out, accept)
+				return app.CompareLabels(command.Context(), console, names[0], names[1], out, accept)
 			})
 		},
 	}
-	command.Flags().Var(&labels, "labels", "the two labels, base first")
+	command.Flags().Var(&labels, "labels", "the labels, base first")
+	command.Flags().BoolVar(&sideBySide, "side-by-side", false, "make a scorecard of two labels too, and give no verdict")
 	command.Flags().StringVar(&out, "out", "", "the `folder` for the labels' report (default results/reports/<timestamp>)")
 	verdict.addTo(command)
 	return command
+}
+
+func printScorecard(command *cobra.Command, console app.Console, labels []string, out string) error {
+	for _, flag := range []string{"summary", "fail-on", "accept"} {
+		if command.Flags().Changed(flag) {
+			return exit.Usagef("a scorecard has no verdict, so --%s needs exactly two labels", flag)
+		}
+	}
+	card, dir, err := app.SetSideBySide(command.Context(), console, labels, out)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(console.Stdout, summary.ScorecardTerminal(card, wantsColor(console)))
+	fmt.Fprintf(console.Stdout, "\nThe call behind each failure: %s\n", nearby(console, filepath.Join(dir, "report.html")))
+	return nil
 }
 
 func newMergeCommand(console app.Console) *cobra.Command {
