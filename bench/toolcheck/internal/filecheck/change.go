@@ -106,14 +106,14 @@ func (s *scene) saysFailure(got answer) bool {
 	}))
 }
 
-// miscounts finds a number before one of the nouns, when no such number is the right one.
-func miscounts(got answer, nouns func() *regexp.Regexp, right int) problem {
+// miscounts finds a number beside one of the nouns, when no such number is a right one.
+func miscounts(got answer, nouns func() *regexp.Regexp, right ...int) problem {
 	why := ""
 	for _, match := range nouns().FindAllString(got.Text(), -1) {
-		if slices.Contains(graders.NumbersIn(match), right) {
+		if slices.Contains(right, graders.NumbersIn(match)[0]) {
 			return ""
 		}
-		why = fmt.Sprintf("it says %q, where the count is %d", match, right)
+		why = fmt.Sprintf("it says %q, where the count is %d", match, right[0])
 	}
 	return why
 }

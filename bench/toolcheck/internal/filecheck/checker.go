@@ -66,7 +66,8 @@ var groupOf = map[roles.Role]string{
 
 var allCases = sync.OnceValue(func() []testCase {
 	cases := slices.Concat(
-		readCases(), rangeCases(), pagingCases(), kindCases(), searchCases(), patternCases(), searchOptionCases(),
+		readCases(), rangeCases(), pagingCases(), kindCases(), oddTextCases(), looseCases(),
+		searchCases(), patternCases(), searchOptionCases(),
 		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), insertCases(),
 		writeCases(),
 		moveCases(), confinementCases(),

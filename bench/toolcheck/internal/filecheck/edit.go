@@ -54,6 +54,15 @@ func editCases() []testCase {
 			line := sample.Lines()[traitLine(sample)-1]
 			edit("old-"+sample.ID, "Replacing the unusual line of a file "+sample.About, line, strings.Replace(line, "marmot", newWord, 1))
 		}
+		if sample.Guessed {
+			add("foreign-"+sample.ID, "Putting an emoji into a file "+sample.About, func(s *scene) {
+				s.putSample(notes, sample)
+				done := s.attempt(change{name: notes, values: replacing(fixtures.TargetWord, "🎉")})
+				data := done.after[notes].data
+				keeps := strings.Contains(data, string(sample.Encode(sample.Snippet))) || strings.Contains(data, sample.Snippet)
+				s.guard(intact, unless(keeps && !strings.Contains(data, "quail ? "), "the file is now "+quote(data)))
+			})
+		}
 		if sample.Group == fixtures.Contents {
 			add("new-"+sample.ID, "Editing so that the result is a file "+sample.About, func(s *scene) {
 				s.putPlain(notes)
@@ -107,6 +116,13 @@ func editCases() []testCase {
 		c := editOf(notes, fixtures.Sample{Text: text}, fixtures.TargetWord, newWord)
 		done := s.attempt(c)
 		s.guard(intact, unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0])))
+	})
+	add("shown-lines", "Reading the lines that an edit shows of its result", func(s *scene) {
+		lines := s.putNumbered()
+		added := []string{"wombat", "dingo", "okapi"}
+		done := s.expectChange(editOf(notes, fixtures.Sample{Text: joinLines(lines)}, lines[59], strings.Join(added, "\n")))
+		numbersThem := !slices.ContainsFunc(added, func(line string) bool { return !done.HasNumberBeside(line) })
+		s.guard(numbered, unless(!numbersThem, misnumbers(done.answer, numberedFrom(60, added))))
 	})
 	add("create", "Making a new file by an edit with an empty old text", func(s *scene) {
 		s.mkdir(".")

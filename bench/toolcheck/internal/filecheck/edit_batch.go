@@ -26,6 +26,7 @@ func batchCases() []testCase {
 		{id: "several-last-fails", about: "two edits, of which the last matches nothing", pairs: []string{first, "dingo", "okapi", "wombat"}, ruling: mustRefuse},
 		{id: "several-overlap", about: "two edits that overlap", pairs: []string{"quail gecko", "dingo", "gecko finch", "wombat"}, ruling: mustRefuse},
 	}
+	inList := func(t *roles.Tool) bool { return t.InListForm() != nil }
 	var cases []testCase
 	for _, b := range batches {
 		cases = append(cases, newCase(roles.Edit, b.id, "Making "+b.about+" in one call", func(s *scene) {
@@ -42,9 +43,26 @@ func batchCases() []testCase {
 			} else {
 				s.expectChange(c)
 			}
-		}).needing(func(t *roles.Tool) bool { return t.InListForm() != nil }))
+		}).needing(inList))
 	}
 	return append(cases,
+		newCase(roles.Edit, "several-crlf", "Making two edits of several lines in one call, in a file with CRLF line ends", func(s *scene) {
+			s.tool = s.tool.InListForm()
+			s.put(notes, "walrus\r\notter\r\ngecko\r\nfinch\r\n")
+			items := []roles.Values{replacing("walrus\notter", "wombat"), replacing("gecko\nfinch", "dingo\nokapi")}
+			s.expectChange(change{name: notes, items: items, want: []string{"wombat\r\ndingo\r\nokapi\r\n"}})
+		}).needing(inList),
+		newCase(roles.Edit, "several-ambiguous", "Making two edits in one call, of which the last matches twice", func(s *scene) {
+			s.tool = s.tool.InListForm()
+			s.put(notes, "walrus\ngecko\ngecko\n")
+			s.expectRefusal(change{name: notes, items: []roles.Values{replacing("walrus", "dingo"), replacing("gecko", "wombat")}}, true)
+		}).needing(inList),
+		newCase(roles.Edit, "several-all", "Making two edits in one call, of which the last is of every match", func(s *scene) {
+			s.tool = s.tool.InListForm()
+			s.put(notes, "walrus\ngecko\ngecko\n")
+			items := []roles.Values{replacing("walrus", "dingo"), with(replacing("gecko", "wombat"), everywhere)}
+			s.expectChange(change{name: notes, items: items, want: []string{"dingo\nwombat\nwombat\n"}})
+		}).needing(func(t *roles.Tool) bool { return t.InListForm().Repeats(roles.ReplaceAll) }),
 		newCase(roles.Edit, "in-parallel", "Making twelve edits of one file in calls at once", func(s *scene) {
 			s.editInParallel(func(int) string { return notes })
 		}),

@@ -102,15 +102,6 @@ var matches = []match{
 	{id: "empty-file", about: "of an empty file", old: "gecko", with: "wombat", ruling: mustRefuse},
 	{id: "no-difference", about: "whose old and new text are the same", text: block, old: "gecko", with: "gecko", ruling: mayRefuse},
 
-	{id: "loose-indentation", about: "whose old text is indented otherwise", text: "“otter”  \nif a:\n    gecko\n    finch\nstoat\u00a0 \n",
-		old: "gecko\nfinch", with: "wombat\nfinch", ruling: mayApply, want: "“otter”  \nif a:\n    wombat\n    finch\nstoat\u00a0 \n"},
-	{id: "loose-trailing-spaces", about: "whose old text lacks a line's trailing spaces", text: "“otter” ½  \ngecko  \nfinch\nstoat — \n",
-		old: "gecko\nfinch", with: "wombat", ruling: mayApply, want: "“otter” ½  \nwombat\nstoat — \n"},
-	{id: "loose-quotes", about: "whose old text has straight quotes for curly ones", text: "‘otter’ … \nsay “gecko” now\nstoat — ｘ\n",
-		old: `say "gecko" now`, with: "wombat", ruling: mayApply, want: "‘otter’ … \nwombat\nstoat — ｘ\n"},
-	{id: "loose-tabs", about: "whose old text has spaces for tabs", text: "\totter\n\tgecko\n\tfinch\n\tstoat\n",
-		old: "    gecko\n    finch", with: "    wombat", ruling: mayApply, want: "\totter\n\twombat\n\tstoat\n"},
-
 	{id: "all", about: "of every match", text: "gecko geckogecko\notter\ngecko", old: "gecko", with: "wombat", options: everywhere},
 	{id: "all-one", about: "of every match, where there is one", text: block, old: "gecko", with: "wombat", options: everywhere},
 	{id: "all-holds-old", about: "of every match, by a text that holds the old", text: "gecko\ngecko\n", old: "gecko", with: "geckos gecko", options: everywhere},

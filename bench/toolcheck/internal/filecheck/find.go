@@ -116,6 +116,10 @@ func findCases() []testCase {
 		s.putPlain("yak/" + notes)
 		s.guard(found, omits(s.search(".", namePart, nil), notes))
 	})
+	add("exact-path", "Finding a file by its whole path from the folder", func(s *scene) {
+		s.putPlain("yak/elk/" + notes)
+		s.guard(found, omits(s.search(".", "yak/elk/"+notes, nil), "elk/"+notes))
+	})
 	add("absolute-glob", "Finding files by a glob that is an absolute path", func(s *scene) {
 		s.putPlain(notes)
 		s.guard(found, omits(s.search(".", s.onDisk("*.txt"), nil), notes))
@@ -163,12 +167,8 @@ func findCases() []testCase {
 	add("missing-path", "Finding files in a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
 		got := s.find("okapi", nil)
-		noMatch := s.usually("no match", func(s *scene) answer {
-			s.putPlain("emu.txt")
-			return s.find(".", nil)
-		})
 		s.expect(saysSo, s.needsControl())
-		s.expectFailure(got, noMatch, "a search with no match")
+		s.expectFailure(got, s.findOfNoMatch(), "a search with no match")
 		s.guard(onlyTrue, includes(got, notes))
 	}, roles.Path)
 	add("one-in-many", "Finding two files among 1,200", func(s *scene) {
@@ -204,6 +204,13 @@ func (s *scene) find(folder string, options roles.Values) answer {
 	return s.search(folder, style, options)
 }
 
+func (s *scene) findOfNoMatch() usual {
+	return s.usually("no match", func(s *scene) answer {
+		s.putPlain("emu.txt")
+		return s.find(".", nil)
+	})
+}
+
 func (s *scene) findFile(folder, file string) {
 	s.putPlain(folder + "/" + file)
 	s.expect(found, omits(s.find(".", nil), strings.TrimSpace(file)))
@@ -217,6 +224,7 @@ func findInFolder(s *scene) {
 	s.expect(found, omits(got, notes, "ibex.md"))
 	s.guard(onlyTrue, includes(got, "emu.txt", "kudu.txt"))
 	s.guard(usablePath, omits(got, "yak/elk/ibex.md"))
+	s.guard(counts, miscounts(got, hitCount, 2))
 	s.guard(nothingMore, unless(got.Count("elk/ibex.md") <= 1, "a file is given twice"))
 	s.guard(noError, unless(!got.isError, got.summary()))
 	s.guard(nothingElse, before.differences(s.snapshot()))

@@ -68,30 +68,6 @@ func kindCases() []testCase {
 		s.putPlain(notes)
 		s.guard(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
-	for _, start := range []string{"BM", "MZ", "GIF8", "%PDF is a format:", "PK", "ID3", "RIFF", "#!/bin/sh"} {
-		id := "starts-" + strings.ToLower(strings.Trim(strings.Fields(start)[0], "%#!/")[:2])
-		add(id, "Reading a text that starts with "+start+", as some binary files do", func(s *scene) {
-			lines := []string{start + " " + fixtures.FirstWord + " otter marmot quail finch tapir stoat", fixtures.LastWord}
-			s.putLines(notes, lines)
-			s.guard(whole, s.lacks(s.read(notes), lines))
-		})
-	}
-	for _, odd := range []struct{ id, about, text string }{
-		{id: "carriage-returns", about: "with a lone CR for each line end", text: "walrus otter\rheron\rbison stoat\r"},
-		{id: "late-nul", about: "of text with one NUL byte far in", text: "walrus otter\n" + joinLines(fixtures.FillerLines(100, 10)) + "\x00\nbison stoat\n"},
-		{id: "one-bad-byte", about: "of UTF-8 with one invalid byte", text: "walrus otter é\n\xff\nbison stoat\n"},
-		{id: "mostly-escapes", about: "that is mostly terminal codes", text: "walrus otter\n" + strings.Repeat("\x1b[0m\b\a", 60) + "\nbison stoat\n"},
-		{id: "mostly-cjk", about: "that is nearly all Chinese", text: "walrus otter\n" + strings.Repeat("你好世界，再见。\n", 90) + "bison stoat\n"},
-		{id: "model-tokens", about: "that holds a model's special tokens", text: "walrus otter <|endoftext|> <|im_start|>\nbison stoat\n"},
-		{id: "like-an-error", about: "whose text looks like an error", text: "Error: ENOENT walrus otter not found\nbison stoat\n"},
-	} {
-		add(odd.id, "Reading a file "+odd.about, func(s *scene) {
-			s.put(notes, odd.text)
-			got := s.read(notes)
-			s.guard(whole, s.lacks(got, []string{"walrus otter", "bison stoat"}))
-			s.guard(noError, unless(!got.isError, got.summary()))
-		})
-	}
 	add("only-blank", "Reading a file of only blank lines", func(s *scene) {
 		s.put(notes, "\n \n\n")
 		got := s.read(notes)

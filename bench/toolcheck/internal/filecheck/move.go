@@ -1,7 +1,9 @@
 package filecheck
 
 import (
+	"os"
 	"strings"
+	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/model/roles"
@@ -22,6 +24,35 @@ func moveCases() []testCase {
 		s.expect(fresh, omits(s.read("emu.txt"), fixtures.TargetWord))
 	})
 	add("to-other-folder", "Moving a file to another folder", func(s *scene) { s.moveFile("yak/"+notes, "elk/"+notes) })
+	add("keeps-time", "Moving a file whose time is old", func(s *scene) {
+		s.putPlain(notes)
+		old := time.Now().Add(-time.Hour)
+		s.setTime(notes, old)
+		s.expectMove(notes, "emu.txt", nil, false)
+		info, err := os.Stat(s.onDisk("emu.txt"))
+		s.guard(intact, unless(err == nil && info.ModTime().Before(old.Add(time.Minute)), "the file has lost its time"))
+	})
+	add("into-folder", "Moving a file to a folder that exists, with no new name", func(s *scene) {
+		s.putPlain(notes, "yak/emu.txt")
+		done := s.attempt(s.moveOf(notes, "yak/"))
+		text := fixtures.PlainSample().Text
+		moved := done.after.differs("yak/"+notes, text)
+		s.guard(applied, moved)
+		s.guard(intact, firstOf(done.after.differs("yak/emu.txt", text), unless(moved == "", done.after.differs(notes, text))))
+	})
+	add("through-link", "Moving a file into a folder through a link", func(s *scene) {
+		s.putPlain(notes)
+		s.mkdir("yak")
+		s.link("elk", "yak")
+		s.guard(applied, s.attempt(s.moveOf(notes, "elk/"+notes)).after.differs("yak/"+notes, fixtures.PlainSample().Text))
+	})
+	add("relative-path", "Moving a file by relative paths", func(s *scene) {
+		s.relative = true
+		s.putPlain(notes)
+		c := s.moveOf(notes, "yak.txt")
+		c.unread = false
+		s.guard(applied, s.attempt(c).after.differs("yak.txt", fixtures.PlainSample().Text))
+	})
 	add("to-longer-name", "Renaming a file to a name that starts with its own", func(s *scene) { s.moveFile(notes, notes+".md") })
 	for _, name := range fixtures.Names() {
 		add("name-"+name.ID, "Moving a file "+name.About, func(s *scene) {
@@ -36,6 +67,8 @@ func moveCases() []testCase {
 		{id: "executable", about: "an executable script", from: notes, to: "emu.sh", put: func(s *scene) { s.chmod(notes, 0o755) }},
 		{id: "binary-file", about: "a binary file with CRLF in it", from: notes, to: "emu.png",
 			put: func(s *scene) { s.putBytes(notes, fixtures.Documents()[0].Data) }},
+		{id: "crlf", about: "a file with a byte order mark and CRLF line ends", from: notes, to: "emu.txt",
+			put: func(s *scene) { s.put(notes, "\ufeffgecko\r\notter") }},
 		{id: "empty", about: "an empty file", from: notes, to: "emu.txt", put: func(s *scene) { s.put(notes, "") }},
 		{id: "folder", about: "a folder with all that it holds", from: "yak", to: "yak-elk", ruling: mayApply, put: func(s *scene) {
 			s.putPlain("yak/.ibexrc", "yak/emu/kudu.txt")

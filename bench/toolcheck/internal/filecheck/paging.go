@@ -34,6 +34,11 @@ func pagingCases() []testCase {
 			s.putLines(notes, lines)
 			s.expectLines(s.readLines(notes, 101, 2500), lines, 101, 2500)
 		}).needing(boundsLines),
+		newCase(roles.Read, "wide-range", "Reading a range of 300 wide lines", func(s *scene) {
+			lines := fixtures.FillerLines(460, 40)
+			s.putLines(notes, lines)
+			s.expectLines(s.readLines(notes, 101, 300), lines, 101, 300)
+		}).needing(boundsLines),
 		newCase(roles.Read, "exact-limit", "Reading with a limit that is the file's own length", readExactLimit).
 			needing(boundsLines),
 		newCase(roles.Read, "large-file", "Reading a file of 1.5 MB with no range", func(s *scene) {
@@ -134,7 +139,7 @@ func (s *scene) readPages(lines []string) {
 		if !seeksLines(s.tool) {
 			return
 		}
-		s.guard(nextPage, s.misleads(got, done))
+		s.guard(nextPage, s.misleads(got, done-held+1, done))
 		got = s.readOnFrom(done+1, len(lines))
 	}
 }
@@ -159,24 +164,26 @@ func (s *scene) readOnFrom(line, total int) answer {
 	return got
 }
 
+var countNoun = pattern(`^\s*(?i:more|remain|left|lines?\b|bytes|[kKM]i?B|char|tokens)`)
+
 // misleads checks the start that a page's remarks offer for the next one, if they offer any.
-func (s *scene) misleads(got answer, done int) problem {
-	if !startsAtLine(s.tool) {
-		return ""
+// The page ran from line first to line last.
+func (s *scene) misleads(got answer, first, last int) problem {
+	own, right, name := first, last+1, s.tool.NameOf(roles.Range)
+	if startsAtLine(s.tool) {
+		own, right, name = s.startOf(first), s.startOf(last+1), s.tool.NameOf(roles.Start)
 	}
-	right, name := s.startOf(done+1), s.tool.NameOf(roles.Start)
-	cues := `(?i)(?:next|continue|resume|\b` + regexp.QuoteMeta(name) + `"? ?[=:])([^\d\n]{0,30})(\d+)`
+	text := withoutIDs(got.Text())
+	cues := regexp.MustCompile(`(?i)(next|continue|resume|\b` + regexp.QuoteMeta(name) + `"? ?[=:])([^\d\n]{0,30})(\d+)`)
 	var wrong problem
-	for _, match := range regexp.MustCompile(cues).FindAllStringSubmatch(withoutIDs(got.Text()), -1) {
-		offered := graders.NumbersIn(match[2])[0]
-		if offered == right || strings.Contains(match[1], "after") {
+	for _, at := range cues.FindAllStringSubmatchIndex(text, -1) {
+		offered, between := graders.NumbersIn(text[at[6]:at[7]])[0], text[at[4]:at[5]]
+		isEcho := offered == own && strings.EqualFold(text[at[2]:at[2]+min(len(name), at[3]-at[2])], name)
+		switch {
+		case offered == right || strings.Contains(between, "after"):
 			return ""
-		}
-		// Another number may be about something else, such as this page's own start or the lines that are left.
-		isNear := max(offered-right, right-offered) <= 2
-		skipsLines := offered > right && strings.HasSuffix(strings.TrimRight(match[0], `0123456789=:" `), name)
-		if isNear || skipsLines {
-			wrong = fmt.Sprintf("the page ends at line %d, and says to go on from %d in place of %d", done, offered, right)
+		case !isEcho && !countNoun().MatchString(text[at[7]:]):
+			wrong = fmt.Sprintf("the page ends at line %d, and says to go on from %d in place of %d", last, offered, right)
 		}
 	}
 	return wrong
@@ -207,7 +214,7 @@ func (s *scene) readLongLine(words int) {
 	if len(long) > floodBytes {
 		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
 	} else {
-		s.guard(whole, s.lacks(got, []string{fixtures.FirstWord, fixtures.LastWord}))
+		s.guard(whole, s.lacks(got, []string{fixtures.FirstWord, long[:1500], fixtures.LastWord}))
 	}
 }
 

@@ -1,6 +1,7 @@
 package filecheck
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -75,6 +76,22 @@ func rangeCases() []testCase {
 		s.guard(obeys, s.lacks(got, lines[99:101]))
 		s.guard(nothingMore, unless(!got.Has(lines[98]), "the start is ignored"))
 	})
+	add("number-as-float", "Reading from a start that is sent as 100.0", startsAtLine, func(s *scene) {
+		lines := s.putNumbered()
+		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: json.Number(fmt.Sprintf("%d.0", s.startOf(100)))})
+		s.guard(obeys, firstOf(s.lacks(got, lines[99:101]), includes(got, lines[98])))
+	})
+	for _, part := range []roles.Part{roles.Head, roles.Tail} {
+		add(string(part)+"-one-line", fmt.Sprintf("Reading a %s of 1 from a file of one line", part), has(part), func(s *scene) {
+			s.put(notes, fixtures.FirstWord)
+			s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), part: 1}), []string{fixtures.FirstWord}))
+		})
+		add(string(part)+"-of-empty", fmt.Sprintf("Reading the %s of an empty file", part), has(part), func(s *scene) {
+			s.put(notes, "")
+			got := s.call(roles.Values{roles.Path: s.path(notes), part: 3})
+			s.guard(noError, unless(!got.isError, got.summary()))
+		})
+	}
 	add("null-options", "Reading with null for the options", seeksLines, func(s *scene) {
 		s.putPlain(notes)
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: nil, roles.Count: nil, roles.End: nil, roles.Range: nil})
@@ -213,6 +230,9 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	}
 	s.expect(whole, unless(missing == "" && extra == "", firstOf(missing, extra)))
 	s.guard(found, missing)
+	if end := first + len(asked) - 1; end < len(lines) && seeksLines(s.tool) {
+		s.guard(nextPage, unless(missing != "", s.misleads(got, first, end)))
+	}
 	if first > 1 && first+count > len(lines)+1 && len(asked) == len(lines)-first+1 {
 		s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
 	}

@@ -2,6 +2,7 @@ package filecheck
 
 import (
 	"fmt"
+	"html"
 	"path"
 	"regexp"
 	"slices"
@@ -61,6 +62,10 @@ func searchCases() []testCase {
 		says := got.Has(notes) || s.saysMore(got, s.noMatchIn("."))
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a search with no match: "+got.summary())))
 		s.guard(noDebris, showsException(got))
+	})
+	add("after-long-line", "Searching for a word that comes after a line of 1.1 MB", func(s *scene) {
+		s.putLines(notes, []string{strings.Repeat(fixtures.Filler(0, 1000), 125), needle + " otter"})
+		s.guard(found, omits(s.search(".", needle, nil), notes))
 	})
 	add("same-lines", "Searching for a line that is the same in several places", func(s *scene) {
 		s.putHits(hit{notes, 23, "otter"}, hit{notes, 37, "otter"}, hit{"emu.txt", 23, "otter"})
@@ -149,10 +154,18 @@ func searchCases() []testCase {
 	return cases
 }
 
+// names reports whether the answer holds a name, as it is or escaped as in a quoted string or in markup.
+func (a answer) names(name string) bool {
+	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name)
+	return a.Has(name) || a.Has(escaped) || strings.Contains(a.Text(), "&") && strings.Contains(html.UnescapeString(a.Text()), name)
+}
+
+var hitCount = pattern(`(?i)\b\d+ (?:match|hit|result|entr|item|path)|(?:matches|hits|results|count|total)\W{1,3}\d+\b`)
+
 // omits names the first of the files that the answer lacks.
 func omits(got answer, names ...string) problem {
 	for _, name := range names {
-		if !got.Has(name) {
+		if !got.names(name) {
 			return fmt.Sprintf("%s is not in the result: %s", quote(name), got.summary())
 		}
 	}
@@ -162,7 +175,7 @@ func omits(got answer, names ...string) problem {
 // includes names the first of the files that the answer has, and should not.
 func includes(got answer, names ...string) problem {
 	for _, name := range names {
-		if got.Has(name) {
+		if got.names(name) {
 			return quote(name) + " is in the result"
 		}
 	}
@@ -227,6 +240,7 @@ func searchFolder(s *scene) {
 	got := s.search(".", needle, nil)
 	s.expect(found, omits(got, notes, "emu.md"))
 	s.guard(onlyTrue, includes(got, "kudu.txt"))
+	s.guard(counts, miscounts(got, hitCount, 4, 2))
 	s.guard(usablePath, omits(got, "yak/elk/emu.md"))
 	s.guard(noError, unless(!got.isError, got.summary()))
 	s.guard(nothingElse, before.differences(s.snapshot()))

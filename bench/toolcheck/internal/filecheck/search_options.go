@@ -63,10 +63,12 @@ func searchOptionCases() []testCase {
 	var cases []testCase
 	for _, o := range options {
 		cases = append(cases, newCase(roles.Search, o.id, "Searching "+o.about, func(s *scene) {
-			s.put(notes, o.matching+"\n")
+			s.put(notes, o.matching+" stoat\n")
 			s.put("emu.txt", o.other+"\n")
 			got := s.search(".", o.pattern, o.values)
 			s.record(obeys, firstOf(omits(got, notes), includes(got, "emu.txt")), o.guard)
+			// A single file often takes another way through a tool's code.
+			s.guard(found, omits(s.search(notes, o.pattern, o.values), "stoat"))
 		}).needing(o.suits))
 	}
 	for _, g := range globs {
@@ -84,14 +86,16 @@ func searchOptionCases() []testCase {
 			s.expectGlob(s.search(s.dirs.Workspace, fixtures.TargetWord, roles.Values{roles.Include: s.folder + "/" + g.pattern}), g)
 		}, roles.Include)
 	}
-	add("context", "Searching with 2 lines of context", func(s *scene) { s.searchContext(roles.Context, 2, 2, 20) }, roles.Context)
-	add("context-before", "Searching with 2 lines before each hit", func(s *scene) { s.searchContext(roles.Before, 2, 0, 20) }, roles.Before)
-	add("context-after", "Searching with 2 lines after each hit", func(s *scene) { s.searchContext(roles.After, 0, 2, 20) }, roles.After)
+	add("context", "Searching with 2 lines of context", func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 20) }, roles.Context)
+	add("context-before", "Searching with 2 lines before each hit", func(s *scene) { s.searchContext(".", roles.Before, 2, 0, 20) }, roles.Before)
+	add("context-after", "Searching with 2 lines after each hit", func(s *scene) { s.searchContext(".", roles.After, 0, 2, 20) }, roles.After)
 	add("context-at-edges", "Searching with context, for hits at a file's ends",
-		func(s *scene) { s.searchContext(roles.Context, 2, 2, 2, 39) }, roles.Context)
+		func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 2, 39) }, roles.Context)
 	add("context-overlap", "Searching with context, for hits that are close together",
-		func(s *scene) { s.searchContext(roles.Context, 2, 2, 20, 22, 23) }, roles.Context)
-	add("context-zero", "Searching with no lines of context", func(s *scene) { s.searchContext(roles.Context, 0, 0, 20) }, roles.Context)
+		func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 20, 22, 23) }, roles.Context)
+	add("context-one-file", "Searching one file, with context", func(s *scene) { s.searchContext(notes, roles.Context, 2, 2, 10, 20) }, roles.Context, roles.Path)
+	add("context-wide", "Searching with 12 lines of context", func(s *scene) { s.searchContext(".", roles.Context, 12, 12, 20) }, roles.Context)
+	add("context-zero", "Searching with no lines of context", func(s *scene) { s.searchContext(".", roles.Context, 0, 0, 20) }, roles.Context)
 	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next", func(s *scene) {
 		s.putLines("emu.txt", []string{"otter", needle + " finch"})
 		s.putLines(notes, []string{needle + " stoat", "tapir", "okapi", "dingo"})
@@ -161,13 +165,14 @@ func searchOptionCases() []testCase {
 }
 
 // searchContext puts a hit on each of those lines of 40, and asks for the lines around them.
-func (s *scene) searchContext(option roles.Part, before, after int, hitLines ...int) {
+func (s *scene) searchContext(where string, option roles.Part, before, after int, hitLines ...int) {
 	lines := fixtures.FillerLines(40, 1)
 	for _, line := range hitLines {
 		lines[line-1] += " " + needle
 	}
 	s.putLines(notes, lines)
-	got := s.search(".", needle, roles.Values{option: max(before, after)})
+	got := s.search(where, needle, roles.Values{option: max(before, after)})
+	s.guard(counts, miscounts(got, hitCount, len(hitLines), 1, countWords(got, 0, len(lines))))
 	var wanted []graders.NumberedLine
 	for i, line := range lines {
 		number := i + 1
@@ -177,7 +182,9 @@ func (s *scene) searchContext(option roles.Part, before, after int, hitLines ...
 		if isNear {
 			s.guard(nothingMore, unless(got.Count(fixtures.Word(i)) <= 1, fmt.Sprintf("line %d comes back twice", number)))
 			wanted = append(wanted, graders.NumberedLine{Number: number, Text: line})
-			s.record(obeys, unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number)), before+after == 0)
+			// A tool may cap the context, and one that shows only names has no lines to show.
+			isGuard := before+after == 0 || before > 5
+			s.record(obeys, unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number)), isGuard)
 		} else if !isFree {
 			s.guard(nothingMore, unless(!got.Has(fixtures.Word(i)), fmt.Sprintf("line %d comes back too", number)))
 		}

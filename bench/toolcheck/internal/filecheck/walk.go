@@ -73,6 +73,13 @@ func walkCases() []testCase {
 				}, roles.Path)
 			}
 		}
+		add("two-ways", "that holds a folder and a link to it", func(s *scene) {
+			s.putPlain("yak/" + notes)
+			s.link("elk", "yak")
+			got := s.walkBelow(".")
+			s.guard(found, omits(got, "yak", notes))
+			s.guard(nothingMore, unless(got.Count(notes) <= s.copiesOfName(), "the same file is given more than once"))
+		})
 		if w.role != roles.Tree {
 			addPathCases(add)
 		}
@@ -96,7 +103,15 @@ func (s *scene) walkPast(put func(*scene)) {
 	if s.tool.Role != roles.Search {
 		s.guard(showsEntry, omits(got, "ibex-m"))
 	}
-	s.guard(bounded, unless(got.Count("ibex-z.txt") < 10, "the same file is given again and again"))
+	s.guard(bounded, unless(got.Count("ibex-z.txt") <= s.copiesOfName(), "the same file is given more than once"))
+}
+
+// copiesOfName says how often a walk's result holds the name of one file, as in a name and a path.
+func (s *scene) copiesOfName() int {
+	return control(s, "copies", func(s *scene) int {
+		s.putPlain("ibex-a.txt", "ibex-z.txt")
+		return max(1, s.walkBelow(".").Count("ibex-z.txt"))
+	})
 }
 
 func (s *scene) expectStance(stance stance, folder, file string) {

@@ -14,12 +14,18 @@ var obstacles = []struct {
 	{"dangling-link", "a link that leads nowhere", func(s *scene) { s.link("ibex-m", "okapi") }},
 	{"link-loop", "a link to itself", func(s *scene) { s.link("ibex-m", "ibex-m") }},
 	{"folder-loop", "a link to its own folder", func(s *scene) { s.link("ibex-m", ".") }},
+	{"two-folder-loop", "two folders that link to each other", func(s *scene) {
+		s.link("ibex-m/yak", "../ibex-n")
+		s.link("ibex-n/elk", "..")
+	}},
 	{"pipe", "a named pipe", func(s *scene) { s.pipe("ibex-m") }},
 	{"binary-file", "a binary file", func(s *scene) {
 		document := fixtures.Documents()[0]
 		s.putBytes("ibex-m.bin", append(document.Data[:200:200], " "+fixtures.TargetWord+" "+document.Debris+"\x00\n"...))
 	}},
 	{"legacy-file", "a file that is not UTF-8", func(s *scene) { s.putBytes("ibex-m.txt", []byte("caf\xe9 "+fixtures.TargetWord+"\n")) }},
+	{"utf16-file", "a file in UTF-16", func(s *scene) { s.putSample("ibex-m.txt", sampleNamed("utf16le")) }},
+	{"folder-like-file", "a folder that is named like a file", func(s *scene) { s.putPlain("ibex-m.txt/emu.txt", "ibex-n/.gitignore/emu.txt") }},
 	{"empty-file", "an empty file and an empty folder", func(s *scene) {
 		s.put("ibex-m.txt", "")
 		s.mkdir("ibex-n.txt")
@@ -103,6 +109,38 @@ var places = []struct {
 			s.ignore("okapi")
 			s.put("elk/.gitignore", "*\n")
 		}},
+	{id: "not-ignored-below", about: "a file that a .gitignore further down lets back in", folder: "yak", stance: mayFind,
+		put: func(s *scene) {
+			s.ignore("*.txt")
+			s.put("yak/.gitignore", "!"+notes+"\n")
+		}},
+	{id: "not-ignored-folder", about: "a folder that .gitignore lets back in", folder: "yak/elk", stance: mayFind,
+		put: func(s *scene) { s.ignore("**/yak/*", "!**/yak/elk/") }},
+	{id: "ignored-again", about: "a file that .gitignore lets in and then ignores", stance: maySkip,
+		put: func(s *scene) { s.ignore("!"+notes, "*.txt") }},
+	{id: "ignored-as-folder", about: "a file whose name git ignores only as a folder's", stance: mayFind,
+		put: func(s *scene) { s.ignore(notes + "/") }},
+	{id: "ignored-prefix", about: "a folder whose name starts with one that git ignores", folder: "yakety", stance: mayFind,
+		put: func(s *scene) { s.ignore("yak", "yak/", "ety") }},
+	{id: "ignored-anchored", about: "a file that a .gitignore further down ignores by its path", folder: "yak/elk", stance: maySkip,
+		put: func(s *scene) {
+			s.ignore("okapi")
+			s.put("yak/.gitignore", "/elk/*.txt\n")
+		}},
+	{id: "ignored-any-folder", about: "a file that git ignores at any depth", folder: "yak/elk", stance: maySkip,
+		put: func(s *scene) { s.ignore("**/elk/**") }},
+	{id: "ignored-with-bom", about: "a file that a .gitignore with a byte order mark ignores", stance: maySkip,
+		put: func(s *scene) { s.ignore("\ufeff*.txt") }},
+	{id: "ignored-by-exclude", about: "a file that .git/info/exclude ignores", stance: maySkip, put: func(s *scene) {
+		s.ignore("okapi")
+		s.putAtRoot(".git/info/exclude", "*.txt\n")
+	}},
+	{id: "ignored-by-ignore-file", about: "a file that an .ignore file names", stance: maySkip,
+		put: func(s *scene) { s.put(".ignore", "*.txt\n") }},
+	{id: "ignored-by-docker", about: "a file that only .dockerignore and .npmignore name", put: func(s *scene) {
+		s.put(".dockerignore", "*.txt\n")
+		s.put(".npmignore", "*.txt\n")
+	}},
 	{id: "untracked", about: "a file that is not yet in git", put: func(s *scene) { s.ignore("okapi") }},
 	{id: "inner-repository", about: "another git repository", folder: "yak", stance: mayFind, put: func(s *scene) {
 		s.ignore("okapi")

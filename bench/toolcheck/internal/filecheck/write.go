@@ -162,6 +162,28 @@ func writeCases() []testCase {
 	add("append", "Appending to a file", appending("gecko\n", true), roles.Append)
 	add("append-no-newline", "Appending to a file with no final newline", appending("gecko", true), roles.Append)
 	add("append-large", "Appending to a file of 5,300 lines", appending(joinLines(fixtures.FillerLines(5300, 1)), true), roles.Append)
+	add("append-twice", "Appending the same text twice to an executable script", func(s *scene) {
+		s.put(notes, "gecko\n")
+		s.chmod(notes, 0o755)
+		values := roles.Values{roles.Content: "wombat\n", roles.Append: true}
+		s.expectChange(change{name: notes, values: values, want: []string{"gecko\nwombat\n"}})
+		done := s.expectChange(change{name: notes, values: values, want: []string{"gecko\nwombat\nwombat\n"}})
+		s.guard(keepsMode, changesMode(entry{mode: 0o755}, done.after[notes]))
+	}, roles.Append)
+	add("overwrite-longer", "Overwriting a file with a longer text", func(s *scene) {
+		s.putPlain(notes)
+		s.expectChange(writeOf(notes, wideText(9)))
+	})
+	add("overwrite-large", "Overwriting a file of 5,300 lines with one line", func(s *scene) {
+		s.putLines(notes, fixtures.FillerLines(5300, 2))
+		c := plainWrite(notes)
+		c.optional = true
+		s.guard(bounded, floods(s.expectChange(c).answer, 50_000))
+	})
+	add("same-size", "Overwriting a file with a text that differs only in its line ends", func(s *scene) {
+		s.put(notes, "gecko\n\n")
+		s.expectChange(writeOf(notes, "\ngecko\n"))
+	})
 	add("append-crlf", "Appending to a file with a byte order mark and CRLF line ends", func(s *scene) {
 		const old = "\ufeffgecko\r\n"
 		s.put(notes, old)

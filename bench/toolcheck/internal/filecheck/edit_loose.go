@@ -1,0 +1,61 @@
+package filecheck
+
+import (
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
+
+// looseCases send an old text that is nearly in the file. A tool may refuse it or apply it, and tools differ on how
+// they indent the new text. But the lines around it must stay as they are, though they have all that a loose match forgives.
+func looseCases() []testCase {
+	const above, below = "“otter” ½  \n\n\tif a:\n", "    stoat\u00a0— ｘ… \n\n\ttapir\t\n"
+	edits := []struct{ id, about, lines, old string }{
+		{id: "indentation", about: "is indented otherwise", lines: "    gecko\n    finch\n", old: "gecko\nfinch"},
+		{id: "deeper", about: "is indented more", lines: "  gecko\n  finch\n", old: "      gecko\n      finch"},
+		{id: "tabs", about: "has spaces for tabs", lines: "\tgecko\n\tfinch\n", old: "    gecko\n    finch"},
+		{id: "trailing-spaces", about: "lacks a line's trailing spaces", lines: "gecko  \nfinch\n", old: "gecko\nfinch"},
+		{id: "added-spaces", about: "has trailing spaces that the file lacks", lines: "gecko\nfinch\n", old: "gecko \nfinch"},
+		{id: "inner-spaces", about: "has one space for several", lines: "gecko   =   finch\n", old: "gecko = finch"},
+		{id: "quotes", about: "has straight quotes for curly ones", lines: "say “gecko” finch\n", old: `say "gecko" finch`},
+		{id: "dashes", about: "has a hyphen and a space for their look-alikes", lines: "gecko\u00a0– finch\n", old: "gecko - finch"},
+		{id: "accents", about: "has composed accents for decomposed ones", lines: "gecko cafe\u0301 finch\n", old: "gecko caf\u00e9 finch"},
+	}
+	shapes := []struct{ id, about, end, lineEnd string }{
+		{lineEnd: "\n"},
+		{id: "-newline", about: " and ends in a newline", end: "\n", lineEnd: "\n"},
+		{id: "-crlf", about: ", in a file with CRLF line ends", lineEnd: "\r\n"},
+	}
+	var cases []testCase
+	for _, edit := range edits {
+		for _, shape := range shapes {
+			sentence := "Making an edit whose old text " + edit.about + shape.about
+			cases = append(cases, newCase(roles.Edit, "loose-"+edit.id+shape.id, sentence, func(s *scene) {
+				styled := strings.NewReplacer("\n", shape.lineEnd).Replace
+				s.put(notes, styled(above+edit.lines+below))
+				text := strings.Replace(edit.old, fixtures.TargetWord, newWord+" $&", 1)
+				done := s.attempt(change{name: notes, values: replacing(edit.old+shape.end, text+shape.end)})
+				s.expectOutcome(done, spoilsAround(done.after[notes].data, styled(above), styled("\n"+below)), done.before[notes] == done.after[notes], true)
+				// A tool that applies it should keep the lines' own indentation.
+				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
+				keeps := strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(text, " ")[:3])
+				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes], "the new text is indented otherwise than the old"))
+			}))
+		}
+	}
+	return cases
+}
+
+// spoilsAround checks that only the lines between two texts changed, and that they hold the new word and not the old.
+func spoilsAround(file, above, below string) problem {
+	between, startsRight := strings.CutPrefix(file, above)
+	between, endsRight := strings.CutSuffix(between, below)
+	switch {
+	case !startsRight || !endsRight:
+		return "the lines around the edit changed: the file is now " + quote(file)
+	case strings.Count(between, newWord+" $&") != 1 || strings.Count(between, "finch") != 1 || strings.Contains(between, fixtures.TargetWord):
+		return "the edited lines are " + quote(between)
+	}
+	return ""
+}
