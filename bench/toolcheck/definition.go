@@ -78,8 +78,12 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 func repsOf(cfg *config.Config, selection suite.Selection) int {
 	const mostBesideTasks = 3
 	reps := cmp.Or(selection.Reps, 1)
-	if cfg.Readtool != nil && len(selection.Tasks) == 0 {
+	switch {
+	case cfg.Readtool == nil || len(selection.Tasks) > 0:
+		return reps
+	case len(selection.Grid) > 0: // a sweep has every case once for each setting
+		return 1
+	default:
 		return min(reps, mostBesideTasks)
 	}
-	return reps
 }

@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -63,6 +64,7 @@ func checkStart(ctx context.Context, side *side) (result.Trial, error) {
 	if err != nil && !isStartError(err) {
 		return result.Trial{}, err
 	}
+	err = cmp.Or(err, side.missedStart)
 	check := result.Check{Name: "starts", Passed: err == nil}
 	if err != nil {
 		check.Detail = err.Error()

@@ -78,7 +78,7 @@ func TestHarmlessChangesAreListedAndFailNothing(t *testing.T) {
 		redeclare(addItem, "Adds an item.", "Puts one more item into the shop."),
 		redeclare(addItem, `"large"`, `"large", "huge"`),
 		redeclare(addItem, `"name": {"type": "string"}`, `"name": {"type": ["string", "null"]}, "note": {"type": "string"}`),
-		redeclare(getItem, `"integer"`, `"number", "maximum": 9007199254740991`),
+		redeclare(getItem, `"integer"`, `"number", "maximum": 9007199254740991, "description": "Its number."`),
 		offering(`{"name": "sell_item", "inputSchema": {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}}`),
 		func(s *spec) {
 			s.Tools[getItem].Invalid = `{"isError": true, "content": [{"type": "text", "text": "Please give an id."}]}`
@@ -91,7 +91,8 @@ func TestHarmlessChangesAreListedAndFailNothing(t *testing.T) {
 	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
 		j.wantVerdict(t, result.NoChange)
 		wantText(t, j.flagged(result.Listed), "the tool sell_item is new (2", "the description of add_item changed (4 → 9 tokens)",
-			"the argument note of add_item is new and optional (", "the prompt greet is new")
+			"the argument note of add_item is new and optional (", "the prompt greet is new",
+			"the argument id of get_item has another description")
 	}
 }
 
@@ -142,6 +143,14 @@ func TestAHeadThatDoesNotStartIsOneRegression(t *testing.T) {
 			t.Errorf("with nothing to compare, got %v", err)
 		}
 	}
+}
+
+func TestOneFailedStartIsShownButFailsNothing(t *testing.T) {
+	t.Parallel()
+	flaky := shop(func(s *spec) { s.FailsFirstStart = true })
+	j := comparison{base: shop(), head: flaky, cases: onlyInterface}.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	wantText(t, j.moved(result.Unconfirmed)[startsCase], "did not start")
 }
 
 func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {

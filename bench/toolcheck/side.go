@@ -39,6 +39,7 @@ type side struct {
 
 	// What follows lasts for one repetition.
 	rep          int
+	missedStart  error // a failure during Prepare, for interface/starts to report
 	shared       *session
 	latest       *session
 	survey       *survey
@@ -59,7 +60,8 @@ func newSide(setup subject.Setup, name result.Side, pace *pace) *side {
 func (s *side) beginRep(rep int) {
 	if rep != s.rep {
 		s.closeShared()
-		s.rep, s.latest, s.survey, s.failedStarts = rep, nil, nil, nil
+		s.rep, s.latest, s.survey = rep, nil, nil
+		s.missedStart, s.failedStarts = nil, nil
 		s.patience.beginRep()
 		s.ahead = ahead{}
 		if s.isLabel { // its every repetition runs every case

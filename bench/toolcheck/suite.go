@@ -93,7 +93,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		side.planAhead()
 		session, err := side.sharedSession(ctx)
 		if isStartError(err) && baseRoles != nil {
-			session, err = s.startAlone(ctx, side)
+			session, err = s.startAgain(ctx, side, err)
 		}
 		if isStartError(err) && baseRoles != nil && planned(startsCase) {
 			s.headIsDown = true
@@ -111,11 +111,16 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 	return nil
 }
 
-// startAlone tries head again with base stopped. A server that takes a fixed port or lock fails only beside another.
-func (s *Suite) startAlone(ctx context.Context, head *side) (*session, error) {
+// startAgain tells why head did not start: by chance, because base holds a fixed port or lock, or for good.
+func (s *Suite) startAgain(ctx context.Context, head *side, first error) (*session, error) {
+	session, err := head.sharedSession(ctx)
+	if !isStartError(err) {
+		head.missedStart = first
+		return session, err
+	}
 	s.Rest()
 	defer s.Rest()
-	session, err := head.sharedSession(ctx)
+	session, err = head.sharedSession(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,7 @@ func TestToolcheckRunsByDefaultAndLeavesTheHashAlone(t *testing.T) {
 		{text: server, selection: suite.Selection{Suites: []string{"readtool"}}, want: "[readtool:3]"},
 		{text: server, selection: suite.Selection{Suites: []string{"toolcheck"}, Reps: 5}, want: "[toolcheck:5]"},
 		{text: server, selection: suite.Selection{Tasks: []string{"edit/*"}, Reps: 5}, want: "[toolcheck:5]"},
+		{text: server, selection: suite.Selection{Reps: 9, Grid: []string{"A=1,2"}}, want: "[readtool:9 toolcheck:1]"},
 		{text: server + `toolcheck: {skip: "*"}`, want: "[readtool:3]"},
 		{text: "toolcheck: {mcp: $REV/server}", want: "[toolcheck:1]"},
 	} {

@@ -44,6 +44,8 @@ type Spec struct {
 	AnswersNotifications bool
 	Lingers              bool // after stdin is closed
 
+	// FailsFirstStart ends it if its Log does not exist yet.
+	FailsFirstStart bool
 	// Log is a file that gets a line for each start, and for each call of a tool.
 	Log string
 }
@@ -85,6 +87,9 @@ func ServeIfAsked() {
 	data, err := os.ReadFile(os.Args[2])
 	if err = cmp.Or(err, json.Unmarshal(data, &spec)); err != nil {
 		log.Fatal(err)
+	}
+	if _, err := os.Stat(spec.Log); err != nil && spec.FailsFirstStart {
+		spec.Exit = 1
 	}
 	spec.note("start")
 	spec.takeLock()

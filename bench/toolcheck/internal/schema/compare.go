@@ -84,6 +84,9 @@ func (c *comparison) compare(base, head any, path string) []Change {
 		what := "no longer takes " + strings.Join(lists.Unique(lost), " or ")
 		changes = append(changes, Change{Kind: Narrower, Argument: path, What: what})
 	}
+	if encode(asObject(base)["description"]) != encode(asObject(head)["description"]) {
+		changes = append(changes, Change{Kind: Noted, Argument: path, What: "has another description"})
+	}
 	return append(changes, changedDefault(base, head, path)...)
 }
 
