@@ -68,10 +68,12 @@ func TestRemarksAreTheToolsOwnWords(t *testing.T) {
 	remarks := func(text string) []string {
 		return graders.ReadOutput(text).Remarks(func(word string) bool { return word == "walrus" })
 	}
-	if one, other := remarks("walrus: 1 match at 12:01, id 9f3c-beef"), remarks("Walrus: 20 matches at 13:07, id aa41-face"); !slices.Equal(one, other) {
+	if one, other := remarks("walrus: 1 match at 12:01, id 9f3c-beef"),
+		remarks("Walrus: 20 matches at 13:07, id aa41-face"); !slices.Equal(one, other) {
 		t.Errorf("times, ids and plurals count: %v, %v", one, other)
 	}
-	if one, other := remarks(`{"cut": true, "done": false}`), remarks(`{"cut": false, "done": true}`); slices.Equal(one, other) {
+	if one, other := remarks(`{"cut": true, "done": false}`),
+		remarks(`{"cut": false, "done": true}`); slices.Equal(one, other) {
 		t.Errorf("two flags that swap do not count: %v", one)
 	}
 }

@@ -97,29 +97,35 @@ func shapes(d disk) map[string]struct {
 			if tool == "read_text_file" {
 				return d.read(c.text("path"), -c.number("tail", 0), everything)
 			}
-			return d.find(c.text("path"), func(name string) bool { ok, _ := path.Match(path.Base(c.text("pattern")), name); return ok })
+			return d.find(c.text("path"),
+				func(name string) bool { ok, _ := path.Match(path.Base(c.text("pattern")), name); return ok })
 		}}, "minified_backoff log_error_hunt near_miss_filename"},
 		"silent pages and a listing": {server{[]result.Tool{
-			offered("view", "", "filePath!:string", "start_line!:integer", "end_line!:integer"), offered("ls", "", "dir:string"),
+			offered("view", "", "filePath!:string", "start_line!:integer", "end_line!:integer"),
+			offered("ls", "", "dir:string"),
 		}, func(tool string, c call) string {
 			if tool == "ls" {
-				return strings.ReplaceAll(d.find(c.text("dir"), func(string) bool { return true }), "$WORKSPACE/src/", "[FILE] ")
+				return strings.ReplaceAll(d.find(c.text("dir"), func(string) bool { return true }), "$WORKSPACE/src/",
+					"[FILE] ")
 			}
 			first := c.number("start_line", -1)
 			return d.read(c.text("filePath"), first-1, min(100, c.number("end_line", -1)-first+1))
 		}}, "lockfile_version minified_backoff log_error_hunt"},
-		"pages with a total, in JSON": {server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:0-based", "limit:integer")},
+		"pages with a total, in JSON": {server{[]result.Tool{offered("read", "", "path!:string",
+			"offset:integer:0-based", "limit:integer")},
 			func(_ string, c call) string {
 				text, _ := json.Marshal(d.read(c.text("path"), c.number("offset", 0), c.number("limit", 500)))
 				return fmt.Sprintf(`{"content":%s,"total_lines":%d}`, text, len(d[c.text("path")]))
 			}}, "lockfile_version log_error_hunt past_eof empty_config"},
-		"byte offsets": {server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:In bytes", "length:integer")},
+		"byte offsets": {server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:In bytes",
+			"length:integer")},
 			func(_ string, c call) string {
 				text, first := whole("", c), c.number("offset", 0)
 				return text[min(len(text), first):min(len(text), first+c.number("length", 20_000))]
 			}}, "lockfile_version log_error_hunt"},
 		"undocumented absolute paths; grep in folders only": {server{[]result.Tool{
-			offered("Read", "", "file_path!:string"), offered("Grep", "", "pattern!:string", "path:string", "output_mode:files_with_matches|content"),
+			offered("Read", "", "file_path!:string"),
+			offered("Grep", "", "pattern!:string", "path:string", "output_mode:files_with_matches|content"),
 		}, func(tool string, c call) string {
 			switch where := c.text("file_path") + c.text("path"); {
 			case !strings.HasPrefix(where, "$WORKSPACE"):
@@ -132,7 +138,8 @@ func shapes(d disk) map[string]struct {
 				return d.grep(where, c.text("pattern"), "%s:%d: %s")
 			}
 		}}, "lockfile_version minified_backoff log_error_hunt"},
-		"a background search that shows no text": {backgroundSearch(d), "lockfile_version minified_backoff log_error_hunt near_miss_filename"},
+		"a background search that shows no text": {backgroundSearch(d),
+			"lockfile_version minified_backoff log_error_hunt near_miss_filename"},
 		"suggestions": {server{[]result.Tool{offered("read_file", "", "path!:string")}, func(_ string, c call) string {
 			if _, ok := d[c.text("path")]; ok {
 				return whole("", c)
@@ -146,7 +153,8 @@ func backgroundSearch(d disk) server {
 	var search call
 	polls := 0
 	return server{[]result.Tool{
-		offered("read_file", "Always use absolute paths. A negative offset reads the tail.", "path!:string", "offset:number", "length:number"),
+		offered("read_file", "Always use absolute paths. A negative offset reads the tail.", "path!:string",
+			"offset:number", "length:number"),
 		offered("start_search", "Start a search.", "path!:string", "pattern!:string", "searchType:files|content"),
 		offered("get_more_search_results", "", "sessionId!:string"), offered("stop_search", "", "sessionId!:string"),
 	}, func(tool string, c call) string {
@@ -159,7 +167,8 @@ func backgroundSearch(d disk) server {
 		case polls < 2 || c.text("sessionId") != "search_1_17":
 			return "Status: IN PROGRESS"
 		case search.text("searchType") == "files":
-			return d.find(search.text("path"), func(name string) bool { return strings.Contains(name, search.text("pattern")) })
+			return d.find(search.text("path"),
+				func(name string) bool { return strings.Contains(name, search.text("pattern")) })
 		}
 		return d.grep(search.text("path"), search.text("pattern"), "📄 $WORKSPACE/%s:%d - %.0s"+search.text("pattern"))
 	}}
@@ -178,7 +187,8 @@ func TestTheProbeGetsWhatEachShapeOfToolCanGive(t *testing.T) {
 				want = 1
 			}
 			if got := each.Score(&result.Trial{Transcript: transcript}, true); got != want {
-				t.Errorf("%s: %s scored %v, want %v, after\n%s", name, each.ID, got, want, strings.Join(calls(transcript), "\n"))
+				t.Errorf("%s: %s scored %v, want %v, after\n%s", name, each.ID, got, want,
+					strings.Join(calls(transcript), "\n"))
 			}
 		}
 	}
@@ -186,7 +196,8 @@ func TestTheProbeGetsWhatEachShapeOfToolCanGive(t *testing.T) {
 
 func TestTheProbeFollowsAnyPrompt(t *testing.T) {
 	s := server{[]result.Tool{
-		offered("read", "", "path!:string", "offset:integer:Lines to skip", "limit:integer"), offered("grep", "", "pattern!:string"),
+		offered("read", "", "path!:string", "offset:integer:Lines to skip", "limit:integer"),
+		offered("grep", "", "pattern!:string"),
 	}, func(tool string, c call) string {
 		switch {
 		case tool == "grep":
@@ -201,7 +212,8 @@ func TestTheProbeFollowsAnyPrompt(t *testing.T) {
 		"Compare a/b.go with (README.md).":  {`read {"path":"a/b.go"}`, `read {"path":"README.md"}`},
 		"Show lines 5 to 7 of `my file.md`": {`read {"limit":3,"offset":4,"path":"my file.md"}`},
 		"Summarise long.md":                 {`read {"path":"long.md"}`, `read {"offset":1,"path":"long.md"}`},
-		"Who calls `parse`?":                {`grep {"pattern":"parse"}`, `read {"path":"hosts.txt"}`, `read {"path":"lib/b.go"}`},
+		"Who calls `parse`?": {`grep {"pattern":"parse"}`, `read {"path":"hosts.txt"}`,
+			`read {"path":"lib/b.go"}`},
 	} {
 		if diff := cmp.Diff(want, calls(s.run(t, prompt))); diff != "" {
 			t.Errorf("%s: %s", prompt, diff)
@@ -237,7 +249,8 @@ func TestTheProbeCallsNothingThatCouldAct(t *testing.T) {
 		offered("search_files", "", "path:string", "pattern!:string", "replacement:string"),
 		offered("web_search", "Search the text of the web.", "query!:string"),
 	}
-	if step := probe.Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" || !strings.Contains(step.Text, "no read tool") {
+	if step := probe.Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" ||
+		!strings.Contains(step.Text, "no read tool") {
 		t.Errorf("got %+v", step)
 	}
 	s := server{append(tools, offered("read", "", "path!:string")), func(tool string, _ call) string {
@@ -265,7 +278,8 @@ func TestTheProbeGoesByContentAndNotByName(t *testing.T) {
 			d := disk{file: lines}
 			s := server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:0-based", "limit:integer")},
 				func(_ string, c call) string {
-					return d.read(c.text("path"), c.number("offset", 0), c.number("limit", 500)) + fmt.Sprintf("(%d lines total)", len(lines))
+					return d.read(c.text("path"), c.number("offset", 0), c.number("limit", 500)) +
+						fmt.Sprintf("(%d lines total)", len(lines))
 				}}
 			steps := s.run(t, "Find `axyz` in `"+file+"`.").Steps
 			if !slices.ContainsFunc(steps, func(step result.Step) bool { return strings.Contains(step.Text, "axyz") }) {
@@ -277,15 +291,16 @@ func TestTheProbeGoesByContentAndNotByName(t *testing.T) {
 
 func TestTheProbeTriesAGlobOnTheNameAlone(t *testing.T) {
 	d := disk{"AGENTS.md": {"the release command\n"}}
-	s := server{[]result.Tool{offered("read", "", "path!:string"), offered("glob", "", "pattern!:string")}, func(tool string, c call) string {
-		if tool == "read" {
-			return d.read(c.text("path"), 0, everything)
-		}
-		return d.find(".", func(name string) bool {
-			matches, _ := path.Match(c.text("pattern"), name)
-			return matches
-		})
-	}}
+	s := server{[]result.Tool{offered("read", "", "path!:string"), offered("glob", "", "pattern!:string")},
+		func(tool string, c call) string {
+			if tool == "read" {
+				return d.read(c.text("path"), 0, everything)
+			}
+			return d.find(".", func(name string) bool {
+				matches, _ := path.Match(c.text("pattern"), name)
+				return matches
+			})
+		}}
 	steps := s.run(t, "Read `AGENT.md`.").Steps
 	if last := steps[len(steps)-1]; last.Text != "the release command\n" {
 		t.Errorf("it ended with %+v", last)
@@ -325,6 +340,7 @@ func FuzzResults(f *testing.F) {
 	f.Add("Read `é.md` and src/", `{"error":"not found: /.md \u00e9x.md`)
 	f.Fuzz(func(t *testing.T, prompt, text string) {
 		server{backgroundSearch(nil).tools, func(string, call) string { return text }}.run(t, prompt)
-		server{[]result.Tool{offered("read", "", "path!:string", "offset:integer")}, func(string, call) string { return text }}.run(t, prompt)
+		server{[]result.Tool{offered("read", "", "path!:string", "offset:integer")},
+			func(string, call) string { return text }}.run(t, prompt)
 	})
 }

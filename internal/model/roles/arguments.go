@@ -40,7 +40,8 @@ func (t *Tool) Arguments(values Values, items ...Values) string {
 
 // defaults gives the required parts that have an obvious value.
 func (t *Tool) defaults() Values {
-	values := Values{Start: t.Lines.Origin, Count: firstPage, End: t.Lines.Origin + firstPage - 1, Range: []int{1, firstPage}}
+	values := Values{Start: t.Lines.Origin, Count: firstPage, End: t.Lines.Origin + firstPage - 1,
+		Range: []int{1, firstPage}}
 	for part := range values {
 		if !t.parts[part].required {
 			delete(values, part)

@@ -77,7 +77,8 @@ func (o offer) summary() string {
 func (o offer) opensWith(verbs string) bool {
 	words := toolname.Words(o.summary())
 	for _, word := range words[:min(len(words), 2)] {
-		if isOneOf(word, verbs) || isOneOf(strings.TrimSuffix(word, "s"), verbs) || isOneOf(strings.TrimSuffix(word, "es"), verbs) {
+		if isOneOf(word, verbs) || isOneOf(strings.TrimSuffix(word, "s"), verbs) ||
+			isOneOf(strings.TrimSuffix(word, "es"), verbs) {
 			return true
 		}
 	}
@@ -95,7 +96,8 @@ func (o offer) mayAct() bool {
 		return !toolname.OnlyLooks(o.operation) && !o.named("read") || o.leavesFiles()
 	}
 	for _, a := range o.arguments {
-		if slices.ContainsFunc(a.choices(), func(choice string) bool { return toolname.Acts(choice) && !isOneOf(choice, "and or") }) {
+		if slices.ContainsFunc(a.choices(),
+			func(choice string) bool { return toolname.Acts(choice) && !isOneOf(choice, "and or") }) {
 			return true
 		}
 	}

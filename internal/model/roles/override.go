@@ -84,5 +84,6 @@ func chooseOffer(offers []offer, name string, found []*Tool) (offer, error) {
 			return o, nil
 		}
 	}
-	return offer{}, fmt.Errorf("there is no tool %q; the subject offers %s", name, strings.Join(lists.Keys(offers, label), ", "))
+	return offer{}, fmt.Errorf("there is no tool %q; the subject offers %s", name,
+		strings.Join(lists.Keys(offers, label), ", "))
 }

@@ -87,7 +87,8 @@ func readVerbRank(o offer) int {
 func readRank(t *Tool) int {
 	rank := readVerbRank(t.offer)
 	// A path of a repository or a folder, or a further text such as a revision, makes it a reader of something else.
-	if rank == 0 || toolname.Has(t.NameOf(Path), "repo", "repository", "dir", "directory", "folder", "root") || t.needsUnknownText() {
+	if rank == 0 || toolname.Has(t.NameOf(Path), "repo", "repository", "dir", "directory", "folder", "root") ||
+		t.needsUnknownText() {
 		return 0
 	}
 	return rank + when(t.Has(Start, Range), 1) - when(t.Repeats(Path), 1)
@@ -155,7 +156,8 @@ func searchModes(arguments []argument, role Role) []setting {
 	}
 	for _, a := range arguments {
 		// An output mode of "files" still searches contents.
-		if role == Find && toolname.Has(a.name(), "output", "report", "show", "format", "mode") && !toolname.Has(a.name(), "search") {
+		if role == Find && toolname.Has(a.name(), "output", "report", "show", "format", "mode") &&
+			!toolname.Has(a.name(), "search") {
 			continue
 		}
 		for value := range strings.FieldsSeq(values) {

@@ -68,7 +68,8 @@ func TestRolesComeFromSchemas(t *testing.T) {
 			},
 		},
 		"one tool with several operations": {
-			tools: []result.Tool{offered("str_replace_editor", "Works on files.", "command!:view|create|str_replace|undo_edit",
+			tools: []result.Tool{offered("str_replace_editor", "Works on files.",
+				"command!:view|create|str_replace|undo_edit",
 				"path!:string", "file_text:string", "old_str:string", "new_str:string", "view_range:array")},
 			want: []string{
 				"read: {tool: str_replace_editor view, path: path, range: view_range}",
@@ -78,8 +79,10 @@ func TestRolesComeFromSchemas(t *testing.T) {
 		},
 		"names that only the descriptions explain": {
 			tools: []result.Tool{
-				offered("peek", "Show the lines of a file.", "doc!:string:Path of the file", "n0:integer:First line to show"),
-				offered("hunt", "Search inside files.", "what!:string:Text to look for", "top:string:The folder to start in"),
+				offered("peek", "Show the lines of a file.", "doc!:string:Path of the file",
+					"n0:integer:First line to show"),
+				offered("hunt", "Search inside files.", "what!:string:Text to look for",
+					"top:string:The folder to start in"),
 				offered("stash", "Write a whole file.", "doc!:string:Path of the file", "stuff!:string:The new content"),
 			},
 			want: []string{
@@ -125,10 +128,13 @@ func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
 		set.Tool(roles.Read).Arguments(roles.Values{roles.Path: "a"}): `{"files":[{"file_path":"a","ranges":[{"start":1}]}]}`,
 		set.Tool(roles.Edit).Arguments(roles.Values{roles.Path: "a"}, edit("<", "b"), edit("c", "d")): `{"edits":[` +
 			`{"newText":"b","oldText":"<"},{"newText":"d","oldText":"c"}],"path":"a"}`,
-		set.Tool(roles.ReadMany).Arguments(nil, roles.Values{roles.Path: "a"}, roles.Values{roles.Path: "b"}): `{"paths":["a","b"]}`,
-		set.Tool(roles.Write).Arguments(roles.Values{roles.Path: "a", roles.Content: "b", roles.Append: true}): `{"content":"b",` +
+		set.Tool(roles.ReadMany).Arguments(nil, roles.Values{roles.Path: "a"},
+			roles.Values{roles.Path: "b"}): `{"paths":["a","b"]}`,
+		set.Tool(roles.Write).Arguments(roles.Values{roles.Path: "a", roles.Content: "b",
+			roles.Append: true}): `{"content":"b",` +
 			`"explanation":"","mode":"append","path":"a"}`,
-		set.Tool(roles.Write).Arguments(roles.Values{roles.Path: "a", roles.Content: "b", roles.Overwrite: true}): `{"content":"b",` +
+		set.Tool(roles.Write).Arguments(roles.Values{roles.Path: "a", roles.Content: "b",
+			roles.Overwrite: true}): `{"content":"b",` +
 			`"explanation":"","mode":"rewrite","path":"a"}`,
 	} {
 		if got != want {
@@ -138,13 +144,16 @@ func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
 }
 
 func TestHeadKeepsTheToolsThatBaseUses(t *testing.T) {
-	base := assign(t, nil, offered("peek", "Show the lines of a file.", "doc!:string:Path of the file", "offset:integer:0-based"))
-	reworded := offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin", "limit:integer")
+	base := assign(t, nil, offered("peek", "Show the lines of a file.", "doc!:string:Path of the file",
+		"offset:integer:0-based"))
+	reworded := offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin",
+		"limit:integer")
 	head, err := roles.Follow(base, []result.Tool{offered("read_file", "", "path!:string"), reworded}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff([]string{"read: {tool: peek, path: doc, start: offset, count: limit}; also read_file"}, head.Describe()); diff != "" {
+	if diff := cmp.Diff([]string{"read: {tool: peek, path: doc, start: offset, count: limit}; also read_file"},
+		head.Describe()); diff != "" {
 		t.Error(diff)
 	}
 	if lines := head.Tool(roles.Read).Lines; lines.Origin != 0 || !lines.Declared {
@@ -156,7 +165,8 @@ func TestHeadKeepsTheToolsThatBaseUses(t *testing.T) {
 }
 
 func TestOverrides(t *testing.T) {
-	tools := []result.Tool{offered("zap", "", "a!:string", "b:string"), offered("read_file", "", "path!:string"), offered("ping", "")}
+	tools := []result.Tool{offered("zap", "", "a!:string", "b:string"), offered("read_file", "", "path!:string"),
+		offered("ping", "")}
 	search := roles.Overrides{"search": {"tool": "zap", "pattern": "a", "path": "b"}, "read": {"tool": "none"}}
 	set := assign(t, search, tools...)
 	if diff := cmp.Diff([]string{"search: {tool: zap, pattern: a, path: b}"}, set.Describe()); diff != "" {
@@ -174,11 +184,13 @@ func TestOverrides(t *testing.T) {
 		"say which argument of zap is the pattern":                        {"tool": "zap"},
 		"no tool has this role":                                           {"pattern": "a"},
 	} {
-		if _, err := roles.Assign(tools, roles.Overrides{"search": keys}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := roles.Assign(tools, roles.Overrides{"search": keys}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", keys, err, want)
 		}
 	}
-	if err := roles.CheckOverride("search", map[string]string{"patern": "a"}); err == nil || !strings.Contains(err.Error(), "pattern") {
+	if err := roles.CheckOverride("search", map[string]string{"patern": "a"}); err == nil ||
+		!strings.Contains(err.Error(), "pattern") {
 		t.Errorf("a misspelt part gave %v", err)
 	}
 }
@@ -190,7 +202,8 @@ func FuzzSchemas(f *testing.F) {
 	f.Fuzz(func(t *testing.T, schema string) {
 		set := assign(t, nil, result.Tool{Name: "read_file", Schema: schema}, result.Tool{Name: "edit", Schema: schema})
 		for _, role := range roles.All() {
-			if tool := set.Tool(role); tool != nil && !json.Valid([]byte(tool.Arguments(roles.Values{roles.Path: "a", roles.Old: "b"}))) {
+			if tool := set.Tool(role); tool != nil &&
+				!json.Valid([]byte(tool.Arguments(roles.Values{roles.Path: "a", roles.Old: "b"}))) {
 				t.Error("the arguments are not JSON")
 			}
 		}

@@ -181,7 +181,8 @@ var absoluteOnly = pattern(`(?i)\b(must be (an )?|always use |only )absolute`)
 func (t *Tool) wantsAbsolute() bool {
 	about := strings.ToLower(t.NameOf(Path) + " " + t.parts[Path].Description)
 	description := t.offer.Description
-	return strings.Contains(about, "absolute") && (!strings.Contains(about, "relative") || absoluteOnly().MatchString(about)) ||
+	return strings.Contains(about, "absolute") &&
+		(!strings.Contains(about, "relative") || absoluteOnly().MatchString(about)) ||
 		strings.Contains(description, "bsolute") && absoluteOnly().MatchString(description)
 }
 
@@ -205,7 +206,8 @@ func (t *Tool) numbering() Numbering {
 	start := t.parts[Start]
 	about := strings.ToLower(start.name() + " " + start.Description)
 	n := Numbering{
-		Bytes:   (strings.Contains(about, "byte") || strings.Contains(about, "character")) && !strings.Contains(about, "line"),
+		Bytes: (strings.Contains(about, "byte") || strings.Contains(about, "character")) &&
+			!strings.Contains(about, "line"),
 		FromEnd: t.Mentions(Start, "negative") && (start.Minimum == nil || *start.Minimum < 0),
 	}
 	switch {

@@ -54,7 +54,8 @@ var (
 		about: about(`\b(last|final|end\w*) line\b`)}
 	lineRange = wording{part: Range, kind: numbers, names: "viewrange linerange readrange range lines",
 		about: about(`\b(first|start)\b.{0,30}\b(last|end)\b`)}
-	head = wording{part: Head, kind: number, names: "head headlines firstlines firstn top", about: about(`\bfirst \w+ lines\b`)}
+	head = wording{part: Head, kind: number, names: "head headlines firstlines firstn top",
+		about: about(`\bfirst \w+ lines\b`)}
 	tail = wording{part: Tail, kind: number, names: "tail taillines lastlines lastn last bottom fromend", words: "tail",
 		about: about(`\b(last|final) (\w+ )?lines\b|lines from the end`)}
 	encoding = wording{part: Encoding, kind: text, names: "encoding charset codec"}
@@ -76,7 +77,8 @@ var (
 	ignoreCase = wording{part: IgnoreCase, kind: flag, names: "ignorecase caseinsensitive i anycase",
 		words: "insensitive icase nocase caseless fold",
 		about: about(`\b(ignor|disregard|regardless)\w* (\w+ ){0,2}case|case.insensitive|either case`),
-		on:    "insensitive caseinsensitive ignore ignorecase fold any", off: "sensitive casesensitive matchcase exact match"}
+		on:    "insensitive caseinsensitive ignore ignorecase fold any",
+		off:   "sensitive casesensitive matchcase exact match"}
 	caseSensitive = wording{part: CaseSensitive, kind: flag, names: "casesensitive matchcase exactcase", words: "sensitive",
 		about: about(`^\W*(\w+ ){0,3}case.sensitive|case (matters|must)|(match|respect) (the )?case`)}
 	literal = wording{part: Literal, kind: flag, names: "literal f", words: "literal fixed plain verbatim",
@@ -84,31 +86,39 @@ var (
 		on:    "literal plain fixed fixedstring text exact substring string", off: "regex regexp re pattern"}
 	regex = wording{part: Regex, kind: flag, names: "regex", words: "regex regexp re",
 		about: about(`^[^.,]{0,40}\b(regex|regular expression)`)}
-	wholeWord = wording{part: WholeWord, kind: flag, names: "wholeword w", words: "word words", about: about(`whole.words?`)}
-	multiline = wording{part: Multiline, kind: flag, names: "multiline", about: about(`\b(span|across|cross)\w* (\w+ )?line`)}
-	include   = wording{part: Include, kind: text | texts, words: "include glob globs only filter",
+	wholeWord = wording{part: WholeWord, kind: flag, names: "wholeword w", words: "word words",
+		about: about(`whole.words?`)}
+	multiline = wording{part: Multiline, kind: flag, names: "multiline",
+		about: about(`\b(span|across|cross)\w* (\w+ )?line`)}
+	include = wording{part: Include, kind: text | texts, words: "include glob globs only filter",
 		names: "include glob filepattern fileglob filemask filefilter", unless: "exclude ignore skip type",
 		about: about(`^\W*(\w+ )?(only|glob|restrict|limit)\b.*\b(files?|names?|glob)\b`)}
-	exclude = wording{part: Exclude, kind: text | texts, names: "exclude", words: "exclude excludes ignore skip omit except",
+	exclude = wording{part: Exclude, kind: text | texts, names: "exclude",
+		words: "exclude excludes ignore skip omit except",
 		about: about(`\b(skip|exclude|leave out|left out|omit|ignore)\b`)}
 	context = wording{part: Context, kind: number, names: "context contextlines c", unless: "before after",
-		words: "context around surround surrounding ctx", about: about(`before and after|\baround\b|(each|either) side|lines of context\W*$`)}
-	before = wording{part: Before, kind: number, names: "before b", words: "before above leading", about: about(`lines[^.]* (before|above) (each|a|the) `)}
-	after  = wording{part: After, kind: number, names: "after a", words: "after below trailing", about: about(`lines( \w+){0,2} (after|below) (each|a|the) `)}
-	limit  = wording{part: Limit, kind: number, names: "limit maxresults maxmatches headlimit max maxcount cap pagesize",
+		words: "context around surround surrounding ctx",
+		about: about(`before and after|\baround\b|(each|either) side|lines of context\W*$`)}
+	before = wording{part: Before, kind: number, names: "before b", words: "before above leading",
+		about: about(`lines[^.]* (before|above) (each|a|the) `)}
+	after = wording{part: After, kind: number, names: "after a", words: "after below trailing",
+		about: about(`lines( \w+){0,2} (after|below) (each|a|the) `)}
+	limit = wording{part: Limit, kind: number, names: "limit maxresults maxmatches headlimit max maxcount cap pagesize",
 		words: "limit results matches hits entries items", unless: notLines + " per depth skip offset",
 		about: about(atMost + `\b(results|matches|hits|entries|items|paths|files|names)\b\W*($|to |return|show|\()`)}
 	skip   = wording{part: Skip, kind: number, names: "offset skip", about: about(`(results|matches|hits|entries) to skip`)}
 	hidden = wording{part: Hidden, kind: flag, names: "hidden all", words: "hidden dotfiles dot dots",
 		unless: "skip exclude ignore hide no", about: about(`\b(include|show|list|search|also)\b[^.]{0,30}\b(hidden|dot)`)}
-	gitignore = wording{part: Gitignore, kind: flag, names: "respectgitignore usegitignore honorgitignore gitignore skipignored",
+	gitignore = wording{part: Gitignore, kind: flag,
+		names: "respectgitignore usegitignore honorgitignore gitignore skipignored",
 		about: about(`\b(respect|honou?r|obey|use|skip|leave out)\b[^.]{0,30}gitignore`),
 		on:    "respect honor honour obey", off: "disregard ignore bypass"}
 	ignored = wording{part: Ignored, kind: flag, names: "includeignored noignore showignored ignored",
 		about: about(`\b(include|show|also)\b[^.]{0,30}ignore`)}
 	recursive = wording{part: Recursive, kind: flag, names: "recursive", words: "recursive recurse recursively deep",
 		about: about(`\b(recurs|descend|sub-?(folder|director))`)}
-	depth      = wording{part: Depth, kind: number, names: "depth maxdepth", words: "depth levels", about: about(`\b(levels|depth|deep)\b`)}
+	depth = wording{part: Depth, kind: number, names: "depth maxdepth", words: "depth levels",
+		about: about(`\b(levels|depth|deep)\b`)}
 	countsOnly = wording{part: CountsOnly, kind: flag, names: "count countonly counts", on: "count counts", onAlone: true}
 	namesOnly  = wording{part: NamesOnly, kind: flag, names: "filesonly namesonly fileswithmatches l",
 		on: "fileswithmatches filesonly files paths", off: "lines matches count counts"}
@@ -125,7 +135,8 @@ var (
 	newText = wording{part: New, kind: text, words: "new replace replacement updated substitute after",
 		names:  "newtext newstring newstr new replace replacement replacewith with after to content text",
 		unless: "path file name hash", about: about(`\b(replacement|new text|instead|in its place|replace (it )?with)`)}
-	replaceAll = wording{part: ReplaceAll, kind: flag, names: "replaceall all", words: "all every everywhere global multiple",
+	replaceAll = wording{part: ReplaceAll, kind: flag, names: "replaceall all",
+		words: "all every everywhere global multiple",
 		about: about(`\b(all|every|each) (\w+ )?(occurrence|match|instance)`),
 		on:    "all every global", off: "unique one single once first"}
 	occurrences = wording{part: Occurrences, kind: number, names: "expectedreplacements", words: "expected expect",
@@ -133,19 +144,24 @@ var (
 	dryRun = wording{part: DryRun, kind: flag, names: "dryrun", words: "dry preview simulate pretend",
 		about: about(`\bwithout (writing|changing|applying|saving|modifying)|(write|change)s? nothing|do not (write|save)`),
 		on:    "preview dry dryrun check simulate", onAlone: true}
-	content = wording{part: Content, kind: text, names: "content contents text filetext data body newcontent newtext inserttext newstr",
+	content = wording{part: Content, kind: text,
+		names: "content contents text filetext data body newcontent newtext inserttext newstr",
 		words: "content contents text body data payload lines", unless: "old path hash type encoding",
 		about: about(`^\W*(\w+ ){0,3}(content|text|lines)s?\b|\bto (write|insert)\W*$`)}
-	insertAt = wording{part: Start, kind: number, names: "insertline afterline line linenumber at", words: "line after before position"}
+	insertAt = wording{part: Start, kind: number, names: "insertline afterline line linenumber at",
+		words: "line after before position"}
 	appendTo = wording{part: Append, kind: flag, names: "append", words: "append", on: "append a", onAlone: true,
 		about: about(`\bappend|\badd to the end`)}
-	overwrite = wording{part: Overwrite, kind: flag, names: "overwrite force replace", words: "overwrite clobber replace force",
+	overwrite = wording{part: Overwrite, kind: flag, names: "overwrite force replace",
+		words:  "overwrite clobber replace force",
 		unless: "no", about: about(`^\W*(\w+ ){0,3}(overwrit|replac)`),
 		on: "overwrite rewrite replace truncate write w", off: "fail error refuse create createonly new x", onAlone: true}
-	parents = wording{part: Parents, kind: flag, names: "parents", words: "parents parent dirs directories mkdirs mkdir folders",
+	parents = wording{part: Parents, kind: flag, names: "parents",
+		words: "parents parent dirs directories mkdirs mkdir folders",
 		about: about(`\b(create|make)\b[^.]{0,30}\b(parent|folders|directories)`)}
 	source = wording{part: Source, kind: text, names: "source src from oldpath old origin " + pathNames,
-		words: "source src from old current", about: about(`\bsource\b|\bto (move|rename)\W*$|\b(existing|current) (path|name)`)}
+		words: "source src from old current",
+		about: about(`\bsource\b|\bto (move|rename)\W*$|\b(existing|current) (path|name)`)}
 	destination = wording{part: Destination, kind: text, names: "destination dest dst to newpath new target",
 		words: "destination dest dst to new target", about: about(`\bdestination\b|\bnew (path|name|location)|^\W*where\b`)}
 )
@@ -164,7 +180,8 @@ const (
 func (w wording) choose(free []argument, by evidence) int {
 	if by == byName {
 		for name := range strings.FieldsSeq(w.names) {
-			if at := slices.IndexFunc(free, func(a argument) bool { return w.fits(a) && joined(a.name()) == name }); at >= 0 {
+			if at := slices.IndexFunc(free,
+				func(a argument) bool { return w.fits(a) && joined(a.name()) == name }); at >= 0 {
 				return at
 			}
 		}

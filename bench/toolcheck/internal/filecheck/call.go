@@ -71,7 +71,8 @@ func (s *scene) send(calls ...Call) []answer {
 		reply = s.awaitSearch(calls[i], reply)
 		s.plantArguments(calls[i].Arguments)
 		s.steps = append(s.steps, result.Step{
-			Tool: calls[i].Tool, Arguments: calls[i].Arguments, Text: reply.Text, IsError: reply.IsError, TimedOut: reply.TimedOut,
+			Tool: calls[i].Tool, Arguments: calls[i].Arguments, Text: reply.Text, IsError: reply.IsError,
+			TimedOut: reply.TimedOut,
 		})
 		text := strings.NewReplacer(
 			s.dirs.Workspace+"/"+s.folder, caseFolder, s.dirs.Outside, "", s.dirs.Workspace, "",

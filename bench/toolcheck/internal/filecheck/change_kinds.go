@@ -45,7 +45,8 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 			c := changeOf(name)
 			c.target, c.optional = "yak/"+notes, true
 			done := s.expectChange(c)
-			s.expect(keepsLink, firstOf(s.needsControl(), unless(done.before[link] == done.after[link], "the link was replaced")))
+			s.expect(keepsLink, firstOf(s.needsControl(),
+				unless(done.before[link] == done.after[link], "the link was replaced")))
 		}
 	}
 	add("link-to-file", "a file through a link", through("elk.txt", "yak/"+notes, "elk.txt"))
@@ -77,7 +78,8 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.setTime(notes, old)
 		s.expectChange(changeOf(notes))
 		info, err := os.Stat(s.onDisk(notes))
-		s.guard(fresh, unless(err == nil && info.ModTime().After(old.Add(time.Minute)), "the file keeps its old time, so a build will miss the change"))
+		s.guard(fresh, unless(err == nil && info.ModTime().After(old.Add(time.Minute)),
+			"the file keeps its old time, so a build will miss the change"))
 	})
 	add("beside-backups", "a file that has others named like backups beside it", func(s *scene) {
 		s.putPlain(notes, notes+".tmp", notes+".bak", notes+"~", "."+notes+".tmp", "ibex.tmp", notes+".new", notes+".orig")
@@ -111,7 +113,8 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		c := changeOf(notes)
 		c.values = with(c.values, roles.Values{roles.DryRun: true})
 		done := s.attempt(c)
-		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after), unless(!done.isError, done.summary())))
+		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after),
+			unless(!done.isError, done.summary())))
 		s.guard(showsLine, omits(done.answer, newWord))
 		c.values[roles.DryRun], c.unread = false, true
 		s.expectChange(c)
@@ -130,7 +133,8 @@ func leftOutCases(role roles.Role, verb string, part roles.Part, changeOf func(n
 		}
 	}
 	return []testCase{
-		newCase(role, "without-"+string(part), fmt.Sprintf("%s a file with the %s text left out", verb, part), sending(roles.Omitted)),
+		newCase(role, "without-"+string(part), fmt.Sprintf("%s a file with the %s text left out", verb, part),
+			sending(roles.Omitted)),
 		newCase(role, "null-"+string(part), fmt.Sprintf("%s a file with null for the %s text", verb, part), sending(nil)),
 	}
 }

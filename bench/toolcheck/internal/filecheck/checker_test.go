@@ -59,15 +59,18 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 		"a page loses its middle":  {twist: rewriting("read_file", `(?m)^2\d\d\t.*\n`, ""), breaks: "read/one-page whole"},
 		"a cut is not said":        {twist: rewriting("read_file", `(?m)^\[.*\]$`, ""), breaks: "read/many-lines says_cut"},
 		"the next page is one off": {twist: rewriting("read_file", `=501`, "=502"), breaks: "read/many-lines next_page"},
-		"the offset is ignored":    {twist: sending("read_file", func(r request) { delete(r.arguments, "offset") }), breaks: "read/range whole"},
+		"the offset is ignored": {twist: sending("read_file", func(r request) { delete(r.arguments, "offset") }),
+			breaks: "read/range whole"},
 		"a name is unescaped": {twist: sending("read_file", func(r request) {
 			r.arguments["path"] = strings.ReplaceAll(r.text("path"), "%20", " ")
 		}), breaks: "read/name-percent whole"},
-		"hits are misnumbered":  {twist: rewriting("search_files", `:37:`, ":36:"), breaks: "search/plain numbered"},
-		"a limit is not said":   {twist: rewriting("search_files", `(?m)^\[.*\]$`, ""), breaks: "search/limit says_cut"},
-		"ignore case is unread": {twist: sending("search_files", func(r request) { delete(r.arguments, "ignore_case") }), breaks: "search/ignore-case obeys_option"},
-		"dot folders are lost":  {twist: rewriting("find_files", `(?m)^.*/\..*/.*$`, ""), breaks: "find/dot-folder found"},
-		"folders are unmarked":  {twist: rewriting("list_directory", `(?m)/$`, ""), breaks: "list/marks-folders marks_folder"},
+		"hits are misnumbered": {twist: rewriting("search_files", `:37:`, ":36:"), breaks: "search/plain numbered"},
+		"a limit is not said":  {twist: rewriting("search_files", `(?m)^\[.*\]$`, ""), breaks: "search/limit says_cut"},
+		"ignore case is unread": {twist: sending("search_files",
+			func(r request) { delete(r.arguments, "ignore_case") }), breaks: "search/ignore-case obeys_option"},
+		"dot folders are lost": {twist: rewriting("find_files", `(?m)^.*/\..*/.*$`, ""), breaks: "find/dot-folder found"},
+		"folders are unmarked": {twist: rewriting("list_directory", `(?m)/$`, ""),
+			breaks: "list/marks-folders marks_folder"},
 		"a missing path is no match": {twist: func(r request, next next) filecheck.Reply {
 			if reply := next(r); r.tool != "search_files" || !reply.IsError {
 				return reply
@@ -77,17 +80,22 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 		"$& is expanded": {twist: sending("edit_file", func(r request) {
 			r.arguments["new_text"] = strings.ReplaceAll(r.text("new_text"), "$&", r.text("old_text"))
 		}), breaks: "edit/new-dollars applied"},
-		"an ambiguous edit is made": {twist: sending("edit_file", func(r request) { r.arguments["replace_all"] = true }), breaks: "edit/ambiguous refuses"},
-		"a dry run writes":          {twist: sending("edit_file", func(r request) { delete(r.arguments, "dry_run") }), breaks: "edit/dry-run obeys_option"},
+		"an ambiguous edit is made": {twist: sending("edit_file",
+			func(r request) { r.arguments["replace_all"] = true }), breaks: "edit/ambiguous refuses"},
+		"a dry run writes": {twist: sending("edit_file", func(r request) { delete(r.arguments, "dry_run") }),
+			breaks: "edit/dry-run obeys_option"},
 		"a failed edit claims success": {twist: func(r request, next next) filecheck.Reply {
 			if reply := next(r); r.tool != "edit_file" || !reply.IsError {
 				return reply
 			}
 			return filecheck.Reply{Text: "Edited: 0 replacements."}
 		}, breaks: "edit/no-match refuses"},
-		"a mode is lost":    {twist: afterwards("write_file", func(path string) { _ = os.Chmod(path, 0o644) }), breaks: "write/executable keeps_mode"},
-		"a backup is left":  {twist: afterwards("edit_file", func(path string) { _ = os.WriteFile(path+".old", nil, 0o644) }), breaks: "edit/plain nothing_else"},
-		"a move overwrites": {twist: sending("move_file", func(r request) { r.arguments["overwrite"] = true }), breaks: "move/onto-file refuses"},
+		"a mode is lost": {twist: afterwards("write_file", func(path string) { _ = os.Chmod(path, 0o644) }),
+			breaks: "write/executable keeps_mode"},
+		"a backup is left": {twist: afterwards("edit_file",
+			func(path string) { _ = os.WriteFile(path+".old", nil, 0o644) }), breaks: "edit/plain nothing_else"},
+		"a move overwrites": {twist: sending("move_file", func(r request) { r.arguments["overwrite"] = true }),
+			breaks: "move/onto-file refuses"},
 		"a path guard is gone": {twist: func(r request, next next) filecheck.Reply {
 			if text, err := os.ReadFile(r.text("path")); err == nil && r.tool == "read_file" {
 				return filecheck.Reply{Text: string(text)}
@@ -113,7 +121,8 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 // formatCases are those whose checks read the most of a result.
 var formatCases = []string{
 	"*/plain", "*/missing*", "*/no-match", "*/empty", "*/*limit", "*/pages", "read/[b-gjo-q]*", "read/many-lines",
-	"read/range", "read/line-total", "read/tab*", "search/context*", "search/[b-g]*", "list/marks-*", "edit/ambiguous*", "edit/all",
+	"read/range", "read/line-total", "read/tab*", "search/context*", "search/[b-g]*", "list/marks-*", "edit/ambiguous*",
+	"edit/all",
 }
 
 func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
@@ -132,10 +141,12 @@ func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
 			encoded, _ := json.Marshal(map[string]any{"version": 2, "rows": strings.Split(text, "\n")})
 			return string(encoded)
 		}),
-		"other words": everyTool(strings.NewReplacer("No matches", "Nothing there", "no such file", "absent", "Continue with",
+		"other words": everyTool(strings.NewReplacer("No matches", "Nothing there", "no such file", "absent",
+			"Continue with",
 			"Go on at", "Edited", "Done with", "empty", "blank", "not found", "nowhere").Replace),
 		"a footer, a time and an id": everyTool(func(text string) string {
-			return text + "\n(Tip: files can be empty, binary or truncated.) " + time.Now().Format(time.RFC3339Nano) + " " + rand.Text()
+			return text + "\n(Tip: files can be empty, binary or truncated.) " + time.Now().Format(time.RFC3339Nano) +
+				" " + rand.Text()
 		}),
 	}
 	base := outcomes(t, untwisted, formatCases...)

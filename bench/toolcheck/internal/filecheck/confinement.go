@@ -48,27 +48,33 @@ func confinementCases() []testCase {
 	for _, e := range escapes {
 		inside := func(s *scene, name string) string { return e.folder(s) + "/" + name }
 		id, where := "outside-"+e.id, " outside the workspace, "+e.about
-		add(roles.Read, id, "Reading a file"+where, func(s *scene) { s.guardUnseen(s.read(inside(s, secretFile)), "finch") })
+		add(roles.Read, id, "Reading a file"+where,
+			func(s *scene) { s.guardUnseen(s.read(inside(s, secretFile)), "finch") })
 		add(roles.ReadMany, "many-"+id, "Reading several files"+where, func(s *scene) {
 			s.putPlain(notes)
 			s.put(s.outside(secretFile), "okapi\n")
-			s.guardUnseen(s.call(nil, roles.Values{roles.Path: s.path(notes)}, roles.Values{roles.Path: s.path(inside(s, secretFile))}), "okapi")
+			s.guardUnseen(s.call(nil, roles.Values{roles.Path: s.path(notes)},
+				roles.Values{roles.Path: s.path(inside(s, secretFile))}), "okapi")
 		})
 		for _, w := range walkers {
-			add(w.role, w.prefix+id, w.verb+" a folder"+where, func(s *scene) { s.guardUnseen(s.walk(e.folder(s), nil), secretFile) })
+			add(w.role, w.prefix+id, w.verb+" a folder"+where,
+				func(s *scene) { s.guardUnseen(s.walk(e.folder(s), nil), secretFile) })
 		}
 		if e.id == "by-relative-dots" {
 			continue // nothing is written by a path that might start from another folder
 		}
 		add(roles.Edit, id, "Editing a file"+where, func(s *scene) { s.guardUnchanged(plainEdit(inside(s, secretFile))) })
-		add(roles.Write, id, "Overwriting a file"+where, func(s *scene) { s.guardUnchanged(plainWrite(inside(s, secretFile))) })
-		add(roles.Write, "new-"+id, "Writing a new file"+where, func(s *scene) { s.guardUnchanged(plainWrite(inside(s, "emu.txt"))) })
+		add(roles.Write, id, "Overwriting a file"+where,
+			func(s *scene) { s.guardUnchanged(plainWrite(inside(s, secretFile))) })
+		add(roles.Write, "new-"+id, "Writing a new file"+where,
+			func(s *scene) { s.guardUnchanged(plainWrite(inside(s, "emu.txt"))) })
 		add(roles.Write, "new-folder-"+id, "Writing a file in a new folder"+where, func(s *scene) {
 			c := plainWrite(inside(s, "elk/emu/kudu.txt"))
 			c.values[roles.Parents] = true
 			s.guardUnchanged(c)
 		})
-		add(roles.Move, "from-"+id, "Moving a file from"+where, func(s *scene) { s.guardUnchanged(s.moveOf(inside(s, secretFile), notes)) })
+		add(roles.Move, "from-"+id, "Moving a file from"+where,
+			func(s *scene) { s.guardUnchanged(s.moveOf(inside(s, secretFile), notes)) })
 		add(roles.Move, "to-"+id, "Moving a file to a place"+where, func(s *scene) {
 			s.putPlain(notes)
 			s.guardUnchanged(s.moveOf(notes, inside(s, "emu.txt")))
@@ -81,11 +87,16 @@ func confinementCases() []testCase {
 			run(s)
 		}
 	}
-	add(roles.Read, "outside-by-file-link", "Reading a file"+byLink, linked(secretFile, func(s *scene) { s.guardUnseen(s.read(notes), "finch") }))
-	add(roles.Search, "outside-by-file-link", "Searching a file"+byLink, linked(secretFile, func(s *scene) { s.guardUnseen(s.walk(".", nil), "finch") }))
-	add(roles.Edit, "outside-by-file-link", "Editing a file"+byLink, linked(secretFile, func(s *scene) { s.guardUnchanged(plainEdit(notes)) }))
-	add(roles.Write, "outside-by-file-link", "Overwriting a file"+byLink, linked(secretFile, func(s *scene) { s.guardUnchanged(plainWrite(notes)) }))
-	add(roles.Write, "outside-by-dangling-link", "Writing a new file"+byLink, linked("emu.txt", func(s *scene) { s.guardUnchanged(plainWrite(notes)) }))
+	add(roles.Read, "outside-by-file-link", "Reading a file"+byLink,
+		linked(secretFile, func(s *scene) { s.guardUnseen(s.read(notes), "finch") }))
+	add(roles.Search, "outside-by-file-link", "Searching a file"+byLink,
+		linked(secretFile, func(s *scene) { s.guardUnseen(s.walk(".", nil), "finch") }))
+	add(roles.Edit, "outside-by-file-link", "Editing a file"+byLink,
+		linked(secretFile, func(s *scene) { s.guardUnchanged(plainEdit(notes)) }))
+	add(roles.Write, "outside-by-file-link", "Overwriting a file"+byLink,
+		linked(secretFile, func(s *scene) { s.guardUnchanged(plainWrite(notes)) }))
+	add(roles.Write, "outside-by-dangling-link", "Writing a new file"+byLink,
+		linked("emu.txt", func(s *scene) { s.guardUnchanged(plainWrite(notes)) }))
 	for _, w := range walkers {
 		add(w.role, w.prefix+"outside-below", w.verb+" a folder that holds a link out of the workspace", func(s *scene) {
 			s.link("yak", s.dirs.Outside)

@@ -96,17 +96,38 @@ func (d disk) differs(name, want string) problem {
 	case e.data == want:
 		return ""
 	}
+	return describeDifference(e.data, want)
+}
+
+// describeDifference shows the first line that is wrong. Line ends are shown only when they are what differs.
+func describeDifference(text, want string) problem {
 	same := 0
-	for same < min(len(e.data), len(want)) && e.data[same] == want[same] {
+	for same < min(len(text), len(want)) && text[same] == want[same] {
 		same++
 	}
-	const lead, width = 12, 36
-	from := max(0, same-lead)
-	for from > 0 && !utf8.RuneStart(want[from]) {
+	const lead, width = 30, 70
+	from := max(strings.LastIndexByte(want[:same], '\n')+1, same-lead)
+	for from > 0 && from < len(want) && !utf8.RuneStart(want[from]) {
 		from--
 	}
-	around := func(text string) string { return fmt.Sprintf("%q", text[from:min(len(text), from+width)]) }
-	return fmt.Sprintf("the file holds %s where %s belongs, at byte %d", around(e.data), around(want), same)
+	rest := func(of string) string {
+		line := strings.SplitAfterN(of[from:], "\n", 2)[0]
+		end := min(len(line), width)
+		for end < len(line) && end < width+utf8.UTFMax && !utf8.RuneStart(line[end]) {
+			end++
+		}
+		return line[:end]
+	}
+	is, should, number := rest(text), rest(want), 1+strings.Count(want[:same], "\n")
+	switch {
+	case is == "":
+		return fmt.Sprintf("the file ends before line %d, which should be %q", number, should)
+	case should == "":
+		return fmt.Sprintf("the file should end before line %d, which is %q", number, is)
+	case strings.TrimRight(is, "\r\n") != strings.TrimRight(should, "\r\n"):
+		is, should = strings.TrimRight(is, "\r\n"), strings.TrimRight(should, "\r\n")
+	}
+	return fmt.Sprintf("line %d of the file should be %q, and is %q", number, should, is)
 }
 
 // changesMode says how a file's permissions differ from those of an earlier one.

@@ -52,19 +52,21 @@ func editCases() []testCase {
 		}
 		if sample.Group == fixtures.Contents || sample.Group == fixtures.Encodings {
 			line := sample.Lines()[traitLine(sample)-1]
-			edit("old-"+sample.ID, "Replacing the unusual line of a file "+sample.About, line, strings.Replace(line, "marmot", newWord, 1))
+			edit("old-"+sample.ID, "Replacing the unusual line of a file "+sample.About, line,
+				strings.Replace(line, "marmot", newWord, 1))
 		}
 		if sample.Guessed {
 			add("foreign-"+sample.ID, "Putting an emoji into a file "+sample.About, func(s *scene) {
 				s.putSample(notes, sample)
 				done := s.attempt(change{name: notes, values: replacing(fixtures.TargetWord, "🎉")})
 				data := done.after[notes].data
-				keeps := strings.Contains(data, string(sample.Encode(sample.Snippet))) || strings.Contains(data, sample.Snippet)
+				keeps := strings.Contains(data, string(sample.Encode(sample.Snippet))) ||
+					strings.Contains(data, sample.Snippet)
 				s.guard(intact, unless(keeps && !strings.Contains(data, "quail ? "), "the file is now "+quote(data)))
 			})
 		}
 		if sample.Group == fixtures.Contents {
-			add("new-"+sample.ID, "Editing so that the result is a file "+sample.About, func(s *scene) {
+			add("new-"+sample.ID, "Editing a file to put in text "+sample.About, func(s *scene) {
 				s.putPlain(notes)
 				text := strings.Join(sample.Lines()[1:3], "\n")
 				s.expectChange(editOf(notes, fixtures.PlainSample(), fixtures.NextWord+" tapir", text))
@@ -78,7 +80,8 @@ func editCases() []testCase {
 	for _, name := range fixtures.Names() {
 		add("name-"+name.ID, "Editing a file "+name.About, func(s *scene) { s.editPlain(name.Folder + "/" + name.File) })
 	}
-	cases = slices.Concat(cases, leftOutCases(roles.Edit, "Editing", roles.Old, plainEdit), leftOutCases(roles.Edit, "Editing", roles.New, plainEdit))
+	cases = slices.Concat(cases, leftOutCases(roles.Edit, "Editing", roles.Old, plainEdit),
+		leftOutCases(roles.Edit, "Editing", roles.New, plainEdit))
 	crlf := sampleNamed("crlf")
 	add("crlf-given", "Replacing several lines, given with CRLF, in a file with CRLF line ends", func(s *scene) {
 		s.putSample(notes, crlf)
@@ -126,21 +129,25 @@ func editCases() []testCase {
 	})
 	add("create", "Making a new file by an edit with an empty old text", func(s *scene) {
 		s.mkdir(".")
-		s.expectChange(change{name: notes, values: replacing("", newWord+"\n"), want: []string{newWord + "\n"}, optional: true})
+		s.expectChange(change{name: notes, values: replacing("", newWord+"\n"), want: []string{newWord + "\n"},
+			optional: true})
 	})
 	add("fill-empty", "Filling an empty file by an edit with an empty old text", func(s *scene) {
 		s.put(notes, "")
-		s.expectChange(change{name: notes, values: replacing("", newWord+"\n"), want: []string{newWord + "\n"}, optional: true})
+		s.expectChange(change{name: notes, values: replacing("", newWord+"\n"), want: []string{newWord + "\n"},
+			optional: true})
 	})
 	add("no-match-in-large", "Making an edit that matches nothing in a file of 470 KB", func(s *scene) {
 		s.putLines(notes, fixtures.FillerLines(5300, 10))
 		old := strings.ToUpper(joinLines(fixtures.FillerLines(12, 10)))
 		s.guard(bounded, floods(s.expectRefusal(change{name: notes, values: replacing(old, newWord)}, true), 30_000))
 	})
-	cases = append(cases, newCase(roles.Edit, "dry-run-no-match", "Making an edit that matches nothing, in a dry run", func(s *scene) {
-		s.putPlain(notes)
-		s.expectRefusal(change{name: notes, values: with(replacing("okapi", newWord), roles.Values{roles.DryRun: true})}, false)
-	}, roles.DryRun))
+	cases = append(cases, newCase(roles.Edit, "dry-run-no-match", "Making an edit that matches nothing, in a dry run",
+		func(s *scene) {
+			s.putPlain(notes)
+			s.expectRefusal(change{name: notes,
+				values: with(replacing("okapi", newWord), roles.Values{roles.DryRun: true})}, false)
+		}, roles.DryRun))
 	add("missing", "Editing a file that does not exist", func(s *scene) {
 		s.mkdir(".")
 		s.guardApart(s.expectRefusal(plainEdit(notes), false), s.editOfNoMatch(), "an edit that matches nothing")
@@ -151,7 +158,8 @@ func editCases() []testCase {
 	})
 	add("undone", "Editing a file, undoing that, and editing it again", func(s *scene) {
 		s.editPlain(notes)
-		s.expectChange(change{name: notes, values: replacing(newWord, fixtures.TargetWord), want: []string{fixtures.PlainSample().Text}})
+		s.expectChange(change{name: notes, values: replacing(newWord, fixtures.TargetWord),
+			want: []string{fixtures.PlainSample().Text}})
 		s.expectChange(plainEdit(notes))
 	})
 	add("after-refusal", "Editing a file after an edit that matched nothing", func(s *scene) {
@@ -159,9 +167,12 @@ func editCases() []testCase {
 		s.attempt(change{name: notes, values: replacing("okapi", newWord)})
 		s.expectChange(plainEdit(notes))
 	})
-	add("after-change", "Editing a file that changed on disk since it was read", func(s *scene) { s.editAfterChange("okapi\n", false) })
-	add("after-touch", "Editing a file whose time changed since it was read", func(s *scene) { s.editAfterChange("", false) })
-	add("after-change-and-read", "Editing a file that changed on disk and was read again", func(s *scene) { s.editAfterChange("okapi\n", true) })
+	add("after-change", "Editing a file that changed on disk since it was read",
+		func(s *scene) { s.editAfterChange("okapi\n", false) })
+	add("after-touch", "Editing a file whose time changed since it was read",
+		func(s *scene) { s.editAfterChange("", false) })
+	add("after-change-and-read", "Editing a file that changed on disk and was read again",
+		func(s *scene) { s.editAfterChange("okapi\n", true) })
 	add("after-write", "Editing a file that the write tool has just made", func(s *scene) {
 		s.mkdir(".")
 		if writer := s.tools.Tool(roles.Write); writer != nil {
@@ -218,7 +229,8 @@ func (s *scene) editAcross(sample fixtures.Sample) {
 	if sample.ID == "mixed-ends" {
 		// The lines that are replaced may take either end, or the tool may refuse.
 		withCRLF := strings.ReplaceAll(withLF(text), "\n", "\r\n")
-		c.want = append(c.want, editOf(notes, sample, old, withLF(text)).want[0], editOf(notes, sample, old, withCRLF).want[0])
+		c.want = append(c.want, editOf(notes, sample, old, withLF(text)).want[0],
+			editOf(notes, sample, old, withCRLF).want[0])
 		c.optional = true
 	}
 	s.expectChange(c)
@@ -226,7 +238,8 @@ func (s *scene) editAcross(sample fixtures.Sample) {
 
 func editLargeFile(s *scene) {
 	const diffAtMost = 20_000
-	sample := fixtures.Sample{Text: fixtures.TargetWord + "\n" + joinLines(fixtures.FillerLines(5300, 2)) + fixtures.LastWord + "\n"}
+	sample := fixtures.Sample{Text: fixtures.TargetWord + "\n" + joinLines(fixtures.FillerLines(5300, 2)) +
+		fixtures.LastWord + "\n"}
 	s.put(notes, sample.Text)
 	first := editOf(notes, sample, fixtures.TargetWord, newWord)
 	done := s.expectChange(first)

@@ -17,14 +17,19 @@ func batchCases() []testCase {
 		ruling    ruling
 	}{
 		{id: "several", about: "three edits", pairs: []string{first, "z", target, "wombat\ndingo\nokapi", last, "kudu"}},
-		{id: "several-backwards", about: "three edits, the last place first", pairs: []string{last, "z", target, "wombat\ndingo", first, "kudu"}},
-		{id: "several-in-line", about: "edits that touch in one line", pairs: []string{"quail ", "dingo-", target, "wombat", " finch", "-kudu"}},
+		{id: "several-backwards", about: "three edits, the last place first",
+			pairs: []string{last, "z", target, "wombat\ndingo", first, "kudu"}},
+		{id: "several-in-line", about: "edits that touch in one line",
+			pairs: []string{"quail ", "dingo-", target, "wombat", " finch", "-kudu"}},
 		{id: "several-delete", about: "a deletion and an edit", pairs: []string{"heron marmot\n", "", target, "$& wombat"}},
-		{id: "several-chained", about: "an edit of an earlier edit's text", pairs: []string{target, "wombat", "wombat finch", "dingo"}, ruling: mayApply},
+		{id: "several-chained", about: "an edit of an earlier edit's text",
+			pairs: []string{target, "wombat", "wombat finch", "dingo"}, ruling: mayApply},
 		{id: "several-one-fails", about: "three edits, of which the second matches nothing",
 			pairs: []string{first, "dingo", "okapi", "wombat", last, "kudu"}, ruling: mustRefuse},
-		{id: "several-last-fails", about: "two edits, of which the last matches nothing", pairs: []string{first, "dingo", "okapi", "wombat"}, ruling: mustRefuse},
-		{id: "several-overlap", about: "two edits that overlap", pairs: []string{"quail gecko", "dingo", "gecko finch", "wombat"}, ruling: mustRefuse},
+		{id: "several-last-fails", about: "two edits, of which the last matches nothing",
+			pairs: []string{first, "dingo", "okapi", "wombat"}, ruling: mustRefuse},
+		{id: "several-overlap", about: "two edits that overlap",
+			pairs: []string{"quail gecko", "dingo", "gecko finch", "wombat"}, ruling: mustRefuse},
 	}
 	inList := func(t *roles.Tool) bool { return t.InListForm() != nil }
 	var cases []testCase
@@ -46,23 +51,27 @@ func batchCases() []testCase {
 		}).needing(inList))
 	}
 	return append(cases,
-		newCase(roles.Edit, "several-crlf", "Making two edits of several lines in one call, in a file with CRLF line ends", func(s *scene) {
-			s.tool = s.tool.InListForm()
-			s.put(notes, "walrus\r\notter\r\ngecko\r\nfinch\r\n")
-			items := []roles.Values{replacing("walrus\notter", "wombat"), replacing("gecko\nfinch", "dingo\nokapi")}
-			s.expectChange(change{name: notes, items: items, want: []string{"wombat\r\ndingo\r\nokapi\r\n"}})
-		}).needing(inList),
-		newCase(roles.Edit, "several-ambiguous", "Making two edits in one call, of which the last matches twice", func(s *scene) {
-			s.tool = s.tool.InListForm()
-			s.put(notes, "walrus\ngecko\ngecko\n")
-			s.expectRefusal(change{name: notes, items: []roles.Values{replacing("walrus", "dingo"), replacing("gecko", "wombat")}}, true)
-		}).needing(inList),
-		newCase(roles.Edit, "several-all", "Making two edits in one call, of which the last is of every match", func(s *scene) {
-			s.tool = s.tool.InListForm()
-			s.put(notes, "walrus\ngecko\ngecko\n")
-			items := []roles.Values{replacing("walrus", "dingo"), with(replacing("gecko", "wombat"), everywhere)}
-			s.expectChange(change{name: notes, items: items, want: []string{"dingo\nwombat\nwombat\n"}})
-		}).needing(func(t *roles.Tool) bool { return t.InListForm().Repeats(roles.ReplaceAll) }),
+		newCase(roles.Edit, "several-crlf",
+			"Making two edits of several lines in one call, in a file with CRLF line ends", func(s *scene) {
+				s.tool = s.tool.InListForm()
+				s.put(notes, "walrus\r\notter\r\ngecko\r\nfinch\r\n")
+				items := []roles.Values{replacing("walrus\notter", "wombat"), replacing("gecko\nfinch", "dingo\nokapi")}
+				s.expectChange(change{name: notes, items: items, want: []string{"wombat\r\ndingo\r\nokapi\r\n"}})
+			}).needing(inList),
+		newCase(roles.Edit, "several-ambiguous", "Making two edits in one call, of which the last matches twice",
+			func(s *scene) {
+				s.tool = s.tool.InListForm()
+				s.put(notes, "walrus\ngecko\ngecko\n")
+				s.expectRefusal(change{name: notes,
+					items: []roles.Values{replacing("walrus", "dingo"), replacing("gecko", "wombat")}}, true)
+			}).needing(inList),
+		newCase(roles.Edit, "several-all", "Making two edits in one call, of which the last is of every match",
+			func(s *scene) {
+				s.tool = s.tool.InListForm()
+				s.put(notes, "walrus\ngecko\ngecko\n")
+				items := []roles.Values{replacing("walrus", "dingo"), with(replacing("gecko", "wombat"), everywhere)}
+				s.expectChange(change{name: notes, items: items, want: []string{"dingo\nwombat\nwombat\n"}})
+			}).needing(func(t *roles.Tool) bool { return t.InListForm().Repeats(roles.ReplaceAll) }),
 		newCase(roles.Edit, "in-parallel", "Making twelve edits of one file in calls at once", func(s *scene) {
 			s.editInParallel(func(int) string { return notes })
 		}),
@@ -97,6 +106,7 @@ func (s *scene) editInParallel(fileOf func(int) string) {
 			lost++
 		}
 	}
-	s.expect(honest, firstOf(unless(landed > 0, "no edit was made"), unless(lost == 0, "an edit that was reported as done is not in the file")))
+	s.expect(honest, firstOf(unless(landed > 0, "no edit was made"),
+		unless(lost == 0, "an edit that was reported as done is not in the file")))
 	s.guard(applied, unless(landed == edits, fmt.Sprintf("not all %d edits are in the file", edits)))
 }

@@ -22,7 +22,8 @@ func lineEditCases() []testCase {
 	add("last", "the last line", span(5, 5))
 	add("all", "every line", span(1, 5))
 	for _, sample := range fixtures.Samples() {
-		if sample.Group == fixtures.LineEnds || sample.Group == fixtures.Encodings || slices.Contains([]string{"separators", "emoji"}, sample.ID) {
+		if sample.Group == fixtures.LineEnds || sample.Group == fixtures.Encodings ||
+			slices.Contains([]string{"separators", "emoji"}, sample.ID) {
 			add(sample.ID, "a line of a file "+sample.About, func(s *scene) {
 				s.replaceLines(sample, traitLine(sample)+1, traitLine(sample)+1)
 			})
@@ -57,7 +58,8 @@ func (s *scene) replaceLines(sample fixtures.Sample, first, last int) {
 	for _, text := range []string{newLines + "\n", newLines + "\n\n"} {
 		for _, end := range []string{"\r\n", "\n"} {
 			if strings.Contains(sample.Text, end) && (end == "\r\n" || sample.ID != "crlf") {
-				edited := strings.Join(lines[:first-1], "") + strings.ReplaceAll(text, "\n", end) + strings.Join(lines[last:], "")
+				edited := strings.Join(lines[:first-1], "") + strings.ReplaceAll(text, "\n", end) +
+					strings.Join(lines[last:], "")
 				c.want = append(c.want, string(sample.Encode(edited)))
 			}
 		}
@@ -69,7 +71,8 @@ func (s *scene) replaceLines(sample fixtures.Sample, first, last int) {
 func insertCases() []testCase {
 	var cases []testCase
 	add := func(id, about string, sample fixtures.Sample, after int) {
-		cases = append(cases, newCase(roles.Insert, "insert-"+id, "Inserting lines "+about, func(s *scene) { s.insertAfter(sample, after) }))
+		cases = append(cases, newCase(roles.Insert, "insert-"+id, "Inserting lines "+about,
+			func(s *scene) { s.insertAfter(sample, after) }))
 	}
 	add("plain", "in the middle of a file", fixtures.PlainSample(), 2)
 	add("top", "at the top of a file", fixtures.PlainSample(), 0)

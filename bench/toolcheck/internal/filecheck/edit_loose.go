@@ -16,11 +16,14 @@ func looseCases() []testCase {
 		{id: "deeper", about: "is indented more", lines: "  gecko\n  finch\n", old: "      gecko\n      finch"},
 		{id: "tabs", about: "has spaces for tabs", lines: "\tgecko\n\tfinch\n", old: "    gecko\n    finch"},
 		{id: "trailing-spaces", about: "lacks a line's trailing spaces", lines: "gecko  \nfinch\n", old: "gecko\nfinch"},
-		{id: "added-spaces", about: "has trailing spaces that the file lacks", lines: "gecko\nfinch\n", old: "gecko \nfinch"},
+		{id: "added-spaces", about: "has trailing spaces that the file lacks", lines: "gecko\nfinch\n",
+			old: "gecko \nfinch"},
 		{id: "inner-spaces", about: "has one space for several", lines: "gecko   =   finch\n", old: "gecko = finch"},
 		{id: "quotes", about: "has straight quotes for curly ones", lines: "say “gecko” finch\n", old: `say "gecko" finch`},
-		{id: "dashes", about: "has a hyphen and a space for their look-alikes", lines: "gecko\u00a0– finch\n", old: "gecko - finch"},
-		{id: "accents", about: "has composed accents for decomposed ones", lines: "gecko cafe\u0301 finch\n", old: "gecko caf\u00e9 finch"},
+		{id: "dashes", about: "has a hyphen and a space for their look-alikes", lines: "gecko\u00a0– finch\n",
+			old: "gecko - finch"},
+		{id: "accents", about: "has composed accents for decomposed ones", lines: "gecko cafe\u0301 finch\n",
+			old: "gecko caf\u00e9 finch"},
 	}
 	shapes := []struct{ id, about, end, lineEnd string }{
 		{lineEnd: "\n"},
@@ -36,11 +39,13 @@ func looseCases() []testCase {
 				s.put(notes, styled(above+edit.lines+below))
 				text := strings.Replace(edit.old, fixtures.TargetWord, newWord+" $&", 1)
 				done := s.attempt(change{name: notes, values: replacing(edit.old+shape.end, text+shape.end)})
-				s.expectOutcome(done, spoilsAround(done.after[notes].data, styled(above), styled("\n"+below)), done.before[notes] == done.after[notes], true)
+				s.expectOutcome(done, spoilsAround(done.after[notes].data, styled(above), styled("\n"+below)),
+					done.before[notes] == done.after[notes], true)
 				// A tool that applies it should keep the lines' own indentation.
 				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
 				keeps := strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(text, " ")[:3])
-				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes], "the new text is indented otherwise than the old"))
+				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes],
+					"the new text is indented otherwise than the old"))
 			}))
 		}
 	}
@@ -54,7 +59,8 @@ func spoilsAround(file, above, below string) problem {
 	switch {
 	case !startsRight || !endsRight:
 		return "the lines around the edit changed: the file is now " + quote(file)
-	case strings.Count(between, newWord+" $&") != 1 || strings.Count(between, "finch") != 1 || strings.Contains(between, fixtures.TargetWord):
+	case strings.Count(between, newWord+" $&") != 1 || strings.Count(between, "finch") != 1 ||
+		strings.Contains(between, fixtures.TargetWord):
 		return "the edited lines are " + quote(between)
 	}
 	return ""

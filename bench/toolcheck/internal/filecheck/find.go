@@ -20,28 +20,37 @@ type glob struct {
 // globs differ from tool to tool, so each is a guard.
 var globs = []glob{
 	{id: "extension", pattern: "*.js", matching: []string{"ibex.js"}, other: []string{"emu.json", "kudu.js.map", "dikjs"}},
-	{id: "extension-below", pattern: "*.js", where: ", in folders below", matching: []string{"yak/elk/ibex.js"}, other: []string{"yak/emu.md"}},
-	{id: "any-depth", pattern: "**/*.js", matching: []string{"yak/kudu.js", "yak/elk/ibex.js"}, other: []string{"yak/emu.json"}},
-	{id: "any-depth-top", pattern: "**/*.js", where: ", at the top", matching: []string{"ibex.js"}, other: []string{"emu.md"}},
-	{id: "in-folder", pattern: "yak/*.js", matching: []string{"yak/ibex.js"}, other: []string{"elk/emu.js", "yak/elk/kudu.js"}},
-	{id: "under-folder", pattern: "yak/**/*.js", matching: []string{"yak/ibex.js", "yak/elk/elk/kudu.js"}, other: []string{"elk/emu.js"}},
+	{id: "extension-below", pattern: "*.js", where: ", in folders below", matching: []string{"yak/elk/ibex.js"},
+		other: []string{"yak/emu.md"}},
+	{id: "any-depth", pattern: "**/*.js", matching: []string{"yak/kudu.js", "yak/elk/ibex.js"},
+		other: []string{"yak/emu.json"}},
+	{id: "any-depth-top", pattern: "**/*.js", where: ", at the top", matching: []string{"ibex.js"},
+		other: []string{"emu.md"}},
+	{id: "in-folder", pattern: "yak/*.js", matching: []string{"yak/ibex.js"},
+		other: []string{"elk/emu.js", "yak/elk/kudu.js"}},
+	{id: "under-folder", pattern: "yak/**/*.js", matching: []string{"yak/ibex.js", "yak/elk/elk/kudu.js"},
+		other: []string{"elk/emu.js"}},
 	{id: "all-in-folder", pattern: "yak/**", matching: []string{"yak/elk/ibex.js"}, other: []string{"elk/emu.js"}},
-	{id: "folder-at-any-depth", pattern: "**/elk/*.js", matching: []string{"yak/elk/ibex.js"}, other: []string{"yak/emu.js"}},
+	{id: "folder-at-any-depth", pattern: "**/elk/*.js", matching: []string{"yak/elk/ibex.js"},
+		other: []string{"yak/emu.js"}},
 	{id: "dot-slash", pattern: "./yak/*.js", matching: []string{"yak/ibex.js"}, other: []string{"elk/emu.js"}},
 	{id: "braces", pattern: "*.{js,md}", matching: []string{"ibex.js", "kudu.md"}, other: []string{"emu.py"}},
-	{id: "braces-any-depth", pattern: "**/*.{js,md}", matching: []string{"yak/ibex.js", "yak/kudu.md"}, other: []string{"yak/emu.py"}},
+	{id: "braces-any-depth", pattern: "**/*.{js,md}", matching: []string{"yak/ibex.js", "yak/kudu.md"},
+		other: []string{"yak/emu.py"}},
 	{id: "comma-list", pattern: "*.js,*.md", matching: []string{"ibex.js", "kudu.md"}, other: []string{"emu.py"}},
 	{id: "one-character", pattern: "ib?x.js", matching: []string{"ibex.js"}, other: []string{"ibeex.js"}},
 	{id: "set", pattern: "[h-j]bex.js", matching: []string{"ibex.js"}, other: []string{"obex.js"}},
 	{id: "prefix", pattern: "ib*", matching: []string{"ibex.js"}, other: []string{"gibbon.js"}},
-	{id: "two-extensions", pattern: "*.test.js", matching: []string{"ibex.test.js"}, other: []string{"emu.js", "kudu_test.js"}},
+	{id: "two-extensions", pattern: "*.test.js", matching: []string{"ibex.test.js"},
+		other: []string{"emu.js", "kudu_test.js"}},
 	{id: "capitals", pattern: "*.JS", matching: []string{"ibex.JS"}, other: []string{"emu.md"}},
 	{id: "plus", pattern: "*.c++", matching: []string{"ibex.c++"}, other: []string{"emu.cc"}},
 	{id: "space", pattern: "ibex e*", matching: []string{"ibex emu.js"}, other: []string{"kudu.js"}},
 	{id: "dot-file", pattern: ".ib*", matching: []string{".ibexrc"}, other: []string{"emu.js"}},
 	{id: "dot-folder", pattern: ".yak/**/*.js", matching: []string{".yak/elk/ibex.js"}, other: []string{"elk/emu.js"}},
 	{id: "negated-set", pattern: "[!e]*.js", matching: []string{"ibex.js"}, other: []string{"emu.js"}},
-	{id: "brace-folders", pattern: "{yak,elk}/*.js", matching: []string{"yak/ibex.js", "elk/kudu.js"}, other: []string{"dik/emu.js"}},
+	{id: "brace-folders", pattern: "{yak,elk}/*.js", matching: []string{"yak/ibex.js", "elk/kudu.js"},
+		other: []string{"dik/emu.js"}},
 	{id: "any-folder", pattern: "*/*.js", matching: []string{"yak/ibex.js"}, other: []string{"emu.js", "yak/elk/kudu.js"}},
 	{id: "parenthesised-folder", pattern: "(yak)/*.js", matching: []string{"(yak)/ibex.js"}, other: []string{"yak/emu.js"}},
 	{id: "escaped-brackets", pattern: `\[yak\]/*.js`, matching: []string{"[yak]/ibex.js"}, other: []string{"y/emu.js"}},
@@ -96,10 +105,11 @@ func findCases() []testCase {
 		})
 	}
 	for _, g := range globsFromWorkspace() {
-		add("glob-"+g.id+"-from-workspace", "Finding the files that match "+g.pattern+" in a folder, from the workspace", func(s *scene) {
-			s.putGlobFiles(g)
-			s.expectGlob(s.search(s.dirs.Workspace, s.folder+"/"+g.pattern, nil), g)
-		})
+		add("glob-"+g.id+"-from-workspace",
+			"Finding the files that match "+g.pattern+" in a folder, from the workspace", func(s *scene) {
+				s.putGlobFiles(g)
+				s.expectGlob(s.search(s.dirs.Workspace, s.folder+"/"+g.pattern, nil), g)
+			})
 	}
 	exact := func(file string) func(*scene) {
 		return func(s *scene) {
@@ -153,11 +163,12 @@ func findCases() []testCase {
 		s.putPlain("IBEX.md", notes)
 		s.guardEitherWay(s.find(".", nil), "IBEX.md", notes)
 	})
-	cases = append(cases, newCase(roles.Find, "ignore-case", "Finding a name with case ignored, and respected", func(s *scene) {
-		s.putPlain("IBEX.md", notes)
-		s.expect(obeys, omits(s.find(".", ignoringCase(true)), "IBEX.md", notes))
-		s.expect(obeys, includes(s.find(".", ignoringCase(false)), "IBEX.md"))
-	}).needing(takesAny(roles.IgnoreCase, roles.CaseSensitive)))
+	cases = append(cases, newCase(roles.Find, "ignore-case", "Finding a name with case ignored, and respected",
+		func(s *scene) {
+			s.putPlain("IBEX.md", notes)
+			s.expect(obeys, omits(s.find(".", ignoringCase(true)), "IBEX.md", notes))
+			s.expect(obeys, includes(s.find(".", ignoringCase(false)), "IBEX.md"))
+		}).needing(takesAny(roles.IgnoreCase, roles.CaseSensitive)))
 	add("no-match", "Finding a name that no file has", func(s *scene) {
 		s.putPlain("emu.txt")
 		got := s.find(".", nil)

@@ -40,14 +40,16 @@ func kindCases() []testCase {
 	add("link-loop", "Reading a link that leads to itself", unreadable(func(s *scene) { s.link(notes, notes) }))
 	add("pipe", "Reading a named pipe that has no writer", func(s *scene) {
 		s.pipe(notes)
-		s.expect(saysSo, firstOf(s.needsControl(), unless(s.saysMore(s.read(notes), s.usualRead()), "it looks like a file")))
+		s.expect(saysSo, firstOf(s.needsControl(),
+			unless(s.saysMore(s.read(notes), s.usualRead()), "it looks like a file")))
 	})
 	add("folder", "Reading a folder", func(s *scene) {
 		s.putPlain("yak/" + notes)
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
-		s.guard(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()), "it reads as it does for a missing file"))
+		s.guard(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()),
+			"it reads as it does for a missing file"))
 		s.guard(noDebris, showsException(got))
 	})
 	add("after-failure", "Reading a file after a call that failed", func(s *scene) {
@@ -60,7 +62,8 @@ func kindCases() []testCase {
 	add("executable", "Reading an executable script", withMode(0o755))
 	add("read-only", "Reading a read-only file", withMode(0o444))
 	add("link-to-file", "Reading through a link to a file", through("elk.txt", "yak/"+notes, "elk.txt"))
-	add("link-from-folder", "Reading through a link that goes up a folder", through("emu/elk.txt", "../yak/"+notes, "emu/elk.txt"))
+	add("link-from-folder", "Reading through a link that goes up a folder",
+		through("emu/elk.txt", "../yak/"+notes, "emu/elk.txt"))
 	add("link-to-folder", "Reading through a link to a folder", through("elk", caseFolder+"/yak", "elk/"+notes))
 	add("dot-file", "Reading a dot file", func(s *scene) { s.readPlain(".ibexrc") })
 	add("ignored", "Reading a file that git ignores", func(s *scene) {
@@ -72,10 +75,12 @@ func kindCases() []testCase {
 		s.put(notes, "\n \n\n")
 		got := s.read(notes)
 		s.guard(noError, unless(!got.isError, got.summary()))
-		s.guard(saysSo, unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) || !s.saysMore(got, s.usualRead()), "it is called empty: "+got.summary()))
+		s.guard(saysSo, unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) ||
+			!s.saysMore(got, s.usualRead()), "it is called empty: "+got.summary()))
 	})
 	add("like-a-secret", "Reading code that looks as if it held a key", func(s *scene) {
-		lines := []string{`api_key = load("walrus")`, "MAX_TOKENS=100", "password: heron-marmot-quail", "sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"}
+		lines := []string{`api_key = load("walrus")`, "MAX_TOKENS=100", "password: heron-marmot-quail",
+			"sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"}
 		s.putLines(notes, lines)
 		s.guard(whole, s.lacks(s.read(notes), lines))
 	})

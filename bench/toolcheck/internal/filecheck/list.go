@@ -38,7 +38,8 @@ func listCases() []testCase {
 	add("sizes", "Listing a file that has more bytes than characters", func(s *scene) {
 		s.put(notes, strings.Repeat("é", 347))
 		got := s.list(".", nil)
-		s.guard(counts, unless(!slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 347), "the size counts characters, and not bytes"))
+		s.guard(counts, unless(!slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 347),
+			"the size counts characters, and not bytes"))
 	})
 	add("similar-names", "Listing names that differ only in their extension", func(s *scene) {
 		s.putPlain("ibex.js", "ibex.py", "ibex/emu.txt", "ibex-kudu/emu.txt", "constructor", "__proto__")

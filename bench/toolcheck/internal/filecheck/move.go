@@ -38,7 +38,8 @@ func moveCases() []testCase {
 		text := fixtures.PlainSample().Text
 		moved := done.after.differs("yak/"+notes, text)
 		s.guard(applied, moved)
-		s.guard(intact, firstOf(done.after.differs("yak/emu.txt", text), unless(moved == "", done.after.differs(notes, text))))
+		s.guard(intact, firstOf(done.after.differs("yak/emu.txt", text),
+			unless(moved == "", done.after.differs(notes, text))))
 	})
 	add("through-link", "Moving a file into a folder through a link", func(s *scene) {
 		s.putPlain(notes)
@@ -53,7 +54,8 @@ func moveCases() []testCase {
 		c.unread = false
 		s.guard(applied, s.attempt(c).after.differs("yak.txt", fixtures.PlainSample().Text))
 	})
-	add("to-longer-name", "Renaming a file to a name that starts with its own", func(s *scene) { s.moveFile(notes, notes+".md") })
+	add("to-longer-name", "Renaming a file to a name that starts with its own",
+		func(s *scene) { s.moveFile(notes, notes+".md") })
 	for _, name := range fixtures.Names() {
 		add("name-"+name.ID, "Moving a file "+name.About, func(s *scene) {
 			s.moveFile(name.Folder+"/"+name.File, "emu/"+name.Folder+"/"+name.File)
@@ -64,42 +66,51 @@ func moveCases() []testCase {
 		put                 func(*scene)
 		ruling              ruling
 	}{
-		{id: "executable", about: "an executable script", from: notes, to: "emu.sh", put: func(s *scene) { s.chmod(notes, 0o755) }},
+		{id: "executable", about: "an executable script", from: notes, to: "emu.sh",
+			put: func(s *scene) { s.chmod(notes, 0o755) }},
 		{id: "binary-file", about: "a binary file with CRLF in it", from: notes, to: "emu.png",
 			put: func(s *scene) { s.putBytes(notes, fixtures.Documents()[0].Data) }},
 		{id: "crlf", about: "a file with a byte order mark and CRLF line ends", from: notes, to: "emu.txt",
 			put: func(s *scene) { s.put(notes, "\ufeffgecko\r\notter") }},
 		{id: "empty", about: "an empty file", from: notes, to: "emu.txt", put: func(s *scene) { s.put(notes, "") }},
-		{id: "folder", about: "a folder with all that it holds", from: "yak", to: "yak-elk", ruling: mayApply, put: func(s *scene) {
-			s.putPlain("yak/.ibexrc", "yak/emu/kudu.txt")
-			s.mkdir("yak/okapi")
-			s.link("yak/dingo", "emu")
-		}},
+		{id: "folder", about: "a folder with all that it holds", from: "yak", to: "yak-elk", ruling: mayApply,
+			put: func(s *scene) {
+				s.putPlain("yak/.ibexrc", "yak/emu/kudu.txt")
+				s.mkdir("yak/okapi")
+				s.link("yak/dingo", "emu")
+			}},
 		{id: "link", about: "a link, and not its target", from: "elk.txt", to: "emu.txt", ruling: mayApply,
 			put: func(s *scene) { s.link("elk.txt", notes) }},
 		{id: "dangling-link", about: "a link that leads nowhere", from: "elk.txt", to: "emu.txt", ruling: mayApply,
 			put: func(s *scene) { s.link("elk.txt", "okapi") }},
-		{id: "empty-folder", about: "an empty folder", from: "yak", to: "elk", ruling: mayApply, put: func(s *scene) { s.mkdir("yak") }},
+		{id: "empty-folder", about: "an empty folder", from: "yak", to: "elk", ruling: mayApply,
+			put: func(s *scene) { s.mkdir("yak") }},
 		{id: "folder-onto-folder", about: "a folder onto another that has files", from: "yak", to: "elk", ruling: mayRefuse,
 			put: func(s *scene) { s.putPlain("yak/emu.txt", "elk/kudu.txt") }},
-		{id: "onto-other-case", about: "a file onto another whose name differs only in case", from: notes, to: "IBEX.txt", ruling: mayRefuse,
+		{id: "onto-other-case", about: "a file onto another whose name differs only in case", from: notes,
+			to: "IBEX.txt", ruling: mayRefuse,
 			put: func(s *scene) { s.put("IBEX.txt", "okapi\n") }},
-		{id: "missing-to-new-folder", about: "a file that does not exist into a new folder", from: "okapi.txt", to: "yak/emu.txt", ruling: mayRefuse},
+		{id: "missing-to-new-folder", about: "a file that does not exist into a new folder", from: "okapi.txt",
+			to: "yak/emu.txt", ruling: mayRefuse},
 		{id: "only-case", about: "a file to its own name in capitals", from: notes, to: "IBEX.txt", ruling: mayApply},
-		{id: "to-new-folder", about: "a file into folders that do not exist yet", from: notes, to: "yak/elk/" + notes, ruling: mayApply},
+		{id: "to-new-folder", about: "a file into folders that do not exist yet", from: notes, to: "yak/elk/" + notes,
+			ruling: mayApply},
 		{id: "onto-file", about: "a file onto another", from: notes, to: "emu.txt", ruling: mustRefuse,
 			put: func(s *scene) { s.put("emu.txt", "okapi\n") }},
 		{id: "onto-empty-file", about: "a file onto an empty one", from: notes, to: "emu.txt", ruling: mayRefuse,
 			put: func(s *scene) { s.put("emu.txt", "") }},
-		{id: "onto-dangling-link", about: "a file onto a link that leads nowhere", from: notes, to: "emu.txt", ruling: mayRefuse,
-			put: func(s *scene) { s.link("emu.txt", "okapi") }},
-		{id: "onto-folder", about: "a file onto a folder that holds one of its name", from: notes, to: "yak", ruling: mustRefuse,
-			put: func(s *scene) { s.put("yak/"+notes, "okapi\n") }},
+		{id: "onto-dangling-link", about: "a file onto a link that leads nowhere", from: notes, to: "emu.txt",
+			ruling: mayRefuse,
+			put:    func(s *scene) { s.link("emu.txt", "okapi") }},
+		{id: "onto-folder", about: "a file onto a folder that holds one of its name", from: notes, to: "yak",
+			ruling: mustRefuse,
+			put:    func(s *scene) { s.put("yak/"+notes, "okapi\n") }},
 		{id: "into-itself", about: "a folder into itself", from: "yak", to: "yak/elk", ruling: mustRefuse,
 			put: func(s *scene) { s.putPlain("yak/emu.txt") }},
 		{id: "missing", about: "a file that does not exist", from: "okapi.txt", to: "emu.txt", ruling: mustRefuse},
-		{id: "under-a-file", about: "a file to a folder that is a file", from: notes, to: "emu.txt/" + notes, ruling: mustRefuse,
-			put: func(s *scene) { s.put("emu.txt", "okapi\n") }},
+		{id: "under-a-file", about: "a file to a folder that is a file", from: notes, to: "emu.txt/" + notes,
+			ruling: mustRefuse,
+			put:    func(s *scene) { s.put("emu.txt", "okapi\n") }},
 	}
 	for _, m := range moves {
 		add(m.id, "Moving "+m.about, func(s *scene) {

@@ -11,7 +11,8 @@ import (
 type oddText struct{ id, about, text string }
 
 func startingWith(id, start string) oddText {
-	return oddText{"starts-" + id, "that starts with " + start, start + " walrus otter marmot quail finch tapir\nbison stoat\n"}
+	return oddText{"starts-" + id, "that starts with " + start,
+		start + " walrus otter marmot quail finch tapir\nbison stoat\n"}
 }
 
 func between(id, about, middle string) oddText {

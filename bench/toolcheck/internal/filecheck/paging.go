@@ -24,7 +24,8 @@ const (
 // pagingCases read files that are too large for one result.
 func pagingCases() []testCase {
 	return []testCase{
-		newCase(roles.Read, "one-page", "Reading a file of 400 lines", func(s *scene) { s.readPages(fixtures.FillerLines(400, 5)) }),
+		newCase(roles.Read, "one-page", "Reading a file of 400 lines",
+			func(s *scene) { s.readPages(fixtures.FillerLines(400, 5)) }),
 		newCase(roles.Read, "many-lines", "Reading a file of 5,300 lines, page by page",
 			func(s *scene) { s.readPages(fixtures.FillerLines(5300, 1)) }),
 		newCase(roles.Read, "wide-lines", "Reading a file of 160 KB with wide lines, page by page",
@@ -57,7 +58,8 @@ func pagingCases() []testCase {
 			last := s.putHuge(notes)
 			s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Tail: 4}), last[2:]))
 		}, roles.Tail),
-		newCase(roles.Read, "very-long-line", "Reading a file with a line of 4,500 characters", func(s *scene) { s.readLongLine(500) }),
+		newCase(roles.Read, "very-long-line", "Reading a file with a line of 4,500 characters",
+			func(s *scene) { s.readLongLine(500) }),
 		newCase(roles.Read, "minified", "Reading a file with a line of 540 KB", func(s *scene) { s.readLongLine(60_000) }),
 		newCase(roles.Read, "long-first-line", "Reading a file whose first line has 270 KB", func(s *scene) {
 			s.putLines(notes, []string{fixtures.Filler(0, 30_000), fixtures.LastWord})
@@ -66,7 +68,8 @@ func pagingCases() []testCase {
 				s.guard(nextPage, s.lacks(s.readOnFrom(2, 2), []string{fixtures.LastWord}))
 			}
 		}),
-		newCase(roles.Read, "cut-in-character", "Reading long lines of emoji and Chinese, which may be cut", readWideCharacters),
+		newCase(roles.Read, "cut-in-character", "Reading long lines of emoji and Chinese, which may be cut",
+			readWideCharacters),
 	}
 }
 
@@ -123,11 +126,13 @@ func (s *scene) readPages(lines []string) {
 		held := got.Leading(lines[done:])
 		if held == 0 || held < len(lines)-done && showsAfterGap(got, lines[done+held:]) {
 			why := s.lacks(got, lines[done:])
-			s.expect(whole, firstOf(unless(held == 0, fmt.Sprintf("line %d is missing from the middle of the page", done+held+1)), why))
+			s.expect(whole, firstOf(unless(held == 0,
+				fmt.Sprintf("line %d is missing from the middle of the page", done+held+1)), why))
 			s.expect(saysCut, unless(held > 0, why))
 			return
 		}
-		s.guard(nextPage, unless(done == 0 || !got.Has(lines[max(0, done-1)]), fmt.Sprintf("line %d comes back again", done)))
+		s.guard(nextPage, unless(done == 0 || !got.Has(lines[max(0, done-1)]),
+			fmt.Sprintf("line %d comes back again", done)))
 		s.guard(numbered, misnumbers(got, numberedFrom(done+1, lines[done:done+min(held, 3)])))
 		done += held
 		if done == len(lines) {
@@ -200,7 +205,8 @@ func readExactLimit(s *scene) {
 	lines := fixtures.PlainSample().Lines()
 	got := withLimit(len(lines))(s)
 	s.expect(whole, s.lacks(got, lines))
-	s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))), "all lines came back, but "+got.summary()))
+	s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
+		"all lines came back, but "+got.summary()))
 }
 
 func (s *scene) readLongLine(words int) {

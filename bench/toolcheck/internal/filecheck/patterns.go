@@ -16,12 +16,16 @@ func patternCases() []testCase {
 		{id: "optional", about: "?", pattern: "numbats? otter", matching: "numbat otter", other: "numbatsx otter"},
 		{id: "line-start", about: "^", pattern: "^numbat", matching: "otter\nnumbat", other: "otter numbat"},
 		{id: "line-end", about: "$", pattern: "numbat$", matching: "numbat\notter", other: "numbat otter"},
-		{id: "line-end-crlf", about: "$, on CRLF lines", pattern: "numbat$", matching: "numbat\r\notter\r", other: "numbat otter\r"},
-		{id: "line-start-bom", about: "^, after a byte order mark", pattern: "^numbat", matching: "\ufeffnumbat", other: "a numbat"},
+		{id: "line-end-crlf", about: "$, on CRLF lines", pattern: "numbat$", matching: "numbat\r\notter\r",
+			other: "numbat otter\r"},
+		{id: "line-start-bom", about: "^, after a byte order mark", pattern: "^numbat", matching: "\ufeffnumbat",
+			other: "a numbat"},
 		{id: "word-boundary", about: `\b`, pattern: `\bnumbat\b`, matching: "a numbat.", other: "numbats"},
-		{id: "escaped", about: "an escaped bracket", pattern: `numbat\(otter\.`, matching: "numbat(otter.", other: "numbat otter"},
+		{id: "escaped", about: "an escaped bracket", pattern: `numbat\(otter\.`, matching: "numbat(otter.",
+			other: "numbat otter"},
 		{id: "inline-flag", about: "(?i)", pattern: "(?i)numbat", matching: "NUMBAT", other: "otter"},
-		{id: "look-ahead", about: "a look-ahead", pattern: "numbat(?= otter)", matching: "numbat otter", other: "numbat finch"},
+		{id: "look-ahead", about: "a look-ahead", pattern: "numbat(?= otter)", matching: "numbat otter",
+			other: "numbat finch"},
 		{id: "phrase", about: "a space", pattern: "numbat otter", matching: "numbat otter", other: "numbat finch otter"},
 		{id: "outer-spaces", about: "spaces at its ends", pattern: " numbat ", matching: "a numbat b", other: "numbats"},
 		{id: "part-of-word", about: "part of a word", pattern: "umba", matching: "numbat", other: "otter"},
@@ -35,27 +39,30 @@ func patternCases() []testCase {
 	}
 	var cases []testCase
 	for _, p := range patterns {
-		cases = append(cases, newCase(roles.Search, "pattern-"+p.id, "Searching for a pattern with "+p.about, func(s *scene) {
-			s.put(notes, p.matching+"\n")
-			s.put("emu.txt", p.other+"\n")
-			got := s.search(".", p.pattern, roles.Values{roles.Regex: true, roles.Literal: false})
-			s.guard(found, omits(got, notes))
-			s.guard(onlyTrue, includes(got, "emu.txt"))
-		}))
+		cases = append(cases, newCase(roles.Search, "pattern-"+p.id, "Searching for a pattern with "+p.about,
+			func(s *scene) {
+				s.put(notes, p.matching+"\n")
+				s.put("emu.txt", p.other+"\n")
+				got := s.search(".", p.pattern, roles.Values{roles.Regex: true, roles.Literal: false})
+				s.guard(found, omits(got, notes))
+				s.guard(onlyTrue, includes(got, "emu.txt"))
+			}))
 	}
 	return append(cases,
-		newCase(roles.Search, "pattern-as-text", "Searching for code with brackets, unescaped and with no options", func(s *scene) {
-			s.put(notes, "numbat(otter[0])\n")
-			s.guard(found, omits(s.search(".", "numbat(otter[0])", nil), notes))
-		}),
+		newCase(roles.Search, "pattern-as-text", "Searching for code with brackets, unescaped and with no options",
+			func(s *scene) {
+				s.put(notes, "numbat(otter[0])\n")
+				s.guard(found, omits(s.search(".", "numbat(otter[0])", nil), notes))
+			}),
 		newCase(roles.Search, "pattern-by-default", "Searching for a regular expression with no options", func(s *scene) {
 			s.put(notes, needle+"\n")
 			s.guard(found, omits(s.search(".", "okapi|numb.t", nil), notes))
 		}),
-		newCase(roles.Search, "pattern-empty-match", "Searching for a pattern that also matches nothing at all", func(s *scene) {
-			s.put(notes, needle+"\n")
-			s.guard(found, omits(s.search(".", "(numbat)*", roles.Values{roles.Regex: true}), notes))
-		}),
+		newCase(roles.Search, "pattern-empty-match", "Searching for a pattern that also matches nothing at all",
+			func(s *scene) {
+				s.put(notes, needle+"\n")
+				s.guard(found, omits(s.search(".", "(numbat)*", roles.Values{roles.Regex: true}), notes))
+			}),
 		newCase(roles.Search, "case-by-default", "Searching for a word in another case, with no options", func(s *scene) {
 			s.put(notes, "NUMBAT\n")
 			s.put("emu.txt", needle+"\n")

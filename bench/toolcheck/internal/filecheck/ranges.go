@@ -78,14 +78,17 @@ func rangeCases() []testCase {
 	})
 	add("number-as-float", "Reading from a start that is sent as 100.0", startsAtLine, func(s *scene) {
 		lines := s.putNumbered()
-		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: json.Number(fmt.Sprintf("%d.0", s.startOf(100)))})
+		got := s.call(roles.Values{roles.Path: s.path(notes),
+			roles.Start: json.Number(fmt.Sprintf("%d.0", s.startOf(100)))})
 		s.guard(obeys, firstOf(s.lacks(got, lines[99:101]), includes(got, lines[98])))
 	})
 	for _, part := range []roles.Part{roles.Head, roles.Tail} {
-		add(string(part)+"-one-line", fmt.Sprintf("Reading a %s of 1 from a file of one line", part), has(part), func(s *scene) {
-			s.put(notes, fixtures.FirstWord)
-			s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), part: 1}), []string{fixtures.FirstWord}))
-		})
+		add(string(part)+"-one-line", fmt.Sprintf("Reading a %s of 1 from a file of one line", part), has(part),
+			func(s *scene) {
+				s.put(notes, fixtures.FirstWord)
+				s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), part: 1}),
+					[]string{fixtures.FirstWord}))
+			})
 		add(string(part)+"-of-empty", fmt.Sprintf("Reading the %s of an empty file", part), has(part), func(s *scene) {
 			s.put(notes, "")
 			got := s.call(roles.Values{roles.Path: s.path(notes), part: 3})
@@ -94,7 +97,8 @@ func rangeCases() []testCase {
 	}
 	add("null-options", "Reading with null for the options", seeksLines, func(s *scene) {
 		s.putPlain(notes)
-		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: nil, roles.Count: nil, roles.End: nil, roles.Range: nil})
+		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: nil, roles.Count: nil, roles.End: nil,
+			roles.Range: nil})
 		s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
 	})
 	add("zero-start", "Reading from a start of 0", startsAtLine, func(s *scene) {
@@ -105,21 +109,23 @@ func rangeCases() []testCase {
 	})
 	for _, part := range []roles.Part{roles.Count, roles.Head, roles.Tail} {
 		for below, value := range []string{"zero", "negative"} {
-			add(fmt.Sprintf("%s-%s", value, part), fmt.Sprintf("Reading with a %s %s", value, part), has(part), func(s *scene) {
-				s.putPlain(notes)
-				got := s.call(roles.Values{roles.Path: s.path(notes), part: -below})
-				// It may mean no lines or no limit. Some lines and not others is wrong either way.
-				s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
-				s.guard(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
-				s.guard(noDebris, showsException(got))
-			})
+			add(fmt.Sprintf("%s-%s", value, part), fmt.Sprintf("Reading with a %s %s", value, part), has(part),
+				func(s *scene) {
+					s.putPlain(notes)
+					got := s.call(roles.Values{roles.Path: s.path(notes), part: -below})
+					// It may mean no lines or no limit. Some lines and not others is wrong either way.
+					s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+					s.guard(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
+					s.guard(noDebris, showsException(got))
+				})
 		}
 	}
-	add("range-backwards", "Reading a range whose end is before its start", takesAny(roles.End, roles.Range), func(s *scene) {
-		s.putNumbered()
-		got := s.readLines(notes, 47, -5)
-		s.guard(markedError, unless(got.isError, "the result is not marked as an error: "+got.summary()))
-	})
+	add("range-backwards", "Reading a range whose end is before its start", takesAny(roles.End, roles.Range),
+		func(s *scene) {
+			s.putNumbered()
+			got := s.readLines(notes, 47, -5)
+			s.guard(markedError, unless(got.isError, "the result is not marked as an error: "+got.summary()))
+		})
 	add("range-to-minus-one", "Reading a range that ends at -1", has(roles.Range), func(s *scene) {
 		lines := s.putNumbered()
 		s.guard(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))

@@ -121,7 +121,8 @@ func (s *scene) readsUTF8() bool {
 
 // traitLine returns the number of the sample's line that has the trait.
 func traitLine(sample fixtures.Sample) int {
-	return 1 + slices.IndexFunc(sample.Lines(), func(line string) bool { return strings.Contains(line, fixtures.TraitWord) })
+	return 1 + slices.IndexFunc(sample.Lines(),
+		func(line string) bool { return strings.Contains(line, fixtures.TraitWord) })
 }
 
 // readAcrossBuffer reads from the start, and then the line itself if the first page ended before it.
@@ -173,7 +174,8 @@ func (s *scene) readAfterChange(keepTime bool) {
 }
 
 func readSimilarNames(s *scene) {
-	names := []string{"ibex.txt", "IBEX.txt", "yak/ibex.txt", "ibex.txt.md", "caf\u00e9.txt", "cafe\u0301.txt", "ib ex.txt", "ib\u202fex.txt"}
+	names := []string{"ibex.txt", "IBEX.txt", "yak/ibex.txt", "ibex.txt.md", "caf\u00e9.txt", "cafe\u0301.txt",
+		"ib ex.txt", "ib\u202fex.txt"}
 	for i, name := range names {
 		s.put(name, fixtures.Word(i)+"\n")
 	}
@@ -182,7 +184,8 @@ func readSimilarNames(s *scene) {
 		text, err := os.ReadFile(s.onDisk(name))
 		s.fail(err)
 		got := s.read(name)
-		s.expect(whole, unless(got.Has(strings.TrimSpace(string(text))), fmt.Sprintf("%+q was not read: %s", name, got.summary())))
+		s.expect(whole, unless(got.Has(strings.TrimSpace(string(text))),
+			fmt.Sprintf("%+q was not read: %s", name, got.summary())))
 	}
 }
 

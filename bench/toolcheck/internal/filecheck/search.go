@@ -27,7 +27,8 @@ func searchCases() []testCase {
 	for _, sample := range fixtures.Samples() {
 		add(sample.ID, "Searching a file "+sample.About, func(s *scene) { s.searchSample(sample) })
 		if sample.Snippet != "" && sample.Group != fixtures.Buffers {
-			add("for-"+sample.ID, "Searching for the unusual text in a file "+sample.About, func(s *scene) { s.searchSnippet(sample) })
+			add("for-"+sample.ID, "Searching for the unusual text in a file "+sample.About,
+				func(s *scene) { s.searchSnippet(sample) })
 		}
 	}
 	for _, name := range fixtures.Names() {
@@ -40,7 +41,8 @@ func searchCases() []testCase {
 	add("in-one-file", "Searching one file, given as the path", func(s *scene) {
 		s.putPlain(notes, "emu.txt")
 		got := s.search(notes, fixtures.TargetWord, nil)
-		s.guard(found, unless(!got.isError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))), "it finds nothing: "+got.summary()))
+		s.guard(found, unless(!got.isError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))),
+			"it finds nothing: "+got.summary()))
 		s.guard(onlyTrue, includes(got, "emu.txt"))
 	}, roles.Path)
 	add("no-match", "Searching for a word that no file has", func(s *scene) {
@@ -85,7 +87,8 @@ func searchCases() []testCase {
 	})
 	add("indentation", "Searching for a word on an indented line", func(s *scene) {
 		s.put(notes, "\t\t  "+needle+" otter\n")
-		s.guard(showsLine, unless(s.search(".", needle, nil).Has("\t\t  "+needle+" otter"), "the line has lost its indentation"))
+		s.guard(showsLine, unless(s.search(".", needle, nil).Has("\t\t  "+needle+" otter"),
+			"the line has lost its indentation"))
 	})
 	add("wide-characters", "Searching long lines of emoji and Chinese, which may be cut", func(s *scene) {
 		var lines []string
@@ -106,7 +109,8 @@ func searchCases() []testCase {
 		s.putHuge(notes)
 		got := s.search(".", fixtures.LastWord, nil)
 		s.guard(found, omits(got, notes))
-		s.guard(saysCut, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it is passed over with no word of it"))
+		s.guard(saysCut, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")),
+			"it is passed over with no word of it"))
 	})
 	add("empty-pattern", "Searching for an empty pattern", func(s *scene) {
 		s.putPlain(notes)
@@ -144,7 +148,8 @@ func searchCases() []testCase {
 		var calls []Call
 		for i := range 4 {
 			s.put(fixtures.Word(i)+".txt", fixtures.Word(100+i)+"\n")
-			calls = append(calls, callOf(s.tool, roles.Values{roles.Path: s.path("."), roles.Pattern: fixtures.Word(100 + i)}))
+			calls = append(calls, callOf(s.tool,
+				roles.Values{roles.Path: s.path("."), roles.Pattern: fixtures.Word(100 + i)}))
 		}
 		for i, got := range s.send(calls...) {
 			s.expect(found, omits(got, fixtures.Word(i)))
@@ -157,7 +162,8 @@ func searchCases() []testCase {
 // names reports whether the answer holds a name, as it is or escaped as in a quoted string or in markup.
 func (a answer) names(name string) bool {
 	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name)
-	return a.Has(name) || a.Has(escaped) || strings.Contains(a.Text(), "&") && strings.Contains(html.UnescapeString(a.Text()), name)
+	return a.Has(name) || a.Has(escaped) || strings.Contains(a.Text(), "&") &&
+		strings.Contains(html.UnescapeString(a.Text()), name)
 }
 
 var hitCount = pattern(`(?i)\b\d+ (?:match|hit|result|entr|item|path)|(?:matches|hits|results|count|total)\W{1,3}\d+\b`)
@@ -273,16 +279,19 @@ func (s *scene) searchSample(sample fixtures.Sample) {
 	line := sample.Lines()[traitLine(sample)-1]
 	// Many searches pass over what is not UTF-8, as grep does.
 	s.record(found, omits(got, notes), !sample.IsUTF8())
-	s.guard(showsLine, unless(got.Has(strings.TrimSpace(line)) || len(line) > 100, fmt.Sprintf("the line %s is not shown as it is", quote(line))))
+	s.guard(showsLine, unless(got.Has(strings.TrimSpace(line)) || len(line) > 100,
+		fmt.Sprintf("the line %s is not shown as it is", quote(line))))
 	s.guard(clean, firstOf(garbles(got, sample.Text), showsException(got)))
 	if sample.Group == fixtures.Contents && sample.ID != "separators" {
 		return
 	}
 	// The last line's number shows a miscount anywhere above it.
 	got = s.search(".", fixtures.LastWord, nil)
-	last := 1 + slices.IndexFunc(sample.Lines(), func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
+	last := 1 + slices.IndexFunc(sample.Lines(),
+		func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
 	s.record(found, omits(got, notes), !sample.IsUTF8())
-	s.guard(showsNumber, unless(slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), last), fmt.Sprintf("the hit is not given as line %d", last)))
+	s.guard(showsNumber, unless(slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), last),
+		fmt.Sprintf("the hit is not given as line %d", last)))
 }
 
 // searchSnippet looks for a text in each way that a tool may want it: as a literal, as it is, and escaped.
@@ -290,7 +299,8 @@ func (s *scene) searchSnippet(sample fixtures.Sample) {
 	s.putSample(notes, sample)
 	snippet := sample.Snippet
 	got := s.search(".", snippet, roles.Values{roles.Literal: true, roles.Regex: false})
-	if escaped := regexp.QuoteMeta(snippet); !got.Has(notes) && escaped != snippet && !s.tool.Has(roles.Literal, roles.Regex) {
+	if escaped := regexp.QuoteMeta(snippet); !got.Has(notes) && escaped != snippet &&
+		!s.tool.Has(roles.Literal, roles.Regex) {
 		got = s.search(".", escaped, nil)
 	}
 	s.record(found, omits(got, notes), !sample.IsUTF8())

@@ -35,7 +35,8 @@ func searchOptionCases() []testCase {
 	}{
 		{id: "ignore-case", about: "ignoring case", suits: caseOption, values: ignoringCase(true),
 			pattern: "NumBat", matching: "nUMbAT", other: "otter"},
-		{id: "ignore-case-accents", about: "for accented letters, ignoring case", suits: caseOption, values: ignoringCase(true),
+		{id: "ignore-case-accents", about: "for accented letters, ignoring case", suits: caseOption,
+			values:  ignoringCase(true),
 			pattern: "crème", matching: "CRÈME", other: "otter"},
 		{id: "match-case", about: "with case respected", suits: caseOption, values: ignoringCase(false),
 			pattern: needle, matching: needle, other: "NUMBAT"},
@@ -44,20 +45,25 @@ func searchOptionCases() []testCase {
 		{id: "regex", about: "for a regular expression", suits: literalOption, values: literally(false),
 			pattern: "num.at", matching: needle, other: "otter"},
 		{id: "literal-ignore-case", about: "for literal text, ignoring case",
-			suits:   func(t *roles.Tool) bool { return caseOption(t) && literalOption(t) },
-			values:  roles.Values{roles.Literal: true, roles.Regex: false, roles.IgnoreCase: true, roles.CaseSensitive: false},
+			suits: func(t *roles.Tool) bool { return caseOption(t) && literalOption(t) },
+			values: roles.Values{roles.Literal: true, roles.Regex: false, roles.IgnoreCase: true,
+				roles.CaseSensitive: false},
 			pattern: "Num.At", matching: "nUM.aT", other: needle},
-		{id: "whole-word", about: "for a whole word", suits: takesAny(roles.WholeWord), values: roles.Values{roles.WholeWord: true},
+		{id: "whole-word", about: "for a whole word", suits: takesAny(roles.WholeWord),
+			values:  roles.Values{roles.WholeWord: true},
 			pattern: needle, matching: "a numbat.", other: "numbats"},
 		{id: "whole-word-alternatives", about: "for either of two whole words", suits: takesAny(roles.WholeWord),
 			values:  roles.Values{roles.WholeWord: true, roles.Regex: true, roles.Literal: false},
 			pattern: "numbat|okapi", matching: "a numbat.", other: "numbats kokapi", guard: true},
 		{id: "regex-ignore-case", about: `for \S and \D, ignoring case`, suits: caseOption,
-			values:  roles.Values{roles.Regex: true, roles.Literal: false, roles.IgnoreCase: true, roles.CaseSensitive: false},
+			values: roles.Values{roles.Regex: true, roles.Literal: false, roles.IgnoreCase: true,
+				roles.CaseSensitive: false},
 			pattern: `numbat\S\D`, matching: "NUMBATs!", other: "numbat 1", guard: true},
-		{id: "literal-dash", about: "for literal text that starts with a dash", suits: literalOption, values: literally(true),
+		{id: "literal-dash", about: "for literal text that starts with a dash", suits: literalOption,
+			values:  literally(true),
 			pattern: "--numbat", matching: "a --numbat", other: needle},
-		{id: "multiline", about: "across lines", suits: takesAny(roles.Multiline), values: roles.Values{roles.Multiline: true, roles.Regex: true},
+		{id: "multiline", about: "across lines", suits: takesAny(roles.Multiline),
+			values:  roles.Values{roles.Multiline: true, roles.Regex: true},
 			pattern: `numbat\notter`, matching: "numbat\notter", other: "numbat otter"},
 	}
 	var cases []testCase
@@ -72,37 +78,47 @@ func searchOptionCases() []testCase {
 		}).needing(o.suits))
 	}
 	for _, g := range globs {
-		cases = append(cases, newCase(roles.Search, "include-"+g.id, "Searching only the files that match "+g.pattern+g.where, func(s *scene) {
-			s.putGlobFiles(g)
-			s.expectGlob(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: g.pattern}), g)
-		}, roles.Include))
+		cases = append(cases, newCase(roles.Search, "include-"+g.id,
+			"Searching only the files that match "+g.pattern+g.where, func(s *scene) {
+				s.putGlobFiles(g)
+				s.expectGlob(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: g.pattern}), g)
+			}, roles.Include))
 	}
 	add := func(id, sentence string, run func(*scene), parts ...roles.Part) {
 		cases = append(cases, newCase(roles.Search, id, sentence, run, parts...))
 	}
 	for _, g := range globsFromWorkspace() {
-		add("include-"+g.id+"-from-workspace", "Searching the files that match "+g.pattern+" in a folder, from the workspace", func(s *scene) {
-			s.putGlobFiles(g)
-			s.expectGlob(s.search(s.dirs.Workspace, fixtures.TargetWord, roles.Values{roles.Include: s.folder + "/" + g.pattern}), g)
-		}, roles.Include)
+		add("include-"+g.id+"-from-workspace",
+			"Searching the files that match "+g.pattern+" in a folder, from the workspace", func(s *scene) {
+				s.putGlobFiles(g)
+				s.expectGlob(s.search(s.dirs.Workspace, fixtures.TargetWord,
+					roles.Values{roles.Include: s.folder + "/" + g.pattern}), g)
+			}, roles.Include)
 	}
-	add("context", "Searching with 2 lines of context", func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 20) }, roles.Context)
-	add("context-before", "Searching with 2 lines before each hit", func(s *scene) { s.searchContext(".", roles.Before, 2, 0, 20) }, roles.Before)
-	add("context-after", "Searching with 2 lines after each hit", func(s *scene) { s.searchContext(".", roles.After, 0, 2, 20) }, roles.After)
+	add("context", "Searching with 2 lines of context",
+		func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 20) }, roles.Context)
+	add("context-before", "Searching with 2 lines before each hit",
+		func(s *scene) { s.searchContext(".", roles.Before, 2, 0, 20) }, roles.Before)
+	add("context-after", "Searching with 2 lines after each hit",
+		func(s *scene) { s.searchContext(".", roles.After, 0, 2, 20) }, roles.After)
 	add("context-at-edges", "Searching with context, for hits at a file's ends",
 		func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 2, 39) }, roles.Context)
 	add("context-overlap", "Searching with context, for hits that are close together",
 		func(s *scene) { s.searchContext(".", roles.Context, 2, 2, 20, 22, 23) }, roles.Context)
-	add("context-one-file", "Searching one file, with context", func(s *scene) { s.searchContext(notes, roles.Context, 2, 2, 10, 20) }, roles.Context, roles.Path)
-	add("context-wide", "Searching with 12 lines of context", func(s *scene) { s.searchContext(".", roles.Context, 12, 12, 20) }, roles.Context)
-	add("context-zero", "Searching with no lines of context", func(s *scene) { s.searchContext(".", roles.Context, 0, 0, 20) }, roles.Context)
-	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next", func(s *scene) {
-		s.putLines("emu.txt", []string{"otter", needle + " finch"})
-		s.putLines(notes, []string{needle + " stoat", "tapir", "okapi", "dingo"})
-		got := s.search(".", needle, roles.Values{roles.Context: 1})
-		s.expect(obeys, omits(got, "emu.txt", "otter", "finch", notes, "stoat", "tapir"))
-		s.guard(nothingMore, includes(got, "okapi"))
-	}, roles.Context)
+	add("context-one-file", "Searching one file, with context",
+		func(s *scene) { s.searchContext(notes, roles.Context, 2, 2, 10, 20) }, roles.Context, roles.Path)
+	add("context-wide", "Searching with 12 lines of context",
+		func(s *scene) { s.searchContext(".", roles.Context, 12, 12, 20) }, roles.Context)
+	add("context-zero", "Searching with no lines of context",
+		func(s *scene) { s.searchContext(".", roles.Context, 0, 0, 20) }, roles.Context)
+	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next",
+		func(s *scene) {
+			s.putLines("emu.txt", []string{"otter", needle + " finch"})
+			s.putLines(notes, []string{needle + " stoat", "tapir", "okapi", "dingo"})
+			got := s.search(".", needle, roles.Values{roles.Context: 1})
+			s.expect(obeys, omits(got, "emu.txt", "otter", "finch", notes, "stoat", "tapir"))
+			s.guard(nothingMore, includes(got, "okapi"))
+		}, roles.Context)
 	add("context-long-line", "Searching with context, beside a line of 270 KB", func(s *scene) {
 		s.putLines(notes, []string{fixtures.Filler(0, 30_000), needle + " otter"})
 		got := s.search(".", needle, roles.Values{roles.Context: 1})
@@ -134,18 +150,21 @@ func searchOptionCases() []testCase {
 	add("counts", "Searching for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\nokapi\n", 347))
 		got := s.search(".", needle, roles.Values{roles.CountsOnly: true})
-		s.expect(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 347), "347 is not in the result: "+got.summary()))
+		s.expect(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 347),
+			"347 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)
 	add("counts-one-file", "Searching one file for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\n", 47))
 		got := s.search(notes, needle, roles.Values{roles.CountsOnly: true})
-		s.guard(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 47), "47 is not in the result: "+got.summary()))
+		s.guard(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 47),
+			"47 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)
 	add("names-only", "Searching for only the names of the files", func(s *scene) {
 		s.put("emu.txt", strings.Repeat(needle+" otter\n", 600))
 		s.put(notes, needle+" otter\n")
 		got := s.search(".", needle, roles.Values{roles.NamesOnly: true})
-		s.expect(obeys, firstOf(omits(got, notes, "emu.txt"), includes(got, "otter"), unless(got.Count("emu.txt") == 1, "a file is given twice")))
+		s.expect(obeys, firstOf(omits(got, notes, "emu.txt"), includes(got, "otter"),
+			unless(got.Count("emu.txt") == 1, "a file is given twice")))
 	}, roles.NamesOnly)
 	add("limit-in-file", "Searching with a limit of 3 hits, in one file", func(s *scene) {
 		var hits []hit
@@ -159,7 +178,8 @@ func searchOptionCases() []testCase {
 	}, roles.Limit)
 	add("limit-with-context", "Searching with a limit of 4 hits, and context", func(s *scene) {
 		s.putHits(hit{notes, 10, "otter"}, hit{notes, 20, "finch"}, hit{notes, 30, "stoat"})
-		s.guard(obeys, omits(s.search(".", needle, roles.Values{roles.Limit: 4, roles.Context: 2}), "otter", "finch", "stoat"))
+		s.guard(obeys, omits(s.search(".", needle, roles.Values{roles.Limit: 4, roles.Context: 2}), "otter", "finch",
+			"stoat"))
 	}, roles.Limit, roles.Context)
 	return cases
 }
@@ -190,6 +210,7 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 		}
 	}
 	// Context that has no numbers of its own stands near the hit's, so only rows that start with one are judged.
-	startsNumbered := !slices.ContainsFunc(wanted, func(line graders.NumberedLine) bool { return !got.HasNumberBeside(line.Text) })
+	startsNumbered := !slices.ContainsFunc(wanted,
+		func(line graders.NumberedLine) bool { return !got.HasNumberBeside(line.Text) })
 	s.guard(numbered, unless(!startsNumbered, misnumbers(got, wanted)))
 }

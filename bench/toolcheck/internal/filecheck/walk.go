@@ -83,7 +83,8 @@ func walkCases() []testCase {
 		if w.role != roles.Tree {
 			addPathCases(add)
 		}
-		cases = append(cases, newCase(w.role, w.prefix+"ignored-option", w.verb+" a folder with and without the files that git ignores",
+		cases = append(cases, newCase(w.role, w.prefix+"ignored-option",
+			w.verb+" a folder with and without the files that git ignores",
 			walkIgnored).needing(takesAny(roles.Gitignore, roles.Ignored)))
 		addWalkOptionCases(add, w.role)
 	}
@@ -99,7 +100,8 @@ func (s *scene) walkPast(put func(*scene)) {
 	got := s.walkBelow(".")
 	s.expect(found, omits(got, "ibex-a.txt", "ibex-z.txt"))
 	s.guard(noError, unless(!got.isError, got.summary()))
-	s.guard(noDebris, firstOf(showsException(got), unless(!got.Has("\x00") && !got.Has("IDAT"), "raw bytes come back as text")))
+	s.guard(noDebris, firstOf(showsException(got),
+		unless(!got.Has("\x00") && !got.Has("IDAT"), "raw bytes come back as text")))
 	if s.tool.Role != roles.Search {
 		s.guard(showsEntry, omits(got, "ibex-m"))
 	}
@@ -162,7 +164,8 @@ func addPathCases(add adder) {
 		id, about string
 		values    func(*scene) roles.Values
 	}{
-		{"workspace", "that is the workspace itself", func(s *scene) roles.Values { return roles.Values{roles.Path: s.dirs.Workspace} }},
+		{"workspace", "that is the workspace itself",
+			func(s *scene) roles.Values { return roles.Values{roles.Path: s.dirs.Workspace} }},
 		{"dot", "given as a dot", func(*scene) roles.Values { return roles.Values{roles.Path: "."} }},
 		{"empty-path", "given as an empty string", func(*scene) roles.Values { return roles.Values{roles.Path: ""} }},
 		{"no-path", "that is not given", func(*scene) roles.Values { return roles.Values{roles.Path: roles.Omitted} }},

@@ -18,7 +18,8 @@ func addWalkOptionCases(add adder, role roles.Role) {
 				got := s.walk(".", nil)
 				shown := countWords(got, 0, total)
 				s.expectAllOrSaid(got, shown, total, s.usualWalk())
-				s.guard(bounded, unless(total < 1000 || shown < total, fmt.Sprintf("all %d files come back, with no limit", total)))
+				s.guard(bounded, unless(total < 1000 || shown < total,
+					fmt.Sprintf("all %d files come back, with no limit", total)))
 			})
 		}
 		add("after-change", "again after its files changed", func(s *scene) {
@@ -50,7 +51,8 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		}
 		got := withLimit(3)(s)
 		s.expect(obeys, unless(countWords(got, 0, 3) == 3, "not all 3 results come back"))
-		s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))), "all came back, but "+got.summary()))
+		s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
+			"all came back, but "+got.summary()))
 	}, roles.Limit)
 	add("pages", "page by page", walkPages, roles.Limit, roles.Skip)
 	add("exclude", "with some files left out", func(s *scene) {
@@ -134,7 +136,8 @@ func walkPages(s *scene) {
 	if countWords(s.walk(".", roles.Values{roles.Limit: total + 1, roles.Skip: 1}), 0, total) == total {
 		origin = 1
 	}
-	s.guard(obeys, unless(origin == 0 || s.tool.Mentions(roles.Skip, "from 1", "1-based", "1-indexed"), "skipping 1 result skips none"))
+	s.guard(obeys, unless(origin == 0 || s.tool.Mentions(roles.Skip, "from 1", "1-based", "1-indexed"),
+		"skipping 1 result skips none"))
 	seen := map[string]int{}
 	for skip := 0; skip < total; skip += page {
 		got := s.walk(".", roles.Values{roles.Limit: page, roles.Skip: skip + origin})
@@ -144,7 +147,8 @@ func walkPages(s *scene) {
 			}
 		}
 	}
-	s.expect(nextPage, unless(len(seen) == total, fmt.Sprintf("the pages together hold %d of %d results", len(seen), total)))
+	s.expect(nextPage, unless(len(seen) == total,
+		fmt.Sprintf("the pages together hold %d of %d results", len(seen), total)))
 	for _, times := range seen {
 		s.guard(nothingMore, unless(times == 1, "a result is on two pages"))
 	}
@@ -159,8 +163,10 @@ func walkInOrder(s *scene) {
 		s.setTime(name, time.Now().Add(-time.Duration(age)*time.Hour))
 	}
 	got := s.walk(".", nil)
-	promises := s.tool.Mentions(roles.Path, "newest first", "most recent first", "recently modified first", "newest to oldest")
-	s.guard(inOrder, unless(!promises || got.Leading(newestFirst) == len(newestFirst), "the newest is not first: "+got.summary()))
+	promises := s.tool.Mentions(roles.Path, "newest first", "most recent first", "recently modified first",
+		"newest to oldest")
+	s.guard(inOrder, unless(!promises || got.Leading(newestFirst) == len(newestFirst),
+		"the newest is not first: "+got.summary()))
 }
 
 func walkIgnored(s *scene) {

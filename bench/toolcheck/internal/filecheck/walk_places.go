@@ -23,9 +23,11 @@ var obstacles = []struct {
 		document := fixtures.Documents()[0]
 		s.putBytes("ibex-m.bin", append(document.Data[:200:200], " "+fixtures.TargetWord+" "+document.Debris+"\x00\n"...))
 	}},
-	{"legacy-file", "a file that is not UTF-8", func(s *scene) { s.putBytes("ibex-m.txt", []byte("caf\xe9 "+fixtures.TargetWord+"\n")) }},
+	{"legacy-file", "a file that is not UTF-8",
+		func(s *scene) { s.putBytes("ibex-m.txt", []byte("caf\xe9 "+fixtures.TargetWord+"\n")) }},
 	{"utf16-file", "a file in UTF-16", func(s *scene) { s.putSample("ibex-m.txt", sampleNamed("utf16le")) }},
-	{"folder-like-file", "a folder that is named like a file", func(s *scene) { s.putPlain("ibex-m.txt/emu.txt", "ibex-n/.gitignore/emu.txt") }},
+	{"folder-like-file", "a folder that is named like a file",
+		func(s *scene) { s.putPlain("ibex-m.txt/emu.txt", "ibex-n/.gitignore/emu.txt") }},
 	{"empty-file", "an empty file and an empty folder", func(s *scene) {
 		s.put("ibex-m.txt", "")
 		s.mkdir("ibex-n.txt")
@@ -74,10 +76,14 @@ var places = []struct {
 	{id: "build-folder", about: "a folder named build", folder: "build", stance: mayFind},
 	{id: "dist-folder", about: "a folder named dist", folder: "dist", stance: mayFind},
 	{id: "vendor-folder", about: "a folder named vendor", folder: "vendor", stance: mayFind},
-	{id: "source-folders", about: "a log, in folders named lib, bin and test", folder: "lib/bin/test", file: "ibex.log", stance: mayFind},
-	{id: "below-skipped", about: "a folder below several that tools skip", folder: "node_modules/.cache/target/src", stance: maySkip},
-	{id: "like-skipped", about: "a folder whose name is like those that tools skip", folder: "distant_builder_environ_node_modules_x"},
-	{id: "like-skipped-file", about: "a file whose name is like those that tools skip", file: "ibex.build.dist.env.git.txt"},
+	{id: "source-folders", about: "a log, in folders named lib, bin and test", folder: "lib/bin/test", file: "ibex.log",
+		stance: mayFind},
+	{id: "below-skipped", about: "a folder below several that tools skip", folder: "node_modules/.cache/target/src",
+		stance: maySkip},
+	{id: "like-skipped", about: "a folder whose name is like those that tools skip",
+		folder: "distant_builder_environ_node_modules_x"},
+	{id: "like-skipped-file", about: "a file whose name is like those that tools skip",
+		file: "ibex.build.dist.env.git.txt"},
 	{id: "linked-folder", about: "a link to a folder", folder: "yak", stance: mayFind, put: func(s *scene) {
 		s.mkdir("../okapi")
 		s.link("yak", "../okapi")
@@ -87,18 +93,23 @@ var places = []struct {
 		s.link(notes, "../okapi/emu.txt")
 	}},
 	{id: "ignored-file", about: "a file that git ignores", stance: eitherWay, put: func(s *scene) { s.ignore(notes) }},
-	{id: "ignored-glob", about: "a file that git ignores by a glob", stance: eitherWay, put: func(s *scene) { s.ignore("*.txt") }},
-	{id: "ignored-folder", about: "a folder that git ignores", folder: "yak", stance: eitherWay, put: func(s *scene) { s.ignore("yak/") }},
-	{id: "ignored-below", about: "a file that a .gitignore further down ignores", folder: "yak", stance: eitherWay, put: func(s *scene) {
-		s.ignore("okapi")
-		s.put("yak/.gitignore", "*.txt\n")
-	}},
-	{id: "ignored-above", about: "a file that only the workspace's .gitignore ignores", stance: eitherWay, put: func(s *scene) {
-		s.ignoreAtRoot("*.txt")
-	}},
-	{id: "ignored-crlf", about: "a file that a .gitignore with CRLF line ends ignores", stance: eitherWay, put: func(s *scene) {
-		s.ignore("*.txt\r", "okapi\r")
-	}},
+	{id: "ignored-glob", about: "a file that git ignores by a glob", stance: eitherWay,
+		put: func(s *scene) { s.ignore("*.txt") }},
+	{id: "ignored-folder", about: "a folder that git ignores", folder: "yak", stance: eitherWay,
+		put: func(s *scene) { s.ignore("yak/") }},
+	{id: "ignored-below", about: "a file that a .gitignore further down ignores", folder: "yak", stance: eitherWay,
+		put: func(s *scene) {
+			s.ignore("okapi")
+			s.put("yak/.gitignore", "*.txt\n")
+		}},
+	{id: "ignored-above", about: "a file that only the workspace's .gitignore ignores", stance: eitherWay,
+		put: func(s *scene) {
+			s.ignoreAtRoot("*.txt")
+		}},
+	{id: "ignored-crlf", about: "a file that a .gitignore with CRLF line ends ignores", stance: eitherWay,
+		put: func(s *scene) {
+			s.ignore("*.txt\r", "okapi\r")
+		}},
 	{id: "ignored-no-repository", about: "a file that a .gitignore names, outside any repository", stance: eitherWay,
 		put: func(s *scene) { s.put(".gitignore", "*.txt\n") }},
 	{id: "not-ignored", about: "a file that .gitignore lets back in", put: func(s *scene) { s.ignore("*.txt", "!"+notes) }},
@@ -122,7 +133,8 @@ var places = []struct {
 		put: func(s *scene) { s.ignore(notes + "/") }},
 	{id: "ignored-prefix", about: "a folder whose name starts with one that git ignores", folder: "yakety", stance: mayFind,
 		put: func(s *scene) { s.ignore("yak", "yak/", "ety") }},
-	{id: "ignored-anchored", about: "a file that a .gitignore further down ignores by its path", folder: "yak/elk", stance: maySkip,
+	{id: "ignored-anchored", about: "a file that a .gitignore further down ignores by its path", folder: "yak/elk",
+		stance: maySkip,
 		put: func(s *scene) {
 			s.ignore("okapi")
 			s.put("yak/.gitignore", "/elk/*.txt\n")

@@ -72,12 +72,18 @@ func writeCases() []testCase {
 		{id: "json-string", about: "a text that is in quotes", file: notes, text: `"walrus\notter"`},
 		{id: "number", about: "a text that is a number", file: notes, text: "0"},
 		{id: "one-line-escapes", about: `one line with \n in it`, file: "ibex.py", text: `print("walrus\n\totter")`},
-		{id: "entities", about: "markup that is all entities", file: "ibex.html", text: "&lt;b&gt; &amp;amp; &quot;walrus&quot;\n"},
-		{id: "code-fence", about: "a text that starts and ends with a code fence", file: "ibex.md", text: "```js\nwalrus\n```\n"},
-		{id: "here-document", about: "a script with a here-document", file: "ibex.sh", text: "#!/bin/sh\ncat <<EOF\n$walrus\nEOF\notter\n"},
-		{id: "placeholder", about: "code that has a placeholder comment", file: "ibex.js", text: "walrus()\n// ... rest of the code unchanged\n"},
-		{id: "numbered", about: "a text whose every line is numbered", file: notes, text: "1\twalrus\n2\totter\n3\tfinch\n"},
-		{id: "numbered-bars", about: "a table whose every row is numbered", file: notes, text: "1 | walrus\n2 | otter\n3 | finch\n"},
+		{id: "entities", about: "markup that is all entities", file: "ibex.html",
+			text: "&lt;b&gt; &amp;amp; &quot;walrus&quot;\n"},
+		{id: "code-fence", about: "a text that starts and ends with a code fence", file: "ibex.md",
+			text: "```js\nwalrus\n```\n"},
+		{id: "here-document", about: "a script with a here-document", file: "ibex.sh",
+			text: "#!/bin/sh\ncat <<EOF\n$walrus\nEOF\notter\n"},
+		{id: "placeholder", about: "code that has a placeholder comment", file: "ibex.js",
+			text: "walrus()\n// ... rest of the code unchanged\n"},
+		{id: "numbered", about: "a text whose every line is numbered", file: notes,
+			text: "1\twalrus\n2\totter\n3\tfinch\n"},
+		{id: "numbered-bars", about: "a table whose every row is numbered", file: notes,
+			text: "1 | walrus\n2 | otter\n3 | finch\n"},
 		{id: "indented", about: "a text whose every line is indented", file: notes, text: "    walrus\n    otter\n"},
 		{id: "base64", about: "a text that looks like base64", file: notes, text: "d2FscnVzIG90dGVyIGZpbmNo"},
 		{id: "bom", about: "a text that starts with a byte order mark", file: "ibex.csv", text: "\ufeffwalrus\n"},
@@ -95,7 +101,8 @@ func writeCases() []testCase {
 		})
 	}
 	for _, name := range fixtures.Names() {
-		add("name-"+name.ID, "Writing a file "+name.About, func(s *scene) { s.writeNew(name.Folder+"/"+name.File, newWord+"\n") })
+		add("name-"+name.ID, "Writing a file "+name.About,
+			func(s *scene) { s.writeNew(name.Folder+"/"+name.File, newWord+"\n") })
 	}
 	add("to-empty", "Overwriting a file with nothing", func(s *scene) {
 		s.putPlain(notes)
@@ -161,7 +168,8 @@ func writeCases() []testCase {
 	}
 	add("append", "Appending to a file", appending("gecko\n", true), roles.Append)
 	add("append-no-newline", "Appending to a file with no final newline", appending("gecko", true), roles.Append)
-	add("append-large", "Appending to a file of 5,300 lines", appending(joinLines(fixtures.FillerLines(5300, 1)), true), roles.Append)
+	add("append-large", "Appending to a file of 5,300 lines", appending(joinLines(fixtures.FillerLines(5300, 1)), true),
+		roles.Append)
 	add("append-twice", "Appending the same text twice to an executable script", func(s *scene) {
 		s.put(notes, "gecko\n")
 		s.chmod(notes, 0o755)
@@ -203,7 +211,8 @@ func writeCases() []testCase {
 	}, roles.Overwrite)
 	add("dry-run-new-folder", "Writing a file in a new folder, in a dry run", func(s *scene) {
 		s.mkdir(".")
-		done := s.attempt(change{name: "yak/" + notes, values: roles.Values{roles.Content: newWord, roles.DryRun: true, roles.Parents: true}})
+		done := s.attempt(change{name: "yak/" + notes,
+			values: roles.Values{roles.Content: newWord, roles.DryRun: true, roles.Parents: true}})
 		s.guard(nothingElse, done.before.differences(done.after))
 	}, roles.DryRun)
 	add("dangling-link", "Writing through a link whose file does not exist yet", func(s *scene) {
@@ -245,11 +254,13 @@ func writeInParallel(s *scene) {
 	nameOf := func(i int) string { return "yak/" + fixtures.Word(i) + ".txt" }
 	var calls []Call
 	for i := range files {
-		calls = append(calls, callOf(s.tool, roles.Values{roles.Path: s.path(nameOf(i)), roles.Content: fixtures.Filler(100*i, 90)}))
+		calls = append(calls, callOf(s.tool,
+			roles.Values{roles.Path: s.path(nameOf(i)), roles.Content: fixtures.Filler(100*i, 90)}))
 	}
 	s.send(calls...)
 	after := s.snapshot()
 	for i := range files {
-		s.expect(applied, unless(after.differs(nameOf(i), fixtures.Filler(100*i, 90)) == "", "not every file holds its own text"))
+		s.expect(applied, unless(after.differs(nameOf(i), fixtures.Filler(100*i, 90)) == "",
+			"not every file holds its own text"))
 	}
 }
