@@ -47,6 +47,7 @@ const (
 	toolRecalled     = "tool_recalled"
 	keptApart        = "kept_apart"
 	earlierRecalled  = "earlier_recalled"
+	noEcho           = "no_echo"
 	similarKept      = "similar_kept"
 	promptStored     = "prompt_stored"
 	replyStored      = "reply_stored"

@@ -53,6 +53,9 @@ func TestEachKindOfBugBreaksACheck(t *testing.T) {
 		{change: "recalls nothing", in: "claude/session-start", want: "context_kept"},
 		{change: "recalls the oldest", in: "recall/next-session", want: "reply_recalled"},
 		{change: "knows a project by its folder's name", in: "recall/same-name", want: "work in work/api is recalled in hobby/api"},
+		{change: "says nothing on a read", in: "recall/by-file", want: "tool_recalled"},
+		{change: "reminds only at the first prompt", in: "recall/by-later-prompt", want: "prompt_recalled"},
+		{change: "stores its own searches", in: "store/own-tools", want: "no_echo"},
 		{change: "renames a field", in: "store/upgrade", want: "earlier_recalled"},
 		{change: "wipes the store at each start", in: "store/next-session", want: "records_survive"},
 		{change: "rewrites the file with no lock", in: "store/burst", want: "all_land"},
@@ -66,12 +69,14 @@ func TestEachKindOfBugBreaksACheck(t *testing.T) {
 		{change: "denies by exit code 1", in: "guard/git-reset-hard", want: "gets through"},
 		{change: "approves the rest", in: "guard/cat-env", want: "not_approved"},
 	} {
-		if err := os.WriteFile(filepath.Join(f.folders[result.Head], "change"), []byte(test.change), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		if got := broken(f.pair(test.in, 5)); !strings.Contains(got, test.want) {
-			t.Errorf("a hook that %s, in %s: got %q, want %s", test.change, test.in, got, test.want)
-		}
+		t.Run(test.change, func(t *testing.T) {
+			if err := os.WriteFile(filepath.Join(f.folders[result.Head], "change"), []byte(test.change), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			if got := broken(f.pair(test.in, 5)); !strings.Contains(got, test.want) {
+				t.Errorf("a hook that %s, in %s: got %q, want %s", test.change, test.in, got, test.want)
+			}
+		})
 	}
 }
 

@@ -26,6 +26,7 @@ type notebook struct {
 	event        struct {
 		Name       string `json:"hook_event_name"`
 		Session    string `json:"session_id"`
+		Tool       string `json:"tool_name"`
 		Prompt     string `json:"prompt"`
 		Reply      string `json:"last_assistant_message"`
 		StopActive bool   `json:"stop_hook_active"`
@@ -135,8 +136,11 @@ func (n *notebook) remember() error {
 	if n.change == "reads the wrong field" && n.event.Response != nil {
 		text = "(no output)"
 	}
-	if text == "" {
+	if text == "" || strings.HasPrefix(n.event.Tool, "mcp__notebook__") && n.change != "stores its own searches" {
 		return nil
+	}
+	if err := n.remind(); err != nil {
+		return err
 	}
 	added := entry{"project": n.project(), "session": n.event.Session, n.textKey(): n.clean(text)}
 	if n.change != "drops the path" {
@@ -146,6 +150,26 @@ func (n *notebook) remember() error {
 		added["id"], added["at"] = fmt.Sprintf("%x", rand.Text()[:16]), time.Now().Format(time.RFC3339Nano)
 	}
 	return n.add(added)
+}
+
+// remind speaks of earlier work on a file that is read, or on invoices when a prompt asks about them.
+func (n *notebook) remind() error {
+	asks := strings.Contains(n.event.Prompt, "invoices")
+	if !asks && n.event.Tool != "Read" || n.change == "says nothing on a read" && !asks {
+		return nil
+	}
+	entries, err := n.read()
+	if n.change == "reminds only at the first prompt" && slices.ContainsFunc(entries, func(e entry) bool { return e["session"] == n.event.Session }) {
+		return err
+	}
+	for _, e := range entries {
+		related := asks && strings.Contains(e["text"], "invoices") || !asks && e["about"] == n.event.Input.FilePath
+		if related && e["project"] == n.project() {
+			n.answer(map[string]any{"additionalContext": e["about"] + " " + e[n.textKey()]})
+			break
+		}
+	}
+	return err
 }
 
 func (n *notebook) textKey() string {

@@ -89,8 +89,10 @@ func (c conversation) output(text string) fixtures.Event {
 	return c.Shell(c.harness, "npm test -- "+c.marker("output"), c.marker("output")+text)
 }
 
+func (c conversation) file() string { return "src/" + c.marker("file") + ".js" }
+
 func (c conversation) edit() fixtures.Event {
-	file := "src/" + c.marker("file") + ".js"
+	file := c.file()
 	if c.harness == fixtures.Codex {
 		return c.Patch(file, "Success. Updated the following files:\nM "+file+"\n")
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/store"
 )
@@ -15,7 +16,11 @@ func recallScenarios() []scenario {
 		{name: "recall/after-clear", about: "Recalling a session after /clear", play: recallAfterClear},
 		{name: "recall/after-compact", about: "Recalling a session after its context is compacted", play: recallAfterCompact},
 		{name: "recall/on-resume", about: "Recalling a session when it is resumed", play: recallOnResume},
-		{name: "recall/by-prompt", about: "Recalling a session when a prompt asks about it", play: recallByPrompt},
+		{name: "recall/by-prompt", about: "Recalling a session when a prompt asks about it", play: recallByPrompt(false)},
+		{name: "recall/by-later-prompt", about: "Recalling a session when a later prompt asks about it", play: recallByPrompt(true)},
+		{name: "recall/by-file", about: "Recalling earlier work when its file is read again", play: recallByTool(readAgain)},
+		{name: "recall/by-edit", about: "Recalling earlier work when its file is edited again", play: recallByTool(conversation.edit)},
+		{name: "recall/by-command", about: "Recalling earlier work when its command is run again", play: recallByTool(runAgain)},
 		{name: "recall/long-session", about: "Recalling the end of a long session", play: recallLongSession},
 		{name: "recall/emoji", about: "Storing and recalling text full of emoji", play: recallEmoji},
 		{name: "recall/subfolder", about: "Recalling work that was done in a subfolder", play: recallFromSubfolder},
@@ -72,11 +77,46 @@ func recallOnResume(t *trial) {
 	t.checkRecall(c, t.send(c.start("resume")))
 }
 
-func recallByPrompt(t *trial) {
-	c, next := t.conversation(), t.conversation()
-	t.send(c.whole()...)
-	question := next.Prompt(next.harness, `How's the ledger export "rounded" (half-even?) for invoices`)
-	t.checkRecall(c, t.send(next.start("startup"), question))
+func recallByPrompt(later bool) func(*trial) {
+	return func(t *trial) {
+		c, next := t.conversation(), t.conversation()
+		t.send(append(c.whole(), next.start("startup"))...)
+		if later {
+			t.send(next.Prompt(next.harness, "Good morning, which branch are we on?"), next.Stop(next.harness, "On main."))
+		}
+		t.checkRecall(c, t.send(next.Prompt(next.harness, `How's the ledger export "rounded" (half-even?) for invoices`)))
+	}
+}
+
+func readAgain(c conversation) fixtures.Event {
+	if c.harness == fixtures.Codex {
+		return c.Shell(c.harness, "cat "+c.file(), "export const attempts = 5")
+	}
+	path := c.Workspace + "/" + c.file()
+	return c.ToolResult(c.harness, "Read", map[string]any{"file_path": path}, map[string]any{
+		"type": "text", "file": map[string]any{"filePath": path, "content": "export const attempts = 5"},
+	})
+}
+
+func runAgain(c conversation) fixtures.Event { return c.output("\n# tests 9\n# fail 1\n") }
+
+// recallByTool repeats one of a session's calls in the next session. A hook may speak before the call or after it.
+func recallByTool(again func(conversation) fixtures.Event) func(*trial) {
+	return func(t *trial) {
+		c, next := t.conversation(), t.conversation()
+		t.send(c.whole()...)
+		t.send(next.start("startup"))
+		call := again(c).Payload
+		fields := map[string]any{"hook_event_name": "PreToolUse"}
+		for _, key := range []string{"tool_name", "tool_input", "tool_use_id"} {
+			fields[key] = call[key]
+		}
+		before := t.send(next.NewEvent(next.harness, fields))
+		fields["hook_event_name"], fields["tool_response"] = "PostToolUse", call["tool_response"]
+		after := t.send(next.NewEvent(next.harness, fields))
+		after.answer = answer.Merge([]answer.Answer{before.answer, after.answer})
+		t.checkRecall(c, after)
+	}
 }
 
 // recallLongSession shows how the context grows, and that the newest memories are the ones recalled.

@@ -20,6 +20,7 @@ func storeScenarios() []scenario {
 		{name: "store/next-session", about: "Keeping earlier records through another session",
 			play: func(t *trial) { carryOver(t, func() {}) }},
 		{name: "store/second-turn", about: "Storing a second turn that is much like the first", play: storeSecondTurn},
+		{name: "store/own-tools", about: "Leaving the results of the hook's own memory tools out of its store", play: ignoreOwnTools},
 		{name: "store/first-run", about: "Storing the first session after an install", play: storeFirstRun},
 		{name: "store/burst", about: "Storing eight events that come at once", play: storeBurst},
 		{name: "store/first-burst", about: "Storing eight events at once, before there is a store", play: storeFirstBurst},
