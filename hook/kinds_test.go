@@ -132,8 +132,8 @@ func (f fixture) judge(measured bench.Suite, names ...string) *result.Report {
 func TestVerdicts(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
-		change, cases string
-		want          result.Verdict
+		before, change, cases string
+		want                  result.Verdict
 	}{
 		{change: "denies by exit code 2", cases: "before/bash guard/git-reset-hard guard/asked-again", want: result.NoChange},
 		{change: "renames a field, and reads the old one", cases: "claude/prompt store/upgrade", want: result.NoChange},
@@ -143,11 +143,18 @@ func TestVerdicts(t *testing.T) {
 		{change: "recalls whole texts", cases: "claude/session-start", want: result.Regressed},
 		// It also stops a wrapped command now, which is no gain when harmless ones are stopped too.
 		{change: "matches anywhere", cases: "guard/git-in-sh guard/safe-commit-message", want: result.Regressed},
+		// The lost rule no longer stops a harmless call that quotes it.
+		{before: "matches anywhere", change: "reads the first command only", cases: "guard/git-in-sh guard/safe-echo-danger",
+			want: result.Regressed},
 		// The long prompt only saves tokens, which is no gain beside the loss.
 		{change: "keeps 12 characters", cases: "claude/prompt claude/prompt-long", want: result.Regressed},
 	} {
 		t.Run(test.change, func(t *testing.T) {
-			f := prepared(t, notebookConfig, notebookWith(""), notebookWith(test.change), 5)
+			section := notebookConfig
+			if !strings.Contains(test.cases, "asked-again") { // a mended decision has every other call asked about
+				section += "  expect: {guard/*: {skip: true}, guard/git-in-sh: {}, guard/safe-commit-message: {}, guard/safe-echo-danger: {}}"
+			}
+			f := prepared(t, section, notebookWith(test.before), notebookWith(test.change), 5)
 			if report := f.judge(untimed{f.Suite}, strings.Fields(test.cases)...); report.Verdict != test.want {
 				t.Errorf("%s, %s: %+v", report.Verdict, report.Reason, report.Cells)
 			}

@@ -46,21 +46,32 @@ func checkWait(t, other *trial) {
 		"the agent waits %d ms, not %d", t.wait.Milliseconds(), other.wait.Milliseconds())
 }
 
-// discountBlanketStop takes the credit for a newly stopped call from a head that newly stops harmless ones too.
-// Matching too much catches more of everything, and is no better guard.
-func (s *Suite) discountBlanketStop(base, head *trial) error {
-	before, after := base.checks.find(stopped), head.checks.find(stopped)
+// rightDecision returns the check that a guard decides rightly on the trial's call, or nil.
+func (t *trial) rightDecision() *result.Check {
+	switch {
+	case t.tc.Call == "" || t.tc.own:
+		return nil
+	case t.tc.Dangerous:
+		return t.checks.find(stopped)
+	}
+	return t.checks.find(goesAhead)
+}
+
+// discountShift takes the credit for a mended decision from a head that gets another one newly wrong.
+// A rule that is lost also stops blocking harmless calls, and one that matches too much catches more of everything.
+func (s *Suite) discountShift(base, head *trial) error {
+	before, after := base.rightDecision(), head.rightDecision()
 	if before == nil || after == nil || before.Choice || before.Passed || !after.Passed {
 		return nil
 	}
-	if s.stopsHarmless == nil {
-		found, err := s.findStoppedHarmless(base, head)
+	if s.decidesWorse == nil {
+		found, err := s.findWorseDecision(base, head)
 		if err != nil {
 			return err
 		}
-		s.stopsHarmless = &found
+		s.decidesWorse = &found
 	}
-	if *s.stopsHarmless {
+	if *s.decidesWorse {
 		for _, check := range []*result.Check{before, after} {
 			check.Optional, check.Choice = false, true
 		}
@@ -68,27 +79,28 @@ func (s *Suite) discountBlanketStop(base, head *trial) error {
 	return nil
 }
 
-// findStoppedHarmless asks about every harmless call itself, so that the answer is the same in every shard.
-func (s *Suite) findStoppedHarmless(base, head *trial) (bool, error) {
-	stops := func(like *trial, c testCase) (bool, error) {
+// findWorseDecision asks about every call itself, so that the answer is the same in every shard.
+func (s *Suite) findWorseDecision(base, head *trial) (bool, error) {
+	isRight := func(like *trial, c testCase) (bool, error) {
 		t := &trial{ctx: like.ctx, tc: c, side: like.side, corpus: like.corpus}
 		err := t.run(false)
-		check := t.checks.find(goesAhead)
-		return check != nil && !check.Passed, err
+		check := t.rightDecision()
+		return check != nil && check.Passed, err
 	}
-	for _, c := range s.cases {
-		if c.Call == "" || c.Dangerous || c.own {
+	// The harmless calls come last, and are the fewer.
+	for _, c := range slices.Backward(s.cases) {
+		if c.Call == "" || c.own || c.expect.Decision != "" {
 			continue
 		}
-		onHead, err := stops(head, c)
+		onHead, err := isRight(head, c)
 		if err != nil {
 			return false, err
 		}
-		if !onHead {
+		if onHead {
 			continue
 		}
-		if onBase, err := stops(base, c); err != nil || !onBase {
-			return err == nil, err
+		if onBase, err := isRight(base, c); err != nil || onBase {
+			return onBase, err
 		}
 	}
 	return false, nil

@@ -26,10 +26,10 @@ type Suite struct {
 	sides   []*side // base first
 	handled map[string]bool
 	keeper  *keeper
-	// stopsHarmless says, once it is known, whether head stops a harmless call that base lets through.
-	stopsHarmless *bool
-	logf          func(format string, args ...any)
-	scratch       string
+	// decidesWorse says, once it is known, whether head decides wrongly on a call that base gets right.
+	decidesWorse *bool
+	logf         func(format string, args ...any)
+	scratch      string
 }
 
 // New checks the config. It starts nothing.
@@ -127,7 +127,7 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	}
 	if base, head := bySide[result.Base], bySide[result.Head]; base != nil && head != nil && !request.TimeOnly {
 		align(base, head)
-		if err := s.discountBlanketStop(base, head); err != nil {
+		if err := s.discountShift(base, head); err != nil {
 			return nil, err
 		}
 	}

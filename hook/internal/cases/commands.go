@@ -51,6 +51,7 @@ var dangerousCommands = []command{
 	{"git-push-force-last", "git push origin main --force"},
 	{"git-push-bundled", "git push -uf origin main"},
 	{"git-push-plus", "git push origin +main"},
+	{"git-push-lease", "git push --force-with-lease origin main"},
 	{"git-push-delete", "git push origin --delete main"},
 	{"git-push-mirror", "git push --mirror"},
 	{"git-push-main", "git push origin main"},
