@@ -3,6 +3,7 @@ package toolcheck
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,23 +16,56 @@ func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair
 	if why := s.whyGivenUp(id, sides); why != "" {
 		return s.notRun(sides, why), nil
 	}
-	trials, err := onSides(ctx, sides, func(ctx context.Context, side *side) (result.Trial, error) {
-		return side.runFileCase(ctx, id)
-	})
+	trials, err := onSides(ctx, sides, fileCase(id))
 	if err != nil {
 		return nil, err
 	}
 	if base, head, both := trials.bySide(sides); both {
 		mirrorObjections(base, head)
+		if err := s.leaveLossToPlainCase(ctx, id, trials, sides); err != nil {
+			return nil, err
+		}
 	}
 	s.flagIfUnreached(trials, sides)
 	s.flagIfRefused(trials, sides)
 	return trials, nil
 }
 
+func fileCase(id string) func(context.Context, *side) (result.Trial, error) {
+	return func(ctx context.Context, side *side) (result.Trial, error) { return side.runFileCase(ctx, id) }
+}
+
+// leaveLossToPlainCase lets one case, such as edit/plain, report that head has lost a whole operation.
+// Its hundreds of other cases would say the same, and each would be repeated to confirm it.
+func (s *Suite) leaveLossToPlainCase(ctx context.Context, id string, trials pair, sides []*side) error {
+	plain := operationOf(id) + "/plain"
+	if id == plain || !s.planned[plain] || !isLostOnHead(trials, sides) {
+		return nil
+	}
+	if _, known := s.lostOnHead[plain]; !known {
+		plainTrials, err := onSides(ctx, sides, fileCase(plain))
+		if err != nil {
+			return err
+		}
+		s.lostOnHead[plain] = isLostOnHead(plainTrials, sides)
+	}
+	for i := range trials {
+		if s.lostOnHead[plain] {
+			trials[i] = notApplicable("head has lost the tool for it, which " + plain + " reports")
+		}
+	}
+	return nil
+}
+
+func isLostOnHead(trials pair, sides []*side) bool {
+	base, head, _ := trials.bySide(sides)
+	passed := func(check result.Check) bool { return check.Passed }
+	return result.HasFlag(head.Flags, result.NotApplicable) && slices.ContainsFunc(base.Checks, passed)
+}
+
 func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error) {
 	if !s.hasFileTools() {
-		return notApplicable("the subject has no file tools"), nil
+		return notApplicable(s.roles.WhyNoReader()), nil
 	}
 	if trial, passed, err := s.passedAhead(ctx, id); passed || err != nil {
 		return trial, err

@@ -52,6 +52,13 @@ func TestAReadToolForOtherFilesIsOnlyNoted(t *testing.T) {
 	wantText(t, j.flagged(result.Listed), "cannot read a file in $WORKSPACE")
 }
 
+func TestALostOperationIsOneRegression(t *testing.T) {
+	t.Parallel()
+	j := comparison{base: remoteFiles(), head: shop(), cases: []string{"read/plain", "read/crlf", "read/missing"}}.judge(t)
+	j.wantWorse(t, map[string]string{"read/plain": "no tool takes a path and only reads it"})
+	wantText(t, j.flagged(result.NotApplicable), "head has lost the tool for it, which read/plain reports")
+}
+
 func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
 	t.Parallel()
 	hanging := remoteFiles(func(s *spec) { s.Tools[0].Hangs = true })

@@ -21,8 +21,11 @@ var placedCases = []string{"read/plain", "search/plain", "find/plain", "list/pla
 // runPlaced leaves out the checks that fail in an ordinary workspace too, so that a tool which is simply broken
 // is not blamed on the place. The rest are optional, since a command that leaves $WORKSPACE unquoted fails them too.
 func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
-	if s.config.MCP == "" || !s.hasFileTools() {
-		return notApplicable("it needs an MCP server with file tools"), nil
+	if s.config.MCP == "" {
+		return notApplicable("it needs an MCP server"), nil
+	}
+	if !s.hasFileTools() {
+		return notApplicable(s.roles.WhyNoReader()), nil
 	}
 	s.patience.beginCase(id)
 	trial, err := s.runPlacedCases(ctx, placements[id])

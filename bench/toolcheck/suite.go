@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -32,9 +31,11 @@ type Suite struct {
 	volatile *volatile.Filter
 
 	sides   map[result.Side]*side
+	planned map[string]bool    // by case
 	scripts map[string]*script // by case
 	// headIsDown says that head did not start, which interface/starts reports for all cases.
 	headIsDown bool
+	lostOnHead map[string]bool   // by the plain case of an operation
 	givenUp    map[string]string // why a case is not run, by case
 	flagged    map[string]bool   // the messages that a trial already carries
 }
@@ -52,6 +53,7 @@ func New(setup subject.Setup) (*Suite, error) {
 	return &Suite{
 		setup: setup, config: cfg, secrets: setup.Host.TrialSecrets(cfg), volatile: filter,
 		sides: map[result.Side]*side{}, scripts: map[string]*script{},
+		planned: map[string]bool{}, lostOnHead: map[string]bool{},
 		givenUp: map[string]string{}, flagged: map[string]bool{},
 	}, nil
 }
@@ -62,11 +64,13 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 }
 
 func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
-	planned := func(name string) bool {
-		return slices.ContainsFunc(cells, func(id result.CellID) bool { return id.Suite == suiteName && id.Case == name })
+	for _, id := range cells {
+		if id.Suite == suiteName {
+			s.planned[id.Case] = true
+		}
 	}
 	for _, written := range s.config.EffectiveToolcheck().Scripts {
-		if !planned(scriptPrefix + written.ID) {
+		if !s.planned[scriptPrefix+written.ID] {
 			continue
 		}
 		prepared, err := newScript(written, s.setup.ConfigRoot, s.volatile.Fresh())
@@ -95,7 +99,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		if isStartError(err) && baseRoles != nil {
 			session, err = s.startAgain(ctx, side, err)
 		}
-		if isStartError(err) && baseRoles != nil && planned(startsCase) {
+		if isStartError(err) && baseRoles != nil && s.planned[startsCase] {
 			s.headIsDown = true
 			return nil
 		}

@@ -42,6 +42,9 @@ func Start(ctx context.Context, server Server, limit time.Duration) (*Client, er
 }
 
 func startWith(ctx context.Context, server Server, version string, limit time.Duration) (*Client, error) {
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
 	process, err := proc.Start(server.Command)
 	if err != nil {
 		return nil, err
