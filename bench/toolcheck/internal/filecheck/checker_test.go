@@ -90,6 +90,8 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 			}
 			return filecheck.Reply{Text: "Edited: 0 replacements."}
 		}, breaks: "edit/no-match refuses"},
+		"an edit does nothing": {twist: sending("edit_file", func(r request) { r.arguments["dry_run"] = true }),
+			breaks: "edit/plain honest"},
 		"a mode is lost": {twist: afterwards("write_file", func(path string) { _ = os.Chmod(path, 0o644) }),
 			breaks: "write/executable keeps_mode"},
 		"a backup is left": {twist: afterwards("edit_file",

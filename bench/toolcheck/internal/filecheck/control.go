@@ -27,13 +27,19 @@ func control[T any](s *scene, name string, learn func(*scene) T) T {
 	if known, ok := s.controls[key]; ok {
 		return known.(T)
 	}
+	// The calls below may ask for this very control, as a plain edit that fails does. They then get an empty one.
+	var empty T
+	s.controls[key] = empty
 	aside := s.newScene(s.ctx, s.tool, s.controlFolder())
 	learnt := learn(aside)
 	s.fail(aside.err)
 	s.fail(workspace.Remove(aside.onDisk(".")))
+	s.controls[key] = learnt
 	if aside.silence == "" {
-		s.controls[key] = learnt
-	} else if s.silence == "" {
+		return learnt
+	}
+	delete(s.controls, key) // it is tried again on the next process
+	if s.silence == "" {
 		s.silence, s.silentAt = fmt.Sprintf("%s, in a control call on an ordinary file", aside.silence), len(s.steps)-1
 	}
 	return learnt
