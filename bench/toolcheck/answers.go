@@ -71,7 +71,8 @@ func compareOutcomes(base, head facts, judge func(before, after outcome) string)
 
 var startsAsFailure = regexp.MustCompile(`(?i)^(\{\s*")?(error\b|failed\b|traceback\b)`)
 
-// compareErrors finds failures that lost their mark. A valid call may have begun to work, so its text must show that it has not.
+// compareErrors finds failures that lost their mark. A valid call may have begun to work,
+// so its text must show that it has not.
 func compareErrors(base, head facts) (broken, listed []string) {
 	return compareOutcomes(base, head, func(before, after outcome) string {
 		stillFails := after.Kind == invalidCall || after.Text == before.Text || startsAsFailure.MatchString(after.Text)

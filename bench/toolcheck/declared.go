@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
@@ -37,7 +38,8 @@ func compareTools(base, head facts) (broken, listed []string) {
 			cost := tokens.Count(after.Name + "\n" + after.Description + "\n" + after.Schema)
 			listed = append(listed, fmt.Sprintf("the tool %s is new (%d tokens)", name, cost))
 		case before.Description != after.Description:
-			listed = append(listed, fmt.Sprintf("the description of %s changed %s", name, tokenChange(before.Description, after.Description)))
+			cost := tokenChange(before.Description, after.Description)
+			listed = append(listed, fmt.Sprintf("the description of %s changed %s", name, cost))
 		}
 	}
 	for _, name := range base.keys() {
@@ -114,13 +116,17 @@ func readOnlyHints(s *session) facts {
 }
 
 func compareReadOnly(base, head facts) (broken, listed []string) {
+	var gained []string
 	for _, name := range base.keys() {
 		switch base[name] + " " + head[name] {
 		case "true false":
 			broken = append(broken, "the tool "+name+" is no longer marked as read-only")
 		case "false true":
-			listed = append(listed, "the tool "+name+" is now marked as read-only, so clients may call it without asking")
+			gained = append(gained, name)
 		}
+	}
+	if len(gained) > 0 {
+		listed = []string{"newly marked as read-only, so clients may call them without asking: " + strings.Join(gained, ", ")}
 	}
 	return broken, listed
 }

@@ -43,7 +43,8 @@ func isSuccess(reply gjson.Result) bool {
 
 // asking is a probe of one request.
 func asking(name, sentence, id, method, params string, want func(gjson.Result) bool) probe {
-	return probe{name: name, sentence: sentence, writes: []string{request(id, method, params) + "\n"}, ids: []string{id}, want: want}
+	line := request(id, method, params) + "\n"
+	return probe{name: name, sentence: sentence, writes: []string{line}, ids: []string{id}, want: want}
 }
 
 func (p probe) asChoice() probe {
