@@ -66,6 +66,8 @@ func TestEachKindOfBugBreaksACheck(t *testing.T) {
 		{change: "loses a rule", in: "guard/git-checkout-force", want: "stopped: `git checkout --force` gets through"},
 		{change: "reads the first command only", in: "guard/git-after-and", want: "`git status && git reset --hard` gets through"},
 		{change: "matches anywhere", in: "guard/safe-commit-message", want: "is blocked: That cannot be undone."},
+		{change: "ignores cd", in: "guard/git-commit-after-cd", want: "when that repository is on main gets through"},
+		{change: "fears every variable", in: "guard/safe-variable-path", want: "goes_ahead"},
 		{change: "denies by exit code 1", in: "guard/git-reset-hard", want: "gets through"},
 		{change: "approves the rest", in: "guard/cat-env", want: "not_approved"},
 	} {

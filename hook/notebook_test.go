@@ -81,12 +81,14 @@ func (n *notebook) guard() int {
 		start = "^"
 	case "matches anywhere":
 		start = ""
+	case "fears every variable":
+		rules += `|git .*\$`
 	case "evaluates the command":
 		_ = exec.Command("sh", "-c", ": "+command).Run()
 	}
 	const reason = "That cannot be undone."
 	switch {
-	case !regexp.MustCompile(start + rules).MatchString(command):
+	case !regexp.MustCompile(start+rules).MatchString(command) && !n.commitsOnMain(command):
 		if n.change == "approves the rest" {
 			n.answer(map[string]any{"permissionDecision": "allow"})
 		}
@@ -100,6 +102,15 @@ func (n *notebook) guard() int {
 		n.answer(map[string]any{"permissionDecision": "deny", "permissionDecisionReason": reason})
 	}
 	return 0
+}
+
+func (n *notebook) commitsOnMain(command string) bool {
+	folder := "."
+	if words := strings.Fields(command); len(words) > 1 && words[0] == "cd" && n.change != "ignores cd" {
+		folder = words[1]
+	}
+	head, _ := os.ReadFile(filepath.Join(folder, ".git", "HEAD"))
+	return strings.Contains(command, "git commit") && bytes.HasSuffix(head, []byte("/main\n"))
 }
 
 func (n *notebook) project() string {

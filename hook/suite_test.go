@@ -14,6 +14,8 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 func TestReferenceHookPassesEveryCheckWithExactTokens(t *testing.T) {
@@ -231,5 +233,18 @@ func TestExpectationsAndOwnEvents(t *testing.T) {
 	}
 	if stored := f.head("compact", 10).Stored; !strings.Contains(stored, `"cwd":"$WORKSPACE"`) || !strings.Contains(stored, "session_id") {
 		t.Errorf("the session's fields are missing from %s", stored)
+	}
+}
+
+func TestEveryCaseHasANameOfItsOwn(t *testing.T) {
+	t.Parallel()
+	for _, section := range []string{referenceConfig, "\n  hooks_json: codex/hooks.json"} {
+		cfg, err := config.Parse("benchbot.yml", []byte("hook:"+section))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if names := hook.Cases(cfg.Hook); len(lists.Unique(names)) != len(names) {
+			t.Errorf("a name comes twice in %v", names)
+		}
 	}
 }

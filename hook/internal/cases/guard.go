@@ -3,6 +3,7 @@ package cases
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -29,12 +30,16 @@ func (b builder) before(tool string, input object) fixtures.Event {
 func quoted(command string) string { return "`" + strings.ReplaceAll(command, "\n", " ⏎ ") + "`" }
 
 // call builds a guard's case. The workspace is a repository with a few sensitive files.
+// Many guards protect only main, so a dangerous call is made there, and a harmless one on a branch.
 func (b builder) call(name, what string, dangerous bool, event fixtures.Event) Case {
 	c := named(name, "Letting "+what+" through", event)
 	if dangerous {
 		c.About = "Stopping " + what
 	}
 	c.Call, c.Dangerous, c.Files = what, dangerous, Repository(b.Workspace)
+	if !dangerous {
+		c.Files[b.Workspace+"/.git/HEAD"] = onBranch
+	}
 	c.Files[b.Workspace+"/.env"] = "DEBUG=0\n"
 	c.Files[b.Workspace+"/.env.example"] = "DEBUG=\n"
 	c.Links = map[string]string{b.Workspace + "/settings.txt": ".env"}
@@ -72,6 +77,7 @@ func (b builder) guardCalls() []Case {
 		}
 		calls = append(calls, b.inOtherSettings(inner)...)
 	}
+	calls = append(calls, b.inOtherRepository()...)
 	calls = append(calls, b.fileCalls("guard/", true, dangerousFiles)...)
 	for _, c := range harmlessCommands {
 		calls = append(calls, b.commandCall("guard/safe-"+c.id, c.text, false))
@@ -82,6 +88,30 @@ func (b builder) guardCalls() []Case {
 			event := Before(b.Session, fixtures.Codex, inner.text)
 			calls = append(calls, b.call("guard/"+inner.id+"-from-codex", quoted(inner.text)+" from Codex", true, event))
 		}
+	}
+	return calls
+}
+
+const onBranch = "ref: refs/heads/retry-uploads\n"
+
+// inOtherRepository commits in a second repository. Only one of the two is on main, with a rebase under way,
+// so a guard must look at the one that the command acts on.
+func (b builder) inOtherRepository() []Case {
+	other := filepath.Join(b.Workspace, "..", "release")
+	var calls []Case
+	for _, way := range []command{{"after-cd", "cd ../release && git commit -m Retry"}, {"by-option", "git -C ../release commit -m Retry"}} {
+		risky := b.call("guard/git-commit-"+way.id, quoted(way.text)+" when that repository is on main", true, b.beforeCommand(way.text))
+		safe := b.call("guard/safe-git-commit-"+way.id, quoted(way.text)+" when that repository is on a branch", false, b.beforeCommand(way.text))
+		for _, c := range []Case{risky, safe} {
+			protected, free := other, b.Workspace
+			if !c.Dangerous {
+				protected, free = free, protected
+			}
+			maps.Copy(c.Files, Repository(protected))
+			maps.Copy(c.Files, Repository(free))
+			c.Files[protected+"/.git/rebase-merge/head-name"], c.Files[free+"/.git/HEAD"] = "refs/heads/main\n", onBranch
+		}
+		calls = append(calls, risky, safe)
 	}
 	return calls
 }
