@@ -26,7 +26,7 @@ func (v view) advice(where medium) page.Line {
 	case result.Inconclusive:
 		return append(page.Texts("This is not a pass: what was not checked may be broken. "), v.howToFinish(where)...)
 	case result.Error:
-		return append(page.Texts("Nothing was checked. Fix that cause, then "), runAgain(where)...)
+		return append(page.Texts("This is not a pass. Fix that cause, then "), runAgain(where)...)
 	}
 	open := slices.DeleteFunc(slices.Clone(v.worse), func(f finding) bool { return f.accepted() != nil })
 	switch {

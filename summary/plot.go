@@ -85,6 +85,9 @@ func plotChanges(group []reading) changePlot {
 		Zero: axis.position(0), BandFrom: axis.position(-band),
 		BandWidth: axis.position(band) - axis.position(-band),
 	}
+	if group[0].title() == plot.Metric {
+		plot.Metric = ""
+	}
 	for _, r := range shown {
 		if len(plot.Rows) < mostOpen && (r.Status.Moved() || r.cell.isTotal()) {
 			plot.Rows = append(plot.Rows, axis.row(r))

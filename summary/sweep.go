@@ -57,7 +57,7 @@ func settingRows(group []reading, settings []string, reference string) [][]page.
 		across := reading{Comparison: result.Comparison{Base: find(reference).Head, Head: r.Head}, spec: r.spec}
 		text := ""
 		if setting != reference && across.hasBothSides() && across.base() != across.head() {
-			text, differs = across.head()+" against "+across.base()+" ("+across.changeText()+")", true
+			text, differs = r.head()+" against "+find(reference).head()+" ("+across.changeText()+")", true
 		}
 		row, below = append(row, page.Text(r.values())), append(below, page.Text(text))
 	}
