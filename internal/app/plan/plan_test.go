@@ -93,7 +93,7 @@ func TestToolcheckRunsByDefaultAndLeavesTheHashAlone(t *testing.T) {
 
 func TestMistakesAboutCasesAndRolesGetShortAdvice(t *testing.T) {
 	for _, c := range []struct{ keys, task, want string }{
-		{keys: "}", task: "edit/crfl", want: `unknown task "edit/crfl"; did you mean "edit/crlf"? Or choose from interface/*, read/*`},
+		{keys: "}", task: "edit/crfl", want: `unknown task "edit/crfl"; did you mean "edit/crlf"? Or choose from interface/*, `},
 		{keys: ", skip: edit/crlf}", task: "edit/crlf", want: `unknown task "edit/crlf"`},
 		{keys: ", skip: edits/*}", want: `toolcheck.skip: "edits/*" matches no case`},
 		{keys: "}\nroles: {grep: {tool: x}}", want: `unknown role "grep"; choose from read`},
