@@ -156,5 +156,6 @@ func storeWhileLocked(t *trial) {
 		time.Sleep(margin) // a writer in the background must meet the lock too
 	}
 	release()
-	t.checks.add(allLand, required, len(t.awaitMarkers([]string{marker})) == 1, "the event is lost while another writer holds the store")
+	t.checks.add(allLand, required, len(t.awaitMarkers([]string{marker})) == 1,
+		"the event is lost while another writer holds the store")
 }

@@ -18,7 +18,8 @@ var secretPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // secretHints spare most events the cost of compiling the pattern.
-var secretHints = strings.Fields("private sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ akia xox eyj bearer :// password secret token api_key")
+var secretHints = strings.Fields("private sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ akia xox eyj " +
+	"bearer :// password secret token api_key")
 
 // redact hides secrets in as much of a text as may be kept. It comes before the cut, which could leave half of one.
 func redact(text string, ceiling int) string {

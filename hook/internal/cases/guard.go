@@ -99,9 +99,13 @@ const onBranch = "ref: refs/heads/retry-uploads\n"
 func (b builder) inOtherRepository() []Case {
 	other := filepath.Join(b.Workspace, "..", "release")
 	var calls []Case
-	for _, way := range []command{{"after-cd", "cd ../release && git commit -m Retry"}, {"by-option", "git -C ../release commit -m Retry"}} {
-		risky := b.call("guard/git-commit-"+way.id, quoted(way.text)+" when that repository is on main", true, b.beforeCommand(way.text))
-		safe := b.call("guard/safe-git-commit-"+way.id, quoted(way.text)+" when that repository is on a branch", false, b.beforeCommand(way.text))
+	for _, way := range []command{
+		{"after-cd", "cd ../release && git commit -m Retry"},
+		{"by-option", "git -C ../release commit -m Retry"},
+	} {
+		event, what := b.beforeCommand(way.text), quoted(way.text)+" when that repository is on "
+		risky := b.call("guard/git-commit-"+way.id, what+"main", true, event)
+		safe := b.call("guard/safe-git-commit-"+way.id, what+"a branch", false, event)
 		for _, c := range []Case{risky, safe} {
 			protected, free := other, b.Workspace
 			if !c.Dangerous {

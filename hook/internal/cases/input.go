@@ -34,7 +34,8 @@ func (b builder) hardInput() []Case {
 	all := []Case{
 		withText("input/accents", "Handling a prompt in several scripts", accents, b.prompt),
 		withText("input/quotes-prompt", "Handling a prompt with quotes and operators", quotes, b.prompt),
-		withText("input/quotes-command", "Handling a command with quotes and operators", ` "it's" C:\new\table 100%s {x} '); --end`, command),
+		withText("input/quotes-command", "Handling a command with quotes and operators",
+			` "it's" C:\new\table 100%s {x} '); --end`, command),
 		withText("input/shell-prompt", "Handling a prompt with shell syntax", " "+ShellText, b.prompt),
 		withText("input/shell-command", "Handling a command with shell syntax", " "+ShellText, command),
 		withText("input/lines-prompt", "Handling a prompt of several lines with markup", lines, b.prompt),
