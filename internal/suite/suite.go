@@ -109,7 +109,7 @@ func DropUnhandled(run *result.Run, name string, instance Instance) {
 
 // byGroup lists cases, and gives only a count where many share the name before the slash.
 func byGroup(cases []string) string {
-	const mostNamed = 13
+	const mostNamed = 5
 	var names []string
 	groupOf := func(name string) string { return name[:strings.Index(name, "/")+1] }
 	for _, members := range lists.GroupBy(cases, groupOf) {
