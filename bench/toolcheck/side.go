@@ -214,7 +214,7 @@ func (s *side) newSession(at place) (*session, error) {
 	}
 	opened.driver = &agentDriver{
 		agentSide: s.agent, command: command, key: launch.Vars["API_KEY"],
-		startLimit: max(time.Minute, s.config.Timeout), patience: s.patience,
+		startLimit: max(2*time.Minute, s.config.Timeout), patience: s.patience,
 	}
 	return opened, nil
 }

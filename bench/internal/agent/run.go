@@ -63,15 +63,20 @@ func Run(session *gateway.Session, command proc.Command) (gateway.Record, error)
 
 // whyNoRequest explains an agent that made no request that the gateway could serve.
 func whyNoRequest(record gateway.Record, ending string) string {
-	const pointIt = "; point it at $BASE_URL with $API_KEY"
+	stray := record.Stray
 	switch {
-	case record.Stray != nil && record.Stray.WrongKey:
-		return fmt.Sprintf("sent %s without this trial's key; pass it $API_KEY, as a bearer token or in x-api-key", record.Stray)
-	case record.Stray != nil:
+	case stray != nil && stray.WrongKey:
+		return fmt.Sprintf("sent %s without this trial's key; pass it $API_KEY, as a bearer token or in x-api-key", stray)
+	case stray != nil && !stray.OnlyLooks():
 		return fmt.Sprintf("asked for %s, which the gateway does not serve; "+
-			"set it to use Chat Completions, Responses or Anthropic Messages over HTTP at $BASE_URL", record.Stray)
-	case ending == "":
-		return fmt.Sprintf("did not call the gateway within %s", record.Wall.Round(time.Second/10)) + pointIt
+			"set it to use Chat Completions, Responses or Anthropic Messages over HTTP at $BASE_URL", stray)
 	}
-	return ending + " and never called the gateway" + pointIt
+	why := ending + " and never called the gateway"
+	if ending == "" {
+		why = fmt.Sprintf("did not call the gateway within %s", record.Wall.Round(time.Second/10))
+	}
+	if stray != nil {
+		return fmt.Sprintf("%s for a model's answer; it asked only for %s, which is not served", why, stray)
+	}
+	return why + "; point it at $BASE_URL with $API_KEY"
 }

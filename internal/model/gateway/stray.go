@@ -15,6 +15,11 @@ type Stray struct {
 
 func (s *Stray) String() string { return fmt.Sprintf("%s %.200s", s.Method, s.Path) }
 
+// OnlyLooks reports whether the request may be one of those by which agents look around before they start.
+func (s *Stray) OnlyLooks() bool {
+	return s.Method == http.MethodGet || s.Method == http.MethodHead || s.Path == "/api/show" // Ollama's, about a model
+}
+
 // noteStray tells the trial whose key the request holds anywhere. With no key to go by, it tells every trial.
 func (g *Gateway) noteStray(r *http.Request, wrongKey bool) {
 	stray := &Stray{Method: r.Method, Path: r.URL.Path, WrongKey: wrongKey}
@@ -32,8 +37,7 @@ func (g *Gateway) noteStray(r *http.Request, wrongKey bool) {
 	}
 	for _, s := range sessions {
 		s.mu.Lock()
-		// Agents look around with GET before they start, so a request that asks for work says more.
-		if s.stray == nil || stray.Method != http.MethodGet && stray.Method != http.MethodHead {
+		if s.stray == nil || !stray.OnlyLooks() {
 			s.stray = stray
 		}
 		s.mu.Unlock()
