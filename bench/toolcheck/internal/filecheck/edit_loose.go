@@ -43,7 +43,10 @@ func looseCases() []testCase {
 					done.before[notes] == done.after[notes], true)
 				// A tool that applies it should keep the lines' own indentation.
 				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
-				keeps := strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(text, " ")[:3])
+				keeps := true
+				for line := range strings.Lines(text) {
+					keeps = keeps && strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(line, " ")[:3])
+				}
 				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes],
 					"the new text is indented otherwise than the old"))
 			}))

@@ -196,7 +196,7 @@ func matchCases() []testCase {
 	return cases
 }
 
-var replacements = pattern(`(?i)\b\d+ (?:replacement|occurrence|substitution)|(?:replacements|occurrences|replaced)\W{1,3}\d+\b`)
+var replacements = pattern(`(?i)\b\d+ (?:replacement|occurrence|substitution)|(?:replacements|occurrences|replaced|substitutions)\W{1,3}\d+\b`)
 
 func (s *scene) editOfNoMatch() usual {
 	return s.usually("no match", func(s *scene) answer {

@@ -41,6 +41,7 @@ func listCases() []testCase {
 		s.guard(counts, unless(!slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 347),
 			"the size counts characters, and not bytes"))
 	})
+	add("link-size", "Listing a link to a file, with sizes", listLinkSize)
 	add("similar-names", "Listing names that differ only in their extension", func(s *scene) {
 		s.putPlain("ibex.js", "ibex.py", "ibex/emu.txt", "ibex-kudu/emu.txt", "constructor", "__proto__")
 		s.expect(found, omits(s.list(".", nil), "ibex.js", "ibex.py", "ibex-kudu", "constructor", "__proto__"))
@@ -117,4 +118,18 @@ var varying = pattern(`[\w.:-]*\d[\w.:-]*|\b(?:yak|elk|emu|kudu)\b|\s`)
 func (s *scene) guardDiffers(one, other answer, why problem) {
 	same := varying().ReplaceAllString(one.Text(), "") == varying().ReplaceAllString(other.Text(), "")
 	s.guard(marksFolder, firstOf(omits(other, fixtures.NameWord), unless(!same, why)))
+}
+
+// listLinkSize holds a tool that gives sizes to its choice of the link's or the target's.
+func listLinkSize(s *scene) {
+	const size = 347
+	s.put("yak/"+notes, strings.Repeat("z", size))
+	s.link("elk/"+notes, "../yak/"+notes)
+	showsSize := func(got answer) bool { return slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), size) }
+	ofFile, ofLink := s.list("yak", nil), s.list("elk", nil)
+	s.guard(found, omits(ofLink, notes))
+	if showsSize(ofFile) {
+		s.guard(counts, unless(showsSize(ofLink), "the link no longer has its target's size"))
+		s.guard(keepsLink, unless(!showsSize(ofLink), "the link has its target's size"))
+	}
 }

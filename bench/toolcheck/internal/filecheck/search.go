@@ -2,7 +2,7 @@ package filecheck
 
 import (
 	"fmt"
-	"html"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -36,6 +36,12 @@ func searchCases() []testCase {
 			s.searchFor(name.Folder+"/"+name.File, fixtures.TargetWord)
 			got := s.search(name.Folder, fixtures.TargetWord, nil)
 			s.expect(found, omits(got, strings.TrimSpace(name.File)))
+			// Each form of result is often parsed apart.
+			for _, form := range []roles.Values{{roles.NamesOnly: true}, {roles.CountsOnly: true}, {roles.Context: 1}} {
+				if s.tool.Has(slices.Collect(maps.Keys(form))...) {
+					s.guard(obeys, omits(s.search(".", fixtures.TargetWord, form), strings.TrimSpace(name.File)))
+				}
+			}
 		})
 	}
 	add("in-one-file", "Searching one file, given as the path", func(s *scene) {
@@ -159,35 +165,6 @@ func searchCases() []testCase {
 	return cases
 }
 
-// names reports whether the answer holds a name, as it is or escaped as in a quoted string or in markup.
-func (a answer) names(name string) bool {
-	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name)
-	return a.Has(name) || a.Has(escaped) || strings.Contains(a.Text(), "&") &&
-		strings.Contains(html.UnescapeString(a.Text()), name)
-}
-
-var hitCount = pattern(`(?i)\b\d+ (?:match|hit|result|entr|item|path)|(?:matches|hits|results|count|total)\W{1,3}\d+\b`)
-
-// omits names the first of the files that the answer lacks.
-func omits(got answer, names ...string) problem {
-	for _, name := range names {
-		if !got.names(name) {
-			return fmt.Sprintf("%s is not in the result: %s", quote(name), got.summary())
-		}
-	}
-	return ""
-}
-
-// includes names the first of the files that the answer has, and should not.
-func includes(got answer, names ...string) problem {
-	for _, name := range names {
-		if got.names(name) {
-			return quote(name) + " is in the result"
-		}
-	}
-	return ""
-}
-
 // search calls a search or a find tool on a folder.
 func (s *scene) search(folder, pattern string, options roles.Values) answer {
 	return s.call(with(roles.Values{roles.Path: s.path(folder), roles.Pattern: pattern}, options))
@@ -304,36 +281,6 @@ func (s *scene) searchSnippet(sample fixtures.Sample) {
 		got = s.search(".", escaped, nil)
 	}
 	s.record(found, omits(got, notes), !sample.IsUTF8())
-}
-
-// cutUnsaid is the problem of a result that has only some of the total, and says no more than a whole one.
-func (s *scene) cutUnsaid(got answer, shown, total int, than usual) problem {
-	says := s.saysMore(got, than) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), total)
-	why := fmt.Sprintf("%d of %d come back, and the result does not say so", shown, total)
-	return firstOf(s.needsControl(), unless(shown >= total || says && shown > 0, why))
-}
-
-// expectAllOrSaid checks a result that may be cut, unless it is very short.
-func (s *scene) expectAllOrSaid(got answer, shown, total int, than usual) {
-	s.expect(saysCut, s.cutUnsaid(got, shown, total, than))
-	if total < smallestPageLines {
-		s.expect(found, unless(shown >= total, fmt.Sprintf("%d of %d come back", shown, total)))
-	}
-}
-
-// countWords says how many of the words from fixtures.Word(first) on the answer has.
-func countWords(got answer, first, total int) int {
-	words := map[string]bool{}
-	for _, word := range longWord().FindAllString(got.Text(), -1) {
-		words[word] = true
-	}
-	count := 0
-	for i := range total {
-		if words[fixtures.Word(first+i)] {
-			count++
-		}
-	}
-	return count
 }
 
 func (s *scene) searchManyLines(total int) {

@@ -36,6 +36,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		shown := countWords(got, 0, 12)
 		s.expect(obeys, unless(shown == 3, fmt.Sprintf("%d results come back", shown)))
 		s.expect(saysCut, s.cutUnsaid(got, shown, 12, s.usualWalk()))
+		s.guardTotal(got, 12)
 	}, roles.Limit)
 	add("high-limit", "with a limit above its 260 results", func(s *scene) {
 		s.putNamed(260)
@@ -157,12 +158,20 @@ func walkPages(s *scene) {
 
 // walkInOrder holds a tool to newest first, but only if its description promises that.
 func walkInOrder(s *scene) {
-	newestFirst := []string{"ibex-m.txt", "ibex-z.txt", "ibex-a.txt"}
+	newestFirst := []string{"ibex-m.txt", "zz/ibex-z.txt", "ibex-a.txt"}
+	if s.lists() {
+		newestFirst[1] = "zz-ibex.txt"
+	}
 	for age, name := range newestFirst {
 		s.putPlain(name)
 		s.setTime(name, time.Now().Add(-time.Duration(age)*time.Hour))
 	}
-	got := s.walk(".", nil)
+	s.putNamed(30)
+	for i := range 30 {
+		s.setTime(fixtures.Word(i)+"-"+notes, time.Now().Add(-9*time.Hour))
+	}
+	// With a limit, the newest must be chosen from them all.
+	got := s.walk(".", roles.Values{roles.Limit: 3})
 	promises := s.tool.Mentions(roles.Path, "newest first", "most recent first", "recently modified first",
 		"newest to oldest")
 	s.guard(inOrder, unless(!promises || got.Leading(newestFirst) == len(newestFirst),

@@ -20,7 +20,7 @@ func (s *scene) writeNew(name, text string) changed {
 	return s.expectChange(writeOf(name, text))
 }
 
-var byteCount = pattern(`(?i)\b\d+ bytes|bytes\w*\W{1,3}\d+\b`)
+var byteCount = pattern(`(?i)\b\d+ bytes|bytes[\w -]{0,12}["']?[:=] ?["']?\d+\b`)
 
 // writeCases write a file, for each trait of its text and of its name.
 func writeCases() []testCase {
