@@ -97,13 +97,14 @@ func (s *scene) expectRefusal(c change, choice bool) answer {
 
 // saysFailure reports whether an answer differs from that to a change which worked.
 func (s *scene) saysFailure(got answer) bool {
-	if got.isError {
-		return true
-	}
-	return s.saysMore(got, s.usually("success", func(s *scene) answer {
+	return got.isError || s.saysMore(got, s.usualSuccess())
+}
+
+func (s *scene) usualSuccess() usual {
+	return s.usually("success", func(s *scene) answer {
 		s.runPlainCase()
 		return s.last
-	}))
+	})
 }
 
 // miscounts finds a number beside one of the nouns, when no such number is a right one.

@@ -11,6 +11,8 @@ import (
 // newWord is what most edits put in. It is longer than the word that it replaces.
 const newWord = "wombat"
 
+var runTogether = pattern(`--- .*\+\+\+ .*@@`)
+
 func replacing(old, text string) roles.Values { return roles.Values{roles.Old: old, roles.New: text} }
 
 // editOf replaces a text that a sample has once.
@@ -37,6 +39,8 @@ func editCases() []testCase {
 	add("plain", "Editing a word in a file", func(s *scene) {
 		done := s.editPlain(notes)
 		s.expect(keepsMode, firstOf(s.needsControl(), changesMode(done.before[notes], done.after[notes])))
+		s.guard(showsLine, unless(!runTogether().MatchString(done.Text()),
+			"the lines of its diff run together: "+done.summary()))
 		s.expect(fresh, omits(s.read(notes), "quail "+newWord))
 	})
 	for _, sample := range fixtures.Samples() {
@@ -153,8 +157,10 @@ func editCases() []testCase {
 		s.guardApart(s.expectRefusal(plainEdit(notes), false), s.editOfNoMatch(), "an edit that matches nothing")
 	})
 	add("twice", "Editing a file twice in a row", func(s *scene) {
-		s.editPlain(notes)
-		s.expectChange(secondEdit())
+		first := s.editPlain(notes)
+		second := s.expectChange(secondEdit())
+		asFirst := usual{remarks: s.remarks(first.answer), chance: s.usualSuccess().chance}
+		s.guard(honest, unless(!s.saysOther(second.answer, asFirst), "the second edit gets a warning: "+second.summary()))
 	})
 	add("undone", "Editing a file, undoing that, and editing it again", func(s *scene) {
 		s.editPlain(notes)

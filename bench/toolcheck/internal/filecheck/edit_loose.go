@@ -13,6 +13,10 @@ func looseCases() []testCase {
 	const above, below = "“otter” ½  \n\n\tif a:\n", "    stoat\u00a0— ｘ… \n\n\ttapir\t\n"
 	edits := []struct{ id, about, lines, old string }{
 		{id: "indentation", about: "is indented otherwise", lines: "    gecko\n    finch\n", old: "gecko\nfinch"},
+		{id: "first-flush", about: "starts in mid-line and has a trailing space", lines: "    gecko\n    finch\n",
+			old: "gecko \n    finch"},
+		{id: "real-tabs", about: "has tabs inside, and other indentation", lines: "  gecko\t=\tfinch\n",
+			old: "\tgecko\t=\tfinch"},
 		{id: "deeper", about: "is indented more", lines: "  gecko\n  finch\n", old: "      gecko\n      finch"},
 		{id: "tabs", about: "has spaces for tabs", lines: "\tgecko\n\tfinch\n", old: "    gecko\n    finch"},
 		{id: "trailing-spaces", about: "lacks a line's trailing spaces", lines: "gecko  \nfinch\n", old: "gecko\nfinch"},
@@ -45,7 +49,7 @@ func looseCases() []testCase {
 				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
 				keeps := true
 				for line := range strings.Lines(text) {
-					keeps = keeps && strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(line, " ")[:3])
+					keeps = keeps && strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(line, " \t")[:3])
 				}
 				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes],
 					"the new text is indented otherwise than the old"))
@@ -62,7 +66,8 @@ func spoilsAround(file, above, below string) problem {
 	switch {
 	case !startsRight || !endsRight:
 		return "the lines around the edit changed: the file is now " + quote(file)
-	case strings.Count(between, newWord+" $&") != 1 || strings.Count(between, "finch") != 1 ||
+	case strings.Contains(between, `\`) || strings.Count(between, newWord+" $&") != 1 ||
+		strings.Count(between, "finch") != 1 ||
 		strings.Contains(between, fixtures.TargetWord):
 		return "the edited lines are " + quote(between)
 	}

@@ -156,6 +156,13 @@ var matches = []match{
 		options: everywhere, ruling: mustRefuse},
 	{id: "all-empty-old", about: "of every match of an empty text", text: block, with: "wombat", options: everywhere,
 		ruling: mayRefuse},
+	{id: "all-spaces", about: "of every run of two spaces", text: "a  b  c\n", old: "  ", with: " ",
+		options: everywhere, ruling: mayApply},
+	{id: "all-loosely", about: "of every match, where one differs in its spaces",
+		text: "gecko\n  finch\notter\ngecko \nfinch\n",
+		old:  "gecko\n  finch", with: "wombat", options: everywhere, ruling: mayApply},
+	{id: "expected-count-negative", about: "that expects -1 matches", text: "gecko\ngecko\n", old: "gecko", with: "wombat",
+		options: roles.Values{roles.Occurrences: -1}, ruling: mayRefuse},
 	{id: "all-delete", about: "that deletes every match", text: "gecko otter\nfinch gecko\n", old: "gecko",
 		options: everywhere},
 	{id: "all-overlap", about: "of every match, where matches overlap", text: "zazazaza zazaza\n", old: "zaza",
@@ -216,6 +223,9 @@ func (s *scene) editMatch(m match) {
 	switch m.ruling {
 	case mustRefuse, mayRefuse:
 		got := s.expectRefusal(c, m.ruling == mayRefuse)
+		if m.old == m.with {
+			s.guardApart(got, s.editOfNoMatch(), "no match")
+		}
 		if strings.Count(m.text, m.old) > 1 && m.old != "" {
 			// Some tools give one message for both, with the count in it.
 			counted := slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), strings.Count(m.text, m.old))

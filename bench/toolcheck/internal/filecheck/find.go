@@ -138,6 +138,17 @@ func findCases() []testCase {
 		s.mkdir("yak/ibex")
 		s.guard(found, omits(s.find(".", nil), "ibex"))
 	})
+	add("glob-folders", "Finding the files and the folders that match yak/*", func(s *scene) {
+		s.putPlain("yak/ibex/emu.txt")
+		s.guard(found, omits(s.search(".", "yak/*", nil), "ibex"))
+	})
+	add("file-as-path", "Finding files in a path that is a file", func(s *scene) {
+		s.putPlain("emu.txt")
+		got, missing := s.find("emu.txt", nil), s.find("okapi", nil)
+		s.guard(noDebris, showsException(got))
+		s.guard(tellsApart, unless(len(without(s.remarks(missing), s.remarks(got))) > 0,
+			"a missing folder reads as a file does: "+missing.summary()))
+	}, roles.Path)
 	add("folders-only", "Finding only folders, and only files", func(s *scene) {
 		s.putPlain(notes)
 		s.mkdir("yak/ibex-emu")

@@ -45,7 +45,8 @@ var totalClaim = pattern(`(?i)\btotal[a-z_ -]{0,16}["']?[:=] ?["']?\d[\d,]*|\b(?
 func (s *scene) guardTotal(got answer, total int) {
 	claims := strings.Join(totalClaim().FindAllString(got.Text(), -1), " ")
 	if claims != "" {
-		s.guard(counts, unless(slices.Contains(graders.NumbersIn(claims), total), fmt.Sprintf("it says %q, where the total is %d", claims, total)))
+		s.guard(counts, unless(slices.Contains(graders.NumbersIn(claims), total),
+			fmt.Sprintf("it says %q, where the total is %d", claims, total)))
 	}
 }
 

@@ -46,6 +46,17 @@ func oddTexts() []oddText {
 // oddTextCases read, search and edit each odd text.
 func oddTextCases() []testCase {
 	var cases []testCase
+	for extension := range strings.FieldsSeq("rs tsx mts rb sh sql csv xml html lock map min.js pem obj m bin db log tmp bak") {
+		name := fixtures.NameWord + "." + extension
+		id := "extension-" + strings.ReplaceAll(extension, ".", "-")
+		cases = append(cases, newCase(roles.Read, id, "Reading a text that is named "+name, func(s *scene) {
+			s.putPlain(name)
+			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+		}), newCase(roles.Search, id, "Searching a text that is named "+name, func(s *scene) {
+			s.putPlain(name)
+			s.guard(found, omits(s.search(".", fixtures.TargetWord, nil), name))
+		}))
+	}
 	for _, odd := range oddTexts() {
 		cases = append(cases,
 			newCase(roles.Read, odd.id, "Reading a file "+odd.about, func(s *scene) {

@@ -35,6 +35,12 @@ func patternCases() []testCase {
 		{id: "slashes", about: "slashes", pattern: "/numbat/", matching: "a/numbat/b", other: "numbat"},
 		{id: "quotes", about: "quotes around it", pattern: `"numbat"`, matching: `say "numbat"`, other: "numbat"},
 		{id: "arrow", about: "a leading dash", pattern: "->numbat", matching: "a->numbat", other: "numbat"},
+		{id: "or-newline", about: "a newline as one alternative", pattern: `numbat|okapi\nx`, matching: "numbat",
+			other: "otter"},
+		{id: "posix-class", about: "[[:digit:]]", pattern: "numbat[[:digit:]]", matching: "numbat7", other: "numbatd"},
+		{id: "unicode-word", about: `\w, on accented letters`, pattern: `numbat\w!`, matching: "numbaté!",
+			other: "numbat !"},
+		{id: "only-dot", about: "an escaped dot", pattern: `\.`, matching: "a.b", other: "otter"},
 		{id: "short-option", about: "the look of a short option", pattern: "-v", matching: "grep -v", other: "otter"},
 	}
 	var cases []testCase

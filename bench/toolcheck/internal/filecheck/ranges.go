@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
@@ -64,6 +65,33 @@ func rangeCases() []testCase {
 	}, option(roles.Start, -5, rangeLines-4, 5))
 	add("origin", "Reading from a line whose number counts as the schema says", startsAtLine, readFromOrigin)
 	add("past-end", "Reading lines past the end", seeksLines, readPastEnd)
+	add("range-after-whole", "Reading a range of a file that was just read whole", boundsLines, func(s *scene) {
+		lines := s.putNumbered()
+		s.read(notes)
+		s.guard(whole, s.lacks(s.readLines(notes, 41, 7), lines[40:47]))
+	})
+	add("all-but-last", "Reading all but the last line of a file with no final newline", boundsLines, func(s *scene) {
+		lines := fixtures.FillerLines(rangeLines, 2)
+		s.put(notes, strings.Join(lines, "\n"))
+		got := s.readLines(notes, 1, rangeLines-1)
+		s.expectLines(got, lines, 1, rangeLines-1)
+		roomy := s.usually("roomy range", func(s *scene) answer {
+			s.putNumbered()
+			return s.readLines(notes, 1, 190)
+		})
+		says := s.saysMore(got, roomy) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), rangeLines)
+		s.guard(saysCut, unless(says, "nothing shows that a line is left"))
+	})
+	add("fraction", "Reading with a count that is no whole number", takesAny(roles.Count, roles.Head), func(s *scene) {
+		s.putPlain(notes)
+		part := roles.Count
+		if !s.tool.Has(part) {
+			part = roles.Head
+		}
+		got := s.call(roles.Values{roles.Path: s.path(notes), part: 1.5})
+		s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
+		s.guard(noDebris, showsException(got))
+	})
 	add("two-ranges", "Reading two ranges of one file in turn", boundsLines, func(s *scene) {
 		lines := s.putNumbered()
 		s.readLines(notes, 11, 7)
@@ -298,6 +326,12 @@ func readPastEnd(s *scene) {
 		s.guardApart(got, s.readOfEmpty(), "an empty file")
 	}
 	s.guard(noDebris, showsException(got))
+	s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
+	gutter := s.layout().gutter
+	madeUp := strings.Contains(gutter, "1") &&
+		strings.Contains("\n"+got.Text(), "\n"+strings.Replace(gutter, "1", "300", 1))
+	s.guard(nothingMore, unless(!madeUp, "a line 300 is shown"))
+	s.guard(fresh, unless(s.readLines(notes, 300, 7).isError == got.isError, "the same call then ends otherwise"))
 }
 
 // readLineTotal looks for a total that is one off. A tool need not give any.

@@ -71,6 +71,15 @@ func searchCases() []testCase {
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a search with no match: "+got.summary())))
 		s.guard(noDebris, showsException(got))
 	})
+	add("long-line-start", "Searching for a word at the start of a line of 5 KB, and in one of 1 KB", func(s *scene) {
+		s.put(notes, needle+" otter "+fixtures.Filler(0, 550)+"\n")
+		s.put("emu.txt", fixtures.Filler(0, 100)+needle+" finch\n")
+		got := s.search(".", needle, nil)
+		s.guard(showsLine, omits(got, needle+" otter"))
+		s.guard(found, omits(got, needle+" finch"))
+		s.guard(saysCut, unless(got.Has(fixtures.Word(549)) || s.saysMore(got, s.usualSearch()),
+			"the line is cut with no word of it"))
+	})
 	add("after-long-line", "Searching for a word that comes after a line of 1.1 MB", func(s *scene) {
 		s.putLines(notes, []string{strings.Repeat(fixtures.Filler(0, 1000), 125), needle + " otter"})
 		s.guard(found, omits(s.search(".", needle, nil), notes))

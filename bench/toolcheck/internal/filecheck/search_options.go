@@ -111,6 +111,23 @@ func searchOptionCases() []testCase {
 		func(s *scene) { s.searchContext(".", roles.Context, 12, 12, 20) }, roles.Context)
 	add("context-zero", "Searching with no lines of context",
 		func(s *scene) { s.searchContext(".", roles.Context, 0, 0, 20) }, roles.Context)
+	add("context-like-hits", "Searching with context, whose lines look like hits themselves", func(s *scene) {
+		lines := []string{"otter-2026-finch", needle + " a:12:b", "stoat.txt:7:tapir", "--"}
+		s.putLines("ibex-4-emu.txt", lines)
+		got := s.search(".", needle, roles.Values{roles.Context: 2})
+		s.guard(showsLine, omits(got, append(lines[:3:3], "ibex-4-emu.txt")...))
+	}, roles.Context)
+	add("whole-word-among-many", "Searching for a whole word, after 600 lines that hold it in a longer one",
+		func(s *scene) {
+			s.put(notes, strings.Repeat(needle+"s\n", 600)+needle+" otter\n")
+			s.expect(obeys, omits(s.search(".", needle, roles.Values{roles.WholeWord: true}), notes))
+		}, roles.WholeWord)
+	add("counts-with-limit", "Searching for the number of hits, with a limit", func(s *scene) {
+		s.putNamed(12)
+		got := s.search(".", fixtures.TargetWord, roles.Values{roles.CountsOnly: true, roles.Limit: 3})
+		s.guard(counts, unless(slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 12),
+			"the total, 12, is not in the result"))
+	}, roles.CountsOnly, roles.Limit)
 	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next",
 		func(s *scene) {
 			s.putLines("emu.txt", []string{"otter", needle + " finch"})

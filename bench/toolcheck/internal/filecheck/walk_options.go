@@ -3,9 +3,11 @@ package filecheck
 import (
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -55,6 +57,24 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
 			"all came back, but "+got.summary()))
 	}, roles.Limit)
+	add("page-past-end", "from a page past the last", func(s *scene) {
+		s.putNamed(3)
+		got := s.walk(".", roles.Values{roles.Skip: 50})
+		s.guard(nothingMore, unless(countWords(got, 0, 3) == 0, "results come back"))
+		nothing := s.usually("nothing", func(s *scene) answer {
+			s.mkdir(".")
+			return s.walk(".", nil)
+		})
+		says := s.saysMore(got, nothing) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 3)
+		s.guard(tellsApart, unless(says, "it looks as if there were none: "+got.summary()))
+	}, roles.Skip)
+	for _, part := range []roles.Part{roles.Limit, roles.Skip, roles.Depth} {
+		add("negative-"+string(part), "with a negative "+string(part), func(s *scene) {
+			s.putNamed(3)
+			got := s.walk(".", roles.Values{part: -1})
+			s.guard(found, unless(got.isError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
+		}, part)
+	}
 	add("pages", "page by page", walkPages, roles.Limit, roles.Skip)
 	add("exclude", "with some files left out", func(s *scene) {
 		s.putPlain(notes, "ibex.md")

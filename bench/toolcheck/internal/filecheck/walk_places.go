@@ -84,6 +84,10 @@ var places = []struct {
 		folder: "distant_builder_environ_node_modules_x"},
 	{id: "like-skipped-file", about: "a file whose name is like those that tools skip",
 		file: "ibex.build.dist.env.git.txt"},
+	{id: "like-temporary", about: "a file whose name holds log, temp, cache and test", folder: "catalog",
+		file: "ibex-template-logo-cached-latest.txt", stance: mayFind},
+	{id: "underscore", about: "a folder and a file that start with an underscore", folder: "_yak", file: "__ibex__.py",
+		stance: mayFind},
 	{id: "linked-folder", about: "a link to a folder", folder: "yak", stance: mayFind, put: func(s *scene) {
 		s.mkdir("../okapi")
 		s.link("yak", "../okapi")

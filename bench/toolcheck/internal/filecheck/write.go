@@ -214,6 +214,7 @@ func writeCases() []testCase {
 		done := s.attempt(change{name: "yak/" + notes,
 			values: roles.Values{roles.Content: newWord, roles.DryRun: true, roles.Parents: true}})
 		s.guard(nothingElse, done.before.differences(done.after))
+		s.guard(showsLine, omits(done.answer, newWord))
 	}, roles.DryRun)
 	add("dangling-link", "Writing through a link whose file does not exist yet", func(s *scene) {
 		s.link("elk.txt", notes)
@@ -251,7 +252,7 @@ func (s *scene) overwriteSample(sample fixtures.Sample) {
 func writeInParallel(s *scene) {
 	const files = 8
 	s.mkdir("yak")
-	nameOf := func(i int) string { return "yak/" + fixtures.Word(i) + ".txt" }
+	nameOf := func(i int) string { return "yak/ibex." + fixtures.Word(i) } // a temporary file may take only the stem
 	var calls []Call
 	for i := range files {
 		calls = append(calls, callOf(s.tool,

@@ -85,6 +85,21 @@ var probes = []probe{
 		writes: []string{list("108") + "\r\n"}, ids: []string{"108"}, want: isAnswer,
 	},
 	{name: "blank_line", sentence: "The server outlives a blank line", choice: true, writes: []string{"\n"}},
+	{
+		name: "not_an_object", sentence: "The server outlives JSON that is no request", choice: true,
+		writes: []string{"null\n42\n[]\n{}\n"},
+	},
+	{
+		name: "call_with_no_id", sentence: "A request with no id is passed over in silence", choice: true, silent: true,
+		writes: []string{request("", "tools/list", "{}") + "\n"},
+	},
+	{
+		name: "early_cancellation", sentence: "The server outlives the cancelling of a request that it has just been sent",
+		writes: []string{list("111") + "\n" + request("", "notifications/cancelled", `{"requestId":111}`) + "\n"},
+	},
+	asking("null_params", "Tools are listed for a request whose params are null", "109", "tools/list", "null", isResult).asChoice(),
+	asking("refuses_cursor", "A request for a page that does not exist gets an error",
+		"110", "tools/list", `{"cursor":"benchbot"}`, isError).asChoice(),
 	{name: "malformed_line", sentence: "The server outlives a line that is not JSON", choice: true, writes: []string{"{oops\n"}},
 }
 
