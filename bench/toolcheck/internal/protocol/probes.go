@@ -98,8 +98,6 @@ var probes = []probe{
 		writes: []string{list("111") + "\n" + request("", "notifications/cancelled", `{"requestId":111}`) + "\n"},
 	},
 	asking("null_params", "Tools are listed for a request whose params are null", "109", "tools/list", "null", isResult).asChoice(),
-	asking("refuses_cursor", "A request for a page that does not exist gets an error",
-		"110", "tools/list", `{"cursor":"benchbot"}`, isError).asChoice(),
 	{name: "malformed_line", sentence: "The server outlives a line that is not JSON", choice: true, writes: []string{"{oops\n"}},
 }
 

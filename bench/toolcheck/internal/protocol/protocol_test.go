@@ -47,7 +47,7 @@ func TestEachMistakeFailsItsOwnCheck(t *testing.T) {
 		{spec: fakemcp.Spec{Failing: []string{"ping"}}, want: []string{"ping"}},
 		{spec: dying("benchbot/unknown"), want: []string{"unknown_method"}},
 		{spec: dying(`list"}|progressToken|cursor`), want: []string{"no_params", "progress_token", "unknown_cursor"}},
-		{spec: fakemcp.Spec{AnswersNotifications: true}, want: []string{"unknown_notification", "late_cancellation"}},
+		{spec: fakemcp.Spec{AnswersNotifications: true}, want: []string{"unknown_notification", "late_cancellation", "call_with_no_id"}},
 		{spec: garbling(`"id":107`, `"id":106`), want: []string{"two_in_one_write"}},
 		{spec: garbling("é", "\ufffd\ufffd"), want: []string{"split_request"}},
 		{spec: dying(`^$|oops|"id":108`), want: []string{"crlf", "blank_line", "malformed_line"}},
