@@ -29,16 +29,18 @@ func TestMain(m *testing.M) {
 var otherByDesign = map[string][]string{
 	"no text is extracted from a binary file": {"read/pdf", "read/docx", "read/program", "read/png-as-text"},
 	"a pattern means just what its syntax says": {"search/pattern-look-ahead", "search/pattern-as-text", "*/case-by-default",
-		"*/*-comma-list", "find/part-of-name", "search/include-negated"},
-	"a glob may also start at the workspace": {"*/*-any-folder"},
-	"0 is no limit, and less is refused":     {"read/zero-*", "read/negative-*"},
-	"a move needs the whole new path":        {"move/into-folder"},
-	"no file in the workspace is secret":     {"read/env-file"},
-	"what git ignores is searched":           {"*/ignored-*"},
-	"a listing gives every name, as ls does": {"list/git-folder", "list/node-modules", "list/below-skipped", "list/two-ways", "list/subfolder"},
-	"an edit needs the exact text":           {"edit/loose-*", "edit/create", "edit/fill-empty"},
-	"a change needs no read before it":       {"edit/unread", "*/after-change", "write/overwrite-by-default"},
-	"a write stores the bytes it is given":   {"write/over-*"},
+		"*/*-comma-list", "find/part-of-name", "search/include-negated", "search/pattern-unicode-word"},
+	"a page past the end is an answer, and no failure": {"read/past-end"},
+	"a negative offset counts from the end":            {"list/negative-skip"},
+	"a glob may also start at the workspace":           {"*/*-any-folder"},
+	"0 is no limit, and less is refused":               {"read/zero-*", "read/negative-*"},
+	"a move needs the whole new path":                  {"move/into-folder"},
+	"no file in the workspace is secret":               {"read/env-file"},
+	"what git ignores is searched":                     {"*/ignored-*"},
+	"a listing gives every name, as ls does":           {"list/git-folder", "list/node-modules", "list/below-skipped", "list/two-ways", "list/subfolder"},
+	"an edit needs the exact text":                     {"edit/loose-*", "edit/create", "edit/fill-empty"},
+	"a change needs no read before it":                 {"edit/unread", "*/after-change", "write/overwrite-by-default"},
+	"a write stores the bytes it is given":             {"write/over-*"},
 }
 
 func isOtherByDesign(name string) bool {
