@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
@@ -151,6 +152,22 @@ func TestOneFailedStartIsShownButFailsNothing(t *testing.T) {
 	j := comparison{base: shop(), head: flaky, cases: onlyInterface}.judge(t)
 	j.wantVerdict(t, result.NoChange)
 	wantText(t, j.moved(result.Unconfirmed)[startsCase], "did not start")
+}
+
+func TestACaseForWhichNeitherSideStartsIsNoPass(t *testing.T) {
+	t.Parallel()
+	suite, run, err := comparison{base: shop(), head: shop(), cases: onlyInterface}.open(t)
+	must(t, err)
+	for _, checkout := range suite.setup.Sides {
+		shop(func(s *spec) { s.Exit = 3 }).SaveAs(t, filepath.Join(checkout.Dir, "server.json"))
+	}
+	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})
+	must(t, err)
+	j := judged{Report: bench.Judge(run, pairs)}
+	wantText(t, j.flagged(result.Unseen), "neither side started")
+	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
+		t.Errorf("the verdict is %s", j.Verdict)
+	}
 }
 
 func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {

@@ -155,6 +155,10 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		sides = append(sides, s.sides[name])
 	}
 	trials, err := s.runCase(ctx, request.Cell.Case, sides)
+	// Two sides that did not start tie, and the case would pass for a known gap.
+	if base, head, both := trials.bySide(sides); both && base.Error != "" && head.Error != "" {
+		s.flagOnce(trials, result.Unseen, "some cases were not run, since neither side started for them")
+	}
 	for i := range trials {
 		s.secrets.HideInTrial(&trials[i])
 	}
