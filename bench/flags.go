@@ -176,7 +176,7 @@ func unsteadyMachine(cells []*cell) []result.Flag {
 	var flags flagList
 	if len(gaps) > 0 && stats.Median(gaps) > unsteadyAbove {
 		flags.add(result.UnsteadyMachine,
-			"times within a pair typically differed by %.0f%% by chance, so small changes in time can be missed",
+			"times within a pair typically differed by %.0f%% by chance, so small changes in time can be missed; a confirmed one still holds",
 			100*math.Expm1(stats.Median(gaps)))
 	}
 	return flags

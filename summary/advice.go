@@ -55,7 +55,7 @@ func (v view) howToAccept(where medium, open []finding) page.Line {
 	if len(open) > 1 {
 		line = append(line, page.Text(", or name cases in place of "), page.Code("all"))
 	}
-	return append(line, page.Text("."))
+	return append(line, page.Text(". That lets just these changes pass, for as long as they get no larger."))
 }
 
 // howToFinish says how to remove the run's doubt.
@@ -67,7 +67,10 @@ func (v view) howToFinish(where medium) page.Line {
 	case onRun(result.ShardMissing):
 		return then(page.Text("Find out why that part's job failed, then "))
 	case onRun(result.CutShort):
-		return then(page.Text("If a limit stopped it, raise "), page.Code("budget"), page.Text(" in the config. Then "))
+		return then(
+			page.Text("To give it more time or money, raise "), page.Code("budget"), page.Text(" in its config, usually "),
+			page.Code(".github/benchbot.yml"), page.Text(". Then "),
+		)
 	case onRun(result.TooFewReps):
 		return then(page.Text("Ask for at least 3 repetitions, and "))
 	case onCell(result.NothingPasses):

@@ -25,7 +25,7 @@ const (
 // printedChanges finds every form in which a report puts a change beside two figures.
 var printedChanges = map[string]*regexp.Regexp{
 	"means":    regexp.MustCompile(`(?P<base>` + figurePattern + `) → (?P<head>` + figurePattern + `) \((?P<change>` + changePattern + `)\)`),
-	"moved":    regexp.MustCompile(`\| (?:spawn_ms|total_tokens|accuracy) +\| (?P<base>` + figurePattern + `) +\| (?P<head>` + figurePattern + `) +\| (?P<change>` + changePattern + `)`),
+	"moved":    regexp.MustCompile(`\| (?:spawn time|tokens|accuracy) +\| (?P<base>` + figurePattern + `) +\| (?P<head>` + figurePattern + `) +\| (?P<change>` + changePattern + `)`),
 	"growth":   regexp.MustCompile(`rows +\| (?P<base>` + figurePattern + `) +\| [\d.]+× +\| (?P<head>` + figurePattern + `) +\| [\d.]+× +\| (?P<change>` + changePattern + `)`),
 	"plot":     regexp.MustCompile(`"figures">(?P<change>` + changePattern + `)[^<]*<small>(?P<base>` + figurePattern + `) → (?P<head>` + figurePattern + `)<`),
 	"sentence": regexp.MustCompile(`(?P<change>` + phrasePattern + `)[^:\n]*: (?P<base>` + figurePattern + `) → (?P<head>` + figurePattern + `)`),
@@ -126,7 +126,7 @@ func TestNoPrintedChangeDisagreesWithTheFiguresBesideIt(t *testing.T) {
 			}
 		}
 		// Nor may a status contradict them.
-		for _, match := range regexp.MustCompile(`(?:_ms|_tokens) +\|.*\| ([-+]|[\d,.]+× less).*\*\*(worse|better)`).FindAllStringSubmatch(text, -1) {
+		for _, match := range regexp.MustCompile(`\| (?:spawn time|tokens) +\|.*\| ([-+]|[\d,.]+× less).*\*\*(worse|better)`).FindAllStringSubmatch(text, -1) {
 			if (match[1] == "+") != (match[2] == "worse") {
 				t.Fatal(match[0])
 			}

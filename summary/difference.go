@@ -10,7 +10,10 @@ import (
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
 
-const diffKey = " (- before, + now):"
+const (
+	diffKey = " (- before, + now):"
+	noSign  = " both times, so its result gives no sign of this."
+)
 
 // describeDifference gives the call with both results: in the sentence when they are short, and else as a diff below it.
 func describeDifference(d *result.Difference) (page.Line, []page.Block) {
@@ -22,9 +25,9 @@ func describeDifference(d *result.Difference) (page.Line, []page.Block) {
 		hasResults := d.Base != "" || d.Head != "" || d.Diff == ""
 		switch {
 		case d.Diff == "" && isShort(d.Head):
-			return page.Line{where, page.Text(" returns "), quoted(d.Head), page.Text(", as it did before.")}, nil
+			return page.Line{where, page.Text(" returned "), quoted(d.Head), page.Text(noSign)}, nil
 		case d.Diff == "":
-			return page.Line{where, page.Text(" returns what it did before.")}, nil
+			return page.Line{where, page.Text(" returned the same" + noSign)}, nil
 		case hasResults && isShort(d.Base) && isShort(d.Head):
 			return page.Line{
 				where, page.Text(" returned "), quoted(d.Base), page.Text(" and now returns "), quoted(d.Head), page.Text("."),

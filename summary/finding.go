@@ -200,13 +200,14 @@ func connected(links [][]link) [][]int {
 }
 
 // standsBefore puts first the reading that best shows a finding: a score before a cost, the wait before
-// other times, a total before its cases, one with a call to show, the largest change, then the simplest call.
+// other times, a total before its cases, one with a check or a call to show, the largest change, then the simplest call.
 func standsBefore(a, b reading) int {
 	return cmp.Or(
 		trueFirst(a.Status.Moved(), b.Status.Moved()),
 		trueFirst(a.isScore(), b.isScore()),
 		trueFirst(a.spec.Latency, b.spec.Latency),
 		trueFirst(a.cell.isTotal(), b.cell.isTotal()),
+		trueFirst(len(a.cell.Checks) > 0, len(b.cell.Checks) > 0),
 		trueFirst(a.cell.Difference != nil, b.cell.Difference != nil),
 		cmp.Compare(b.size(), a.size()),
 		cmp.Compare(a.cell.callLength(), b.cell.callLength()),

@@ -105,8 +105,8 @@ func TestOneBugInFortyCasesIsOneItemInEveryForm(t *testing.T) {
 	for form, text := range everyForm(t, report) {
 		t.Run(form, func(t *testing.T) {
 			wantIn(t, text, "2 things got worse",
-				`(?s)Editing a file with CRLF line ends now goes wrong \(edit/0\).*Reading an empty file now goes wrong`,
-				"Expected: the bytes on disk are those asked for. Now: every CRLF became LF.", "39 more cases: edit/1, ",
+				`(?s)Editing a file with CRLF line ends broke \(edit/0\): every CRLF became LF\..*Reading an empty file broke`,
+				"The check that broke: “The bytes on disk are those asked for”", "39 more cases: edit/1, ",
 				`read \{"path":"notes.txt"\} returned The file is empty. and now returns nothing.`)
 			wantNotIn(t, text, "edit/499", `\b1 more\b`)
 		})
@@ -130,7 +130,7 @@ func TestAnAcceptedFindingSaysWhoAcceptedItAndComesLast(t *testing.T) {
 		return report
 	}
 	for _, text := range everyForm(t, accept("edit/*")) {
-		wantIn(t, text, `2 things got worse \(1 accepted\)`, `(?s)Reading an empty file now.*\(edit/0\)\. Accepted by ada: we write LF now\.`)
+		wantIn(t, text, `2 things got worse \(1 accepted\)`, `(?s)Reading an empty file broke.*\(edit/0\): every CRLF became LF\. Accepted by ada: we write LF now\.`)
 	}
 	wantIn(t, summary.Comment(accept("edit/*"), published), "/bench accept all")
 	wantIn(t, summary.Terminal(accept("edit/*"), false), "--accept all")

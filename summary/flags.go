@@ -86,6 +86,12 @@ func (v view) flagLegend() page.List {
 	var items page.List
 	for _, same := range lists.GroupBy(v.warningsOnCells(), func(f raised) result.FlagCode { return f.Code }) {
 		meaning := cmp.Or(same[0].Code.Spec().Meaning, message(same[0].Message))
+		if v.plainWords && same[0].Code == result.Noise {
+			continue // the tables and their terms say it, with the variant
+		}
+		if len(same) == 1 && same[0].Code != result.Noise {
+			meaning = cmp.Or(message(same[0].Message), meaning)
+		}
 		items = append(items, page.Line{
 			codeSpan(same[0].Code), page.Text(" (" + flaggedCells(same) + "): " + sentence(meaning)),
 		})

@@ -115,12 +115,20 @@ func (v suiteView) stageSection() []page.Block {
 			trust = "stages do not add up (stage_drift)"
 		}
 		for _, r := range parts {
-			rows = append(rows, append(page.Texts(total.variantName(), r.metric(), r.base(), r.head(), r.changeText()),
+			change := r.changeText()
+			if r.base() == r.head() {
+				change = ""
+			}
+			rows = append(rows, append(page.Texts(total.variantName(), r.label(), r.base(), r.head(), change),
 				page.Text(trust).In(page.Warning)))
 		}
 	}
+	var note []page.Block
+	if len(rows) > 0 {
+		note = paragraph("The rows overlap, and each is a median of its own, so they need not add up.")
+	}
 	header := []string{v.suite.VariantNoun, "stage", "base", "head", "change (not tested)", "note"}
-	return v.section(capitalised(v.suite.Name)+" stages", table(header, rows, mostRows)...)
+	return v.section(capitalised(v.suite.Name)+" stages", append(table(header, rows, mostRows), note...)...)
 }
 
 // growthPlot shows a latency against size. Positions run from 0 to 100.

@@ -23,7 +23,12 @@ const (
 
 // Comment returns the pull request comment. It starts with Marker and is at most 59,000 bytes long.
 func Comment(report *result.Report, context Context) string {
-	v := newView(report, context, brief)
+	forReviewers := brief
+	forReviewers.plainWords = true
+	v := newView(report, context, forReviewers)
+	tabled := func(r reading) bool {
+		return !r.cell.isSized() || r.spec.Decides || r.spec.IsTime() && r.spec.P95Of == ""
+	}
 	verdict := page.Heading{Level: 4, Line: v.verdictLine(v.style().icon + " benchbot ")}
 	details := slices.Concat(
 		v.section("What moved", v.movedTable()...),
@@ -34,7 +39,7 @@ func Comment(report *result.Report, context Context) string {
 			return s.section(s.casesTitle(), append(means(s.cells, deciding), s.scriptedTable()...)...)
 		}),
 		v.section("Warnings", v.legend()...),
-		v.section("Terms", v.termList(everyMetric)...),
+		v.section("Terms", v.termList(tabled)...),
 	)
 	var blocks []page.Block
 	if v.verdict() == result.NoChange {

@@ -21,15 +21,15 @@ type grid struct {
 
 func newGrid(cells []*cell, show func(reading) bool, write func(reading) string) *grid {
 	const mostColumns = 12
-	var metrics []string
+	var metrics, labels []string
 	for _, c := range cells {
 		for _, r := range readings(c) {
 			if show(r) && r.measured() && len(metrics) < mostColumns && !slices.Contains(metrics, r.metric()) {
-				metrics = append(metrics, r.metric())
+				metrics, labels = append(metrics, r.metric()), append(labels, r.label())
 			}
 		}
 	}
-	g := &grid{page.Table{Header: append([]string{"case", "variant"}, metrics...)}, cells}
+	g := &grid{page.Table{Header: append([]string{"case", "variant"}, labels...)}, cells}
 	for _, c := range cells {
 		values := make([]page.Span, len(metrics))
 		for _, r := range readings(c) {
@@ -93,7 +93,7 @@ func sameNote(cells []*cell) []page.Block {
 	}
 	if len(floored) > 0 {
 		floors := lists.Keys(floored, func(r reading) string {
-			return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.metric()
+			return amount(r.spec.Unit, &r.spec.Floor) + " for " + r.label()
 		})
 		notes = append(notes, "A change of under "+some(floors, len(floors))+" is too small to count.")
 	}
@@ -109,6 +109,14 @@ func (v suiteView) caseSection() []page.Block {
 	return v.section(v.casesTitle(), slices.Concat(means(v.cells, everyMetric), sameNote(v.cells), v.scriptedTable())...)
 }
 
+// separator keeps a title of several words apart from its status.
+func (r reading) separator() string {
+	if r.cell.plainWords {
+		return ": "
+	}
+	return " "
+}
+
 // cellStatus is "same", or else each deciding metric that is not.
 func cellStatus(c *cell) (string, page.Tone) {
 	var parts []string
@@ -120,7 +128,7 @@ func cellStatus(c *cell) (string, page.Tone) {
 		}
 		judged = true
 		if r.status() != string(result.Same) {
-			parts = append(parts, r.metric()+" "+r.statusText())
+			parts = append(parts, r.label()+r.separator()+r.statusText())
 		}
 		if next := statusTone(r.status()); slices.Index(gravity, next) > slices.Index(gravity, tone) {
 			tone = next
@@ -150,7 +158,7 @@ func (v view) unknowns() page.List {
 		cells := cellNames(lists.Keys(same, func(r reading) *cell { return r.cell }), 4)
 		items = append(items, page.Line{
 			page.Code(string(result.Unknown)).In(page.Warning),
-			page.Textf(" (%s of %s): %s", some(lists.Keys(same, reading.metric), 3), cells, sentence(message(same[0].Note))),
+			page.Textf(" (%s of %s): %s", some(lists.Keys(same, reading.label), 3), cells, sentence(message(same[0].Note))),
 		})
 	}
 	return shortList(items, v.problems)

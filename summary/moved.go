@@ -133,7 +133,7 @@ func (s shift) rows(mostConfirmed int) [][]page.Span {
 }
 
 func movedRow(prefix string, r reading) []page.Span {
-	row := page.Texts(prefix+r.cell.caseName(), r.cell.variantName(), r.metric(), r.base(), r.head(), r.changeWithInterval())
+	row := page.Texts(prefix+r.cell.caseName(), r.cell.variantName(), r.label(), r.base(), r.head(), r.changeWithInterval())
 	return append(row, r.statusSpan(), flagsSpan(r.cell))
 }
 
@@ -151,7 +151,7 @@ func summaryRow(prefix string, rest []reading, more bool) []page.Span {
 			span = "each " + signedRange(r.spec.Unit, low, high)
 		}
 	}
-	return append(page.Texts(prefix+count(len(rest), noun), r.cell.variantName(), r.metric(), "", "", span),
+	return append(page.Texts(prefix+count(len(rest), noun), r.cell.variantName(), r.label(), "", "", span),
 		page.Text(r.status()).In(statusTone(r.status())))
 }
 

@@ -87,6 +87,14 @@ func (r reading) head() string {
 	return amount(r.spec.Unit, r.Head)
 }
 
+// label is what tables call the metric.
+func (r reading) label() string {
+	if r.cell.plainWords {
+		return r.title()
+	}
+	return r.metric()
+}
+
 func (r reading) isScore() bool { return r.spec.Name == r.cell.suite.Score }
 
 func (r reading) measured() bool     { return orNull(r.Base) != nil || orNull(r.Head) != nil }

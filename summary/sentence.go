@@ -68,7 +68,7 @@ func (r reading) scorePhrase() string {
 	case has(result.CheckFinishes):
 		return "now crashes or hangs"
 	case byChecks:
-		return "now goes wrong"
+		return "broke"
 	case head == 0 && base > 0:
 		return "now fails"
 	default:
@@ -183,7 +183,9 @@ func (f finding) opening() page.Line {
 	base, _ := known(r.Base)
 	head, _ := known(r.Head)
 	allOrNothing := base+head == 1 && base*head == 0
-	switch {
+	switch checks := r.checksSeen(); {
+	case len(checks) > 0 && r.Status == result.Worse && checks[0].Detail != "":
+		line = append(line, withQuotesAsCode(": "+strings.TrimRight(r.cell.sight(checks[0]), "."))...)
 	case !r.hasBothSides() || r.isScore() && !r.cell.isTotal() && (allOrNothing || r.cell.suite.ScoredByChecks):
 	case r.isScore():
 		line = append(line, page.Textf(": it scored %s and now scores %s", r.base(), r.head()))
@@ -245,17 +247,15 @@ func (r reading) evidence() page.List {
 	if r.spec.Unit != result.Share && r.spec.About != "" {
 		add("This is " + message(r.spec.About))
 	}
-	if r.isScore() {
-		// A hang fails every check in the same words, and needs saying once.
-		checks := r.cell.checksThatAre(r.Status)
-		bySight := lists.GroupBy(checks, func(check result.CheckComparison) string {
-			if slices.ContainsFunc(checks, func(c result.CheckComparison) bool { return c.Name == result.CheckFinishes }) {
-				return ""
-			}
-			return cmp.Or(check.Detail, check.Name)
-		})
-		for _, same := range first(bySight, mostChecks) {
-			add(r.cell.checkSentence(same[0]))
+	for i, check := range first(r.checksSeen(), mostChecks) {
+		expected := "“" + capitalised(r.cell.expectation(check.Name)) + "”"
+		switch {
+		case check.Status == result.Better:
+			add("This check now passes: " + expected + prefixed(". Before: ", uncapitalised(message(check.Detail))))
+		case i == 0:
+			add("The check that broke: " + expected)
+		default:
+			add("So did " + expected + prefixed(": ", r.cell.sight(check)))
 		}
 	}
 	if r.Status != result.Worse || r.spec.Unit != result.Share || len(lines) > 0 {
@@ -285,16 +285,29 @@ func (c *cell) expectation(check string) string {
 	return strings.TrimRight(uncapitalised(described), ".")
 }
 
-func (c *cell) checkSentence(check result.CheckComparison) string {
+// checksSeen returns the checks that went the way of a score. A hang fails them all in the same words, and needs saying once.
+func (r reading) checksSeen() (seen []result.CheckComparison) {
+	if !r.isScore() {
+		return nil
+	}
+	checks := r.cell.checksThatAre(r.Status)
+	crashed := slices.ContainsFunc(checks, func(check result.CheckComparison) bool { return check.Name == result.CheckFinishes })
+	for _, same := range lists.GroupBy(checks, func(check result.CheckComparison) string { return cmp.Or(check.Detail, check.Name) }) {
+		seen = append(seen, same[0])
+	}
+	if crashed {
+		return seen[:1]
+	}
+	return seen
+}
+
+// sight says what a broken check saw on head, and how often if not always.
+func (c *cell) sight(check result.CheckComparison) string {
 	detail := uncapitalised(oneLine(check.Detail, 400))
-	if check.Status == result.Better {
-		return "Now " + c.expectation(check.Name) + prefixed(". Before: ", detail)
+	if check.HeadFailures < c.Pairs && c.isScripted() && detail != "" {
+		return fmt.Sprintf("in %d of %d tries, %s", check.HeadFailures, c.Pairs, detail)
 	}
-	now := ". Now: "
-	if check.HeadFailures < c.Pairs && c.isScripted() {
-		now = fmt.Sprintf(". Now, in %d of %d tries: ", check.HeadFailures, c.Pairs)
-	}
-	return "Expected: " + c.expectation(check.Name) + now + cmp.Or(detail, "that does not hold")
+	return detail
 }
 
 // alsoMoved gives the largest change of each metric in the finding, where the opening has not.
@@ -348,7 +361,7 @@ func (v view) alsoIn(f finding) page.List {
 		}
 	}
 	if len(others) > 0 {
-		lines = append(lines, page.Line{page.Text("Also expected there, and no longer so: " + sentence(strings.Join(first(others, 6), "; ")))})
+		lines = append(lines, page.Line{page.Text("Other checks that broke there: “" + strings.Join(first(others, 6), "”, “") + "”.")})
 	}
 	return lines
 }

@@ -20,6 +20,8 @@ type cell struct {
 	suite result.SuiteSpec
 	// hasSiblings says that its suite ran in other variants too, so that this one needs naming.
 	hasSiblings bool
+	// plainWords says that tables call its metrics by their titles.
+	plainWords bool
 }
 
 // newCell bounds the description and fills in its defaults. A suite that has none is shown under its name.

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -19,6 +20,7 @@ var terms = []term{
 	{"base, head", "the code before this change, and with it", reading.measured},
 	{"probe", "a script that makes the tool calls in place of a model, the same way every time",
 		func(r reading) bool { return r.cell.Variant == result.Probe }},
+	{"all …", "the average over all cases", func(r reading) bool { return r.cell.isTotal() }},
 	{"pts", "percentage points", func(r reading) bool { return r.spec.Unit == result.Share && r.base() != r.head() }},
 	{"exact", "each side gave the same value every time, so chance plays no part",
 		func(r reading) bool { return r.Exact && r.Status.Moved() }},
@@ -30,8 +32,8 @@ var terms = []term{
 		func(r reading) bool { return r.spec.Decides && r.status() == string(result.Unconfirmed) }},
 	{withTotal, "the case moved as the average of all cases did, and only that average was confirmed",
 		func(r reading) bool { return r.status() == withTotal }},
-	{estimateMark, "head's figure is base's, moved by the usual difference between neighbouring runs. " +
-		"Its plain average would mislead, as when the machine's speed drifted", func(r reading) bool { return r.estimated }},
+	{estimateMark, "an estimate from runs made back to back in which both sides scored alike. " +
+		"It leaves out failed cases and drift in the machine's speed", func(r reading) bool { return r.estimated }},
 }
 
 // termList explains the words and the metrics that the tables use, and no others.
@@ -50,8 +52,10 @@ func (v view) termList(show func(reading) bool) []page.Block {
 		}
 	}
 	for _, same := range first(lists.GroupBy(shown, reading.metric), 2*mostMetrics) {
-		if meaning := cmp.Or(message(same[0].spec.About), same[0].title()); meaning != same[0].metric() {
-			explain(same[0].metric(), meaning)
+		r := same[0]
+		meaning := cmp.Or(message(r.spec.About), r.title())
+		if meaning != r.label() && meaning != strings.ReplaceAll(r.label(), "_", " ") {
+			explain(r.label(), meaning)
 		}
 	}
 	return list(lines)

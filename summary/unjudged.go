@@ -138,7 +138,7 @@ func (v suiteView) scriptedTable() []page.Block {
 		}
 		rows = append(rows, append(row, status))
 	}
-	return table([]string{"cases", "run", "pass on base", "pass on head", "do not apply", "status"}, rows, mostKinds)
+	return table([]string{"cases", "run", "pass on base", "pass on head", "not run, as they do not apply", "status"}, rows, mostKinds)
 }
 
 func scriptedKind(c *cell) string {

@@ -199,12 +199,12 @@ func (v view) coverage() string {
 	switch {
 	case result.HasFlag(v.Flags, result.Unpaired):
 		return "measured apart, not in pairs"
-	case v.Coverage.Planned == 0:
+	case v.Coverage.Planned == 0, v.plainWords && v.Coverage.Usable == v.Coverage.Planned:
 		return ""
 	}
 	text := whole(v.Coverage.Usable) + " of " + count(v.Coverage.Planned, "pair") + " usable (one run on each side)"
 	if v.Coverage.Extra > 0 {
-		text += ", plus " + whole(v.Coverage.Extra) + " to confirm"
+		text += ", and " + whole(v.Coverage.Extra) + " more were run to confirm changes"
 	}
 	return text
 }

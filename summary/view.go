@@ -16,6 +16,7 @@ type detail struct {
 	problems    int
 	differences int
 	terse       bool // nothing is said twice
+	plainWords  bool // for a reader who knows no stored name
 	inFull      int  // findings that get more than their first line
 	// namesInFinding and namesInGap are how many cases each names.
 	namesInFinding, namesInGap int
@@ -64,7 +65,7 @@ func newView(report *result.Report, context Context, detail detail) view {
 	for _, suite := range lists.GroupBy(all, func(c *cell) string { return c.Suite }) {
 		several := slices.ContainsFunc(suite, func(c *cell) bool { return c.Variant != suite[0].Variant })
 		for _, c := range suite {
-			c.hasSiblings = several
+			c.hasSiblings, c.plainWords = several, detail.plainWords
 		}
 	}
 	v.plain, v.sized = v.suiteViews(false), v.suiteViews(true)

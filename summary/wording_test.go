@@ -121,7 +121,7 @@ func TestTheTerminalGivesEachTaskItsOwnStatus(t *testing.T) {
 func TestOnlyAnUnconfirmedDecidingMetricIsCalledNoise(t *testing.T) {
 	report := regressedReport()
 	for _, text := range []string{summary.Comment(report, published), summary.Markdown(report, published)} {
-		wantIn(t, text, `claude/prompt +\| 100 rows.*spawn_ms noise`, `fifo_hang.*2 → 3 \(\+50%\)`, `codex/shell +\| 10000 rows.*with total`)
+		wantIn(t, text, `claude/prompt +\| 100 rows.*(spawn_ms|spawn time:) noise`, `fifo_hang.*2 → 3 \(\+50%\)`, `codex/shell +\| 10000 rows.*with total`)
 		wantNotIn(t, text, `fifo_hang.*noise`, `10000 rows.*noise`)
 	}
 }
