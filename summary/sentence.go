@@ -22,7 +22,7 @@ func (c *cell) doing() string {
 		return "The average " + c.fullNoun()
 	}
 	if described := oneLine(c.suite.Cases[c.Case], 160); described != "" {
-		return strings.TrimRight(described, ".")
+		return inBackticks.ReplaceAllString(strings.TrimRight(described, "."), "“$1”") // a title holds no code
 	}
 	return "The " + c.suite.CaseNoun + " " + c.caseName()
 }
@@ -402,14 +402,17 @@ func (v view) findingList(findings []finding, inFull int) []page.Block {
 	return append([]page.Block{items}, leftOut(len(findings)-mostItems, "more finding")...)
 }
 
-var quotation = regexp.MustCompile(`"(?:[^"\\]|\\.)+"`)
+var (
+	inBackticks = regexp.MustCompile("`([^`]+)`")
+	quotation   = regexp.MustCompile(`"(?:[^"\\]|\\.)+"|` + inBackticks.String())
+)
 
 // withQuotesAsCode sets quoted text in a fixed-width face, where its spaces and signs can be seen as they are.
 func withQuotesAsCode(text string) (line page.Line) {
 	copied := 0
 	for _, at := range quotation.FindAllStringIndex(text, -1) {
 		if at[0] > copied && text[at[0]-1] == ' ' { // two code spans that touch would run together
-			line = append(line, page.Text(text[copied:at[0]]), page.Code(text[at[0]:at[1]]))
+			line = append(line, page.Text(text[copied:at[0]]), page.Code(strings.Trim(text[at[0]:at[1]], "`")))
 			copied = at[1]
 		}
 	}
