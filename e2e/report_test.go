@@ -41,8 +41,6 @@ const reportConfig = `version: 1
 readtool:
   mcp: '"$BOT" tools fileserver --settings "$REV/settings.json" "$WORKSPACE"'
   tool_timeout: 1s
-toolcheck:
-  skip: [search/*, find/*, list/*, edit/*, write/*, move/*]
 hook:
   command: '"$BOT" tools memhook --settings "$REV/settings.json" --harness "$HARNESS"'
   env: {MEMHOOK_DB: $DB}
@@ -57,7 +55,8 @@ func TestReportInABrowser(t *testing.T) {
 	repo.Write("settings.json", `{"special_file_guard": false}`)
 	repo.Commit("Hang on a FIFO")
 	repo.Write("settings.json", "{}")
-	if done := repo.Bot("compare", "--base", "main", "--out", "out", "--fail-on", "none"); done.Code != 0 {
+	const cases = "fifo_hang,past_eof,read/pipe,interface/*,claude/prompt*"
+	if done := repo.Bot("compare", "--base", "main", "--tasks", cases, "--out", "out", "--fail-on", "none"); done.Code != 0 {
 		t.Fatalf("bot compare: exit %d\n%s", done.Code, done.Stderr)
 	}
 	page, err := os.ReadFile(filepath.Join(repo.Dir, "out", "report.html"))
@@ -86,7 +85,7 @@ func TestReportInABrowser(t *testing.T) {
 			if got.Dots < 3*len(plotted) || got.Stray > 0 {
 				t.Errorf("want three metrics of %d cells drawn within their plots; got %+v", len(plotted), got)
 			}
-			if !strings.Contains(got.Marked, "live.pipe") || got.SideBySide == (screen.width != "1280") {
+			if !strings.Contains(got.Marked, "named pipe") || got.SideBySide == (screen.width != "1280") {
 				t.Errorf("want the FIFO's result marked, and stacked only on a phone; got %+v", got)
 			}
 		})
