@@ -64,18 +64,20 @@ for name in "$@"; do
 done
 
 labels=()
+missing=()
 for name in "${subjects[@]}"; do
-  if [ ! -d "$out/runs/$name/head" ]; then
-    echo "$name has no results, so docs/scorecard.md stays as it is" >&2
-    exit 1
+  if [ -d "$out/runs/$name/head" ]; then
+    labels+=("$out/runs/$name/head")
+  else
+    missing+=("$name")
   fi
-  labels+=("$out/runs/$name/head")
 done
-"$bot" report --labels "${labels[@]}" --out "$out/report"
+"$bot" report --side-by-side --labels "${labels[@]}" --out "$out/report"
 
 # The page takes the tables without their links, since the calls behind them are in report.html.
 {
   sed '/^<!-- tables -->$/q' docs/scorecard.md
+  [ ${#missing[@]} = 0 ] || printf '\nNot measured yet: %s.\n' "${missing[*]}"
   sed -n '/^Make it again/q; /^# /!p' "$out/report/report.md" | sed -E 's/\[([^]]*)\]\(#[^)]*\)/\1/g; /^\|/{s/  +/ /g; s/-{4,}/---/g}'
   sed -n '/^<!-- end of tables -->$/,$p' docs/scorecard.md
 } >"$out/scorecard.md"

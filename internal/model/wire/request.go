@@ -112,13 +112,14 @@ func describe(tools []gjson.Result) []result.Tool {
 	return described
 }
 
-// NewResults returns the tool results that follow the model's last turn.
+// NewResults returns the tool results that follow the model's last turn. A lone one includes what the agent says after it.
 func (r *Request) NewResults() []ToolResult {
 	start := len(r.messages)
 	for start > 0 && !fromModel(r.messages[start-1]) {
 		start--
 	}
 	var results []ToolResult
+	var notes []string
 	add := func(id string, content gjson.Result, isError bool) {
 		results = append(results, ToolResult{CallID: id, Text: contentText(content), IsError: isError, Media: hasMedia(content)})
 	}
@@ -138,6 +139,13 @@ func (r *Request) NewResults() []ToolResult {
 		if len(results) > 0 && hasMedia(message.Get("content")) {
 			results[len(results)-1].Media = true
 		}
+		if text := contentText(message.Get("content")); len(results) > 0 && text != "" {
+			notes = append(notes, text)
+		}
+	}
+	// Claude Code says in a message of its own that it cut a file. After several results, such a note may be about any.
+	if len(results) == 1 {
+		results[0].Text = strings.Join(append([]string{results[0].Text}, notes...), "\n")
 	}
 	return results
 }

@@ -249,3 +249,20 @@ func FuzzRequest(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatAnAgentSaysAfterALoneResultIsPartOfIt(t *testing.T) {
+	const told = `{"type":"tool_result","tool_use_id":"1","content":"text"}`
+	for messages, want := range map[string]string{
+		`{"role":"user","content":[` + told + `]},{"role":"system","content":[{"type":"text","text":"cut"}]}`: "text\ncut",
+		`{"role":"user","content":[` + told + `,{"type":"text","text":"cut"}]}`:                               "text\ncut",
+		`{"role":"user","content":[` + told + `,` + told + `,{"type":"text","text":"cut"}]}`:                  "text",
+	} {
+		request, err := ParseRequest(Messages, []byte(`{"messages":[{"role":"assistant"},`+messages+`]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if results := request.NewResults(); results[len(results)-1].Text != want {
+			t.Errorf("%s gave %+v", messages, results)
+		}
+	}
+}
