@@ -55,7 +55,7 @@ func (v view) howToAccept(where medium, open []finding) page.Line {
 	if len(open) > 1 {
 		line = append(line, page.Text(", or name cases in place of "), page.Code("all"))
 	}
-	return append(line, page.Text(". That lets just these changes pass, for as long as they get no larger."))
+	return append(line, page.Text(". A new or larger change would still fail."))
 }
 
 // howToFinish says how to remove the run's doubt.

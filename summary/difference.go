@@ -12,7 +12,7 @@ import (
 
 const (
 	diffKey = " (- before, + now):"
-	noSign  = " both times, so its result gives no sign of this."
+	noSign  = " both before and after this change, so its result gives no sign of it."
 )
 
 // describeDifference gives the call with both results: in the sentence when they are short, and else as a diff below it.
@@ -41,7 +41,7 @@ func describeDifference(d *result.Difference) (page.Line, []page.Block) {
 	case result.InStoredText:
 		line = page.Line{page.Text("The stored text differs" + diffKey)}
 	case result.InOutput:
-		line = page.Line{page.Text("The printed text differs" + diffKey)}
+		line = page.Line{page.Text("What the program printed differs" + diffKey)}
 	default:
 		line = page.Line{page.Text("The transcript differs" + diffKey)}
 	}

@@ -106,7 +106,7 @@ func TestOneBugInFortyCasesIsOneItemInEveryForm(t *testing.T) {
 		t.Run(form, func(t *testing.T) {
 			wantIn(t, text, "2 things got worse",
 				`(?s)Editing a file with CRLF line ends broke \(edit/0\): every CRLF became LF\..*Reading an empty file broke`,
-				"The check that broke: “The bytes on disk are those asked for”", "39 more cases: edit/1, ",
+				"This no longer holds: “The bytes on disk are those asked for”", "39 more cases: edit/1, ",
 				`read \{"path":"notes.txt"\} returned The file is empty. and now returns nothing.`)
 			wantNotIn(t, text, "edit/499", `\b1 more\b`)
 		})

@@ -56,6 +56,10 @@ func Comment(report *result.Report, context Context) string {
 			foldOf(v.unjudged()), foldOf(v.knownGaps()), fold("All results", details...),
 		)
 	}
+	if !v.passed() {
+		v.Report = new(*v.Report)
+		v.Sensitivity = nil // what a run could miss matters when it found nothing
+	}
 	const leastBytes = 10_000
 	reserve := max(0, min(context.Reserve, commentBytes-leastBytes))
 	return withFooter(Marker+"\n", blocks, v.footer(), commentBytes-reserve)

@@ -253,9 +253,9 @@ func (r reading) evidence() page.List {
 		case check.Status == result.Better:
 			add("This check now passes: " + expected + prefixed(". Before: ", uncapitalised(message(check.Detail))))
 		case i == 0:
-			add("The check that broke: " + expected)
+			add("This no longer holds: " + expected)
 		default:
-			add("So did " + expected + prefixed(": ", r.cell.sight(check)))
+			add("Nor does " + expected + prefixed(": ", r.cell.sight(check)))
 		}
 	}
 	if r.Status != result.Worse || r.spec.Unit != result.Share || len(lines) > 0 {
@@ -323,7 +323,7 @@ func (f finding) alsoMoved() page.List {
 		}
 		alone, opening := finding{readings: []reading{r}}, "Also, "
 		if r.spec.Name == f.lead().spec.Name {
-			opening = "Most of all, "
+			opening = "The largest change: "
 		}
 		line := page.Line{page.Text(opening + uncapitalised(alone.title()))}
 		line = append(line, alone.reference()...)
@@ -341,7 +341,7 @@ func (v view) alsoIn(f finding) page.List {
 	if len(cases) == 0 {
 		return nil
 	}
-	noun := cases[0].suite.CaseNoun
+	noun := f.lead().cell.suite.CaseNoun
 	if slices.ContainsFunc(cases, func(c *cell) bool { return c.suite.CaseNoun != noun }) {
 		noun = "case"
 	}
@@ -361,7 +361,7 @@ func (v view) alsoIn(f finding) page.List {
 		}
 	}
 	if len(others) > 0 {
-		lines = append(lines, page.Line{page.Text("Other checks that broke there: “" + strings.Join(first(others, 6), "”, “") + "”.")})
+		lines = append(lines, page.Line{page.Text("There, this no longer holds either: “" + strings.Join(first(others, 6), "”, “") + "”.")})
 	}
 	return lines
 }

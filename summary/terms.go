@@ -18,7 +18,7 @@ type term struct {
 
 var terms = []term{
 	{"base, head", "the code before this change, and with it", reading.measured},
-	{"probe", "a script that makes the tool calls in place of a model, the same way every time",
+	{"probe", "a script that makes the tool calls in place of a model",
 		func(r reading) bool { return r.cell.Variant == result.Probe }},
 	{"all …", "the average over all cases", func(r reading) bool { return r.cell.isTotal() }},
 	{"pts", "percentage points", func(r reading) bool { return r.spec.Unit == result.Share && r.base() != r.head() }},
@@ -28,7 +28,7 @@ var terms = []term{
 		_, _, ok := r.interval()
 		return r.Status.Moved() || ok && r.spec.Latency
 	}},
-	{string(result.Unconfirmed), "the figures differ, but more runs did not confirm it, so it does not count",
+	{string(result.Unconfirmed), "the figures differ, but that was not confirmed, so it does not count. In a run that was cut short, it may be real",
 		func(r reading) bool { return r.spec.Decides && r.status() == string(result.Unconfirmed) }},
 	{withTotal, "the case moved as the average of all cases did, and only that average was confirmed",
 		func(r reading) bool { return r.status() == withTotal }},
