@@ -18,8 +18,6 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/benchbot/benchbot/tools/settings"
 )
 
@@ -48,17 +46,13 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal is not held up by a blocked read
-	err = w.server(ctx).Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(stdin), Writer: openWriter{stdout}})
+	err = w.server(ctx).Run(ctx, newTransport(stdin, stdout))
 	if err != nil && ctx.Err() == nil {
 		fmt.Fprintln(stderr, "fileserver:", err)
 		return 1
 	}
 	return 0
 }
-
-type openWriter struct{ io.Writer }
-
-func (openWriter) Close() error { return nil }
 
 // workspace is the folder that every tool but the terminal is confined to.
 type workspace struct {

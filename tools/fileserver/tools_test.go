@@ -213,3 +213,11 @@ func TestExitCodes(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatIsNoMessageGetsAnErrorAndEndsNothing(t *testing.T) {
+	var stdout, stderr bytes.Buffer
+	code := fileserver.Main([]string{t.TempDir()}, strings.NewReader("{oops\n\n42\n[]\n{}"), &stdout, &stderr)
+	if code != 0 || !matches(stdout.String(), "...-32700...\n...-32600...\n...-32600...\n...-32600...\n") {
+		t.Errorf("exit %d\n%s%s", code, &stdout, &stderr)
+	}
+}
