@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
-func TestInstalledDemoFindsBothMendsOutsideTheCheckout(t *testing.T) {
+func TestInstalledDemoFindsEveryMendOutsideTheCheckout(t *testing.T) {
 	bin, elsewhere := t.TempDir(), t.TempDir()
 	install := exec.Command("go", "install", "./cmd/bot")
 	install.Dir, install.Env = testbot.Root(t), append(os.Environ(), "GOBIN="+bin)
@@ -31,7 +32,7 @@ func TestInstalledDemoFindsBothMendsOutsideTheCheckout(t *testing.T) {
 	demo := exec.Command(filepath.Join(bin, "bot"), "demo", "--out", "out")
 	demo.Dir, demo.Env = elsewhere, []string{"PATH=" + bin}
 	output, err := demo.Output()
-	if err != nil || !strings.Contains(string(output), "fifo_hang") || !strings.Contains(string(output), "10000 rows") {
+	if err != nil || !strings.Contains(string(output), "fifo_hang") || !strings.Contains(string(output), "CRLF") {
 		t.Fatalf("%v\n%s", err, output)
 	}
 
@@ -40,8 +41,15 @@ func TestInstalledDemoFindsBothMendsOutsideTheCheckout(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Logf("took %.0f s", report.Seconds)
-	if report.Verdict != result.Improved || len(report.Cells) != 12+18*3 {
+	if report.Verdict != result.Improved {
 		t.Errorf("got %s on %d cells\n%s", report.Verdict, len(report.Cells), output)
+	}
+	mended := casesThatAre(result.Better, report)
+	if !slices.Contains(mended, "edit/crlf") || slices.Contains(mended, "edit/plain") {
+		t.Errorf("the mended cases are %v", mended)
+	}
+	if !slices.ContainsFunc(report.Totals, func(total result.Cell) bool { return total.Variant == "10000" }) {
+		t.Error("the large corpus was not measured")
 	}
 	for _, cell := range append(report.Cells, report.Totals...) {
 		want := map[result.Metric]result.Status{}

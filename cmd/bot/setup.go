@@ -100,7 +100,8 @@ func newDemoCommand(console app.Console) *cobra.Command {
 		Use:   "demo",
 		Short: "Run a whole comparison on the reference subject, with no key or network",
 		Long: "Demo makes a scratch repository with two commits and compares them. In the first, the file server\n" +
-			"hangs on a FIFO and the memory hook loads its whole store on every event. The second mends both.",
+			"hangs on a FIFO and turns CRLF into LF when it edits a file, and the memory hook loads its whole\n" +
+			"store on every event. The second mends all three.",
 		Example: "  bot demo\n  bot demo --out /tmp/demo",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -5,6 +5,10 @@ readtool:
   mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
   tool_timeout: 1s
 
+# To be quick, the demo leaves out the other file operations, most hook events and one corpus size.
+toolcheck:
+  skip: [read/*, search/*, find/*, list/*, write/*, move/*]
+
 hook:
   command: '"$BOT" tools memhook --settings "$REV/tools/settings.json" --harness "$HARNESS"'
   env: {MEMHOOK_DB: $DB}
@@ -13,5 +17,9 @@ hook:
   ceilings: {prompt: 2000, response: 500}
   links: SELECT count(*) FROM edges
   fill: INSERT INTO memories(content) VALUES (:text)
+  scales: [100, 10000]
   expect:
-    guard/*: {skip: true} # it is no guard
+    "*": {skip: true}
+    claude/prompt: {skip: false}
+    claude/bash: {skip: false}
+    codex/prompt: {skip: false}

@@ -22,12 +22,18 @@ var configText []byte
 // The refs of the two commits.
 const (
 	base = "main"
-	head = "guard-and-lazy-store"
+	head = "three-fixes"
 )
 
 var commits = []struct{ branch, message, settings string }{
-	{base, "Add a file server and a memory hook", `{"special_file_guard": false, "lazy_store": false}`},
-	{head, "Refuse special files, and stop loading the whole store", `{"special_file_guard": true, "lazy_store": true}`},
+	{
+		branch: base, message: "Add a file server and a memory hook",
+		settings: `{"special_file_guard": false, "keep_line_ends": false, "lazy_store": false}`,
+	},
+	{
+		branch: head, message: "Refuse special files, keep line ends, and stop loading the whole store",
+		settings: `{"special_file_guard": true, "keep_line_ends": true, "lazy_store": true}`,
+	},
 }
 
 // The user's git settings, such as signing, have no say here, and fixed dates give fixed commit ids.
