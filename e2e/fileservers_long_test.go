@@ -12,8 +12,8 @@ import (
 
 func init() { long = true }
 
-// Every case that is listed was confirmed by calling the tool in both releases, with no benchbot in between.
-// Any other that comes out worse is a false alarm until it has been confirmed in the same way.
+// A case that comes out worse is taken for a false alarm. List it here only after calling the tool in both releases,
+// with no benchbot in between, has shown that it is real.
 func TestFileServerReleasesRaiseOnlyTrueAlarms(t *testing.T) {
 	t.Parallel()
 	for _, step := range []struct {

@@ -61,3 +61,16 @@ func newUserRepo(t *testing.T, language string) *testbot.Repo {
 	repo.Commit("Add the server")
 	return repo
 }
+
+func TestNewUserWithAnHTTPServerAndNoFileTools(t *testing.T) {
+	t.Parallel()
+	repo := newUserRepo(t, "http")
+	for _, command := range []string{"init", "doctor", "compare --out results/first"} {
+		if done := repo.Bot(strings.Fields(command)...); done.Code != 0 {
+			t.Fatalf("bot %s: exit %d\n%s%s", command, done.Code, done.Stdout, done.Stderr)
+		}
+	}
+	if report := repo.Report("results/first"); report.Verdict != result.NoChange {
+		t.Errorf("verdict %s: %s", report.Verdict, report.Reason)
+	}
+}
