@@ -79,16 +79,19 @@ type agentDriver struct {
 	patience   *patience
 
 	process *agent.Process
-	quit    bool // it has ended in a call, without hanging
+	// warmUp is added to the limit of a process's first turn, in which agents load their tools.
+	warmUp time.Duration
+	quit   bool // it has ended in a call, without hanging
 }
 
 func (d *agentDriver) start(ctx context.Context) ([]result.Tool, error) {
 	d.starts++
+	began := time.Now()
 	process, err := agent.Start(ctx, d.gateway, d.key, d.command, d.startLimit)
 	if err != nil {
 		return nil, err
 	}
-	d.process = process
+	d.process, d.warmUp = process, d.patience.timeout+time.Since(began)
 	return process.Tools, nil
 }
 
@@ -145,7 +148,8 @@ func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []fil
 	for i, call := range calls {
 		made[i] = wire.Call{Name: call.Tool, Arguments: call.Arguments}
 	}
-	results, err := d.process.Call(ctx, limit, made...)
+	results, err := d.process.Call(ctx, limit+d.warmUp, made...)
+	d.warmUp = 0
 	switch {
 	case errors.Is(err, agent.ErrTimeout):
 		return everyReply(filecheck.Reply{Text: "The call timed out.", IsError: true, TimedOut: true})
