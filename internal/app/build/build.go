@@ -3,7 +3,6 @@ package build
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -76,24 +75,11 @@ func (r Request) Run(ctx context.Context, host subject.Host, reporter *progress.
 	return setup, cleanup, os.Mkdir(setup.Scratch, 0o755)
 }
 
-var errBrokenPipe = errors.New("a command of the build was cut off by the next one in its pipe")
-
 func (r Request) buildSide(ctx context.Context, host subject.Host, side result.Side, checkout subject.Checkout) error {
-	attempt := func(pipefail bool) error {
-		if err := r.Repo.Checkout(ctx, r.Commits[side], checkout.Dir); err != nil || checkout.Config.Build == "" {
-			return err
-		}
-		return runCommand(ctx, host, checkout, pipefail, r.LogPath(side))
-	}
-	err := attempt(true)
-	if !errors.Is(err, errBrokenPipe) {
+	if err := r.Repo.Checkout(ctx, r.Commits[side], checkout.Dir); err != nil || checkout.Config.Build == "" {
 		return err
 	}
-	// That is how a sound `yes | installer` or `ls | head -1` ends, so start afresh without pipefail.
-	if err := workspace.Remove(checkout.Dir); err != nil {
-		return err
-	}
-	return attempt(false)
+	return runCommand(ctx, host, checkout, r.LogPath(side))
 }
 
 const (
@@ -103,9 +89,9 @@ const (
 )
 
 // runCommand runs a side's build command in its checkout, and saves the output at logPath unless that is empty.
-func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkout, pipefail bool, logPath string) error {
+func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkout, logPath string) error {
 	command := proc.Command{
-		Args: shellCommand(checkout.Config.Build, pipefail),
+		Args: shellCommand(checkout.Config.Build),
 		Dir:  checkout.Dir,
 		Env:  append(environment(host, checkout.Config), "PWD="+checkout.Dir, "REV="+checkout.Dir, "BOT="+host.Bot),
 	}
@@ -130,8 +116,6 @@ func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkou
 		what = "was stopped"
 	case outcome.Overflowed:
 		what = fmt.Sprintf("printed over %d MiB and was stopped", maxBuildOutput>>20)
-	case outcome.ExitCode == exitBrokenPipe && pipefail:
-		return errBrokenPipe
 	case outcome.ExitCode != 0:
 		what = fmt.Sprintf("exited %d", outcome.ExitCode)
 	default:
