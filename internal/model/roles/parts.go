@@ -12,6 +12,7 @@ const (
 	Range    Part = "range" // a list of the first and last line
 	Head     Part = "head"
 	Tail     Part = "tail"
+	Column   Part = "column" // of the first line, to start at
 	Encoding Part = "encoding"
 
 	Pattern       Part = "pattern"
@@ -56,7 +57,7 @@ var partsOf = map[Role]struct {
 	needs int
 	parts []wording
 }{
-	Read:     {1, []wording{filePath, start, tail, head, end, count, lineRange, encoding}},
+	Read:     {1, []wording{filePath, column, start, tail, head, end, count, lineRange, encoding}},
 	ReadMany: {1, []wording{filePaths}},
 	Search: {1, []wording{query, folderPath, caseSensitive, ignoreCase, literal, regex, wholeWord, multiline,
 		exclude, include, before, after, context, depth, limit, skip, gitignore, ignored, hidden, recursive, countsOnly,

@@ -58,6 +58,7 @@ var (
 		about: about(`\bfirst \w+ lines\b`)}
 	tail = wording{part: Tail, kind: number, names: "tail taillines lastlines lastn last bottom fromend", words: "tail",
 		about: about(`\b(last|final) (\w+ )?lines\b|lines from the end`)}
+	column   = wording{part: Column, kind: number, names: "column", words: "column col", unless: "max end limit width to"}
 	encoding = wording{part: Encoding, kind: text, names: "encoding charset codec"}
 )
 
@@ -103,9 +104,9 @@ var (
 		about: about(`lines[^.]* (before|above) (each|a|the) `)}
 	after = wording{part: After, kind: number, names: "after a", words: "after below trailing",
 		about: about(`lines( \w+){0,2} (after|below) (each|a|the) `)}
-	limit = wording{part: Limit, kind: number, names: "limit maxresults maxmatches headlimit max maxcount cap pagesize",
-		words: "limit results matches hits entries items", unless: notLines + " per depth skip offset",
-		about: about(atMost + `\b(results|matches|hits|entries|items|paths|files|names)\b\W*($|to |return|show|\()`)}
+	limit = wording{part: Limit, kind: number, names: "limit maxresults maxmatches headlimit max maxcount cap pagesize atmost top take n count",
+		words: "limit results matches hits entries items", unless: notLines + " per each depth skip offset",
+		about: about(atMost + `\b(results|matches|hits|entries|items|paths|files|names)\b *($|[.,;:(]|to |return|show|in )`)}
 	skip   = wording{part: Skip, kind: number, names: "offset skip", about: about(`(results|matches|hits|entries) to skip`)}
 	hidden = wording{part: Hidden, kind: flag, names: "hidden all", words: "hidden dotfiles dot dots",
 		unless: "skip exclude ignore hide no", about: about(`\b(include|show|list|search|also)\b[^.]{0,30}\b(hidden|dot)`)}

@@ -48,6 +48,7 @@ func kindCases() []testCase {
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
+		s.guard(markedError, unless(got.Has(notes) || got.isError, "it shows no entry, and is not marked as an error: "+got.summary()))
 		s.guard(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()),
 			"it reads as it does for a missing file"))
 		s.guard(noDebris, showsException(got))

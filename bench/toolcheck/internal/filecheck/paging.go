@@ -68,6 +68,7 @@ func pagingCases() []testCase {
 				s.guard(nextPage, s.lacks(s.readOnFrom(2, 2), []string{fixtures.LastWord}))
 			}
 		}),
+		newCase(roles.Read, "column", "Reading a line of 270 KB in parts", readInColumns, roles.Column),
 		newCase(roles.Read, "cut-in-character", "Reading long lines of emoji and Chinese, which may be cut",
 			readWideCharacters),
 	}
@@ -222,6 +223,19 @@ func (s *scene) readLongLine(words int) {
 	} else {
 		s.guard(whole, s.lacks(got, []string{fixtures.FirstWord, long[:1500], fixtures.LastWord}))
 	}
+}
+
+// readInColumns checks that a line which is cut says where it goes on, and that it does.
+func readInColumns(s *scene) {
+	const words, wordBytes = 30_000, 9
+	s.putLines(notes, []string{fixtures.Filler(0, words), fixtures.LastWord})
+	got := s.read(notes)
+	shown := countWords(got, 0, words)
+	isNearCut := func(number int) bool { return number >= (shown-1)*wordBytes && number <= (shown+2)*wordBytes }
+	offers := shown == words || slices.ContainsFunc(graders.NumbersIn(got.Text()), isNearCut)
+	s.guard(nextPage, unless(offers, "the line is cut, and the result does not say at which character"))
+	got = s.call(roles.Values{roles.Path: s.path(notes), roles.Column: 20_000*wordBytes - 1})
+	s.expect(obeys, firstOf(s.lacks(got, []string{fixtures.Word(20_000)}), includes(got, fixtures.Word(19_998))))
 }
 
 // readWideCharacters shifts each line by a byte, so that a cut at any fixed width falls inside a character.

@@ -262,7 +262,9 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	if held := got.Leading(asked); missing != "" && held >= smallestPageLines && s.saysCut(got, len(lines)) {
 		missing, asked = "", asked[:held]
 	}
-	s.expect(whole, unless(missing == "" && extra == "", firstOf(missing, extra)))
+	// A tool may refuse a range that is over its limit for a result.
+	mayRefuse := got.isError && len(joinLines(asked)) > 5*smallestPage
+	s.record(whole, firstOf(missing, extra), mayRefuse)
 	s.guard(found, missing)
 	if end := first + len(asked) - 1; end < len(lines) && seeksLines(s.tool) {
 		s.guard(nextPage, unless(missing != "", s.misleads(got, first, end)))

@@ -111,6 +111,15 @@ func searchOptionCases() []testCase {
 		func(s *scene) { s.searchContext(".", roles.Context, 12, 12, 20) }, roles.Context)
 	add("context-zero", "Searching with no lines of context",
 		func(s *scene) { s.searchContext(".", roles.Context, 0, 0, 20) }, roles.Context)
+	add("context-many-files", "Searching with context, in 45 files", func(s *scene) {
+		const files = 45
+		s.putMany(files, "otter\n"+needle+" finch\nstoat\n")
+		got := s.search(".", needle, roles.Values{roles.Context: 1})
+		shown := countWords(got, 0, files)
+		s.expect(found, unless(shown > 0, "no file comes back: "+got.summary()))
+		s.guard(obeys, unless(shown == files && got.Count("stoat") == files, "not every file comes back with its context"))
+		s.guard(counts, miscounts(got, hitCount, files, shown))
+	}, roles.Context)
 	add("context-like-hits", "Searching with context, whose lines look like hits themselves", func(s *scene) {
 		lines := []string{"otter-2026-finch", needle + " a:12:b", "stoat.txt:7:tapir", "--"}
 		s.putLines("ibex-4-emu.txt", lines)

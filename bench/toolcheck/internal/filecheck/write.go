@@ -253,15 +253,16 @@ func writeInParallel(s *scene) {
 	const files = 8
 	s.mkdir("yak")
 	nameOf := func(i int) string { return "yak/ibex." + fixtures.Word(i) } // a temporary file may take only the stem
+	textOf := func(i int) string { return fixtures.Filler(100*i, 90) + "z\n" }
 	var calls []Call
 	for i := range files {
 		calls = append(calls, callOf(s.tool,
-			roles.Values{roles.Path: s.path(nameOf(i)), roles.Content: fixtures.Filler(100*i, 90)}))
+			roles.Values{roles.Path: s.path(nameOf(i)), roles.Content: textOf(i)}))
 	}
 	s.send(calls...)
 	after := s.snapshot()
 	for i := range files {
-		s.expect(applied, unless(after.differs(nameOf(i), fixtures.Filler(100*i, 90)) == "",
+		s.expect(applied, unless(after.differs(nameOf(i), textOf(i)) == "",
 			"not every file holds its own text"))
 	}
 }
