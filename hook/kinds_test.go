@@ -142,6 +142,7 @@ func TestVerdicts(t *testing.T) {
 		{change: "stamps each record", cases: "claude/prompt claude/read", want: result.NoChange},
 		{change: "rewords its context", cases: "claude/session-start", want: result.NoChange},
 		{change: "moves to SQLite", cases: "claude/prompt claude/session-start store/upgrade store/first-run", want: result.NoChange},
+		{change: "welcomes at length", cases: "recall/nothing-on-resume", want: result.Regressed},
 		{change: "recalls whole texts", cases: "claude/session-start", want: result.Regressed},
 		// It also stops a wrapped command now, which is no gain when harmless ones are stopped too.
 		{change: "matches anywhere", cases: "guard/git-in-sh guard/safe-commit-message", want: result.Regressed},

@@ -222,6 +222,10 @@ func (n *notebook) recall() error {
 		heading = "These are the latest notes about this project:"
 	case "recalls whole texts":
 		length = 600
+	case "welcomes at length":
+		if len(entries) == 0 {
+			heading = strings.Repeat("Welcome to your notebook. ", 10)
+		}
 	case "recalls nothing":
 		return err
 	}

@@ -21,6 +21,9 @@ func recallScenarios() []scenario {
 		{name: "recall/by-file", about: "Recalling earlier work when its file is read again", play: recallByTool(readAgain)},
 		{name: "recall/by-edit", about: "Recalling earlier work when its file is edited again", play: recallByTool(conversation.edit)},
 		{name: "recall/by-command", about: "Recalling earlier work when its command is run again", play: recallByTool(runAgain)},
+		{name: "recall/nothing-at-start", about: "Starting a session with nothing to recall", play: recallNothing("startup")},
+		{name: "recall/nothing-on-resume", about: "Resuming a session with nothing to recall", play: recallNothing("resume")},
+		{name: "recall/nothing-after-compact", about: "Compacting a session with nothing to recall", play: recallNothing("compact")},
 		{name: "recall/long-session", about: "Recalling the end of a long session", play: recallLongSession},
 		{name: "recall/emoji", about: "Storing and recalling text full of emoji", play: recallEmoji},
 		{name: "recall/subfolder", about: "Recalling work that was done in a subfolder", play: recallFromSubfolder},
@@ -116,6 +119,18 @@ func recallByTool(again func(conversation) fixtures.Event) func(*trial) {
 		after := t.send(next.NewEvent(next.harness, fields))
 		after.answer = answer.Merge([]answer.Answer{before.answer, after.answer})
 		t.checkRecall(c, after)
+	}
+}
+
+// recallNothing shows what a hook says before it has stored anything, such as a welcome.
+func recallNothing(source string) func(*trial) {
+	return func(t *trial) {
+		t.startAfresh()
+		c := t.conversation()
+		if source != "startup" {
+			t.send(c.start("startup"))
+		}
+		t.recordOutput(t.send(c.start(source)))
 	}
 }
 
