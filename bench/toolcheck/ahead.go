@@ -13,10 +13,10 @@ import (
 // that confirms a difference.
 
 const (
-	casesPerTurn = 8
+	casesPerTurn = 16
 	// casesAhead are run at one go, and the agent is not replaced among them.
-	casesAhead = 64
-	// maxHangsAhead end the attempt for a repetition, since each costs the whole timeout.
+	casesAhead = 160
+	// maxHangsAhead end the attempt for a repetition, since each costs several timeouts.
 	maxHangsAhead = 2
 )
 
@@ -83,7 +83,7 @@ type sharedTurns struct {
 }
 
 func (t *sharedTurns) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck.Reply, error) {
-	replies := t.driver.turn(ctx, 2*t.driver.patience.timeout, calls)
+	replies := t.driver.turn(ctx, 4*t.driver.patience.timeout, calls)
 	t.hung = t.hung || replies[0].TimedOut
 	return replies, ctx.Err()
 }
