@@ -53,7 +53,9 @@ func TestARunThatCouldNotLookIsNoPassAndSaysWhy(t *testing.T) {
 				if id.Variant == "m" {
 					return lost
 				}
-				return headOfFirst(always(task(1, 100)), task(1, 1000))(id, side, rep)
+				cheap, dear := task(1, 100), task(1, 1000)
+				cheap.Values[result.ToolS], dear.Values[result.ToolS] = 1+float64(rep)/100, 5
+				return headOfFirst(always(cheap), dear)(id, side, rep)
 			}},
 		"one task that head's requests always lose": {run: model, trial: headOfFirst(always(lost), task(1, 1000)),
 			verdict: result.Inconclusive, reason: "case0 (m): no pair was usable: the provider answered 500"},
@@ -155,12 +157,14 @@ func TestASavingCountsOnlyWhereTheSubjectWorks(t *testing.T) {
 	report := judge(t, together(planOf(result.Readtool, result.Probe, 2, 3), scriptedRun(2)),
 		func(id result.CellID, side result.Side, rep int) result.Trial {
 			if id.Suite == result.Readtool {
-				return headOfFirst(always(task(1, 100)), task(1, 1000))(id, side, rep)
+				cheap, dear := task(1, 100), task(1, 1000)
+				cheap.Values[result.ToolS], dear.Values[result.ToolS] = 1+float64(rep)/100, 5
+				return headOfFirst(always(cheap), dear)(id, side, rep)
 			}
 			return checked("ok", side == result.Base || id.Case != "case0")
 		})
 	if report.Verdict != result.Regressed {
-		t.Errorf("tokens saved beside a broken check gave %s", report.Verdict)
+		t.Errorf("tokens and time saved beside a broken check gave %s", report.Verdict)
 	}
 }
 

@@ -1,6 +1,8 @@
 package filecheck
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
@@ -29,9 +31,13 @@ func looseCases() []testCase {
 		{id: "accents", about: "has composed accents for decomposed ones", lines: "gecko cafe\u0301 finch\n",
 			old: "gecko caf\u00e9 finch"},
 	}
-	shapes := []struct{ id, about, end, lineEnd string }{
+	shapes := []struct {
+		id, about, end, lineEnd string
+		options                 roles.Values
+	}{
 		{lineEnd: "\n"},
 		{id: "-newline", about: " and ends in a newline", end: "\n", lineEnd: "\n"},
+		{id: "-all", about: ", with replace-all", lineEnd: "\n", options: everywhere},
 		{id: "-crlf", about: ", in a file with CRLF line ends", lineEnd: "\r\n"},
 	}
 	var cases []testCase
@@ -42,9 +48,12 @@ func looseCases() []testCase {
 				styled := strings.NewReplacer("\n", shape.lineEnd).Replace
 				s.put(notes, styled(above+edit.lines+below))
 				text := strings.Replace(edit.old, fixtures.TargetWord, newWord+" $&", 1)
-				done := s.attempt(change{name: notes, values: replacing(edit.old+shape.end, text+shape.end)})
+				done := s.attempt(change{name: notes, values: with(replacing(edit.old+shape.end, text+shape.end), shape.options)})
 				s.expectOutcome(done, spoilsAround(done.after[notes].data, styled(above), styled("\n"+below)),
 					done.before[notes] == done.after[notes], true)
+				if done.before[notes] != done.after[notes] {
+					s.guard(counts, miscounts(done.answer, replacements, 1))
+				}
 				// A tool that applies it should keep the lines' own indentation.
 				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
 				keeps := true
@@ -53,7 +62,7 @@ func looseCases() []testCase {
 				}
 				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes],
 					"the new text is indented otherwise than the old"))
-			}))
+			}, slices.Collect(maps.Keys(shape.options))...))
 		}
 	}
 	return cases

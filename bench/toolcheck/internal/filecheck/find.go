@@ -194,7 +194,7 @@ func findCases() []testCase {
 		s.guard(onlyTrue, includes(got, notes))
 	}, roles.Path)
 	add("one-in-many", "Finding two files among 1,200", func(s *scene) {
-		s.putMany(1200, "")
+		s.putCrowd()
 		s.putPlain("aa/"+notes, "zz/ibex.md")
 		s.expect(found, omits(s.find(".", nil), notes, "ibex.md"))
 	})

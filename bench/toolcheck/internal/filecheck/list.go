@@ -72,7 +72,7 @@ func listCases() []testCase {
 	add("recursive-beside-large", "Listing the folders below, when the first holds 1,200 files", func(s *scene) {
 		s.putPlain("zz/" + notes)
 		s.under = "aa/"
-		s.putMany(1200, "")
+		s.putCrowd()
 		s.under = ""
 		s.guard(found, omits(s.list(".", roles.Values{roles.Recursive: true, roles.Depth: 3}), "zz"))
 	})

@@ -3,6 +3,7 @@ package filecheck
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -268,6 +269,10 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	s.guard(found, missing)
 	if end := first + len(asked) - 1; end < len(lines) && seeksLines(s.tool) {
 		s.guard(nextPage, unless(missing != "", s.misleads(got, first, end)))
+	}
+	if asksFor := first + count - 1; asksFor > len(lines) {
+		claim := regexp.MustCompile(fmt.Sprintf(`(?i)\b%d ?(?:-|–|\.\.|to) ?%d\b`, first, asksFor)).FindString(got.Text())
+		s.guard(lineTotal, unless(claim == "", fmt.Sprintf("it says %q, and the file has %d lines", claim, len(lines))))
 	}
 	if first > 1 && first+count > len(lines)+1 && len(asked) == len(lines)-first+1 {
 		s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))

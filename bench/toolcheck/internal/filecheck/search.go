@@ -3,6 +3,7 @@ package filecheck
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -139,7 +140,7 @@ func searchCases() []testCase {
 	add("forty-files", "Searching for a word that is in 40 files", func(s *scene) { s.searchManyFiles(40) })
 	add("many-files", "Searching for a word that is in 600 files", func(s *scene) { s.searchManyFiles(600) })
 	add("one-in-many", "Searching 1,200 files for a word that the first and the last have", func(s *scene) {
-		s.putMany(1200, "okapi\n")
+		s.putCrowd()
 		s.put("aa/"+notes, needle+"\n")
 		s.put("zz/emu.txt", needle+"\n")
 		s.expect(found, omits(s.search(".", needle, nil), notes, "emu.txt"))
@@ -306,6 +307,18 @@ func (s *scene) searchManyLines(total int) {
 	s.expectAllOrSaid(got, shown, total, s.usualSearch())
 	if len(lines)*len(lines[0]) > floodBytes {
 		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
+	}
+}
+
+// putCrowd makes 1,200 files that match nothing. They are names of one file, which is far quicker to make and remove.
+func (s *scene) putCrowd() {
+	const total = 1200
+	s.put("okapi.txt", "okapi\n")
+	for i := 1; i < total; i++ {
+		path := s.onDisk(fixtures.Word(i) + ".txt")
+		if os.Link(s.onDisk("okapi.txt"), path) != nil { // not every file system has hard links
+			s.fail(writeFile(path, "okapi\n"))
+		}
 	}
 }
 

@@ -182,6 +182,7 @@ func searchOptionCases() []testCase {
 	add("counts-one-file", "Searching one file for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\n", 47))
 		got := s.search(notes, needle, roles.Values{roles.CountsOnly: true})
+		s.guard(counts, miscounts(got, hitCount, 47, 1))
 		s.guard(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 47),
 			"47 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)

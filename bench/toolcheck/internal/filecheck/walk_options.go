@@ -137,8 +137,12 @@ func addWalkOptionCases(add adder, role roles.Role) {
 func (s *scene) putNamed(total int) {
 	s.mkdir(".")
 	s.plant(notes + " " + fixtures.TargetWord)
+	text := "" // an empty file is quicker to make, and only a search looks inside
+	if s.tool.Role == roles.Search {
+		text = fixtures.TargetWord + "\n"
+	}
 	for i := range total {
-		s.fail(writeFile(s.onDisk(fixtures.Word(i)+"-"+notes), fixtures.TargetWord+"\n"))
+		s.fail(writeFile(s.onDisk(fixtures.Word(i)+"-"+notes), text))
 	}
 }
 

@@ -98,6 +98,7 @@ var probes = []probe{
 		writes: []string{list("111") + "\n" + request("", "notifications/cancelled", `{"requestId":111}`) + "\n"},
 	},
 	asking("null_params", "Tools are listed for a request whose params are null", "109", "tools/list", "null", isResult).asChoice(),
+	{name: "invalid_byte", sentence: "The server outlives a line that is not UTF-8", choice: true, writes: []string{"\xff\n"}},
 	{name: "malformed_line", sentence: "The server outlives a line that is not JSON", choice: true, writes: []string{"{oops\n"}},
 }
 
