@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Output is a tool's result, read so that its format does not matter: as text, with any gutter, or as JSON.
@@ -159,5 +160,8 @@ func splitSetting(word string) []string {
 }
 
 func looksGenerated(word string) bool {
-	return strings.ContainsAny(word, "0123456789") || len(word) > 1 && strings.Trim(word, "abcdef") == ""
+	const longestWord = 20
+	isHex := len(word) > 1 && strings.Trim(word, "abcdef") == ""
+	isLong := len(word) > longestWord && len(word) == utf8.RuneCountInString(word) && !strings.Contains(word, "=")
+	return isHex || isLong || strings.ContainsAny(word, "0123456789")
 }
