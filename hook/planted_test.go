@@ -37,8 +37,8 @@ func TestPlantedFaultsAreCaughtAndNamed(t *testing.T) {
 		metric         result.Metric
 		named          string
 	}{
-		{"cut_by_rune", "claude/prompt-cjk", result.Fidelity, "cut_at_ceiling"},
-		{"failure_text", "claude/failure", result.Fidelity, "text_kept"},
+		{"cut_by_rune", "claude/prompt-cjk", result.Fidelity, "characters are kept, not 2000"},
+		{"failure_text", "claude/failure", result.Fidelity, "no new record holds"},
 		{"store_once", "codex/shell", result.StoredTokens, "stored_tokens"},
 	} {
 		t.Run(test.setting, func(t *testing.T) {

@@ -10,9 +10,10 @@ import (
 // shellServer is a config whose section starts a server with one tool, which answers every call with "pong".
 func shellServer(section, inputSchema string) string {
 	script, _ := json.Marshal(`while read -r line; do
-  id=$(echo "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
+  id=$(echo "$line" | sed -En 's/.*"id":([0-9]+|"[^"]*").*/\1/p')
   case $line in
   *'"initialize"'*) reply='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
+  *'"method":"ping"'*) reply='"result":{}' ;;
   *'"tools/list"'*) reply='"result":{"tools":[{"name":"ping","inputSchema":` + inputSchema + `}]}' ;;
   *'"tools/call"'*) reply='"result":{"content":[{"type":"text","text":"pong"}]}' ;;
   *) reply='"error":{"code":-32601,"message":"no such method"}' ;;
