@@ -22,6 +22,7 @@ import (
 type onReference struct {
 	agent        string // the agent's flags; none means the server itself
 	headSettings string
+	rested       bool     // another suite has run since Prepare
 	every        int      // runs only every so many cases
 	cases        []string // runs only these
 }
@@ -53,6 +54,9 @@ func (c onReference) judge(t *testing.T) (j judged, starts int) {
 	for _, side := range suite.sides {
 		side.planned = lists.Keys(run.Cells, func(cell result.PlannedCell) string { return cell.Case })
 		side.planAhead()
+	}
+	if c.rested {
+		suite.Rest()
 	}
 	j.pairs, _, err = bench.Measure(t.Context(), run, bench.Options{Suite: suite})
 	must(t, err)
@@ -121,5 +125,13 @@ func TestCasesShareAnAgentsTurns(t *testing.T) {
 	j, starts := onReference{agent: fmt.Sprint("--max-turns ", len(cases)), cases: cases}.judge(t)
 	if j.wantVerdict(t, result.NoChange); starts != 1 || len(cases) < 20 {
 		t.Errorf("%d cases took %d starts", len(cases), starts)
+	}
+}
+
+func TestAnAgentStartsAgainAfterAnotherSuiteHasRun(t *testing.T) {
+	t.Parallel()
+	j, starts := onReference{agent: "--api messages", rested: true, cases: []string{"read/plain"}}.judge(t)
+	if trial := j.pairs[0].Head; starts != 2 || trial.Error != "" || len(trial.Checks) == 0 {
+		t.Errorf("after %d starts: %+v", starts, trial)
 	}
 }

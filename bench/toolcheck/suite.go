@@ -253,14 +253,16 @@ func (s *Suite) flagOnce(trials pair, code result.FlagCode, message string) {
 func (s *Suite) Rest() {
 	for _, side := range s.sides {
 		side.closeShared()
-		if side.agent != nil {
-			_ = side.agent.gateway.Close() // it only drops connections
-		}
 	}
 }
 
 // Close stops the subjects and removes their folders.
 func (s *Suite) Close() error {
 	s.Rest()
+	for _, side := range s.sides {
+		if side.agent != nil {
+			_ = side.agent.gateway.Close() // it only drops connections
+		}
+	}
 	return workspace.Remove(s.setup.Scratch)
 }
