@@ -65,7 +65,7 @@ func (c *cell) compareChecks(row *result.Cell) []result.CheckComparison {
 	}
 	var failed []result.CheckComparison
 	for _, t := range all {
-		if t.BaseFailures+t.HeadFailures > 0 && !(t.optional && t.alwaysFails()) {
+		if t.BaseFailures+t.HeadFailures > 0 && (!t.optional || !t.alwaysFails()) {
 			t.Detail = longLine(t.Detail)
 			failed = append(failed, t.CheckComparison)
 		}

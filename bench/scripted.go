@@ -150,7 +150,8 @@ func (c *cell) assessScripted() {
 	for i, look := range scriptedLooks {
 		// Results that differ get a second pair, from which to learn what is volatile.
 		learning := i == 0 && c.resultsDiffer()
-		if !open && !learning && !(costsDiffer && look.pairs <= exactPairs) || checks.has(result.Worse) {
+		repeatsCost := costsDiffer && look.pairs <= exactPairs
+		if !open && !learning && !repeatsCost || checks.has(result.Worse) {
 			break
 		}
 		if c.wanted = upTo(look.pairs); len(c.wanted) > 0 {

@@ -295,7 +295,7 @@ func checkAFaultyRun(t *rapid.T) result.Verdict {
 		case random.IntN(100) < crashPercent:
 			return result.Trial{Error: "crashed"}
 		case id.Suite != result.Readtool:
-			return checked("ok", true, !(onHead && id == loses) && (onHead || id != gains))
+			return checked("ok", true, (!onHead || id != loses) && (onHead || id != gains))
 		case onHead && id == loses:
 			return task(1, 3000+random.Float64())
 		case onHead && id == gains:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What the builds of the agents' examples download, so that tests can run them offline.
-# With the argument "all", also what only the scorecard needs.
+# With the argument "all", also what only the scorecard and the long tests need.
 set -euo pipefail
 
 examples="$(cd "$(dirname "$0")/../../examples" && pwd)"
@@ -17,10 +17,10 @@ pinned_in() {
 }
 
 pi=@mariozechner/pi-coding-agent
-packages=("$(pinned_in claude-code)" "$(pinned_in opencode)" "$(pinned_in qwen-code)"
-  "$pi@0.30.2" "$pi@0.31.1" "$pi@0.70.6" "$pi@0.71.1")
+packages=("$(pinned_in claude-code)")
 if [ "${1:-}" = all ]; then
-  packages+=("$(pinned_in desktop-commander)")
+  packages+=("$(pinned_in opencode)" "$(pinned_in qwen-code)" "$(pinned_in desktop-commander)"
+    "$pi@0.30.2" "$pi@0.31.1" "$pi@0.70.6" "$pi@0.71.1")
 fi
 
 for package in "${packages[@]}"; do

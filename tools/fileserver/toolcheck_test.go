@@ -77,7 +77,8 @@ func TestTheServerPassesEveryToolcheckCaseThatApplies(t *testing.T) {
 		}
 		checked = append(checked, cell.Case)
 		for _, check := range trials[0].Checks {
-			if !check.Passed && !(check.Choice && isOtherByDesign(cell.Case)) {
+			isExcused := check.Choice && isOtherByDesign(cell.Case)
+			if !check.Passed && !isExcused {
 				t.Errorf("%s: %s (a choice: %v): %s\n%s", cell.Case, check.Name, check.Choice, check.Detail, callsOf(trials[0]))
 			}
 		}

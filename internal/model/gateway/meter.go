@@ -79,7 +79,7 @@ func (s *Session) End() Record {
 	record := Record{
 		Protocol: s.protocol, Transcript: transcript, Final: s.trial.Mask.Hide(talk.final),
 		Turns: talk.turns, Tokens: talk.tokens, Estimated: talk.estimated, Opening: talk.opening, AtCap: talk.atCap,
-Unanswered: len(talk.pending), Stray: s.stray,
+		Unanswered: len(talk.pending), Stray: s.stray,
 		Wall: s.clock.elapsed(), ToolTime: talk.toolTime, Usage: usage, Served: slices.Clone(talk.served),
 	}
 	if cause := context.Cause(s.ctx); !errors.Is(cause, errEnded) {

@@ -14,9 +14,10 @@ func TestTheJudgeIsNearEveryTarget(t *testing.T) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
+			const runs = 16
 			target := max(s.atLeast, s.atMost)
-			slack := 2.5 * math.Sqrt(target*(1-target)/quickRuns)
-			if r := s.measure(quickRuns); !s.meets(r, slack) {
+			slack := 2.5 * math.Sqrt(target*(1-target)/runs)
+			if r := s.measure(runs); !s.meets(r, slack) {
 				t.Errorf("got %+v, want %s", r, s.target())
 			}
 		})
