@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,6 +23,7 @@ import (
 type onReference struct {
 	agent        string // the agent's flags; none means the server itself
 	headSettings string
+	broken       bool     // the checkouts are gone by then, so that no side starts again
 	rested       bool     // another suite has run since Prepare
 	every        int      // runs only every so many cases
 	cases        []string // runs only these
@@ -57,6 +59,9 @@ func (c onReference) judge(t *testing.T) (j judged, starts int) {
 	}
 	if c.rested {
 		suite.Rest()
+	}
+	if c.broken {
+		must(t, errors.Join(os.RemoveAll(base), os.RemoveAll(head)))
 	}
 	j.pairs, _, err = bench.Measure(t.Context(), run, bench.Options{Suite: suite})
 	must(t, err)
@@ -134,4 +139,10 @@ func TestAnAgentStartsAgainAfterAnotherSuiteHasRun(t *testing.T) {
 	if trial := j.pairs[0].Head; starts != 2 || trial.Error != "" || len(trial.Checks) == 0 {
 		t.Errorf("after %d starts: %+v", starts, trial)
 	}
+}
+
+func TestSidesThatNoLongerStartAreNoPass(t *testing.T) {
+	t.Parallel()
+	j, _ := onReference{agent: "--api messages", rested: true, broken: true, cases: []string{"read/plain"}}.judge(t)
+	wantText(t, j.flagged(result.Unseen), "no side started again")
 }
