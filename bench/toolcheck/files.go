@@ -26,10 +26,6 @@ func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair
 			return nil, err
 		}
 	}
-	// A file case has an error only when its subject did not start. Two such trials tie, but saw nothing.
-	if !slices.ContainsFunc(trials, func(trial result.Trial) bool { return trial.Error == "" }) {
-		s.flagOnce(trials, result.Unseen, "no side started again: "+brief(trials[0].Error))
-	}
 	s.flagIfUnreached(trials, sides)
 	s.flagIfRefused(trials, sides)
 	return trials, nil

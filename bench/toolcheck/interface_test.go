@@ -164,7 +164,7 @@ func TestACaseForWhichNeitherSideStartsIsNoPass(t *testing.T) {
 	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})
 	must(t, err)
 	j := judged{Report: bench.Judge(run, pairs)}
-	wantText(t, j.flagged(result.Unseen), "neither side started")
+	wantText(t, j.flagged(result.Unseen), "no side started again")
 	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
 		t.Errorf("the verdict is %s", j.Verdict)
 	}

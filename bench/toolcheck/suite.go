@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -155,9 +156,10 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		sides = append(sides, s.sides[name])
 	}
 	trials, err := s.runCase(ctx, request.Cell.Case, sides)
-	// Two sides that did not start tie, and the case would pass for a known gap.
-	if base, head, both := trials.bySide(sides); both && base.Error != "" && head.Error != "" {
-		s.flagOnce(trials, result.Unseen, "some cases were not run, since neither side started for them")
+	// A trial has an error only when its subject did not start. Two such trials tie, and would pass for a known gap.
+	started := slices.ContainsFunc(trials, func(trial result.Trial) bool { return trial.Error == "" })
+	if len(trials) > 0 && !started {
+		s.flagOnce(trials, result.Unseen, "no side started again: "+brief(trials[0].Error))
 	}
 	for i := range trials {
 		s.secrets.HideInTrial(&trials[i])
