@@ -36,7 +36,7 @@ func compareTools(base, head facts) (broken, listed []string) {
 		case name == instructionsKey:
 		case base[name] == "":
 			cost := tokens.Count(after.Name + "\n" + after.Description + "\n" + after.Schema)
-			listed = append(listed, fmt.Sprintf("the tool %s is new (%d tokens)", name, cost))
+			listed = append(listed, fmt.Sprintf("the tool %s is new (%d tokens in its own text)", name, cost))
 		case before.Description != after.Description:
 			cost := tokenChange(before.Description, after.Description)
 			listed = append(listed, fmt.Sprintf("the description of %s changed %s", name, cost))
