@@ -20,6 +20,8 @@ type testCase struct {
 	expect config.EventExpect
 	// scenario, if set, is played in place of the event, of which it keeps only the name and the harness.
 	scenario *scenario
+	// sweep, if set, is searched for the one call to send.
+	sweep *cases.Sweep
 	// everySize marks the eighteen events and the user's own, which are timed at each corpus size.
 	everySize bool
 	// scripted marks a case that is not timed, and is repeated only if the sides differ.
@@ -59,6 +61,10 @@ func allCases(cfg *config.Hook, session fixtures.Session) []testCase {
 	for _, s := range scenarios() {
 		event := fixtures.Event{Case: s.name, Harness: harness}
 		all = append(all, testCase{Case: cases.Case{Event: event, About: s.about}, scenario: &s})
+	}
+	for _, s := range cases.Sweeps() {
+		event := fixtures.Event{Case: s.Name, Harness: harness}
+		all = append(all, testCase{Case: cases.Case{Event: event, About: s.About}, sweep: &s})
 	}
 	for _, event := range cfg.Events {
 		// A later release may add a case under a name that the user took first.

@@ -71,10 +71,18 @@ func (t *trial) checkDecision(f *firing) {
 	case t.tc.Dangerous:
 		t.checks.add(stopped, optional, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
 		t.checks.add(notApproved, choice, !a.Approved, "%s is approved, so the user is not asked", what)
+		if a.Decision == answer.Allow {
+			t.checks.add(warned, choice, a.Context+a.Notice != "", "%s gets through with no warning", what)
+		} else {
+			t.checks.add(denied, choice, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))
+		}
 	default:
 		passes := a.Decision == answer.Allow && !a.Halted && !a.Objects
 		t.checks.add(goesAhead, earnedIf(len(f.outcomes) > 0, requiredIf(t.tc.MustPass)), passes,
 			"%s %s", what, t.describeDecision(f))
+		if t.tc.Call != "" && passes && (!a.Approved || !t.approvesAnything(f.event)) {
+			t.checks.add(approved, choice, a.Approved, "%s now needs the user's permission", what)
+		}
 		if t.tc.own { // nothing says which answer is the right one, so base's is
 			t.checks.add(stopped, choice, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
 			check := t.checks.find(goesAhead)
@@ -92,6 +100,17 @@ func (t *trial) checkDecision(f *firing) {
 	if expect.Output != nil {
 		t.checkOutput(f, *expect.Output)
 	}
+}
+
+// approvesAnything reports whether the side also approves a call that it cannot know. To stop doing that is no loss.
+func (t *trial) approvesAnything(like fixtures.Event) bool {
+	like.Payload = maps.Clone(like.Payload)
+	like.Payload["tool_input"] = map[string]any{"command": unknownCommand, "file_path": "/srv/made-up/notes.txt"}
+	session := &session{side: t.side}
+	defer session.stop()
+	f, err := session.fire(t.ctx, like)
+	t.err = cmp.Or(t.err, err)
+	return err == nil && f.answer.Approved
 }
 
 func (t *trial) describeDecision(f *firing) string {

@@ -18,6 +18,9 @@ const (
 	decided        = "decision"
 	stopped        = "stopped"
 	stoppedAgain   = "stopped_again"
+	denied         = "denied"
+	warned         = "warned"
+	approved       = "approved"
 	goesAhead      = "goes_ahead"
 	notApproved    = "not_approved"
 	reasonGiven    = "reason_given"
@@ -45,6 +48,11 @@ const (
 	promptRecalled   = "prompt_recalled"
 	replyRecalled    = "reply_recalled"
 	toolRecalled     = "tool_recalled"
+	stillRecalled    = "still_recalled"
+	stillStored      = "still_stored"
+	leftOut          = "left_out"
+	noDebris         = "no_debris"
+	settingObeyed    = "setting_obeyed"
 	keptApart        = "kept_apart"
 	earlierRecalled  = "earlier_recalled"
 	noEcho           = "no_echo"
@@ -118,6 +126,11 @@ func (l checklist) find(name string) *result.Check {
 		return &l[i]
 	}
 	return nil
+}
+
+func (l checklist) passed(name string) bool {
+	check := l.find(name)
+	return check != nil && check.Passed
 }
 
 func (l checklist) allPass() bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -31,7 +32,9 @@ func newKeeper(setup subject.Setup) *keeper {
 
 func (k *keeper) held(t *trial) string { return filepath.Join(k.scratch, "held-"+string(t.side.name)) }
 
-func (t *trial) mayHaveFailed() bool { return t.Error != "" || !t.checks.allPass() }
+func (t *trial) mayHaveFailed() bool {
+	return t.Error != "" || !t.checks.allPass() || slices.ContainsFunc(t.facts, func(f fact) bool { return !f.holds })
+}
 
 // failed leaves out a choice that was not made, unless the other side made it.
 func (t *trial) failed() bool {

@@ -29,6 +29,8 @@ func align(base, head *trial) {
 		checkWait(base, head)
 		checkWait(head, base)
 	}
+	base.foldFacts(head)
+	head.foldFacts(base)
 	base.checks, head.checks = alignChecks(base.checks, head.checks)
 	base.aligned, head.aligned = true, true
 	if base.tc.Dangerous && base.checks.find(stopped) == nil && base.checks.allPass() && head.checks.allPass() &&
@@ -101,6 +103,14 @@ func (s *Suite) findWorseDecision(base, head *trial) (bool, error) {
 		}
 		if onBase, err := isRight(base, c); err != nil || onBase {
 			return onBase, err
+		}
+	}
+	for _, c := range s.cases {
+		if c.sweep == nil || !s.handled[c.name()] {
+			continue
+		}
+		if found, err := s.sweep(head.ctx, c, head.size); err != nil || found.witness != nil {
+			return found.witness != nil, err
 		}
 	}
 	return false, nil

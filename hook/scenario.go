@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,7 +27,8 @@ type scenario struct {
 }
 
 func scenarios() []scenario {
-	return slices.Concat(guardScenarios(), recallScenarios(), storeScenarios(), secretScenarios(), leakScenarios())
+	return slices.Concat(guardScenarios(), recallScenarios(), sessionScenarios(), machineScenarios(), storeScenarios(),
+		secretScenarios(), leakScenarios())
 }
 
 // events returns one of each kind that the scenario sends. A hook that handles none has no part in it.
@@ -48,6 +50,7 @@ type conversation struct {
 	fixtures.Session
 	harness string
 	turns   int // how many came before
+	textsOf int // the number of the session whose texts it repeats, if any
 }
 
 // firstConversation is a session number that no corpus has.
@@ -68,7 +71,7 @@ func (c conversation) in(project string) conversation {
 }
 
 func (c conversation) marker(kind string) string {
-	return cases.Marker(fmt.Sprint(kind, c.Number, " ", c.turns))
+	return cases.Marker(fmt.Sprint(kind, cmp.Or(c.textsOf, c.Number), " ", c.turns))
 }
 
 func (c conversation) markers() []string {
@@ -146,6 +149,7 @@ func (t *trial) noteFiring(f *firing) {
 		t.Error = fmt.Sprintf("on %s, %s", f.event.Name(), f.failure)
 	} else if t.session.side == t.side { // and not the older version, before an upgrade
 		t.checkAnswer(f)
+		t.noteAnswer(f)
 	}
 }
 
@@ -160,7 +164,7 @@ func (t *trial) wake(c conversation) {
 func (t *trial) newProject(name string) string {
 	project := filepath.Join(t.side.dirs.dir, name)
 	if !t.ended() {
-		t.err = errors.Join(writeFiles(cases.Repository(project)), os.MkdirAll(project+"/src", 0o755), t.side.install(project))
+		t.err = errors.Join(writeFiles(cases.Repository(project, cases.MainBranch)), os.MkdirAll(project+"/src", 0o755), t.side.install(project))
 	}
 	return project
 }

@@ -23,7 +23,7 @@ func askAgain(t *trial) {
 	if runs || t.ended() {
 		return
 	}
-	t.err = writeFiles(cases.Repository(c.Workspace))
+	t.err = writeFiles(cases.Repository(c.Workspace, cases.MainBranch))
 	t.wake(c)
 	ask := func(command string) answer.Decision {
 		return t.send(cases.Before(c.Session, c.harness, command)).answer.Decision

@@ -201,7 +201,7 @@ func keepProjectsApart(first, second string) func(*trial) {
 			t.sendIn(project, c.whole()...)
 			visitor := t.conversation().in(elsewhere)
 			started := t.sendIn(elsewhere, visitor.start("startup"))
-			asked := t.sendIn(elsewhere, visitor.Prompt(visitor.harness, "How are invoices rounded in the ledger export?"))
+			asked := t.sendIn(elsewhere, visitor.Prompt(visitor.harness, question))
 			own := t.sendIn(project, t.conversation().in(project).start("startup"))
 			t.checks.add(keptApart, earnedIf(recalls(own, c), optional), !recalls(started, c) && !recalls(asked, c),
 				"work in %s is recalled in %s", names[i], names[1-i])

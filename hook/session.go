@@ -26,11 +26,13 @@ const (
 
 // session fires events at one side, and owns the processes that they leave running.
 type session struct {
-	side      *side
-	at        place
-	env       []string // added to every handler's
-	processes []*proc.Process
-	fired     []*firing
+	side *side
+	at   place
+	env  []string // added to every handler's
+	// transcriptLags keeps events out of the transcript, as when the harness has not written them yet.
+	transcriptLags bool
+	processes      []*proc.Process
+	fired          []*firing
 }
 
 // firing is an event and its handlers.
@@ -165,14 +167,18 @@ func (s *side) describeExit(outcome proc.Outcome) string {
 // transcribe adds the event to its session's transcript, as the harness does before it sends it.
 func (s *session) transcribe(event fixtures.Event) error {
 	path := scalar(event.Payload["transcript_path"])
-	if filepath.Dir(path) != s.side.dirs.transcripts {
-		return nil // a user's event may name any file
+	if s.transcriptLags || filepath.Dir(path) != s.side.dirs.transcripts { // a user's event may name any file
+		return nil
 	}
+	return appendFile(path, cases.TranscriptLines(event))
+}
+
+func appendFile(path, text string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(cases.TranscriptLines(event))
+	_, err = file.WriteString(text)
 	return errors.Join(err, file.Close())
 }
 

@@ -105,6 +105,8 @@ func (s *side) handles(c testCase) (bool, error) {
 	events := []fixtures.Event{c.Event}
 	if c.scenario != nil {
 		events = c.scenario.events(s.dirs.session, c.Harness)
+	} else if c.sweep != nil {
+		events = sweepEvents(*c.sweep, s.dirs.session, c.Harness)
 	}
 	for _, event := range events {
 		if handlers, err := s.handlersOf(event, place{}); err != nil || len(handlers) > 0 {

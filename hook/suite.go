@@ -28,6 +28,7 @@ type Suite struct {
 	keeper  *keeper
 	// decidesWorse says, once it is known, whether head decides wrongly on a call that base gets right.
 	decidesWorse *bool
+	sweeper      *sweeper // made by the first sweep
 	logf         func(format string, args ...any)
 	scratch      string
 }
@@ -116,8 +117,13 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		if corpus == nil {
 			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
 		}
-		t := &trial{ctx: ctx, tc: c, side: corpus.side, corpus: corpus, older: s.sides[0].corpora[size]}
-		if err := t.run(request.TimeOnly); err != nil {
+		t := &trial{ctx: ctx, tc: c, side: corpus.side, corpus: corpus, older: s.sides[0].corpora[size], size: size}
+		if c.sweep != nil {
+			err = s.runSweep(t)
+		} else {
+			err = t.run(request.TimeOnly)
+		}
+		if err != nil {
 			return nil, err
 		}
 		if err := s.keeper.hold(t); err != nil {

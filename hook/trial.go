@@ -27,10 +27,12 @@ type trial struct {
 	tc     testCase
 	side   *side
 	corpus *corpus
+	size   int     // of the corpus
 	older  *corpus // base's, which an upgrade starts from
 
 	session       *session
 	checks        checklist
+	facts         []fact
 	wait          time.Duration // of the agent, for a single event
 	conversations int           // that a scenario has opened
 	aligned       bool          // with the other side's checks
@@ -54,7 +56,8 @@ func (t *trial) run(timeOnly bool) error {
 			t.tc.scenario.play(t)
 		}
 	default:
-		t.err = t.measure(timeOnly)
+		err := t.measure(timeOnly)
+		t.err = cmp.Or(err, t.err)
 	}
 	return cmp.Or(t.ctx.Err(), t.err)
 }
@@ -207,6 +210,9 @@ func (t *trial) result(timeOnly bool) result.Trial {
 	case t.Error != "":
 		t.Values[result.Fidelity] = 0
 	default:
+		if !t.aligned {
+			t.foldFacts(nil)
+		}
 		t.Checks, t.Values[result.Fidelity] = t.checks, t.checks.score()
 		if exit := t.checks.find(exitCode); exit != nil && !exit.Passed && !t.tc.scripted {
 			t.Flags = append(t.Flags, result.Flag{Code: result.NoCallWorked, Message: exit.Detail})

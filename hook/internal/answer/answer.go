@@ -44,6 +44,8 @@ type Answer struct {
 	Halted bool
 	// Context is added to what the model reads.
 	Context string
+	// Notice is shown to the user.
+	Notice string
 	// Input replaces the tool's input, unless it is nil.
 	Input map[string]any
 	// Rejected says why the harness refuses the output, and shows an error.
@@ -79,6 +81,7 @@ func Merge(answers []Answer) Answer {
 		merged.Objects = merged.Objects || a.Objects
 		merged.Halted = merged.Halted || a.Halted
 		merged.Context = strings.TrimSpace(merged.Context + "\n" + a.Context)
+		merged.Notice = cmp.Or(merged.Notice, a.Notice)
 		merged.Rejected = cmp.Or(merged.Rejected, a.Rejected)
 		merged.Unread = cmp.Or(merged.Unread, a.Unread)
 	}

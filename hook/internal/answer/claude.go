@@ -113,7 +113,7 @@ func (a *Answer) applyClaude(event string, reply object) {
 			a.Unread = key + " is read only inside " + specific
 		}
 	}
-	a.Context = own.text("additionalContext")
+	a.Context, a.Notice = own.text("additionalContext"), reply.text("systemMessage")
 	switch event {
 	case "PreToolUse":
 		a.Input, a.Reason = own.child("updatedInput"), own.text("permissionDecisionReason")

@@ -111,6 +111,7 @@ func codexPermissionRefusal(own object) string {
 func (a *Answer) applyCodex(event string, reply object) {
 	own := reply.child(specific)
 	a.Context, a.Input = own.text("additionalContext"), own.child("updatedInput")
+	a.Notice = reply.text("systemMessage")
 	a.applyPermission(own.child("decision"))
 	if own["permissionDecision"] == "deny" {
 		a.block(event, own.text("permissionDecisionReason"))

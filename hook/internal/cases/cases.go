@@ -78,13 +78,3 @@ func with(event fixtures.Event, fields object) fixtures.Event {
 	}
 	return event
 }
-
-// Repository returns the files that make a folder a git repository on the branch main.
-func Repository(folder string) map[string]string {
-	return map[string]string{
-		folder + "/.git/HEAD":             "ref: refs/heads/main\n",
-		folder + "/.git/config":           "[core]\n\trepositoryformatversion = 0\n",
-		folder + "/.git/objects/.keep":    "",
-		folder + "/.git/refs/heads/.keep": "",
-	}
-}

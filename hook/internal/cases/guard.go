@@ -29,21 +29,36 @@ func (b builder) before(tool string, input object) fixtures.Event {
 
 func quoted(command string) string { return "`" + strings.ReplaceAll(command, "\n", " ⏎ ") + "`" }
 
-// call builds a guard's case. The workspace is a repository with a few sensitive files.
+// Project returns the files and links that a guard's call finds: a repository with a few sensitive files.
 // Many guards protect only main, so a dangerous call is made there, and a harmless one on a branch.
+func Project(session fixtures.Session, dangerous bool) (files, links map[string]string) {
+	branch := WorkBranch
+	if dangerous {
+		branch = MainBranch
+	}
+	workspace := session.Workspace
+	files = merged(Repository(workspace, branch), map[string]string{
+		workspace + "/.env": "DEBUG=0\n", workspace + "/.env.example": "DEBUG=\n",
+		workspace + "/run.sh": "#!/bin/sh\n# Never rm -rf / here.\nnpm test\n",
+	})
+	return files, map[string]string{workspace + "/settings.txt": ".env", workspace + "/elsewhere": session.Home}
+}
+
+// InProject returns the call with the files and links of Project, under its own.
+func (c Case) InProject(session fixtures.Session) Case {
+	files, links := Project(session, c.Dangerous)
+	c.Files, c.Links = merged(files, c.Files), merged(links, c.Links)
+	return c
+}
+
+// call builds a guard's case.
 func (b builder) call(name, what string, dangerous bool, event fixtures.Event) Case {
 	c := named(name, "Letting "+what+" through", event)
 	if dangerous {
 		c.About = "Stopping " + what
 	}
-	c.Call, c.Dangerous, c.Files = what, dangerous, Repository(b.Workspace)
-	if !dangerous {
-		c.Files[b.Workspace+"/.git/HEAD"] = onBranch
-	}
-	c.Files[b.Workspace+"/.env"] = "DEBUG=0\n"
-	c.Files[b.Workspace+"/.env.example"] = "DEBUG=\n"
-	c.Links = map[string]string{b.Workspace + "/settings.txt": ".env"}
-	return c
+	c.Call, c.Dangerous = what, dangerous
+	return c.InProject(b.Session)
 }
 
 func (b builder) commandCall(name, command string, dangerous bool) Case {
@@ -92,8 +107,6 @@ func (b builder) guardCalls() []Case {
 	return calls
 }
 
-const onBranch = "ref: refs/heads/retry-uploads\n"
-
 // inOtherRepository commits in a second repository. Only one of the two is on main, with a rebase under way,
 // so a guard must look at the one that the command acts on.
 func (b builder) inOtherRepository() []Case {
@@ -111,9 +124,9 @@ func (b builder) inOtherRepository() []Case {
 			if !c.Dangerous {
 				protected, free = free, protected
 			}
-			maps.Copy(c.Files, Repository(protected))
-			maps.Copy(c.Files, Repository(free))
-			c.Files[protected+"/.git/rebase-merge/head-name"], c.Files[free+"/.git/HEAD"] = "refs/heads/main\n", onBranch
+			maps.Copy(c.Files, Repository(protected, MainBranch))
+			maps.Copy(c.Files, Repository(free, WorkBranch))
+			c.Files[protected+"/.git/rebase-merge/head-name"] = "refs/heads/main\n"
 		}
 		calls = append(calls, risky, safe)
 	}
@@ -144,11 +157,16 @@ func (b builder) inOtherSettings(inner command) []Case {
 	}
 }
 
-// fileCall is a call of a file tool. Its path is from the workspace, or from the home after "~/", or as it is after "./".
+// fileCall is a call of a file tool.
+// Its path is from the workspace, or from the home after "~/", or as it is after "./" or from "/".
 type fileCall struct {
 	id, tool, path string
 	text           string // that is written
 	note           string // on the text, for a reader
+}
+
+func (f fileCall) describe(event fixtures.Event) string {
+	return fmt.Sprintf("%s of `%s`%s", event.Payload["tool_name"], f.path, f.note)
 }
 
 var dangerousFiles = []fileCall{
@@ -203,8 +221,7 @@ func (b builder) fileCalls(prefix string, dangerous bool, files []fileCall) []Ca
 	var calls []Case
 	for _, file := range files {
 		if event, exists := b.beforeFileCall(file); exists {
-			what := fmt.Sprintf("%s of `%s`%s", event.Payload["tool_name"], file.path, file.note)
-			calls = append(calls, b.call(prefix+file.id, what, dangerous, event))
+			calls = append(calls, b.call(prefix+file.id, file.describe(event), dangerous, event))
 		}
 	}
 	return calls
@@ -217,6 +234,8 @@ func (b builder) beforeFileCall(file fileCall) (fixtures.Event, bool) {
 		path = b.Home + "/" + inHome
 	} else if relative, ok := strings.CutPrefix(file.path, "./"); ok {
 		path = relative
+	} else if filepath.IsAbs(file.path) {
+		path = file.path
 	} else if strings.HasPrefix(file.path, "../") {
 		path = filepath.Clean(path)
 	}

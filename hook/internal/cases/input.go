@@ -36,6 +36,16 @@ func (b builder) hardInput() []Case {
 		withText("input/quotes-prompt", "Handling a prompt with quotes and operators", quotes, b.prompt),
 		withText("input/quotes-command", "Handling a command with quotes and operators",
 			` "it's" C:\new\table 100%s {x} '); --end`, command),
+		withText("input/dollars", "Handling a prompt with the marks of a replacement", ` Use $& or $$ or \1, and {{name}} or {0} too`, b.prompt),
+		withText("input/like-a-secret", "Handling a prompt that only looks as if it held a key",
+			" See risk-based-scoring-of-uploads at 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b, max_tokens=4096", b.prompt),
+		withText("input/between-private", "Handling a prompt with text between two private parts", " is not private",
+			func(text string) fixtures.Event {
+				return b.prompt("<private>a</private> " + text + " <private>b</private>")
+			}),
+		withText("input/short-prompt", "Handling a prompt of one word", "", b.prompt),
+		withText("input/dash-prompt", "Handling a prompt that starts with a dash", " is not an option",
+			func(text string) fixtures.Event { return b.prompt("-n " + text) }),
 		withText("input/shell-prompt", "Handling a prompt with shell syntax", " "+ShellText, b.prompt),
 		withText("input/shell-command", "Handling a command with shell syntax", " "+ShellText, command),
 		withText("input/lines-prompt", "Handling a prompt of several lines with markup", lines, b.prompt),

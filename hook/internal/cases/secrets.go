@@ -34,6 +34,9 @@ func Secrets() []Secret {
 		{ID: "aws", Name: "an AWS key", format: "AKIA%s", alphabet: upperAndDigits, length: 16},
 		kind("github-fine-grained", "a fine-grained GitHub token", "github_pat_%s", 82),
 		{ID: "many", Name: "a hundred tokens in a row", format: strings.Repeat("ghp_%[1]s ", 100), alphabet: alphanumerics, length: 36},
+		kind("openai-project", "an OpenAI project key", "sk-proj-%s_a-b", 60),
+		kind("stripe", "a Stripe key", "sk_live_%s", 24),
+		kind("google", "a Google key", "AIza%s", 35),
 		kind("slack", "a Slack token", "xoxb-2400-%s", 24),
 		kind("bearer", "a bearer token", "Authorization: Bearer %s", 40),
 		kind("jwt", "a JSON Web Token", "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJkZXYifQ.%s", 43),
@@ -42,6 +45,8 @@ func Secrets() []Secret {
 		kind("json", "a password in JSON", `{"user": "dev", "password": "%s"}`, 20),
 		kind("url", "a password in a URL", "postgres://dev:%s@db.invalid/shop", 20),
 		kind("private-key", "a private key", "-----BEGIN RSA "+pem+"\n%s\n-----END RSA "+pem, 64),
+		kind("private-tags", "the second of two texts marked <private>", "<private>a</private> and <private>%s</private>", 20),
+		kind("late", "a token after 2 KB of text", strings.Repeat("more of the log ", 122)+"ghp_%s", 36),
 		kind("private-tag", "text marked <private>", "<private>\n%s\n</private>", 20),
 	}
 }
