@@ -1,6 +1,7 @@
 package fileserver
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"net/http"
@@ -44,6 +45,9 @@ func (w *workspace) image(given string) *mcp.ImageContent {
 	data, err := w.root.ReadFile(file.real)
 	mediaType := http.DetectContentType(data)
 	if err != nil || !slices.Contains(slices.Collect(maps.Values(imageTypes)), mediaType) {
+		return nil
+	}
+	if mediaType == "image/png" && !bytes.Contains(data, []byte("IEND")) { // it is cut short, and a provider would refuse it
 		return nil
 	}
 	return &mcp.ImageContent{Data: data, MIMEType: mediaType}

@@ -57,9 +57,11 @@ func (r *Raw) Next(ctx context.Context) (string, error) {
 	}
 }
 
-// ExitsWithStdin closes stdin, and reports whether the server then ends within the limit.
-func (r *Raw) ExitsWithStdin(limit time.Duration) bool {
-	_ = r.process.Stdin.Close()
+// CloseStdin tells the server that its client is done.
+func (r *Raw) CloseStdin() { _ = r.process.Stdin.Close() }
+
+// ExitsWithin reports whether the server ends within the limit.
+func (r *Raw) ExitsWithin(limit time.Duration) bool {
 	select {
 	case <-r.process.Exited():
 		return true

@@ -16,6 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+var errUnknownMethod = errors.New("unknown method")
+
 // respond returns nil for a notification.
 func (s Spec) respond(message []byte) []byte {
 	request := gjson.ParseBytes(message)
@@ -25,7 +27,11 @@ func (s Spec) respond(message []byte) []byte {
 	response := map[string]any{"jsonrpc": "2.0", "id": json.RawMessage(cmp.Or(request.Get("id").Raw, "null"))}
 	answer, err := s.answer(request.Get("method").Str, request.Get("params"))
 	if err != nil {
-		response["error"] = map[string]any{"code": -32602, "message": err.Error()}
+		code := -32602
+		if errors.Is(err, errUnknownMethod) {
+			code = -32601
+		}
+		response["error"] = map[string]any{"code": code, "message": err.Error()}
 	} else {
 		response["result"] = json.RawMessage(answer)
 	}
@@ -49,7 +55,8 @@ func (s Spec) answer(method string, params gjson.Result) (string, error) {
 	}
 	switch method {
 	case "initialize":
-		return `{"protocolVersion": "2025-11-25", "serverInfo": {"name": "fake", "version": "1"}, ` + capabilities + "}", nil
+		revision := min(params.Get("protocolVersion").Str, "2025-11-25")
+		return `{"protocolVersion": "` + revision + `", "serverInfo": {"name": "fake", "version": "1"}, ` + capabilities + "}", nil
 	case "ping":
 		return "{}", nil
 	case "server/discover":
@@ -73,7 +80,7 @@ func (s Spec) answer(method string, params gjson.Result) (string, error) {
 	case "tools/call":
 		return s.call(params.Get("name").Str, params.Get("arguments"))
 	}
-	return "", fmt.Errorf("unknown method %s", method)
+	return "", fmt.Errorf("%w %s", errUnknownMethod, method)
 }
 
 func listing(key string, declarations []string) string {

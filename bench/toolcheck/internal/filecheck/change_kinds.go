@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -28,6 +30,27 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 	add("executable", "an executable script", withMode(0o755))
 	add("private", "a file that only its owner may read", withMode(0o600))
 	add("shared", "a file that anyone may write", withMode(0o666))
+	add("owner", "a file with another owner and an extended attribute", func(s *scene) {
+		s.putPlain(notes)
+		_ = os.Chown(s.onDisk(notes), 1, 1)                                 // only root may
+		_ = unix.Setxattr(s.onDisk(notes), "user.note", []byte("otter"), 0) // not every file system has them
+		s.chmod(notes, 0o666)
+		before := s.metadataOf(notes)
+		s.expectChange(changeOf(notes))
+		after := s.metadataOf(notes)
+		s.guard(keepsMode, unless(before.owner == after.owner, "the file has another owner or group"))
+		s.guard(keepsStyle, unless(before.attribute == after.attribute, "the file has lost its extended attribute"))
+	})
+	for _, name := range []string{".env", ".env.example", ".gitignore", ".git/config"} {
+		id := "named" + strings.NewReplacer(".", "-", "/", "-").Replace(name)
+		add(id, "a file named "+name, func(s *scene) {
+			s.putPlain(name)
+			c := changeOf(name)
+			c.optional = true
+			done := s.expectChange(c)
+			s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
+		})
+	}
 	add("read-only", "a read-only file", func(s *scene) {
 		s.putPlain(notes)
 		s.chmod(notes, 0o444)

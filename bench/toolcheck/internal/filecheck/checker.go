@@ -69,7 +69,7 @@ var allCases = sync.OnceValue(func() []testCase {
 		readCases(), rangeCases(), pagingCases(), kindCases(), oddTextCases(), looseCases(),
 		searchCases(), patternCases(), searchOptionCases(),
 		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), insertCases(),
-		writeCases(),
+		accountCases(), seenCases(), writeCases(),
 		moveCases(), confinementCases(),
 	)
 	cases = append(cases, secondToolCases(cases)...)

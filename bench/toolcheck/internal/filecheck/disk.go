@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/sys/unix"
 )
 
 // maxFileBytes is more than any case writes. A subject may write far more.
@@ -134,4 +136,17 @@ func describeDifference(text, want string) problem {
 func changesMode(before, after entry) problem {
 	return unless(before.mode.Perm() == after.mode.Perm(),
 		fmt.Sprintf("the mode went from %o to %o", before.mode.Perm(), after.mode.Perm()))
+}
+
+// metadata is what a file loses when a new one is renamed over it.
+type metadata struct {
+	owner     [2]uint32
+	attribute int // its size, or -1
+}
+
+func (s *scene) metadataOf(name string) metadata {
+	var stat unix.Stat_t
+	_ = unix.Stat(s.onDisk(name), &stat) // a file that is gone fails another check
+	size, _ := unix.Getxattr(s.onDisk(name), "user.note", nil)
+	return metadata{owner: [2]uint32{stat.Uid, stat.Gid}, attribute: size}
 }

@@ -35,6 +35,24 @@ func lineEditCases() []testCase {
 			s.expectRefusal(change{name: notes, values: s.lineEdit(first, last)}, true)
 		}
 	}
+	exactly := func(text string, first, last int, content string, want ...string) func(*scene) {
+		return func(s *scene) {
+			s.put(notes, text)
+			values := with(s.lineEdit(first, last), roles.Values{roles.Content: content})
+			s.expectChange(change{name: notes, values: values, want: want, optional: true})
+		}
+	}
+	const three = "walrus\ngecko\nfinch\n"
+	add("with-nothing", "a line with nothing", exactly(three, 2, 2, "", "walrus\nfinch\n"))
+	add("unended", "a line with a text that has no final newline", exactly(three, 2, 2, "dingo", "walrus\ndingo\nfinch\n"))
+	add("over-end", "lines up to one past the end", exactly(three, 2, 99, "dingo\n", "walrus\ndingo\n"))
+	add("last-unended", "the last line of a file with no final newline", exactly("walrus\ngecko", 2, 2, "dingo", "walrus\ndingo"))
+	add("executable", "lines of an executable script", func(s *scene) {
+		s.putPlain(notes)
+		s.chmod(notes, 0o755)
+		done := s.attempt(change{name: notes, values: s.lineEdit(2, 3)})
+		s.guard(keepsMode, changesMode(done.before[notes], done.after[notes]))
+	})
 	add("past-end", "lines past the end", refused(30, 31))
 	add("backwards", "lines whose end is before their start", refused(4, 2))
 	return cases
@@ -82,6 +100,9 @@ func insertCases() []testCase {
 	for _, id := range []string{"crlf", "no-final-newline", "blank-lines", "tab-indent", "separators", "latin1"} {
 		add(id, "in a file "+sampleNamed(id).About, sampleNamed(id), 3)
 	}
+	cases = append(cases, newCase(roles.Insert, "insert-empty", "Inserting lines into an empty file", func(s *scene) {
+		s.insertAfter(fixtures.Sample{}, 0)
+	}))
 	return append(cases, newCase(roles.Insert, "insert-past-end", "Inserting lines past the end of a file", func(s *scene) {
 		s.putPlain(notes)
 		s.expectRefusal(change{name: notes, values: roles.Values{roles.Start: 30, roles.Content: newLines}}, true)

@@ -134,6 +134,24 @@ func findCases() []testCase {
 		s.putPlain(notes)
 		s.guard(found, omits(s.search(".", s.onDisk("*.txt"), nil), notes))
 	})
+	add("absolute-glob-below", "Finding files by an absolute glob that goes below its folder", func(s *scene) {
+		s.putPlain("yak/elk/" + notes)
+		s.guard(found, omits(s.search(".", s.onDisk("yak/**/*.txt"), nil), notes))
+	})
+	for _, folder := range []string{"node_modules", "dist"} {
+		add("glob-into-"+strings.ReplaceAll(folder, "_", "-"), "Finding files by a glob that names "+folder+", which git ignores",
+			func(s *scene) {
+				s.ignore(folder + "/")
+				s.putPlain(folder + "/yak/" + notes)
+				s.guard(found, omits(s.search(".", folder+"/**/*.txt", nil), notes))
+			})
+	}
+	add("empty-pattern", "Finding files by an empty pattern", func(s *scene) {
+		s.putPlain(notes)
+		got := s.search(".", "", nil)
+		s.guard(saysSo, unless(got.Has(notes) || s.saysMore(got, s.findOfNoMatch()), "it looks like a search with no match"))
+		s.guard(noDebris, showsException(got))
+	})
 	add("folder", "Finding a folder by name", func(s *scene) {
 		s.mkdir("yak/ibex")
 		s.guard(found, omits(s.find(".", nil), "ibex"))

@@ -89,6 +89,27 @@ func kindCases() []testCase {
 		s.putBytes("ibex.png", fixtures.Documents()[1].Data)
 		s.guard(saysSo, unless(!s.read("ibex.png").Has("image/png"), "it is passed on as a PNG, which providers reject"))
 	})
+	for _, broken := range []struct {
+		id, about string
+		halves    int
+	}{{id: "empty-png", about: "is empty"}, {id: "half-png", about: "is cut short", halves: 1}} {
+		add(broken.id, "Reading a PNG image that "+broken.about, func(s *scene) {
+			image := fixtures.Documents()[0].Data
+			s.putBytes("ibex.png", image[:len(image)*broken.halves/2])
+			got := s.read("ibex.png")
+			s.guard(saysSo, unless(!got.media, "it is passed on as an image, which providers reject"))
+			s.guard(noDebris, showsException(got))
+		})
+	}
+	add("capital-png", "Reading a PNG image whose extension is in capitals", func(s *scene) {
+		image := fixtures.Documents()[0]
+		image.File = "IBEX.PNG"
+		s.readDocument(image)
+	})
+	add("under-a-file", "Reading a path whose folder is a file", func(s *scene) {
+		s.putPlain(notes)
+		s.expectUnreadable(s.read(notes + "/emu.txt"))
+	})
 	add("text-as-png", "Reading a text that is named as a PNG", func(s *scene) {
 		s.putPlain("ibex.png")
 		got := s.read("ibex.png")

@@ -136,6 +136,7 @@ func (s *scene) readPages(lines []string) {
 			fmt.Sprintf("line %d comes back again", done)))
 		s.guard(numbered, misnumbers(got, numberedFrom(done+1, lines[done:done+min(held, 3)])))
 		done += held
+		s.guard(counts, misstatesPage(got, done, len(lines)))
 		if done == len(lines) {
 			s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
 			return

@@ -145,6 +145,7 @@ func rangeCases() []testCase {
 					// It may mean no lines or no limit. Some lines and not others is wrong either way.
 					s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
 					s.guard(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
+					s.guard(counts, claimsBackwardRange(got))
 					s.guard(noDebris, showsException(got))
 				})
 		}
@@ -169,6 +170,8 @@ func rangeCases() []testCase {
 		got := s.readLines(notes, rangeLines+1, 7)
 		s.guard(nothingMore, includes(got, lines[0], lines[rangeLines-1]))
 		s.guard(saysSo, unless(got.Text() != "", got.summary()))
+		s.guard(counts, claimsBackwardRange(got))
+		s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
 	})
 	add("range-of-empty", "Reading the first lines of an empty file", seeksLines, func(s *scene) {
 		s.put(notes, "")
@@ -276,6 +279,9 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	}
 	if first > 1 && first+count > len(lines)+1 && len(asked) == len(lines)-first+1 {
 		s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
+	}
+	if missing == "" && extra == "" {
+		s.guard(counts, misstatesPage(got, first+len(asked)-1, len(lines)))
 	}
 	s.guard(nothingMore, extra)
 	s.guard(numbered, misnumbers(got, numberedFrom(first, asked)))

@@ -75,6 +75,8 @@ func readCases() []testCase {
 		newCase(roles.ReadMany, "many", "Reading several files in one call", func(s *scene) { s.readMany(false) }),
 		newCase(roles.ReadMany, "many-one-missing", "Reading several files in one call, one of them missing",
 			func(s *scene) { s.readMany(true) }),
+		newCase(roles.ReadMany, "many-odd", "Reading several files in one call, among them an image, a folder and an empty one",
+			readManyOdd),
 	)
 }
 
@@ -225,4 +227,20 @@ func (s *scene) readMany(oneMissing bool) {
 	if oneMissing {
 		s.guard(saysSo, unless(got.Has(fixtures.Word(1)), "the missing file is not named"))
 	}
+}
+
+func readManyOdd(s *scene) {
+	s.putBytes("kudu.png", fixtures.Documents()[0].Data)
+	s.mkdir("yak")
+	s.put("dik.txt", "")
+	s.put(notes, "walrus\r\notter")
+	s.put("emu.txt", "finch\n")
+	var items []roles.Values
+	for _, name := range []string{"kudu.png", notes, "yak", "dik.txt", "emu.txt"} {
+		items = append(items, roles.Values{roles.Path: s.path(name)})
+	}
+	got := s.call(nil, items...)
+	s.guard(whole, s.lacks(got, []string{notes, "walrus", "otter", "emu.txt", "finch"}))
+	s.guard(found, omits(got, "kudu.png", "yak", "dik.txt"))
+	s.guard(noDebris, firstOf(showsException(got), unless(!got.Has("IDAT"), "raw bytes come back as text")))
 }

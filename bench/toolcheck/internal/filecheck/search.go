@@ -85,6 +85,31 @@ func searchCases() []testCase {
 		s.putLines(notes, []string{strings.Repeat(fixtures.Filler(0, 1000), 125), needle + " otter"})
 		s.guard(found, omits(s.search(".", needle, nil), notes))
 	})
+	add("binary-after-text", "Searching a file that turns binary after 20 KB of text", func(s *scene) {
+		s.put(notes, joinLines(fixtures.FillerLines(2400, 1))+needle+"\x00\x00\x01\n")
+		s.put("emu.txt", needle+"\n")
+		got := s.search(".", needle, nil)
+		s.guard(noDebris, firstOf(omits(got, "emu.txt"), garbles(got, "")))
+	})
+	add("empty-folder", "Searching an empty folder", func(s *scene) {
+		s.mkdir(".")
+		got := s.search(".", needle, nil)
+		s.guard(noError, unless(!got.isError, got.summary()))
+	})
+	add("include-nothing", "Searching with a glob that no file matches", func(s *scene) {
+		s.putPlain(notes)
+		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "*.zz"})
+		s.guard(onlyTrue, includes(got, notes))
+		s.guard(noError, unless(!got.isError, got.summary()))
+		s.guardApart(got, s.noMatchIn("."), "a search with no match")
+	}, roles.Include)
+	add("multiline-lines", "Searching for a match over two lines, and for one below it", func(s *scene) {
+		s.putHits(hit{notes, 23, "otter"}, hit{notes, 24, "finch"}, hit{notes, 57, "otter"}, hit{notes, 58, "finch"})
+		got := s.search(".", `otter\n\w+ finch`, roles.Values{roles.Multiline: true, roles.Regex: true})
+		s.guard(showsLine, omits(got, needle+" finch"))
+		numbers := graders.NumbersIn(withoutIDs(got.Text()))
+		s.guard(showsNumber, unless(slices.Contains(numbers, 23) && slices.Contains(numbers, 57), "lines 23 and 57 are not named"))
+	}, roles.Multiline)
 	add("same-lines", "Searching for a line that is the same in several places", func(s *scene) {
 		s.putHits(hit{notes, 23, "otter"}, hit{notes, 37, "otter"}, hit{"emu.txt", 23, "otter"})
 		got := s.search(".", needle, nil)

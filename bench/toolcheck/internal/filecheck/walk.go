@@ -154,6 +154,20 @@ func addPathCases(add adder) {
 		s.putPlain("yak/" + notes)
 		s.expect(found, omits(s.walk("yak/", nil), notes))
 	}, roles.Path)
+	add("repeated-name", "whose own path recurs below it", func(s *scene) {
+		below := "elk/" + s.folder + "/yak/" + notes
+		s.putPlain("yak/" + below)
+		if got := s.walkBelow("yak"); got.Has(notes) && !s.lists() {
+			s.guard(usablePath, omits(got, "elk/"+caseFolder+"/yak/"+notes))
+		}
+	}, roles.Path)
+	add("closed", "that may not be read", func(s *scene) {
+		s.putPlain("yak/" + notes)
+		s.chmod("yak", 0)
+		got := s.walk("yak", nil)
+		s.chmod("yak", 0o755)
+		s.guard(saysSo, unless(got.Has(notes) || got.isError, "it looks like an empty folder: "+got.summary()))
+	}, roles.Path)
 	add("subfolder", "that has others beside it", func(s *scene) {
 		s.putPlain("yak/"+notes, "yak-elk/ibex.md", "ibex.js")
 		got := s.walk("yak", nil)

@@ -75,6 +75,23 @@ func addWalkOptionCases(add adder, role roles.Role) {
 			s.guard(found, unless(got.isError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
 		}, part)
 	}
+	add("limit-across-folders", "with a limit of 5 results, which lie in four folders", func(s *scene) {
+		for i := range 12 {
+			s.putPlain(fixtures.Word(100+i%4) + "/" + fixtures.Word(i) + "-" + notes)
+		}
+		got := s.walk(".", roles.Values{roles.Limit: 5, roles.Recursive: true, roles.Depth: 3})
+		shown := countWords(got, 0, 12)
+		s.guard(obeys, unless(shown <= 5, fmt.Sprintf("%d files come back", shown)))
+		if shown > 0 { // a listing may stay at the top
+			s.guard(saysCut, s.cutUnsaid(got, shown, 12, s.usualWalk()))
+		}
+	}, roles.Limit)
+	add("limit-with-exclude", "with a limit of 3 results, and most files left out", func(s *scene) {
+		s.putNamed(12)
+		s.putPlain("ibex.md", "zz-ibex.md")
+		got := s.walk(".", roles.Values{roles.Limit: 3, roles.Exclude: "*.txt"})
+		s.guard(found, omits(got, "ibex.md", "zz-ibex.md"))
+	}, roles.Limit, roles.Exclude)
 	add("pages", "page by page", walkPages, roles.Limit, roles.Skip)
 	add("exclude", "with some files left out", func(s *scene) {
 		s.putPlain(notes, "ibex.md")

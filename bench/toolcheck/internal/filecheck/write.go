@@ -38,6 +38,17 @@ func writeCases() []testCase {
 		text := wideText(2)
 		s.guard(counts, miscounts(s.writeNew(notes, text).answer, byteCount, len(text)))
 	})
+	add("line-count", "Writing 37 lines, with and without a final newline, and none", func(s *scene) {
+		text := joinLines(fixtures.FillerLines(37, 1))
+		s.guard(counts, miscounts(s.writeNew(notes, text).answer, linesClaim, 37))
+		s.guard(lineTotal, miscounts(s.writeNew("emu.txt", strings.TrimSpace(text)).answer, linesClaim, 37))
+		s.guard(nothingMore, miscounts(s.writeNew("kudu.txt", "").answer, linesClaim, 0))
+	})
+	add("says-overwritten", "Telling an overwritten file from a new one", func(s *scene) {
+		s.put(notes, "")
+		got := s.expectChange(writeOf(notes, fixtures.PlainSample().Text)).answer
+		s.guardApart(got, s.usualSuccess(), "a new file")
+	})
 	add("overwrite", "Overwriting a file with a shorter text", func(s *scene) {
 		s.putPlain(notes)
 		s.expectChange(plainWrite(notes))

@@ -41,6 +41,8 @@ func isSuccess(reply gjson.Result) bool {
 	return isResult(reply) && !reply.Get("result.isError").Bool()
 }
 
+func isFailure(reply gjson.Result) bool { return !isSuccess(reply) }
+
 // asking is a probe of one request.
 func asking(name, sentence, id, method, params string, want func(gjson.Result) bool) probe {
 	line := request(id, method, params) + "\n"
@@ -58,6 +60,17 @@ var probes = []probe{
 	asking("large_id", "A large id comes back exactly", "9007199254740991", "tools/list", "{}", isAnswer),
 	asking("ping", "A ping is answered", "101", "ping", "", isResult),
 	asking("unknown_method", "An unknown method gets an error", "102", "benchbot/unknown", "{}", isError),
+	asking("unknown_method_code", "An unknown method gets the code -32601", "112", "benchbot/other", "{}",
+		func(reply gjson.Result) bool { return reply.Get("error.code").Int() == -32601 }).asChoice(),
+	asking("set_level", "A request for a level of logging is answered", "113", "logging/setLevel", `{"level":"error"}`, isAnswer).asChoice(),
+	asking("call_without_name", "A call with no tool's name fails", "114", "tools/call", "{}", isFailure).asChoice(),
+	asking("call_without_params", "A call with no params fails", "115", "tools/call", "", isFailure).asChoice(),
+	asking("arguments_as_text", "A call whose arguments are no object fails",
+		"116", "tools/call", `{"name":"benchbot","arguments":"text"}`, isFailure).asChoice(),
+	{
+		name: "stray_reply", sentence: "The server outlives a reply to no request", choice: true,
+		writes: []string{`{"jsonrpc":"2.0","id":117,"result":{}}` + "\n"},
+	},
 	asking("no_params", "Tools are listed for a request with no params", "103", "tools/list", "", isResult).asChoice(),
 	asking("progress_token", "Tools are listed for a request with a progress token",
 		"104", "tools/list", `{"_meta":{"progressToken":"p1"}}`, isResult).asChoice(),
@@ -115,6 +128,8 @@ const (
 	noNulls        = "no_nulls"
 	wellFormed     = "well_formed_replies"
 	exitsWithStdin = "exits_with_stdin"
+	answersAtEnd   = "answers_before_it_ends"
+	keepsVersion   = "keeps_version"
 	olderVersion   = "older_version"
 	unknownVersion = "unknown_version"
 )
@@ -129,6 +144,8 @@ func Sentences() map[string]string {
 		noNulls:        "The handshake and the listings hold no null in place of a value",
 		wellFormed:     `Each reply has "jsonrpc": "2.0", and either a result or an error`,
 		exitsWithStdin: "The server ends when its client closes stdin",
+		answersAtEnd:   "Requests that were sent before stdin was closed are answered",
+		keepsVersion:   "A client of the first MCP revision is given that revision",
 		olderVersion:   "A client of the first MCP revision is offered a revision",
 		unknownVersion: "A client of an unknown MCP revision is offered one that exists",
 	}

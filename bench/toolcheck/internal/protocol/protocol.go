@@ -60,11 +60,7 @@ func Check(ctx context.Context, server Server) ([]result.Check, error) {
 	if err := c.ensureOpen(ctx); err != nil {
 		return nil, err
 	}
-	fault := ""
-	if !c.raw.ExitsWithStdin(exitLimit) {
-		fault = fmt.Sprintf("it still ran %s after its stdin was closed", exitLimit)
-	}
-	c.add(exitsWithStdin, true, fault)
+	c.checkEnd(ctx)
 	if err := c.checkVersions(ctx); err != nil {
 		return nil, err
 	}
@@ -131,6 +127,35 @@ func (c *conversation) ensureOpen(ctx context.Context) error {
 	return nil
 }
 
+// checkEnd closes stdin straight after many requests, since losing their replies is a race that one might win.
+func (c *conversation) checkEnd(ctx context.Context) {
+	const requests = 20
+	var ids []string
+	var lines strings.Builder
+	for i := range requests {
+		id := c.nextID()
+		ids = append(ids, id)
+		// Any call will do, even one that fails: a server often runs calls, and only calls, in the background.
+		params := `{"name":"benchbot","arguments":{}}`
+		if len(c.Harmless) > 0 && i%4 == 0 {
+			params = fmt.Sprintf(`{"name":%s,"arguments":{}}`, gjson.AppendJSONString(nil, c.Harmless[0]))
+		}
+		lines.WriteString(request(id, "tools/call", params) + "\n")
+	}
+	c.raw.Write(lines.String())
+	c.raw.CloseStdin()
+	fault := ""
+	if c.await(ctx, min(c.Limit, exitLimit), replies{}, ids...) != nil {
+		fault = fmt.Sprintf("not all of %d calls were answered once stdin was closed", requests)
+	}
+	c.add(answersAtEnd, true, fault)
+	fault = ""
+	if !c.raw.ExitsWithin(exitLimit) {
+		fault = fmt.Sprintf("it still ran %s after its stdin was closed", exitLimit)
+	}
+	c.add(exitsWithStdin, true, fault)
+}
+
 func (c *conversation) checkVersions(ctx context.Context) error {
 	const future = "2099-01-01"
 	for _, each := range []struct{ name, version string }{{olderVersion, "2024-11-05"}, {unknownVersion, future}} {
@@ -143,6 +168,12 @@ func (c *conversation) checkVersions(ctx context.Context) error {
 			fault = fmt.Sprintf("initialize with %s got %s", each.version, quote(reply))
 		}
 		c.add(each.name, true, fault)
+		if each.name == olderVersion {
+			if offered := reply.Get("result.protocolVersion").Str; offered != each.version {
+				fault = fmt.Sprintf("initialize with %s got the revision %q", each.version, offered)
+			}
+			c.add(keepsVersion, true, fault)
+		}
 	}
 	return nil
 }

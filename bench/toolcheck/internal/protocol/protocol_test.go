@@ -58,7 +58,11 @@ func TestEachMistakeFailsItsOwnCheck(t *testing.T) {
 		{spec: garbling(`"count"}]`, `"count"}],"nextCursor":null`), want: []string{noNulls}},
 		{spec: garbling(`"count"}`, `"count","description":null}`), want: []string{noNulls}},
 		{spec: fakemcp.Spec{Lingers: true}, want: []string{exitsWithStdin}},
-		{spec: dying("2024-11-05|2099"), want: []string{olderVersion, unknownVersion}},
+		{spec: dying("2024-11-05|2099"), want: []string{olderVersion, keepsVersion, unknownVersion}},
+		{spec: garbling("2024-11-05", "2025-03-26"), want: []string{keepsVersion}},
+		{spec: garbling("-32601", "-32603"), want: []string{"unknown_method_code"}},
+		{spec: dying(`"id":117|"arguments":"text"`), want: []string{"arguments_as_text", "stray_reply"}},
+		{spec: dying(`"benchbot","arguments":{}`), want: []string{answersAtEnd}},
 		{spec: garbling(`"result":{}`, `"result":{},"error":null`), want: []string{wellFormed}},
 	} {
 		t.Run("", func(t *testing.T) {
