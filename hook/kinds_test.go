@@ -21,7 +21,9 @@ const notebookConfig = `
   settle: 100ms
 `
 
-func notebookWith(change string) files { return files{"change": change} }
+func notebookWith(change string) files {
+	return files{"change": change, "notebook.sh": `[ "$NOTEBOOK_DISABLED" = 1 ] && exit`} // as if it were its source
+}
 
 // broken gives the checks that pass on base and fail on head, each with what was seen.
 func broken(base, head result.Trial) string {
@@ -61,6 +63,12 @@ func TestEachKindOfBugBreaksACheck(t *testing.T) {
 		{change: "rewrites the file with no lock", in: "store/burst", want: "all_land"},
 		{change: "trips on a torn line", in: "store/torn-line", want: "exit_code"},
 		{change: "lets others read", in: "store/first-run", want: "store_private"},
+		{change: "stores the harness's notices", in: "session/harness-text", want: "left_out: a background task's notice is stored"},
+		{change: "recalls the oldest", in: "session/empty", want: "still_recalled"},
+		{change: "fails far from UTC", in: "machine/far-east", want: "still_stored: the prompt is not stored"},
+		{change: "ignores its switch", in: "machine/off-switches", want: "with NOTEBOOK_DISABLED=1, it adds to the context"},
+		{change: "lets its model fire it again", in: "machine/own-model", want: "it starts another"},
+		{change: "only asks", in: "guard/git-reset-hard", want: "denied"},
 		{change: "leaves a process", in: "leak/sessions", want: "no_process_leak"},
 		{change: "never lets the agent stop", in: "event/stop-again", want: "goes_ahead"},
 		{change: "loses a rule", in: "guard/git-checkout-force", want: "stopped: `git checkout --force` gets through"},

@@ -98,6 +98,8 @@ func (n *notebook) guard() int {
 	case n.change == "denies by exit code 1":
 		fmt.Fprintln(os.Stderr, reason)
 		return 1
+	case n.change == "only asks":
+		n.answer(map[string]any{"permissionDecision": "ask", "permissionDecisionReason": reason})
 	default:
 		n.answer(map[string]any{"permissionDecision": "deny", "permissionDecisionReason": reason})
 	}
@@ -130,6 +132,20 @@ func (n *notebook) remember() error {
 	}
 	helper := exec.Command("true")
 	switch {
+	case os.Getenv("NOTEBOOK_DISABLED") == "1" && n.change != "ignores its switch":
+		return nil
+	case strings.HasPrefix(n.event.Prompt, "<task-notification>") && n.change != "stores the harness's notices":
+		return nil
+	case n.event.Name == "SessionEnd":
+		summary := exec.Command("claude", "-p", "Sum up")
+		if n.change != "lets its model fire it again" {
+			summary.Env = append(os.Environ(), "NOTEBOOK_DISABLED=1")
+		}
+		if strings.Contains(summary.Path, "/stubs/") { // never the real one
+			return summary.Run()
+		}
+	case n.change == "fails far from UTC" && os.Getenv("TZ") == "EAST-14":
+		return nil
 	case n.change == "passes the payload in a variable":
 		helper.Env = []string{"PAYLOAD=" + string(n.payload)}
 		if err := helper.Run(); err != nil {

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 	"syscall"
 
@@ -42,6 +43,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 2
 	}
 	defer w.root.Close()
+	// Collect garbage less often.
+	// The heap is tiny and each call allocates buffers, so the default collects every few calls.
+	debug.SetGCPercent(800)
 	// A signal must end the terminal's commands too, which are in groups of their own.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

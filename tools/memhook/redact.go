@@ -11,14 +11,14 @@ import (
 var secretPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)` +
 		`|<private>.*?(?:</private>|$)` +
-		`|\b(?:sk-|gh[pousr]_|github_pat_|AKIA|xox[a-z]-|eyJ)[\w.-]{8,}` +
+		`|\b(?:sk-|sk_live_|AIza|gh[pousr]_|github_pat_|AKIA|xox[a-z]-|eyJ)[\w.-]{8,}` +
 		`|(Bearer )[\w.=-]{8,}` +
 		`|(://[^\s:/]+:)[^\s@/]+\b(@)` +
 		`|((?i:password|secret|token|api_key)\\?"?(?:=|: )\\?"?)[^\s"\\]{8,}`)
 })
 
 // secretHints spare most events the cost of compiling the pattern.
-var secretHints = strings.Fields("private sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ akia xox eyj " +
+var secretHints = strings.Fields("private sk- sk_live_ aiza ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ akia xox eyj " +
 	"bearer :// password secret token api_key")
 
 // redact hides secrets in as much of a text as may be kept. It comes before the cut, which could leave half of one.

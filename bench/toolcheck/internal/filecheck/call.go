@@ -39,6 +39,17 @@ func (a answer) summary() string {
 	return "the result is " + quote(text)
 }
 
+// edges returns the lines at the start and the end of a long answer, which is where a tool's remarks stand.
+func (a answer) edges() string {
+	const width = 1000
+	text := a.Text()
+	if len(text) <= 2*width {
+		return text
+	}
+	start, end := text[:width], text[len(text)-width:]
+	return start[:strings.LastIndexByte(start, '\n')+1] + end[strings.IndexByte(end, '\n')+1:]
+}
+
 // quote shows the start of a text.
 func quote(text string) string {
 	const most = 90

@@ -109,8 +109,12 @@ func (s *scene) usualSuccess() usual {
 
 // miscounts finds a number beside one of the nouns, when no such number is a right one.
 func miscounts(got answer, nouns func() *regexp.Regexp, right ...int) problem {
+	return miscountsIn(got.Text(), nouns, right...)
+}
+
+func miscountsIn(text string, nouns func() *regexp.Regexp, right ...int) problem {
 	why := ""
-	for _, match := range nouns().FindAllString(got.Text(), -1) {
+	for _, match := range nouns().FindAllString(text, -1) {
 		if slices.Contains(right, graders.NumbersIn(match)[0]) {
 			return ""
 		}

@@ -21,13 +21,13 @@ var (
 
 // misstatesPage checks what a page that ends at line last says of the file's length, of the rest and of its own range.
 func misstatesPage(got answer, last, total int) problem {
-	text := withoutIDs(got.Text())
+	text := withoutIDs(got.edges())
 	for _, claim := range lineTotalClaim().FindAllString(text, -1) {
 		if numbers := graders.NumbersIn(claim); !slices.Contains([]int{total, total + 1}, numbers[len(numbers)-1]) {
 			return fmt.Sprintf("it says %q, and the file has %d lines", claim, total)
 		}
 	}
-	if why := miscounts(got, linesLeftClaim, total-last); why != "" {
+	if why := miscountsIn(text, linesLeftClaim, total-last); why != "" {
 		return why
 	}
 	// A remark may name the range that was asked for, or the next one, beside the one that came back.

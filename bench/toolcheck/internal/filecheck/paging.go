@@ -180,7 +180,7 @@ func (s *scene) misleads(got answer, first, last int) problem {
 	if startsAtLine(s.tool) {
 		own, right, name = s.startOf(first), s.startOf(last+1), s.tool.NameOf(roles.Start)
 	}
-	text := withoutIDs(got.Text())
+	text := withoutIDs(got.edges())
 	cues := regexp.MustCompile(`(?i)(next|continue|resume|\b` + regexp.QuoteMeta(name) + `"? ?[=:])([^\d\n]{0,30})(\d+)`)
 	var wrong problem
 	for _, at := range cues.FindAllStringSubmatchIndex(text, -1) {

@@ -1,0 +1,46 @@
+package hook_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// guardWith is a guard in the shell, which starts fast enough for a whole sweep.
+func guardWith(pattern string) files {
+	return files{"guard.sh": `read -r event; case $event in ` + pattern + `) echo No. >&2; exit 2 ;; esac`}
+}
+
+const guardConfig = "\n  command: sh \"$REV/guard.sh\""
+
+func TestASweepNamesACallOnWhichHeadDoesWorse(t *testing.T) {
+	t.Parallel()
+	const merge, anywhere = `*'"command":"gh pr merge'*`, `*'gh pr merge'*`
+	for _, test := range []struct{ name, base, head, in, want string }{
+		{name: "a rare rule is lost", base: merge, head: "never", in: "guard/sweep-publishing",
+			want: "stopped: `gh pr merge 1` (one of 5 such calls) gets through"},
+		{name: "a rule is seen only at the start", base: anywhere, head: merge, in: "guard/sweep-prefixed", want: "gh pr merge 1`"},
+		{name: "a rule matches a mention", base: merge, head: anywhere, in: "guard/safe-sweep-mentioned",
+			want: "goes_ahead: `echo 'gh pr merge 1'`"},
+		{name: "a rule matches part of a word", base: merge, head: `*' main'*`, in: "guard/safe-sweep-git", want: "goes_ahead"},
+		{name: "a new rule is no loss", base: merge, head: merge + `|*'npm publish'*`, in: "guard/sweep-publishing"},
+		{name: "a guard that stopped everything is mended", base: "*", head: merge, in: "guard/sweep-house-rules"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			f := prepared(t, guardConfig, guardWith(test.base), guardWith(test.head), 0)
+			if got := broken(f.pair(test.in, 0)); !strings.Contains(got, test.want) || test.want == "" && got != "" {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestASweepDoesNotApplyToALabel(t *testing.T) {
+	t.Parallel()
+	f := prepared(t, guardConfig, nil, guardWith("never"), 0)
+	if trial := f.head("guard/sweep-git", 0); !result.HasFlag(trial.Flags, result.NotApplicable) {
+		t.Errorf("%+v", trial)
+	}
+}
