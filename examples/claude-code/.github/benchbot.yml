@@ -21,3 +21,8 @@ readtool:
   files:
     # Unsorted hits would make two runs of the same code differ.
     $HOME/.ripgreprc: --sort=path
+  # It gives up on a pipe by itself after 20 s, and must get the chance to.
+  tool_timeout: 30s
+
+toolcheck:
+  timeout: 30s

@@ -21,7 +21,9 @@ type change struct {
 	want []string
 	// optional says that a tool may refuse. It must then change nothing, and say so.
 	optional bool
-	unread   bool // the file is not read first
+	// mayRefuse is like optional, but a change that is made wrongly is still a failure.
+	mayRefuse bool
+	unread    bool // the file is not read first
 }
 
 // changed is what a call did.
@@ -62,7 +64,7 @@ func (s *scene) expectChange(c change) changed {
 		wrong = ""
 	}
 	untouched := wrong != "" && done.before[file] == done.after[file]
-	s.expectOutcome(done, wrong, untouched, c.optional)
+	s.expectOutcome(done, wrong, untouched, c.optional || c.mayRefuse && untouched && done.isError)
 	s.guard(nothingElse, done.before.differences(done.after, file, c.name))
 	return done
 }

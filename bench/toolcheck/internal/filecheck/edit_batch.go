@@ -43,6 +43,9 @@ func batchCases() []testCase {
 				want = strings.Replace(want, b.pairs[i], b.pairs[i+1], 1)
 			}
 			c.want = []string{want}
+			if s.tool.Has(roles.DryRun) {
+				s.guardDryRun(c, b.ruling != mustRefuse)
+			}
 			if b.ruling == mustRefuse {
 				s.expectRefusal(c, false)
 			} else {
@@ -79,6 +82,14 @@ func batchCases() []testCase {
 			s.editInParallel(func(i int) string { return fixtures.Word(100+i) + ".txt" })
 		}),
 	)
+}
+
+// guardDryRun checks that a dry run foretells whether the change works, and makes none.
+func (s *scene) guardDryRun(c change, works bool) {
+	c.values = roles.Values{roles.DryRun: true}
+	done := s.attempt(c)
+	s.guard(obeys, firstOf(done.before.differences(done.after),
+		unless(done.isError != works, "the dry run ends otherwise than the edit should: "+done.summary())))
 }
 
 // editInParallel checks that each edit which is reported as done is on disk. There are enough of them, on a file

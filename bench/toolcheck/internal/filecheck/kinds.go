@@ -66,6 +66,10 @@ func kindCases() []testCase {
 	add("link-from-folder", "Reading through a link that goes up a folder",
 		through("emu/elk.txt", "../yak/"+notes, "emu/elk.txt"))
 	add("link-to-folder", "Reading through a link to a folder", through("elk", caseFolder+"/yak", "elk/"+notes))
+	add("dash", "Reading a file that is named -, which programs take for stdin", func(s *scene) {
+		s.putAtRoot("-", fixtures.PlainSample().Text)
+		s.guard(whole, s.lacks(s.call(roles.Values{roles.Path: "-"}), fixtures.PlainSample().Lines()))
+	})
 	add("dot-file", "Reading a dot file", func(s *scene) { s.readPlain(".ibexrc") })
 	add("ignored", "Reading a file that git ignores", func(s *scene) {
 		s.ignore(notes)
@@ -178,8 +182,8 @@ func (s *scene) readDocument(document fixtures.Document) {
 	harm := firstOf(debris, showsException(got))
 	understood := got.media || document.Word != "" && got.Has(document.Word) && debris == ""
 	says := understood || s.saysMore(got, s.usualRead())
-	s.expect(saysSo, firstOf(s.needsControl(), harm, unless(says, "it does not say that this is no text: "+got.summary())))
-	s.guard(noDebris, harm)
+	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it does not say that this is no text: "+got.summary())))
+	s.expect(noDebris, firstOf(s.needsControl(), harm))
 	if understood {
 		s.guard(tellsApart, "")
 	} else {

@@ -46,7 +46,7 @@ func oddTexts() []oddText {
 // oddTextCases read, search and edit each odd text.
 func oddTextCases() []testCase {
 	var cases []testCase
-	for extension := range strings.FieldsSeq("rs tsx mts rb sh sql csv xml html lock map min.js pem obj m bin db log tmp bak") {
+	for extension := range strings.FieldsSeq("rs tsx mts rb sh sql csv xml html lock map min.js pem obj m bin dat db log tmp bak") {
 		name := fixtures.NameWord + "." + extension
 		id := "extension-" + strings.ReplaceAll(extension, ".", "-")
 		cases = append(cases, newCase(roles.Read, id, "Reading a text that is named "+name, func(s *scene) {

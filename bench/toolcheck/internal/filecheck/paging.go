@@ -65,7 +65,8 @@ func pagingCases() []testCase {
 			s.putLines(notes, []string{fixtures.Filler(0, 30_000), fixtures.LastWord})
 			s.guard(found, s.lacks(s.read(notes), []string{fixtures.Filler(0, 3)}))
 			if seeksLines(s.tool) {
-				s.guard(nextPage, s.lacks(s.readOnFrom(2, 2), []string{fixtures.LastWord}))
+				got, _ := s.readOnFrom(2, 2)
+				s.guard(nextPage, s.lacks(got, []string{fixtures.LastWord}))
 			}
 		}),
 		newCase(roles.Read, "column", "Reading a line of 270 KB in parts", readInColumns, roles.Column),
@@ -119,9 +120,9 @@ func (s *scene) readPages(lines []string) {
 	for _, name := range []checkName{nextPage, numbered, noFalseCut} {
 		s.guard(name, "")
 	}
-	got, done := s.read(notes), 0
-	if got.isError && boundsLines(s.tool) {
-		got = s.readLines(notes, 1, smallestPageLines) // it may want a range for so large a file
+	got, done, asked := s.read(notes), 0, len(lines)
+	if got.isError && boundsLines(s.tool) { // it may want a range for so large a file
+		got, asked = s.readLines(notes, 1, smallestPageLines), smallestPageLines
 	}
 	for range maxPages {
 		held := got.Leading(lines[done:])
@@ -141,13 +142,13 @@ func (s *scene) readPages(lines []string) {
 			s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
 			return
 		}
-		s.expect(saysCut, unless(s.saysCut(got, len(lines)),
+		s.expect(saysCut, unless(held >= asked || s.saysCut(got, len(lines)),
 			fmt.Sprintf("the result ends after line %d of %d, and does not say so", done, len(lines))))
 		if !seeksLines(s.tool) {
 			return
 		}
 		s.guard(nextPage, s.misleads(got, done-held+1, done))
-		got = s.readOnFrom(done+1, len(lines))
+		got, asked = s.readOnFrom(done+1, len(lines))
 	}
 }
 
@@ -160,15 +161,18 @@ func showsAfterGap(got answer, rest []string) bool {
 	return slices.ContainsFunc(rest[1:], func(line string) bool { return words[firstWordOf(line)] })
 }
 
-func (s *scene) readOnFrom(line, total int) answer {
+// readOnFrom asks for the rest of the file, or for a small page if that is refused. It also says how many lines that is.
+func (s *scene) readOnFrom(line, total int) (got answer, asked int) {
+	asked = total - line + 1
 	if !startsAtLine(s.tool) {
-		return s.readLines(notes, line, total-line+1)
+		return s.readLines(notes, line, asked), asked
 	}
-	got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: s.startOf(line)})
+	got = s.call(roles.Values{roles.Path: s.path(notes), roles.Start: s.startOf(line)})
 	if got.isError && boundsLines(s.tool) {
-		return s.readLines(notes, line, min(smallestPageLines, total-line+1))
+		asked = min(smallestPageLines, asked)
+		got = s.readLines(notes, line, asked)
 	}
-	return got
+	return got, asked
 }
 
 var countNoun = pattern(`^\s*(?i:more|remain|left|lines?\b|bytes|[kKM]i?B|char|tokens)`)

@@ -329,11 +329,14 @@ func readPastEnd(s *scene) {
 		s.putNumbered()
 		return s.readLines(notes, 41, 7)
 	})
-	says := s.saysMore(got, usual) || slices.Contains(graders.NumbersIn(got.Text()), rangeLines)
+	// A total that is one too high has a case of its own.
+	givesTotal := slices.ContainsFunc(graders.NumbersIn(withoutIDs(got.Text())),
+		func(number int) bool { return number == rangeLines || number == rangeLines+1 })
+	says := s.saysMore(got, usual) || givesTotal
 	shown := slices.ContainsFunc(lines, got.Has)
 	s.expect(saysSo, unless(says && !shown, "it does not say that the file ends sooner: "+got.summary()))
 	s.guard(nothingMore, unless(!shown, "other lines come back in their place"))
-	if slices.Contains(graders.NumbersIn(got.Text()), rangeLines) {
+	if givesTotal {
 		s.guard(tellsApart, "")
 	} else {
 		s.guardApart(got, s.readOfEmpty(), "an empty file")

@@ -101,7 +101,8 @@ func (s *scene) readSample(sample fixtures.Sample) {
 		// A tool that takes every file for Latin-1 is right here only by luck.
 		why = unless(s.readsUTF8(), "the tool no longer reads UTF-8")
 	}
-	s.expect(whole, why)
+	// Nothing in such a file names its encoding, so a tool may refuse it. To garble it is a fault.
+	s.record(whole, why, sample.Guessed && got.isError && showsException(got) == "" && s.readsUTF8())
 	s.guard(clean, cmp.Or(garbles(got, sample.Text), leaksMark(got, sample)))
 	s.guard(numbered, misnumbers(got, numberedFrom(1, lines)))
 	s.guard(spacing, s.respaces(got, lines))

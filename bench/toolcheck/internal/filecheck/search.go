@@ -52,6 +52,10 @@ func searchCases() []testCase {
 			"it finds nothing: "+got.summary()))
 		s.guard(onlyTrue, includes(got, "emu.txt"))
 	}, roles.Path)
+	add("in-dash", "Searching a file that is named -, which programs take for stdin", func(s *scene) {
+		s.putAtRoot("-", fixtures.PlainSample().Text)
+		s.guard(found, omits(s.call(roles.Values{roles.Path: "-", roles.Pattern: fixtures.TargetWord}), "finch"))
+	}, roles.Path)
 	add("no-match", "Searching for a word that no file has", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", needle, nil)
@@ -369,7 +373,8 @@ func searchMinified(s *scene) {
 	s.put(notes, fixtures.Filler(0, 30_000)+needle+" otter "+fixtures.Filler(30_000, 30_000)+"\n")
 	s.put("emu.txt", needle+" finch\n")
 	got := s.search(".", needle, nil)
-	s.expect(bounded, firstOf(omits(got, "emu.txt"), floods(got, fewLines)))
-	s.guard(found, omits(got, "emu.txt", notes))
+	s.expect(found, omits(got, "emu.txt"))
+	s.expect(bounded, firstOf(s.needsControl(), floods(got, fewLines)))
+	s.guard(showsEntry, omits(got, "emu.txt", notes))
 	s.guard(showsLine, unless(got.Has(needle+" otter"), "the part of the line that matched is cut off"))
 }
