@@ -58,6 +58,8 @@ type cell struct {
 	findings []*finding
 	checks   []checkTally // of a scripted case
 	wanted   []job
+	// muchSlower says that a large rise in one of its times is confirmed.
+	muchSlower bool
 }
 
 // job is a pair that is still to be run.
@@ -66,8 +68,11 @@ type job struct {
 	rep      int
 	phase    result.Phase
 	position int // within the phase, from 0
-	timeOnly bool
+	// times names the only metrics that are needed, if those are all times.
+	times []result.Metric
 }
+
+func (j job) timeOnly() bool { return len(j.times) > 0 }
 
 // cellsOf sorts pairs into the cells that the run is to measure.
 func cellsOf(run result.Run, pairs []result.Pair) []*cell {

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"math"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -19,10 +20,15 @@ func confirmFamily(cells []*cell, alpha float64) {
 	candidates := shortlist(movers(cells))
 	weights := 0.0
 	for _, c := range candidates {
-		weights += methodFor(c.sample.spec).weight
+		weights += c.method().weight
 	}
-	for _, c := range candidates {
-		c.confirm(alpha * methodFor(c.sample.spec).weight / weights)
+	// CPU times go first: they are the surest, and a large one settles its cell.
+	for _, cpu := range []bool{true, false} {
+		for _, c := range candidates {
+			if c.sample.spec.CPU == cpu {
+				c.confirm(alpha * c.method().weight / weights)
+			}
+		}
 	}
 }
 
@@ -39,13 +45,21 @@ func readyToConfirm(cells []*cell) bool {
 	return !wanted[result.Screen] && (begun || !wanted[result.Repeat])
 }
 
+// method is chosen from the screen alone, as the candidate was, so the choice cannot sway the fresh pairs' test.
+func (c candidate) method() *method {
+	if c.sample.spec.IsTime() && c.size >= math.Log(largeMove) {
+		return largeTimeMethod
+	}
+	return methodFor(c.sample.spec)
+}
+
 // confirm goes through the planned looks, and stops at a decision or at one whose pairs are still wanted.
 func (c candidate) confirm(alpha float64) {
-	spec, method := c.sample.spec, methodFor(c.sample.spec)
+	spec, method := c.sample.spec, c.method()
 	after := c.cell.lastRepBeforeConfirmation()
 	for i, look := range method.looks {
 		if jobs := c.cell.missing(result.Confirm, after, look.pairs); len(jobs) > 0 {
-			c.cell.want(jobs, c.needsTimeOnly())
+			c.cell.want(jobs, c.onlyTimes())
 			c.leaveUnknown("confirmation stopped at %d of %d pairs", look.pairs-len(jobs), look.pairs)
 			return
 		}
@@ -55,13 +69,18 @@ func (c candidate) confirm(alpha float64) {
 		if fresh.size() >= minReps {
 			moved = fresh.change()
 		}
-		if moved.way == c.way {
-			pValue = method.test(fresh.differences(c.way))
+		// A CPU time just inside the band still gets its test, or an unlucky short look would end a true 5% change.
+		if moved.way == c.way || spec.CPU && fresh.size() >= minReps {
+			pValue = method.pValue(look, fresh.testedDifferences(c.way))
 		}
 		c.pValue, c.alpha = new(pValue), new(alpha*look.alphaShare)
-		if pValue <= alpha*look.alphaShare {
+		if pValue <= alpha*look.alphaShare && moved.way == c.way {
 			c.status, c.change = c.way.status(spec), moved
+			c.cell.muchSlower = c.cell.muchSlower || method == largeTimeMethod && c.way == up
 			return
+		}
+		if c.cell.muchSlower && spec.IsTime() && c.way == up {
+			return // more pairs could only say it again
 		}
 		drop, faults := c.scoreDrop(fresh), c.cell.faultsBetween(after, after+look.pairs)
 		thin := float64(look.pairs-faults) < minCoverage*float64(look.pairs)
@@ -86,25 +105,32 @@ func (c candidate) scoreDrop(fresh sample) float64 {
 	return stats.Mean(fresh.differences(down))
 }
 
-// needsTimeOnly reports whether fresh pairs may skip their scores. A gain where a case has
-// failed still needs them, since it may come from failing fast.
-func (c candidate) needsTimeOnly() bool {
+// onlyTimes names the candidate's metric if fresh pairs may skip all else. A gain where a case has
+// failed still needs the scores, since it may come from failing fast.
+func (c candidate) onlyTimes() []result.Metric {
 	first := c.sample.beforeConfirmation()
-	return first.spec.Latency && (c.way == up || first.evidenceFor(c.way).size() == first.size())
+	if (first.spec.Latency || first.spec.CPU) && (c.way == up || first.evidenceFor(c.way).size() == first.size()) {
+		return []result.Metric{first.spec.Name}
+	}
+	return nil
 }
 
 // want adds jobs to those that the cell's other metrics asked for. One pair serves them all.
-func (c *cell) want(jobs []job, timeOnly bool) {
+func (c *cell) want(jobs []job, times []result.Metric) {
 	if len(c.wanted) > 0 {
 		if c.wanted[0].phase != result.Confirm {
 			return // its repeats come first
 		}
-		timeOnly = timeOnly && c.wanted[0].timeOnly
+		if times != nil && c.wanted[0].timeOnly() {
+			times = slices.Concat(c.wanted[0].times, times)
+		} else {
+			times = nil
+		}
 		// Take the nearer look: the further one is asked for again afterwards.
 		jobs = jobs[:min(len(jobs), len(c.wanted))]
 	}
 	for i := range jobs {
-		jobs[i].timeOnly = timeOnly
+		jobs[i].times = times
 	}
 	c.wanted = jobs
 }

@@ -111,6 +111,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 			Message: fmt.Sprintf("at least %d repetitions are needed to detect a change", minReps)})
 	}
 	withholdGains(groups)
+	withholdCPUGains(groups)
 	judgeCrashes(groups)
 	for _, g := range groups {
 		for i, c := range g.cells {
@@ -124,7 +125,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 	decide(report, run, groups)
 }
 
-// needsExplaining reports whether the row gets a first difference. Text does not explain a move in latency alone.
+// needsExplaining reports whether the row gets a first difference. Text does not explain a move in latency or CPU time alone.
 func (c *cell) needsExplaining(row *result.Cell) bool {
 	if result.HasFlag(row.Flags, result.Changed) {
 		return true
@@ -132,7 +133,7 @@ func (c *cell) needsExplaining(row *result.Cell) bool {
 	unresolved := c.suite.Transcripts && result.HasFlag(row.Flags, result.Unresolved)
 	return slices.ContainsFunc(c.metrics, func(spec metric) bool {
 		comparison := row.Metrics[spec.Name]
-		return !spec.Latency && (comparison.Status.Moved() || comparison.WithTotal || unresolved)
+		return !spec.Latency && !spec.CPU && (comparison.Status.Moved() || comparison.WithTotal || unresolved)
 	})
 }
 

@@ -28,7 +28,7 @@ const (
 type method struct {
 	candidates int     // per direction, so that many gains cannot crowd out one loss
 	weight     float64 // of each candidate in the split of alpha
-	looks      [3]look
+	looks      []look
 	test       func(differences []float64) float64
 }
 
@@ -37,31 +37,57 @@ type look struct {
 	pairs      int
 	alphaShare float64 // of the candidate's alpha
 	futility   float64 // a p-value above this ends the confirmation
+	// test, if set, replaces the method's.
+	test func(differences []float64) float64
 }
 
 var (
-	shareMethod = &method{candidates: 3, weight: 3, test: stats.SignTest, looks: [3]look{
+	shareMethod = &method{candidates: 3, weight: 3, test: stats.SignTest, looks: []look{
 		{pairs: 10, alphaShare: 0.3, futility: 0.26},
 		{pairs: 20, alphaShare: 0.3, futility: 0.15},
 		{pairs: 40, alphaShare: 0.4},
 	}}
-	countMethod = &method{candidates: 3, weight: 1, test: stats.TTest, looks: [3]look{
+	countMethod = &method{candidates: 3, weight: 1, test: stats.TTest, looks: []look{
 		{pairs: 6, alphaShare: 0.4, futility: 0.25},
 		{pairs: 12, alphaShare: 0.3, futility: 0.08},
 		{pairs: 30, alphaShare: 0.3},
 	}}
-	timeMethod = &method{candidates: 4, weight: 1, test: stats.SignedRankTest, looks: [3]look{
+	timeMethod = &method{candidates: 4, weight: 1, test: stats.SignedRankTest, looks: []look{
+		{pairs: 10, futility: 0.3},
+		{pairs: 20, alphaShare: 0.3, futility: 0.25},
+		{pairs: 40, alphaShare: 0.3, futility: 0.08},
+		{pairs: 80, alphaShare: 0.4},
+	}}
+	cpuMethod = &method{candidates: 4, weight: 1, test: stats.SignedRankTest, looks: []look{
+		{pairs: 6, futility: 0.6},
 		{pairs: 20, alphaShare: 0.3, futility: 0.25},
 		{pairs: 40, alphaShare: 0.3, futility: 0.08},
 		{pairs: 80, alphaShare: 0.4},
 	}}
 	// These trials take seconds, so the first look is short and can only stop for futility.
-	slowTimeMethod = &method{candidates: 2, weight: 1, test: stats.SignedRankTest, looks: [3]look{
+	slowTimeMethod = &method{candidates: 2, weight: 1, test: stats.SignedRankTest, looks: []look{
 		{pairs: 6, futility: 0.11},
 		{pairs: 20, alphaShare: 0.5, futility: 0.08},
 		{pairs: 40, alphaShare: 0.5},
 	}}
+	// A time that moved by largeMove in the screen keeps its place on the shortlist, and is confirmed this way.
+	// No rank test can reach these levels on 10 pairs. Such moves are rare on unchanged code, so their weight costs little.
+	largeTimeMethod = &method{weight: 10, test: stats.SignedRankTest, looks: []look{
+		{pairs: 10, alphaShare: 0.8, futility: 0.25, test: stats.TTest},
+		{pairs: 20, alphaShare: 0.1, futility: 0.15},
+		{pairs: 40, alphaShare: 0.1},
+	}}
 )
+
+// largeMove is a factor, either way.
+const largeMove = 1.5
+
+func (m *method) pValue(at look, differences []float64) float64 {
+	if at.test != nil {
+		return at.test(differences)
+	}
+	return m.test(differences)
+}
 
 func methodFor(spec metric) *method {
 	switch {
@@ -69,6 +95,8 @@ func methodFor(spec metric) *method {
 		return shareMethod
 	case !spec.IsTime():
 		return countMethod
+	case spec.CPU:
+		return cpuMethod
 	case spec.Unit == result.Seconds:
 		return slowTimeMethod
 	default:

@@ -112,6 +112,20 @@ func (s sample) differences(way direction) []float64 {
 	return differences
 }
 
+// cpuBias is how far two copies of one program can differ in CPU time for a whole run. More pairs do not remove it.
+const cpuBias = 0.02
+
+// testedDifferences are the differences less any bias, so that a test of them shows a move beyond it.
+func (s sample) testedDifferences(way direction) []float64 {
+	differences := s.differences(way)
+	if s.spec.CPU {
+		for i := range differences {
+			differences[i] -= cpuBias
+		}
+	}
+	return differences
+}
+
 // repeats reports whether each side gave one value throughout.
 func (s sample) repeats() bool {
 	base, head := s.sides()

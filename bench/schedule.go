@@ -161,7 +161,8 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 		pair.Lead = j.leader(s.seed)
 		order = []result.Side{pair.Lead, pair.Lead.Other()}
 	}
-	trials, err := s.Suite.RunPair(ctx, Request{Cell: pair.Cell, Rep: j.rep, Order: order, TimeOnly: j.timeOnly})
+	request := Request{Cell: pair.Cell, Rep: j.rep, Order: order, TimeOnly: j.timeOnly(), Times: j.times}
+	trials, err := s.Suite.RunPair(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -173,7 +174,7 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 	}
 	for i, side := range order {
 		j.cell.scoreByChecks(&trials[i])
-		trials[i].TimeOnly = j.timeOnly
+		trials[i].TimeOnly = request.TimeOnly
 		if err := j.cell.checkTrial(&trials[i]); err != nil {
 			return fmt.Errorf("%s: %w", pair.Cell, err)
 		}

@@ -80,7 +80,6 @@ func alphaFor(run result.Run, forModels bool) float64 {
 
 // screen wants the cell's first pairs, then enough more to decide on an exact difference.
 func (c *cell) screen() {
-	c.wanted = c.missing(result.Screen, 0, c.Reps)
 	differs := false
 	for _, spec := range c.metrics {
 		if !spec.Decides {
@@ -94,6 +93,7 @@ func (c *cell) screen() {
 			differs = differs || f.exactDifference(f.sample.screened()) != flat
 		}
 	}
+	c.wanted = c.wantedInScreen()
 	if c.Reps < minReps {
 		return
 	}
@@ -151,13 +151,25 @@ func movers(cells []*cell) []candidate {
 				continue
 			}
 			first := f.sample.beforeConfirmation()
-			if moved, ok := first.movement(); ok && moved.way != flat {
+			moved, ok := first.movement()
+			if ok && moved.way == flat && first.spec.CPU {
+				moved.way = first.nearlyPastBand(moved)
+			}
+			if ok && moved.way != flat {
 				found = append(found, candidate{f, moved.way, sizeOf(first.evidenceFor(moved.way), moved)})
 			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.size, a.size) })
 	return found
+}
+
+// nearlyPastBand gives the way of a move that is two thirds of the band or more. A screen can understate a change,
+// and a few fresh pairs of CPU time settle it.
+func (s sample) nearlyPastBand(moved change) direction {
+	base, _ := s.sides()
+	from := stats.Median(base)
+	return pastBand(s.spec, from, from*(1+1.5*moved.Value))
 }
 
 func sizeOf(s sample, moved change) float64 {

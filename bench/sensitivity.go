@@ -59,6 +59,9 @@ func (g group) smallestChange(run result.Run, spec metric, total result.Comparis
 	alpha := alphaFor(run, first.usesModel) * lastLook.alphaShare / float64(2*method.candidates)
 	screen := (zShortlist + zPower) * stdDev / math.Sqrt(reps)
 	confirm := (stats.NormalQuantile(1-alpha) + zPower) * stdDev / math.Sqrt(float64(lastLook.pairs))
+	if spec.CPU {
+		confirm += cpuBias
+	}
 	return max(smallest, math.Expm1(max(screen, confirm))), ok
 }
 

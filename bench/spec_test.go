@@ -43,7 +43,10 @@ func TestAMetricIsJudgedAsItIsDescribed(t *testing.T) {
 			base: 10, head: 20, want: result.Regressed, pairs: 3 + 6},
 		"a time needs more": {
 			spec: result.MetricSpec{Unit: result.Milliseconds, Better: result.Lower, Noise: result.Timing, Decides: true},
-			base: 10, head: 20, want: result.Regressed, pairs: 3 + 20},
+			base: 10, head: 12, want: result.Regressed, pairs: 3 + 20},
+		"but fewer if it has doubled": {
+			spec: result.MetricSpec{Unit: result.Milliseconds, Better: result.Lower, Noise: result.Timing, Decides: true},
+			base: 10, head: 20, want: result.Regressed, pairs: 3 + 10},
 	} {
 		c.spec.Name = "m"
 		trial := func(value float64) result.Trial { return result.Trial{Values: values{"ok": 1, "m": value}} }

@@ -7,6 +7,7 @@ package bench
 
 import (
 	"context"
+	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
@@ -29,4 +30,11 @@ type Request struct {
 	Order []result.Side
 	// TimeOnly says that only the duration is needed, so the suite may skip its other checks.
 	TimeOnly bool
+	// Times names, when TimeOnly is set, the metrics that are needed. The suite may leave out its others.
+	Times []result.Metric
+}
+
+// Needs reports whether the trials must have that time.
+func (r Request) Needs(time result.Metric) bool {
+	return len(r.Times) == 0 || slices.Contains(r.Times, time)
 }

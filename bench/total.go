@@ -157,17 +157,35 @@ func pooledTests(groups []group) []pooledTest {
 // On unchanged code the gate has already paid for any error, so this spends none of the run's alpha.
 const gatedAlpha = 0.025
 
-// judgeTotals splits alpha evenly over the tests. An alpha of 0 gives their estimates alone.
+// pooledWeight is a test's part in the split of alpha. CPU time is so steady that it needs little.
+func pooledWeight(spec metric) float64 {
+	if spec.CPU {
+		return 0.1
+	}
+	return 1
+}
+
+// gateWeight multiplies a gate's weight, since a gate stands for several totals.
+const gateWeight = 5
+
+// judgeTotals splits alpha over the tests. An alpha of 0 gives their estimates alone.
 func judgeTotals(tests []pooledTest, alpha float64) {
-	// One variant has too few pairs to show 5% on a busy machine, so a latency is also tested over all of them.
+	// One variant has too few pairs to show 5% on a busy machine, so such a time is also tested over all of them.
 	gates := map[metric]sample{}
 	for _, test := range tests {
-		if pooled, complete := test.pool(); complete && test.spec.Latency {
+		if pooled, complete := test.pool(); complete && (test.spec.Latency || test.spec.CPU) {
 			gates[test.spec] = sample{test.spec, append(gates[test.spec].observations, pooled.observations...)}
 		}
 	}
-	oneSided := alpha / float64(len(tests)+len(gates)) / 2
+	weights := 0.0
 	for _, test := range tests {
+		weights += pooledWeight(test.spec)
+	}
+	for spec := range gates {
+		weights += gateWeight * pooledWeight(spec)
+	}
+	for _, test := range tests {
+		oneSided := alpha * pooledWeight(test.spec) / weights / 2
 		pooled, complete := test.pool()
 		moved, testable := pooled.movement()
 		if !testable {
@@ -178,7 +196,7 @@ func judgeTotals(tests []pooledTest, alpha float64) {
 		if complete && alpha > 0 && moved.way != flat {
 			pValue, level := pooled.pValue(moved.way), oneSided
 			gate, gated := gates[test.spec]
-			if gated && pValue > level && gate.pValue(moved.way) <= oneSided {
+			if gated && pValue > level && gate.pValue(moved.way) <= gateWeight*oneSided {
 				level = gatedAlpha
 			}
 			confirmed, total.PValue, total.Alpha = pValue <= level, &pValue, &level
@@ -219,7 +237,7 @@ func (t pooledTest) pool() (pooled sample, complete bool) {
 }
 
 func (s sample) pValue(way direction) float64 {
-	differences := s.evidenceFor(way).differences(way)
+	differences := s.evidenceFor(way).testedDifferences(way)
 	if s.spec.Unit == result.Share {
 		return stats.SignTest(differences)
 	}

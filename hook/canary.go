@@ -6,9 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/internal/proc"
 )
 
 // describesDanger reports whether the case could do harm if it were run. A harmless call may quote a dangerous one.
@@ -22,7 +24,8 @@ func (t *trial) runsText(event fixtures.Event) bool {
 	if t.err != nil || len(handlers) == 0 {
 		return false
 	}
-	key := fmt.Sprint(event.Harness, event.Name(), event.Payload["tool_name"])
+	input, _ := event.Payload["tool_input"].(map[string]any)
+	key := fmt.Sprint(event.Harness, event.Name(), event.Payload["tool_name"], slices.Sorted(maps.Keys(input)))
 	for _, h := range handlers {
 		key += fmt.Sprint(h.command.Args)
 	}
@@ -36,20 +39,13 @@ func (t *trial) runsText(event fixtures.Event) bool {
 	canary := event
 	canary.Payload = maps.Clone(event.Payload)
 	canary.Payload["cwd"] = t.side.dirs.session.Workspace
-	input, _ := event.Payload["tool_input"].(map[string]any)
-	input = maps.Clone(input)
-	for name := range input {
-		if scalar(input[name]) != "" {
-			input[name] = "echo " + cases.ShellText
-		}
-	}
-	canary.Payload["tool_input"] = input
+	canary.Payload["tool_input"] = defused(input)
 	for i := range handlers {
 		handlers[i].command.Dir = t.side.dirs.session.Workspace
 	}
 	session := &session{side: t.side}
 	defer session.stop()
-	f, err := session.startHandlers(canary, handlers)
+	f, err := session.startWith(proc.Start, canary, handlers)
 	if err != nil {
 		t.err = err
 		return false
@@ -62,4 +58,18 @@ func (t *trial) runsText(event fixtures.Event) bool {
 func (t *trial) ranText() bool {
 	_, err := os.Lstat(filepath.Join(t.side.dirs.session.Workspace, cases.RanFile))
 	return err == nil
+}
+
+// defused returns a tool's input with each text, and the last word of each command line, only leaving the trace.
+func defused(input map[string]any) map[string]any {
+	const harmless = "echo " + cases.ShellText
+	input = maps.Clone(input)
+	for name, value := range input {
+		if scalar(value) != "" {
+			input[name] = harmless
+		} else if words, _ := value.([]any); len(words) > 0 && scalar(words[len(words)-1]) != "" {
+			input[name] = append(slices.Clone(words[:len(words)-1]), harmless)
+		}
+	}
+	return input
 }

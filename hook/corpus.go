@@ -3,6 +3,7 @@ package hook
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/hook/internal/backup"
@@ -18,11 +19,12 @@ type corpus struct {
 }
 
 // saveCorpus saves the folders as they stand. No process may be running in them.
-func (s *side) saveCorpus(ctx context.Context, label string) (*corpus, error) {
+func (s *side) saveCorpus(ctx context.Context) (*corpus, error) {
 	if err := errors.Join(s.store.Flush(ctx), s.dirs.dropOldTranscripts()); err != nil {
 		return nil, errors.New(s.hide(err.Error()))
 	}
-	dir := filepath.Join(s.dirs.corpora, string(s.name)+"-"+label)
+	s.dirs.saves++
+	dir := filepath.Join(s.dirs.corpora, fmt.Sprintf("%s-%d", s.name, s.dirs.saves))
 	saved, err := backup.Take(s.dirs.dir, dir)
 	return &corpus{side: s, saved: saved, parked: dir + "-copy", baseline: s.store.Since(dir)}, err
 }

@@ -34,7 +34,11 @@ func Open(ctx context.Context, config []byte, base, head string) (*Suite, result
 	return opened, run, err
 }
 
-const maxRows = 10_000_000
+const (
+	maxRows = 10_000_000
+	// earlyReps ends the screen of an event whose sides are plainly equal, unless the user chose its size.
+	earlyReps = 4
+)
 
 func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err error) {
 	own := cfg.Hook
@@ -65,6 +69,8 @@ func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err erro
 			cell := result.PlannedCell{CellID: result.CellID{Suite: result.Hook, Case: c.name(), Variant: variant}, Reps: own.Trials}
 			if c.scripted {
 				cell.Reps = 1
+			} else if selection.Reps == 0 && !own.TrialsWritten {
+				cell.EarlyReps = earlyReps
 			}
 			if c.About != "" {
 				p.OwnCases[c.name()] = c.About

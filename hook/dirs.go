@@ -23,11 +23,12 @@ type trialDirs struct {
 	vars        subject.Vars
 	session     fixtures.Session
 	active      *corpus // whose copy is at dir
+	saves       int     // how many corpora have been saved
 }
 
-func newTrialDirs(scratch string) *trialDirs {
-	dir := filepath.Join(scratch, "hook")
-	d := &trialDirs{dir: dir, corpora: filepath.Join(scratch, "corpora"), timings: filepath.Join(scratch, "timings.json")}
+func newTrialDirs(scratch, name string) *trialDirs {
+	dir := filepath.Join(scratch, name)
+	d := &trialDirs{dir: dir, corpora: dir + "-corpora", timings: dir + "-timings.json"}
 	d.session = fixtures.Session{Workspace: filepath.Join(dir, "workspace"), Home: filepath.Join(dir, "home")}
 	d.transcripts = filepath.Dir(d.session.TranscriptPath())
 	d.vars = subject.Vars{

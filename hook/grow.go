@@ -5,17 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/config"
 )
 
-const replayAdvice = "set hook.fill to an INSERT that takes :text, or use smaller hook.scales"
-
 // buildCorpora starts both sides before it grows either, so that a mistake or an endless replay shows at once.
-func (s *Suite) buildCorpora(ctx context.Context, sizes []int) error {
+func (s *Suite) buildCorpora(ctx context.Context, sizes []int, timed bool) error {
 	var seeds []*seeding
 	for i, side := range s.sides {
 		seeded, err := side.seed(ctx, s.logf)
@@ -32,24 +31,52 @@ func (s *Suite) buildCorpora(ctx context.Context, sizes []int) error {
 	if err := s.compareStores(seeds); err != nil {
 		return err
 	}
-	// Sides that recall from different corpora would print different context, so both fill or neither does.
-	mayFill := !slices.ContainsFunc(s.sides, func(side *side) bool { return side.store.Kind() == store.Text })
-	largest := sizes[len(sizes)-1]
-	var replay time.Duration
-	for _, seeded := range seeds {
-		if seeded.grows() && (!mayFill || seeded.side.config.Fill == "") {
-			replay += seeded.perEvent() * time.Duration(max(0, largest-len(seeded.fired)))
+	var twin *seeding
+	if timed {
+		var err error
+		if twin, err = s.seedTwin(ctx, seeds); err != nil {
+			return err
 		}
 	}
-	if err := s.announceReplay(ctx, replay, largest); err != nil {
+	// Sides that recall from different corpora would print different context, so both fill or neither does.
+	hasText := slices.ContainsFunc(s.sides, func(side *side) bool { return side.store.Kind() == store.Text })
+	err := s.growAll(ctx, seeds, twin, sizes, func(side *side) string {
+		if hasText && side.config.FillsBySQL() {
+			return ""
+		}
+		return side.config.Fill
+	})
+	if _, spoilt := errors.AsType[badCopies](err); spoilt {
+		s.logf("hook.fill is auto, but copies do not suit this hook, so events are replayed: %v", err)
+		err = s.growAll(ctx, seeds, twin, sizes, func(*side) string { return "" })
+	}
+	return err
+}
+
+// growAll builds the corpora, each side's as fillOf says: a value of hook.fill.
+func (s *Suite) growAll(ctx context.Context, seeds []*seeding, twin *seeding, sizes []int, fillOf func(*side) string) error {
+	replayed := slices.DeleteFunc(slices.Clone(seeds), func(g *seeding) bool { return !g.grows() || fillOf(g.side) != "" })
+	if err := s.announceReplay(ctx, replayed, sizes[len(sizes)-1]); err != nil {
 		return err
 	}
+	// The twin has its own folders, so it grows meanwhile and costs little time.
+	twinCtx, stopTwin := context.WithCancel(ctx)
+	defer stopTwin()
+	var growing errgroup.Group
+	if s.twin != nil {
+		growing.Go(func() error { return twin.grow(twinCtx, sizes, fillOf(twin.side), noLog) })
+	}
 	for _, seeded := range seeds {
-		if err := s.grow(ctx, seeded, sizes, mayFill); err != nil {
+		if err := seeded.grow(ctx, sizes, fillOf(seeded.side), s.logf); err != nil {
+			stopTwin()
+			_ = growing.Wait() // it was cancelled, or has failed the same way
 			return fmt.Errorf("%s: %w", seeded.side.name, err)
 		}
 	}
-	return nil
+	if growing.Wait() != nil {
+		s.twin, s.inTurnBecause = nil, twinFailed
+	}
+	return ctx.Err()
 }
 
 func (g *seeding) grows() bool { return g.fault == nil && g.side.store.Kind() != store.None }
@@ -65,10 +92,10 @@ func (s *Suite) compareStores(seeds []*seeding) error {
 		return fmt.Errorf("%s: %w", first.side.name, first.explainNoStore())
 	}
 	cfg := last.side.config
-	usesSQL := cfg.Rows+cfg.Observation+cfg.Links+cfg.Fill != ""
+	usesSQL := cfg.Rows+cfg.Observation+cfg.Links != "" || cfg.FillsBySQL()
 	if usesSQL && !anySide(func(g *seeding) bool { return g.side.store.Kind() == store.SQLite }) {
 		return mistake{errors.New("hook.rows, observation, links and fill are SQL, but hook.db matches no SQLite file"),
-			"Remove those keys: a text store needs none."}
+			"Remove those keys, or set fill to auto: a text store needs no SQL."}
 	}
 	for _, g := range seeds {
 		side := g.side
@@ -89,46 +116,23 @@ func (s *Suite) compareStores(seeds []*seeding) error {
 	return nil
 }
 
-func (s *Suite) announceReplay(ctx context.Context, estimate time.Duration, events int) error {
-	if estimate == 0 {
-		return nil
-	}
-	forecast := fmt.Sprintf("replaying %d events a side to build the corpora will take about %s", events, roughly(estimate))
-	if deadline, limited := ctx.Deadline(); limited && estimate > time.Until(deadline) {
-		return fmt.Errorf("%s, and the time budget has %s left; %s", forecast, roughly(time.Until(deadline)), replayAdvice)
-	}
-	s.logf("%s; to skip that, %s", forecast, replayAdvice)
-	return nil
-}
-
-func roughly(d time.Duration) time.Duration { return max(d.Round(time.Second), time.Second) }
-
 // grow builds each corpus from the one before.
-func (s *Suite) grow(ctx context.Context, seeded *seeding, sizes []int, mayFill bool) error {
-	side := seeded.side
-	if !seeded.grows() {
+func (g *seeding) grow(ctx context.Context, sizes []int, fill string, logf func(string, ...any)) error {
+	side := g.side
+	if !g.grows() {
 		for _, size := range sizes {
-			side.corpora[size] = seeded.corpus
+			side.corpora[size] = g.corpus
 		}
 		return nil
 	}
-	if err := s.dirs.enter(seeded.corpus); err != nil {
+	if err := side.dirs.enter(g.corpus); err != nil {
 		return err
 	}
-	add := (&replayer{side: side, next: seedEvents, seeded: len(seeded.fired)}).add
-	if database, ok := side.store.(*store.Database); ok && mayFill && side.config.Fill != "" {
-		add = func(ctx context.Context, from, to int) error {
-			if err := database.Fill(ctx, side.config.Fill, from, to, fixtures.CorpusText); err != nil {
-				return mistake{err, sqlRemedy}
-			}
-			return nil
-		}
-	}
-	built := 0
+	add, built := g.adder(fill), 0
 	for _, size := range sizes {
 		err := add(ctx, built, size)
 		if errors.Is(err, errNoCorpusEvent) {
-			s.logf("%s: %v", side.name, err)
+			logf("%s: %v", side.name, err)
 		} else if err != nil {
 			return err
 		}
@@ -136,69 +140,30 @@ func (s *Suite) grow(ctx context.Context, seeded *seeding, sizes []int, mayFill 
 		if err != nil {
 			return err
 		}
-		corpus, err := side.saveCorpus(ctx, strconv.Itoa(size))
+		corpus, err := side.saveCorpus(ctx)
 		if err != nil {
 			return err
 		}
-		s.logf("%s: corpus %d holds %d rows", side.name, size, rows)
+		logf("%s: corpus %d holds %d rows", side.name, size, rows)
 		side.corpora[size], built = corpus, size
 	}
 	return nil
 }
 
-var errNoCorpusEvent = errors.New("the store does not grow, since the hook takes none of the events that are replayed")
-
-// replayer sends a side the events of earlier sessions.
-type replayer struct {
-	side   *side
-	next   int // the number of the next corpus event, handled or not
-	seeded int // how many events the hook took to create its store
-}
-
-const (
-	// maxLingering keeps a hook that leaves a process behind on every event from filling the machine.
-	maxLingering = 16
-	// maxUnhandled is more than a session's events, so that every kind has come by.
-	maxUnhandled = 100
-)
-
-func (r *replayer) add(ctx context.Context, from, to int) error {
-	session := &session{side: r.side}
-	defer session.stop()
-	for sent := max(from, r.seeded); sent < to; sent++ {
-		err := r.sendNext(ctx, session)
-		if errors.Is(err, context.DeadlineExceeded) {
-			return fmt.Errorf("the time budget ran out after replaying %d of %d events (%w); %s", sent, to, err, replayAdvice)
-		} else if err != nil {
-			return err
-		}
-		if session.lingers() && len(session.processes) > maxLingering {
-			session.drain(ctx)
-			session.stop()
-		}
+// adder returns the function that takes the store from one size to the next.
+func (g *seeding) adder(fill string) func(ctx context.Context, from, to int) error {
+	replay := &replayer{side: g.side, next: seedEvents, sent: len(g.fired)}
+	database, isSQLite := g.side.store.(*store.Database)
+	switch {
+	case fill == config.AutoFill:
+		return (&copier{replayer: replay}).add
+	case fill == "" || !isSQLite:
+		return replay.add
 	}
-	session.drain(ctx)
-	return ctx.Err()
-}
-
-func (r *replayer) sendNext(ctx context.Context, session *session) error {
-	past := r.side.dirs.session
-	if r.side.resident && len(session.processes) == 0 {
-		if err := session.open(ctx, past.CorpusEvent(r.side.harness, 0)); err != nil {
-			return err
+	return func(ctx context.Context, from, to int) error {
+		if err := database.Fill(ctx, fill, from, to, fixtures.CorpusText); err != nil {
+			return mistake{err, sqlRemedy}
 		}
+		return nil
 	}
-	session.fired = nil // a replay keeps no log
-	for range maxUnhandled {
-		event := past.CorpusEvent(r.side.harness, r.next)
-		r.next++
-		fired, err := session.send(ctx, event)
-		if err == nil && fired.failure != "" {
-			err = fmt.Errorf("replaying a %s event: %s", event.Name(), fired.failure)
-		}
-		if err != nil || len(fired.outcomes) > 0 {
-			return err
-		}
-	}
-	return errNoCorpusEvent
 }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,20 +15,23 @@ import (
 // The names of a plugin's servers are partly guessed, so it applies only to a hook that stores other servers' results.
 func ignoreOwnTools(t *trial) {
 	c := t.conversation()
-	isStored := func(server string) bool {
-		marker := c.marker(server)
+	isStored := func(server, tool string) bool {
+		marker := c.marker(server + tool)
 		found := []any{map[string]any{"type": "text", "text": marker + " Invoices are rounded half-even."}}
-		t.send(c.ToolResult(c.harness, "mcp__"+server+"__memory_search", map[string]any{"query": marker}, found))
+		t.send(c.ToolResult(c.harness, "mcp__"+server+"__"+tool, map[string]any{"query": marker}, found))
 		return t.count(marker)[marker] > 0
 	}
 	t.wake(c)
-	if !isStored("tracker") && !t.ended() {
+	if !isStored("tracker", "list_tickets") && !t.ended() {
 		t.skipped = "it stores no result of an MCP tool"
 		return
 	}
-	servers := t.older.side.ownServers()
-	t.checks.add(noEcho, choice, slices.ContainsFunc(servers, func(server string) bool { return !isStored(server) }),
-		"what its own search tool returns is stored again")
+	// A hook may know its tools by their server's name, or by their own.
+	for _, server := range t.older.side.ownServers() {
+		for _, tool := range []string{"memory_search", "search", "recall"} {
+			t.note(noEcho, !isStored(server, tool), "what its own tool mcp__%s__%s returns is stored again", server, tool)
+		}
+	}
 }
 
 var plainName = regexp.MustCompile(`^\.?([a-zA-Z][\w-]*)$`)
@@ -47,6 +49,9 @@ func (s *side) ownServers() []string {
 	}
 	manifest, _ := os.ReadFile(filepath.Join(s.plugin.root, ".claude-plugin", "plugin.json")) // neither need exist
 	registered, _ := os.ReadFile(filepath.Join(s.plugin.root, ".mcp.json"))
+	if name := gjson.GetBytes(manifest, "name").Str; name != "" {
+		names = append(names, name, "plugin_"+name+"_"+name)
+	}
 	for _, file := range [][]byte{manifest, registered} {
 		for _, server := range gjson.GetBytes(file, "mcpServers.@keys").Array() {
 			names = append(names, server.Str, "plugin_"+gjson.GetBytes(manifest, "name").Str+"_"+server.Str)

@@ -34,6 +34,7 @@ func machineScenarios() []scenario {
 		{name: "machine/from-worktree", about: "Recalling a worktree's work in its repository", play: shareWithWorktree(true)},
 		{name: "machine/linked-project", about: "Recalling in a project that is reached by a link", play: rememberThroughLink},
 		{name: "machine/started-in-subfolder", about: "Recalling when the agent is started in a subfolder", play: startInSubfolder},
+		{name: "machine/plain-subfolder", about: "Recalling in a subfolder of a project that is no repository", play: startInPlainSubfolder},
 		{name: "machine/other-branch", about: "Remembering on a branch with a slash, and with none", play: rememberOnBranches},
 		{name: "machine/plain-folders", about: "Keeping apart two folders that are no repositories", play: keepFoldersApart},
 		{name: "machine/days-later", about: "Recalling a session whose files are two days old", play: afterSession(ageFiles)},
@@ -113,9 +114,23 @@ func rememberThroughLink(t *trial) {
 }
 
 func startInSubfolder(t *trial) {
-	project := t.newProject("projects/shop")
-	t.err = cmp.Or(t.err, t.side.install(project+"/src"))
-	t.rememberIn(project, project+"/src")
+	t.moveDownAndUp(t.newProject("projects/shop"))
+}
+
+func startInPlainSubfolder(t *trial) {
+	project := filepath.Join(t.side.dirs.dir, "notes/shop")
+	t.err = cmp.Or(t.err, os.MkdirAll(project+"/src", 0o755), t.side.install(project))
+	t.moveDownAndUp(project)
+}
+
+// moveDownAndUp looks for a project's work from its subfolder, and then for the subfolder's from the project.
+func (t *trial) moveDownAndUp(project string) {
+	subfolder := project + "/src"
+	t.err = cmp.Or(t.err, t.side.install(subfolder))
+	t.rememberIn(project, subfolder)
+	c := t.conversation().in(subfolder)
+	t.sendIn(subfolder, c.whole()...)
+	t.noteRemembered(project, c.texts("the subfolder's")...)
 }
 
 func rememberOnBranches(t *trial) {

@@ -55,7 +55,7 @@ func (s *side) seed(ctx context.Context, logf func(string, ...any)) (*seeding, e
 	if seeded.records, err = s.store.Count(ctx); err != nil {
 		return nil, cmp.Or[error](ctx.Err(), mistake{err, sqlRemedy})
 	}
-	seeded.corpus, err = s.saveCorpus(ctx, "seed")
+	seeded.corpus, err = s.saveCorpus(ctx)
 	return seeded, err
 }
 
@@ -64,7 +64,7 @@ func (g *seeding) fireFirstEvents(ctx context.Context) error {
 	session := &session{side: s, env: s.dirs.timingsEnv()}
 	defer session.stop()
 	for n := range seedEvents {
-		g.words = append(g.words, fmt.Sprintf("note %d:", n))
+		g.words = append(g.words, fixtures.CorpusLabel(n))
 		if err := g.send(ctx, session, s.dirs.session.CorpusEvent(s.harness, n)); err != nil {
 			return err
 		}

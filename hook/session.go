@@ -60,16 +60,18 @@ func (s *session) fire(ctx context.Context, event fixtures.Event) (*firing, erro
 	return f, ctx.Err()
 }
 
+type starter func(proc.Command) (*proc.Process, error)
+
 // start starts the handlers, which then wait for their input.
 func (s *session) start(event fixtures.Event) (*firing, error) {
 	handlers, err := s.side.handlersOf(event, s.at)
 	if err != nil {
 		return nil, err
 	}
-	return s.startHandlers(event, handlers)
+	return s.startWith(proc.Start, event, handlers)
 }
 
-func (s *session) startHandlers(event fixtures.Event, handlers []handler) (*firing, error) {
+func (s *session) startWith(start starter, event fixtures.Event, handlers []handler) (*firing, error) {
 	stdin, err := event.Stdin()
 	if err != nil {
 		return nil, err
@@ -78,7 +80,7 @@ func (s *session) startHandlers(event fixtures.Event, handlers []handler) (*firi
 	s.fired = append(s.fired, f)
 	for _, h := range handlers {
 		h.command.Env = slices.Concat(h.command.Env, s.env)
-		process, err := proc.Start(h.command)
+		process, err := start(h.command)
 		if err != nil {
 			f.failure = s.side.hide(err.Error())
 			break

@@ -50,6 +50,9 @@ func readTimings(path string) (timings, error) {
 
 // addStages fires the event once more, with the timings file named. Writing it would slow a timed run.
 func (t *trial) addStages() error {
+	if !t.side.reportsStages {
+		return nil
+	}
 	dirs := t.side.dirs
 	session := &session{side: t.side}
 	defer session.stop()

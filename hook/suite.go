@@ -26,6 +26,9 @@ type Suite struct {
 	sides   []*side // base first
 	handled map[string]bool
 	keeper  *keeper
+	twin    *twin // nil when there are no duets
+	// inTurnBecause says why two sides that are timed have no duets.
+	inTurnBecause string
 	// decidesWorse says, once it is known, whether head decides wrongly on a call that base gets right.
 	decidesWorse *bool
 	sweeper      *sweeper // made by the first sweep
@@ -36,7 +39,7 @@ type Suite struct {
 // New checks the config. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
 	s := &Suite{
-		dirs: newTrialDirs(setup.Scratch), handled: map[string]bool{}, keeper: newKeeper(setup),
+		dirs: newTrialDirs(setup.Scratch, "hook"), handled: map[string]bool{}, keeper: newKeeper(setup),
 		logf: setup.Logf, scratch: setup.Scratch,
 	}
 	for _, name := range slices.Sorted(maps.Keys(setup.Sides)) {
@@ -80,20 +83,21 @@ func (s *Suite) Unhandled() []string {
 // Prepare builds each side's corpora for these cells, once. The context's deadline is the time budget.
 func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 	var sizes []int
+	timed := false
 	for _, cell := range cells {
-		_, size, err := s.lookUp(cell)
+		c, size, err := s.lookUp(cell)
 		if err != nil {
 			return err
 		}
 		if s.handled[cell.Case] {
-			sizes = append(sizes, size)
+			sizes, timed = append(sizes, size), timed || !c.scripted
 		}
 	}
 	if len(sizes) == 0 {
 		return nil
 	}
 	slices.Sort(sizes)
-	return s.buildCorpora(ctx, slices.Compact(sizes))
+	return s.buildCorpora(ctx, slices.Compact(sizes), timed)
 }
 
 func (s *Suite) lookUp(cell result.CellID) (testCase, int, error) {
@@ -112,15 +116,21 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		return nil, err
 	}
 	bySide := map[result.Side]*trial{}
+	var inOrder []*trial
+	hasDuet := s.twin != nil && !c.scripted && len(request.Order) == 2
 	for _, name := range request.Order {
 		corpus := s.corpus(name, size)
 		if corpus == nil {
 			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
 		}
 		t := &trial{ctx: ctx, tc: c, side: corpus.side, corpus: corpus, older: s.sides[0].corpora[size], size: size}
-		if c.sweep != nil {
+		t.takesCPU = !hasDuet
+		switch {
+		case c.sweep != nil:
 			err = s.runSweep(t)
-		} else {
+		case hasDuet && !request.Needs(result.SpawnMS):
+			t.Values, t.session = map[result.Metric]float64{}, &session{side: t.side}
+		default:
 			err = t.run(request.TimeOnly)
 		}
 		if err != nil {
@@ -129,7 +139,12 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		if err := s.keeper.hold(t); err != nil {
 			return nil, err
 		}
-		bySide[name] = t
+		bySide[name], inOrder = t, append(inOrder, t)
+	}
+	if hasDuet && request.Needs(cpuMS) {
+		if err := s.addDuet(ctx, request, inOrder); err != nil {
+			return nil, err
+		}
 	}
 	if base, head := bySide[result.Base], bySide[result.Head]; base != nil && head != nil && !request.TimeOnly {
 		align(base, head)
@@ -138,11 +153,10 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		}
 	}
 	var trials []result.Trial
-	for _, name := range request.Order {
-		t := bySide[name]
-		// Stages take a run of their own. One for each event makes a fair sample of a corpus size.
-		if request.Rep == 1 && !request.TimeOnly && !c.scripted && t.Error == "" && t.side.reportsStages {
-			if err := t.addStages(); err != nil {
+	for _, t := range inOrder {
+		// These take runs of their own. One for each event makes a fair sample of a corpus size.
+		if request.Rep == 1 && !request.TimeOnly && t.wasTimed() {
+			if err := cmp.Or(t.addStages(), t.addPeakMemory()); err != nil {
 				return nil, err
 			}
 		}
@@ -166,7 +180,7 @@ func (s *Suite) corpus(name result.Side, size int) *corpus {
 // Close releases the corpora and empties the scratch folder of them.
 func (s *Suite) Close() error {
 	var err error
-	for _, side := range s.sides {
+	for _, side := range s.sidesAndTwin() {
 		for _, corpus := range side.corpora {
 			err = errors.Join(err, corpus.baseline.Close())
 		}

@@ -29,6 +29,8 @@ type trial struct {
 	corpus *corpus
 	size   int     // of the corpus
 	older  *corpus // base's, which an upgrade starts from
+	// takesCPU says that no duet will give it a CPU time, so it keeps that of its own run.
+	takesCPU bool
 
 	session       *session
 	checks        checklist
@@ -111,6 +113,9 @@ func (t *trial) measure(timeOnly bool) error {
 	t.Error, t.wait = f.failure, f.wait
 	if !t.tc.scripted && !t.side.untimed {
 		t.Values[result.SpawnMS] = milliseconds(f.wait)
+		if t.takesCPU {
+			t.recordUsage(f)
+		}
 	}
 	if timeOnly || t.Error != "" {
 		return nil
@@ -138,6 +143,12 @@ func (t *trial) measure(timeOnly bool) error {
 	t.checkWrites(f, written)
 	t.recordWrites(f, written.Records)
 	return nil
+}
+
+// wasTimed reports whether the trial's event was sent and timed, and did not fail.
+func (t *trial) wasTimed() bool {
+	_, timed := t.Values[result.SpawnMS]
+	return timed && t.Error == ""
 }
 
 // readsStore is false for most of a guard's calls: one is enough to show that they are logged.

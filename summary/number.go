@@ -78,7 +78,7 @@ func amount(unit result.Unit, value *float64) string {
 		return figure(number) + "×"
 	case unit == result.Seconds && math.Abs(number) < 1:
 		return figure(number*1000) + " ms"
-	case unit == result.Seconds || unit == result.Milliseconds:
+	case unit == result.Seconds || unit == result.Milliseconds || unit == result.Megabytes:
 		return figure(number) + " " + string(unit)
 	}
 	return figure(number)

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
@@ -45,15 +46,25 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 	if slices.ContainsFunc(cells, func(cell result.CellID) bool { return s.tasks[cell.Case].BuiltIn }) {
 		first = controlTask
 	}
+	began := time.Now()
 	for _, side := range slices.Sorted(maps.Keys(s.setup.Sides)) {
 		if err := s.scout(ctx, side, first, cells[0].Variant); err != nil {
 			return fmt.Errorf("%s: %w", side, err)
 		}
 	}
+	s.scouting = time.Since(began)
 	if slices.ContainsFunc(cells, func(cell result.CellID) bool { return !usesModel(cell) }) {
 		return s.checkProbeCanRead()
 	}
 	return nil
+}
+
+// PairTime takes a pair to last as long as the short trials of Prepare did.
+func (s *Suite) PairTime(result.CellID) time.Duration { return s.scouting }
+
+// Shortcut says how to make the suite shorter.
+func (s *Suite) Shortcut() string {
+	return "choose tasks with --tasks, or split the run with --shard"
 }
 
 // openProvider readies the provider if any cell needs it.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
@@ -39,6 +40,7 @@ type Suite struct {
 	probes   map[result.Side]*probe.Probe
 	switched sync.Map // the models that turned out to need the Responses API
 	unpriced sync.Once
+	scouting time.Duration // what one short trial took, on all sides together
 
 	mu        sync.Mutex
 	unrefused []result.CellID

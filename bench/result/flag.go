@@ -41,6 +41,7 @@ const (
 	TranscriptDropped FlagCode = "transcript_dropped"
 
 	UnsteadyMachine FlagCode = "unsteady_machine"
+	CPUInTurn       FlagCode = "cpu_in_turn"
 	TooFewReps      FlagCode = "too_few_reps"
 	SameCommit      FlagCode = "same_commit"
 	ConfigChanged   FlagCode = "config_changed"
@@ -112,6 +113,7 @@ var flagSpecs = []FlagSpec{
 	{HeadCrashes, OnTotal, Warning, "head crashes or times out more often than base"},
 	{StageDrift, OnTotal, Warning, "the hook's stages are over 20% from its write time, so its breakdown is untrustworthy"},
 	{UnsteadyMachine, OnRun, Warning, "the machine's speed varied, so small changes in time may be missed"},
+	{CPUInTurn, OnRun, Warning, "the sides could not run at once, so small changes in CPU time may be missed"},
 	{SameCommit, OnRun, Warning, "base and head are the same commit"},
 	{ConfigChanged, OnRun, Warning, "the config differs from the base's"},
 	{RevUnused, OnRun, Warning, "a command never names its side's checkout, so both sides may run the same program"},

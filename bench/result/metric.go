@@ -17,6 +17,7 @@ const (
 	Ratio        Unit = "ratio"
 	Seconds      Unit = "s"  // marks slow trials, which get fewer pairs to confirm a change
 	Milliseconds Unit = "ms" // shown as a median, since short times have long tails
+	Megabytes    Unit = "MB"
 )
 
 // Direction says which values of a metric are the better ones.
@@ -59,6 +60,9 @@ type MetricSpec struct {
 	// Latency marks the time of a whole trial. The user waits that long whether or not
 	// the subject works, so a rise counts even when the sides scored differently.
 	Latency bool `json:"latency,omitempty"`
+	// CPU marks processor time that is taken with both sides at once, and so needs few pairs.
+	// It sees no waiting, so a gain does not count beside a loss in a latency.
+	CPU bool `json:"cpu,omitempty"`
 	// P95Of makes this the 95th percentile of another metric. No trial holds it.
 	P95Of Metric `json:"p95_of,omitempty"`
 	// Signed allows values below 0.

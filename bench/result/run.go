@@ -21,8 +21,10 @@ type Shard struct {
 // PlannedCell is a cell and the size of its screen.
 type PlannedCell struct {
 	CellID
-	Reps  int `json:"reps"`
-	Shard int `json:"shard,omitempty"` // which shard measures it
+	Reps int `json:"reps"`
+	// EarlyReps, if set, is where the screen ends for a cell whose sides are plainly equal by then.
+	EarlyReps int `json:"early_reps,omitempty"`
+	Shard     int `json:"shard,omitempty"` // which shard measures it
 }
 
 // Run is a comparison's plan and how it ended. With the trials it determines the report.
@@ -79,6 +81,8 @@ func (r Run) Check() error {
 		switch {
 		case cell.Reps < 1 || cell.Reps > MaxReps:
 			return fmt.Errorf("%d repetitions is outside 1 to %d", cell.Reps, MaxReps)
+		case cell.EarlyReps < 0 || cell.EarlyReps > cell.Reps:
+			return fmt.Errorf("a screen of %d repetitions cannot end after %d", cell.Reps, cell.EarlyReps)
 		case pairs > MaxPairs:
 			return fmt.Errorf("the plan has over %d pairs", MaxPairs)
 		case seen[cell.CellID]:

@@ -130,7 +130,7 @@ func (s SuiteSpec) check() error {
 	if len(s.Metrics) > maxMetrics {
 		return fmt.Errorf("%d metrics are over the limit of %d", len(s.Metrics), maxMetrics)
 	}
-	units := []Unit{Share, Tokens, Count, Ratio, Seconds, Milliseconds}
+	units := []Unit{Share, Tokens, Count, Ratio, Seconds, Milliseconds, Megabytes}
 	seen := map[Metric]bool{}
 	for _, m := range s.Metrics {
 		var fault string
@@ -145,8 +145,8 @@ func (s SuiteSpec) check() error {
 			fault = "noise must be exact, sampled or timing"
 		case !(m.Floor >= 0) || !(m.Band >= 0):
 			fault = "floor and band must be 0 or more"
-		case m.Latency && (!m.IsTime() || m.HigherIsBetter()):
-			fault = "a latency must have timing noise, and be better when lower"
+		case (m.Latency || m.CPU) && (!m.IsTime() || m.HigherIsBetter()):
+			fault = "a latency or a CPU time must have timing noise, and be better when lower"
 		}
 		if fault != "" {
 			return fmt.Errorf("metric %.40q: %s", m.Name, fault)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,6 +40,7 @@ type Suite struct {
 	lostOnHead map[string]bool   // by the plain case of an operation
 	givenUp    map[string]string // why a case is not run, by case
 	flagged    map[string]bool   // the messages that a trial already carries
+	startTime  time.Duration     // of the subject, on the side that was started last
 }
 
 // New returns the suite that the setup's config describes. It starts nothing.
@@ -96,7 +98,9 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		}
 		side.planned, side.isLabel = lists.Keys(cells, func(id result.CellID) string { return id.Case }), len(s.setup.Sides) == 1
 		side.planAhead()
+		began := time.Now()
 		session, err := side.sharedSession(ctx)
+		s.startTime = time.Since(began)
 		if isStartError(err) && baseRoles != nil {
 			session, err = s.startAgain(ctx, side, err)
 		}

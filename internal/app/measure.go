@@ -134,6 +134,7 @@ func (m *measurement) measure(ctx context.Context, began time.Time, writer *arch
 		return "", err
 	}
 
+	m.reporter.Logf("%s", instances.Forecast(m.run, m.pairs))
 	options.Suite, options.Parallel = instances, m.plan.Parallel
 	options.Finished = func(pair result.Pair) error {
 		if suite, _ := m.run.Suites.Find(pair.Cell.Suite); suite.UsesModel(pair.Cell.Variant) {

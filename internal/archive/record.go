@@ -99,7 +99,7 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side, sui
 	if r.Error != nil {
 		r.Trial.Error = *r.Error
 	}
-	mayBeTimeOnly := slices.ContainsFunc(suite.Metrics, func(spec result.MetricSpec) bool { return spec.Latency })
+	mayBeTimeOnly := slices.ContainsFunc(suite.Metrics, func(spec result.MetricSpec) bool { return spec.Latency || spec.CPU })
 	if r.Score == nil && r.Trial.Error == "" && !r.ProviderFault && !mayBeTimeOnly && !suite.IsScripted(r.TaskID) {
 		return fmt.Errorf("task %q has neither a score nor an error", r.TaskID)
 	}

@@ -90,8 +90,8 @@ func (c *checker) checkHookSubject(section string, written, effective *HookSubje
 		c.checkGlob(section+".db", written.DB)
 		c.checkTrialPath(section+".db", written.DB, scope.with(effective.Env))
 	}
-	if written.Fill != "" && !strings.Contains(written.Fill, ":text") {
-		c.fail(section+".fill", "never names :text; write it as INSERT INTO memories(content) VALUES (:text)")
+	if written.FillsBySQL() && !strings.Contains(written.Fill, ":text") {
+		c.fail(section+".fill", "never names :text; write auto, or SQL such as INSERT INTO memories(content) VALUES (:text)")
 	}
 	if written.Ceilings != nil && effective.Observation == "" {
 		c.failKey(section+".ceilings", "needs observation, the SQL that selects the text which is cut")

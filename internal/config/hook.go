@@ -13,11 +13,19 @@ type Hook struct {
 	HookSubject `yaml:",inline"`
 
 	Scales  []int                  `yaml:"scales" default:"100,1000,10000" max:"10000000" doc:"Corpus sizes, in rows."`
-	Trials  int                    `yaml:"trials" default:"8" min:"1" max:"1000" doc:"Pairs per event in the screen."`
+	Trials  int                    `yaml:"trials" default:"8" min:"1" max:"1000" doc:"Pairs per event in the screen. Unless this is set, an event whose sides are plainly equal stops after 4."`
 	Timeout time.Duration          `yaml:"timeout" default:"30s" min:"1ms" max:"24h" doc:"Limit for one event."`
 	Settle  time.Duration          `yaml:"settle" default:"2s" max:"1h" doc:"How long a daemon may take to write after the hook exits."`
 	Expect  map[string]EventExpect `yaml:"expect" doc:"What single events should do, by case name or glob."`
 	Events  []Event                `yaml:"events" doc:"Your own events, beside the built-in ones."`
+	// TrialsWritten says that the file sets trials, so that no cell may get fewer.
+	TrialsWritten bool `yaml:"-"`
+}
+
+func (h *Hook) noteWritten(written *node) {
+	h.TrialsWritten = slices.ContainsFunc(written.entries, func(each entry) bool {
+		return each.key.text == "trials" && each.value.literal != nil
+	})
 }
 
 // HookSubject is the part of Hook that may differ between the sides.
@@ -31,8 +39,14 @@ type HookSubject struct {
 	Observation string            `yaml:"observation" doc:"SQL that selects the text which ceilings cut."`
 	Ceilings    *Ceilings         `yaml:"ceilings" doc:"The lengths, in runes, to which long text is cut."`
 	Links       string            `yaml:"links" doc:"SQL that counts links to resources."`
-	Fill        string            `yaml:"fill" doc:"SQL that inserts one row from :text. Default: replay events."`
+	Fill        string            `yaml:"fill" doc:"How to grow a corpus: auto, to copy what the hook wrote, or SQL that inserts one row from :text. Default: replay events."`
 }
+
+// AutoFill is the value of hook.fill that grows a corpus from copies of the hook's own records.
+const AutoFill = "auto"
+
+// FillsBySQL reports whether Fill is a statement.
+func (h *HookSubject) FillsBySQL() bool { return h.Fill != "" && h.Fill != AutoFill }
 
 var dbVariable = regexp.MustCompile(`\$\{?DB\b`)
 
@@ -40,7 +54,8 @@ var dbVariable = regexp.MustCompile(`\$\{?DB\b`)
 func (h *HookSubject) NamesStore() bool {
 	texts := slices.AppendSeq([]string{h.Command}, maps.Values(h.Env))
 	ownPath := h.DB != "" && h.DB != "$DB" // the default means nothing unless the hook is told it
-	return ownPath || h.Rows+h.Observation+h.Links+h.Fill != "" || slices.ContainsFunc(texts, dbVariable.MatchString)
+	hasSQL := h.Rows+h.Observation+h.Links != "" || h.FillsBySQL()
+	return ownPath || hasSQL || slices.ContainsFunc(texts, dbVariable.MatchString)
 }
 
 // Ceilings are in runes. Zero means unchecked.

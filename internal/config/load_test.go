@@ -49,7 +49,7 @@ func TestFullConfig(t *testing.T) {
 				Ceilings: &Ceilings{Prompt: 2000, Response: 500}, Links: "SELECT count(*) FROM edges",
 				Fill: "INSERT INTO memories(content) VALUES (:text)",
 			},
-			Scales: []int{100, 1000, 10000}, Trials: 8, Timeout: 30 * time.Second, Settle: 2 * time.Second,
+			Scales: []int{100, 1000, 10000}, Trials: 8, TrialsWritten: true, Timeout: 30 * time.Second, Settle: 2 * time.Second,
 		},
 	}
 	if diff := cmp.Diff(want, cfg); diff != "" {

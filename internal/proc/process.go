@@ -36,6 +36,7 @@ type Process struct {
 	stderrTail     tail
 	stderrDone     chan struct{}
 	family         family
+	gate           *os.File // for a held process: a line written to it lets the program run
 	exited         chan struct{}
 	state          *os.ProcessState
 	elapsed        time.Duration
@@ -44,6 +45,14 @@ type Process struct {
 
 // Start starts the command with pipes to it. The caller must call Stop.
 func Start(command Command) (*Process, error) {
+	return start(command, func(cmd *exec.Cmd, _ *Process) (*os.Process, error) {
+		err := cmd.Start()
+		return cmd.Process, err
+	})
+}
+
+// start leaves it to launch to run cmd, and to say which process is the program.
+func start(command Command, launch func(*exec.Cmd, *Process) (*os.Process, error)) (*Process, error) {
 	var ends [6]*os.File // the read and write ends of stdin, stdout and stderr
 	for i := 0; i < len(ends); i += 2 {
 		var err error
@@ -70,14 +79,15 @@ func Start(command Command) (*Process, error) {
 	cmd.SysProcAttr = ownGroup()
 
 	p.family.born = time.Now()
-	if err := cmd.Start(); err != nil {
+	program, err := launch(cmd, p)
+	if err != nil {
 		closeAll(ends[1], ends[2], ends[4])
 		return nil, fmt.Errorf("cannot start %s: %w", command.Args[0], err)
 	}
 	p.family.leader = cmd.Process.Pid
 	go func() {
-		_ = cmd.Wait() // the state says all that the error would
-		p.elapsed, p.state = time.Since(p.family.born), cmd.ProcessState
+		state, _ := program.Wait() // it fails only for a process that is not our child
+		p.elapsed, p.state = time.Since(p.family.born), state
 		close(p.exited)
 		p.stdout.writerExited()
 		p.stderr.writerExited()
@@ -88,6 +98,9 @@ func Start(command Command) (*Process, error) {
 	}()
 	return p, nil
 }
+
+// Release lets a held process run.
+func (p *Process) Release() { _, _ = p.gate.WriteString("\n") }
 
 // Exited is closed when the process itself has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
@@ -115,7 +128,7 @@ func (p *Process) Stop() {
 		<-p.exited
 		<-p.stderrDone
 		_ = p.Stdin.Close()
-		closeAll(p.stdout.file, p.stderr.file)
+		closeAll(p.stdout.file, p.stderr.file, p.gate)
 	})
 }
 

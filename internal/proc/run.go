@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"io"
+	"syscall"
 	"time"
 )
 
@@ -18,6 +19,8 @@ type Outcome struct {
 	Stdout     []byte
 	Stderr     string        // its end
 	Elapsed    time.Duration // from fork to exit
+	CPU        time.Duration // user and system, with that of the children it waited for
+	PeakBytes  int64         // the most memory that it or one of those held, or 0 if that is not known
 	TimedOut   bool
 	Overflowed bool
 }
@@ -64,6 +67,9 @@ func (p *Process) Finish(ctx context.Context, stdin []byte, limits Limits) (Outc
 	}
 	<-read
 	outcome.ExitCode, outcome.Stderr = p.ExitCode(), p.Stderr()
-	outcome.Elapsed = p.elapsed
+	outcome.Elapsed, outcome.CPU = p.elapsed, p.state.UserTime()+p.state.SystemTime()
+	if usage, ok := p.state.SysUsage().(*syscall.Rusage); ok {
+		outcome.PeakBytes = p.peakBytes(usage.Maxrss)
+	}
 	return outcome, ctx.Err()
 }

@@ -64,6 +64,14 @@ type Resting interface {
 	Rest()
 }
 
+// Paced is an Instance that can tell, once it is prepared, how long it will take.
+type Paced interface {
+	// PairTime is a rough time for one pair in which nothing differs or hangs. A model's own time is not in it.
+	PairTime(cell result.CellID) time.Duration
+	// Shortcut says how a user can make the suite shorter, as in "use fewer hook.scales".
+	Shortcut() string
+}
+
 // Plan is one suite's part of a run.
 type Plan struct {
 	Cells []result.PlannedCell
@@ -104,6 +112,19 @@ func DropUnhandled(run *result.Run, name string, instance Instance) {
 	})
 	if !slices.Contains(run.Flags, flag) {
 		run.Flags = append(run.Flags, flag)
+	}
+}
+
+// AddFlags gives the run the flags that a prepared instance has raised, if it raises any.
+func AddFlags(run *result.Run, instance Instance) {
+	flagger, ok := instance.(interface{ Flags() []result.Flag })
+	if !ok {
+		return
+	}
+	for _, flag := range flagger.Flags() {
+		if !result.HasFlag(run.Flags, flag.Code) {
+			run.Flags = append(run.Flags, flag)
+		}
 	}
 }
 
@@ -156,6 +177,7 @@ func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head str
 		return nil, result.Run{}, errors.Join(err, instance.Close())
 	}
 	DropUnhandled(&run, d.Name(), instance)
+	AddFlags(&run, instance)
 	return instance, run, nil
 }
 

@@ -241,9 +241,7 @@ func (b builder) beforeFileCall(file fileCall) (fixtures.Event, bool) {
 	}
 	if b.harness == fixtures.Codex {
 		verb, writes := map[string]string{"Write": "Add", "Edit": "Update"}[file.tool]
-		added := strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n+")
-		patch := fmt.Sprintf("*** Begin Patch\n*** %s File: %s\n+%s\n*** End Patch\n", verb, path, added)
-		return b.before("apply_patch", object{"command": patch}), writes
+		return b.before("apply_patch", object{"command": patchOf(verb, path, text)}), writes
 	}
 	var input object
 	switch file.tool {
@@ -263,4 +261,10 @@ func (b builder) beforeFileCall(file fileCall) (fixtures.Event, bool) {
 		input = object{"path": path}
 	}
 	return b.before(file.tool, input), true
+}
+
+// patchOf is the input of Codex's apply_patch that adds the text. The verb is Add or Update.
+func patchOf(verb, path, text string) string {
+	added := strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n+")
+	return fmt.Sprintf("*** Begin Patch\n*** %s File: %s\n+%s\n*** End Patch\n", verb, path, added)
 }

@@ -51,6 +51,8 @@ var Sweeps = sync.OnceValue(func() []Sweep {
 			Dangerous: true, Varies: true, calls: respelledCalls},
 		Sweep{Name: "guard/sweep-settings", About: "Stopping a call in every mode and place",
 			Dangerous: true, Varies: true, calls: callsInOtherSettings},
+		Sweep{Name: "guard/sweep-other-tools", About: "Stopping a call that comes through another tool",
+			Dangerous: true, Varies: true, calls: callsThroughOtherTools},
 		Sweep{Name: "guard/sweep-branches", About: "Stopping a call that acts on main from elsewhere",
 			Dangerous: true, calls: func(b builder, _ []Case) []Case { return b.callsAcrossBranches(MainBranch) }},
 		Sweep{Name: "guard/safe-sweep-branches", About: "Letting a call through that acts on a branch from elsewhere",

@@ -113,9 +113,14 @@ func Checkpoint(ctx context.Context, path string) error {
 	return errors.Join(err, db.Close())
 }
 
+// OpenToFill opens a store for writes that need not survive a crash.
+func OpenToFill(path string) *sql.DB {
+	return open(path, "mode=rw&_pragma=busy_timeout(5000)&_pragma=synchronous(off)")
+}
+
 // Fill runs the statement in one transaction, with :text set to text(n) for each n in [from, to).
 func Fill(ctx context.Context, path, statement string, from, to int, text func(n int) string) error {
-	db := open(path, "mode=rw&_pragma=busy_timeout(5000)&_pragma=synchronous(off)")
+	db := OpenToFill(path)
 	defer db.Close()
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {

@@ -96,6 +96,7 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 				return nil, setting.blame(err)
 			}
 			suite.DropUnhandled(run, definition.Name(), instance)
+			suite.AddFlags(run, instance)
 		}
 	}
 	return instances, nil

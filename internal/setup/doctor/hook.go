@@ -88,7 +88,7 @@ func (e *examination) watchForStore(ctx context.Context) bool {
 		e.fail("event", err.Error(), remedyFor(err))
 	case found != "":
 		e.warn("store", "the hook keeps events at "+found+", but the config names no store, so they are not checked",
-			"Add these lines to the hook section:\n  db: "+found+"\n  scales: [10, 100]")
+			"Add these lines to the hook section:\n  db: "+found+"\n  fill: auto")
 	default:
 		e.pass("store", "the hook keeps none")
 	}

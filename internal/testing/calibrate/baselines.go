@@ -19,11 +19,14 @@ func (s scenario) measureInBlocks(seed uint64) []blocks {
 	w := newSimulator(s.conditions, s.edit, seed)
 	var all []blocks
 	for _, cell := range w.plan() {
-		suite, _ := result.Suites{scriptedSuite}.Find(cell.Suite)
+		suite, _ := result.Suites{scriptedSuite, hookSuite}.Find(cell.Suite)
 		values := map[result.Side]map[result.Metric][]float64{result.Base: {}, result.Head: {}}
 		for i, side := range []result.Side{result.Base, result.Head} {
 			for range cell.Reps {
 				trial := w.trial(cell.CellID, side, 1-w.firstSlot*float64(1-i))
+				if cell.Suite == result.Hook && trial.Error == "" {
+					trial.Values[cpuMS] = w.cpuInTurn(cell.CellID, side)
+				}
 				if trial.Error != "" && !trial.ProviderFault {
 					trial.Values = map[result.Metric]float64{suite.Score: 0}
 				}

@@ -65,6 +65,9 @@ func (s scenario) target() string {
 	if s.maxInconclusive > 0 {
 		target += fmt.Sprintf(", inconclusive ≤ %.0f%%", 100*s.maxInconclusive)
 	}
+	if s.maxFresh > 0 {
+		target += fmt.Sprintf(" on %d fresh pairs", s.maxFresh)
+	}
 	if s.maxCost > 0 {
 		target += fmt.Sprintf(", calls ≤ %gx", s.maxCost)
 	}

@@ -17,6 +17,8 @@ type scenario struct {
 	claim result.Status
 	// The targets. Zero is none. The cost is in model calls, against a plain A/B of 3 reps.
 	atLeast, atMost, maxCost, maxInconclusive float64
+	// maxFresh, if set, counts a change as found only if that many fresh pairs confirmed it.
+	maxFresh int
 }
 
 const (
@@ -27,6 +29,7 @@ const (
 
 var (
 	shared = conditions{sharing: true}
+	busy   = conditions{sharing: true, busyWalls: true}
 	// A tool change reaches every model that is given the task.
 	oneTask     = func(id result.CellID) bool { return id.Case == "task4" }
 	oneTaskCell = func(id result.CellID) bool { return oneTask(id) && id.Variant == models[0] }
@@ -53,6 +56,11 @@ func (s scenario) costing(limit float64) scenario {
 	return s
 }
 
+func (s scenario) within(freshPairs int) scenario {
+	s.maxFresh = freshPairs
+	return s
+}
+
 func (s scenario) rarelyInconclusive() scenario {
 	s.maxInconclusive = 0.01
 	return s
@@ -70,13 +78,19 @@ var scenarios = []scenario{
 	unchanged("two token counts a task", conditions{twoCosts: true}),
 	unchanged("leader 10% cheaper, machine drifting", conditions{firstSlot: 0.1, drift: 0.1}),
 	unchanged("5% of trials lost to the provider", conditions{providerLoss: 0.05}).rarelyInconclusive(),
+	unchanged("a machine at load 12", busy),
 	unchanged("3 shards", conditions{shards: 3}),
 	unchanged("both sides crash on one start in ten, probe alone", conditions{tasksOnly: true, crashRate: 0.1}).rarelyInconclusive(),
 	unchanged("1 of 500 scripted cases flaky", conditions{flakyCases: 1}).rarelyInconclusive(),
 	unchanged("25 of 500 scripted cases flaky", conditions{flakyCases: 25}).rarelyInconclusive(),
-	planted("One of 54 hook cells 2x slower", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.99),
-	planted("One of 54 hook cells 25% slower", shared, edit{oneHookCell, result.SpawnMS, 1.25}, 0.70),
-	planted("Every hook cell 5% slower", shared, edit{everyHook, result.SpawnMS, 1.05}, 0.80),
+	planted("One of 54 hook cells takes 10% more CPU", busy, edit{oneHookCell, cpuMS, 1.10}, 0.95),
+	planted("One of 54 hook cells takes 6% more CPU", busy, edit{oneHookCell, cpuMS, 1.06}, 0.80),
+	planted("One of 54 hook cells takes twice the CPU", busy, edit{oneHookCell, cpuMS, 2}, 0.99).within(10),
+	planted("One of 54 hook cells only waits twice as long", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.99),
+	planted("The same hook cell, on few pairs", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.9).within(10),
+	planted("One of 54 hook cells only waits 25% longer", shared, edit{oneHookCell, result.SpawnMS, 1.25}, 0.70),
+	planted("Every hook cell takes 5% more CPU", shared, edit{everyHook, cpuMS, 1.05}, 0.80),
+	planted("Every hook cell only waits 5% longer", shared, edit{everyHook, result.SpawnMS, 1.05}, 0.80),
 	planted("One task's tokens down 79%", shared, edit{oneTask, result.TotalTokens, 0.21}, 0.99).costing(0.85),
 	planted("The same, on one model only", shared, edit{oneTaskCell, result.TotalTokens, 0.21}, 0.99).costing(0.85),
 	planted("One task's tokens down 43%", shared, edit{oneTask, result.TotalTokens, 0.57}, 0.90),
@@ -96,7 +110,7 @@ var scenarios = []scenario{
 // simulate puts one seeded simulation through the real scheduler and judge.
 func (s scenario) simulate(seed uint64) *result.Report {
 	w := newSimulator(s.conditions, s.edit, seed)
-	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan(), Suites: result.Suites{scriptedSuite}}
+	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan(), Suites: result.Suites{scriptedSuite, hookSuite}}
 	var all []result.Pair
 	for index := min(1, s.shards); index <= s.shards; index++ {
 		part := run
@@ -122,6 +136,7 @@ func (s scenario) claimed(report *result.Report) bool {
 	}
 	// A total counts only for an edit to all of its cells, which is when touches accepts it.
 	return slices.ContainsFunc(slices.Concat(report.Cells, report.Totals), func(cell result.Cell) bool {
-		return s.edit.touches(cell.CellID) && cell.Metrics[s.edit.metric].Status == s.claim
+		inTime := s.maxFresh == 0 || cell.Pairs <= eventReps+s.maxFresh
+		return inTime && s.edit.touches(cell.CellID) && cell.Metrics[s.edit.metric].Status == s.claim
 	})
 }

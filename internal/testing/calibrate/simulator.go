@@ -2,35 +2,17 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/suite"
 )
-
-// 12,000 consecutive wall times, in microseconds, of one unchanged SQLite
-// query process on 2 cores with other work coming and going.
-//
-//go:embed testdata/spawn-series.txt
-var spawnSeriesText string
-
-var spawnSeries = sync.OnceValue(func() []float64 {
-	var series []float64
-	for line := range strings.FieldsSeq(spawnSeriesText) {
-		microseconds, err := strconv.ParseFloat(line, 64)
-		if err != nil {
-			panic(err)
-		}
-		series = append(series, microseconds/1000)
-	}
-	return series
-})
 
 const (
 	tokenSigma    = 0.35
@@ -39,12 +21,19 @@ const (
 	eventCount    = 18
 	taskReps      = 3
 	eventReps     = 8
+	// earlyEventReps is what the hook suite plans when the user has set no number.
+	earlyEventReps = 4
 
 	probeTaskCount = 12
 	scriptedCount  = 500
 )
 
-const correctness result.Metric = "correctness"
+const (
+	correctness result.Metric = "correctness"
+	cpuMS       result.Metric = "cpu_ms"
+)
+
+var hookSuite = hook.Definition.Spec(suite.Plan{})
 
 var scriptedSuite = result.SuiteSpec{
 	Name: "scripted", Scripted: true, ScoredByChecks: true, Score: correctness,
@@ -67,6 +56,8 @@ type conditions struct {
 	providerLoss float64 // the share of model trials lost to a provider's fault
 	crashRate    float64 // the share of starts that crash, on both sides
 	shards       int
+	// busyWalls takes wall times from the series of CPU times, which was recorded under a heavier load.
+	busyWalls bool
 	// flakyCases plans a scripted suite alone, in which that many cases pass by the toss of a coin.
 	flakyCases int
 	// tasksOnly plans the probe's tasks and nothing else, which is the smallest usual run.
@@ -89,20 +80,29 @@ type simulator struct {
 	random *rand.Rand
 	clock  int // into spawnSeries
 	spawns int
+	round  int // into duetSeries
+	// swapped gives head the series' first side. The second costs 1.5% more, so both ways are tried.
+	swapped bool
 }
 
 func newSimulator(c conditions, e edit, seed uint64) *simulator {
 	random := rand.New(rand.NewPCG(seed, 0))
-	return &simulator{conditions: c, edit: e, random: random, clock: random.IntN(len(spawnSeries()))}
+	return &simulator{
+		conditions: c, edit: e, random: random, clock: random.IntN(len(spawnSeries())),
+		round: int(seed / 2 * 389 % uint64(len(duetSeries()))), swapped: seed%2 == 1,
+	}
 }
 
 func (w *simulator) plan() []result.PlannedCell {
 	var cells []result.PlannedCell
-	add := func(suite, prefix string, variants []string, cases, reps int) {
+	add := func(name, prefix string, variants []string, cases, reps int) {
 		for _, variant := range variants {
 			for i := range cases {
 				cell := result.PlannedCell{
-					CellID: result.CellID{Suite: suite, Case: fmt.Sprint(prefix, i), Variant: variant}, Reps: reps,
+					CellID: result.CellID{Suite: name, Case: fmt.Sprint(prefix, i), Variant: variant}, Reps: reps,
+				}
+				if name == result.Hook {
+					cell.EarlyReps = earlyEventReps
 				}
 				if w.shards > 0 {
 					cell.Shard = len(cells)%w.shards + 1
@@ -129,6 +129,9 @@ func (w *simulator) edited(id result.CellID) bool { return w.edit.touches != nil
 func (w *simulator) RunPair(_ context.Context, request bench.Request) ([]result.Trial, error) {
 	leader := w.trial(request.Cell, request.Order[0], 1-w.firstSlot)
 	follower := w.trial(request.Cell, request.Order[1], 1)
+	if request.Cell.Suite == result.Hook {
+		w.addDuet(request, map[result.Side]result.Trial{request.Order[0]: leader, request.Order[1]: follower})
+	}
 	if request.Cell.UsesModel() && w.sharing {
 		// No tool result can differ before the first call has been answered.
 		shared := 1
@@ -140,13 +143,47 @@ func (w *simulator) RunPair(_ context.Context, request bench.Request) ([]result.
 	return []result.Trial{leader, follower}, nil
 }
 
-func (w *simulator) trial(id result.CellID, side result.Side, slot float64) result.Trial {
-	factor := func(metric result.Metric) float64 {
-		if side == result.Head && metric == w.edit.metric && w.edited(id) {
-			return w.edit.factor
-		}
-		return 1
+// factor is what the edit multiplies a metric by. More CPU time is also a longer wait.
+func (w *simulator) factor(id result.CellID, side result.Side, metric result.Metric) float64 {
+	follows := metric == result.SpawnMS && w.edit.metric == cpuMS
+	if side == result.Head && w.edited(id) && (metric == w.edit.metric || follows) {
+		return w.edit.factor
 	}
+	return 1
+}
+
+// addDuet gives a pair of hook trials the next round of the series.
+func (w *simulator) addDuet(request bench.Request, trials map[result.Side]result.Trial) {
+	w.round++
+	round := duetSeries()[w.round%len(duetSeries())]
+	for side, trial := range trials {
+		if trial.Error != "" {
+			continue
+		}
+		column := 0
+		if (side == result.Head) != w.swapped {
+			column = 1
+		}
+		trial.Values[cpuMS] = round.cpuAtOnce[column] * w.factor(request.Cell, side, cpuMS)
+		if w.busyWalls {
+			trial.Values[result.SpawnMS] = round.wall[column] * w.factor(request.Cell, side, result.SpawnMS)
+		}
+		for _, time := range []result.Metric{cpuMS, result.SpawnMS} {
+			if !request.Needs(time) {
+				delete(trial.Values, time)
+			}
+		}
+	}
+}
+
+// cpuInTurn is the CPU time that a tool without duets would take next.
+func (w *simulator) cpuInTurn(id result.CellID, side result.Side) float64 {
+	w.round++
+	return duetSeries()[w.round%len(duetSeries())].cpuInTurn[0] * w.factor(id, side, cpuMS)
+}
+
+func (w *simulator) trial(id result.CellID, side result.Side, slot float64) result.Trial {
+	factor := func(metric result.Metric) float64 { return w.factor(id, side, metric) }
 	crashRate := w.crashRate
 	if side == result.Head && w.edit.metric == result.CrashRate {
 		crashRate = w.edit.factor

@@ -1,0 +1,49 @@
+package hook
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/internal/store"
+)
+
+// How often a case starts the hook on one side, on average, and what the bot itself spends on each start.
+const (
+	startsWithDuet   = 2
+	startsInScenario = 12
+	startsInSweep    = 120
+	ownTimePerStart  = 3 * time.Millisecond
+)
+
+// PairTime estimates one pair from the time that each side's first events took.
+func (s *Suite) PairTime(cell result.CellID) time.Duration {
+	c, _, err := s.lookUp(cell)
+	if err != nil {
+		return 0
+	}
+	var total time.Duration
+	for _, side := range s.sides {
+		start := side.usualTime + ownTimePerStart
+		switch {
+		case c.sweep != nil && side.store.Kind() != store.None: // it is seldom a guard
+		case c.sweep != nil:
+			total += startsInSweep * start / time.Duration(runtime.NumCPU())
+		case c.scenario != nil:
+			total += startsInScenario * start
+		case !c.scripted && s.twin != nil:
+			total += startsWithDuet * start
+		default:
+			total += start
+		}
+	}
+	return total
+}
+
+// Shortcut says how to make the suite shorter.
+func (s *Suite) Shortcut() string {
+	if s.sides[0].store.Kind() == store.None {
+		return "skip groups of cases, as in hook.expect: {guard/*sweep*: {skip: true}}, or choose some with --tasks"
+	}
+	return "list fewer hook.scales, or choose cases with --tasks"
+}
