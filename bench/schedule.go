@@ -110,7 +110,7 @@ func (s *scheduler) runAll(ctx context.Context, jobs []job, parallel int) error 
 		return nil
 	}
 	if s.Planned != nil {
-		s.Planned(jobs[0].phase, len(jobs))
+		s.Planned(jobs[len(jobs)-1].phase, len(jobs))
 	}
 	queue := make(chan job, len(jobs))
 	for _, j := range jobs {

@@ -39,12 +39,7 @@ const memhookStore = `
 // memhookCheckout returns a repository that holds the reference hook as ./memhook.
 func memhookCheckout(b *testing.B) *testbot.Repo {
 	repo := testbot.NewRepo(b)
-	build := exec.Command("go", "build", "-o", filepath.Join(repo.Dir, "memhook"), "./tools/cmd/memhook")
-	build.Dir = testbot.Root(b)
-	if output, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
-	}
-	syscall.Sync() // or the first trials would pay for writing it
+	buildInto(b, testbot.Root(b), repo.Dir, "./tools/cmd/memhook")
 	return repo
 }
 
@@ -153,19 +148,48 @@ func BenchmarkHookMatrixAgainstItsSpawnTimes(b *testing.B) {
 		b.Fatal(err, closeErr)
 	}
 	bench.Judge(run, pairs)
-	whole, spawned := time.Since(began).Seconds()*1000, 0.0
+	whole := time.Since(began).Seconds() * 1000
+	var waits, secondCPUs []float64
 	for _, pair := range pairs {
-		spawned += pair.Base.Values[result.SpawnMS] + pair.Head.Values[result.SpawnMS]
+		if wait, waited := pair.Base.Values[result.SpawnMS]; waited {
+			waits = append(waits, wait, pair.Head.Values[result.SpawnMS])
+		}
+		if cpu, hadDuet := pair.Head.Values["cpu_ms"]; hadDuet {
+			secondCPUs = append(secondCPUs, cpu)
+		}
 	}
-	trials := float64(2 * len(pairs))
-	b.ReportMetric(trials, "trials")
-	b.ReportMetric(spawned/trials, "spawn-ms")
-	b.ReportMetric(whole/spawned, "x-spawn-times")
-	if spawned/trials > 23 {
-		b.Errorf("the 20 ms hook took %.1f ms, which flatters the ratio of %.2f; run this on a quiet machine", spawned/trials, whole/spawned)
+	// On their one CPU, the sides of a duet need one start's time and then the second side's CPU time.
+	wait := stats.Mean(waits)
+	hooksOwn := float64(len(waits))*wait + float64(len(secondCPUs))*(wait+stats.Mean(secondCPUs))
+	b.ReportMetric(float64(2*len(pairs)), "trials")
+	b.ReportMetric(wait, "spawn-ms")
+	b.ReportMetric(whole/hooksOwn, "x-spawn-times")
+	if wait > 23 {
+		b.Errorf("the 20 ms hook took %.1f ms, which flatters the ratio of %.2f; run this on a quiet machine", wait, whole/hooksOwn)
 	}
-	if whole/spawned > 1.3 {
-		b.Errorf("the matrix took %.2f times the sum of its spawn times (%.1f ms each); the target is 1.3", whole/spawned, spawned/trials)
+	if whole/hooksOwn > 1.3 {
+		b.Errorf("the matrix took %.2f times the sum of its spawn times (%.1f ms each); the target is 1.3", whole/hooksOwn, wait)
+	}
+}
+
+// Each way builds both sides' corpora of 10,000 rows for the reference hook.
+func BenchmarkAutoFillAgainstReplaying(b *testing.B) {
+	repo := memhookCheckout(b)
+	building := func(fill string) float64 {
+		text := "hook:\n  command: $REV/memhook --harness $HARNESS\n  env: {MEMHOOK_DB: $DB}\n  scales: [10000]\n  fill: " + fill
+		began := time.Now()
+		suite, _, err := hook.Open(b.Context(), []byte(text), repo.Dir, repo.Dir)
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer suite.Close()
+		return time.Since(began).Seconds()
+	}
+	copying, replaying := building("auto"), building("")
+	b.ReportMetric(copying, "s")
+	b.ReportMetric(replaying/copying, "x-faster")
+	if replaying/copying < 20 {
+		b.Errorf("copying took %.1f s and replaying %.1f s; want it 20 times faster", copying, replaying)
 	}
 }
 

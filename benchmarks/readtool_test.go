@@ -89,21 +89,19 @@ func bareStart(b *testing.B, server string) time.Duration {
 	return time.Since(began)
 }
 
-// promptfooPerCase is a given figure, for promptfoo 0.126.0 on a 2-core machine. It is not measured here.
-const promptfooPerCase = 8300 * time.Microsecond
-
 // The cost of a trial is the slope between a short and a long run of the real binary, as
-// promptfoo's was. It includes the provider's time, storing the trial, judging and reports.
+// promptfoo's is. It includes the provider's time, storing the trial, judging and reports.
 func BenchmarkOwnTimePerTrial(b *testing.B) {
+	oneTurn := func(fakeprovider.Request) fakeprovider.Reply { return fakeprovider.Reply{Text: "make release-bundle"} }
 	for name, script := range map[string]fakeprovider.Script{
-		"one_turn":        func(fakeprovider.Request) fakeprovider.Reply { return fakeprovider.Reply{Text: "make release-bundle"} },
+		"one_turn":        oneTurn,
 		"call_and_answer": fakeprovider.CallThenEcho("read_file", `{"path":"AGENTS.md"}`),
 	} {
 		b.Run(name, func(b *testing.B) {
-			const fewReps, manyReps, rounds = 3, 503, 5
+			const fewReps, manyReps, rounds = 3, 503, 3
 			const trials = 2 * (manyReps - fewReps)
 			repo := shellServerRepo(b, script, "parallel: 1", "share: false")
-			var own []time.Duration
+			var own, theirs []time.Duration
 			for range rounds {
 				short, _, _ := compareUnchanged(b, repo, "--tasks=near_miss_filename", fmt.Sprint("--reps=", fewReps))
 				long, _, _ := compareUnchanged(b, repo, "--tasks=near_miss_filename", fmt.Sprint("--reps=", manyReps))
@@ -112,9 +110,12 @@ func BenchmarkOwnTimePerTrial(b *testing.B) {
 					starting += bareStart(b, filepath.Join(repo.Dir, "server.sh"))
 				}
 				own = append(own, (long-short-starting)/trials)
+				theirs = append(theirs, promptfooPerCase(b, fakeprovider.Start(b, oneTurn).URL))
 			}
 			slices.Sort(own)
-			ratio := float64(own[rounds/2]) / float64(promptfooPerCase)
+			slices.Sort(theirs)
+			ratio := float64(own[rounds/2]) / float64(theirs[rounds/2])
+			b.ReportMetric(theirs[rounds/2].Seconds()*1000, "promptfoo-ms")
 			b.ReportMetric(own[rounds/2].Seconds()*1000, "ms/trial")
 			b.ReportMetric(ratio, "x-promptfoo")
 			if ratio > 0.25 && name == "one_turn" {

@@ -24,6 +24,7 @@ func sessionScenarios() []scenario {
 			play: rememberPart(func(events []fixtures.Event) []fixtures.Event { return slices.Delete(events, 2, 4) })},
 		{name: "session/late-transcript", about: "Remembering a reply that is not yet in the transcript", play: replyInOnePlace(false)},
 		{name: "session/reply-in-transcript", about: "Remembering a reply that is only in the transcript", play: replyInOnePlace(true)},
+		{name: "session/transcript-ahead", about: "Remembering a turn when the transcript already holds the next prompt", play: stopAfterNextPrompt},
 		{name: "session/many-turns", about: "Working through a session of 21 turns", play: playManyTurns},
 		{name: "session/many-sessions", about: "Recalling the latest of 12 sessions, and an older one when asked", play: playManySessions},
 		{name: "session/resumed", about: "Going on with a session after another has run", play: resumeAfterAnother},
@@ -75,6 +76,25 @@ func replyInOnePlace(inTranscript bool) func(*trial) {
 		t.send(end)
 		t.noteRemembered(c.Workspace, c.texts("the")...)
 	}
+}
+
+// stopAfterNextPrompt is what a hook sees when the user has typed ahead, or when it runs in the background.
+func stopAfterNextPrompt(t *trial) {
+	c := t.conversation()
+	next := c
+	next.turns++
+	events, later := c.whole(), next.turn()
+	stop, end := events[len(events)-2], events[len(events)-1]
+	t.send(events[:len(events)-2]...)
+	t.addToTranscript(c, cases.TranscriptLines(stop)+cases.TranscriptLines(later[0]))
+	t.session.transcriptLags = true // both are in it already
+	t.send(stop)
+	t.noteStored(c.texts("by the end of its turn, the")...)
+	t.noteNotStored(text{"before its turn, the next prompt", next.marker("prompt")})
+	t.send(later[0])
+	t.session.transcriptLags = false
+	t.send(append(later[1:], end)...)
+	t.noteRemembered(c.Workspace, slices.Concat(c.texts("the first turn's"), next.texts("the next turn's"))...)
 }
 
 // playManyTurns is for hooks that act only every so many turns, or slow down or repeat themselves as turns add up.

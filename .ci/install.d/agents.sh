@@ -16,19 +16,23 @@ pinned_in() {
   node -p 'Object.entries(require(process.argv[1]).dependencies)[0].join("@")' "$examples/$1/package.json"
 }
 
-pi=@mariozechner/pi-coding-agent
-packages=("$(pinned_in claude-code)")
-if [ "${1:-}" = all ]; then
-  packages+=("$(pinned_in opencode)" "$(pinned_in qwen-code)" "$(pinned_in desktop-commander)"
-    "$pi@0.30.2" "$pi@0.31.1" "$pi@0.70.6" "$pi@0.71.1")
-fi
-
-for package in "${packages[@]}"; do
-  cached="$root/cached-${package##*/}"
+cache() {
+  local cached="$root/cached-${1##*/}" scratch
   if [ ! -e "$cached" ]; then
     scratch="$(mktemp -d)"
-    npm install --prefix "$scratch" --cache "$root/npm" --ignore-scripts --no-package-lock --no-audit --no-fund "$package"
+    npm install --prefix "$scratch" --cache "$root/npm" --ignore-scripts --no-package-lock --no-audit --no-fund "$1"
     rm -rf "$scratch"
     touch "$cached"
   fi
-done
+}
+
+cache "$(pinned_in claude-code)"
+if [ "${1:-}" = all ]; then
+  for version in 0.30.2 0.31.1 0.70.6 0.71.1; do
+    cache "@mariozechner/pi-coding-agent@$version"
+  done
+  # npm picks the releases that suit its Node, so these are fetched with the one that the scorecard uses.
+  for example in opencode qwen-code desktop-commander; do
+    PATH="$root/node/bin:$PATH" cache "$(pinned_in "$example")"
+  done
+fi
