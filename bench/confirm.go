@@ -69,8 +69,9 @@ func (c candidate) confirm(alpha float64) {
 		if fresh.size() >= minReps {
 			moved = fresh.change()
 		}
-		// A CPU time just inside the band still gets its test, or an unlucky short look would end a true 5% change.
-		if moved.way == c.way || spec.CPU && fresh.size() >= minReps {
+		// A CPU time just inside the band still gets its test at first, or a short look would end many a true 5% change.
+		isShort := i < len(method.looks)/2
+		if moved.way == c.way || spec.CPU && isShort && fresh.size() >= minReps {
 			pValue = method.pValue(look, fresh.testedDifferences(c.way))
 		}
 		c.pValue, c.alpha = new(pValue), new(alpha*look.alphaShare)

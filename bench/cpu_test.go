@@ -52,7 +52,7 @@ func TestCPUTimeDecidesBesideTheWait(t *testing.T) {
 		"less CPU":                                  {1, 0.9, result.Improved, result.Better, 8 + 20},
 		"twice the time needs 10 fresh pairs":       {2, 2, result.Regressed, result.Worse, 8 + 10},
 		"less CPU beside a longer wait is no gain":  {1.3, 0.9, result.Regressed, result.Unknown, 8 + 20},
-		"the bias between two copies is not a loss": {1, 1.024, result.NoChange, result.Same, 8},
+		"the bias between two copies is not a loss": {1, 1.024, result.NoChange, result.Same, 8 + 40},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := judge(t, eventsWithCPU(6), headTimes(test.wait, test.cpu))

@@ -54,6 +54,7 @@ func assess(run result.Run, pairs []result.Pair) []*cell {
 		suite result.CellID
 	}
 	for _, suite := range lists.GroupBy(cells, func(c *cell) shardOfSuite { return shardOfSuite{c.Shard, suiteOf(c)} }) {
+		spareEchoes(suite)
 		wantRetests(suite)
 	}
 	return cells

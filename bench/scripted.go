@@ -104,6 +104,11 @@ func (t checkTally) test() (result.Status, float64) {
 	}
 }
 
+// splits reports whether the check always failed on one side, and never on the other.
+func (t checkTally) splits() bool {
+	return max(t.BaseFailures, t.HeadFailures) == t.headTrials && min(t.BaseFailures, t.HeadFailures) == 0
+}
+
 // decide gives each check its status. It reports whether one may yet be decided by more pairs.
 func (l tallies) decide(futility float64) (open bool) {
 	for i, t := range l {
@@ -160,6 +165,11 @@ func (c *cell) assessScripted() {
 		checks = c.tallyPairs(max(c.Reps, look.pairs))
 		open = checks.decide(look.futility)
 	}
+	c.judgeByChecks(checks, open, checkAlpha)
+}
+
+// judgeByChecks gives the case's score the status of its checks, which were tested at that level.
+func (c *cell) judgeByChecks(checks tallies, open bool, alpha float64) {
 	c.checks = checks
 	score := c.findingFor(c.suite.Score)
 	switch {
@@ -172,7 +182,7 @@ func (c *cell) assessScripted() {
 	}
 	for _, t := range checks {
 		if t.Status == score.status && (score.pValue == nil || t.pValue < *score.pValue) {
-			score.pValue, score.alpha = new(t.pValue), new(checkAlpha)
+			score.pValue, score.alpha = new(t.pValue), new(alpha)
 		}
 	}
 }
@@ -199,7 +209,7 @@ func (c *cell) assessScriptedLabels() {
 	checks.decide(0)
 	for i, t := range checks {
 		status, _ := t.test()
-		split := max(t.BaseFailures, t.HeadFailures) == t.headTrials && min(t.BaseFailures, t.HeadFailures) == 0
+		split := t.splits()
 		if status == result.Same {
 			continue
 		}
