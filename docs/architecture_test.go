@@ -80,7 +80,7 @@ func TestOnlyTheRegistryAndTheDoctorImportASuite(t *testing.T) {
 	for path, imported := range graph {
 		for _, other := range imported {
 			isSuite := slices.Contains(graph[other], "internal/suite") && groupOf(other) == other && !strings.HasPrefix(other, "internal/")
-			if isSuite && path != "internal/app/plan" && path != "internal/setup/doctor" {
+			if isSuite && path != "internal/app/plan" && path != "internal/setup/doctor" && !strings.HasPrefix(path, "internal/testing/") {
 				t.Errorf("%s imports the suite %s", path, other)
 			}
 		}

@@ -116,6 +116,7 @@ func (u untimed) RunPair(ctx context.Context, request bench.Request) ([]result.T
 	trials, err := u.Suite.RunPair(ctx, request)
 	for _, trial := range trials {
 		delete(trial.Values, result.SpawnMS)
+		delete(trial.Values, cpuMS)
 	}
 	return trials, err
 }

@@ -98,7 +98,7 @@ func TestStagesComeWithTheFirstPairOnly(t *testing.T) {
 		t.Errorf("stages %v, values %v", trial.Stages, trial.Values)
 	}
 	request.Rep, request.TimeOnly = 9, true
-	if trial = f.run(request)[0]; len(trial.Values) != 1 || trial.Values[result.SpawnMS] <= 0 || trial.Stages != nil {
+	if trial = f.run(request)[0]; len(trial.Values) != 2 || trial.Values[result.SpawnMS] <= 0 || trial.Values[cpuMS] <= 0 || trial.Stages != nil {
 		t.Errorf("a trial for time only gave %+v", trial)
 	}
 }
