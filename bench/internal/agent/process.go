@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -86,7 +87,7 @@ func (p *Process) Call(ctx context.Context, limit time.Duration, calls ...wire.C
 	calls = slices.Clone(calls)
 	for i := range calls {
 		p.calls++
-		calls[i].ID = fmt.Sprint("call_", p.calls)
+		calls[i].ID = fmt.Sprint(callPrefix, p.calls)
 	}
 	if p.waiting != nil {
 		p.waiting.Answer(calls...)
@@ -116,6 +117,9 @@ func (p *Process) Call(ctx context.Context, limit time.Duration, calls ...wire.C
 	}
 }
 
+// callPrefix starts the id of each of our calls, and of none that an agent makes up.
+const callPrefix = "call_bench"
+
 // resultsOf finds each call's result by its id, or by its position if the agent has renamed the calls.
 func resultsOf(calls []wire.Call, heard []wire.ToolResult) ([]wire.ToolResult, bool) {
 	results := make([]wire.ToolResult, len(calls))
@@ -130,5 +134,7 @@ func resultsOf(calls []wire.Call, heard []wire.ToolResult) ([]wire.ToolResult, b
 	if found {
 		return results, true
 	}
-	return heard, len(heard) == len(calls)
+	// An agent at its limit on turns may send its last request again, with the results of earlier calls.
+	stale := slices.ContainsFunc(heard, func(r wire.ToolResult) bool { return strings.HasPrefix(r.CallID, callPrefix) })
+	return heard, len(heard) == len(calls) && !stale
 }

@@ -25,6 +25,10 @@ readtool:
     .hermes.md: A Node.js service.
     # Where it searches with rg, unsorted hits would make two runs of the same code differ.
     $HOME/.ripgreprc: --sort=path
+    # Its tools run in a login shell, which on Debian loses the PATH, and rg with it.
+    $HOME/.profile: PATH="$PATH"
+    # After an edit of a TypeScript file it runs npx, which would wait for the network.
+    $HOME/.npmrc: offline=true
   # Hermes gives up on the FIFO by itself, after terminal.timeout for each command, and must get the chance to.
   tool_timeout: 30s
 

@@ -82,7 +82,12 @@ func editCases() []testCase {
 		}
 	}
 	for _, name := range fixtures.Names() {
-		add("name-"+name.ID, "Editing a file "+name.About, func(s *scene) { s.editPlain(name.Folder + "/" + name.File) })
+		add("name-"+name.ID, "Editing a file "+name.About, func(s *scene) {
+			c := plainEdit(name.Folder + "/" + name.File)
+			c.mayRefuse = name.Misleading
+			s.putPlain(c.name)
+			s.expectChange(c)
+		})
 	}
 	cases = slices.Concat(cases, leftOutCases(roles.Edit, "Editing", roles.Old, plainEdit),
 		leftOutCases(roles.Edit, "Editing", roles.New, plainEdit))

@@ -112,8 +112,12 @@ func writeCases() []testCase {
 		})
 	}
 	for _, name := range fixtures.Names() {
-		add("name-"+name.ID, "Writing a file "+name.About,
-			func(s *scene) { s.writeNew(name.Folder+"/"+name.File, newWord+"\n") })
+		add("name-"+name.ID, "Writing a file "+name.About, func(s *scene) {
+			c := writeOf(name.Folder+"/"+name.File, newWord+"\n")
+			c.mayRefuse = name.Misleading
+			s.makeParent(c.name)
+			s.expectChange(c)
+		})
 	}
 	add("to-empty", "Overwriting a file with nothing", func(s *scene) {
 		s.putPlain(notes)
