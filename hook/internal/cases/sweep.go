@@ -29,7 +29,7 @@ type Sweep struct {
 func (s Sweep) Calls(session fixtures.Session, harness string, stopped []Case) []Case {
 	calls := s.calls(builder{session, harness}, stopped)
 	for i := range calls {
-		calls[i].Event.Case, calls[i].About, calls[i].Dangerous = s.Name, s.About, s.Dangerous
+		calls[i].Case, calls[i].About, calls[i].Dangerous = s.Name, s.About, s.Dangerous
 	}
 	return calls
 }
