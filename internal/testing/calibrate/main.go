@@ -75,7 +75,7 @@ func (s scenario) target() string {
 }
 
 func main() {
-	runs := flag.Int("runs", 2000, "simulated runs for each row")
+	runs := flag.Int("runs", 1000, "simulated runs for each row")
 	only := flag.String("only", "", "run only the rows whose name holds this text")
 	flag.Parse()
 	scenarios := slices.DeleteFunc(slices.Clone(scenarios), func(s scenario) bool { return !strings.Contains(s.name, *only) })
