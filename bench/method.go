@@ -73,9 +73,9 @@ var (
 	// A time that moved by largeMove in the screen keeps its place on the shortlist, and is confirmed this way.
 	// No rank test can reach these levels on 10 pairs. Such moves are rare on unchanged code, so their weight costs little.
 	largeTimeMethod = &method{weight: 10, test: stats.SignedRankTest, looks: []look{
-		{pairs: 10, alphaShare: 0.8, futility: 0.25, test: stats.TTest},
-		{pairs: 20, alphaShare: 0.1, futility: 0.15},
-		{pairs: 40, alphaShare: 0.1},
+		{pairs: 10, alphaShare: 0.9, futility: 0.25, test: stats.TTest},
+		{pairs: 20, alphaShare: 0.05, futility: 0.15},
+		{pairs: 40, alphaShare: 0.05},
 	}}
 )
 
