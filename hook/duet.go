@@ -19,10 +19,14 @@ const (
 
 const twinFailed = "the hook did not work alike in a second set of folders"
 
-// twin is head once more, in folders of its own, since in a duet the sides cannot share theirs.
+// twin is head once more, in folders of its own, since sides that run at once cannot share theirs.
 type twin struct {
 	*side
-	cases []testCase // the timed ones, with the twin's paths
+	cases []testCase // with the twin's paths
+}
+
+func (t *twin) caseLike(c testCase) testCase {
+	return t.cases[slices.IndexFunc(t.cases, func(own testCase) bool { return own.name() == c.name() })]
 }
 
 // newTwin names its folders as long as the others', so that the events of both sides are of one size.
@@ -33,7 +37,7 @@ func (s *Suite) newTwin() (*twin, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &twin{again, slices.DeleteFunc(loadCases(head.config, dirs.session), func(c testCase) bool { return c.scripted })}, nil
+	return &twin{again, loadCases(head.config, dirs.session)}, nil
 }
 
 func (s *Suite) sidesAndTwin() []*side {
@@ -60,7 +64,9 @@ func (s *Suite) seedTwin(ctx context.Context, seeds []*seeding) (*seeding, error
 		s.inTurnBecause = twinFailed
 		return nil, ctx.Err()
 	}
-	again.usualTime, s.twin = seeds[1].side.usualTime, again
+	head := seeds[1].side
+	again.checksStore, again.storesNothing, again.unreadStore = head.checksStore, head.storesNothing, head.unreadStore
+	again.usualTime, s.twin = head.usualTime, again
 	return seeded, nil
 }
 
@@ -95,9 +101,7 @@ func (s *Suite) addDuet(ctx context.Context, request bench.Request, trials []*tr
 		}
 		player := &trial{ctx: ctx, tc: t.tc, side: t.side, corpus: t.corpus}
 		if t.side.name == result.Head {
-			sameName := func(c testCase) bool { return c.name() == t.tc.name() }
-			player.tc = s.twin.cases[slices.IndexFunc(s.twin.cases, sameName)]
-			player.side, player.corpus = s.twin.side, s.twin.corpora[t.size]
+			player.tc, player.side, player.corpus = s.twin.caseLike(t.tc), s.twin.side, s.twin.corpora[t.size]
 		}
 		players = append(players, player)
 	}

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook/internal/store"
 )
@@ -36,6 +37,9 @@ func (s *Suite) PairTime(cell result.CellID) time.Duration {
 		default:
 			total += start
 		}
+	}
+	if s.mayOverlap(c, bench.Request{Rep: 1, Order: []result.Side{result.Base, result.Head}}) {
+		return total / 2
 	}
 	return total
 }

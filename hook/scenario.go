@@ -24,6 +24,8 @@ type scenario struct {
 	asksGuard bool
 	// onlyGuard says that it applies to no other.
 	onlyGuard bool
+	// inTurn says that the sides cannot play it at once: it needs base's folders, or all of the machine.
+	inTurn bool
 }
 
 func scenarios() []scenario {

@@ -16,15 +16,15 @@ import (
 
 func storeScenarios() []scenario {
 	all := []scenario{
-		{name: "store/upgrade", about: "Working on the store that base wrote", play: upgrade},
+		{name: "store/upgrade", about: "Working on the store that base wrote", play: upgrade, inTurn: true},
 		{name: "store/next-session", about: "Keeping earlier records through another session",
 			play: func(t *trial) { carryOver(t, func() {}) }},
 		{name: "store/second-turn", about: "Storing a second turn that is much like the first", play: storeSecondTurn},
 		{name: "store/own-tools", about: "Leaving the results of the hook's own memory tools out of its store", play: ignoreOwnTools},
 		{name: "store/first-run", about: "Storing the first session after an install", play: storeFirstRun},
-		{name: "store/burst", about: "Storing eight events that come at once", play: storeBurst},
-		{name: "store/first-burst", about: "Storing eight events at once, before there is a store", play: storeFirstBurst},
-		{name: "store/locked", about: "Storing an event while another writer holds the store", play: storeWhileLocked},
+		{name: "store/burst", about: "Storing eight events that come at once", play: storeBurst, inTurn: true},
+		{name: "store/first-burst", about: "Storing eight events at once, before there is a store", play: storeFirstBurst, inTurn: true},
+		{name: "store/locked", about: "Storing an event while another writer holds the store", play: storeWhileLocked, inTurn: true},
 		{name: "store/torn-line", about: "Working on a store whose last line was left half-written", play: storeAfterCrash},
 	}
 	for i := range all {

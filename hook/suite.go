@@ -19,7 +19,7 @@ import (
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// Suite runs hook trials, one at a time. No process outlives the call that started it.
+// Suite runs hook trials, one pair at a time. No process outlives the call that started it.
 type Suite struct {
 	dirs    *trialDirs
 	cases   []testCase
@@ -29,6 +29,7 @@ type Suite struct {
 	twin    *twin // nil when there are no duets
 	// inTurnBecause says why two sides that are timed have no duets.
 	inTurnBecause string
+	overlaps      overlaps
 	// decidesWorse says, once it is known, whether head decides wrongly on a call that base gets right.
 	decidesWorse *bool
 	sweeper      *sweeper // made by the first sweep
@@ -115,16 +116,26 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range request.Order {
+		if s.corpus(name, size) == nil {
+			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
+		}
+	}
+	if s.mayOverlap(c, request) {
+		return s.runOverlapped(ctx, request, c, size)
+	}
+	return s.runInTurn(ctx, request, c, size)
+}
+
+func (s *Suite) runInTurn(ctx context.Context, request bench.Request, c testCase, size int) ([]result.Trial, error) {
 	bySide := map[result.Side]*trial{}
 	var inOrder []*trial
 	hasDuet := s.twin != nil && !c.scripted && len(request.Order) == 2
 	for _, name := range request.Order {
 		corpus := s.corpus(name, size)
-		if corpus == nil {
-			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
-		}
 		t := &trial{ctx: ctx, tc: c, side: corpus.side, corpus: corpus, older: s.sides[0].corpora[size], size: size}
 		t.takesCPU = !hasDuet
+		var err error
 		switch {
 		case c.sweep != nil:
 			err = s.runSweep(t)
