@@ -70,6 +70,7 @@ type job struct {
 	position int // within the phase, from 0
 	// times names the only metrics that are needed, if those are all times.
 	times []result.Metric
+	next  []result.CellID // for the Request
 }
 
 func (j job) timeOnly() bool { return len(j.times) > 0 }

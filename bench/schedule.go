@@ -112,6 +112,9 @@ func (s *scheduler) runAll(ctx context.Context, jobs []job, parallel int) error 
 	if s.Planned != nil {
 		s.Planned(jobs[len(jobs)-1].phase, len(jobs))
 	}
+	if parallel == 1 {
+		noteWhatFollows(jobs)
+	}
 	queue := make(chan job, len(jobs))
 	for _, j := range jobs {
 		queue <- j
@@ -132,6 +135,18 @@ func (s *scheduler) runAll(ctx context.Context, jobs []job, parallel int) error 
 		})
 	}
 	return workers.Wait()
+}
+
+// noteWhatFollows gives each job its Request.Next.
+func noteWhatFollows(jobs []job) {
+	cells := make([]result.CellID, len(jobs))
+	end := len(jobs)
+	for i, j := range slices.Backward(jobs) {
+		if i+1 < end && (jobs[i+1].cell.Total() != j.cell.Total() || jobs[i+1].rep != j.rep) {
+			end = i + 1
+		}
+		cells[i], jobs[i].next = j.cell.CellID, cells[i+1:end]
+	}
 }
 
 // mayStart checks the budget. Spent tokens or dollars do not stop the pairs that are free.
@@ -161,7 +176,7 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 		pair.Lead = j.leader(s.seed)
 		order = []result.Side{pair.Lead, pair.Lead.Other()}
 	}
-	request := Request{Cell: pair.Cell, Rep: j.rep, Order: order, TimeOnly: j.timeOnly(), Times: j.times}
+	request := Request{Cell: pair.Cell, Rep: j.rep, Order: order, TimeOnly: j.timeOnly(), Times: j.times, Next: j.next}
 	trials, err := s.Suite.RunPair(ctx, request)
 	if err != nil {
 		return err

@@ -51,6 +51,21 @@ func TestOrderIsBalancedSeededAndInRounds(t *testing.T) {
 	}
 }
 
+func TestARequestNamesTheCellsThatFollowInItsRepetition(t *testing.T) {
+	const cells = 4
+	suite := &scripted{trial: steady}
+	measure(t, planOf(result.Hook, "100", cells, 3), bench.Options{Suite: suite})
+	for i, request := range suite.requests {
+		var following []result.CellID
+		for _, later := range suite.requests[i+1 : (i/cells+1)*cells] {
+			following = append(following, later.Cell)
+		}
+		if !slices.Equal(request.Next, following) {
+			t.Errorf("pair %d names %v, and then came %v", i, request.Next, following)
+		}
+	}
+}
+
 func TestDriftAndALeadersAdvantageAreNoChange(t *testing.T) {
 	for seed := range uint64(20) {
 		run, clock := planOf(result.Hook, "100", 18, 8), 0

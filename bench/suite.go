@@ -32,6 +32,9 @@ type Request struct {
 	TimeOnly bool
 	// Times names, when TimeOnly is set, the metrics that are needed. The suite may leave out its others.
 	Times []result.Metric
+	// Next lists the cells that are asked for right after this one, in order, for as long as they have its variant and
+	// repetition. A suite that times nothing may run them early. The run can end before they are asked for.
+	Next []result.CellID
 }
 
 // Needs reports whether the trials must have that time.

@@ -12,10 +12,11 @@ import (
 )
 
 // runFileCase runs one of the generated cases on the processes that the repetition shares.
-func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair, error) {
+func (s *Suite) runFileCase(ctx context.Context, id string, next []result.CellID, sides []*side) (pair, error) {
 	if why := s.whyGivenUp(id, sides); why != "" {
 		return s.notRun(sides, why), nil
 	}
+	runInBulk(ctx, id, next, sides)
 	trials, err := onSides(ctx, sides, fileCase(id))
 	if err != nil {
 		return nil, err
@@ -32,7 +33,13 @@ func (s *Suite) runFileCase(ctx context.Context, id string, sides []*side) (pair
 }
 
 func fileCase(id string) func(context.Context, *side) (result.Trial, error) {
-	return func(ctx context.Context, side *side) (result.Trial, error) { return side.runFileCase(ctx, id) }
+	return func(ctx context.Context, side *side) (result.Trial, error) {
+		if done, found := side.finished[id]; found {
+			delete(side.finished, id)
+			return done.trial, done.err
+		}
+		return side.runFileCase(ctx, id)
+	}
 }
 
 // leaveLossToPlainCase lets one case, such as edit/plain, report that head has lost a whole operation.

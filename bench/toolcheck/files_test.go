@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
@@ -105,7 +106,7 @@ func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	wordy := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply("$ARGUMENTS" + strings.Repeat(`line\n`, 9000) + "the end") })
 	suite, run, err := comparison{base: wordy, head: wordy, cases: []string{"read/plain"}}.open(t)
 	must(t, err)
-	trials, err := suite.runCase(t.Context(), run.Cells[0].Case, []*side{suite.sides[result.Base], suite.sides[result.Head]})
+	trials, err := suite.runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{suite.sides[result.Base], suite.sides[result.Head]})
 	must(t, err)
 	base, head := encode(trials[0].Transcript), encode(trials[1].Transcript)
 	if base != head || strings.Contains(head, suite.setup.Scratch) || len(trials[1].Transcript.Steps[0].Text) > shortText+50 {

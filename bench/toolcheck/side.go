@@ -44,6 +44,7 @@ type side struct {
 	latest       *session
 	survey       *survey
 	ahead        ahead
+	finished     map[string]finishedCase // in bulk, and not yet asked for
 	failedStarts []error
 }
 
@@ -53,6 +54,7 @@ func newSide(setup subject.Setup, name result.Side, pace *pace) *side {
 	return &side{
 		name: name, host: setup.Host, checkout: checkout, config: own, rep: 1, losses: map[string]loss{},
 		dir: filepath.Join(setup.Scratch, string(name)), patience: newPatience(own.Timeout, pace),
+		finished: map[string]finishedCase{},
 	}
 }
 
@@ -64,6 +66,7 @@ func (s *side) beginRep(rep int) {
 		s.missedStart, s.failedStarts = nil, nil
 		s.patience.beginRep()
 		s.ahead = ahead{}
+		clear(s.finished)
 		if s.isLabel { // its every repetition runs every case
 			s.planAhead()
 		}

@@ -159,7 +159,7 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		s.sides[name].beginRep(request.Rep)
 		sides = append(sides, s.sides[name])
 	}
-	trials, err := s.runCase(ctx, request.Cell.Case, sides)
+	trials, err := s.runCase(ctx, request, sides)
 	// A trial has an error only when its subject did not start. Two such trials tie, and would pass for a known gap.
 	started := slices.ContainsFunc(trials, func(trial result.Trial) bool { return trial.Error == "" })
 	if len(trials) > 0 && !started {
@@ -171,8 +171,8 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	return trials, s.secrets.HideInError(err)
 }
 
-func (s *Suite) runCase(ctx context.Context, id string, sides []*side) (pair, error) {
-	switch {
+func (s *Suite) runCase(ctx context.Context, request bench.Request, sides []*side) (pair, error) {
+	switch id := request.Cell.Case; {
 	case id == startsCase:
 		return onSides(ctx, sides, checkStart)
 	case s.headIsDown:
@@ -186,7 +186,7 @@ func (s *Suite) runCase(ctx context.Context, id string, sides []*side) (pair, er
 	case strings.HasPrefix(id, scriptPrefix):
 		return s.runScript(ctx, id, sides)
 	default:
-		return s.runFileCase(ctx, id, sides)
+		return s.runFileCase(ctx, id, request.Next, sides)
 	}
 }
 

@@ -77,6 +77,20 @@ var allCases = sync.OnceValue(func() []testCase {
 	return cases
 })
 
+var casesByID = sync.OnceValue(func() map[string]testCase {
+	byID := map[string]testCase{}
+	for _, c := range allCases() {
+		byID[c.ID] = c
+	}
+	return byID
+})
+
+// IsCase reports whether there is a case of that name.
+func IsCase(id string) bool {
+	_, found := casesByID()[id]
+	return found
+}
+
 // place orders the cases by operation, each with its plain case first.
 func (c testCase) place() int {
 	group, name, _ := strings.Cut(c.ID, "/")
@@ -147,11 +161,10 @@ func New(subject Subject, tools *roles.Set, dirs Dirs) *Checker {
 
 // Run makes a case's files, calls the tools, and removes the files again. An error is never the subject's fault.
 func (c *Checker) Run(ctx context.Context, id string) (Outcome, error) {
-	at := slices.IndexFunc(allCases(), func(each testCase) bool { return each.ID == id })
-	if at < 0 {
+	chosen, found := casesByID()[id]
+	if !found {
 		return Outcome{}, fmt.Errorf("there is no case %q", id)
 	}
-	chosen := allCases()[at]
 	tool := chosen.pick(c.tools)
 	switch {
 	case tool == nil && c.tools.Tool(roles.Read) == nil && c.tools.Tool(chosen.role) == nil:

@@ -96,12 +96,10 @@ var outsideCases = sync.OnceValue(confinementCases)
 
 // newLane returns nil for a case that does not apply, or that is about the folder outside, which all lanes share.
 func (c *Checker) newLane(ctx context.Context, id string) *lane {
-	isCase := func(each testCase) bool { return each.ID == id }
-	at := slices.IndexFunc(allCases(), isCase)
-	if at < 0 || slices.ContainsFunc(outsideCases(), isCase) {
+	chosen, found := casesByID()[id]
+	if !found || slices.ContainsFunc(outsideCases(), func(each testCase) bool { return each.ID == id }) {
 		return nil
 	}
-	chosen := allCases()[at]
 	tool := chosen.pick(c.tools)
 	if tool == nil {
 		return nil
