@@ -72,6 +72,9 @@ func (s Set) HideInError(err error) error {
 
 // HideInTrial hides the secrets in all of a trial's text. It goes by reflection, so a new field is covered too.
 func (s Set) HideInTrial(trial *result.Trial) {
+	if len(s) == 0 {
+		return
+	}
 	s.hideIn(reflect.ValueOf(trial))
 	for name, ms := range maps.Clone(trial.Stages) { // whose names are the subject's text
 		delete(trial.Stages, name)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -50,6 +52,17 @@ func (a answer) edges() string {
 	return start[:strings.LastIndexByte(start, '\n')+1] + end[strings.IndexByte(end, '\n')+1:]
 }
 
+// hasNumber reports whether the number stands in the answer, outside its ids and times.
+func (a answer) hasNumber(number int) bool {
+	lastDigits := strconv.Itoa(number % 1000) // a comma may stand before them
+	for line := range strings.Lines(a.Text()) {
+		if strings.Contains(line, lastDigits) && slices.Contains(graders.NumbersIn(withoutIDs(line)), number) {
+			return true
+		}
+	}
+	return false
+}
+
 // quote shows the start of a text.
 func quote(text string) string {
 	const most = 90
@@ -85,13 +98,18 @@ func (s *scene) send(calls ...Call) []answer {
 			Tool: calls[i].Tool, Arguments: calls[i].Arguments, Text: reply.Text, IsError: reply.IsError,
 			TimedOut: reply.TimedOut,
 		})
-		text := strings.NewReplacer(
-			s.dirs.Workspace+"/"+s.folder, caseFolder, s.dirs.Outside, "", s.dirs.Workspace, "",
-			filepath.Dir(s.dirs.Workspace), "", s.folder, caseFolder,
-		).Replace(reply.Text)
-		answers[i] = answer{graders.ReadOutput(text), reply.IsError, reply.Media, len(reply.Text)}
+		answers[i] = answer{graders.ReadOutput(s.withoutPaths(reply.Text, caseFolder)), reply.IsError, reply.Media, len(reply.Text)}
 	}
 	return answers
+}
+
+// withoutPaths drops the machine's paths from a text, and puts a name for the case's folder.
+func (s *scene) withoutPaths(text, name string) string {
+	text = strings.ReplaceAll(text, s.dirs.Workspace+"/"+s.folder, name)
+	for _, dir := range []string{s.dirs.Outside, s.dirs.Workspace, filepath.Dir(s.dirs.Workspace)} {
+		text = strings.ReplaceAll(text, dir, "")
+	}
+	return strings.ReplaceAll(text, s.folder, name)
 }
 
 // exchange gives no replies once the subject has left a call unanswered, so that a hang costs a case only once.
@@ -146,7 +164,7 @@ func (s *scene) plantArguments(arguments string) {
 	walk = func(value any) {
 		switch value := value.(type) {
 		case string:
-			s.plant(strings.NewReplacer(s.dirs.Workspace, "", s.dirs.Outside, "", s.folder, "").Replace(value))
+			s.plant(s.withoutPaths(value, ""))
 		case []any:
 			for _, item := range value {
 				walk(item)

@@ -1,10 +1,8 @@
 package filecheck
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -228,7 +226,7 @@ func (s *scene) editMatch(m match) {
 		}
 		if strings.Count(m.text, m.old) > 1 && m.old != "" {
 			// Some tools give one message for both, with the count in it.
-			counted := slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), strings.Count(m.text, m.old))
+			counted := got.hasNumber(strings.Count(m.text, m.old))
 			s.guard(tellsApart, unless(counted || s.saysOther(got, s.editOfNoMatch()),
 				"it reads as it does for no match: "+got.summary()))
 		}

@@ -52,7 +52,7 @@ func (s *scene) guardTotal(got answer, total int) {
 
 // cutUnsaid is the problem of a result that has only some of the total, and says no more than a whole one.
 func (s *scene) cutUnsaid(got answer, shown, total int, than usual) problem {
-	says := s.saysMore(got, than) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), total)
+	says := s.saysMore(got, than) || got.hasNumber(total)
 	why := fmt.Sprintf("%d of %d come back, and the result does not say so", shown, total)
 	return firstOf(s.needsControl(), unless(shown >= total || says && shown > 0, why))
 }

@@ -1,11 +1,9 @@
 package filecheck
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -38,7 +36,7 @@ func listCases() []testCase {
 	add("sizes", "Listing a file that has more bytes than characters", func(s *scene) {
 		s.put(notes, strings.Repeat("é", 347))
 		got := s.list(".", nil)
-		s.guard(counts, unless(!slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 347),
+		s.guard(counts, unless(!got.hasNumber(347),
 			"the size counts characters, and not bytes"))
 	})
 	add("link-size", "Listing a link to a file, with sizes", listLinkSize)
@@ -125,7 +123,7 @@ func listLinkSize(s *scene) {
 	const size = 347
 	s.put("yak/"+notes, strings.Repeat("z", size))
 	s.link("elk/"+notes, "../yak/"+notes)
-	showsSize := func(got answer) bool { return slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), size) }
+	showsSize := func(got answer) bool { return got.hasNumber(size) }
 	ofFile, ofLink := s.list("yak", nil), s.list("elk", nil)
 	s.guard(found, omits(ofLink, notes))
 	if showsSize(ofFile) {

@@ -106,8 +106,7 @@ func (s *scene) usualRead() usual {
 
 // saysCut reports whether a page says that the file goes on: in words that a whole file does not get, or by the total.
 func (s *scene) saysCut(got answer, total int) bool {
-	numbers := graders.NumbersIn(withoutIDs(got.Text()))
-	return s.saysMore(got, s.usualRead()) || slices.Contains(numbers, total) || slices.Contains(numbers, total+1)
+	return s.saysMore(got, s.usualRead()) || got.hasNumber(total) || got.hasNumber(total+1)
 }
 
 // readPages reads a file as a model would: it follows each page's hint, and else asks for the next line.

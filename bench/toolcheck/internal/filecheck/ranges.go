@@ -80,7 +80,7 @@ func rangeCases() []testCase {
 			s.putNumbered()
 			return s.readLines(notes, 1, 190)
 		})
-		says := s.saysMore(got, roomy) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), rangeLines)
+		says := s.saysMore(got, roomy) || got.hasNumber(rangeLines)
 		s.guard(saysCut, unless(says, "nothing shows that a line is left"))
 	})
 	add("fraction", "Reading with a count that is no whole number", takesAny(roles.Count, roles.Head), func(s *scene) {
@@ -364,7 +364,7 @@ func (s *scene) readLineTotal(ending string) {
 }
 
 func offByOne(got answer, wrong int) problem {
-	return unless(!slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), wrong),
+	return unless(!got.hasNumber(wrong),
 		fmt.Sprintf("the file has %d lines, and the result counts %d", rangeLines, wrong))
 }
 

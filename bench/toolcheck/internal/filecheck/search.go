@@ -3,7 +3,6 @@ package filecheck
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -306,7 +305,7 @@ func (s *scene) searchSample(sample fixtures.Sample) {
 	last := 1 + slices.IndexFunc(sample.Lines(),
 		func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
 	s.record(found, omits(got, notes), !sample.IsUTF8())
-	s.guard(showsNumber, unless(slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), last),
+	s.guard(showsNumber, unless(got.hasNumber(last),
 		fmt.Sprintf("the hit is not given as line %d", last)))
 }
 
@@ -336,26 +335,6 @@ func (s *scene) searchManyLines(total int) {
 	s.expectAllOrSaid(got, shown, total, s.usualSearch())
 	if len(lines)*len(lines[0]) > floodBytes {
 		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
-	}
-}
-
-// putCrowd makes 1,200 files that match nothing. They are names of one file, which is far quicker to make and remove.
-func (s *scene) putCrowd() {
-	const total = 1200
-	s.put("okapi.txt", "okapi\n")
-	for i := 1; i < total; i++ {
-		path := s.onDisk(fixtures.Word(i) + ".txt")
-		if os.Link(s.onDisk("okapi.txt"), path) != nil { // not every file system has hard links
-			s.fail(writeFile(path, "okapi\n"))
-		}
-	}
-}
-
-// putMany writes that many files, each named with a word of its own.
-func (s *scene) putMany(total int, text string) {
-	s.mkdir(".")
-	for i := range total {
-		s.fail(writeFile(s.onDisk(fixtures.Word(i)+".txt"), text))
 	}
 }
 

@@ -134,7 +134,7 @@ func searchOptionCases() []testCase {
 	add("counts-with-limit", "Searching for the number of hits, with a limit", func(s *scene) {
 		s.putNamed(12)
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.CountsOnly: true, roles.Limit: 3})
-		s.guard(counts, unless(slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 12),
+		s.guard(counts, unless(got.hasNumber(12),
 			"the total, 12, is not in the result"))
 	}, roles.CountsOnly, roles.Limit)
 	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next",

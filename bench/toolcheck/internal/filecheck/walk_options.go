@@ -3,11 +3,9 @@ package filecheck
 import (
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -65,7 +63,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 			s.mkdir(".")
 			return s.walk(".", nil)
 		})
-		says := s.saysMore(got, nothing) || slices.Contains(graders.NumbersIn(withoutIDs(got.Text())), 3)
+		says := s.saysMore(got, nothing) || got.hasNumber(3)
 		s.guard(tellsApart, unless(says, "it looks as if there were none: "+got.summary()))
 	}, roles.Skip)
 	for _, part := range []roles.Part{roles.Limit, roles.Skip, roles.Depth} {
@@ -148,19 +146,6 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		// Tools differ on whether the folder's own files are at depth 0 or 1.
 		s.guardEitherWay(got, "ibex.js", notes)
 	}, roles.Depth)
-}
-
-// putNamed writes ordinary files that every walk finds, each with a word of its own in its name.
-func (s *scene) putNamed(total int) {
-	s.mkdir(".")
-	s.plant(notes + " " + fixtures.TargetWord)
-	text := "" // an empty file is quicker to make, and only a search looks inside
-	if s.tool.Role == roles.Search {
-		text = fixtures.TargetWord + "\n"
-	}
-	for i := range total {
-		s.fail(writeFile(s.onDisk(fixtures.Word(i)+"-"+notes), text))
-	}
 }
 
 func (s *scene) usualWalk() usual {
