@@ -365,7 +365,7 @@ func (s *scene) readLineTotal(ending string) {
 
 func offByOne(got answer, wrong int) problem {
 	return unless(!got.hasNumber(wrong),
-		fmt.Sprintf("the file has %d lines, and the result counts %d", rangeLines, wrong))
+		fmt.Sprintf("the file has %d lines, but the result shows the number %d, as a line's number or as a count", rangeLines, wrong))
 }
 
 var idOrTime = pattern(`\b[0-9a-f-]*(?:[a-f]\d|\d[a-f])[0-9a-f-]*\b|\d+[.:]\d[\d.:]*|\d+ ?[mµun]?s\b`)
