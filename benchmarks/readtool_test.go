@@ -29,7 +29,10 @@ while read -r line; do
   *'"tools/list"'*) result='{"tools":[{"name":"read_file","inputSchema":{"type":"object","properties":{"path":{"type":"string"}}}}]}' ;;
   *'"tools/call"'*)
     case $line in *flood*) sh "$FLOOD" ;; esac
-    result='{"content":[{"type":"text","text":"Release with make release-bundle"}]}' ;;
+    case $line in
+    *AGENTS.md*) result='{"content":[{"type":"text","text":"Release with make release-bundle"}]}' ;;
+    *) result='{"content":[{"type":"text","text":"No such file"}],"isError":true}' ;;
+    esac ;;
   *) continue ;;
   esac
   printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "${id%%,*}" "$result"
@@ -126,8 +129,10 @@ func BenchmarkOwnTimePerTrial(b *testing.B) {
 }
 
 func BenchmarkModelBoundPairs(b *testing.B) {
-	slow := func(fakeprovider.Request) fakeprovider.Reply {
-		return fakeprovider.Reply{Text: "No idea.", Delay: time.Second}
+	slow := func(request fakeprovider.Request) fakeprovider.Reply {
+		reply := fakeprovider.CallThenEcho("read_file", `{"path":"AGENTS.md"}`)(request)
+		reply.Delay = time.Second
+		return reply
 	}
 	oneByOne, _, _ := compareUnchanged(b, shellServerRepo(b, slow, "parallel: 1"))
 	together, report, _ := compareUnchanged(b, shellServerRepo(b, slow))
