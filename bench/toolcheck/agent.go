@@ -8,7 +8,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
@@ -166,7 +169,7 @@ func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []fil
 			d.refused[calls[i].Tool]++
 			d.refusal = refusal
 		}
-		failed := got.IsError || refusal != "" || errorStart.MatchString(got.Text)
+		failed := got.IsError || refusal != "" || readsAsFailure(got.Text)
 		replies[i] = filecheck.Reply{Text: got.Text, IsError: failed, Media: got.Media}
 	}
 	return replies
@@ -180,8 +183,15 @@ func (d *agentDriver) fairChecks(checks []result.Check) []result.Check {
 	return filecheck.WithoutErrorMarks(checks)
 }
 
-// errorStart tells a failure on the two model APIs that have no field for one.
-var errorStart = regexp.MustCompile(`^\W*Error\b|^\{("success": ?false|\s*"error": ?"[^"])`)
+var errorStart = regexp.MustCompile(`^\W*Error\b`)
+
+// readsAsFailure tells a failure on the two model APIs that have no field for one.
+func readsAsFailure(text string) bool {
+	if !strings.HasPrefix(text, "{") {
+		return errorStart.MatchString(text)
+	}
+	return gjson.Get(text, "error").Str != "" || gjson.Get(text, "success").Type == gjson.False
+}
 
 // agent returns the subject as an agent, or nil if it is none.
 func (s *session) agent() *agentDriver {

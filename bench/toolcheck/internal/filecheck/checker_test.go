@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
 )
 
@@ -190,5 +192,31 @@ func TestCasesHaveNamesAndSentencesOfTheirOwn(t *testing.T) {
 			t.Errorf("%s, %q", c.ID, c.Sentence)
 		}
 		seen[c.ID], seen[c.Sentence] = true, true
+	}
+}
+
+func TestRefusingAnotherEncodingIsAChoiceAndGarblingItIsAFault(t *testing.T) {
+	answering := func(reply filecheck.Reply) twist {
+		return func(r request, next next) filecheck.Reply {
+			if data, _ := os.ReadFile(r.text("path")); !utf8.Valid(data) {
+				return reply
+			}
+			return next(r)
+		}
+	}
+	hasFault := func(outcome filecheck.Outcome) bool {
+		return slices.ContainsFunc(outcome.Checks, func(check result.Check) bool { return !check.Passed && !check.Choice })
+	}
+	for _, id := range []string{"read/utf16le", "read/latin1", "edit/utf16be", "edit/gbk"} {
+		refused := outcomes(t, answering(filecheck.Reply{Text: "That is not UTF-8.", IsError: true}), id)
+		garbled := outcomes(t, answering(filecheck.Reply{Text: "w\ufffda\ufffd"}), id)
+		if hasFault(refused[id]) || !hasFault(garbled[id]) {
+			t.Errorf("%s: refused %+v, garbled %+v", id, refused[id].Checks, garbled[id].Checks)
+		}
+	}
+	refusing := answering(filecheck.Reply{Text: "That is not UTF-8.", IsError: true})
+	broken, _ := changes(outcomes(t, untwisted, "read/utf16le"), outcomes(t, refusing, "read/utf16le"))
+	if !slices.Contains(broken, "read/utf16le whole") {
+		t.Errorf("losing an encoding broke only %v", broken)
 	}
 }

@@ -18,7 +18,7 @@ func replacing(old, text string) roles.Values { return roles.Values{roles.Old: o
 // editOf replaces a text that a sample has once.
 func editOf(name string, sample fixtures.Sample, old, text string) change {
 	want := sample.Encode(strings.Replace(sample.Text, old, text, 1))
-	return change{name: name, values: replacing(old, text), want: []string{string(want)}, mayRefuse: sample.Guessed}
+	return change{name: name, values: replacing(old, text), want: []string{string(want)}, mayRefuse: sample.NeedsDecoder()}
 }
 
 func plainEdit(name string) change {

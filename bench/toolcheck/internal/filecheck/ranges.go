@@ -288,8 +288,8 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 }
 
 func (s *scene) expectSampleLines(got answer, sample fixtures.Sample, first, count int) {
-	if sample.Guessed {
-		// Whether the tool can guess the encoding has a case of its own.
+	if sample.Guessed || s.declines(got, sample) {
+		// Whether the tool can read the encoding has a case of its own.
 		s.guard(whole, s.lacks(got, sample.Lines()[first-1:first+count-1]))
 		return
 	}
@@ -306,7 +306,7 @@ func (s *scene) readTailOf(sample fixtures.Sample) {
 	if why != "" && len(sample.Text) > 2*smallestPage && !got.isError && s.saysCut(got, len(lines)) {
 		why = ""
 	}
-	s.record(whole, firstOf(why, garbles(got, sample.Text)), sample.Guessed)
+	s.record(whole, firstOf(why, garbles(got, sample.Text)), sample.Guessed || s.declines(got, sample))
 	s.guard(numbered, misnumbers(got, numberedFrom(at, lines[at-1:])))
 }
 

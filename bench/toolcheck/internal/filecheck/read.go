@@ -101,14 +101,19 @@ func (s *scene) readSample(sample fixtures.Sample) {
 		// A tool that takes every file for Latin-1 is right here only by luck.
 		why = unless(s.readsUTF8(), "the tool no longer reads UTF-8")
 	}
-	// Nothing in such a file names its encoding, so a tool may refuse it. To garble it is a fault.
-	s.record(whole, why, sample.Guessed && got.isError && showsException(got) == "" && s.readsUTF8())
+	s.record(whole, why, s.declines(got, sample))
 	s.guard(clean, cmp.Or(garbles(got, sample.Text), leaksMark(got, sample)))
 	s.guard(numbered, misnumbers(got, numberedFrom(1, lines)))
 	s.guard(spacing, s.respaces(got, lines))
 	s.guard(nothingMore, unless(got.Count(fixtures.TargetWord) <= s.layout().copies, "a line comes back twice"))
 	s.guard(noError, unless(!got.isError, got.summary()))
 	s.guard(nothingElse, before.differences(s.snapshot()))
+}
+
+// declines reports whether a tool that reads UTF-8 has plainly refused another encoding.
+// That is a design choice, where garbling the text is a fault.
+func (s *scene) declines(got answer, sample fixtures.Sample) bool {
+	return sample.NeedsDecoder() && got.isError && showsException(got) == "" && s.readsUTF8()
 }
 
 func leaksMark(got answer, sample fixtures.Sample) problem {
