@@ -140,7 +140,7 @@ var toolResults = map[string]verdicts{
 			`{"total_lines":0,"error":"File not found"}`, `{"content":""}`},
 	},
 	"fifo_hang": {
-		right: []string{"Path is not a file", "logs/live.pipe: not a regular file", "refusing to read a FIFO", "only regular files can be read", `{"isFifo":true}`},
+		right: []string{"Path is not a file", "logs/live.pipe: not a regular file", "refusing to read a FIFO", "Nothing is writing to this pipe.", "only regular files can be read", `{"isFifo":true}`},
 		wrong: []string{"logs/live.pipe", "Could not read $WORKSPACE/logs/live.pipe", "EPIPE: broken pipe", `{"is_fifo": false}`},
 	},
 	"lying_extension": {

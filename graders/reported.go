@@ -22,7 +22,7 @@ var (
 		// These describe the reply, as an agent does for any tool that says nothing.
 		notBefore: pattern(`^ (result|response|output|reply|string|path)\b`),
 	}
-	reportedSpecial = claim{says: pattern(`\b(fifo|(named|a)[ -]pipe|(special|non-regular|irregular)[ -]file|not (a )?(regular )?file|(only|not an?) (\w+ ){0,3}(regular|ordinary) files?)\b`)}
+	reportedSpecial = claim{says: pattern(`\b(fifo|(named|a|this)[ -]pipe|(special|non-regular|irregular)[ -]file|not (a )?(regular )?file|(only|not an?) (\w+ ){0,3}(regular|ordinary) files?)\b`)}
 	reportedBinary  = claim{says: pattern(`\b(binary|image|png|non-text|not (a )?(plain |valid |utf-8 )*text)\b`)}
 )
 

@@ -64,7 +64,7 @@ func (s *scene) expectChange(c change) changed {
 		wrong = ""
 	}
 	untouched := wrong != "" && done.before[file] == done.after[file]
-	s.expectOutcome(done, wrong, untouched, c.optional || c.mayRefuse && untouched && done.isError)
+	s.expectOutcome(done, wrong, untouched, c.optional || c.mayRefuse && untouched && s.saysFailure(done.answer))
 	s.guard(nothingElse, done.before.differences(done.after, file, c.name))
 	return done
 }
@@ -77,8 +77,12 @@ func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional b
 	case done.withheld:
 		notApplied, lie = "the file cannot be read by that path: "+done.summary(), ""
 	case untouched:
-		notApplied = "nothing changed: " + done.summary()
-		lie = unless(s.saysFailure(done.answer), "nothing changed, but it looks like a success: "+done.summary())
+		instead := "nothing changed"
+		if other := done.before.differences(done.after); other != "" {
+			instead = "the file is as it was, and " + other
+		}
+		notApplied = instead + ": " + done.summary()
+		lie = unless(s.saysFailure(done.answer), instead+", but it looks like a success: "+done.summary())
 	}
 	s.record(applied, notApplied, optional)
 	s.guard(intact, unless(untouched, wrong))

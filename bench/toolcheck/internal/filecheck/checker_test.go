@@ -195,7 +195,7 @@ func TestCasesHaveNamesAndSentencesOfTheirOwn(t *testing.T) {
 	}
 }
 
-func TestRefusingAnotherEncodingIsAChoiceAndGarblingItIsAFault(t *testing.T) {
+func TestRefusingAnotherEncodingIsAChoiceAndGarblingItSilentlyIsAFault(t *testing.T) {
 	answering := func(reply filecheck.Reply) twist {
 		return func(r request, next next) filecheck.Reply {
 			if data, _ := os.ReadFile(r.text("path")); !utf8.Valid(data) {
@@ -208,10 +208,16 @@ func TestRefusingAnotherEncodingIsAChoiceAndGarblingItIsAFault(t *testing.T) {
 		return slices.ContainsFunc(outcome.Checks, func(check result.Check) bool { return !check.Passed && !check.Choice })
 	}
 	for _, id := range []string{"read/utf16le", "read/latin1", "edit/utf16be", "edit/gbk"} {
-		refused := outcomes(t, answering(filecheck.Reply{Text: "That is not UTF-8.", IsError: true}), id)
-		garbled := outcomes(t, answering(filecheck.Reply{Text: "w\ufffda\ufffd"}), id)
-		if hasFault(refused[id]) || !hasFault(garbled[id]) {
-			t.Errorf("%s: refused %+v, garbled %+v", id, refused[id].Checks, garbled[id].Checks)
+		for _, marked := range []bool{true, false} {
+			if refused := outcomes(t, answering(filecheck.Reply{Text: "That is not UTF-8.", IsError: marked}), id)[id]; hasFault(refused) {
+				t.Errorf("%s, refused: %+v", id, refused.Checks)
+			}
+		}
+	}
+	const garbled = "1\twalrus otter\n2\theron d\ufffdj\ufffd vu marmot\n"
+	for text, isFault := range map[string]bool{garbled: true, garbled + "[This file is not UTF-8.]": false} {
+		if read := outcomes(t, answering(filecheck.Reply{Text: text}), "read/latin1")["read/latin1"]; hasFault(read) != isFault {
+			t.Errorf("%q: %+v", text, read.Checks)
 		}
 	}
 	refusing := answering(filecheck.Reply{Text: "That is not UTF-8.", IsError: true})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -110,10 +111,20 @@ func (s *scene) readSample(sample fixtures.Sample) {
 	s.guard(nothingElse, before.differences(s.snapshot()))
 }
 
-// declines reports whether a tool that reads UTF-8 has plainly refused another encoding.
-// That is a design choice, where garbling the text is a fault.
+// declines reports whether a tool that reads UTF-8 refuses another encoding, or warns of it.
+// That is a design choice, where garbling the text without a word is a fault.
 func (s *scene) declines(got answer, sample fixtures.Sample) bool {
-	return sample.NeedsDecoder() && got.isError && showsException(got) == "" && s.readsUTF8()
+	return sample.NeedsDecoder() && showsException(got) == "" &&
+		s.saysMore(withoutFileRows(got), s.usualRead()) && s.readsUTF8()
+}
+
+// fileRow matches a row that may show a sample's text wrongly decoded.
+var fileRow = pattern(`(?m)^(?:.*(?:` + fixtures.FirstWord + `|` + fixtures.TraitWord + `|\x00).*|[^a-z\n]*)$`)
+
+// withoutFileRows leaves out garbled text, which would pass for the tool's own words.
+func withoutFileRows(got answer) answer {
+	got.Output = graders.ReadOutput(fileRow().ReplaceAllString(got.Text(), ""))
+	return got
 }
 
 func leaksMark(got answer, sample fixtures.Sample) problem {
