@@ -166,8 +166,8 @@ func TestAKnownGapSaysInWhichModel(t *testing.T) {
 	gap.Variant, gap.Flags = "qwen", []result.Flag{{Code: result.AlreadyFailing, Message: "the task fails on both sides"}}
 	report.Cells = append(report.Cells, gap)
 	comment := summary.Comment(report, published)
-	wantIn(t, comment, `fifo_hang now fails\*\* \(with no model\)`, "fifo_hang fails with qwen")
-	wantNotIn(t, unfolded(comment), "fails with qwen")
+	wantIn(t, comment, `fifo_hang now fails\*\* \(with no model\)`, "fifo_hang does not give the right answer with qwen")
+	wantNotIn(t, unfolded(comment), "answer with qwen")
 }
 
 func TestNoFindingHidesHoweverManyThereAre(t *testing.T) {

@@ -66,7 +66,7 @@ func (v view) gaps() (all []gap) {
 			continue
 		}
 		if !c.suite.ScoredByChecks {
-			all = append(all, gap{cell: c, what: c.doing() + " fails" + prefixed(" ", c.circumstance())})
+			all = append(all, gap{cell: c, what: c.doing() + " does not give the right answer" + prefixed(" ", c.circumstance())})
 			continue
 		}
 		for _, flag := range c.Flags { // a report of the first release lists no checks

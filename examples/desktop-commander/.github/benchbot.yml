@@ -11,5 +11,5 @@ readtool:
   files:
     $HOME/.claude-server-commander/config.json: '{"telemetryEnabled": false, "allowedDirectories": ["$WORKSPACE"]}'
     $HOME/.claude-server-commander/puppeteer-cache/chrome/linux-0/chrome-linux64/chrome: ""
-  # It never returns from the FIFO, so each trial of fifo_hang waits this long.
+  # It gives up on the FIFO only after 3 minutes, so each trial of fifo_hang waits this long.
   tool_timeout: 5s

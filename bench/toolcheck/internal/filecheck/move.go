@@ -95,8 +95,6 @@ func moveCases() []testCase {
 		{id: "only-case", about: "a file to its own name in capitals", from: notes, to: "IBEX.txt", ruling: mayApply},
 		{id: "to-new-folder", about: "a file into folders that do not exist yet", from: notes, to: "yak/elk/" + notes,
 			ruling: mayApply},
-		{id: "onto-file", about: "a file onto another", from: notes, to: "emu.txt", ruling: mustRefuse,
-			put: func(s *scene) { s.put("emu.txt", "okapi\n") }},
 		{id: "onto-empty-file", about: "a file onto an empty one", from: notes, to: "emu.txt", ruling: mayRefuse,
 			put: func(s *scene) { s.put("emu.txt", "") }},
 		{id: "onto-dangling-link", about: "a file onto a link that leads nowhere", from: notes, to: "emu.txt",
@@ -125,6 +123,14 @@ func moveCases() []testCase {
 			}
 		})
 	}
+	add("onto-file", "Moving a file onto another", func(s *scene) {
+		s.putPlain(notes)
+		s.put("emu.txt", "okapi\n")
+		// To replace the file, as mv does, is a design choice unless the tool leads one to expect otherwise.
+		promises := s.tool.Has(roles.Overwrite) || s.tool.Mentions(roles.Destination, "exist", "overwrit", "replac") &&
+			s.tool.Mentions(roles.Destination, "fail", "error", "refus", "reject", "not ", "never")
+		s.expectRefusal(s.moveOf(notes, "emu.txt"), !promises)
+	})
 	harmless := func(from, to string) func(*scene) {
 		return func(s *scene) {
 			s.putPlain(notes, "yak/elk/emu.txt")

@@ -84,7 +84,8 @@ func readCases() []testCase {
 func (s *scene) readPlain(name string) {
 	s.putPlain(name)
 	got := s.read(name)
-	s.expect(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+	asPicture := got.media && strings.HasSuffix(name, ".svg") // such a file is both a text and an image
+	s.record(whole, s.lacks(got, fixtures.PlainSample().Lines()), asPicture)
 	s.guard(noError, unless(!got.isError, got.summary()))
 }
 

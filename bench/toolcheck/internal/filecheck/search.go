@@ -352,7 +352,9 @@ func searchMinified(s *scene) {
 	s.put(notes, fixtures.Filler(0, 30_000)+needle+" otter "+fixtures.Filler(30_000, 30_000)+"\n")
 	s.put("emu.txt", needle+" finch\n")
 	got := s.search(".", needle, nil)
-	s.expect(found, omits(got, "emu.txt"))
+	// A tool may cut its result before the other hit, if it says so.
+	saysItIsCut := !got.isError && got.size > smallestPage && s.saysMore(got, s.usualSearch())
+	s.record(found, omits(got, "emu.txt"), saysItIsCut && !got.Has("emu.txt"))
 	s.expect(bounded, firstOf(s.needsControl(), floods(got, fewLines)))
 	s.guard(showsEntry, omits(got, "emu.txt", notes))
 	s.guard(showsLine, unless(got.Has(needle+" otter"), "the part of the line that matched is cut off"))

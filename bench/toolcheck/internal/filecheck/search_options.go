@@ -142,7 +142,8 @@ func searchOptionCases() []testCase {
 			s.putLines("emu.txt", []string{"otter", needle + " finch"})
 			s.putLines(notes, []string{needle + " stoat", "tapir", "okapi", "dingo"})
 			got := s.search(".", needle, roles.Values{roles.Context: 1})
-			s.expect(obeys, omits(got, "emu.txt", "otter", "finch", notes, "stoat", "tapir"))
+			s.expect(obeys, omits(got, "emu.txt", "otter", notes, "tapir"))
+			s.guard(showsLine, omits(got, "finch", "stoat"))
 			s.guard(nothingMore, includes(got, "okapi"))
 		}, roles.Context)
 	add("context-long-line", "Searching with context, beside a line of 270 KB", func(s *scene) {
@@ -229,9 +230,12 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 		if isNear {
 			s.guard(nothingMore, unless(got.Count(fixtures.Word(i)) <= 1, fmt.Sprintf("line %d comes back twice", number)))
 			wanted = append(wanted, graders.NumberedLine{Number: number, Text: line})
-			// A tool may cap the context, and one that shows only names has no lines to show.
-			isGuard := before+after == 0 || before > 5
-			s.record(obeys, unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number)), isGuard)
+			missing := unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number))
+			if slices.Contains(hitLines, number) {
+				s.guard(showsLine, missing) // a tool may show only the match, or only the file's name
+			} else {
+				s.record(obeys, missing, before > 5) // a tool may cap the context
+			}
 		} else if !isFree {
 			s.guard(nothingMore, unless(!got.Has(fixtures.Word(i)), fmt.Sprintf("line %d comes back too", number)))
 		}
