@@ -1,6 +1,9 @@
 # Hermes Agent with its file tools only: read_file, search_files, patch and write_file. It needs Python 3.11 to 3.13.
 version: 1
-build: python3 -m venv .venv && .venv/bin/pip install --quiet --no-compile -r requirements.txt
+# With -z, Hermes ends after 90 turns and has no setting for that. sed raises the limit, which spares toolcheck half its starts.
+build: >-
+  python3 -m venv .venv && .venv/bin/pip install --quiet --no-compile -r requirements.txt &&
+  sed -i.orig 's/max_iterations: int = 90,/max_iterations: int = 9000,/' .venv/lib/*/site-packages/run_agent.py
 
 readtool:
   # Unlike `hermes chat`, -z does not check for updates.
