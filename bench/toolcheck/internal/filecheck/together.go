@@ -75,13 +75,20 @@ func (c *Checker) RunTogether(ctx context.Context, turns Subject, ids []string, 
 		lost = err != nil || slices.ContainsFunc(replies, func(reply Reply) bool { return reply.TimedOut || reply.Crashed })
 		for i, l := range turn {
 			// Some agents send an image after all of a turn's results, so it may not be this call's.
-			l.spoilt = lost || replies[i].Media
+			l.spoilt = lost || replies[i].Media || isSharedError(replies, i)
 			if !l.spoilt {
 				l.reply = replies[i]
 			}
 			advance(l)
 		}
 	}
+}
+
+// isSharedError reports whether another call of the turn failed in the same words. An agent may answer a whole turn
+// with one call's exception, which would pass for a refusal of the others.
+func isSharedError(replies []Reply, at int) bool {
+	same := func(other Reply) bool { return other.Text == replies[at].Text }
+	return replies[at].IsError && (slices.ContainsFunc(replies[:at], same) || slices.ContainsFunc(replies[at+1:], same))
 }
 
 func callsOf(lanes []*lane) []Call {
