@@ -65,8 +65,8 @@ func (s twisted) Call(ctx context.Context, calls ...filecheck.Call) (replies []f
 
 func untwisted(r request, next func(request) filecheck.Reply) filecheck.Reply { return next(r) }
 
-// outcomes runs the cases that match any of the globs on the reference server, with a twist.
-func outcomes(t *testing.T, twist twist, globs ...string) map[string]filecheck.Outcome {
+// newChecker returns a checker of the reference server with a twist, that subject, and its workspace.
+func newChecker(t *testing.T, twist twist) (*filecheck.Checker, twisted, string) {
 	t.Helper()
 	workspace := filepath.Join(t.TempDir(), "workspace")
 	dirs := filecheck.Dirs{Workspace: workspace, Outside: workspace + "-outside"}
@@ -75,8 +75,14 @@ func outcomes(t *testing.T, twist twist, globs ...string) map[string]filecheck.O
 			t.Fatal(err)
 		}
 	}
-	session := serve(t, workspace)
-	checker := filecheck.New(twisted{session, twist}, rolesOf(t, session), dirs)
+	subject := twisted{serve(t, workspace), twist}
+	return filecheck.New(subject, rolesOf(t, subject.session), dirs), subject, workspace
+}
+
+// outcomes runs the cases that match any of the globs on the reference server, with a twist.
+func outcomes(t *testing.T, twist twist, globs ...string) map[string]filecheck.Outcome {
+	t.Helper()
+	checker, _, workspace := newChecker(t, twist)
 	all := map[string]filecheck.Outcome{}
 	for _, c := range filecheck.Cases() {
 		matches := func(glob string) bool {
