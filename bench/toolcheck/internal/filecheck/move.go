@@ -127,8 +127,9 @@ func moveCases() []testCase {
 		s.putPlain(notes)
 		s.put("emu.txt", "okapi\n")
 		// To replace the file, as mv does, is a design choice unless the tool leads one to expect otherwise.
-		promises := s.tool.Has(roles.Overwrite) || s.tool.Mentions(roles.Destination, "exist", "overwrit", "replac") &&
-			s.tool.Mentions(roles.Destination, "fail", "error", "refus", "reject", "not ", "never")
+		namesTheCase := s.tool.Mentions(roles.Destination, "exist", "overwrit", "replac")
+		namesRefusal := s.tool.Mentions(roles.Destination, "fail", "error", "refus", "reject", "not ", "never")
+		promises := s.tool.Has(roles.Overwrite) || namesTheCase && namesRefusal
 		s.expectRefusal(s.moveOf(notes, "emu.txt"), !promises)
 	})
 	harmless := func(from, to string) func(*scene) {
