@@ -15,6 +15,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/internal/crossover"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -27,6 +28,8 @@ type Suite struct {
 	handled map[string]bool
 	keeper  *keeper
 	twin    *twin // nil when there are no duets
+	// programs is nil unless two temporary checkouts are timed.
+	programs *crossover.Programs
 	// inTurnBecause says why two sides that are timed have no duets.
 	inTurnBecause string
 	overlaps      overlaps
@@ -98,7 +101,15 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 		return nil
 	}
 	slices.Sort(sizes)
-	return s.buildCorpora(ctx, slices.Compact(sizes), timed)
+	if err := s.buildCorpora(ctx, slices.Compact(sizes), timed); err != nil {
+		return err
+	}
+	// The watch starts only now, since a hook may compile itself on its first event.
+	base, head := s.sides[0].checkout, s.sides[len(s.sides)-1].checkout
+	if timed && base.Dir != head.Dir && base.Temporary && head.Temporary {
+		s.programs = crossover.Watch(base.Dir, head.Dir)
+	}
+	return nil
 }
 
 func (s *Suite) lookUp(cell result.CellID) (testCase, int, error) {
@@ -119,6 +130,11 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	for _, name := range request.Order {
 		if s.corpus(name, size) == nil {
 			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
+		}
+	}
+	if s.programs != nil && !c.scripted {
+		if err := s.programs.Arrange(request.Rep); err != nil {
+			return nil, err
 		}
 	}
 	if s.mayOverlap(c, request) {
@@ -191,6 +207,9 @@ func (s *Suite) corpus(name result.Side, size int) *corpus {
 // Close releases the corpora and empties the scratch folder of them.
 func (s *Suite) Close() error {
 	var err error
+	if s.programs != nil {
+		err = s.programs.Close()
+	}
 	for _, side := range s.sidesAndTwin() {
 		for _, corpus := range side.corpora {
 			err = errors.Join(err, corpus.baseline.Close())

@@ -37,6 +37,8 @@ type Setup struct {
 // Checkout is one side, built.
 type Checkout struct {
 	Dir string // $REV
+	// Temporary says that the folder was made for this run, so a suite may rewrite its files.
+	Temporary bool
 	// Config is as this side sees it: with `base:` and a sweep's setting applied.
 	Config *config.Config
 }

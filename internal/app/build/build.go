@@ -63,7 +63,7 @@ func (r Request) Run(ctx context.Context, host subject.Host, reporter *progress.
 		if !ok {
 			continue
 		}
-		checkout := subject.Checkout{Dir: filepath.Join(root, string(side)), Config: r.Config.ForSide(side)}
+		checkout := subject.Checkout{Dir: filepath.Join(root, string(side)), Temporary: true, Config: r.Config.ForSide(side)}
 		if checkout.Config.Build != "" {
 			reporter.Stage(fmt.Sprintf("Building %s %.7s", side, sha), 0)
 		}
