@@ -85,6 +85,33 @@ func TestConfirmingCPUTimeAsksForNothingElse(t *testing.T) {
 	}
 }
 
+func TestRestOfTheScreenTakesCPUTimeAloneIfNothingElseIsInDoubt(t *testing.T) {
+	t.Parallel()
+	failing := func(id result.CellID, side result.Side, rep int) result.Trial {
+		trial := headTimes(1, 0.9)(id, side, rep)
+		trial.Values[result.Fidelity] = 0
+		return trial
+	}
+	for name, test := range map[string]struct {
+		trial   func(result.CellID, result.Side, int) result.Trial
+		cpuOnly bool
+	}{
+		"CPU time differs":          {trial: headTimes(1, 1.06), cpuOnly: true},
+		"the wait differs":          {trial: headTimes(1.3, 1)},
+		"both differ":               {trial: headTimes(1.3, 1.06)},
+		"less CPU in a failed case": {trial: failing},
+	} {
+		subject := &scripted{trial: test.trial}
+		measure(t, eventsWithCPU(1), bench.Options{Suite: subject})
+		for _, request := range subject.requests[:8] {
+			want := test.cpuOnly && request.Rep > 4
+			if request.TimeOnly != want || request.Needs(result.SpawnMS) == want || !request.Needs(cpuMS) {
+				t.Errorf("%s: %+v", name, request)
+			}
+		}
+	}
+}
+
 func TestRunWithEarlyStopsResumesAnywhere(t *testing.T) {
 	t.Parallel()
 	run, trial := eventsWithCPU(3), headTimes(1, 1.06)

@@ -15,6 +15,7 @@ const (
 )
 
 // wantedInScreen lists the pairs that the screen lacks. If it ends early, Reps is lowered to match.
+// If only CPU time is still in doubt by then, the other pairs take that alone.
 func (c *cell) wantedInScreen() []job {
 	if c.EarlyReps < minReps {
 		return c.missing(result.Screen, 0, c.Reps)
@@ -23,10 +24,25 @@ func (c *cell) wantedInScreen() []job {
 		return jobs
 	}
 	wentOn := len(c.missing(result.Screen, c.EarlyReps, 1)) == 0 && c.phaseOf(c.EarlyReps+1) == result.Screen
-	if !wentOn && c.plainlyEqual() {
+	open := c.openAfterEarlyPairs()
+	checksHold := len(c.brokenChecks()) == 0
+	if !wentOn && len(open) == 0 && checksHold {
 		c.Reps = c.EarlyReps
 	}
-	return c.missing(result.Screen, 0, c.Reps)
+	jobs := c.missing(result.Screen, 0, c.Reps)
+	if len(open) == 1 && checksHold && open[0].needsOnlyCPU() {
+		for i := range jobs {
+			jobs[i].times = []result.Metric{open[0].spec.Name}
+		}
+	}
+	return jobs
+}
+
+// needsOnlyCPU reports whether this is a CPU time whose further pairs may skip all else. Where a case has failed
+// they still need its score, since a gain may come from failing fast. An open wait keeps its CPU time beside it:
+// that would save little, and lose some of the small changes that only CPU time shows.
+func (s sample) needsOnlyCPU() bool {
+	return s.spec.CPU && s.evidenceFor(down).size() == s.size()
 }
 
 func (c *cell) phaseOf(rep int) result.Phase {
@@ -38,15 +54,17 @@ func (c *cell) phaseOf(rep int) result.Phase {
 	return ""
 }
 
-// plainlyEqual looks only at the early pairs, so that later ones cannot change its answer.
-func (c *cell) plainlyEqual() bool {
+// openAfterEarlyPairs returns the early pairs of each metric in which the sides are not plainly equal.
+// It looks at no later ones, so that they cannot change its answer.
+func (c *cell) openAfterEarlyPairs() []sample {
+	var open []sample
 	for _, f := range c.findings {
 		early := f.sample.where(func(o observation) bool { return o.rep <= c.EarlyReps })
 		if early.size() > 0 && (early.fair().size() < c.EarlyReps || !early.plainlyEqual()) {
-			return false
+			open = append(open, early)
 		}
 	}
-	return len(c.brokenChecks()) == 0
+	return open
 }
 
 func (s sample) plainlyEqual() bool {
