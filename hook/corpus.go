@@ -16,6 +16,8 @@ type corpus struct {
 	saved    *backup.Backup
 	parked   string // where its copy waits between trials
 	baseline store.Baseline
+	crossed  bool    // its copy has the other side's files
+	second   *corpus // made by forDuets
 }
 
 // saveCorpus saves the folders as they stand. No process may be running in them.

@@ -99,9 +99,11 @@ func (s *Suite) addDuet(ctx context.Context, request bench.Request, trials []*tr
 		if t.Error != "" {
 			return nil
 		}
-		player := &trial{ctx: ctx, tc: t.tc, side: t.side, corpus: t.corpus}
+		player := &trial{ctx: ctx, tc: t.tc, side: t.side}
 		if t.side.name == result.Head {
 			player.tc, player.side, player.corpus = s.twin.caseLike(t.tc), s.twin.side, s.twin.corpora[t.size]
+		} else {
+			player.corpus = t.corpus.forDuets()
 		}
 		players = append(players, player)
 	}

@@ -28,8 +28,8 @@ type Suite struct {
 	handled map[string]bool
 	keeper  *keeper
 	twin    *twin // nil when there are no duets
-	// programs is nil unless two temporary checkouts are timed.
-	programs *crossover.Programs
+	// checkouts is nil unless two temporary ones are timed.
+	checkouts *crossover.Checkouts
 	// inTurnBecause says why two sides that are timed have no duets.
 	inTurnBecause string
 	overlaps      overlaps
@@ -104,10 +104,8 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 	if err := s.buildCorpora(ctx, slices.Compact(sizes), timed); err != nil {
 		return err
 	}
-	// The watch starts only now, since a hook may compile itself on its first event.
-	base, head := s.sides[0].checkout, s.sides[len(s.sides)-1].checkout
-	if timed && base.Dir != head.Dir && base.Temporary && head.Temporary {
-		s.programs = crossover.Watch(base.Dir, head.Dir)
+	if timed {
+		s.watchCheckouts() // only now, since a hook may compile itself on its first event
 	}
 	return nil
 }
@@ -132,8 +130,8 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 			return nil, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
 		}
 	}
-	if s.programs != nil && !c.scripted {
-		if err := s.programs.Arrange(request.Rep); err != nil {
+	if !c.scripted && len(request.Order) == 2 {
+		if err := s.crossOver(size, request.Rep); err != nil {
 			return nil, err
 		}
 	}
@@ -207,8 +205,8 @@ func (s *Suite) corpus(name result.Side, size int) *corpus {
 // Close releases the corpora and empties the scratch folder of them.
 func (s *Suite) Close() error {
 	var err error
-	if s.programs != nil {
-		err = s.programs.Close()
+	if s.checkouts != nil {
+		err = s.checkouts.Close()
 	}
 	for _, side := range s.sidesAndTwin() {
 		for _, corpus := range side.corpora {

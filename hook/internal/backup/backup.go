@@ -28,6 +28,7 @@ type entry struct {
 	target   string            // of a symlink
 	children map[string]*entry // of a folder
 	restored fs.FileInfo       // of a file's copy, when we last left it
+	traded   bool              // the copy holds another backup's content
 }
 
 // Take saves dir as saveTo, which must not exist.

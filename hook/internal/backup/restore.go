@@ -62,7 +62,7 @@ func (e *entry) restoreFolder(saved, path string, found fs.FileInfo) error {
 
 func (e *entry) restoreFile(saved, path string, found fs.FileInfo) error {
 	ours := found != nil && e.restored != nil && os.SameFile(found, e.restored) && found.Mode() == e.mode
-	if ours && found.Size() == e.size && found.ModTime().Equal(e.restored.ModTime()) {
+	if ours && !e.traded && found.Size() == e.size && found.ModTime().Equal(e.restored.ModTime()) {
 		return nil
 	}
 	if !ours || e.mode&0o200 == 0 {
@@ -91,6 +91,7 @@ func (e *entry) restoreFile(saved, path string, found fs.FileInfo) error {
 	if err = errors.Join(err, file.Chmod(e.mode), os.Chtimes(path, e.modified, e.modified), file.Sync()); err != nil {
 		return err
 	}
+	e.traded = false
 	e.restored, err = file.Stat()
 	return err
 }

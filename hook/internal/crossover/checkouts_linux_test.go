@@ -1,7 +1,6 @@
 package crossover_test
 
 import (
-	"debug/elf"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/benchbot/benchbot/hook/internal/crossover"
 )
+
+var large = strings.Repeat("x", crossover.MinSize)
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -39,17 +40,17 @@ func checkouts(t *testing.T) (base, head string) {
 	return root + "/base", root + "/head"
 }
 
-func watch(t *testing.T, base, head string) *crossover.Programs {
-	programs := crossover.Watch(base, head)
-	t.Cleanup(func() { check(t, programs.Close()) })
-	return programs
+func watch(t *testing.T, base, head string) *crossover.Checkouts {
+	watched := crossover.Watch(base, head)
+	t.Cleanup(func() { check(t, watched.Close()) })
+	return watched
 }
 
 func isAt(file os.FileInfo, path string) bool { return os.SameFile(file, must(os.Stat(path))) }
 
 func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
 	base, head := checkouts(t)
-	same := elf.ELFMAG + strings.Repeat("same", 100_000)
+	same := strings.Repeat("same", 100_000)
 	sides := []struct {
 		path, content string
 		mode          os.FileMode
@@ -62,10 +63,10 @@ func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
 		put(t, side.path, side.content, side.mode)
 		check(t, os.Chtimes(side.path, side.modified, side.modified))
 	}
-	first, programs := must(os.Stat(sides[0].path)), watch(t, base, head)
+	first, watched := must(os.Stat(sides[0].path)), watch(t, base, head)
 	holders := ""
 	for rep := 1; rep <= 8; rep++ {
-		check(t, programs.Arrange(rep))
+		check(t, watched.Arrange(rep))
 		for i, side := range sides {
 			info := must(os.Stat(side.path))
 			if read(side.path) != side.content || info.Mode() != side.mode || !info.ModTime().Equal(side.modified) {
@@ -81,23 +82,22 @@ func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
 	}
 }
 
-func TestOnlyCompiledFilesThatAreUsedAreExchanged(t *testing.T) {
+func TestOnlyLargeFilesThatAreUsedAreExchanged(t *testing.T) {
 	base, head := checkouts(t)
 	files := []struct {
 		name, content   string
 		mode            os.FileMode
 		used, exchanged bool
 	}{
-		{name: "lib/addon.node", content: elf.ELFMAG, mode: 0o644, used: true, exchanged: true},
-		{name: "lib/libstore.so.3", content: elf.ELFMAG, mode: 0o644, used: true, exchanged: true},
-		{name: "target/build-script", content: elf.ELFMAG, mode: 0o755},
+		{name: "dist/bundle.js", content: large, mode: 0o644, used: true, exchanged: true},
+		{name: "target/build-script", content: large, mode: 0o755},
 		{name: "hook.sh", content: "#!/bin/sh\n", mode: 0o755, used: true},
 	}
 	for _, file := range files {
 		put(t, filepath.Join(base, file.name), file.content, file.mode)
 		put(t, filepath.Join(head, file.name), file.content, file.mode)
 	}
-	programs := watch(t, base, head)
+	watched := watch(t, base, head)
 	before := map[string]os.FileInfo{}
 	for _, file := range files {
 		before[file.name] = must(os.Stat(filepath.Join(base, file.name)))
@@ -105,7 +105,7 @@ func TestOnlyCompiledFilesThatAreUsedAreExchanged(t *testing.T) {
 			read(filepath.Join(base, file.name))
 		}
 	}
-	check(t, programs.Arrange(2))
+	check(t, watched.Arrange(2))
 	for _, file := range files {
 		if exchanged := isAt(before[file.name], filepath.Join(head, file.name)); exchanged != file.exchanged {
 			t.Errorf("%s: exchanged is %t", file.name, exchanged)
@@ -115,20 +115,20 @@ func TestOnlyCompiledFilesThatAreUsedAreExchanged(t *testing.T) {
 
 func TestNothingOutsideTheCheckoutsIsWritten(t *testing.T) {
 	base, head := checkouts(t)
-	cache, cached := filepath.Dir(base)+"/cache", elf.ELFMAG+"cached"
+	cache, cached := filepath.Dir(base)+"/cache", large+"cached"
 	for _, name := range []string{"hard-link", "bin/behind-a-link"} {
-		put(t, filepath.Join(base, name), elf.ELFMAG+"base", 0o755)
+		put(t, filepath.Join(base, name), large+"base", 0o755)
 		put(t, filepath.Join(cache, name), cached, 0o755)
 	}
 	check(t, os.Mkdir(head, 0o755))
 	check(t, os.Link(cache+"/hard-link", head+"/hard-link"))
 	check(t, os.Symlink(cache+"/bin", head+"/bin"))
 	linked, behind := must(os.Stat(base+"/hard-link")), must(os.Stat(cache+"/bin/behind-a-link"))
-	programs := watch(t, base, head)
+	watched := watch(t, base, head)
 	read(base + "/hard-link")
 	read(base + "/bin/behind-a-link")
 
-	check(t, programs.Arrange(2))
+	check(t, watched.Arrange(2))
 	if read(cache+"/hard-link") != cached || !isAt(behind, cache+"/bin/behind-a-link") {
 		t.Error("the cache has changed")
 	}
@@ -139,21 +139,21 @@ func TestNothingOutsideTheCheckoutsIsWritten(t *testing.T) {
 
 func TestProgramIsExchangedOnceItHasRunButNotWhileItRuns(t *testing.T) {
 	base, head := checkouts(t)
-	shell := read("/bin/sh")
+	shell := read("/bin/sh") + large
 	put(t, base+"/sh", shell, 0o755)
 	put(t, head+"/sh", shell+"more", 0o755)
-	first, programs := must(os.Stat(base+"/sh")), watch(t, base, head)
+	first, watched := must(os.Stat(base+"/sh")), watch(t, base, head)
 	running := exec.Command(base+"/sh", "-c", "read -r line")
 	input := must(running.StdinPipe())
 	check(t, running.Start())
 
-	check(t, programs.Arrange(2))
+	check(t, watched.Arrange(2))
 	if !isAt(first, base+"/sh") {
 		t.Error("it was exchanged while it ran")
 	}
 	must(input.Write([]byte("\n")))
 	check(t, running.Wait())
-	check(t, programs.Arrange(2))
+	check(t, watched.Arrange(2))
 	if !isAt(first, head+"/sh") {
 		t.Error("it was not exchanged after it had run")
 	}

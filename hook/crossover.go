@@ -1,0 +1,52 @@
+package hook
+
+import (
+	"errors"
+
+	"github.com/benchbot/benchbot/hook/internal/backup"
+	"github.com/benchbot/benchbot/hook/internal/crossover"
+)
+
+// watchCheckouts lets the checkouts' files change places, unless they are the user's own.
+func (s *Suite) watchCheckouts() {
+	base, head := s.sides[0].checkout, s.sides[len(s.sides)-1].checkout
+	if base.Dir != head.Dir && base.Temporary && head.Temporary {
+		s.checkouts = crossover.Watch(base.Dir, head.Dir)
+	}
+}
+
+// crossOver gives each side the places in memory that it has in this repetition. Package crossover says why.
+func (s *Suite) crossOver(size, rep int) error {
+	base, head := s.sides[0].corpora[size], s.sides[1].corpora[size]
+	err := base.crossWith(head, rep)
+	if s.twin != nil {
+		err = errors.Join(err, base.forDuets().crossWith(s.twin.corpora[size], rep))
+	}
+	if s.checkouts != nil {
+		err = errors.Join(err, s.checkouts.Arrange(rep))
+	}
+	return err
+}
+
+func (c *corpus) crossWith(other *corpus, rep int) error {
+	if c.crossed == crossover.Crossed(rep) {
+		return nil
+	}
+	c.crossed = !c.crossed
+	return backup.Trade(c.copy(), other.copy(), crossover.MinSize)
+}
+
+func (c *corpus) copy() backup.Copy {
+	if c.side.dirs.active == c {
+		return backup.Copy{Of: c.saved, Dir: c.side.dirs.dir}
+	}
+	return backup.Copy{Of: c.saved, Dir: c.parked}
+}
+
+// forDuets returns the corpus with a second copy. One copy could not change places with both head's and the twin's.
+func (c *corpus) forDuets() *corpus {
+	if c.second == nil {
+		c.second = &corpus{side: c.side, saved: c.saved.Clone(), parked: c.parked + "-duet", baseline: c.baseline}
+	}
+	return c.second
+}
