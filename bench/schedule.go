@@ -176,7 +176,9 @@ func (s *scheduler) runPair(ctx context.Context, j job) error {
 		pair.Lead = j.leader(s.seed)
 		order = []result.Side{pair.Lead, pair.Lead.Other()}
 	}
-	request := Request{Cell: pair.Cell, Rep: j.rep, Order: order, TimeOnly: j.timeOnly(), Times: j.times, Next: j.next}
+	request := Request{
+		Cell: pair.Cell, Rep: j.rep, Reps: j.cell.Reps, Order: order, TimeOnly: j.timeOnly(), Times: j.times, Next: j.next,
+	}
 	trials, err := s.Suite.RunPair(ctx, request)
 	if err != nil {
 		return err

@@ -26,6 +26,8 @@ type Suite interface {
 type Request struct {
 	Cell result.CellID
 	Rep  int
+	// Reps is the planned size of the cell's screen. Pairs beyond it repeat or confirm.
+	Reps int
 	// Order holds both sides, the leader first, or one side when a label is measured.
 	Order []result.Side
 	// TimeOnly says that only the duration is needed, so the suite may skip its other checks.

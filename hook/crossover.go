@@ -3,6 +3,7 @@ package hook
 import (
 	"errors"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/hook/internal/backup"
 	"github.com/benchbot/benchbot/hook/internal/crossover"
 )
@@ -15,24 +16,25 @@ func (s *Suite) watchCheckouts() {
 	}
 }
 
-// crossOver gives each side the places in memory that it has in this repetition. Package crossover says why.
-func (s *Suite) crossOver(size, rep int) error {
+// crossOver gives each side the places in memory that it has for this pair. Package crossover says why.
+func (s *Suite) crossOver(request bench.Request, size int) error {
+	crossed := crossover.Turn{Rep: request.Rep, Reps: request.Reps, Left: len(request.Next), Cells: s.timedCells[size]}.Crossed()
 	base, head := s.sides[0].corpora[size], s.sides[1].corpora[size]
-	err := base.crossWith(head, rep)
+	err := base.crossWith(head, crossed)
 	if s.twin != nil {
-		err = errors.Join(err, base.forDuets().crossWith(s.twin.corpora[size], rep))
+		err = errors.Join(err, base.forDuets().crossWith(s.twin.corpora[size], crossed))
 	}
 	if s.checkouts != nil {
-		err = errors.Join(err, s.checkouts.Arrange(rep))
+		err = errors.Join(err, s.checkouts.Arrange(crossed))
 	}
 	return err
 }
 
-func (c *corpus) crossWith(other *corpus, rep int) error {
-	if c.crossed == crossover.Crossed(rep) {
+func (c *corpus) crossWith(other *corpus, crossed bool) error {
+	if c.crossed == crossed {
 		return nil
 	}
-	c.crossed = !c.crossed
+	c.crossed = crossed
 	return backup.Trade(c.copy(), other.copy(), crossover.MinSize)
 }
 

@@ -22,12 +22,13 @@ import (
 
 // Suite runs hook trials, one pair at a time. No process outlives the call that started it.
 type Suite struct {
-	dirs    *trialDirs
-	cases   []testCase
-	sides   []*side // base first
-	handled map[string]bool
-	keeper  *keeper
-	twin    *twin // nil when there are no duets
+	dirs       *trialDirs
+	cases      []testCase
+	sides      []*side // base first
+	handled    map[string]bool
+	timedCells map[int]int // how many were prepared, by corpus size
+	keeper     *keeper
+	twin       *twin // nil when there are no duets
 	// checkouts is nil unless two temporary ones are timed.
 	checkouts *crossover.Checkouts
 	// inTurnBecause says why two sides that are timed have no duets.
@@ -87,20 +88,25 @@ func (s *Suite) Unhandled() []string {
 // Prepare builds each side's corpora for these cells, once. The context's deadline is the time budget.
 func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 	var sizes []int
-	timed := false
+	s.timedCells = map[int]int{}
 	for _, cell := range cells {
 		c, size, err := s.lookUp(cell)
 		if err != nil {
 			return err
 		}
-		if s.handled[cell.Case] {
-			sizes, timed = append(sizes, size), timed || !c.scripted
+		if !s.handled[cell.Case] {
+			continue
+		}
+		sizes = append(sizes, size)
+		if !c.scripted {
+			s.timedCells[size]++
 		}
 	}
 	if len(sizes) == 0 {
 		return nil
 	}
 	slices.Sort(sizes)
+	timed := len(s.timedCells) > 0
 	if err := s.buildCorpora(ctx, slices.Compact(sizes), timed); err != nil {
 		return err
 	}
@@ -131,7 +137,7 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		}
 	}
 	if !c.scripted && len(request.Order) == 2 {
-		if err := s.crossOver(size, request.Rep); err != nil {
+		if err := s.crossOver(request, size); err != nil {
 			return nil, err
 		}
 	}

@@ -46,8 +46,8 @@ func leadsThroughLink(path string) bool {
 	return err != nil || resolved != path
 }
 
-// Arrange puts the files where they belong for a repetition. No process may be using them.
-func (c *Checkouts) Arrange(rep int) error {
+// Arrange gives each side its own places, or the other's. No process may be using the files.
+func (c *Checkouts) Arrange(crossed bool) error {
 	for _, path := range c.watcher.opened() {
 		if pair, ok := newFilePair(path, c.onHead(path)); ok {
 			c.used = append(c.used, pair)
@@ -58,8 +58,8 @@ func (c *Checkouts) Arrange(rep int) error {
 		if err != nil {
 			continue // the hook has removed it
 		}
-		crossed := !os.SameFile(now, pair.first)
-		if crossed == Crossed(rep) {
+		isCrossed := !os.SameFile(now, pair.first)
+		if isCrossed == crossed {
 			continue
 		}
 		if err := exchange(pair.base, pair.head); err != nil {

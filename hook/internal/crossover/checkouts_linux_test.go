@@ -66,7 +66,7 @@ func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
 	first, watched := must(os.Stat(sides[0].path)), watch(t, base, head)
 	holders := ""
 	for rep := 1; rep <= 8; rep++ {
-		check(t, watched.Arrange(rep))
+		check(t, watched.Arrange(crossover.Turn{Rep: rep, Reps: 8}.Crossed()))
 		for i, side := range sides {
 			info := must(os.Stat(side.path))
 			if read(side.path) != side.content || info.Mode() != side.mode || !info.ModTime().Equal(side.modified) {
@@ -105,7 +105,7 @@ func TestOnlyLargeFilesThatAreUsedAreExchanged(t *testing.T) {
 			read(filepath.Join(base, file.name))
 		}
 	}
-	check(t, watched.Arrange(2))
+	check(t, watched.Arrange(true))
 	for _, file := range files {
 		if exchanged := isAt(before[file.name], filepath.Join(head, file.name)); exchanged != file.exchanged {
 			t.Errorf("%s: exchanged is %t", file.name, exchanged)
@@ -128,7 +128,7 @@ func TestNothingOutsideTheCheckoutsIsWritten(t *testing.T) {
 	read(base + "/hard-link")
 	read(base + "/bin/behind-a-link")
 
-	check(t, watched.Arrange(2))
+	check(t, watched.Arrange(true))
 	if read(cache+"/hard-link") != cached || !isAt(behind, cache+"/bin/behind-a-link") {
 		t.Error("the cache has changed")
 	}
@@ -147,13 +147,13 @@ func TestProgramIsExchangedOnceItHasRunButNotWhileItRuns(t *testing.T) {
 	input := must(running.StdinPipe())
 	check(t, running.Start())
 
-	check(t, watched.Arrange(2))
+	check(t, watched.Arrange(true))
 	if !isAt(first, base+"/sh") {
 		t.Error("it was exchanged while it ran")
 	}
 	must(input.Write([]byte("\n")))
 	check(t, running.Wait())
-	check(t, watched.Arrange(2))
+	check(t, watched.Arrange(true))
 	if !isAt(first, head+"/sh") {
 		t.Error("it was not exchanged after it had run")
 	}

@@ -10,6 +10,19 @@ package crossover
 // MinSize leaves out the files that are read too fast for their place to matter.
 const MinSize = 64 << 10
 
-// Crossed reports whether each side has the other's places in a repetition, counted from 1.
-// The pattern is ABBA, which is balanced after every even number of repetitions and needs few changes.
-func Crossed(rep int) bool { return rep/2%2 == 1 }
+// Turn is a pair's place in the run.
+type Turn struct {
+	Rep, Reps int // counted from 1, and how many the screen has
+	// Left is how many pairs follow in this repetition, of Cells in all.
+	Left, Cells int
+}
+
+// Crossed reports whether each side has the other's places. The repetitions follow the pattern ABBA, which is
+// balanced after any even number and needs few changes. The last of an odd number changes places half-way.
+func (t Turn) Crossed() bool {
+	crossed := t.Rep/2%2 == 1
+	if t.Rep == t.Reps && t.Reps%2 == 1 && t.Left < t.Cells/2 {
+		return !crossed
+	}
+	return crossed
+}

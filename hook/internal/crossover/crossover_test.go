@@ -1,0 +1,24 @@
+package crossover_test
+
+import (
+	"testing"
+
+	"github.com/benchbot/benchbot/hook/internal/crossover"
+)
+
+func TestHalfOfAnyScreenIsCrossed(t *testing.T) {
+	const cells = 18
+	for reps := 3; reps <= 9; reps++ {
+		crossed := 0
+		for rep := 1; rep <= reps; rep++ {
+			for left := range cells {
+				if (crossover.Turn{Rep: rep, Reps: reps, Left: left, Cells: cells}).Crossed() {
+					crossed++
+				}
+			}
+		}
+		if 2*crossed != reps*cells {
+			t.Errorf("with %d repetitions, %d of %d pairs are crossed", reps, crossed, reps*cells)
+		}
+	}
+}
