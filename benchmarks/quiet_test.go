@@ -7,24 +7,41 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
-// On a quiet machine, noise no longer hides a small bias between the sides. The checkouts are in a tmpfs, where two
-// copies of one program differ most.
+const searchingConfig = `
+hook:
+  command: sh $REV/hook.sh
+  db: $HOME/notes.jsonl
+  fill: auto
+`
+
+const searchingHook = `{ tr -d '\n'; echo; } >> "$HOME/notes.jsonl"
+grep -c 'no such note' "$HOME/notes.jsonl" >/dev/null || true
+`
+
+// On a quiet machine, noise no longer hides a small bias between the sides. These two hooks spend much of their
+// time on one large file, the program or the store. The files are in a tmpfs, where two copies differ most.
 func BenchmarkVerdictsOnAQuietMachine(b *testing.B) {
 	const runs = 20
-	repo, root := buildRelease(b, testbot.Root(b)).repo, b.TempDir()
-	repo.Env = append(repo.Env, "TMPDIR=/dev/shm")
-	right := 0
-	for seed := range runs {
-		out := filepath.Join(root, fmt.Sprint(seed))
-		repo.Bot("compare", "--base=HEAD", "--tasks=claude/*,codex/*", "--seed", fmt.Sprint(seed), "--out", out)
-		if report := repo.Report(out); unchanged(report) {
-			right++
-		} else {
-			b.Errorf("seed %d: %s: %s", seed, report.Verdict, report.Reason)
+	searching := testbot.NewRepo(b)
+	searching.Write(config.DefaultPath, searchingConfig)
+	searching.Write("hook.sh", searchingHook)
+	searching.Commit("Add a hook that searches its whole store")
+	for name, repo := range map[string]*testbot.Repo{"compiled": buildRelease(b, testbot.Root(b)).repo, "searching": searching} {
+		repo.Env = append(repo.Env, "TMPDIR=/dev/shm")
+		root, right := b.TempDir(), 0
+		for seed := range runs {
+			out := filepath.Join(root, fmt.Sprint(seed))
+			repo.Bot("compare", "--base=HEAD", "--tasks=claude/*,codex/*", "--scales=10000", "--seed", fmt.Sprint(seed), "--out", out)
+			if report := repo.Report(out); unchanged(report) {
+				right++
+			} else {
+				b.Errorf("%s, seed %d: %s: %s", name, seed, report.Verdict, report.Reason)
+			}
 		}
+		b.ReportMetric(float64(right), name+"/20")
 	}
-	b.ReportMetric(float64(right), "unchanged/20")
 }
