@@ -34,6 +34,10 @@ func readRepFile(path string) (*repFile, error) {
 	if err := readJSON(path, maxRepFileBytes, file, &file.Format); err != nil {
 		return nil, err
 	}
+	// Some stored results of a hook with no store name their suite only by their folder.
+	if file.variant().Suite == "" && filepath.Base(filepath.Dir(filepath.Dir(path))) == result.Hook {
+		file.Suite = result.Hook
+	}
 	if file.variant().Suite == "" || file.Records == nil {
 		return nil, fmt.Errorf(`%s is not a rep file: it needs "model" (or "rows") and "records"`, path)
 	}
@@ -109,11 +113,12 @@ func (f *repFile) variant() result.CellID {
 
 func (f *repFile) setVariant(id result.CellID) {
 	f.Setting = id.Setting
-	switch id.Suite {
-	case result.Readtool:
+	rows, _ := strconv.Atoi(id.Variant) // a hook with no store has none
+	switch {
+	case id.Suite == result.Readtool && id.Variant != "":
 		f.Model = id.Variant
-	case result.Hook:
-		f.Rows, _ = strconv.Atoi(id.Variant)
+	case id.Suite == result.Hook && rows != 0:
+		f.Rows = rows
 	default:
 		f.Suite, f.Variant = id.Suite, id.Variant
 	}
