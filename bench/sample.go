@@ -112,7 +112,7 @@ func (s sample) differences(way direction) []float64 {
 	return differences
 }
 
-// cpuBias is how far two copies of one program can differ in CPU time for a whole run. More pairs do not remove it.
+// cpuBias is how far two builds of one program may differ in CPU time for a whole run. More pairs do not remove it.
 const cpuBias = 0.02
 
 // testedDifferences are the differences less any bias, so that a test of them shows a move beyond it.

@@ -32,7 +32,8 @@ func (g group) sensitivity(run result.Run) []result.Sensitivity {
 }
 
 func (g group) smallestChange(run result.Run, spec metric, total result.Comparison) (float64, bool) {
-	reps, method := float64(g.cells[0].Reps), methodFor(spec)
+	// The screen's planned size counts, since a cell that has changed does not stop early.
+	reps, method := float64(run.Cells[g.cells[0].index].Reps), methodFor(spec)
 	lastLook := method.looks[len(method.looks)-1]
 	if spec.Unit == result.Share {
 		if total.Exact {

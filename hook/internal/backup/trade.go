@@ -2,10 +2,11 @@ package backup
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // Copy is a folder that a backup has restored, or will.
@@ -34,12 +35,14 @@ func Trade(one, other Copy, minSize int64) error {
 		if !a.isOurs() || !b.isOurs() {
 			continue // Restore will make it anew
 		}
-		aside := a.path + ".traded"
-		if err := errors.Join(os.Rename(a.path, aside), os.Rename(b.path, a.path), os.Rename(aside, b.path)); err != nil {
+		swapped, err := workspace.SwapNames(a.path, b.path)
+		if err != nil {
 			return err
 		}
-		a.restored, b.restored = b.restored, a.restored
-		a.traded, b.traded = true, true
+		if swapped {
+			a.restored, b.restored = b.restored, a.restored
+			a.traded, b.traded = true, true
+		}
 	}
 	return nil
 }

@@ -83,5 +83,5 @@ func newFilePair(base, head string) (filePair, bool) {
 	return filePair{base: base, head: head, first: first}, err == nil
 }
 
-// Close ends the watch. Nothing needs putting back, since each path always has its own side's content.
+// Close ends the watch. The files stay where they are, each path with its own side's content.
 func (c *Checkouts) Close() error { return c.watcher.close() }

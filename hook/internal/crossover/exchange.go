@@ -9,38 +9,33 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// exchange swaps the contents of two files, and then their names.
-// Each path reads as before, but from the memory that held the other.
+// exchange swaps the names of two files, and then their contents. Each path reads as before, but from the memory
+// that held the other. It leaves both alone if either cannot be written or renamed, as when it is running.
 func exchange(one, other string) error {
 	// A child that is forked meanwhile would keep the files open for writing, and nobody could run them.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	swapped, err := swapContents(one, other)
-	if !swapped || err != nil {
-		return err
-	}
-	aside := one + ".exchange"
-	return errors.Join(os.Rename(one, aside), os.Rename(other, one), os.Rename(aside, other))
-}
-
-// swapContents leaves both files alone if either cannot be written, as when it is running.
-func swapContents(one, other string) (swapped bool, err error) {
 	a, aWas, err := openToWrite(one)
 	if err != nil {
-		return false, nil
+		return nil
 	}
 	defer a.Close()
 	b, bWas, err := openToWrite(other)
 	if err != nil {
-		return false, nil
+		return nil
 	}
 	defer b.Close()
-	if err := swapBytes(a, b); err != nil {
-		return false, err
+	if swapped, err := workspace.SwapNames(one, other); !swapped || err != nil {
+		return err
 	}
-	return true, errors.Join(makeLike(a, bWas), makeLike(b, aWas))
+	if err := swapBytes(a, b); err != nil {
+		return err
+	}
+	return errors.Join(makeLike(a, other, bWas), makeLike(b, one, aWas))
 }
 
 // openToWrite opens even a read-only file, but none that has another name, since that may be in a package cache.
@@ -88,10 +83,10 @@ func readChunk(file *os.File, buffer []byte, offset int64) ([]byte, error) {
 	return buffer[:n], err
 }
 
-// makeLike gives a file another's size, mode and time. It syncs it, or it would be written back during a trial.
-func makeLike(file *os.File, model fs.FileInfo) error {
+// makeLike gives the file at path another's size, mode and time. It syncs it, or it would be written back during a trial.
+func makeLike(file *os.File, path string, model fs.FileInfo) error {
 	return errors.Join(
-		file.Truncate(model.Size()), file.Chmod(model.Mode()), os.Chtimes(file.Name(), time.Time{}, model.ModTime()), file.Sync())
+		file.Truncate(model.Size()), file.Chmod(model.Mode()), os.Chtimes(path, time.Time{}, model.ModTime()), file.Sync())
 }
 
 func hasOtherNames(info fs.FileInfo) bool {
@@ -117,7 +112,7 @@ func detach(path string, info fs.FileInfo) error {
 	}
 	defer os.Remove(copied.Name()) // which is gone unless something failed
 	_, err = io.Copy(copied, source)
-	if err = errors.Join(err, makeLike(copied, info), copied.Close()); err != nil {
+	if err = errors.Join(err, makeLike(copied, copied.Name(), info), copied.Close()); err != nil {
 		return err
 	}
 	return os.Rename(copied.Name(), path)
