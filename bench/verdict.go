@@ -50,7 +50,8 @@ func whyNothingMeasured(run result.Run, groups []group) string {
 		return slices.ContainsFunc(g.cells, func(c *cell) bool { return len(c.pairs) > 0 })
 	}
 	if !slices.ContainsFunc(groups, ran) {
-		return cmp.Or(prefixed("nothing ran: ", flagMessage(run.Flags, result.CutShort)), "nothing ran")
+		cause := cmp.Or(flagMessage(run.Flags, result.CutShort), flagMessage(run.Flags, result.EventsSkipped))
+		return "nothing ran" + prefixed(": ", cause)
 	}
 	if isShard {
 		return "" // its few cells may be just the ones that fail
@@ -145,9 +146,13 @@ func (g group) flagUnseen(run result.Run) {
 	for i, c := range g.cells {
 		hasScores := func(pair result.Pair) bool { return c.scored(pair.Base) && c.scored(pair.Head) }
 		seen := slices.ContainsFunc(c.usable, hasScores) || c.suite.Scripted && len(c.usable) > 0
-		if !seen && c.wasTried(result.Base) && c.wasTried(result.Head) {
-			flags := (*flagList)(&g.rows[i].Flags)
+		flags := (*flagList)(&g.rows[i].Flags)
+		switch {
+		case seen || !c.wasTried(result.Base):
+		case c.wasTried(result.Head):
 			flags.addDetailed(result.Unseen, "no pair was usable", providerFaultOf(c.pairs[0]))
+		default: // only labels can differ in their cases
+			flags.addDetailed(result.Unseen, "only base has this case, so head no longer handles it or was not asked to", "")
 		}
 	}
 	trials := g.scoredTrials()

@@ -99,7 +99,9 @@ func newRunCommand(console app.Console) *cobra.Command {
 			}
 			report := bench.Describe(label.Run, label.Pairs)
 			fmt.Fprint(console.Stdout, summary.Label(report))
-			fmt.Fprintf(console.Stdout, "\nSaved in %s\n", nearby(console, label.Dir))
+			if len(label.Pairs) > 0 {
+				fmt.Fprintf(console.Stdout, "\nSaved in %s\n", nearby(console, label.Dir))
+			}
 			if ctx.Err() != nil {
 				return ctx.Err()
 			} else if report.Reason != "" {

@@ -132,6 +132,9 @@ func printScoreChanges(console app.Console, regraded archive.Regraded) {
 			regraded.Ungraded)
 	}
 	fmt.Fprintf(console.Stdout, "%d of %d scores changed.\n", len(regraded.Changes), regraded.Graded)
+	if regraded.Graded == 0 {
+		fmt.Fprintln(console.Stdout, "Only readtool's replies can be graded again. Other trials keep their checks until you measure anew.")
+	}
 	var rows [][]string
 	for _, c := range regraded.Changes {
 		rows = append(rows, []string{c.Cell.String(), c.Side, strconv.Itoa(c.Rep), formatScore(c.Old), formatScore(c.New)})

@@ -45,7 +45,7 @@ func FindLabel(root, name, path string) (Folder, error) {
 	var saved []string
 	entries, _ := os.ReadDir(results)
 	for _, entry := range entries {
-		if entry.IsDir() && entry.Name() != reportsDir {
+		if entry.IsDir() && entry.Name() != reportsDir && entry.Name() != name {
 			saved = append(saved, entry.Name())
 		}
 	}

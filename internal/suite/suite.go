@@ -102,10 +102,19 @@ type Selection struct {
 // DropUnhandled takes the cases that neither side handles out of the run, if the instance names any.
 func DropUnhandled(run *result.Run, name string, instance Instance) {
 	partial, ok := instance.(interface{ Unhandled() []string })
-	if !ok || len(partial.Unhandled()) == 0 {
+	if !ok {
 		return
 	}
-	cases := partial.Unhandled()
+	planned := map[string]bool{}
+	for _, cell := range run.Cells {
+		if cell.Suite == name {
+			planned[cell.Case] = true
+		}
+	}
+	cases := slices.DeleteFunc(partial.Unhandled(), func(id string) bool { return !planned[id] })
+	if len(cases) == 0 {
+		return
+	}
 	flag := result.Flag{Code: result.EventsSkipped, Message: "no handler is registered for " + byGroup(cases)}
 	run.Cells = slices.DeleteFunc(slices.Clone(run.Cells), func(cell result.PlannedCell) bool {
 		return cell.Suite == name && slices.Contains(cases, cell.Case)

@@ -94,8 +94,10 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 	switch count := len(p.Run.Cells); {
 	case count == 0:
 		return errors.New("there is nothing to measure: every case is skipped")
-	case shards > min(count, result.MaxShards):
-		return fmt.Errorf("%d shards are too many: the limit is %d, and there are %d cells", shards, result.MaxShards, count)
+	case shards > result.MaxShards:
+		return fmt.Errorf("%d shards are too many: the limit is %d", shards, result.MaxShards)
+	case shards > count:
+		return fmt.Errorf("%d shards are too many: each needs a cell, and the run has only %d", shards, count)
 	}
 	return p.Run.Check()
 }
