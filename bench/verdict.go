@@ -152,7 +152,7 @@ func (g group) flagUnseen(run result.Run) {
 		case c.wasTried(result.Head):
 			flags.addDetailed(result.Unseen, "no pair was usable", providerFaultOf(c.pairs[0]))
 		default: // only labels can differ in their cases
-			flags.addDetailed(result.Unseen, "only base has this case, so head no longer handles it or was not asked to", "")
+			flags.addDetailed(result.Unseen, "only base has this, so head no longer handles it or was measured with other options", "")
 		}
 	}
 	trials := g.scoredTrials()
