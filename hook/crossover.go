@@ -25,7 +25,7 @@ func (s *Suite) crossOver(request bench.Request, size int) error {
 		err = errors.Join(err, base.forDuets().crossWith(s.twin.corpora[size], crossed))
 	}
 	if s.checkouts != nil {
-		err = errors.Join(err, s.checkouts.Arrange(crossed))
+		err = errors.Join(err, s.checkouts.BeforePair(crossed))
 	}
 	return err
 }

@@ -140,6 +140,9 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		if err := s.crossOver(request, size); err != nil {
 			return nil, err
 		}
+		if s.checkouts != nil {
+			defer s.checkouts.AfterPair()
+		}
 	}
 	if s.mayOverlap(c, request) {
 		return s.runOverlapped(ctx, request, c, size)

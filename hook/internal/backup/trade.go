@@ -55,7 +55,7 @@ type placed struct {
 
 func (p placed) isOurs() bool {
 	found, err := os.Lstat(p.path)
-	return err == nil && p.restored != nil && os.SameFile(found, p.restored)
+	return err == nil && p.restored != nil && os.SameFile(found, p.restored) && !workspace.LeadsThroughLink(p.path)
 }
 
 func (c Copy) largestFirst(minSize int64) []placed {

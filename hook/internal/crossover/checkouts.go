@@ -5,82 +5,97 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// Checkouts are two folders whose large files change places, if both have them at the same path.
+// Checkouts are two folders whose large files change places, if timed trials of both sides open them at the same path.
+//
+// A file that a side only looks up stays where it is. The side may keep a cache of it under its inode number
+// or its time of last status change, and an exchange would make that cache miss on every trial.
 type Checkouts struct {
 	base, head string
 	watcher    *watcher
-	used       []filePair
+	used       map[string]bool // by path, on either side
+	pairs      []*filePair
 }
 
 type filePair struct {
 	base, head string
-	// first is the file that was at base's path when it was first used.
-	first fs.FileInfo
+	crossed    bool
 }
 
-// Watch starts to note which of the files are used, since a build may leave gigabytes that are not.
-// They will be rewritten, so both folders must be the caller's to change. The caller must call Close.
+// Watch starts to follow the large files that both folders have. They may be rewritten, so both folders must be
+// the caller's to change. The caller must call Close.
 func Watch(base, head string) *Checkouts {
-	c := &Checkouts{base: base, head: head, watcher: newWatcher()}
+	c := &Checkouts{base: base, head: head, watcher: newWatcher(), used: map[string]bool{}}
 	_ = filepath.WalkDir(base, func(path string, _ fs.DirEntry, _ error) error { // what cannot be read is passed over
-		if isLarge(path) && isLarge(c.onHead(path)) && !leadsThroughLink(c.onHead(path)) {
-			c.watcher.add(path)
+		if pair := c.pairOf(path); isLarge(pair.base) && isLarge(pair.head) {
+			c.watcher.add(pair.base)
+			c.watcher.add(pair.head)
 		}
 		return nil
 	})
 	return c
 }
 
-func (c *Checkouts) onHead(onBase string) string { return c.head + onBase[len(c.base):] }
+// pairOf returns both sides' paths for a path on either.
+func (c *Checkouts) pairOf(path string) *filePair {
+	name, err := filepath.Rel(c.base, path)
+	if err != nil || !filepath.IsLocal(name) {
+		name, _ = filepath.Rel(c.head, path)
+	}
+	return &filePair{base: filepath.Join(c.base, name), head: filepath.Join(c.head, name)}
+}
 
 func isLarge(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() >= MinSize
 }
 
-// leadsThroughLink finds the paths that may end outside the checkout.
-func leadsThroughLink(path string) bool {
-	resolved, err := filepath.EvalSymlinks(path)
-	return err != nil || resolved != path
-}
-
-// Arrange gives each side its own places, or the other's. No process may be using the files.
-func (c *Checkouts) Arrange(crossed bool) error {
-	for _, path := range c.watcher.opened() {
-		if pair, ok := newFilePair(path, c.onHead(path)); ok {
-			c.used = append(c.used, pair)
-		}
-	}
-	for _, pair := range c.used {
-		now, err := os.Lstat(pair.base)
-		if err != nil {
-			continue // the hook has removed it
-		}
-		isCrossed := !os.SameFile(now, pair.first)
-		if isCrossed == crossed {
+// BeforePair gives each side its own places, or the other's, for a timed pair. No process may be using the files.
+func (c *Checkouts) BeforePair(crossed bool) error {
+	for _, pair := range c.pairs {
+		if pair.crossed == crossed {
 			continue
 		}
-		if err := exchange(pair.base, pair.head); err != nil {
+		exchanged, err := exchange(pair.base, pair.head)
+		if err != nil {
 			return fmt.Errorf("cannot exchange the two sides' copies of %s: %w", filepath.Base(pair.base), err)
 		}
+		if exchanged {
+			pair.crossed = crossed
+		}
+	}
+	// What was opened since the last timed pair does not count: a scripted case may start with no cache.
+	for _, path := range c.watcher.opened() {
+		c.watcher.add(path)
 	}
 	return nil
 }
 
-// newFilePair readies two files for exchanges. It is false if they are one file, or cannot be changed.
-func newFilePair(base, head string) (filePair, bool) {
-	onBase, baseErr := os.Lstat(base)
-	onHead, headErr := os.Lstat(head)
+// AfterPair notes which files the timed pair has opened.
+func (c *Checkouts) AfterPair() {
+	for _, path := range c.watcher.opened() {
+		c.used[path] = true
+		if pair := c.pairOf(path); c.used[pair.base] && c.used[pair.head] && pair.makeExchangeable() {
+			c.pairs = append(c.pairs, pair)
+		}
+	}
+}
+
+// makeExchangeable is false if the two are one file, or cannot be changed.
+func (p *filePair) makeExchangeable() bool {
+	if workspace.LeadsThroughLink(p.base) || workspace.LeadsThroughLink(p.head) {
+		return false
+	}
+	onBase, baseErr := os.Lstat(p.base)
+	onHead, headErr := os.Lstat(p.head)
 	if baseErr != nil || headErr != nil || os.SameFile(onBase, onHead) {
-		return filePair{}, false
+		return false
 	}
-	if detach(base, onBase) != nil || detach(head, onHead) != nil {
-		return filePair{}, false
-	}
-	first, err := os.Lstat(base)
-	return filePair{base: base, head: head, first: first}, err == nil
+	defer keepFolderTimes(p.base, p.head)()
+	return detach(p.base, onBase) == nil && detach(p.head, onHead) == nil
 }
 
 // Close ends the watch. The files stay where they are, each path with its own side's content.

@@ -46,6 +46,16 @@ func watch(t *testing.T, base, head string) *crossover.Checkouts {
 	return watched
 }
 
+// timedPair stands for a pair of trials that open these files.
+func timedPair(t *testing.T, watched *crossover.Checkouts, crossed bool, paths ...string) {
+	t.Helper()
+	check(t, watched.BeforePair(crossed))
+	for _, path := range paths {
+		read(path)
+	}
+	watched.AfterPair()
+}
+
 func isAt(file os.FileInfo, path string) bool { return os.SameFile(file, must(os.Stat(path))) }
 
 func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
@@ -62,15 +72,19 @@ func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
 	for _, side := range sides {
 		put(t, side.path, side.content, side.mode)
 		check(t, os.Chtimes(side.path, side.modified, side.modified))
+		check(t, os.Chtimes(filepath.Dir(side.path), side.modified, side.modified))
 	}
 	first, watched := must(os.Stat(sides[0].path)), watch(t, base, head)
 	holders := ""
 	for rep := 1; rep <= 8; rep++ {
-		check(t, watched.Arrange(crossover.Turn{Rep: rep, Reps: 8}.Crossed()))
+		timedPair(t, watched, crossover.Turn{Rep: rep, Reps: 8}.Crossed(), sides[0].path, sides[1].path)
 		for i, side := range sides {
 			info := must(os.Stat(side.path))
 			if read(side.path) != side.content || info.Mode() != side.mode || !info.ModTime().Equal(side.modified) {
 				t.Fatalf("in repetition %d, %s has changed", rep, side.path)
+			}
+			if !must(os.Stat(filepath.Dir(side.path))).ModTime().Equal(side.modified) {
+				t.Fatalf("in repetition %d, the folder of %s looks changed", rep, side.path)
 			}
 			if os.SameFile(first, info) {
 				holders += "AB"[i : i+1]
@@ -82,34 +96,77 @@ func TestEachSideHasEachFileEquallyOftenAndKeepsItsOwnContent(t *testing.T) {
 	}
 }
 
-func TestOnlyLargeFilesThatAreUsedAreExchanged(t *testing.T) {
+func TestOnlyLargeFilesThatBothSidesOpenWhileTimedAreExchanged(t *testing.T) {
 	base, head := checkouts(t)
+	both := []string{base, head}
 	files := []struct {
-		name, content   string
-		mode            os.FileMode
-		used, exchanged bool
+		name, content  string
+		untimed, timed []string // the sides that open it
+		exchanged      bool
 	}{
-		{name: "dist/bundle.js", content: large, mode: 0o644, used: true, exchanged: true},
-		{name: "target/build-script", content: large, mode: 0o755},
-		{name: "hook.sh", content: "#!/bin/sh\n", mode: 0o755, used: true},
+		{name: "dist/bundle.js", content: large, untimed: both, timed: both, exchanged: true},
+		{name: "target/build-script", content: large},
+		{name: "hook.sh", content: "#!/bin/sh\n", timed: both},
+		{name: "cached-by-both", content: large, untimed: both},
+		{name: "cached-by-head", content: large, untimed: both, timed: []string{base}},
+		{name: "cached-by-base", content: large, untimed: both, timed: []string{head}},
 	}
 	for _, file := range files {
-		put(t, filepath.Join(base, file.name), file.content, file.mode)
-		put(t, filepath.Join(head, file.name), file.content, file.mode)
+		put(t, filepath.Join(base, file.name), file.content, 0o644)
+		put(t, filepath.Join(head, file.name), file.content, 0o644)
 	}
 	watched := watch(t, base, head)
 	before := map[string]os.FileInfo{}
+	var timed []string
 	for _, file := range files {
 		before[file.name] = must(os.Stat(filepath.Join(base, file.name)))
-		if file.used {
-			read(filepath.Join(base, file.name))
+		for _, side := range file.untimed {
+			read(filepath.Join(side, file.name))
+		}
+		for _, side := range file.timed {
+			timed = append(timed, filepath.Join(side, file.name))
 		}
 	}
-	check(t, watched.Arrange(true))
+	timedPair(t, watched, false, timed...)
+	timedPair(t, watched, true)
 	for _, file := range files {
 		if exchanged := isAt(before[file.name], filepath.Join(head, file.name)); exchanged != file.exchanged {
 			t.Errorf("%s: exchanged is %t", file.name, exchanged)
 		}
+	}
+}
+
+func TestFileThatTheHookReplacesIsExchangedOnlyAtATurn(t *testing.T) {
+	base, head := checkouts(t)
+	for _, path := range []string{base + "/index", base + "/index.new", head + "/index"} {
+		put(t, path, large, 0o644)
+	}
+	watched := watch(t, base, head)
+	timedPair(t, watched, false, base+"/index", head+"/index")
+	check(t, os.Rename(base+"/index.new", base+"/index"))
+	replacement := must(os.Stat(base + "/index"))
+	for _, turn := range []struct {
+		crossed bool
+		holder  string
+	}{{false, base}, {true, head}, {true, head}, {false, base}} {
+		if timedPair(t, watched, turn.crossed); !isAt(replacement, turn.holder+"/index") {
+			t.Fatalf("with crossed %t, the file is not in %s", turn.crossed, turn.holder)
+		}
+	}
+}
+
+func TestFolderThatBecomesALinkIsLeftAlone(t *testing.T) {
+	base, head := checkouts(t)
+	outside := filepath.Dir(base) + "/outside"
+	for _, folder := range []string{base + "/lib", head + "/lib", outside} {
+		put(t, folder+"/data", large, 0o644)
+	}
+	before, watched := must(os.Stat(outside+"/data")), watch(t, base, head)
+	timedPair(t, watched, false, base+"/lib/data", head+"/lib/data")
+	check(t, os.RemoveAll(head+"/lib"))
+	check(t, os.Symlink(outside, head+"/lib"))
+	if timedPair(t, watched, true); !isAt(before, outside+"/data") {
+		t.Error("a file outside the checkouts was exchanged")
 	}
 }
 
@@ -125,10 +182,9 @@ func TestNothingOutsideTheCheckoutsIsWritten(t *testing.T) {
 	check(t, os.Symlink(cache+"/bin", head+"/bin"))
 	linked, behind := must(os.Stat(base+"/hard-link")), must(os.Stat(cache+"/bin/behind-a-link"))
 	watched := watch(t, base, head)
-	read(base + "/hard-link")
-	read(base + "/bin/behind-a-link")
+	timedPair(t, watched, false, base+"/hard-link", head+"/hard-link", base+"/bin/behind-a-link", head+"/bin/behind-a-link")
 
-	check(t, watched.Arrange(true))
+	timedPair(t, watched, true)
 	if read(cache+"/hard-link") != cached || !isAt(behind, cache+"/bin/behind-a-link") {
 		t.Error("the cache has changed")
 	}
@@ -145,15 +201,18 @@ func TestProgramIsExchangedOnceItHasRunButNotWhileItRuns(t *testing.T) {
 	first, watched := must(os.Stat(base+"/sh")), watch(t, base, head)
 	running := exec.Command(base+"/sh", "-c", "read -r line")
 	input := must(running.StdinPipe())
+	check(t, watched.BeforePair(false))
 	check(t, running.Start())
+	check(t, exec.Command(head+"/sh", "-c", "true").Run())
+	watched.AfterPair()
 
-	check(t, watched.Arrange(true))
+	timedPair(t, watched, true)
 	if !isAt(first, base+"/sh") {
 		t.Error("it was exchanged while it ran")
 	}
 	must(input.Write([]byte("\n")))
 	check(t, running.Wait())
-	check(t, watched.Arrange(true))
+	timedPair(t, watched, true)
 	if !isAt(first, head+"/sh") {
 		t.Error("it was not exchanged after it had run")
 	}

@@ -15,36 +15,54 @@ import (
 
 // exchange swaps the names of two files, and then their contents. Each path reads as before, but from the memory
 // that held the other. It leaves both alone if either cannot be written or renamed, as when it is running.
-func exchange(one, other string) error {
+func exchange(one, other string) (exchanged bool, err error) {
 	// A child that is forked meanwhile would keep the files open for writing, and nobody could run them.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	a, aWas, err := openToWrite(one)
 	if err != nil {
-		return nil
+		return false, nil
 	}
 	defer a.Close()
 	b, bWas, err := openToWrite(other)
 	if err != nil {
-		return nil
+		return false, nil
 	}
 	defer b.Close()
+	defer keepFolderTimes(one, other)()
 	if swapped, err := workspace.SwapNames(one, other); !swapped || err != nil {
-		return err
+		return false, err
 	}
 	if err := swapBytes(a, b); err != nil {
-		return err
+		return false, err
 	}
-	return errors.Join(makeLike(a, other, bWas), makeLike(b, one, aWas))
+	return true, errors.Join(makeLike(a, other, bWas), makeLike(b, one, aWas))
 }
 
-// openToWrite opens even a read-only file, but none that has another name, since that may be in a package cache.
+// keepFolderTimes returns a function that gives the files' folders back their modification times.
+// A hook may rebuild itself when anything in its checkout is newer than its program.
+func keepFolderTimes(paths ...string) (restore func()) {
+	times := map[string]time.Time{}
+	for _, path := range paths {
+		folder := filepath.Dir(path)
+		if info, err := os.Stat(folder); err == nil {
+			times[folder] = info.ModTime()
+		}
+	}
+	return func() {
+		for folder, modified := range times {
+			_ = os.Chtimes(folder, time.Time{}, modified) // it fails only for another user's folder
+		}
+	}
+}
+
+// openToWrite opens even a read-only file, but none that has another name or is behind a link, since that may be in a package cache.
 func openToWrite(path string) (*os.File, fs.FileInfo, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	if !info.Mode().IsRegular() || hasOtherNames(info) {
+	if !info.Mode().IsRegular() || hasOtherNames(info) || workspace.LeadsThroughLink(path) {
 		return nil, nil, errors.ErrUnsupported
 	}
 	if err := os.Chmod(path, info.Mode()|0o600); err != nil {

@@ -17,3 +17,9 @@ func SwapNames(one, other string) (swapped bool, err error) {
 	}
 	return true, os.Rename(aside, other)
 }
+
+// LeadsThroughLink finds the paths that may end outside the folder that they seem to be in. A missing file counts too.
+func LeadsThroughLink(path string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	return err != nil || resolved != path
+}
