@@ -32,6 +32,8 @@ const (
 	NewCase           FlagCode = "new_case"
 	NotApplicable     FlagCode = "not_applicable"
 	Unseen            FlagCode = "unseen"
+	NothingWorked     FlagCode = "nothing_worked"
+	NotCompared       FlagCode = "not_compared"
 	HeadCrashes       FlagCode = "head_crashes"
 	NothingPasses     FlagCode = "nothing_passes"
 	CallTimedOut      FlagCode = "call_timed_out"
@@ -48,6 +50,7 @@ const (
 	RevUnused       FlagCode = "rev_unused"
 	ModelsSkipped   FlagCode = "models_skipped"
 	EventsSkipped   FlagCode = "events_skipped"
+	InterfaceOnly   FlagCode = "interface_only"
 	CutShort        FlagCode = "cut_short"
 	Unpriced        FlagCode = "unpriced"
 	ShardMissing    FlagCode = "shard_missing"
@@ -90,6 +93,8 @@ var flagSpecs = []FlagSpec{
 	{TooFewReps, OnRun, Doubt, "at least 3 repetitions are needed to detect a change"},
 	{Unseen, OnCell, Doubt, "no pair of this case has a score on both sides"},
 	{NothingPasses, OnTotal, Doubt, "nothing passes on either side, so nothing could be seen to break"},
+	{NothingWorked, OnCell, Doubt, "nothing that the subject is for was seen to work, so nothing could be seen to break"},
+	{NotCompared, OnCell, Doubt, "a part of the subject could not be compared"},
 	{Unresolved, OnCell, Doubt, "a change was neither confirmed nor ruled out"},
 	{Noise, OnCell, Warning, "a change passed ±3% but was not confirmed, so it does not count"},
 	{Errored, OnCell, Warning, "a trial failed as a whole; it scores 0 and its costs are left out"},
@@ -119,6 +124,7 @@ var flagSpecs = []FlagSpec{
 	{RevUnused, OnRun, Warning, "a command never names its side's checkout, so both sides may run the same program"},
 	{ModelsSkipped, OnRun, Warning, "the models were skipped; only the probe and the hook ran"},
 	{EventsSkipped, OnRun, Warning, "events with no handler were skipped"},
+	{InterfaceOnly, OnRun, Warning, "the config asks for the server's interface alone, so no tool had to work"},
 	{Unpriced, OnRun, Warning, "the provider reports no cost, so the dollar budget cannot bind"},
 	{Unpaired, OnRun, Warning, "the sides were measured at different times, so times never decide"},
 	{SelfReported, OnRun, Warning, "the pull request's own workflow measured this, and could have forged it"},
