@@ -27,6 +27,14 @@ type PlannedCell struct {
 	Shard     int `json:"shard,omitempty"` // which shard measures it
 }
 
+// Weakening is a key of the config that a change may have loosened. It counts as a case that got worse.
+type Weakening struct {
+	Key    string `json:"key"`    // such as "toolcheck.skip"
+	Detail string `json:"detail"` // what changed, in plain words
+	// Breaks has a digest of each separate change under the key.
+	Breaks []string `json:"breaks"`
+}
+
 // Run is a comparison's plan and how it ended. With the trials it determines the report.
 type Run struct {
 	Format     int           `json:"format"`
@@ -50,6 +58,8 @@ type Run struct {
 	Narrowed bool `json:"narrowed,omitempty"`
 	// Volatile holds regular expressions for text that is left out when results are compared.
 	Volatile []string `json:"volatile,omitempty"`
+	// Weakenings are the keys in which a pull request's config may check less than its target's.
+	Weakenings []Weakening `json:"weakenings,omitempty"`
 	// Error says why the run could not measure. Its first line stands alone.
 	Error string `json:"error,omitempty"`
 	// Log is the path, from the run's folder, of the build log that says more about Error.

@@ -15,6 +15,8 @@ type SuiteSpec struct {
 	Title       string `json:"title,omitempty"`        // the heading over its cases
 	CaseNoun    string `json:"case_noun,omitempty"`    // such as "task"
 	VariantNoun string `json:"variant_noun,omitempty"` // such as "model"
+	// WorsePhrase says of a case that its score fell, where "broke" would not be true.
+	WorsePhrase string `json:"worse_phrase,omitempty"`
 	// SizeUnit, such as "row", says that each variant is a size. Reports then lead with its totals.
 	SizeUnit string `json:"size_unit,omitempty"`
 	// Models says that each variant but Probe is a model. Such pairs cost money and run side by side.

@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // Trial is one run of one cell on one side.
 type Trial struct {
 	// Values holds what was measured, the score included. What was not measured is absent, never 0.
@@ -46,6 +48,33 @@ type Check struct {
 	// Choice marks a design choice or a guard. Losing it is worse, but gaining it is not better,
 	// lacking it is no gap, and it counts in the score only when it passes.
 	Choice bool `json:"choice,omitempty"`
+	// Breaks lists each thing that is wrong, where Detail tells of several or of only the first, so that
+	// an acceptance covers these and no others. It is a pointer so that checks can be compared with ==.
+	Breaks *[]string `json:"breaks,omitempty"`
+}
+
+// AllBreaks lists each thing that a failed check found wrong. Unless it has a list, that is its Detail.
+func (c Check) AllBreaks() []string {
+	if c.Breaks == nil {
+		return []string{c.Detail}
+	}
+	return *c.Breaks
+}
+
+// WithBreaks returns the check with that list of what is wrong.
+func (c Check) WithBreaks(breaks []string) Check {
+	c.Breaks = nil
+	if len(breaks) > 0 {
+		c.Breaks = &breaks
+	}
+	return c
+}
+
+// AddBreak records one more thing that is wrong under a check which has failed already.
+func (c *Check) AddBreak(detail string) {
+	if known := c.AllBreaks(); !slices.Contains(known, detail) {
+		*c = c.WithBreaks(append(slices.Clip(known), detail))
+	}
 }
 
 // Usage is what was spent at providers. The probe spends nothing.

@@ -26,6 +26,8 @@ type shard struct {
 type Origin struct {
 	Flags   []result.Flag
 	Command string // replaces the one that would reproduce the run
+	// Weakenings, if there are any, replace the shards' own.
+	Weakenings []result.Weakening
 }
 
 // Merge gathers the shards' trials in out, as one run. A folder with no run in it is a missing shard.
@@ -36,6 +38,9 @@ func Merge(out Folder, shardDirs []string, origin Origin) error {
 	}
 	run := joinRuns(shards)
 	run.Flags, run.Command = append(run.Flags, origin.Flags...), cmp.Or(origin.Command, run.Command)
+	if len(origin.Weakenings) > 0 {
+		run.Weakenings = origin.Weakenings
+	}
 	if err := out.Resume(new(run), nil); err != nil { // on a copy, since only the refusal is wanted
 		return err
 	}

@@ -53,6 +53,8 @@ type jobPlan struct {
 	Selection  suite.Selection `json:"selection"`
 	Shards     int             `json:"shards"`
 	Flags      []result.Flag   `json:"flags,omitempty"`
+	// Weakenings are found here, and not where the pull request's code runs.
+	Weakenings []result.Weakening `json:"weakenings,omitempty"`
 
 	// With any of these there is nothing to measure, but something to publish.
 	Accept  *acceptRequest `json:"accept,omitempty"`
