@@ -55,6 +55,9 @@ func (v view) howToAccept(where medium, open []finding) page.Line {
 	if len(open) > 1 {
 		line = append(line, page.Text(", or name cases in place of "), page.Code("all"))
 	}
+	if where != onPullRequest {
+		return append(line, page.Text(".")) // the flag takes whatever its own call finds
+	}
 	return append(line, page.Text(". A new or larger change would still fail."))
 }
 

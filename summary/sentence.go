@@ -61,6 +61,8 @@ func (r reading) scorePhrase() string {
 		return "now works"
 	case r.Status == result.Better:
 		return "works better"
+	case r.cell.suite.WorsePhrase != "":
+		return message(r.cell.suite.WorsePhrase)
 	case has(result.CheckApplies):
 		return "is no longer possible"
 	case has(result.CheckFinishes):

@@ -88,6 +88,8 @@ type Cell struct {
 	Stages map[string]Comparison `json:"stages,omitempty"`
 	// Checks lists the checks that failed in any trial.
 	Checks []CheckComparison `json:"checks,omitempty"`
+	// Breaks has a digest of each separate thing that broke, which stays the same from run to run.
+	Breaks []string `json:"breaks,omitempty"`
 	// Difference is set when the sides visibly differed, in a cell that moved or has the flag Changed.
 	Difference *Difference `json:"first_difference,omitempty"`
 }
@@ -123,6 +125,8 @@ type Comparison struct {
 	// Interval is the 95% interval of Change. For an exact change both ends equal it.
 	Interval *[2]float64 `json:"interval"`
 	Exact    bool        `json:"exact,omitempty"`
+	// Basis is set when the change is past the band. Base and Head cover every trial, and may tell another story.
+	Basis *Basis `json:"basis,omitempty"`
 	// WithTotal marks an unconfirmed change that went the way of its confirmed total.
 	// Reports show it under that total and do not call it noise.
 	WithTotal bool `json:"with_total,omitempty"`
@@ -133,4 +137,12 @@ type Comparison struct {
 	Alpha  *float64 `json:"alpha,omitempty"`
 	// Accepted is set on a change for the worse that someone has said is intended.
 	Accepted *Accepted `json:"accepted,omitempty"`
+}
+
+// Basis is what each side measured in the trials from which a change was estimated.
+type Basis struct {
+	Base float64 `json:"base"`
+	Head float64 `json:"head"`
+	// OnePair says that these are the two trials of the pair nearest to the estimate, and no averages.
+	OnePair bool `json:"one_pair,omitempty"`
 }

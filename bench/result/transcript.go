@@ -17,6 +17,8 @@ type Tool struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 	Schema      string `json:"schema,omitempty"` // JSON text, keys sorted
+	// OpenWorld says that an MCP server declares openWorldHint: true for it. No model is told, so it is not stored.
+	OpenWorld bool `json:"-"`
 }
 
 // Step is a piece of the model's prose, or a tool call with its result.
