@@ -8,24 +8,13 @@ import (
 	"github.com/benchbot/benchbot/hook/internal/crossover"
 )
 
-// watchCheckouts lets the checkouts' files change places, unless they are the user's own.
-func (s *Suite) watchCheckouts() {
-	base, head := s.sides[0].checkout, s.sides[len(s.sides)-1].checkout
-	if base.Dir != head.Dir && base.Temporary && head.Temporary {
-		s.checkouts = crossover.Watch(base.Dir, head.Dir)
-	}
-}
-
-// crossOver gives each side the places in memory that it has for this pair. Package crossover says why.
+// crossOver gives each side's corpus the places in memory that it has for this pair. Package crossover says why.
 func (s *Suite) crossOver(request bench.Request, size int) error {
 	crossed := crossover.Turn{Rep: request.Rep, Reps: request.Reps, Left: len(request.Next), Cells: s.timedCells[size]}.Crossed()
 	base, head := s.sides[0].corpora[size], s.sides[1].corpora[size]
 	err := base.crossWith(head, crossed)
 	if s.twin != nil {
 		err = errors.Join(err, base.forDuets().crossWith(s.twin.corpora[size], crossed))
-	}
-	if s.checkouts != nil {
-		err = errors.Join(err, s.checkouts.BeforePair(crossed))
 	}
 	return err
 }

@@ -49,16 +49,3 @@ tr -d '\n' >> "$store"; echo >> "$store"
 		}
 	}
 }
-
-func TestCheckoutsThatAreNotTemporaryAreNeverRewritten(t *testing.T) {
-	t.Parallel()
-	large := shellHook("# " + strings.Repeat("x", 100_000))
-	f := prepared(t, shellConfig, large, large, 0)
-	script := filepath.Join(f.folders[result.Base], "hook.sh")
-	before, _ := os.Stat(script)
-	f.pair("claude/prompt", 0)
-	f.pair("claude/prompt", 0)
-	if after, _ := os.Stat(script); !os.SameFile(before, after) {
-		t.Error("base's script is another file now")
-	}
-}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook/internal/crossover"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -29,8 +28,6 @@ type Suite struct {
 	timedCells map[int]int // how many were prepared, by corpus size
 	keeper     *keeper
 	twin       *twin // nil when there are no duets
-	// checkouts is nil unless two temporary ones are timed.
-	checkouts *crossover.Checkouts
 	// inTurnBecause says why two sides that are timed have no duets.
 	inTurnBecause string
 	overlaps      overlaps
@@ -106,14 +103,7 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 		return nil
 	}
 	slices.Sort(sizes)
-	timed := len(s.timedCells) > 0
-	if err := s.buildCorpora(ctx, slices.Compact(sizes), timed); err != nil {
-		return err
-	}
-	if timed {
-		s.watchCheckouts() // only now, since a hook may compile itself on its first event
-	}
-	return nil
+	return s.buildCorpora(ctx, slices.Compact(sizes), len(s.timedCells) > 0)
 }
 
 func (s *Suite) lookUp(cell result.CellID) (testCase, int, error) {
@@ -139,9 +129,6 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	if !c.scripted && len(request.Order) == 2 {
 		if err := s.crossOver(request, size); err != nil {
 			return nil, err
-		}
-		if s.checkouts != nil {
-			defer s.checkouts.AfterPair()
 		}
 	}
 	if s.mayOverlap(c, request) {
@@ -214,9 +201,6 @@ func (s *Suite) corpus(name result.Side, size int) *corpus {
 // Close releases the corpora and empties the scratch folder of them.
 func (s *Suite) Close() error {
 	var err error
-	if s.checkouts != nil {
-		err = s.checkouts.Close()
-	}
 	for _, side := range s.sidesAndTwin() {
 		for _, corpus := range side.corpora {
 			err = errors.Join(err, corpus.baseline.Close())

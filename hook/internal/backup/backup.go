@@ -28,7 +28,8 @@ type entry struct {
 	target   string            // of a symlink
 	children map[string]*entry // of a folder
 	restored fs.FileInfo       // of a file's copy, when we last left it
-	traded   bool              // the copy holds another backup's content
+	// trusted says that the copy had the saved content then, and that any write since has moved its time.
+	trusted bool
 }
 
 // Take saves dir as saveTo, which must not exist.
@@ -45,8 +46,7 @@ func save(from, to string) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	// File clocks are coarse. With its time set back, a file shows a write however soon that comes.
-	e := &entry{mode: info.Mode(), size: info.Size(), modified: info.ModTime().Add(-2 * time.Second)}
+	e := &entry{mode: info.Mode(), size: info.Size(), modified: info.ModTime()}
 	switch e.mode.Type() {
 	case fs.ModeSymlink:
 		e.target, err = os.Readlink(from)

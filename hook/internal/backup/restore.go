@@ -5,13 +5,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-const pageSize = 4096
+const (
+	pageSize = 4096
+	// clockTick is the coarsest step of a file system's clock. A write within it may leave a file's time as it was.
+	clockTick = 2 * time.Second
+)
 
 // Restore makes dir equal to the backup, creating it if need be. Nothing may be writing to it.
+// Files get their exact modification times back, since a hook may keep a cache under those.
 func (s *Backup) Restore(dir string) error { return s.root.restore(s.Dir, dir) }
 
 func (e *entry) restore(saved, path string) error {
@@ -62,7 +68,7 @@ func (e *entry) restoreFolder(saved, path string, found fs.FileInfo) error {
 
 func (e *entry) restoreFile(saved, path string, found fs.FileInfo) error {
 	ours := found != nil && e.restored != nil && os.SameFile(found, e.restored) && found.Mode() == e.mode
-	if ours && !e.traded && found.Size() == e.size && found.ModTime().Equal(e.restored.ModTime()) {
+	if ours && e.trusted && found.Size() == e.size && found.ModTime().Equal(e.restored.ModTime()) {
 		return nil
 	}
 	if !ours || e.mode&0o200 == 0 {
@@ -91,7 +97,7 @@ func (e *entry) restoreFile(saved, path string, found fs.FileInfo) error {
 	if err = errors.Join(err, file.Chmod(e.mode), os.Chtimes(path, e.modified, e.modified), file.Sync()); err != nil {
 		return err
 	}
-	e.traded = false
+	e.trusted = time.Since(e.modified) > clockTick
 	e.restored, err = file.Stat()
 	return err
 }

@@ -41,7 +41,7 @@ func Trade(one, other Copy, minSize int64) error {
 		}
 		if swapped {
 			a.restored, b.restored = b.restored, a.restored
-			a.traded, b.traded = true, true
+			a.trusted, b.trusted = false, false
 		}
 	}
 	return nil

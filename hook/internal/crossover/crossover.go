@@ -1,10 +1,11 @@
-// Package crossover makes the two sides take turns with the memory that holds their large files.
+// Package crossover makes the two sides take turns with the memory that holds their corpora's large files.
 //
-// Where a file lies in memory changes how fast it is read or run, and it stays there for as long as the file
-// exists. Two copies of one program, or of one store, have differed by 9% in this way, which more pairs only
+// Where a file lies in memory changes how fast it is read, and it stays there for as long as the file
+// exists. Two copies of one store have differed by 9% in this way, which more pairs only
 // confirm. If each side has each place equally often, as in a crossover trial, that cancels out.
 //
-// This package says when to change places, and does so for checkouts. Package backup does it for corpora.
+// This package says when to change places, and package backup does it. Checkouts take no turns: a hook may
+// cache their files under an inode number, and would then be timed with that cache missing.
 package crossover
 
 // MinSize leaves out the files that are read too fast for their place to matter.
