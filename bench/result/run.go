@@ -37,7 +37,9 @@ type Weakening struct {
 
 // Run is a comparison's plan and how it ended. With the trials it determines the report.
 type Run struct {
-	Format     int           `json:"format"`
+	Format int `json:"format"`
+	// ID tells the run from any other of the same commits. A resumed run keeps it.
+	ID         string        `json:"id,omitempty"`
 	Base       Revision      `json:"base"`
 	Head       Revision      `json:"head"`
 	ConfigHash string        `json:"config_hash"`
