@@ -22,7 +22,7 @@ func finite(value float64) *float64 {
 	return &value
 }
 
-// figure is what a report shows for one side: the mean, or for short times, which have long tails, the median.
+// figure is what a report shows for one side, over all its trials.
 func (c *cell) figure(side result.Side, spec metric) *float64 {
 	source := spec
 	source.Name = cmp.Or(spec.P95Of, spec.Name)
@@ -32,15 +32,14 @@ func (c *cell) figure(side result.Side, spec metric) *float64 {
 		return nil
 	case spec.P95Of != "":
 		return finite(stats.Quantile(values, 0.95))
-	case spec.Unit == result.Milliseconds:
-		return finite(stats.Median(values))
 	default:
-		return finite(stats.Mean(values))
+		return finite(spec.average(values))
 	}
 }
 
 // setChange fills in a change that nothing has confirmed.
 func setChange(comparison *result.Comparison, moved change) {
+	comparison.Basis = moved.basis()
 	if comparison.Exact {
 		moved.Estimate = stats.Exactly(moved.Value)
 	}

@@ -11,6 +11,7 @@ import (
 // observation is one metric of one pair.
 type observation struct {
 	base, head float64
+	name       string // of the case
 	rep        int
 	phase      result.Phase
 	errored    bool
@@ -51,7 +52,10 @@ func sampleOf(pairs []result.Pair, spec metric) sample {
 			score, scored := pair.Head.Values[spec.score]
 			earned = (!scored || score > 0) && !breaksACheck(pair)
 		}
-		s.observations = append(s.observations, observation{base, head, pair.Rep, pair.Phase, errored, fair, earned})
+		s.observations = append(s.observations, observation{
+			base: base, head: head, name: pair.Cell.Case, rep: pair.Rep, phase: pair.Phase,
+			errored: errored, fair: fair, earned: earned,
+		})
 	}
 	return s
 }
@@ -136,6 +140,7 @@ func (s sample) repeats() bool {
 type change struct {
 	stats.Estimate // infinite when a cost rose from 0
 	way            direction
+	pairs          sample // that it was estimated from, if any
 }
 
 // change estimates the move over at least one pair.
@@ -155,7 +160,7 @@ func (s sample) change() change {
 	default:
 		estimate = stats.RatioOfMeans(head, base).Map(func(ratio float64) float64 { return ratio - 1 })
 	}
-	return change{estimate, pastBand(s.spec, from, to)}
+	return change{Estimate: estimate, way: pastBand(s.spec, from, to), pairs: s}
 }
 
 // movement returns the change in the pairs that may count towards it, and false when there are none.
@@ -194,5 +199,6 @@ func changeBetween(spec metric, from, to float64) change {
 	if spec.Unit == result.Share {
 		value = to - from
 	}
-	return change{stats.Estimate{Value: value, Low: math.Inf(-1), High: math.Inf(1)}, pastBand(spec, from, to)}
+	estimate := stats.Estimate{Value: value, Low: math.Inf(-1), High: math.Inf(1)}
+	return change{Estimate: estimate, way: pastBand(spec, from, to)}
 }
