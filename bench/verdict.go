@@ -43,8 +43,8 @@ func anyStatus(report *result.Report, status result.Status) bool {
 // whyNothingMeasured gives the cause when the run, or one variant of it, could not look at all.
 func whyNothingMeasured(run result.Run, groups []group) string {
 	isShard := run.Shard.Count > 1
-	if isShard && len(groups) == 0 {
-		return "" // it was dealt only cases that do not apply to the subject
+	if isShard && len(groups) == 0 && len(run.Cells) > 0 {
+		return "" // it was dealt only cases that do not apply to the subject, and another shard has work
 	}
 	ran := func(g group) bool {
 		return slices.ContainsFunc(g.cells, func(c *cell) bool { return len(c.pairs) > 0 })
