@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// maxListed also ends a listing whose cursor repeats.
+// maxListed bounds a listing's items, and its pages.
 const maxListed = 1000
 
 // ErrTooMany comes with the items that were listed before the limit.
@@ -44,7 +44,7 @@ func (c *Client) Prompts(ctx context.Context, limit time.Duration) ([]*mcp.Promp
 	if c.capabilities().Prompts == nil {
 		return nil, nil
 	}
-	return list(ctx, c, limit, c.session.Prompts)
+	return list(ctx, c, limit, c.promptsPage)
 }
 
 // Resources lists the server's resources, if it declares any.
@@ -52,7 +52,7 @@ func (c *Client) Resources(ctx context.Context, limit time.Duration) ([]*mcp.Res
 	if c.capabilities().Resources == nil {
 		return nil, nil
 	}
-	return list(ctx, c, limit, c.session.Resources)
+	return list(ctx, c, limit, c.resourcesPage)
 }
 
 // ResourceTemplates lists the server's resource templates, if it declares resources.
@@ -60,14 +60,12 @@ func (c *Client) ResourceTemplates(ctx context.Context, limit time.Duration) ([]
 	if c.capabilities().Resources == nil {
 		return nil, nil
 	}
-	return list(ctx, c, limit, c.session.ResourceTemplates)
+	return list(ctx, c, limit, c.templatesPage)
 }
 
-func list[Params, T any](
-	ctx context.Context, c *Client, limit time.Duration, listing func(context.Context, *Params) iter.Seq2[*T, error],
-) (items []*T, err error) {
+func list[T any](ctx context.Context, c *Client, limit time.Duration, page pager[T]) (items []*T, err error) {
 	err = c.within(ctx, limit, func(ctx context.Context) (err error) {
-		items, err = collect(listing(ctx, nil))
+		items, err = collect(paged(ctx, page))
 		return err
 	})
 	// Many servers declare a capability and leave one of its lists out.

@@ -30,6 +30,8 @@ type Spec struct {
 	Prompts, Resources, Templates []string
 	// Failing lists the methods that are answered with an error.
 	Failing []string
+	// Cursor is the nextCursor of every listing. In it, $RANDOM stands for a number.
+	Cursor string
 
 	Banner    string // printed to stdout at the start
 	Refusal   string // the error that answers every request
@@ -53,7 +55,8 @@ type Spec struct {
 // Tool is a tool and what a call of it does.
 type Tool struct {
 	Declaration string
-	// Reply is the result. In it, $ARGUMENTS stands for the call's, escaped for a JSON string, and $RANDOM for a number.
+	// Reply is the result. In it, $ARGUMENTS stands for the call's, escaped for a JSON string, $RANDOM for a number,
+	// and $CLOCK for the time.
 	Reply string
 	// Invalid is the result of a call that lacks a required argument. Default: an error.
 	Invalid string

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -24,22 +23,17 @@ func (s Spec) respond(message []byte) []byte {
 	if !request.Get("id").Exists() && !s.AnswersNotifications {
 		return nil
 	}
-	response := map[string]any{"jsonrpc": "2.0", "id": json.RawMessage(cmp.Or(request.Get("id").Raw, "null"))}
+	start := `{"id":` + cmp.Or(request.Get("id").Raw, "null") + `,"jsonrpc":"2.0",`
 	answer, err := s.answer(request.Get("method").Str, request.Get("params"))
 	if err != nil {
 		code := -32602
 		if errors.Is(err, errUnknownMethod) {
 			code = -32601
 		}
-		response["error"] = map[string]any{"code": code, "message": err.Error()}
-	} else {
-		response["result"] = json.RawMessage(answer)
+		return fmt.Appendf(nil, `%s"error":{"code":%d,"message":%s}}`, start, code, gjson.AppendJSONString(nil, err.Error()))
 	}
-	data, err := json.Marshal(response)
-	if err != nil {
-		log.Fatalf("%s: %v", answer, err)
-	}
-	return data
+	// Package json would refuse an answer that is nested very deeply.
+	return []byte(start + `"result":` + gjson.Get(answer, "@ugly").Raw + "}")
 }
 
 func (s Spec) answer(method string, params gjson.Result) (string, error) {
@@ -66,13 +60,13 @@ func (s Spec) answer(method string, params gjson.Result) (string, error) {
 		for _, tool := range s.Tools {
 			declarations = append(declarations, tool.Declaration)
 		}
-		return listing("tools", declarations), nil
+		return s.listing("tools", declarations), nil
 	case "prompts/list":
-		return listing("prompts", s.Prompts), nil
+		return s.listing("prompts", s.Prompts), nil
 	case "resources/list":
-		return listing("resources", s.Resources), nil
+		return s.listing("resources", s.Resources), nil
 	case "resources/templates/list":
-		return listing("resourceTemplates", s.Templates), nil
+		return s.listing("resourceTemplates", s.Templates), nil
 	case "prompts/get":
 		return `{"messages": []}`, nil
 	case "resources/read":
@@ -83,9 +77,15 @@ func (s Spec) answer(method string, params gjson.Result) (string, error) {
 	return "", fmt.Errorf("%w %s", errUnknownMethod, method)
 }
 
-func listing(key string, declarations []string) string {
-	return fmt.Sprintf(`{%q: [%s]}`, key, strings.Join(declarations, ","))
+func (s Spec) listing(key string, declarations []string) string {
+	next := ""
+	if s.Cursor != "" {
+		next = fmt.Sprintf(`, "nextCursor": %q`, strings.ReplaceAll(s.Cursor, "$RANDOM", randomNumber()))
+	}
+	return fmt.Sprintf(`{%q: [%s]%s}`, key, strings.Join(declarations, ","), next)
 }
+
+func randomNumber() string { return strconv.Itoa(rand.IntN(1e9)) }
 
 func (s Spec) call(name string, arguments gjson.Result) (string, error) {
 	s.note("call " + name + " " + arguments.Raw)
@@ -114,6 +114,8 @@ func (s Spec) call(name string, arguments gjson.Result) (string, error) {
 		}
 	}
 	quoted, _ := json.Marshal(arguments.Raw) // a string cannot fail
-	fill := strings.NewReplacer("$ARGUMENTS", string(quoted[1:len(quoted)-1]), "$RANDOM", strconv.Itoa(rand.IntN(1e9)))
+	fill := strings.NewReplacer(
+		"$ARGUMENTS", string(quoted[1:len(quoted)-1]), "$RANDOM", randomNumber(), "$CLOCK", time.Now().Format(time.RFC3339Nano),
+	)
 	return fill.Replace(cmp.Or(tool.Reply, `{"content": [{"type": "text", "text": "done"}]}`)), nil
 }
