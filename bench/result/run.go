@@ -60,6 +60,8 @@ type Run struct {
 	Narrowed bool `json:"narrowed,omitempty"`
 	// Volatile holds regular expressions for text that is left out when results are compared.
 	Volatile []string `json:"volatile,omitempty"`
+	// Unhandled lists, by suite, the cases for which a label's subject has no handler. They are not among Cells.
+	Unhandled map[string][]string `json:"unhandled,omitempty"`
 	// Weakenings are the keys in which a pull request's config may check less than its target's.
 	Weakenings []Weakening `json:"weakenings,omitempty"`
 	// Error says why the run could not measure. Its first line stands alone.
