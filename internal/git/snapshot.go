@@ -60,6 +60,9 @@ func (r *Repo) writeWorkingTree(ctx context.Context, head string, scope Scope) (
 		return "", err
 	}
 	env := []string{"GIT_INDEX_FILE=" + index}
+	if err := r.watchAllFiles(ctx, env); err != nil {
+		return "", err
+	}
 	if err := r.addFiles(ctx, env, scope.Only); err != nil {
 		return "", fmt.Errorf("cannot read the working tree; mend the file below, or name a commit with --head: %w", err)
 	}
@@ -76,6 +79,42 @@ func (r *Repo) writeWorkingTree(ctx context.Context, head string, scope Scope) (
 		}
 	}
 	return r.Git(ctx, env, "write-tree")
+}
+
+func (r *Repo) isSparse(ctx context.Context) bool {
+	sparse, _ := r.Git(ctx, nil, "config", "--type=bool", "core.sparseCheckout")
+	return sparse == "true"
+}
+
+// watchAllFiles clears the marks assume-unchanged and skip-worktree in our copy of the index, since git would
+// not look at such a file. The files that a sparse checkout leaves out keep theirs, or they would count as deleted.
+func (r *Repo) watchAllFiles(ctx context.Context, env []string) error {
+	listing, err := r.Git(ctx, env, "ls-files", "-v", "-z")
+	if err != nil {
+		return err
+	}
+	var marked []string
+	sparse := r.isSparse(ctx)
+	for _, entry := range splitNUL(listing) {
+		tag, path, _ := strings.Cut(entry, " ")
+		skipped := tag == "S" || tag == "s"
+		if !skipped && tag != "h" {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(r.Root, path)); err == nil || !skipped || !sparse {
+			marked = append(marked, path)
+		}
+	}
+	const pathsPerCommand = 500
+	for paths := range slices.Chunk(marked, pathsPerCommand) {
+		for _, option := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+			args := []string{"-c", "core.splitIndex=false", "update-index", option, "--"}
+			if _, err := r.Git(ctx, env, append(args, paths...)...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (r *Repo) addFiles(ctx context.Context, env, only []string) error {
@@ -99,7 +138,7 @@ func (r *Repo) addFiles(ctx context.Context, env, only []string) error {
 		pathspecs = append(pathspecs, ":(exclude,literal)"+path)
 	}
 	args := []string{"-c", "core.splitIndex=false", "add", "--all"}
-	if sparse, _ := r.Git(ctx, nil, "config", "--type=bool", "core.sparseCheckout"); sparse == "true" {
+	if r.isSparse(ctx) {
 		args = append(args, "--sparse") // or a new file outside the sparse folders is an error
 	}
 	_, err = r.Git(ctx, env, slices.Concat(args, []string{"--"}, pathspecs)...)
