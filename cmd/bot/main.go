@@ -19,6 +19,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/buildinfo"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
@@ -43,6 +44,7 @@ func run() int {
 	if serve, ok := referenceTool(os.Args[1:]); ok {
 		return serve()
 	}
+	proc.EraseInitialEnviron() // it holds keys, and the code under test runs as the same user
 	tuneCollector()
 
 	dir, dirErr := os.Getwd()
