@@ -62,14 +62,16 @@ func (p *jobPlan) isOfAnotherConfig(run result.Run) bool {
 }
 
 // origin marks a fork's results as its own word, and replaces its command, which a maintainer might paste into a shell.
+// The weakenings are the plan's, since a measuring job could drop them.
 func (p *jobPlan) origin() archive.Origin {
 	if p.Source != fromForkRun {
-		return archive.Origin{}
+		return archive.Origin{Weakenings: p.Weakenings}
 	}
 	message := "the pull request's own workflow run measured this, and could have forged it; /bench measures it independently"
 	return archive.Origin{
-		Flags:   []result.Flag{{Code: result.SelfReported, Message: message}},
-		Command: fmt.Sprintf("bot compare --base %s --head %s --model %s", p.Base, p.Head, result.Probe),
+		Flags:      []result.Flag{{Code: result.SelfReported, Message: message}},
+		Weakenings: p.Weakenings,
+		Command:    fmt.Sprintf("bot compare --base %s --head %s --model %s", p.Base, p.Head, result.Probe),
 	}
 }
 

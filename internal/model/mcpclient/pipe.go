@@ -111,7 +111,7 @@ func decode(line []byte) jsonrpc.Message {
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil {
-		return nil
+		return refuseIfTooDeep(line, err)
 	}
 	return message
 }
