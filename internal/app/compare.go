@@ -37,10 +37,12 @@ type Comparison struct {
 	// Summary is the log that the caller appends to, which is no part of a snapshot.
 	Summary string
 	Flags   []result.Flag
-	Accept  Acceptor
+	// Weakenings are those of the config, against that of the branch to be merged into.
+	Weakenings []result.Weakening
+	Accept     Acceptor
 	// Command replaces the one that would reproduce the run.
 	Command string
-	// Public results are uploaded and never resumed, so they keep no digest of a variable.
+	// Public results are uploaded and never resumed, so they keep no digest of a variable, and no file that we did not write.
 	Public bool
 }
 
@@ -64,6 +66,11 @@ func Compare(ctx context.Context, console Console, c Comparison) (Outcome, error
 	if err := m.complete(ctx, progress.New(console.Stderr)); err != nil {
 		return Outcome{}, err
 	}
+	if c.Public {
+		if err := m.removeForeignFiles(); err != nil {
+			return Outcome{}, err
+		}
+	}
 	return judge(m.folder, m.run, m.pairs, c.Accept)
 }
 
@@ -84,6 +91,9 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	if err != nil {
 		return nil, err
 	}
+	hidden := console.Host.TrialSecrets(p.Config)
+	p.HideNames(hidden)
+	c.Selection = plan.HideInSelection(c.Selection, hidden) // from here on it is only shown
 	repo, err := console.Git.Open(ctx, console.Dir)
 	if err != nil {
 		return nil, exit.Usage(err)
@@ -99,6 +109,7 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 
 	run := p.Run
 	run.Seed, run.Shard, run.Flags = c.Seed, c.Shard, append(run.Flags, c.Flags...)
+	run.Weakenings = c.Weakenings
 	run.Head.Ref = cmp.Or(c.Head, WorkingTree)
 	if run.Head.SHA, err = resolve(run.Head.Ref); err != nil {
 		return nil, err

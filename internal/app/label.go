@@ -39,6 +39,7 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 	if err != nil {
 		return Label{}, err
 	}
+	p.HideNames(console.Host.TrialSecrets(p.Config))
 	request, err := workingTree(ctx, console, p.Config, runlog.Paths(filepath.Join(folder.Path, "..", "SUMMARY.md"))...)
 	if err != nil {
 		return Label{}, err
@@ -71,7 +72,6 @@ func BuildWorkingTree(ctx context.Context, console Console, cfg *config.Config) 
 	if err != nil {
 		return subject.Setup{}, func() {}, err
 	}
-	request.LogPath = func(result.Side) string { return "" }
 	reporter := progress.New(console.Stderr)
 	defer reporter.End()
 	return request.Run(ctx, console.Host, reporter)

@@ -27,8 +27,9 @@ type measurement struct {
 	run    result.Run
 	only   result.Side // for a label
 
-	reporter *progress.Reporter
-	pairs    []result.Pair
+	reporter  *progress.Reporter
+	pairs     []result.Pair
+	buildLogs map[result.Side]string
 }
 
 // unfinished is stored while a run goes on, and so is what a killed one leaves.
@@ -87,10 +88,24 @@ func (m *measurement) pointToLog(failure error) {
 	if !ok {
 		return
 	}
-	m.reporter.Logf("The build's whole output is in %s", failed.LogPath)
+	path := m.folder.BuildLog(failed.Side)
+	m.reporter.Logf("The build's whole output is in %s", path)
 	if m.only == "" {
-		m.run.Log, _ = filepath.Rel(m.folder.Path, failed.LogPath)
+		m.run.Log, _ = filepath.Rel(m.folder.Path, path)
 	}
+}
+
+// removeForeignFiles leaves in the folder only what we wrote. The code under test has ended by now.
+func (m *measurement) removeForeignFiles() error {
+	if err := m.folder.KeepOnly(m.pairs); err != nil {
+		return err
+	}
+	for side, output := range m.buildLogs {
+		if err := m.folder.WriteBuildLog(side, output); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m *measurement) saveUnfinished() error {
@@ -116,7 +131,11 @@ func (m *measurement) measure(ctx context.Context, began time.Time, writer *arch
 		setupCtx, cancel = context.WithDeadline(ctx, options.Budget.Deadline)
 		defer cancel()
 	}
-	m.build.LogPath = m.folder.BuildLog
+	m.buildLogs = map[result.Side]string{}
+	m.build.SaveLog = func(side result.Side, output string) error {
+		m.buildLogs[side] = output
+		return m.folder.WriteBuildLog(side, output)
+	}
 	setup, cleanup, err := m.build.Run(setupCtx, m.host, m.reporter)
 	defer cleanup()
 	var instances *plan.Instances
@@ -162,6 +181,7 @@ func (m *measurement) announce(phase result.Phase, pairs int) {
 		result.Screen:  "Screening",
 		result.Repeat:  "Repeating exact differences",
 		result.Confirm: "Confirming what moved",
+		result.Retest:  "Counting how often head crashes",
 	}
 	title, unit := titles[phase], "pair"
 	if m.only != "" {

@@ -47,6 +47,11 @@ func (f Folder) OwnPaths() []string {
 // BuildLog is where a side's build output goes.
 func (f Folder) BuildLog(side result.Side) string { return filepath.Join(f.sideDir(side), "build.log") }
 
+// WriteBuildLog stores a side's build output.
+func (f Folder) WriteBuildLog(side result.Side, output string) error {
+	return writeFile(f.BuildLog(side), []byte(output))
+}
+
 // ReadRun reads run.json. The error wraps fs.ErrNotExist when there is none.
 func (f Folder) ReadRun() (result.Run, error) {
 	var run result.Run

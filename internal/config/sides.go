@@ -88,6 +88,23 @@ func overlay[T any](target, top *T) {
 	}
 }
 
+// Commands lists the commands that start the subjects, on either side.
+func (c *Config) Commands() []string {
+	var commands []string
+	for _, side := range []*Config{c.ForSide(result.Head), c.ForSide(result.Base)} {
+		if side.Readtool != nil {
+			commands = append(commands, side.Readtool.MCP, side.Readtool.Agent)
+		}
+		if side.Toolcheck != nil {
+			commands = append(commands, side.Toolcheck.MCP, side.Toolcheck.Agent)
+		}
+		if side.Hook != nil {
+			commands = append(commands, side.Hook.Command)
+		}
+	}
+	return commands
+}
+
 var revPattern = regexp.MustCompile(`\$\{?REV\b`)
 
 // RevUnused reports whether some suite never names $REV, and so runs the same program on both sides.

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // Command is a program to run, with its whole environment.
@@ -25,6 +27,8 @@ type Command struct {
 	Env  []string
 	// Sockets connects the three standard streams by sockets, as Node and Bun do, in place of pipes.
 	Sockets bool
+	// Secrets are hidden in its stdout and stderr as those are read.
+	Secrets secrets.Set
 }
 
 // Process is a running program.
@@ -72,7 +76,7 @@ func start(command Command, launch func(*exec.Cmd, *Process) (*os.Process, error
 		Stdin: ends[1], stdout: &pipeReader{file: ends[2]}, stderr: &pipeReader{file: ends[4]},
 		family: family{tag: runTag + rand.Text()}, exited: make(chan struct{}), stderrDone: make(chan struct{}),
 	}
-	p.Stdout = p.stdout
+	p.Stdout = command.Secrets.Reader(p.stdout)
 	cmd := exec.Command(command.Args[0], command.Args[1:]...)
 	cmd.Dir, cmd.Env = command.Dir, append([]string{p.family.tag}, withoutTag(command.Env)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = ends[0], ends[3], ends[5]
@@ -93,7 +97,7 @@ func start(command Command, launch func(*exec.Cmd, *Process) (*os.Process, error
 		p.stderr.writerExited()
 	}()
 	go func() {
-		_, _ = io.Copy(&p.stderrTail, p.stderr)
+		_, _ = io.Copy(&p.stderrTail, command.Secrets.Reader(p.stderr))
 		close(p.stderrDone)
 	}()
 	return p, nil

@@ -1,65 +1,94 @@
-// Package secrets keeps known values out of text. It finds exact text only, so an encoded secret passes.
+// Package secrets keeps known values out of text.
+//
+// A secret is hidden as text enters the bot, before anything cuts or escapes it: see Set.Reader. The exception is
+// a value such as "test" or "8080", which checks and protocols may need to read. That is hidden when a trial is stored.
+// Package subject says which values are secrets.
 package secrets
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"maps"
-	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/benchbot/benchbot/bench/result"
 )
 
-// A shorter value is a placeholder, such as "none", and hiding it would garble other text.
-const minLength = 8
+const (
+	// A shorter value turns up by chance in any text, and protects nothing.
+	minLength = 4
+	// pieceLength is the least of a secret that is hidden when the rest has been cut off.
+	pieceLength = 8
+)
 
-var secretName = regexp.MustCompile(`(?i)(^|_)(TOKEN|SECRET|PASSWORD|PAT)(_|$)|(^|_)(API)?KEY$|_KEY_ID$`)
+// Set holds secrets. The zero Set hides nothing.
+type Set struct {
+	secrets []secret
+	pieces  *pieceIndex
+	starred bool
+}
 
-// IsSecretName reports whether a variable is named as credentials usually are.
-func IsSecretName(name string) bool { return secretName.MatchString(name) }
+type secret struct {
+	name, value string
+	spellings   []string
+	// ordinary says that the value is like words which subjects print for other reasons.
+	ordinary bool
+}
 
-type secret struct{ name, value string }
-
-// Set holds secrets, the longest first, since one may hold another. An empty Set hides nothing.
-type Set []secret
-
-// New makes a set of values, by name. Each is also found as JSON spells it.
+// New makes a set of values, by name.
 func New(values map[string]string) Set {
-	var set Set
-	for name, value := range values {
-		value = strings.TrimSpace(value) // a pasted secret often ends in a newline
-		if len(value) >= minLength {
-			quoted, _ := json.Marshal(value) // a string cannot fail
-			set = append(set, secret{name, value}, secret{name, string(quoted[1 : len(quoted)-1])})
+	var all []secret
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		value := strings.TrimSpace(values[name]) // a pasted secret often ends in a newline
+		for _, part := range []string{value, PasswordIn(value)} {
+			if len(part) >= minLength && !slices.Contains(jsonLiterals, part) {
+				ordinary := isOrdinary(part)
+				all = append(all, secret{name: name, value: part, spellings: spellingsOf(part, ordinary), ordinary: ordinary})
+			}
 		}
 	}
-	slices.SortFunc(set, func(a, b secret) int { return cmp.Or(len(b.value)-len(a.value), cmp.Compare(a.name, b.name)) })
-	return slices.Compact(set)
+	return setOf(all)
+}
+
+// These are switches, and stored JSON would not parse without them.
+var jsonLiterals = []string{"true", "false", "null"}
+
+func setOf(all []secret) Set { return Set{secrets: all, pieces: indexPieces(all)} }
+
+func (s Set) without(drop func(secret) bool) Set {
+	kept := setOf(slices.DeleteFunc(slices.Clone(s.secrets), drop))
+	kept.starred = s.starred
+	return kept
+}
+
+// With returns the secrets of both sets.
+func (s Set) With(more Set) Set { return setOf(slices.Concat(s.secrets, more.secrets)) }
+
+// Distinct returns the secrets that can be hidden in text which is yet to be parsed or checked.
+func (s Set) Distinct() Set { return s.without(func(each secret) bool { return each.ordinary }) }
+
+// WithoutShortWords leaves out values such as "none" and "4096", for where hiding them would do more harm than good.
+func (s Set) WithoutShortWords() Set {
+	return s.without(func(each secret) bool { return each.ordinary && len(each.value) < pieceLength })
+}
+
+// Starred returns a set that puts stars in place of a secret, as logs do.
+func (s Set) Starred() Set {
+	s.starred = true
+	return s
 }
 
 // Has reports whether the value is one of the secrets.
 func (s Set) Has(value string) bool {
-	return slices.ContainsFunc(s, func(each secret) bool { return each.value == strings.TrimSpace(value) })
+	return slices.ContainsFunc(s.secrets, func(each secret) bool { return each.value == strings.TrimSpace(value) })
 }
 
-// Redact replaces each secret with stars, as logs do.
-func (s Set) Redact(text string) string {
-	for _, each := range s {
-		text = strings.ReplaceAll(text, each.value, "***")
-	}
-	return text
-}
+// Redact replaces each secret with stars.
+func (s Set) Redact(text string) string { return s.Starred().Hide(text) }
 
 // Hide replaces each secret with $NAME, which a transcript's reader can still follow.
 func (s Set) Hide(text string) string {
-	for _, each := range s {
-		text = strings.ReplaceAll(text, each.value, "$"+each.name)
-	}
-	return text
+	hidden, _ := s.hideUpTo(text, len(text))
+	return hidden
 }
 
 // HideInError returns err itself unless its text holds a secret.
@@ -70,36 +99,57 @@ func (s Set) HideInError(err error) error {
 	return errors.New(s.Hide(err.Error()))
 }
 
-// HideInTrial hides the secrets in all of a trial's text. It goes by reflection, so a new field is covered too.
-func (s Set) HideInTrial(trial *result.Trial) {
-	if len(s) == 0 {
-		return
-	}
-	s.hideIn(reflect.ValueOf(trial))
-	for name, ms := range maps.Clone(trial.Stages) { // whose names are the subject's text
-		delete(trial.Stages, name)
-		trial.Stages[s.Hide(name)] = ms
-	}
+// match is where a text holds a secret, or a piece of one.
+type match struct {
+	start, end int
+	secret     *secret
 }
 
-// ownWords are the fields that hold names from the results format.
-var ownWords = []string{"Check.Name", "Flag.Code"}
-
-func (s Set) hideIn(value reflect.Value) {
-	switch value.Kind() {
-	case reflect.String:
-		value.SetString(s.Hide(value.String()))
-	case reflect.Pointer:
-		s.hideIn(value.Elem())
-	case reflect.Struct:
-		for field, member := range value.Fields() {
-			if !slices.Contains(ownWords, value.Type().Name()+"."+field.Name) {
-				s.hideIn(member)
-			}
+// hideUpTo returns text[:end] with its secrets hidden. It takes more where one crosses that end, and returns the rest.
+func (s Set) hideUpTo(text string, end int) (hidden, rest string) {
+	var out strings.Builder
+	done := 0
+	for _, m := range s.matches(text) {
+		if m.start >= max(end, done) {
+			break
 		}
-	case reflect.Slice:
-		for _, item := range value.Seq2() {
-			s.hideIn(item)
+		if m.end > done {
+			out.WriteString(text[done:max(done, m.start)])
+			out.WriteString(s.placeholder(m.secret))
+			done = m.end
 		}
 	}
+	if done == 0 {
+		return text[:end], text[end:]
+	}
+	end = max(end, done)
+	out.WriteString(text[done:end])
+	return out.String(), text[end:]
+}
+
+// matches come by their start, and then the longest first, since one secret may hold another.
+func (s Set) matches(text string) []match {
+	var found []match
+	for i := range s.secrets {
+		for _, spelling := range s.secrets[i].spellings {
+			for from := 0; ; {
+				at := strings.Index(text[from:], spelling)
+				if at < 0 {
+					break
+				}
+				from += at + len(spelling)
+				found = append(found, match{start: from - len(spelling), end: from, secret: &s.secrets[i]})
+			}
+		}
+	}
+	found = append(found, s.pieces.matches(text)...)
+	slices.SortStableFunc(found, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	return found
+}
+
+func (s Set) placeholder(of *secret) string {
+	if s.starred || strings.Contains(of.name, of.value) {
+		return "***"
+	}
+	return "$" + of.name
 }

@@ -3,6 +3,7 @@ package secrets_test
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -11,15 +12,22 @@ import (
 )
 
 var set = secrets.New(map[string]string{
-	"KEY": "8 bytes!\n", "LONGER": "8 bytes! and more", "QUOTED": `a "long" one`, "SHORT": "7 bytes",
+	"KEY": "8 bytes!\n", "LONGER": "8 bytes! and more", "QUOTED": `a "long" one`, "SHORT": "x7!", "MODE": "test",
+	"URL": "postgres://app:p%40ss-word@localhost/app", "TOKEN": "ghp_Zq81xKw0Lm5Tt9Rb", "CI": "true",
 })
 
 func TestWhatIsHidden(t *testing.T) {
 	for text, want := range map[string]string{
-		"is 8 bytes!.":            "is $KEY.",
-		"8 bytes! and more":       "$LONGER",
-		`{"k": "a \"long\" one"}`: `{"k": "$QUOTED"}`,
-		"7 bytes":                 "7 bytes",
+		"is 8 bytes!.":                           "is $KEY.",
+		"8 bytes! and more":                      "$LONGER",
+		`{"k": "a \"long\" one"}`:                `{"k": "$QUOTED"}`,
+		"x7! is true":                            "x7! is true",
+		"a test":                                 "a $MODE",
+		"p@ss-word, or p%40ss-word":              "$URL, or $URL",
+		"postgres on localhost":                  "postgres on localhost",
+		"bad token ghp_Zq81xKw0…":                "bad token $TOKEN…",
+		"ghp_Zq81xKw0L\nm5Tt9Rb":                 "$TOKEN\nm5Tt9Rb",
+		"Basic eDpnaHBfWnE4MXhLdzBMbTVUdDlSYg==": "Basic eDpn$TOKENYg==",
 	} {
 		if got := set.Hide(text); got != want {
 			t.Errorf("Hide(%q) = %q, want %q", text, got, want)
@@ -43,12 +51,13 @@ func TestNoTextOfATrialKeepsASecret(t *testing.T) {
 	const key = "8 bytes!"
 	trial := result.Trial{
 		Error: key, FinalResponse: key, Stored: key, Served: []string{key}, Stages: map[string]float64{key: 2, "open": 1},
+		Parts:  map[string]float64{key: 1},
 		Checks: []result.Check{{Detail: key}}, Flags: []result.Flag{{Message: key}},
 		Transcript: &result.Transcript{System: key, Tools: []result.Tool{{Schema: key}}, Steps: []result.Step{{Arguments: key}}},
 	}
 	set.HideInTrial(&trial)
 	stored, err := json.Marshal(trial)
-	if text := string(stored) + trial.Error; err != nil || strings.Count(text, "$KEY") != 10 || trial.Stages["open"] != 1 {
+	if text := string(stored) + trial.Error; err != nil || strings.Count(text, "$KEY") != 11 || trial.Stages["open"] != 1 {
 		t.Errorf("got %s, %v", text, err)
 	}
 }
@@ -59,5 +68,27 @@ func TestTheFormatsOwnNamesAreNeverHidden(t *testing.T) {
 	secrets.New(map[string]string{"MODE": word}).HideInTrial(&trial)
 	if trial.Checks[0] != (result.Check{Name: word, Detail: "$MODE"}) || trial.Flags[0].Code != word {
 		t.Errorf("got %+v", trial)
+	}
+}
+
+func TestNamesOfSecrets(t *testing.T) {
+	for _, name := range strings.Fields(`PGPASSWORD NPMTOKEN npm_config__authToken npm_config__auth SSHKEY APP_SECRETS CLIENTSECRET
+		AWS_ACCESS_KEY_ID key_file API_KEYS APIKEYPROD DB_PASS MYSQL_PWD GH_PAT GPG_PASSPHRASE GOOGLE_CREDENTIALS`) {
+		if !secrets.IsSecretName(name) {
+			t.Errorf("%s is not taken for a secret", name)
+		}
+	}
+	for _, name := range strings.Fields("PATH GOPATH PWD KEYBOARD GIT_AUTHOR_NAME SSH_AUTH_SOCK GIT_CONFIG_KEY_0 BYPASS_CACHE") {
+		if secrets.IsSecretName(name) {
+			t.Errorf("%s is taken for a secret", name)
+		}
+	}
+}
+
+func TestOrdinaryValuesAreLeftForChecksToRead(t *testing.T) {
+	const message = `{"type": "text", "limit": 8080, "tool": "read_file"}`
+	ordinary := secrets.New(map[string]string{"A": "text", "B": "8080", "C": "read_file", "D": os.TempDir()})
+	if text := message + os.TempDir(); ordinary.Distinct().Hide(text) != text {
+		t.Errorf("got %s", ordinary.Distinct().Hide(text))
 	}
 }

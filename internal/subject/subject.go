@@ -37,10 +37,10 @@ type Setup struct {
 // Checkout is one side, built.
 type Checkout struct {
 	Dir string // $REV
-	// Temporary says that the folder was made for this run, so a suite may rewrite its files.
-	Temporary bool
 	// Config is as this side sees it: with `base:` and a sweep's setting applied.
 	Config *config.Config
+	// Programs, if set, is a folder that comes first on the side's PATH. It holds what its build installed.
+	Programs string
 }
 
 // Host is what subjects may learn of the caller.
@@ -62,14 +62,17 @@ func (h Host) Getenv(name string) string {
 // Vars are the variables that commands, env values and files may name, such as REV and HOME.
 type Vars map[string]string
 
-// Inherited returns what every subject gets from the caller: PATH, the locale and the names in keep.
-func (h Host) Inherited(keep []string) Vars {
-	vars := Vars{}
+// inherited returns what every subject gets from the caller: PATH, the locale and the names in keep_env.
+func (h Host) inherited(checkout Checkout) Vars {
+	vars, keep := Vars{}, checkout.Config.KeepEnv
 	for _, entry := range h.Environ {
 		name, value, _ := strings.Cut(entry, "=")
 		if name == "PATH" || name == "LANG" || name == "TZ" || strings.HasPrefix(name, "LC_") || slices.Contains(keep, name) {
 			vars[name] = value
 		}
+	}
+	if checkout.Programs != "" {
+		vars["PATH"] = checkout.Programs + string(filepath.ListSeparator) + vars["PATH"]
 	}
 	return vars
 }
@@ -124,7 +127,7 @@ type Launch struct {
 
 // Scope returns every variable that the launch's command and files may name.
 func (h Host) Scope(launch Launch) Vars {
-	scope := h.Inherited(launch.Checkout.Config.KeepEnv)
+	scope := h.inherited(launch.Checkout)
 	maps.Copy(scope, launch.Vars)
 	scope["REV"], scope["BOT"] = launch.Checkout.Dir, h.Bot
 	expanded := Vars{}
@@ -161,7 +164,7 @@ func (h Host) Command(launch Launch, command string) (proc.Command, error) {
 // Exec is Command for arguments that are already split.
 func (h Host) Exec(launch Launch, args []string) (proc.Command, error) {
 	scope := h.Scope(launch)
-	env := h.Inherited(launch.Checkout.Config.KeepEnv)
+	env := h.inherited(launch.Checkout)
 	env["HOME"], env["TMPDIR"] = scope["HOME"], scope["TMPDIR"]
 	for name := range launch.Env {
 		env[name] = scope[name]
@@ -170,7 +173,10 @@ func (h Host) Exec(launch Launch, args []string) (proc.Command, error) {
 	if err != nil {
 		return proc.Command{}, err
 	}
-	return proc.Command{Args: append([]string{program}, args[1:]...), Dir: scope["WORKSPACE"], Env: env.environ()}, nil
+	return proc.Command{
+		Args: append([]string{program}, args[1:]...), Dir: scope["WORKSPACE"], Env: env.environ(),
+		Secrets: h.OutputSecrets(launch.Checkout.Config),
+	}, nil
 }
 
 // lookPath searches the subject's PATH, which `env` may have changed, not ours.

@@ -19,6 +19,7 @@ const maxOutput = 64 << 20
 // Run runs an agent until it or its session ends, and ends the other. An error is the agent's failure.
 // Its answer comes from the wire, since its stdout may hold tool results too.
 func Run(session *gateway.Session, command proc.Command) (gateway.Record, error) {
+	session.HideInRequests(command.Secrets)
 	process, err := proc.Start(command)
 	if err != nil {
 		return session.End(), err

@@ -3,6 +3,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,19 +28,23 @@ type Request struct {
 	Config    *config.Config
 	Commits   map[result.Side]string
 	ConfigRev string
-	LogPath   func(result.Side) string // "" keeps no log
+	// SaveLog, if set, is given all the output of each side's build.
+	SaveLog func(side result.Side, output string) error
 }
 
 // Failure is a build that ran and failed. Its message ends with the last lines of its output.
 type Failure struct {
 	message string
-	LogPath string // of all the output, if that was kept
+	Side    result.Side
 }
 
 func (f *Failure) Error() string { return f.message }
 
 // Run builds each side in a checkout of its own. cleanup is never nil, and removes them all.
 func (r Request) Run(ctx context.Context, host subject.Host, reporter *progress.Reporter) (setup subject.Setup, cleanup func(), err error) {
+	if r.hasTwoVersions() && r.Config.RevUnused() {
+		return setup, func() {}, errOneProgram
+	}
 	root, err := workspace.NewTemp()
 	if err != nil {
 		return setup, func() {}, err
@@ -57,29 +62,56 @@ func (r Request) Run(ctx context.Context, host subject.Host, reporter *progress.
 			return setup, cleanup, err
 		}
 	}
-	// Head goes first: its build is the one more likely to be broken.
-	for _, side := range []result.Side{result.Head, result.Base} {
-		sha, ok := r.Commits[side]
-		if !ok {
-			continue
+	// Both are checked out before any of their code runs, since git may hold a token in its environment.
+	for side, sha := range r.Commits {
+		setup.Sides[side] = subject.Checkout{Dir: filepath.Join(root, string(side)), Config: r.Config.ForSide(side)}
+		if err := r.Repo.Checkout(ctx, sha, setup.Sides[side].Dir); err != nil {
+			return setup, cleanup, r.blame(side, err)
 		}
-		checkout := subject.Checkout{Dir: filepath.Join(root, string(side)), Temporary: true, Config: r.Config.ForSide(side)}
-		if checkout.Config.Build != "" {
-			reporter.Stage(fmt.Sprintf("Building %s %.7s", side, sha), 0)
-		}
-		if err := r.buildSide(ctx, host, side, checkout); err != nil {
-			return setup, cleanup, fmt.Errorf("%s %.7s: %w", side, sha, err)
-		}
-		setup.Sides[side] = checkout
+	}
+	if err := r.buildSides(ctx, setup, reporter); err != nil {
+		return setup, cleanup, err
 	}
 	return setup, cleanup, os.Mkdir(setup.Scratch, 0o755)
 }
 
-func (r Request) buildSide(ctx context.Context, host subject.Host, side result.Side, checkout subject.Checkout) error {
-	if err := r.Repo.Checkout(ctx, r.Commits[side], checkout.Dir); err != nil || checkout.Config.Build == "" {
-		return err
+var errOneProgram = errors.New("a suite's command never names $REV, so both sides would run the same program; " +
+	`start the copy in each side's checkout, as in node "$REV/server.js"`)
+
+// hasTwoVersions is false for a label, and for a commit that is compared with itself.
+func (r Request) hasTwoVersions() bool {
+	return len(r.Commits) == 2 && (r.Commits[result.Base] != r.Commits[result.Head] || r.Config.Base != nil)
+}
+
+func (r Request) blame(side result.Side, err error) error {
+	return fmt.Errorf("%s %.7s: %w", side, r.Commits[side], err)
+}
+
+// buildSides runs the builds, and sees to it that neither takes the place of the other.
+func (r Request) buildSides(ctx context.Context, setup subject.Setup, reporter *progress.Reporter) error {
+	var shared *installs
+	if r.hasTwoVersions() && setup.Sides[result.Base].Config.Build != "" {
+		shared = watchInstalls(setup.Host.Getenv("PATH"), r.Config.Commands())
 	}
-	return runCommand(ctx, host, checkout, r.LogPath(side))
+	// Head goes first: its build is the one more likely to be broken.
+	for _, side := range []result.Side{result.Head, result.Base} {
+		checkout, ok := setup.Sides[side]
+		if !ok || checkout.Config.Build == "" {
+			continue
+		}
+		reporter.Stage(fmt.Sprintf("Building %s %.7s", side, r.Commits[side]), 0)
+		err := r.runCommand(ctx, setup.Host, side, checkout)
+		if err == nil && shared != nil {
+			err = shared.record(side, checkout)
+		}
+		if err != nil {
+			return r.blame(side, err)
+		}
+	}
+	if shared == nil {
+		return nil
+	}
+	return shared.separate(setup.Sides)
 }
 
 const (
@@ -88,24 +120,22 @@ const (
 	buildTailLines = 20
 )
 
-// runCommand runs a side's build command in its checkout, and saves the output at logPath unless that is empty.
-func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkout, logPath string) error {
+// runCommand runs a side's build command in its checkout.
+func (r Request) runCommand(ctx context.Context, host subject.Host, side result.Side, checkout subject.Checkout) error {
 	command := proc.Command{
 		Args: shellCommand(checkout.Config.Build),
 		Dir:  checkout.Dir,
 		Env:  append(environment(host, checkout.Config), "PWD="+checkout.Dir, "REV="+checkout.Dir, "BOT="+host.Bot),
+		// Nothing parses a build's output, so every secret can be hidden at once.
+		Secrets: host.LogSecrets(checkout.Config).Starred(),
 	}
 	outcome, err := proc.Run(ctx, command, nil, proc.Limits{Timeout: buildTimeout, MaxStdout: maxBuildOutput})
 	if err != nil {
 		return fmt.Errorf("build: %w", err)
 	}
 	output := string(outcome.Stdout) + outcome.Stderr // a syntax error comes before the redirect
-	output = host.LogSecrets(checkout.Config).Redact(output)
-	if logPath != "" {
-		if err := os.MkdirAll(filepath.Dir(logPath), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(logPath, []byte(output), 0o644); err != nil {
+	if r.SaveLog != nil {
+		if err := r.SaveLog(side, output); err != nil {
 			return err
 		}
 	}
@@ -125,7 +155,7 @@ func runCommand(ctx context.Context, host subject.Host, checkout subject.Checkou
 	if strings.TrimSpace(output) == "" {
 		return fmt.Errorf("build %s, with no output", what)
 	}
-	return &Failure{fmt.Sprintf("build %s; its output ends:\n%s", what, lastLines(output)), logPath}
+	return &Failure{fmt.Sprintf("build %s; its output ends:\n%s", what, lastLines(output)), side}
 }
 
 func lastLines(output string) string {
@@ -138,7 +168,7 @@ var runnerName = regexp.MustCompile(`^(INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PA
 
 // environment is the caller's, less secrets under any name, unless keep_env names them.
 func environment(host subject.Host, cfg *config.Config) (env []string) {
-	keyNames, hidden := cfg.KeyNames(), host.LogSecrets(cfg)
+	keyNames, hidden := cfg.KeyNames(), host.Withheld(cfg)
 	for _, entry := range host.Environ {
 		name, value, _ := strings.Cut(entry, "=")
 		isSecret := secrets.IsSecretName(name) || slices.Contains(keyNames, name) || hidden.Has(value)

@@ -28,13 +28,15 @@ type Plan struct {
 	Provider string
 	Parallel int // model-bound pairs at once
 
-	suites   []suite.Definition // those that the config has and the selection keeps
-	settings []setting
+	suites     []suite.Definition // those that the config has and the selection keeps
+	settings   []setting
+	selection  suite.Selection
+	realModels realModels
 }
 
 // Make plans a run whose cells are dealt out to that many shards. 0 is no sharding. Any error is the user's mistake.
 func Make(original *config.Config, selection suite.Selection, shards int) (*Plan, error) {
-	p := &Plan{Config: original.Clone(), Run: result.Run{
+	p := &Plan{Config: original.Clone(), selection: selection, Run: result.Run{
 		Format: result.Format, Filter: strings.Join(Flags(selection), " "),
 		Started: time.Now().UTC().Truncate(time.Second), Flags: []result.Flag{},
 	}}

@@ -30,8 +30,9 @@ type instanceKey struct{ suite, setting string }
 
 // Instances is a run's open suites, one for each setting. It sends each pair to its own.
 type Instances struct {
-	open    map[instanceKey]suite.Instance
-	secrets secrets.Set
+	open       map[instanceKey]suite.Instance
+	secrets    secrets.Set
+	realModels realModels
 
 	mu     sync.Mutex
 	active suite.Instance
@@ -55,6 +56,7 @@ func (s *Instances) RunPair(ctx context.Context, request bench.Request) ([]resul
 		return nil, fmt.Errorf("unknown suite for %.200q", request.Cell)
 	}
 	s.activate(instance)
+	request.Cell = s.realModels.restore(request.Cell)
 	trials, err := instance.RunPair(ctx, request)
 	for i := range trials {
 		s.secrets.HideInTrial(&trials[i])
@@ -75,10 +77,12 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 	for _, cell := range run.Cells {
 		if cell.Shard == run.Shard.Index {
 			key := instanceKey{cell.Suite, cell.Setting}
-			cells[key] = append(cells[key], cell.CellID)
+			cells[key] = append(cells[key], p.realModels.restore(cell.CellID))
 		}
 	}
-	instances := &Instances{open: map[instanceKey]suite.Instance{}, secrets: setup.Host.TrialSecrets(p.Config)}
+	hidden, logf := setup.Host.TrialSecrets(p.Config), setup.Logf
+	setup.Logf = func(format string, args ...any) { logf("%s", hidden.Hide(fmt.Sprintf(format, args...))) }
+	instances := &Instances{open: map[instanceKey]suite.Instance{}, secrets: hidden, realModels: p.realModels}
 	for _, definition := range registered {
 		for _, setting := range p.settings {
 			key := instanceKey{definition.Name(), setting.name}
@@ -99,6 +103,7 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 			suite.AddFlags(run, instance)
 		}
 	}
+	hidden.HideInFlags(run.Flags)
 	return instances, nil
 }
 

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -128,16 +127,5 @@ func TestASelfReportNeverReplacesACommandsResult(t *testing.T) {
 	w.wantStatus(pull.HeadSHA, "benchbot", "success", "/bench")
 	if w.comment() != before || before == "" {
 		t.Errorf("the comment became:\n%s", w.comment())
-	}
-}
-
-func TestALinkAmongTheResultsIsRemovedBeforeTheUpload(t *testing.T) {
-	dir := t.TempDir()
-	link, file := filepath.Join(dir, "link"), filepath.Join(dir, "file")
-	if err := errors.Join(os.WriteFile(file, []byte("kept"), 0o644), os.Symlink(file, link), removeLinks(dir)); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := os.Lstat(link); err == nil || contents(file) != "kept" {
-		t.Error("the link is still there, or its target is not")
 	}
 }

@@ -95,7 +95,7 @@ func newJob(ctx context.Context, console app.Console, log *actions.Log) (*job, e
 
 // hide keeps more secrets out of the log and of what is published.
 func (j *job) hide(more secrets.Set) {
-	j.secrets = append(more, j.secrets...)
+	j.secrets = j.secrets.With(more)
 	j.log.Mask(j.secrets)
 }
 

@@ -3,9 +3,7 @@ package workflow
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
@@ -49,21 +47,8 @@ func (j *job) measure(ctx context.Context, p *jobPlan) (app.Outcome, error) {
 	if err != nil {
 		return app.Outcome{}, orCancelled(ctx, err)
 	}
-	if err := removeLinks(outcome.Dir); err != nil {
-		return app.Outcome{}, err
-	}
 	j.output("trials", outcome.Dir)
 	return outcome, nil
-}
-
-// removeLinks leaves only regular files among the results, since an upload would follow a link.
-func removeLinks(dir string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Type().IsRegular() {
-			return err
-		}
-		return os.Remove(path)
-	})
 }
 
 func orCancelled(ctx context.Context, err error) error {
@@ -75,7 +60,8 @@ func orCancelled(ctx context.Context, err error) error {
 
 func (j *job) comparisonOf(ctx context.Context, p *jobPlan) (app.Comparison, error) {
 	c := app.Comparison{Base: p.Base, Head: p.Head, NoMergeBase: true, ConfigRev: p.ConfigRev,
-		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags, Public: true, Accept: j.acceptor(ctx, p)}
+		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags, Weakenings: p.Weakenings,
+		Public: true, Accept: j.acceptor(ctx, p)}
 	if j.inputs.shard > p.Shards {
 		return c, exit.Usagef("the input shard is %d, but the plan has %d", j.inputs.shard, p.Shards)
 	}

@@ -47,7 +47,8 @@ func NewProvider(name string, settings config.Provider, key string, hidden secre
 	}
 	settings.BaseURL = strings.TrimRight(settings.BaseURL, "/")
 	return &Provider{
-		Provider: settings, name: name, key: key, secrets: hidden, client: client, firstWait: 250 * time.Millisecond,
+		Provider: settings, name: name, key: key, client: client, firstWait: 250 * time.Millisecond,
+		secrets: hidden.WithoutShortWords(), // a local model's key is often "none", which is in every request
 	}
 }
 

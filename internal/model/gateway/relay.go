@@ -73,7 +73,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusUnauthorized, "the gateway wants this trial's key; pass $API_KEY to the agent").writeTo(w)
 		return
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	body, err := io.ReadAll(session.hidden().Reader(http.MaxBytesReader(w, r.Body, maxRequest)))
 	if err != nil {
 		refuse(http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is incomplete or over %d MiB", maxRequest>>20)).writeTo(w)
 		return

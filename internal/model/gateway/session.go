@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/wire"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
@@ -49,6 +50,7 @@ type Session struct {
 	refusal         *Fault // the fault of the task's last call, which an agent may recover from
 	watchdog        *time.Timer
 	stray           *Stray
+	secrets         secrets.Set
 
 	waitingFor   string // the upstream that is being asked, or empty
 	waitingSince time.Duration
@@ -82,6 +84,19 @@ func (g *Gateway) Begin(ctx context.Context, trial Trial) *Session {
 		g.sessions.Store(trial.Key, s)
 	}
 	return s
+}
+
+// HideInRequests names the secrets that an agent program holds. They are hidden as its requests arrive.
+func (s *Session) HideInRequests(hidden secrets.Set) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.secrets = hidden
+}
+
+func (s *Session) hidden() secrets.Set {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.secrets
 }
 
 // Context ends when the trial must: at its deadline, its last turn, or a fault that it cannot outlive.

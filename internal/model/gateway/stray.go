@@ -38,7 +38,7 @@ func (g *Gateway) noteStray(r *http.Request, wrongKey bool) {
 	for _, s := range sessions {
 		s.mu.Lock()
 		if s.stray == nil || !stray.OnlyLooks() {
-			s.stray = stray
+			s.stray = &Stray{Method: stray.Method, Path: s.secrets.Hide(stray.Path), WrongKey: wrongKey}
 		}
 		s.mu.Unlock()
 	}

@@ -17,11 +17,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // httpLink is the SDK's Streamable HTTP transport, held to one port of this machine and to our limits.
 type httpLink struct {
 	address   string
+	secrets   secrets.Set
 	process   *proc.Process
 	transport *http.Transport
 	listening bool // the server has accepted a connection
@@ -48,11 +50,11 @@ var loopbackDialer = &net.Dialer{Control: func(_, address string, _ syscall.RawC
 	return nil
 }}
 
-func newHTTPLink(address string, process *proc.Process) *httpLink {
+func newHTTPLink(server Server, process *proc.Process) *httpLink {
 	go func() { _, _ = io.Copy(io.Discard, process.Stdout) }() // over HTTP, stdout is a log
 	// No connection is kept, since one that the server closes while it is idle would fail a call.
 	transport := &http.Transport{DialContext: loopbackDialer.DialContext, DisableKeepAlives: true}
-	return &httpLink{address: address, process: process, transport: transport}
+	return &httpLink{address: server.URL, secrets: server.Command.Secrets, process: process, transport: transport}
 }
 
 // Connect waits until the server listens.
@@ -91,7 +93,7 @@ func followWithinServer(request *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// RoundTrip bounds each answer, and notes why it failed, which the SDK's errors leave out.
+// RoundTrip bounds each answer and hides its secrets. It notes why it failed, which the SDK's errors leave out.
 func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := l.transport.RoundTrip(request)
 	if request.Method == http.MethodDelete { // the SDK's goodbye, after a failure that we still have to report
@@ -100,7 +102,7 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	if l.fail(err) != nil {
 		return nil, err
 	}
-	response.Body = &boundedBody{ReadCloser: response.Body, link: l}
+	response.Body = &boundedBody{Closer: response.Body, from: l.secrets.Reader(response.Body), link: l}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // as much as arrives is enough to quote
 		_ = response.Body.Close()
@@ -111,13 +113,14 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 type boundedBody struct {
-	io.ReadCloser
+	io.Closer
+	from io.Reader
 	link *httpLink
 	read int
 }
 
 func (b *boundedBody) Read(buffer []byte) (int, error) {
-	n, err := b.ReadCloser.Read(buffer)
+	n, err := b.from.Read(buffer)
 	b.read += n
 	if b.read > maxReply {
 		err = ErrTooLarge

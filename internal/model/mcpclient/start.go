@@ -53,7 +53,7 @@ func startWith(ctx context.Context, server Server, version string, limit time.Du
 	if server.URL == "" {
 		c.link = newPipe(process.Stdin, process.Stdout)
 	} else {
-		c.link = newHTTPLink(server.URL, process)
+		c.link = newHTTPLink(server, process)
 	}
 	err = c.within(ctx, limit, func(ctx context.Context) error { return c.handshake(ctx, version) })
 	if err == nil {
@@ -75,7 +75,7 @@ func (c *Client) handshake(ctx context.Context, version string) error {
 	}
 	c.session = session
 	c.Instructions = session.InitializeResult().Instructions
-	c.Tools, err = collect(session.Tools(ctx, nil))
+	c.Tools, err = collect(paged(ctx, c.toolsPage))
 	if refusalIn(err) != nil && c.capabilities().Tools == nil {
 		return nil // it has only prompts or resources
 	}

@@ -1,0 +1,28 @@
+package secrets
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// The long words count wherever they stand. The short ones must end a word, or KEYBOARD and GIT_AUTHOR_NAME would count.
+var secretName = regexp.MustCompile(
+	`(?i)TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|` +
+		`KEYS?([^A-Z]|$)|(^|_)(PAT|PASS)([^A-Z]|$)|(.PWD|AUTH)$`)
+
+// IsSecretName reports whether a variable is named as credentials usually are.
+func IsSecretName(name string) bool {
+	// That one holds the name of a setting, and git does not run without it.
+	return secretName.MatchString(name) && !strings.HasPrefix(name, "GIT_CONFIG_KEY_")
+}
+
+// PasswordIn returns the password of a URL such as postgres://app:password@host, or "" for any other text.
+func PasswordIn(value string) string {
+	address, err := url.Parse(value)
+	if err != nil {
+		return ""
+	}
+	password, _ := address.User.Password()
+	return password
+}

@@ -1,0 +1,83 @@
+package secrets
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// No format escapes these characters, so such a value can still be found in a finished trial.
+var nameOrNumber = regexp.MustCompile(`^([A-Za-z_.-]{1,24}|[0-9.-]{1,12})$`)
+
+// isOrdinary reports whether a value may be a word of a protocol, a tool's name, or part of a trial's paths.
+func isOrdinary(value string) bool {
+	return nameOrNumber.MatchString(value) || strings.Contains(os.TempDir()+"/", value)
+}
+
+// spellingsOf lists the forms in which a value may be found.
+func spellingsOf(value string, ordinary bool) []string {
+	forms := []string{value}
+	if ordinary {
+		// It is hidden late, when a cut may have left only its start or its end.
+		for size := pieceLength; size < len(value); size++ {
+			forms = append(forms, value[:size], value[len(value)-size:])
+		}
+		return forms
+	}
+	query := url.QueryEscape(value)
+	forms = append(forms, strings.Join(strings.Fields(value), " "), query, strings.ReplaceAll(query, "+", "%20"))
+	for range 2 { // a tool's JSON arrives inside the JSON of a message
+		for _, form := range slices.Clone(forms) {
+			forms = append(forms, escapesOf(form)...)
+		}
+		slices.Sort(forms)
+		forms = slices.Compact(forms)
+	}
+	return append(forms, base64Of(value)...)
+}
+
+var htmlAsItIs = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
+// escapesOf spells a text as the JSON of Go, JavaScript, Python and PHP does, and as Go's %q does.
+func escapesOf(text string) []string {
+	encoded, _ := json.Marshal(text) // a string cannot fail
+	inGo := unquote(string(encoded))
+	inJavaScript := htmlAsItIs.Replace(inGo)
+	inPython := asciiOnly(inJavaScript)
+	return []string{inGo, inJavaScript, inPython, strings.ReplaceAll(inPython, "/", `\/`), unquote(strconv.Quote(text))}
+}
+
+func unquote(quoted string) string { return quoted[1 : len(quoted)-1] }
+
+func asciiOnly(text string) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if unit < utf8.RuneSelf {
+			out = append(out, byte(unit))
+		} else {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return string(out)
+}
+
+// base64Of gives what the value becomes at each of the three offsets in a longer text, as in a Basic header.
+func base64Of(value string) []string {
+	var forms []string
+	for skipped := range 3 {
+		whole := value[skipped:]
+		whole = whole[:len(whole)/3*3]
+		if form := base64.StdEncoding.EncodeToString([]byte(whole)); len(form) >= pieceLength {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
