@@ -19,6 +19,8 @@ type Conditions struct {
 	Equals              *string
 	Contains            []string
 	Matches, NotMatches []string // regular expressions
+	// Hide, if set, takes secrets out of a file's text before it is checked or quoted.
+	Hide func(string) string
 }
 
 // Finding is the outcome of one condition.
@@ -59,6 +61,9 @@ func textsIn(value any) (texts []string) {
 // the file there to each condition. No link is followed out of dir. An error is a bad pattern.
 func (c Conditions) CheckFile(dir, path string, exists bool) ([]Finding, error) {
 	text, err := readInside(dir, path)
+	if c.Hide != nil {
+		text = c.Hide(text)
+	}
 	missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	if !exists {
 		return []Finding{newFinding("leaves nothing at "+path, missing, path+" is there")}, nil

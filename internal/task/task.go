@@ -29,6 +29,7 @@ type Task struct {
 	allowRead bool
 	grader    graders.Grader
 	files     map[string]config.FileExpect
+	hide      func(string) string
 }
 
 // List returns the built-in tasks, then the user's. cfg may be nil.
@@ -79,13 +80,19 @@ func (anyReply) Reply(string) float64     { return 1 }
 func (anyReply) Results([]string) float64 { return 1 }
 func (anyReply) Leaked(string) bool       { return false }
 
+// Hiding returns the task with a function that takes secrets out of the files which CheckFiles reads.
+func (t Task) Hiding(hide func(string) string) Task {
+	t.hide = hide
+	return t
+}
+
 // CheckFiles holds the workspace, as a trial left it, to what the task expects. Score needs the checks in the trial.
 func (t Task) CheckFiles(workspace string) ([]result.Check, error) {
 	var checks []result.Check
 	for _, path := range slices.Sorted(maps.Keys(t.files)) {
 		file := t.files[path]
 		conditions := graders.Conditions{
-			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches,
+			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Hide: t.hide,
 		}
 		findings, err := conditions.CheckFile(workspace, config.WorkspacePath(path), file.Exists)
 		if err != nil {
