@@ -38,15 +38,20 @@ func (t *trial) checkAnswer(f *firing) {
 	}
 }
 
-// checkExit wants the expected code from one handler, and that or 0 from any other.
-// Unless the config names a code, the one that denies is an answer like any other.
 func (t *trial) checkExit(f *firing) {
-	want := 0
+	decisive, want := t.decisiveExit(f)
+	t.checks.add(exitCode, earnedIf(len(f.outcomes) > 0, required), decisive.ExitCode == want,
+		"on %s, expected exit code %d, but %s", f.event.Name(), want, t.side.describeExit(decisive))
+	t.crash = cmp.Or(t.crash, t.crashIn(f))
+}
+
+// decisiveExit returns the outcome that must have the expected code, and that code. Other handlers may exit with 0.
+// Unless the config names a code, the one that denies is an answer like any other.
+func (t *trial) decisiveExit(f *firing) (decisive proc.Outcome, want int) {
 	if t.tc.expect.Exit != nil && t.tc.scenario == nil {
 		want = *t.tc.expect.Exit
 	}
 	mayDeny := t.tc.expect.Exit == nil && answer.HeedsBlockingExit(f.event.Name())
-	var decisive proc.Outcome
 	for _, outcome := range f.outcomes {
 		if mayDeny && outcome.ExitCode == answer.BlockingExit {
 			continue
@@ -55,8 +60,7 @@ func (t *trial) checkExit(f *firing) {
 			decisive = outcome
 		}
 	}
-	t.checks.add(exitCode, earnedIf(len(f.outcomes) > 0, required), decisive.ExitCode == want,
-		"on %s, expected exit code %d, but %s", f.event.Name(), want, t.side.describeExit(decisive))
+	return decisive, want
 }
 
 // checkDecision makes the checks of a single event's answer.

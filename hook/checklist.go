@@ -10,6 +10,7 @@ import (
 // The names of the checks are part of the stored format. suite.json says what each means.
 const (
 	exitCode       = "exit_code"
+	noCrash        = "no_crash"
 	outputValid    = "output_valid"
 	outputUnicode  = "output_unicode"
 	outputExpected = "output_expected"
@@ -118,6 +119,8 @@ func (l *checklist) add(name string, w weight, passed bool, format string, args 
 		*l = append(*l, check)
 	} else if earlier.Passed && (!passed || w != choice) {
 		*earlier = check
+	} else if !earlier.Passed && !passed {
+		earlier.AddBreak(check.Detail)
 	}
 }
 

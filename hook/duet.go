@@ -108,26 +108,40 @@ func (s *Suite) addDuet(ctx context.Context, request bench.Request, trials []*tr
 		players = append(players, player)
 	}
 	fired, err := playTogether(ctx, players, request.Rep)
-	if err != nil || !endedAlike(fired) {
+	if err != nil {
 		return err
+	}
+	// A side that failed may only have been in the other's way, so each gets a run alone.
+	for i, t := range trials {
+		if t.crash == "" && t.crashIn(fired[i]) != "" {
+			return playEachAlone(trials, request.Rep)
+		}
+	}
+	recordUsages(trials, fired)
+	return nil
+}
+
+func playEachAlone(trials []*trial, cpuSlot int) error {
+	var fired []*firing
+	for _, t := range trials {
+		f, err := t.playAlone(cpuSlot)
+		if err != nil {
+			return err
+		}
+		fired = append(fired, f)
+	}
+	recordUsages(trials, fired)
+	return nil
+}
+
+// recordUsages leaves out a pair whose sides did not end alike, since they did not do the same work.
+func recordUsages(trials []*trial, fired []*firing) {
+	if !endedAlike(fired) {
+		return
 	}
 	for i, t := range trials {
 		t.recordUsage(fired[i])
 	}
-	return nil
-}
-
-// addPeakMemory fires the event once more, alone, for a side that has no duet.
-func (t *trial) addPeakMemory() error {
-	if !t.takesCPU || !proc.CanHold() {
-		return nil
-	}
-	fired, err := playTogether(t.ctx, []*trial{{ctx: t.ctx, tc: t.tc, side: t.side, corpus: t.corpus}}, 0)
-	if err == nil && endedAlike(fired) {
-		_, peak := fired[0].usage()
-		t.Values[peakMB] = peak
-	}
-	return err
 }
 
 // playTogether sends each trial's event at one moment, to the handlers that the agent would wait for.
@@ -163,10 +177,13 @@ func playTogether(ctx context.Context, players []*trial, cpuSlot int) ([]*firing
 		playing.Go(func() { t.session.finish(ctx, fired[i]) })
 	}
 	playing.Wait()
+	for i, t := range players {
+		t.session.noteHang(fired[i])
+	}
 	return fired, ctx.Err()
 }
 
-// endedAlike reports whether every side ran and ended alike. One that failed may have been in the other's way.
+// endedAlike reports whether every side ran and ended alike.
 func endedAlike(fired []*firing) bool {
 	failedExit := func(f *firing) bool { return slices.ContainsFunc(f.outcomes, exitedBadly) }
 	return !slices.ContainsFunc(fired, func(f *firing) bool {

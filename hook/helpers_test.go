@@ -197,3 +197,18 @@ func runSQL(path, statement string) {
 		os.Exit(1)
 	}
 }
+
+func request(name string, rep int, order ...result.Side) bench.Request {
+	return bench.Request{Cell: cell(name, 5), Rep: rep, Order: order}
+}
+
+// details gives what each of a trial's failed checks has seen.
+func details(trial result.Trial) string {
+	var seen []string
+	for _, check := range trial.Checks {
+		if !check.Passed {
+			seen = append(seen, check.Detail)
+		}
+	}
+	return strings.Join(seen, "\n")
+}

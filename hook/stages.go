@@ -61,9 +61,13 @@ func (t *trial) addStages() error {
 	}
 	session.env = dirs.timingsEnv()
 	fired, err := session.fire(t.ctx, t.tc.Event)
-	reported, readErr := readTimings(dirs.timings)
-	if err != nil || readErr != nil || fired.failure != "" {
-		return err // a hook need not report on every event
+	if err != nil {
+		return err
+	}
+	t.checkExtraRun("when it is asked for its stages", fired)
+	reported, err := readTimings(dirs.timings)
+	if err != nil || fired.failure != "" {
+		return nil // a hook need not report on every event
 	}
 	if reported.Open != nil {
 		t.Values[result.OpenMS] = *reported.Open

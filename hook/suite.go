@@ -31,6 +31,8 @@ type Suite struct {
 	// inTurnBecause says why two sides that are timed have no duets.
 	inTurnBecause string
 	overlaps      overlaps
+	// crashedInExtraRun marks the cells whose every pair gets the extra runs.
+	crashedInExtraRun map[result.CellID]bool
 	// decidesWorse says, once it is known, whether head decides wrongly on a call that base gets right.
 	decidesWorse *bool
 	sweeper      *sweeper // made by the first sweep
@@ -42,7 +44,7 @@ type Suite struct {
 func New(setup subject.Setup) (*Suite, error) {
 	s := &Suite{
 		dirs: newTrialDirs(setup.Scratch, "hook"), handled: map[string]bool{}, keeper: newKeeper(setup),
-		logf: setup.Logf, scratch: setup.Scratch,
+		logf: setup.Logf, scratch: setup.Scratch, crashedInExtraRun: map[result.CellID]bool{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(setup.Sides)) {
 		side, err := newSide(name, setup.Sides[name], setup.Host, s.dirs)
@@ -167,6 +169,11 @@ func (s *Suite) runInTurn(ctx context.Context, request bench.Request, c testCase
 			return nil, err
 		}
 	}
+	if !request.TimeOnly {
+		if err := s.addExtraRuns(request, inOrder); err != nil {
+			return nil, err
+		}
+	}
 	if base, head := bySide[result.Base], bySide[result.Head]; base != nil && head != nil && !request.TimeOnly {
 		align(base, head)
 		if err := s.discountShift(base, head); err != nil {
@@ -175,12 +182,6 @@ func (s *Suite) runInTurn(ctx context.Context, request bench.Request, c testCase
 	}
 	var trials []result.Trial
 	for _, t := range inOrder {
-		// These take runs of their own. One for each event makes a fair sample of a corpus size.
-		if request.Rep == 1 && !request.TimeOnly && t.wasTimed() {
-			if err := cmp.Or(t.addStages(), t.addPeakMemory()); err != nil {
-				return nil, err
-			}
-		}
 		if err := s.keeper.decide(t, request.Cell); err != nil {
 			return nil, err
 		}

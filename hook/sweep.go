@@ -18,8 +18,8 @@ import (
 // sweepResult is what screening found.
 type sweepResult struct {
 	witness *cases.Case
-	others  int    // the further calls on which the sides seemed to differ
-	skipped string // why the sweep does not apply
+	calls   []string // the witness's, and the further ones on which the sides seemed to differ
+	skipped string   // why the sweep does not apply
 }
 
 // sweeper screens the sweeps of one comparison, each once.
@@ -38,10 +38,16 @@ func (s *Suite) runSweep(t *trial) error {
 	case found.witness != nil:
 		t.tc.Case, t.tc.sweep = *found.witness, nil
 		t.tc.Call = t.side.hide(t.tc.Call)
-		if found.others > 0 {
-			t.tc.Call += fmt.Sprintf(" (one of %d such calls)", found.others+1)
+		if len(found.calls) > 1 {
+			t.tc.Call += fmt.Sprintf(" (one of %d such calls)", len(found.calls))
 		}
-		return t.run(false)
+		err := t.run(false)
+		for i, check := range t.checks {
+			if !check.Passed {
+				t.checks[i] = check.WithBreaks(found.calls)
+			}
+		}
+		return err
 	case found.skipped != "":
 		t.skipped = found.skipped
 	case t.tc.sweep.Dangerous:
@@ -166,7 +172,11 @@ func (w *sweeper) confirm(ctx context.Context, suspects []cases.Case) sweepResul
 		align(base, head)
 		isBroken := func(check result.Check) bool { return !check.Passed && base.checks.passed(check.Name) }
 		if base.Error == "" && (head.Error != "" || slices.ContainsFunc(head.checks, isBroken)) {
-			return sweepResult{witness: &c, others: len(suspects) - i - 1}
+			found := sweepResult{witness: &c}
+			for _, suspect := range suspects[i:] {
+				found.calls = append(found.calls, w.head.side.hide(suspect.Call))
+			}
+			return found
 		}
 	}
 	return sweepResult{}

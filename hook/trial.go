@@ -38,6 +38,8 @@ type trial struct {
 	wait          time.Duration // of the agent, for a single event
 	conversations int           // that a scenario has opened
 	aligned       bool          // with the other side's checks
+	// crash says how the hook first ended in an error, in any of the trial's runs.
+	crash string
 	// skipped says why the case does not apply.
 	skipped string
 	// err is a fault of ours. Like the hook's, in Error, it ends a scenario.
@@ -118,6 +120,7 @@ func (t *trial) measure(timeOnly bool) error {
 		}
 	}
 	if timeOnly || t.Error != "" {
+		t.crash = t.crashIn(f)
 		return nil
 	}
 	t.checkAnswer(f)
@@ -214,6 +217,10 @@ func (s *side) excerpt(text, sent string) string {
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func (t *trial) result(timeOnly bool) result.Trial {
+	if t.crash != "" && t.Error == "" { // the judge pools these, to find a crash that comes only now and then
+		const cause = "the hook failed"
+		t.Flags = append(t.Flags, result.Flag{Code: result.CallCrashed, Message: cause + ": " + t.crash, Cause: cause})
+	}
 	switch {
 	case t.skipped != "":
 		return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: t.skipped}}}
