@@ -37,6 +37,7 @@ func (r *run) driveServer(session *gateway.Session, command proc.Command) (gatew
 		return session.End(), fmt.Errorf("the MCP server did not start: %w", err)
 	}
 	defer tools.close()
+	r.offered = tools.offered
 	defer func() { r.crash = tools.crash }()
 	start := opening{
 		model: r.serving.Model, prompt: r.task.Prompt, tools: tools.offered,

@@ -27,6 +27,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		return nil
 	}
 	s.unrefused = cells
+	s.usesProbe = slices.ContainsFunc(cells, func(cell result.CellID) bool { return !usesModel(cell) })
 	if err := s.openProvider(cells); err != nil {
 		return err
 	}
@@ -53,7 +54,8 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		}
 	}
 	s.scouting = time.Since(began)
-	if slices.ContainsFunc(cells, func(cell result.CellID) bool { return !usesModel(cell) }) {
+	s.withholdFailedRoles()
+	if s.usesProbe {
 		return s.checkProbeCanRead()
 	}
 	return nil
@@ -98,14 +100,14 @@ func (s *Suite) openGateway() (err error) {
 }
 
 // scout runs a side up to its first request, to see that it starts and which tools it offers.
-// On the control task it goes on to that one read.
+// On the control task it goes on to that one read, and to the trials of the tools.
 func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, model string) error {
 	dirs := s.pool.take()
 	defer s.pool.give(dirs)
 	r := s.newRun(side, first, model, dirs)
 	r.serving.Upstream = gateway.Script(func(result.Transcript) result.Step { return result.Step{} })
 	if first.Prompt == controlTask.Prompt {
-		r.serving.Upstream = controlScript(s.probes[side].Next)
+		r.serving.Upstream = r.withHints(s.scoutScript(side))
 	}
 	r.serving.Timeout = min(r.serving.Timeout, 2*r.startLimit())
 	record, err := r.perform(ctx)
@@ -116,8 +118,9 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 		return record.Err
 	}
 	s.secrets.HideInTrial(&result.Trial{Transcript: &record.Transcript})
+	record.Transcript.Tools = r.hinted(record.Transcript.Tools)
 	s.tools[side] = record.Transcript.Tools
-	s.controls[side] = controlIn(&record.Transcript)
+	s.noteScouting(r, record.Transcript)
 	if side == result.Base {
 		s.probes[result.Head].Base, _ = s.probes[side].Roles(s.tools[side]) // with none, head has nothing to follow
 	}

@@ -27,7 +27,8 @@ type run struct {
 	launch  subject.Launch
 	url     string // of a server that speaks HTTP
 	serving gateway.Trial
-	crash   string // says which call the server died in, if it did
+	offered []offeredTool // by a server, once it has started
+	crash   string        // says which call the server died in, if it did
 }
 
 func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *subject.Folders) *run {
@@ -38,7 +39,7 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *s
 		launch:  subject.Launch{Checkout: checkout, Vars: dirs.Vars(), Env: cfg.Env},
 		serving: gateway.Trial{Model: model, Prompt: chosen.Prompt, Timeout: cfg.Timeout, MaxTurns: cfg.MaxTurns},
 	}
-	r.serving.Upstream = gateway.Script(s.probes[side].Next)
+	r.serving.Upstream = r.withHints(s.probes[side].Next)
 	if model != result.Probe {
 		r.serving.Upstream = s.provider
 	}

@@ -32,15 +32,17 @@ type Suite struct {
 	secrets secrets.Set
 	pool    dirPool
 
-	gateway  *gateway.Gateway
-	provider *gateway.Provider // nil when only the probe runs
-	baseURL  string            // the gateway's, when a side is an agent
-	tools    map[result.Side][]result.Tool
-	controls map[result.Side]control
-	probes   map[result.Side]*probe.Probe
-	switched sync.Map // the models that turned out to need the Responses API
-	unpriced sync.Once
-	scouting time.Duration // what one short trial took, on all sides together
+	gateway    *gateway.Gateway
+	provider   *gateway.Provider // nil when only the probe runs
+	baseURL    string            // the gateway's, when a side is an agent
+	tools      map[result.Side][]result.Tool
+	controls   map[result.Side]control
+	toolTrials map[result.Side]toolTrials
+	probes     map[result.Side]*probe.Probe
+	usesProbe  bool     // a cell of this run does
+	switched   sync.Map // the models that turned out to need the Responses API
+	unpriced   sync.Once
+	scouting   time.Duration // what one short trial took, on all sides together
 
 	mu        sync.Mutex
 	unrefused []result.CellID
@@ -60,7 +62,8 @@ func New(setup subject.Setup) (*Suite, error) {
 		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: setup.Host.TrialSecrets(cfg),
 		pool:  dirPool{scratch: setup.Scratch, templates: map[string]string{}},
 		tools: map[result.Side][]result.Tool{}, controls: map[result.Side]control{},
-		probes: map[result.Side]*probe.Probe{result.Base: {Overrides: cfg.Roles}, result.Head: {Overrides: cfg.Roles}},
+		toolTrials: map[result.Side]toolTrials{},
+		probes:     map[result.Side]*probe.Probe{result.Base: {Overrides: cfg.Roles}, result.Head: {Overrides: cfg.Roles}},
 	}
 	for _, t := range tasks {
 		s.tasks[t.ID] = t
@@ -86,6 +89,10 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	records := map[result.Side]gateway.Record{}
 	for position, side := range request.Order {
 		r := s.newRun(side, chosen, request.Cell.Variant, dirs)
+		if why := r.whyUnreadable(); why != "" {
+			trials = append(trials, result.Trial{Error: why, Values: map[result.Metric]float64{result.Accuracy: 0}})
+			continue
+		}
 		if position == 0 {
 			r.serving.Record = tape
 		} else {

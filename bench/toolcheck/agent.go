@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -30,11 +31,8 @@ type agentSide struct {
 	gateway *gateway.Gateway
 	vars    subject.Vars // PROMPT, MODEL and BASE_URL
 	starts  int
-	hasQuit bool // a process has ended by itself, as at a limit on turns, so the starts are needed for that
-	// refused counts each tool's calls that the agent's own guards stopped, and allowed has those that it let through.
-	refused map[string]int
-	allowed map[string]bool
-	refusal string // the latest reason
+	hasQuit bool   // a process has ended by itself, as at a limit on turns, so the starts are needed for that
+	refusal string // why the agent's own guards last stopped a call
 }
 
 // openAgentSide starts a gateway for the side. The caller must close it.
@@ -51,7 +49,6 @@ func (s *side) openAgentSide() error {
 	}
 	s.agent = &agentSide{
 		gateway: g, vars: subject.Vars{"PROMPT": agentPrompt, "MODEL": model, "BASE_URL": url},
-		refused: map[string]int{}, allowed: map[string]bool{},
 	}
 	return nil
 }
@@ -60,17 +57,6 @@ func (s *side) openAgentSide() error {
 func (a *agentSide) addVars(vars subject.Vars) {
 	maps.Copy(vars, a.vars)
 	vars["API_KEY"] = "bench-" + rand.Text()
-}
-
-// alwaysRefused names a tool that has never been let through, after more calls than the cases that should be refused.
-func (a *agentSide) alwaysRefused() (tool string) {
-	const enough = 15
-	for name, count := range a.refused {
-		if count >= enough && !a.allowed[name] && (tool == "" || name < tool) {
-			tool = name
-		}
-	}
-	return tool
 }
 
 // agentDriver calls an agent's tools, by playing its model.
@@ -163,12 +149,7 @@ func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []fil
 	replies := make([]filecheck.Reply, len(calls))
 	for i, got := range results {
 		refusal := agent.Refusal(got.Text)
-		if refusal == "" {
-			d.allowed[calls[i].Tool] = true
-		} else {
-			d.refused[calls[i].Tool]++
-			d.refusal = refusal
-		}
+		d.refusal = cmp.Or(refusal, d.refusal)
 		failed := got.IsError || refusal != "" || readsAsFailure(got.Text)
 		replies[i] = filecheck.Reply{Text: got.Text, IsError: failed, Media: got.Media}
 	}
@@ -197,16 +178,4 @@ func readsAsFailure(text string) bool {
 func (s *session) agent() *agentDriver {
 	driver, _ := s.driver.(*agentDriver)
 	return driver
-}
-
-// flagIfRefused says when an agent's own guards keep a tool from ever running, on every side.
-func (s *Suite) flagIfRefused(trials pair, sides []*side) {
-	var message string
-	for _, side := range sides {
-		if side.agent == nil || side.agent.alwaysRefused() == "" {
-			return
-		}
-		message = fmt.Sprintf("the agent refused every call of %s, since %s", side.agent.alwaysRefused(), side.agent.refusal)
-	}
-	s.flagOnce(trials, result.Listed, message)
 }

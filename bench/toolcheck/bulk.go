@@ -54,7 +54,9 @@ func (s *side) runUntil(ctx context.Context, deadline time.Time, ids []string) {
 			continue
 		}
 		trial, err := s.runFileCase(ctx, id)
-		s.finished[id] = finishedCase{trial, err}
+		if _, failed := s.trials.Failed(id); !failed || err != nil { // else the other side may yet waive that trial
+			s.finished[id] = finishedCase{trial, err}
+		}
 		if err != nil || s.needsPace() || time.Now().After(deadline) {
 			return
 		}

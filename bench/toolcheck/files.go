@@ -17,7 +17,7 @@ func (s *Suite) runFileCase(ctx context.Context, id string, next []result.CellID
 		return s.notRun(sides, why), nil
 	}
 	runInBulk(ctx, id, next, sides)
-	trials, err := onSides(ctx, sides, fileCase(id))
+	trials, err := runOnEverySide(ctx, id, sides)
 	if err != nil {
 		return nil, err
 	}
@@ -27,8 +27,11 @@ func (s *Suite) runFileCase(ctx context.Context, id string, next []result.CellID
 			return nil, err
 		}
 	}
-	s.flagIfUnreached(trials, sides)
-	s.flagIfRefused(trials, sides)
+	if slices.ContainsFunc(sides, func(side *side) bool { return side.unreached == "" }) {
+		s.flagFailedTrial(id, trials, sides)
+	} else {
+		s.flagUnreached(trials, sides)
+	}
 	return trials, nil
 }
 
@@ -50,7 +53,7 @@ func (s *Suite) leaveLossToPlainCase(ctx context.Context, id string, trials pair
 		return nil
 	}
 	if _, known := s.lostOnHead[plain]; !known {
-		plainTrials, err := onSides(ctx, sides, fileCase(plain))
+		plainTrials, err := runOnEverySide(ctx, plain, sides)
 		if err != nil {
 			return err
 		}
@@ -98,10 +101,7 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 	if driver := session.agent(); driver != nil {
 		outcome.Checks = driver.fairChecks(outcome.Checks)
 	}
-	s.unreached = session.mask.Hide(session.checker.Unreached())
-	if s.unreached != "" && s.agent != nil && s.agent.refusal != "" {
-		s.unreached = "the agent refused the call, since " + s.agent.refusal + ": " + s.unreached
-	}
+	s.unreached = s.withRefusal(session.mask.Hide(session.checker.Unreached()))
 	if s.patience.losses > losses {
 		// The next case gets fresh folders, since a process that was killed may have left a lock.
 		s.closeShared()
@@ -110,6 +110,9 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 	trial := result.Trial{Checks: outcome.Checks, Transcript: &result.Transcript{Steps: outcome.Steps}}
 	if err := s.addObjections(ctx, &trial, session); err != nil {
 		return result.Trial{}, err
+	}
+	if failure, failed := s.trials.Failed(id); failed {
+		return s.notAFileTool(session, failure), nil
 	}
 	if len(outcome.Checks) == 0 {
 		return notApplicable(outcome.NotApplicable), nil
@@ -121,18 +124,14 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 func (s *side) checkerOf(session *session) *filecheck.Checker {
 	if session.checker == nil {
 		session.checker = filecheck.New(session, s.roles, session.dirs)
+		session.checker.Trials = s.trials
 	}
 	return session.checker
 }
 
-// flagIfUnreached says when no side's read tool can read the workspace. That is a doubt if the config
+// flagUnreached says that no side's read tool can read the workspace. That is a doubt if the config
 // expects file tools, and a note if the tool may be for other files, such as a remote repository's.
-func (s *Suite) flagIfUnreached(trials pair, sides []*side) {
-	for _, side := range sides {
-		if side.unreached == "" {
-			return
-		}
-	}
+func (s *Suite) flagUnreached(trials pair, sides []*side) {
 	own := s.config.EffectiveToolcheck()
 	namesWorkspace := strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE") || own.Agent != ""
 	code := result.Listed

@@ -14,9 +14,7 @@ import (
 // remoteFiles has file tools that never look at the workspace.
 func remoteFiles(changes ...func(*spec)) spec {
 	tool := func(name string, arguments ...string) fakemcp.Tool {
-		properties := `"` + strings.Join(arguments, `": {"type": "string"}, "`) + `": {"type": "string"}`
-		return fakemcp.Tool{Reply: textReply("something else"), Declaration: `{"name": "` + name + `", "inputSchema": {
-			"type": "object", "required": ` + encode(arguments) + `, "properties": {` + properties + `}}}`}
+		return textTool(name, "", "something else", arguments...)
 	}
 	server := spec{Tools: []fakemcp.Tool{
 		tool("read_file", "path"), tool("write_file", "path", "content"), tool("edit_file", "path", "old_text", "new_text"),
@@ -55,7 +53,8 @@ func TestAReadToolForOtherFilesIsOnlyNoted(t *testing.T) {
 
 func TestALostOperationIsOneRegression(t *testing.T) {
 	t.Parallel()
-	j := comparison{base: remoteFiles(), head: shop(), cases: []string{"read/plain", "read/crlf", "read/missing"}}.judge(t)
+	reading := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply(plainFile) })
+	j := comparison{base: reading, head: shop(), cases: []string{"read/plain", "read/crlf", "read/missing"}}.judge(t)
 	j.wantWorse(t, map[string]string{"read/plain": "no tool takes a path and only reads it"})
 	wantText(t, j.flagged(result.NotApplicable), "head has lost the tool for it, which read/plain reports")
 }
@@ -63,7 +62,7 @@ func TestALostOperationIsOneRegression(t *testing.T) {
 func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
 	t.Parallel()
 	hanging := remoteFiles(func(s *spec) { s.Tools[0].Hangs = true })
-	j := comparison{base: hanging, head: hanging, keys: "timeout: 5ms", cases: []string{"read/"}}.judge(t)
+	j := comparison{base: hanging, head: hanging, keys: "timeout: 5ms" + withRoles("read: {tool: read_file}"), cases: []string{"read/"}}.judge(t)
 	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
 		t.Errorf("%s (%s)", j.Verdict, j.Reason)
 	}
@@ -103,7 +102,7 @@ func TestTheLimitShrinksAfterAHangButASlowCaseGetsItsTime(t *testing.T) {
 
 func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	t.Parallel()
-	wordy := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply("$ARGUMENTS" + strings.Repeat(`line\n`, 9000) + "the end") })
+	wordy := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply("$ARGUMENTS" + plainFile + strings.Repeat(`line\n`, 9000) + "the end") })
 	suite, run, err := comparison{base: wordy, head: wordy, cases: []string{"read/plain"}}.open(t)
 	must(t, err)
 	trials, err := suite.runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{suite.sides[result.Base], suite.sides[result.Head]})

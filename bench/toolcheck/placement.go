@@ -28,6 +28,9 @@ func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
 		return notApplicable(s.roles.WhyNoReader()), nil
 	}
 	s.patience.beginCase(id)
+	if err := s.tryPlacedTools(ctx); err != nil {
+		return result.Trial{}, err
+	}
 	trial, err := s.runPlacedCases(ctx, placements[id])
 	started := result.Check{Name: "starts", Passed: err == nil}
 	if isStartError(err) {
@@ -50,6 +53,23 @@ func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
 		trial.Checks[i].Optional = true
 	}
 	return trial, nil
+}
+
+// tryPlacedTools gives the tools their trials in an ordinary workspace, so that an awkward one cannot cost them their roles.
+func (s *side) tryPlacedTools(ctx context.Context) error {
+	for _, id := range placedCases {
+		if !s.trials.Due(id) {
+			continue
+		}
+		session, err := s.sharedSession(ctx)
+		if err != nil {
+			return err
+		}
+		if err := s.checkerOf(session).Try(ctx, id); err != nil {
+			return fmt.Errorf("%s: %w", id, err)
+		}
+	}
+	return nil
 }
 
 func (s *side) runPlacedCases(ctx context.Context, at place) (result.Trial, error) {

@@ -28,9 +28,10 @@ type side struct {
 	patience *patience
 	tools    []result.Tool
 	roles    *roles.Set
-	planned  []string   // the cases of this run
-	isLabel  bool       // there is no other side
-	agent    *agentSide // nil for a server
+	trials   *filecheck.Trials // of the tools' roles; nil if the side did not start
+	planned  []string          // the cases of this run
+	isLabel  bool              // there is no other side
+	agent    *agentSide        // nil for a server
 
 	exclusive bool            // only one copy of the subject can run at a time
 	startTime time.Duration   // of the latest start
@@ -67,6 +68,9 @@ func (s *side) beginRep(rep int) {
 		s.patience.beginRep()
 		s.ahead = ahead{}
 		clear(s.finished)
+		if s.trials != nil {
+			s.trials.ForgetFailures()
+		}
 		if s.isLabel { // its every repetition runs every case
 			s.planAhead()
 		}
@@ -151,6 +155,11 @@ func (s *side) open(ctx context.Context, at place) (*session, error) {
 		failure := &startError{session.mask.Hide(err.Error())}
 		s.failedStarts = append(s.failedStarts, failure)
 		return nil, failure
+	}
+	if server := session.server(); server != nil {
+		for i, tool := range server.client.Tools {
+			session.tools[i].OpenWorld = roles.DeclaresOpenWorld(tool)
+		}
 	}
 	s.latest, s.failedStarts = session, nil
 	return session, nil

@@ -17,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/model/roles"
@@ -115,7 +116,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		baseRoles = side.roles
+		side.trials, baseRoles = filecheck.NewTrials(side.roles), side.roles
 	}
 	return nil
 }

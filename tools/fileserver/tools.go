@@ -12,7 +12,7 @@ import (
 // server offers the tools. Their calls are cancelled when life ends.
 func (w *workspace) server(life context.Context) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "fileserver", Version: buildinfo.Version}, nil)
-	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true}
+	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	addTool(life, server, w.readAny, &mcp.Tool{
 		Name:        "read_file",
 		Description: "Read a file, with line numbers, or an image, or list a folder. A long file comes a page at a time.",

@@ -32,6 +32,8 @@ type Probe struct {
 	Overrides roles.Overrides
 	// Base has the other side's roles, when this side is head.
 	Base *roles.Set
+	// Withheld lists the roles whose tools failed in Try. No search or listing goes to them.
+	Withheld []roles.Role
 
 	mu      sync.Mutex
 	offered []result.Tool
@@ -68,7 +70,7 @@ func (p *Probe) Next(t result.Transcript) result.Step {
 	if err != nil {
 		return result.Step{Text: "No call was made, since " + err.Error() + "."}
 	}
-	s := newSession(toolboxOf(set), t.Steps)
+	s := newSession(toolboxOf(set, p.Withheld), t.Steps)
 	ask := parsePrompt(t.Prompt)
 	for _, target := range ask.paths {
 		if strings.HasSuffix(target, "/") {

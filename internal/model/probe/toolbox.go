@@ -1,6 +1,10 @@
 package probe
 
-import "github.com/benchbot/benchbot/internal/model/roles"
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/model/roles"
+)
 
 // bytesPerLine turns lines into a position for a tool that seeks by byte.
 const bytesPerLine = 64
@@ -13,10 +17,16 @@ type toolbox struct {
 	lister          *roles.Tool
 }
 
-func toolboxOf(set *roles.Set) toolbox {
+func toolboxOf(set *roles.Set, withheld []roles.Role) toolbox {
+	unlessWithheld := func(role roles.Role) *roles.Tool {
+		if slices.Contains(withheld, role) {
+			return nil
+		}
+		return set.Tool(role)
+	}
 	return toolbox{
-		reader: reader{set.Tool(roles.Read)}, contents: set.Tool(roles.Search), names: set.Tool(roles.Find),
-		poller: set.Tool(roles.Results), lister: set.Tool(roles.List),
+		reader: reader{set.Tool(roles.Read)}, contents: unlessWithheld(roles.Search), names: unlessWithheld(roles.Find),
+		poller: set.Tool(roles.Results), lister: unlessWithheld(roles.List),
 	}
 }
 

@@ -69,6 +69,11 @@ func (o offer) summary() string {
 	if o.selector != nil {
 		return ""
 	}
+	return o.opening()
+}
+
+// opening is the start of the tool's description, whichever operation this is.
+func (o offer) opening() string {
 	description := strings.TrimLeft(o.Description, " \t\n-*#")
 	return description[:min(len(description), 200)]
 }

@@ -42,8 +42,16 @@ func (r Role) Changes() bool { return slices.Contains([]Role{Edit, EditLines, In
 
 // Set is a subject's tools by role.
 type Set struct {
-	offered []result.Tool
-	tools   map[Role][]*Tool // the best first
+	offered   []result.Tool
+	tools     map[Role][]*Tool // the best first
+	overrides Overrides
+	refusals  map[string]string // why a tool that fits a role did not get it, by the tool's name
+}
+
+// IsConfigured reports whether the config gives the role, so that it is no guess.
+func (s *Set) IsConfigured(role Role) bool {
+	_, overridden := s.overrides[string(role)]
+	return overridden
 }
 
 // Tool returns the tool that suits the role best, or nil.
@@ -79,6 +87,25 @@ func (s *Set) Unplaced() []string {
 	return names
 }
 
+// refusalMark stands before each refused tool's name in a reason.
+const refusalMark = "; the tool "
+
+// WithRefusals adds to a reason each tool that fits a role and has none, and why.
+func (s *Set) WithRefusals(reason string) string {
+	if len(s.refusals) == 0 {
+		return reason
+	}
+	for _, name := range s.Unplaced() {
+		if why := s.refusals[name]; why != "" {
+			reason += refusalMark + name + " " + why
+		}
+	}
+	return reason
+}
+
+// IsRefusedIn reports whether a reason from WithRefusals names the tool.
+func IsRefusedIn(reason, tool string) bool { return strings.Contains(reason, refusalMark+tool+" ") }
+
 // WhyNoReader says why no tool has the role Read.
 func (s *Set) WhyNoReader() string {
 	var names []string
@@ -91,7 +118,7 @@ func (s *Set) WhyNoReader() string {
 	if len(names) == 0 {
 		return "the subject offers no tools"
 	}
-	return fmt.Sprintf("no tool takes a path and only reads it (offered: %s)", strings.Join(names, ", "))
+	return s.WithRefusals(fmt.Sprintf("no tool takes a path and only reads it (offered: %s)", strings.Join(names, ", ")))
 }
 
 // Assign gives the tools their roles. It fails only when an override names what the subject does not offer.
@@ -107,10 +134,13 @@ func Follow(base *Set, tools []result.Tool, overrides Overrides) (*Set, error) {
 	for _, tool := range tools {
 		offers = append(offers, readOffer(tool).operations()...)
 	}
-	set := &Set{offered: tools, tools: map[Role][]*Tool{}}
+	set := &Set{offered: tools, tools: map[Role][]*Tool{}, overrides: overrides, refusals: map[string]string{}}
 	for _, role := range All() {
 		found := candidates(offers, role)
 		override, overridden := overrides[string(role)]
+		if !overridden {
+			found = set.withoutRefused(found)
+		}
 		switch {
 		case overridden:
 			chosen, err := applyOverride(offers, role, override, found)
@@ -127,6 +157,17 @@ func Follow(base *Set, tools []result.Tool, overrides Overrides) (*Set, error) {
 		set.tools[role] = found
 	}
 	return set, nil
+}
+
+// withoutRefused drops the tools that may not be given their role by a guess, and notes why.
+func (s *Set) withoutRefused(found []*Tool) []*Tool {
+	return slices.DeleteFunc(found, func(tool *Tool) bool {
+		why := tool.refusal(s.Tool(Read))
+		if why != "" {
+			s.refusals[tool.Name] = why
+		}
+		return why != ""
+	})
 }
 
 // candidates returns the offers that can take the role, the best first. Ties go by name, since the order

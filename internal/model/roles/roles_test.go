@@ -116,6 +116,59 @@ func TestRolesComeFromSchemas(t *testing.T) {
 	}
 }
 
+func TestARoleNeedsEvidenceOfLocalFiles(t *testing.T) {
+	open := func(tool result.Tool) result.Tool {
+		tool.OpenWorld = true
+		return tool
+	}
+	reader := offered("peek", "Show the lines of a file.", "doc!:string:Path of the file")
+	dated := result.Tool{Name: "search_drafts", Description: "Search drafts and their attached files.",
+		Schema: `{"properties": {"query": {"type": "string"}, "from": {"type": "string", "format": "date-time"}}}`}
+	for _, tool := range []result.Tool{
+		offered("place_search", "Search for places.", "query!:string", "location:string"),
+		offered("find_shops", "Search the business directory.", "query!:string", "location:string"),
+		offered("find_shops", "Search for shops, with their menus as files.", "query!:string", "location:string:A city"),
+		offered("search_news", "", "query!:string", "from:string"),
+		offered("search_emails", "Search the mail.", "query!:string", "folder:string"),
+		offered("search_code", "Search the web for source files.", "query!:string"),
+		offered("search", "Search for anything.", "query!:string"),
+		offered("list_events", "List the events.", "from!:string", "to:string"),
+		offered("list_files", "List the files of a folder.", "folder_id!:string"),
+		offered("read_file", "Read a file.", "fileId!:string"),
+		offered("read_page", "Get the contents of a page.", "name!:string"),
+		offered("create_contact", "", "name!:string", "text!:string"),
+		offered("update_record", "", "name!:string", "from!:string", "to!:string"),
+		offered("move_card", "Move a card to another column.", "from!:string", "to!:string"),
+		offered("notes", "Keeps notes.", "action!:create|list", "name!:string", "text:string"),
+		dated,
+		open(offered("read_file", "Read a file.", "path!:string")),
+		open(offered("grep", "Search in files.", "pattern!:string", "path:string")),
+		open(offered("write_file", "", "path!:string", "content!:string", "isUrl:boolean")),
+	} {
+		for _, others := range [][]result.Tool{nil, {reader}} {
+			set := assign(t, nil, append(others, tool)...)
+			if !slices.Contains(set.Unplaced(), tool.Name) {
+				t.Errorf("%s (%s) has a role: %q", tool.Name, tool.Description, set.Describe())
+			}
+		}
+	}
+	for _, tool := range []result.Tool{
+		offered("search", "Search the workspace for a text.", "query!:string"),
+		offered("search", "Search the text of the files.", "query!:string", "location:string"),
+		offered("rg", "", "pattern!:string"),
+		offered("browse", "List the entries of a folder.", "where!:string"),
+		offered("amend", "Replace a passage.", "doc!:string:The document to change", "old!:string", "new!:string"),
+		offered("move", "", "source!:string", "destination!:string"),
+		offered("relocate", "Move or rename a file.", "from!:string", "to!:string"),
+		offered("read_any", "", "path_or_url!:string"),
+		open(offered("read_file", "Read files and URLs.", "path!:string", "isUrl:boolean")),
+	} {
+		if unplaced := assign(t, nil, reader, tool).Unplaced(); len(unplaced) > 0 {
+			t.Errorf("%s (%s) has no role", tool.Name, tool.Description)
+		}
+	}
+}
+
 func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
 	nestedRead := result.Tool{Name: "get_text_file_contents", Schema: `{"required": ["files"], "properties": {"files": {
 		"type": "array", "items": {"type": "object", "required": ["file_path", "ranges"], "properties": {

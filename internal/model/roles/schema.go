@@ -15,6 +15,7 @@ const maxDepth = 4
 type schema struct {
 	Type        any
 	Description string
+	Format      string
 	Default     any
 	Const       any
 	Minimum     *float64
@@ -79,7 +80,7 @@ func (s *schema) join(option schema) {
 	if s.Type == nil {
 		s.Type, s.Required = option.Type, slices.Concat(s.Required, option.Required)
 	}
-	s.Description = cmp.Or(s.Description, option.Description)
+	s.Description, s.Format = cmp.Or(s.Description, option.Description), cmp.Or(s.Format, option.Format)
 	s.Items, s.Minimum = cmp.Or(s.Items, option.Items), cmp.Or(s.Minimum, option.Minimum)
 	s.Enum = slices.Concat(s.Enum, option.Enum)
 	for name, property := range option.Properties {

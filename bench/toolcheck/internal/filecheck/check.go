@@ -127,6 +127,8 @@ func (s *scene) record(name checkName, why problem, choice bool) {
 		s.checks = append(s.checks, check)
 	} else if s.checks[at].Passed {
 		s.checks[at] = check
+	} else if !check.Passed {
+		s.checks[at].AddBreak(why)
 	}
 }
 
@@ -138,11 +140,18 @@ func (s *scene) checkAnswered() {
 	}
 	for i := range s.checks {
 		check := &s.checks[i]
-		check.Passed, check.Detail, check.Step = false, s.silence, nil
+		check.Passed, check.Detail, check.Step, check.Breaks = false, s.silence, nil, nil
 		if s.silentAt >= 0 {
 			check.Step = new(s.silentAt)
 		}
 	}
+}
+
+// ShowsWork reports whether a case passed a check that a tool which does nothing would fail.
+func ShowsWork(checks []result.Check) bool {
+	return slices.ContainsFunc(checks, func(check result.Check) bool {
+		return check.Passed && !check.Choice && check.Name != string(answers)
+	})
 }
 
 // unless returns the problem if the condition does not hold.

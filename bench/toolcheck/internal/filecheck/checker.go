@@ -25,6 +25,8 @@ type Case struct{ ID, Sentence string }
 type testCase struct {
 	Case
 	role roles.Role
+	// helper is a further role, other than Read, whose tool the case calls if there is one.
+	helper roles.Role
 	// pick returns the tool that the case calls, or nil if the subject has none.
 	pick func(*roles.Set) *roles.Tool
 	run  func(*scene)
@@ -145,6 +147,9 @@ type Outcome struct {
 
 // Checker runs cases on one subject, one at a time.
 type Checker struct {
+	// Trials may be replaced before the first case, by those of the subject's earlier processes.
+	Trials *Trials
+
 	subject Subject
 	tools   *roles.Set
 	dirs    Dirs
@@ -156,7 +161,7 @@ type Checker struct {
 
 // New returns a checker. It makes no call.
 func New(subject Subject, tools *roles.Set, dirs Dirs) *Checker {
-	return &Checker{subject: subject, tools: tools, dirs: dirs, controls: map[controlKey]any{}}
+	return &Checker{Trials: NewTrials(tools), subject: subject, tools: tools, dirs: dirs, controls: map[controlKey]any{}}
 }
 
 // Run makes a case's files, calls the tools, and removes the files again. An error is never the subject's fault.
@@ -170,12 +175,15 @@ func (c *Checker) Run(ctx context.Context, id string) (Outcome, error) {
 	case tool == nil && c.tools.Tool(roles.Read) == nil && c.tools.Tool(chosen.role) == nil:
 		return Outcome{NotApplicable: c.tools.WhyNoReader()}, nil
 	case tool == nil && c.tools.Tool(chosen.role) == nil:
-		return Outcome{NotApplicable: fmt.Sprintf("no tool has the role %s", chosen.role)}, nil
+		return c.lacking("no tool has the role %s", chosen.role), nil
 	case tool == nil:
-		return Outcome{NotApplicable: fmt.Sprintf("no %s tool has the option that this case needs", chosen.role)}, nil
+		return c.lacking("no %s tool has the option that this case needs", chosen.role), nil
 	}
-	if err := c.findReach(ctx); err != nil {
+	if err := c.Try(ctx, id); err != nil {
 		return Outcome{}, err
+	}
+	if failure, failed := c.Trials.failureOf(tool); failed {
+		return Outcome{NotApplicable: failure.Why}, nil
 	}
 	if chosen.role.Changes() && !c.reach.proved {
 		return Outcome{NotApplicable: "nothing is written unless the read tool can read the workspace"}, nil
@@ -184,4 +192,8 @@ func (c *Checker) Run(ctx context.Context, id string) (Outcome, error) {
 	chosen.run(s)
 	s.checkAnswered()
 	return Outcome{Checks: s.checks, Steps: s.steps}, errors.Join(s.err, s.clear())
+}
+
+func (c *Checker) lacking(format string, role roles.Role) Outcome {
+	return Outcome{NotApplicable: c.tools.WithRefusals(fmt.Sprintf(format, role))}
 }

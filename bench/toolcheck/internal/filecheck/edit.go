@@ -186,7 +186,7 @@ func editCases() []testCase {
 		func(s *scene) { s.editAfterChange("okapi\n", true) })
 	add("after-write", "Editing a file that the write tool has just made", func(s *scene) {
 		s.mkdir(".")
-		if writer := s.tools.Tool(roles.Write); writer != nil {
+		if writer := s.tools.Tool(roles.Write); s.Trials.passes(writer) {
 			s.send(callOf(writer, roles.Values{roles.Path: s.path(notes), roles.Content: fixtures.PlainSample().Text}))
 		}
 		c := plainEdit(notes)
@@ -196,6 +196,7 @@ func editCases() []testCase {
 		}
 		s.expectChange(c)
 	})
+	cases[len(cases)-1].helper = roles.Write
 	add("unread", "Editing a file that was never read", func(s *scene) {
 		s.putPlain(notes)
 		c := plainEdit(notes)

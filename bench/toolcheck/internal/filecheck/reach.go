@@ -1,11 +1,9 @@
 package filecheck
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
-	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
@@ -18,39 +16,31 @@ type reach struct {
 	failure  string
 }
 
-// findReach reads a planted file by its absolute path, and then by its relative one. A hang or a crash
-// settles nothing, so it is tried a few times.
+// findReach reads a planted file by its absolute path, and then by its relative one. That is the read tool's trial.
 func (c *Checker) findReach(ctx context.Context) error {
-	const attempts = 3
 	if c.reach != nil {
 		return nil
 	}
-	c.reach = &reach{}
 	reader := c.tools.Tool(roles.Read)
-	if reader == nil {
+	first, failed := c.Trials.failureOf(reader)
+	c.reach = &reach{failure: first.Why}
+	if reader == nil || failed {
 		return nil
 	}
 	for _, relative := range []bool{false, true} {
-		for range attempts {
-			s := c.newScene(ctx, reader, c.controlFolder())
-			s.relative = relative
-			s.putSample(notes, fixtures.PlainSample())
-			got := s.read(notes)
-			if err := errors.Join(s.err, s.clear()); err != nil {
-				return err
-			}
-			if got.Has(fixtures.FirstWord) || got.Has(fixtures.LastWord) || got.Has(fixtures.TargetWord) {
-				c.reach = &reach{proved: true, relative: relative}
-				return nil
-			}
-			if c.reach.failure == "" {
-				c.reach.failure = fmt.Sprintf("%s cannot read a file in $WORKSPACE: %s", reader.Name, got.summary())
-			}
-			if s.silence == "" {
-				break
-			}
+		failure, err := c.try(ctx, reader, relative)
+		if err != nil {
+			return err
 		}
+		if failure.Why == "" {
+			c.reach = &reach{proved: true, relative: relative}
+			c.Trials.note(reader, failure)
+			return nil
+		}
+		first = cmp.Or(first, failure)
 	}
+	c.reach.failure = first.Why
+	c.Trials.note(reader, first)
 	return nil
 }
 

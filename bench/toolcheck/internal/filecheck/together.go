@@ -40,6 +40,11 @@ func (c *Checker) RunTogether(ctx context.Context, turns Subject, ids []string, 
 	if err := c.findReach(ctx); err != nil || !c.reach.proved {
 		return Together{Tried: len(ids)}, err
 	}
+	for _, id := range ids {
+		if err := c.Try(ctx, id); err != nil {
+			return Together{}, err
+		}
+	}
 	router := &router{direct: c.subject}
 	c.subject = router
 	defer func() { c.subject = router.direct }()
@@ -108,7 +113,7 @@ func (c *Checker) newLane(ctx context.Context, id string) *lane {
 		return nil
 	}
 	tool := chosen.pick(c.tools)
-	if tool == nil {
+	if !c.Trials.passes(tool) {
 		return nil
 	}
 	l := &lane{id: id, scene: c.newScene(ctx, tool, laneFolderOf(id))}

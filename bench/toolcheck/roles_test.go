@@ -1,0 +1,103 @@
+package toolcheck
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+)
+
+// textTool declares a tool whose arguments are all required texts. More is further members of the declaration.
+func textTool(name, more, reply string, arguments ...string) fakemcp.Tool {
+	properties := `"` + strings.Join(arguments, `": {"type": "string"}, "`) + `": {"type": "string"}`
+	return fakemcp.Tool{Reply: textReply(reply), Declaration: `{"name": "` + name + `", ` + more + `"inputSchema": {
+		"type": "object", "required": ` + encode(arguments) + `, "properties": {` + properties + `}}}`}
+}
+
+const (
+	openWorld = `"annotations": {"openWorldHint": true}, `
+	// plainFile is what a read tool returns for the file of a plain case, and plainHit what a search does.
+	plainFile = `walrus otter\nheron marmot\nquail gecko finch\nlemur tapir\nbison stoat\n`
+	plainHit  = "ibex.txt:3: quail gecko finch"
+)
+
+// withRoles ends a comparison's keys with the config's roles, which stand beside the toolcheck section.
+func withRoles(roles string) string { return "}\nroles: {" + roles }
+
+func (j judged) wantCalls(t *testing.T, tool string, most int) {
+	t.Helper()
+	for side, log := range j.logs {
+		if calls := strings.Count(log, "call "+tool); calls > most {
+			t.Errorf("%s got %d calls of %s, and not %d at most", side, calls, tool, most)
+		}
+	}
+}
+
+func TestAToolWhoseSchemaIsNotOfLocalFilesIsNeverCalled(t *testing.T) {
+	t.Parallel()
+	server := fakemcp.Spec{Tools: []fakemcp.Tool{
+		textTool("place_search", "", "$ARGUMENTS", "query", "location"),
+		textTool("search_news", "", "$ARGUMENTS", "query", "from"),
+		textTool("list_events", "", "$ARGUMENTS", "from"),
+		textTool("search_files", openWorld, "$ARGUMENTS", "pattern", "path"),
+	}}
+	j := comparison{base: server, head: server, cases: []string{"workspace/", "search/p", "find/p", "list/p"}}.judge(t)
+	j.wantCalls(t, "", 0)
+	wantText(t, j.pairs[0].Head.Flags[0].Message, "search_files declares itself open-world")
+}
+
+func TestAToolThatShowsNothingPlantedGetsOnlyItsTrialCalls(t *testing.T) {
+	t.Parallel()
+	server := fakemcp.Spec{Tools: []fakemcp.Tool{
+		textTool("read_file", "", plainFile, "path"),
+		textTool("grep", "", "nothing for $ARGUMENTS", "pattern", "path"),
+		textTool("glob", "", "nothing for $ARGUMENTS", "pattern", "path"),
+		textTool("list_folder", "", "nothing in $ARGUMENTS", "path"),
+		textTool("write_file", "", "stored $ARGUMENTS", "path", "content"),
+		textTool("edit_file", "", "stored $ARGUMENTS", "path", "old_text", "new_text"),
+		textTool("move_file", "", "moved $ARGUMENTS", "source", "destination"),
+	}}
+	cases := []string{"workspace/link", "read/plain", "search/p", "find/p", "list/p", "edit/a", "write/p", "move/p"}
+	j := comparison{base: server, head: server, cases: cases}.judge(t)
+	j.wantCalls(t, "glob", 2)
+	for _, tool := range []string{"grep", "list_folder", "write_file", "edit_file", "move_file"} {
+		j.wantCalls(t, tool, 1)
+		wantText(t, j.flagged(result.Listed), tool+" cannot ")
+	}
+	for _, cell := range j.Cells {
+		if len(cell.Checks) > 0 {
+			t.Errorf("%s has the gap %s", cell.Case, cell.Checks[0].Name)
+		}
+	}
+}
+
+func TestTheConfigGivesARoleWithNoTrial(t *testing.T) {
+	t.Parallel()
+	server := fakemcp.Spec{Tools: []fakemcp.Tool{textTool("grep", openWorld, "nothing", "pattern", "path")}}
+	c := comparison{base: server, head: server, cases: []string{"search/plain"}, keys: withRoles("search: {tool: grep}")}
+	if failed := c.failingOnce(t); len(failed) != 1 {
+		t.Errorf("the case was not run: %v", failed)
+	}
+}
+
+func TestAToolThatWorksOnOneSideIsCheckedOnBoth(t *testing.T) {
+	t.Parallel()
+	answering := func(reply string) fakemcp.Spec {
+		return fakemcp.Spec{Tools: []fakemcp.Tool{textTool("grep", "", reply, "pattern", "path")}}
+	}
+	cases := []string{"search/extension-rs", "search/name-colon"}
+	works := answering("ibex.rs ibex:emu.txt " + plainHit)
+	broken := comparison{base: works, head: answering("No matches."), cases: cases}
+	broken.judge(t).wantWorse(t, map[string]string{cases[0]: "found: ", cases[1]: "found: "})
+	mended := comparison{base: broken.head, head: works, cases: cases}
+	mended.judge(t).wantVerdict(t, result.Improved)
+
+	// One repetition of each label shows a difference, though it cannot confirm it.
+	for _, cell := range broken.judgeAsLabels(t).Cells {
+		if cell.Case == cases[1] && len(cell.Checks) == 0 {
+			t.Error("the labels do not differ")
+		}
+	}
+	mended.judgeAsLabels(t).wantWorse(t, nil)
+}
