@@ -21,8 +21,11 @@ func Accept(report *result.Report, acceptances []result.Acceptance) {
 				accepted = &acceptance.Accepted
 			}
 		}
+		parts := finding.PartsIn(findings)
 		if accepted == nil {
-			accepted = acceptedThroughParts(finding.PartsIn(findings), rows)
+			accepted = acceptedThroughParts(parts, rows)
+		} else if hasOpenPart(parts, rows) {
+			accepted = nil
 		}
 		comparison := rows[finding.CellID].Metrics[finding.Metric]
 		comparison.Accepted = accepted
@@ -39,4 +42,12 @@ func acceptedThroughParts(parts []result.Acceptance, rows map[result.CellID]resu
 		}
 	}
 	return accepted
+}
+
+// hasOpenPart reports whether a case is worse and not accepted. Its total is then another change, even at the same size.
+func hasOpenPart(parts []result.Acceptance, rows map[result.CellID]result.Cell) bool {
+	return slices.ContainsFunc(parts, func(part result.Acceptance) bool {
+		comparison := rows[part.CellID].Metrics[part.Metric]
+		return comparison.Status == result.Worse && comparison.Accepted == nil
+	})
 }

@@ -96,7 +96,7 @@ func (c *cell) usableInScreen() (count int) {
 	return count
 }
 
-// conclude adds each cell's checks, flags and explanation, and gives the verdict.
+// conclude adds each cell's checks, flags, breaks and explanation, and gives the verdict.
 func conclude(report *result.Report, run result.Run, groups []group) {
 	tooFewReps := false
 	for _, g := range groups {
@@ -115,7 +115,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 	judgeCrashes(groups)
 	for _, g := range groups {
 		for i, c := range g.cells {
-			g.rows[i].Flags = c.flags(g.rows[i])
+			g.rows[i].Flags, g.rows[i].Breaks = c.flags(g.rows[i]), c.breaks(g.rows[i], run.Volatile)
 			if c.needsExplaining(g.rows[i]) {
 				g.rows[i].Difference = c.explanation()
 			}

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"math"
 	"slices"
@@ -21,6 +23,8 @@ type Acceptance struct {
 	Rise float64 `json:"rise,omitempty"`
 	// Checks names the checks that broke.
 	Checks []string `json:"checks,omitempty"`
+	// Breaks has a digest of each separate thing that broke, as in Cell.
+	Breaks []string `json:"breaks,omitempty"`
 	// Cost says that the metric is not a share.
 	Cost bool `json:"cost,omitempty"`
 
@@ -33,18 +37,18 @@ type Accepted struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Covers reports whether a finding is of the same cell and metric, and no larger. A noisy change is
-// larger only when its interval lies beyond the accepted one, or every new run could turn it red.
+// Covers reports whether a finding is of the same cell and metric, has no other break, and is no larger. A noisy
+// change is larger only when its interval lies beyond the accepted one, or every new run could turn it red.
 func (a Acceptance) Covers(finding Acceptance) bool {
 	const rounding = 1e-6
 	if a.CellID != finding.CellID || a.Metric != finding.Metric {
 		return false
 	}
-	if len(finding.Checks) > 0 {
-		isNew := func(name string) bool { return !slices.Contains(a.Checks, name) }
-		if slices.ContainsFunc(finding.Checks, isNew) {
-			return false
-		}
+	if !isSubset(finding.Checks, a.Checks) {
+		return false
+	}
+	if !isSubset(finding.Breaks, a.Breaks) && !slices.Equal(Condense(finding.Breaks), Condense(a.Breaks)) {
+		return false
 	}
 	if !finding.Cost {
 		return finding.Least <= a.Most+rounding
@@ -52,6 +56,25 @@ func (a Acceptance) Covers(finding Acceptance) bool {
 	// The same added wait is a larger share of a faster machine's time, so either measure will do.
 	relative := finding.Most > 0 && 1+finding.Least <= (1+a.Most)*(1+Band)
 	return relative || finding.Rise <= a.Rise*(1+Band)
+}
+
+func isSubset(part, whole []string) bool {
+	return !slices.ContainsFunc(part, func(item string) bool { return !slices.Contains(whole, item) })
+}
+
+// Digest names a break by its words. It is short, since a comment holds thousands, and need
+// only differ from the few others of its own case.
+func Digest(words ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", words))
+	return hex.EncodeToString(sum[:4])
+}
+
+// Condense makes one digest of several, to save room. It covers exactly those breaks, and not fewer of them.
+func Condense(breaks []string) []string {
+	if len(breaks) <= 1 {
+		return breaks
+	}
+	return []string{Digest(slices.Sorted(slices.Values(breaks))...)}
 }
 
 // Findings lists what could be accepted: every metric that is worse, or that moved with a total that is.
@@ -71,6 +94,9 @@ func (r *Report) Findings() []Acceptance {
 			}
 			finding := comparison.size(spec)
 			finding.CellID, finding.Metric = cell.CellID, spec.Name
+			if spec.Name == suite.Score {
+				finding.Breaks = cell.Breaks
+			}
 			for _, check := range cell.Checks {
 				if check.Status == Worse && spec.Name == suite.Score {
 					finding.Checks = append(finding.Checks, check.Name)

@@ -10,12 +10,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/app/progress"
+	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/github/actions"
@@ -27,12 +29,15 @@ type verdictFlags struct {
 	summary string
 	failOn  nameList
 	accept  nameList
+	// shown is what got worse in the earlier reports that --accept names.
+	shown []result.Acceptance
 }
 
 func (v *verdictFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&v.summary, "summary", "", "append the run's entry to this `file`, such as results/SUMMARY.md")
 	command.Flags().Var(&v.failOn, "fail-on", "the verdicts that exit 1, or none (default regressed,mixed)")
-	command.Flags().Var(&v.accept, "accept", "the cases whose change for the worse is intended, or all; globs work")
+	command.Flags().Var(&v.accept, "accept",
+		"the cases whose change for the worse is intended, or all; globs work; an earlier metrics.json accepts just what it shows")
 	choices := []string{"none"}
 	for _, verdict := range result.Verdicts() {
 		choices = append(choices, string(verdict))
@@ -46,7 +51,7 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 	if err != nil {
 		return err
 	}
-	if err := v.checkSummary(console); err != nil {
+	if err := errors.Join(v.checkSummary(console), v.readShown(console)); err != nil {
 		return exit.Usage(err)
 	}
 	outcome, err := judge()
@@ -74,16 +79,34 @@ func (v *verdictFlags) conclude(command *cobra.Command, console app.Console, jud
 	return exitCode(exit.ForReport(outcome.Report, failOn))
 }
 
+func namesReport(name string) bool { return filepath.Base(name) == "metrics.json" }
+
+// readShown reads the reports that --accept names before the run, which may write over them.
+func (v *verdictFlags) readShown(console app.Console) error {
+	for _, name := range v.accept {
+		if !namesReport(name) {
+			continue
+		}
+		report, err := archive.ReadReport(filepath.Dir(console.Abs(name)))
+		if err != nil {
+			return fmt.Errorf("--accept: %w", err)
+		}
+		v.shown = append(v.shown, report.Findings()...)
+	}
+	return nil
+}
+
 // acceptor accepts what --accept names, in the name of whoever runs the command.
 func (v *verdictFlags) acceptor(ctx context.Context, console app.Console) app.Acceptor {
 	if len(v.accept) == 0 {
 		return nil
 	}
 	return func(findings []result.Acceptance) []result.Acceptance {
-		accepted, err := result.SelectFindings(findings, v.accept)
+		accepted, err := result.SelectFindings(findings, slices.DeleteFunc(slices.Clone(v.accept), namesReport))
 		if err != nil { // no mistake, since a script keeps its list after the change is merged
 			fmt.Fprintln(console.Stderr, progress.Plain("--accept: "+err.Error()))
 		}
+		accepted = append(accepted, v.shown...)
 		user, _ := (&git.Repo{Root: console.Dir}).Git(ctx, nil, "config", "user.name")
 		for i := range accepted {
 			accepted[i].By = cmp.Or(console.Host.Getenv("GITHUB_ACTOR"), user, console.Host.Getenv("USER"), "--accept")

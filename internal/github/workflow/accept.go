@@ -65,7 +65,7 @@ func (j *job) accept(ctx context.Context, p *jobPlan) int {
 	return j.reportProblems(0, problems...)
 }
 
-const howLongItLasts = "This lasts over later pushes, for the same cases and metrics, while the changes get no larger. " +
+const howLongItLasts = "This lasts over later pushes, for these very changes, while they get no larger. " +
 	"To withdraw it, delete the command and run `/bench`."
 
 func (p *jobPlan) forConfig() string {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
@@ -218,5 +219,30 @@ func TestTwoThousandFindingsFitInTheComment(t *testing.T) {
 	noted := withAcceptanceNote(body, stampIn(body), []receipt{r, r, r, r, r})
 	if err != nil || len(r.Findings.Value) != 2000 || len(noted) > 60_000 {
 		t.Errorf("accepted %d in a comment of %d bytes: %v", len(r.Findings.Value), len(noted), err)
+	}
+}
+
+func TestAThousandCasesWithManyBreaksCanBeAccepted(t *testing.T) {
+	report := &result.Report{Verdict: result.Regressed}
+	for n := range 1000 {
+		cell := result.Cell{
+			CellID: result.CellID{Suite: result.Readtool, Case: fmt.Sprint("edit/case-", n), Variant: result.Probe},
+			Metrics: map[result.Metric]result.Comparison{
+				result.Accuracy: {Status: result.Worse, Base: new(1.0), Head: new(0.0), Change: new(-1.0)},
+			},
+		}
+		for i := range 8 {
+			cell.Breaks = append(cell.Breaks, result.Digest(fmt.Sprint(n, i)))
+		}
+		report.Cells = append(report.Cells, cell)
+	}
+	p := &jobPlan{Head: "head", Started: time.Now(), Accept: &acceptRequest{Names: []string{"all"}}}
+	r, err := newReceipt(p, stampIn(stampAfter(stamp{}, p, ending{Outcome: app.Outcome{Report: report}})))
+	if bench.Accept(report, r.Findings.Value); err != nil || !report.AllAccepted() {
+		t.Fatalf("the same breaks are not accepted: %v", err)
+	}
+	report.Cells[0].Breaks[0] = result.Digest("another")
+	if bench.Accept(report, r.Findings.Value); report.AllAccepted() {
+		t.Error("another break is accepted")
 	}
 }

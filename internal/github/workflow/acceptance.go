@@ -143,6 +143,13 @@ func redResultsAfter(shown stamp, p *jobPlan, end ending) []redResult {
 
 func (r redResult) findings() []result.Acceptance { return slices.Concat(r.Worse, r.Related) }
 
+// condense leaves each finding one digest for all its breaks.
+func (r redResult) condense() {
+	for i := range r.Worse {
+		r.Worse[i].Breaks = result.Condense(r.Worse[i].Breaks)
+	}
+}
+
 // open returns the findings that still fail the run. As in bench.Accept, a total goes with its parts.
 func (r redResult) open(receipts []receipt) []result.Acceptance {
 	acceptances := acceptancesIn(receipts, r.Source == fromForkRun)

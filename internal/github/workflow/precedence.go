@@ -46,6 +46,11 @@ func stampAfter(shown stamp, p *jobPlan, end ending) string {
 	s := stampOf(p)
 	s.Red.Value = redResultsAfter(shown, p, end)
 	if len(stampLine.write(s)) > maxStampBytes {
+		for _, red := range s.Red.Value {
+			red.condense()
+		}
+	}
+	if len(stampLine.write(s)) > maxStampBytes {
 		s.Red.Value, s.TooMany = nil, true
 	}
 	return stampLine.write(s)

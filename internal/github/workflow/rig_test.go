@@ -18,6 +18,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -39,6 +40,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	fakemcp.ServeIfAsked()
 	var alone sync.Mutex // a comparison ends by killing every subject that this process started
 	compare = func(ctx context.Context, console app.Console, c app.Comparison) (app.Outcome, error) {
 		if c.Config.Build == "panic" {

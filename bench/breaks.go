@@ -1,0 +1,111 @@
+package bench
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/internal/volatile"
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// breaks names each separate thing that broke in a case, so that an acceptance knows it again in a later run.
+// A model words its failures anew each time, so there the names of the checks must do.
+func (c *cell) breaks(row *result.Cell, patterns []string) (digests []string) {
+	if row.Metrics[c.suite.Score].Status != result.Worse || c.usesModel {
+		return nil
+	}
+	filter, _ := volatile.New(patterns) // with a bad pattern there are no cells
+	add := func(name string, seen func(*result.Trial) []string) {
+		var sightings [][]string
+		for _, trial := range c.trials[result.Head] {
+			if texts := seen(trial); len(texts) > 0 {
+				sightings = append(sightings, lasting(texts, filter))
+			}
+		}
+		for _, text := range steadyParts(sightings) {
+			digests = append(digests, result.Digest(name, text))
+		}
+	}
+	for _, check := range row.Checks {
+		if check.Status == result.Worse {
+			add(check.Name, func(trial *result.Trial) []string { return c.breaksIn(trial, check.Name) })
+		}
+	}
+	// A case that is not scripted has no check for a crash or a hang.
+	if !c.suite.Scripted && c.alwaysCrashes(result.Head) && !c.alwaysCrashes(result.Base) {
+		add(result.CheckFinishes, func(trial *result.Trial) []string { return []string{crashOf(trial)} })
+	}
+	slices.Sort(digests)
+	return slices.Compact(digests)
+}
+
+func (c *cell) alwaysCrashes(side result.Side) bool {
+	return !slices.ContainsFunc(c.trials[side], func(trial *result.Trial) bool { return crashOf(trial) == "" })
+}
+
+// breaksIn lists what a check found wrong in a trial, if it failed there.
+func (c *cell) breaksIn(trial *result.Trial, name string) []string {
+	checks := c.checksOf(trial)
+	at := slices.IndexFunc(checks, named(name))
+	if at < 0 || checks[at].Passed {
+		return nil
+	}
+	return checks[at].AllBreaks()
+}
+
+// drifting matches text that may hold still for a whole run, and yet differ in the next.
+var drifting = regexp.MustCompile(strings.Join([]string{
+	`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+Z?)?`,                                       // 2026-03-14T21:07:52Z
+	`\b(?:[A-Z][a-z]{2},? )?(?:\d\d? [A-Z][a-z]{2}|[A-Z][a-z]{2} +\d\d?,?) 20\d\d\b`, // Sat, 14 Mar 2026
+	`\b\d\d?:\d\d:[\d.]+`,                                // a time of day
+	`\b\d[\d.,]* ?(?:[nµm]?s|seconds)\b`,                 // a duration
+	`\b1\d{9}(?:\d{3})?\b`,                               // a Unix time
+	`\+0x[0-9a-f]+|\b(?:0x[0-9a-f]{6,}|[0-9a-f]{12,})\b`, // an address or a commit
+	`\.[a-z]{1,4}(?::\d+)+|", line \d+`,                  // a place in source code
+	`(?:127\.0\.0\.1|localhost):\d+`,                     // a port
+}, "|"))
+
+// clipped matches a quotation that was cut short. Where the cut falls moves with the length of any id before it.
+var clipped = regexp.MustCompile(`"(?:[^"\\]|\\.)*…"`)
+
+// keptOfClipped is how many words of such a quotation count.
+const keptOfClipped = 16
+
+// lasting leaves out of each text what a later run of the same code may word differently.
+func lasting(texts []string, filter *volatile.Filter) (kept []string) {
+	for _, text := range texts {
+		text = drifting.ReplaceAllString(filter.Hide(text), volatile.Placeholder)
+		kept = append(kept, clipped.ReplaceAllStringFunc(text, func(quotation string) string {
+			words := strings.Fields(quotation)
+			return strings.Join(words[:min(max(1, len(words)-1), keptOfClipped)], " ")
+		}))
+	}
+	return kept
+}
+
+var token = regexp.MustCompile(`[\pL\pN_-]+|\S`)
+
+// steadyParts takes the breaks that each trial saw. One that they all worded alike stays whole.
+// Of any other it keeps the words that every trial has, in no order, since the rest are ids and the like.
+func steadyParts(sightings [][]string) (parts []string) {
+	trialsWithText, trialsWithWord := map[string]int{}, map[string]int{}
+	for _, texts := range sightings {
+		for _, text := range distinct(texts) {
+			trialsWithText[text]++
+		}
+		for _, word := range distinct(token.FindAllString(strings.Join(texts, " "), -1)) {
+			trialsWithWord[word]++
+		}
+	}
+	varies := func(word string) bool { return trialsWithWord[word] < len(sightings) }
+	for text, trials := range trialsWithText {
+		if trials < len(sightings) {
+			text = strings.Join(slices.DeleteFunc(distinct(token.FindAllString(text, -1)), varies), " ")
+		}
+		parts = append(parts, text)
+	}
+	return parts
+}
+
+func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
