@@ -122,6 +122,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 		}
 		g.flagUnseen(run)
 	}
+	addWeakenings(report, run.Weakenings)
 	decide(report, run, groups)
 }
 

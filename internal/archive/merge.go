@@ -26,7 +26,7 @@ type shard struct {
 type Origin struct {
 	Flags   []result.Flag
 	Command string // replaces the one that would reproduce the run
-	// Weakenings, if there are any, replace the shards' own.
+	// Weakenings replace the shards' own, if there are any or the shards are self-reported.
 	Weakenings []result.Weakening
 }
 
@@ -38,7 +38,7 @@ func Merge(out Folder, shardDirs []string, origin Origin) error {
 	}
 	run := joinRuns(shards)
 	run.Flags, run.Command = append(run.Flags, origin.Flags...), cmp.Or(origin.Command, run.Command)
-	if len(origin.Weakenings) > 0 {
+	if len(origin.Weakenings) > 0 || result.HasFlag(origin.Flags, result.SelfReported) {
 		run.Weakenings = origin.Weakenings
 	}
 	if err := out.Resume(new(run), nil); err != nil { // on a copy, since only the refusal is wanted

@@ -19,7 +19,7 @@ func (w *rig) measureFork(pull *fakegithub.Pull) (results, artifact string) {
 
 func TestAForkRunsTheProbeUnderTheBasesConfigAndWritesNothing(t *testing.T) {
 	w := newRig(t, "  models: [probe, costly]")
-	pull := w.open(fakegithub.Fork, map[string]string{configPath: baseConfig + "build: exit 1", "tools/x": "x"})
+	pull := w.open(fakegithub.Fork, map[string]string{configPath: baseConfig + "  models: [probe, costly]\nbuild: exit 1", "tools/x": "x"})
 	s := w.run(fakegithub.Pushed(pull), "INPUT_TOKEN="+fakegithub.ReadToken)
 	w.wantEnd(s, 0, "no_change")
 	w.wantIn(s.summary, "models_skipped", "config_changed", "benchbot-fork")

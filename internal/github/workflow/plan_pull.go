@@ -104,13 +104,16 @@ func (j *job) planPull(ctx context.Context, p *jobPlan, pr *forge.PullRequest) (
 		return nil, false, err
 	}
 	if j.isFork(pr.Head.Repo) {
-		return j.chooseConfig(ctx, p, target)
+		return j.chooseConfig(ctx, p, target, target)
 	}
-	return j.chooseConfig(ctx, p, p.Head, target) // a branch may be older than the config
+	return j.chooseConfig(ctx, p, target, p.Head, target) // a branch may be older than the config
 }
 
 // chooseConfig takes the config of the first commit that has one, and says whether the change touches its paths.
-func (j *job) chooseConfig(ctx context.Context, p *jobPlan, commits ...string) (cfg *config.Config, touched bool, err error) {
+// A change that weakens the target's config always does, so that it cannot skip itself.
+func (j *job) chooseConfig(
+	ctx context.Context, p *jobPlan, target string, commits ...string,
+) (cfg *config.Config, touched bool, err error) {
 	changed, err := j.repo.ChangedFiles(ctx, p.Base, p.Head)
 	if err != nil {
 		return nil, false, err
@@ -119,13 +122,15 @@ func (j *job) chooseConfig(ctx context.Context, p *jobPlan, commits ...string) (
 	if err != nil {
 		return nil, false, err
 	}
-	touches := func(cfg *config.Config) bool { return cfg.Touches(changed) || reachesInto(cfg.Paths, submodules) }
 	if cfg, p.ConfigRev, err = j.firstConfig(ctx, commits...); err != nil {
 		return nil, false, err
 	}
-	touched = touches(cfg)
-	isConfig := func(file string) bool { return slices.Contains(config.Spellings(j.inputs.config), file) }
-	if !slices.ContainsFunc(changed, isConfig) {
+	if p.Weakenings, err = j.findWeakenings(ctx, p, target, changed); err != nil {
+		return nil, false, err
+	}
+	touches := func(cfg *config.Config) bool { return cfg.Touches(changed) || reachesInto(cfg.Paths, submodules) }
+	touched = touches(cfg) || len(p.Weakenings) > 0
+	if !j.changesConfig(changed) {
 		return cfg, touched, nil
 	}
 	message := "the pull request changes the config, but the base branch's judged it"

@@ -29,7 +29,7 @@ func (j *job) planQueue(ctx context.Context, p *jobPlan) error {
 	if err := j.origin.Commits(ctx, p.Base, p.Head); err != nil {
 		return err
 	}
-	cfg, touched, err := j.chooseConfig(ctx, p, p.Head, p.Base)
+	cfg, touched, err := j.chooseConfig(ctx, p, p.Base, p.Head, p.Base)
 	if err != nil {
 		return err
 	}
