@@ -1,139 +1,354 @@
 package summary_test
 
 import (
+	"encoding/json"
+	"flag"
 	"fmt"
+	"html"
 	"math"
-	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/scorecard"
 	"github.com/benchbot/benchbot/summary"
 )
 
-const (
-	figurePattern = `≈?[\d,.]+(?:%| ms| s|×)?`
-	changePattern = `[-+]?[\d,.]+(?:%| pts|× less|×)`
-	phrasePattern = `(?:takes|is) [\d,.]+(?:%| times) [a-z]+(?: [a-z]+)?`
+// printed is a number as a report wrote it.
+type printed struct {
+	value, margin float64 // it stands for anything within the margin
+	unit          string  // "%", "ms" or none
+}
+
+func parseNumber(text, unit string) printed {
+	value, _ := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+	margin := 0.0005
+	switch {
+	case unit == "%" && value == 99.9:
+		margin = 0.1 // since 100% would read as all
+	case unit == "%" && (value < 10 || value > 99 && value <= 100), unit != "%" && value >= 10 && value < 100:
+		margin = 0.05
+	case unit == "%", value >= 100:
+		margin = 0.5
+	case value >= 0.1:
+		margin = 0.005
+	}
+	if unit == "s" {
+		return printed{1000 * value, 1000 * margin, "ms"}
+	}
+	return printed{value, margin, unit}
+}
+
+func (p printed) rounds(value float64) bool { return math.Abs(p.value-value) <= p.margin*(1+1e-6) }
+
+func (p printed) shows(spec result.MetricSpec, value float64) bool {
+	switch spec.Unit {
+	case result.Share:
+		return p.unit == "%" && p.rounds(100*value)
+	case result.Seconds:
+		return p.unit == "ms" && p.rounds(1000*value)
+	case result.Milliseconds:
+		return p.unit == "ms" && p.rounds(value)
+	}
+	return p.unit == "" && p.rounds(value)
+}
+
+// says reports whether the words of a change, such as "+19%" or "is 3 times as fast", hold of the figures.
+func says(change string, f figures) bool {
+	digits := numbers.FindString(change)
+	sign, ratio := 1.0, f.head/f.base
+	if falls.MatchString(change) {
+		sign = -1
+	}
+	switch {
+	case strings.Contains(change, "pts"):
+		return parseNumber(digits, "%").rounds(sign * 100 * (f.head - f.base))
+	case strings.Contains(change, "%"):
+		return parseNumber(digits, "%").rounds(sign * 100 * (ratio - 1))
+	}
+	return parseNumber(digits, "").rounds(math.Pow(ratio, sign))
+}
+
+const number = `\d(?:[\d,]*\d)?(?:\.\d+)?`
+
+var (
+	numbers   = regexp.MustCompile(number)
+	falls     = regexp.MustCompile(`^-|less|fewer|fast`)
+	intervals = regexp.MustCompile(`\([-+]?` + number + `(?:%|×|× less)? to [^)]*\)`)
+	changes   = regexp.MustCompile(`[-+]` + number + `(?:%| pts)|` + number + `×(?: less)?|(?:takes|is) ` + number + `(?:%| times) \w+(?: fast)?`)
+	amounts   = regexp.MustCompile(`(` + number + `)(%| ms\b| s\b)?( → )?`)
+	// notFigures are sizes, counts of cases and the numbers of list items.
+	notFigures = regexp.MustCompile(`^ *\d+\. |` + number + ` (?:more )?(?:row|job|signal|other|variant)s?\b|and \d+ more|From \d+ to`)
+	// remarks name a case, and count its trials or repeat a threshold.
+	remarks   = regexp.MustCompile(`trials? failed|past ±|passed ±|starts|stopped at|differed on|fresh pairs|pairs were usable`)
+	caseNames = regexp.MustCompile(`alpha|bravo|delta|kilo|lima|oscar|tango|all jobs|all signals|average (?:job|signals signal)`)
+	sizeFirst = regexp.MustCompile(`^\W*\d+ rows.* ms|^From \d+ to|^(?:base|head): `)
+	lineEnds  = regexp.MustCompile(`</(?:tr|li|p|title|figcaption)>|<div class="change|<ul>|<figure|<details|<h2`)
+	unseen    = regexp.MustCompile(`(?s)<style>.*</style>|<text .*?</text>|<[^>]*>`)
 )
 
-// printedChanges finds every form in which a report puts a change beside two figures.
-var printedChanges = map[string]*regexp.Regexp{
-	"means":    regexp.MustCompile(`(?P<base>` + figurePattern + `) → (?P<head>` + figurePattern + `) \((?P<change>` + changePattern + `)\)`),
-	"moved":    regexp.MustCompile(`\| (?:spawn time|tokens|accuracy) +\| (?P<base>` + figurePattern + `) +\| (?P<head>` + figurePattern + `) +\| (?P<change>` + changePattern + `)`),
-	"growth":   regexp.MustCompile(`rows +\| (?P<base>` + figurePattern + `) +\| [\d.]+× +\| (?P<head>` + figurePattern + `) +\| [\d.]+× +\| (?P<change>` + changePattern + `)`),
-	"plot":     regexp.MustCompile(`"figures">(?P<change>` + changePattern + `)[^<]*<small>(?P<base>` + figurePattern + `) → (?P<head>` + figurePattern + `)<`),
-	"sentence": regexp.MustCompile(`(?P<change>` + phrasePattern + `)[^:\n]*: (?P<base>` + figurePattern + `) → (?P<head>` + figurePattern + `)`),
+// linesOf gives a form's rows and sentences as plain text, one a line.
+func linesOf(form string) []string {
+	if strings.HasPrefix(form, "<!doctype") {
+		form = lineEnds.ReplaceAllString(strings.ReplaceAll(form, "\n", " "), "\n$0")
+		form = html.UnescapeString(unseen.ReplaceAllString(form, " "))
+	}
+	return strings.Split(strings.NewReplacer(`\`, "", "*", "", "`", "", "\u200b", "").Replace(form), "\n")
 }
 
-// span is the range of values that a rounded figure may stand for.
-type span struct{ low, high float64 }
-
-var digits = regexp.MustCompile(`[\d,]+(\.\d+)?`)
-
-func spanOf(text string) span {
-	number := strings.ReplaceAll(digits.FindString(text), ",", "")
-	value, _ := strconv.ParseFloat(number, 64)
-	// Figures have three digits, and percentages none after the point from 10 up. Zeros at the end are dropped.
-	margin := min(0.5, max(0.005*value, 0.005))
-	if strings.Contains(text, "%") || strings.Contains(text, "pts") {
-		margin = map[bool]float64{true: 0.5, false: 0.05}[value >= 10]
+// amountsIn finds a line's figures. In "3 → 5 ms" the unit is that of both.
+func amountsIn(line string) (all []printed) {
+	matches := amounts.FindAllStringSubmatch(line, -1)
+	for i, match := range matches {
+		unit := match[2]
+		if unit == "" && match[3] != "" {
+			unit = matches[i+1][2]
+		}
+		all = append(all, parseNumber(match[1], strings.TrimSpace(unit)))
 	}
-	scale := 1.0
-	if strings.HasSuffix(text, " s") {
-		scale = 1000
-	}
-	return span{scale * (value - margin), scale * (value + margin)}
+	return all
 }
 
-// disagrees reports whether no values that round to the two figures give the change.
-func disagrees(baseText, headText, changeText string) bool {
-	if strings.HasSuffix(headText, " s") && !strings.Contains(baseText, "s") {
-		baseText += " s"
+// about keeps the truths of the cells that a line may be about.
+func about(line string, truths []truth) (own []truth) {
+	name := caseNames.FindString(line)
+	if name == "" && sizeFirst.MatchString(line) {
+		name = "all signals"
 	}
-	base, head, said := spanOf(baseText), spanOf(headText), spanOf(changeText)
-	falls := regexp.MustCompile(`^-|less|fewer|fast`).MatchString(changeText)
-	actual := span{head.low / base.high, head.high / max(base.low, 1e-9)}
-	switch factor := !strings.Contains(changeText, "%"); {
-	case strings.Contains(changeText, "pts") && falls:
-		actual = span{base.low - head.high, base.high - head.low}
-	case strings.Contains(changeText, "pts"):
-		actual = span{head.low - base.high, head.high - base.low}
-	case factor && falls:
-		said = span{1 / said.high, 1 / said.low}
-	case falls:
-		said = span{1 - said.high/100, 1 - said.low/100}
-	case !factor:
-		said = span{1 + said.low/100, 1 + said.high/100}
+	for _, t := range truths {
+		isTotal := t.id.Case == result.AllCases && strings.Contains(name, strings.TrimSuffix(t.id.Suite, "s"))
+		if t.id.Case == name || isTotal {
+			own = append(own, t)
+		}
 	}
-	return actual.high < said.low || actual.low > said.high
+	return own
 }
 
-// noisyReport is a judged run on a machine whose speed jumps, with tasks that fail now and then.
-// That is where a paired estimate and the ratio of two averages part most.
-func noisyReport(seed uint64) *result.Report {
-	random := rand.New(rand.NewPCG(seed, 0))
-	run, factors := result.Run{}, map[result.CellID]float64{}
-	for i := range 3 {
-		name := fmt.Sprint("case", i)
-		for _, id := range []result.CellID{
-			{Suite: result.Readtool, Case: name, Variant: "m"},
-			{Suite: result.Hook, Case: name, Variant: "10"}, {Suite: result.Hook, Case: name, Variant: "1000"},
-		} {
-			run.Cells = append(run.Cells, result.PlannedCell{CellID: id, Reps: 4})
-			factors[id] = []float64{1, 1, 1.2, 0.8, 3, 0.004, 150}[random.IntN(7)]
-		}
+// allowedIn lists the figures that a line may show. It must say so if they are those of one pair.
+func (t truth) allowedIn(line string) []figures {
+	allowed := append([]figures{t.overall}, t.tested...)
+	if strings.Contains(line, "typical pair") {
+		return append(allowed, t.single...)
 	}
-	speed := 1.0
-	return bench.Judge(run, measured(run, func(id result.CellID, side result.Side, _ int) result.Trial {
-		if random.IntN(6) == 0 {
-			speed = math.Exp(random.NormFloat64())
-		}
-		cost := 300 * speed * math.Exp(0.1*random.NormFloat64())
-		if side == result.Head {
-			cost *= factors[id]
-		}
-		if id.Suite == result.Hook {
-			return result.Trial{Values: map[result.Metric]float64{result.Fidelity: 1, result.SpawnMS: cost}}
-		}
-		score := min(1, float64(random.IntN(5)))
-		return result.Trial{Values: map[result.Metric]float64{result.Accuracy: score, result.TotalTokens: 10 * cost * (0.1 + score)}}
-	}))
+	return allowed
 }
 
-func TestNoPrintedChangeDisagreesWithTheFiguresBesideIt(t *testing.T) {
-	for _, wrong := range [][3]string{{"354", "343 ms", "+19%"}, {"6.46", "9.49 ms", "-10%"}, {"100", "200", "takes 3 times the"}} {
-		if !disagrees(wrong[0], wrong[1], wrong[2]) {
-			t.Fatalf("this test would let %v pass", wrong)
+// evidenceIn returns the measured figures that stand side by side in the line, and go the way of the status.
+func (t truth) evidenceIn(line string, shown []printed) (found []figures) {
+	for _, f := range t.allowedIn(line) {
+		isWorse := f.head < f.base == t.spec.HigherIsBetter()
+		for i := 1; i < len(shown) && t.status.Moved() && isWorse == (t.status == result.Worse); i++ {
+			if shown[i-1] != shown[i] && shown[i-1].shows(t.spec, f.base) && shown[i].shows(t.spec, f.head) {
+				found = append(found, f)
+			}
 		}
 	}
-	checked := map[string]int{}
-	rapid.Check(t, func(t *rapid.T) {
-		report := noisyReport(rapid.Uint64().Draw(t, "seed"))
-		page, _ := summary.HTML(report, nil)
-		text := summary.Comment(report, published) + strings.ReplaceAll(page, "&#43;", "+")
-		for form, pattern := range printedChanges {
-			for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-				part := func(name string) string { return strings.TrimSuffix(match[pattern.SubexpIndex(name)], ".") }
-				if checked[form]++; disagrees(part("base"), part("head"), part("change")) {
-					t.Fatalf("%s: %s", form, match[0])
+	return found
+}
+
+// checkLine says what is wrong with a row or a sentence, and counts what it checked.
+func checkLine(line string, truths []truth, checked map[string]int) error {
+	if !strings.ContainsAny(line, "0123456789") {
+		return nil
+	}
+	own := about(line, truths)
+	if len(own) == 0 || remarks.MatchString(line) {
+		return nil
+	}
+	text := intervals.ReplaceAllString(notFigures.ReplaceAllString(line, " "), " ")
+	shown := amountsIn(changes.ReplaceAllString(text, " "))
+	for _, figure := range shown {
+		checked["figures"]++
+		measured := func(t truth) bool {
+			return slices.ContainsFunc(t.allowedIn(line), func(f figures) bool {
+				return figure.shows(t.spec, f.base) || figure.shows(t.spec, f.head)
+			})
+		}
+		if !slices.ContainsFunc(own, measured) {
+			return fmt.Errorf("%v %s was not measured", figure.value, figure.unit)
+		}
+	}
+	var evidence []figures
+	for _, t := range own {
+		evidence = append(evidence, t.evidenceIn(line, shown)...)
+	}
+	for _, change := range changes.FindAllString(text, -1) {
+		checked["changes"]++
+		holds := func(f figures) bool { return says(change, f) }
+		if !slices.ContainsFunc(evidence, holds) && !isBetweenVariants(line, change, own) {
+			return fmt.Errorf("%q is no confirmed change between the figures beside it", change)
+		}
+	}
+	explained := strings.Contains(line, "a check broke") || strings.Contains(line, "do not show it")
+	moved := strings.Contains(line, "worse") || strings.Contains(line, "better")
+	if moved && len(shown) > 0 && len(evidence) == 0 && !explained {
+		return fmt.Errorf("the figures are no evidence for the status")
+	}
+	for _, kind := range []string{"typical pair", "runs that showed it", "a check broke", "not confirmed", "(but "} {
+		if strings.Contains(line, kind) {
+			checked[kind]++
+		}
+	}
+	return nil
+}
+
+// isBetweenVariants allows the growth of one side's wait from the smallest size to another, which has one decimal.
+func isBetweenVariants(line, change string, own []truth) bool {
+	factor := printed{value: parseNumber(strings.TrimSuffix(change, "×"), "").value, margin: 0.05}
+	if !sizeFirst.MatchString(line) {
+		return false
+	}
+	for _, from := range own {
+		for _, to := range own {
+			grew := factor.rounds(to.overall.base/from.overall.base) || factor.rounds(to.overall.head/from.overall.head)
+			if from.spec.Latency && to.spec.Latency && grew {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var settingsRow = regexp.MustCompile(`(` + number + `(?:%| ms| s)? against ` + number + `(?:%| ms| s)?)(?: \(([^)]*)\))?`)
+
+// checkSettings checks a row that sets head under one setting against head under the first.
+func checkSettings(line string, truths []truth, checked map[string]int) error {
+	for _, match := range settingsRow.FindAllStringSubmatch(line, -1) {
+		checked["settings"]++
+		shown, found := amountsIn(match[1]), false
+		for _, first := range truths {
+			for _, other := range truths {
+				f := figures{first.overall.head, other.overall.head}
+				found = found || other.id.Setting != first.id.Setting && first.spec.Name == other.spec.Name &&
+					shown[1].shows(first.spec, f.base) && shown[0].shows(other.spec, f.head) &&
+					(match[2] == "" || !first.spec.IsTime() && says(match[2], f))
+			}
+		}
+		if !found {
+			return fmt.Errorf("%q was not measured, or gives an untested change", match[0])
+		}
+	}
+	return nil
+}
+
+func checkHistory(t *testing.T, report *result.Report, truths []truth) {
+	line := summary.HistoryLine(report, published)
+	var run struct {
+		Totals []struct {
+			Suite, Variant, Setting string
+			Metric                  result.Metric
+			Base, Head              *float64
+		}
+	}
+	if err := json.Unmarshal(line, &run); err != nil {
+		t.Fatal(err)
+	}
+	for _, total := range run.Totals {
+		id := result.CellID{Suite: total.Suite, Case: result.AllCases, Variant: total.Variant, Setting: total.Setting}
+		want := truths[slices.IndexFunc(truths, func(t truth) bool { return t.id == id && t.spec.Name == total.Metric })].overall
+		if total.Base != nil && total.Head != nil && math.Abs(*total.Base-want.base)+math.Abs(*total.Head-want.head) > 1e-6 {
+			t.Fatalf("history has %v and %v for %s of %s, which measured %v", *total.Base, *total.Head, total.Metric, id, want)
+		}
+	}
+	trend, err := summary.TrendChart(line)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, point := range regexp.MustCompile(`: (`+number+`%?)</title>`).FindAllStringSubmatch(string(trend), -1) {
+		measured := func(t truth) bool {
+			return t.id.Case == result.AllCases && amountsIn(point[1])[0].shows(t.spec, t.overall.head)
+		}
+		if !slices.ContainsFunc(truths, measured) {
+			t.Fatalf("the trend has %s, which was not measured", point[1])
+		}
+	}
+}
+
+// scorecardOf sets the two sides beside each other as labels.
+func scorecardOf(t *testing.T, m madeUpRun) *result.Scorecard {
+	var labels []scorecard.Label
+	for _, side := range []result.Side{result.Base, result.Head} {
+		label := scorecard.Label{Trials: map[result.CellID][]*result.Trial{}}
+		for _, planned := range m.run.Cells {
+			label.Cells = append(label.Cells, planned.CellID)
+			for _, pair := range m.cellsOf(planned.CellID)[0] {
+				trial := *pair.Trial(side)
+				if trial.Error != "" { // as a rep file has it
+					trial.Values = map[result.Metric]float64{"right": 0, "held": 0}
 				}
+				label.Trials[pair.Cell] = append(label.Trials[pair.Cell], &trial)
 			}
 		}
-		// Nor may a status contradict them.
-		for _, match := range regexp.MustCompile(`\| (?:spawn time|tokens) +\|.*\| ([-+]|[\d,.]+× less).*\*\*(worse|better)`).FindAllStringSubmatch(text, -1) {
-			if (match[1] == "+") != (match[2] == "worse") {
-				t.Fatal(match[0])
+		labels = append(labels, label)
+	}
+	rows, err := scorecard.Rows(madeUpSuites, labels)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &result.Scorecard{Labels: []result.Revision{{Label: "old"}, {Label: "new"}}, Rows: rows, Suites: madeUpSuites}
+}
+
+func checkRun(t *testing.T, m madeUpRun, checked map[string]int) {
+	truths := m.truths()
+	page, err := summary.HTML(m.report, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[string]bool{}
+	for name, form := range map[string]string{
+		"comment": summary.Comment(m.report, published), "report.md": summary.Markdown(m.report, published),
+		"terminal": summary.Terminal(m.report, false), "report.html": page, "entry": summary.Entry(m.report, published),
+		"scorecard": strings.ReplaceAll(summary.ScorecardTerminal(scorecardOf(t, m), false), "1 differs", ""),
+	} {
+		for _, line := range linesOf(form) {
+			line = strings.Join(strings.Fields(strings.ReplaceAll(line, "|", ";")), " ")
+			check := checkLine
+			if strings.Contains(line, "against the first") {
+				check = checkSettings
+			}
+			if seen[line] {
+				continue
+			}
+			seen[line] = true
+			if err := check(line, truths, checked); err != nil {
+				t.Fatalf("%s: %v:\n%s", name, err, line)
 			}
 		}
-	})
-	if len(checked) != len(printedChanges) {
-		t.Errorf("some forms were never found: %v", checked)
+	}
+	checkHistory(t, m.report, truths)
+}
+
+var madeUpRuns = flag.Uint64("runs", 40, "how many runs to make up and check the figures of")
+
+func TestEveryFigureWasMeasuredAndNoChangeContradictsItsFigures(t *testing.T) {
+	checked := map[string]int{}
+	for seed := range *madeUpRuns {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { checkRun(t, makeUpRun(seed), checked) })
+	}
+	if len(checked) < 8 {
+		t.Errorf("some kinds of line were never made: %v", checked)
 	}
 	t.Log(checked)
+}
+
+func TestAReportStoredWithNoBasisShowsNothingMadeUp(t *testing.T) {
+	report := quietReport()
+	report.Verdict = result.Regressed
+	for i, comparison := range []result.Comparison{
+		{Base: new(18.7), Head: new(17.2), Change: new(0.2), Interval: &[2]float64{0.15, 0.25}, Status: result.Worse},
+		{Base: new(18.7), Head: new(56.1), Change: new(0.2), Interval: &[2]float64{0.15, 0.25}, Status: result.Worse},
+		{Base: new(86.0), Head: new(3.1), Change: new(0.02), Interval: &[2]float64{-0.1, 0.1}, Status: result.Same},
+	} {
+		report.Cells[3+i].Metrics[result.SpawnMS] = comparison
+	}
+	for form, text := range everyForm(t, report) {
+		t.Run(form, func(t *testing.T) {
+			wantIn(t, text, "takes longer", "18.7 → 56.1 ms")
+			wantNotIn(t, text, `≈|22\.4|87\.7|\+20%|\+200%|3 times|-8%`)
+		})
+	}
+	wantIn(t, summary.Markdown(report, published), `18.7 → 17.2 ms \(the averages do not show it\)`, `86 → 3.1 ms +\|`)
 }

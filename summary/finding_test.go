@@ -156,7 +156,7 @@ func TestAnInconclusiveRunNamesItsGainAndWhatIsOpen(t *testing.T) {
 	report := bench.Judge(run, pairs[:len(pairs)-1])
 	wantIn(t, summary.Headline(report), "^inconclusive: 1 thing got better, but not everything was checked: the time budget")
 	shown := unfolded(summary.Comment(report, published))
-	wantIn(t, shown, "takes 189 times fewer tokens", "not confirmed: the task slower takes 135 times the tool time: 10 ms → 1.35 s", "not a pass", "`budget`")
+	wantIn(t, shown, "takes 189 times fewer tokens", "not confirmed: the task slower takes more tool time: 10 ms → 1.35 s", "not a pass", "`budget`")
 	wantNotIn(t, shown, "Nothing to fix", "99.5%")
 }
 

@@ -169,7 +169,7 @@ func (v view) unsettled() page.List {
 			// The flag's cause is the metric's name. A rate of crashes has no other way to be unknown.
 			names := func(f result.Flag) bool { return f.Code == result.Unresolved && f.Cause == string(r.spec.Name) }
 			if r.Status == result.Unknown && (slices.ContainsFunc(c.Flags, names) || r.spec.Name == result.CrashRate) {
-				open = append(open, r)
+				open = append(open, r.onBasis())
 			}
 		}
 	}

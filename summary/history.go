@@ -62,7 +62,6 @@ func HistoryLine(report *result.Report, context Context) []byte {
 }
 
 func (r reading) historyFigure() historyFigure {
-	r.Head = r.cell.Metrics[r.spec.Name].Head // as measured, never an estimate
 	figure := historyFigure{
 		Suite: name(r.cell.Suite), Variant: name(r.cell.Variant), Setting: name(r.cell.Setting),
 		Metric: result.Metric(r.metric()), Base: orNull(r.Base), Head: orNull(r.Head), Status: r.status(),

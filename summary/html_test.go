@@ -74,8 +74,8 @@ func TestAPairMayLackASideOrATranscript(t *testing.T) {
 func TestThePlotPlacesEveryChange(t *testing.T) {
 	report := quietReport()
 	report.Cells, report.Totals = nil, nil
-	for i, head := range []float64{5, 10, 20} {
-		cell := event(fmt.Sprint("event", i), 100, timed(10, head, result.Unconfirmed))
+	for i, spawn := range []result.Comparison{timed(10, 5, result.Better), timed(10, 10, result.Same), timed(10, 20, result.Worse)} {
+		cell := event(fmt.Sprint("event", i), 100, spawn)
 		cell.Metrics = metrics{result.SpawnMS: cell.Metrics[result.SpawnMS]}
 		report.Cells = append(report.Cells, cell)
 	}
@@ -88,7 +88,7 @@ func TestThePlotPlacesEveryChange(t *testing.T) {
 		position, _ := strconv.ParseFloat(marks[row][part], 64)
 		return position
 	}
-	for row := range marks {
+	for _, row := range []int{0, 2} { // only a confirmed change has a bar
 		if at(row, 1) >= at(row, 3) || at(row, 3) >= at(row, 2) {
 			t.Errorf("a dot is outside its interval: %v", marks[row][1:])
 		}

@@ -130,7 +130,10 @@ func (f finding) alsoMoved() page.List {
 		}
 		line := page.Line{page.Text(opening + uncapitalised(alone.title()))}
 		line = append(line, alone.reference()...)
-		lines = append(lines, append(line, page.Text(": "+r.valuesWithUnit()+".")))
+		if !r.contradictsStatus() {
+			line = append(line, page.Text(": "+r.valuesWithUnit()))
+		}
+		lines = append(lines, append(line, page.Text(".")))
 	}
 	return first(lines, mostLines)
 }

@@ -87,10 +87,10 @@ func (v suiteView) growthSection() []page.Block {
 	for _, series := range v.growth() {
 		for _, r := range series {
 			rows = append(rows, page.Texts(r.cell.variantName(),
-				r.base(), factor(series[0].Base, r.Base), r.head(), factor(series[0].Head, r.Head), r.changeWithInterval()))
+				r.base(), factor(series[0].Base, r.Base), r.head(), factor(series[0].Head, r.Head)))
 		}
 	}
-	header := []string{v.suite.VariantNoun, "base", "base growth", "head", "head growth", "change (95% interval)"}
+	header := []string{v.suite.VariantNoun, "base", "base growth", "head", "head growth"}
 	return v.section(v.growthTitle(), table(header, rows, mostRows)...)
 }
 
@@ -108,26 +108,22 @@ func (v suiteView) stageSection() []page.Block {
 		whole, _ := v.suite.Metric(v.suite.StagesOf)
 		for _, stage := range first(slices.Sorted(maps.Keys(total.Stages)), mostStages) {
 			spec := result.MetricSpec{Name: result.Metric(under + stage), Unit: whole.Unit}
-			parts = append(parts, newReading(total.Stages[stage], total, spec))
+			parts = append(parts, reading{total.Stages[stage], total, spec})
 		}
 		trust := ""
 		if result.HasFlag(total.Flags, result.StageDrift) {
 			trust = "stages do not add up (stage_drift)"
 		}
 		for _, r := range parts {
-			change := r.changeText()
-			if r.base() == r.head() {
-				change = ""
-			}
-			rows = append(rows, append(page.Texts(total.variantName(), r.label(), r.base(), r.head(), change),
+			rows = append(rows, append(page.Texts(total.variantName(), r.label(), r.base(), r.head()),
 				page.Text(trust).In(page.Warning)))
 		}
 	}
 	var note []page.Block
 	if len(rows) > 0 {
-		note = paragraph("The rows overlap, and each is a median of its own, so they need not add up.")
+		note = paragraph("The rows overlap, and each is a median of its own, so they need not add up. No difference here was tested.")
 	}
-	header := []string{v.suite.VariantNoun, "stage", "base", "head", "change (not tested)", "note"}
+	header := []string{v.suite.VariantNoun, "stage", "base", "head", "note"}
 	return v.section(capitalised(v.suite.Name)+" stages", append(table(header, rows, mostRows), note...)...)
 }
 

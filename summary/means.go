@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func means(cells []*cell, show func(reading) bool) []page.Block {
 
 // narrowMeans leaves changes and flags to other sections, so as to fit a terminal.
 func narrowMeans(cells []*cell) []page.Block {
-	grid := newGrid(withRows(cells), deciding, reading.values)
+	grid := newGrid(withRows(cells), deciding, reading.explainedValues)
 	grid.addColumn("status", statusSpan)
 	return grid.blocks()
 }
@@ -80,13 +79,13 @@ func flagsSpan(c *cell) page.Span { return page.Text(flagCodes(c)).In(page.Warni
 func sameNote(cells []*cell) []page.Block {
 	var floored []reading
 	var notes []string
-	scoredApart := false
+	scoredApart, sameInPairs := false, false
 	for _, c := range withRows(cells) {
 		score := readingOf(c, c.suite.Score)
 		scoredApart = scoredApart || score.base() != score.head()
 		for _, r := range readings(c) {
-			change, _ := r.change()
-			if r.spec.Decides && r.spec.Floor > 0 && r.Status == result.Same && math.Abs(change) > r.spec.Threshold() {
+			sameInPairs = sameInPairs || r.sameOnlyInPairs()
+			if r.spec.Decides && r.Status == result.Same && r.isPastBand() && r.isUnderFloor() {
 				floored = append(floored, r)
 			}
 		}
@@ -99,6 +98,9 @@ func sameNote(cells []*cell) []page.Block {
 	}
 	if scoredApart {
 		notes = append(notes, "Costs are judged only where both sides scored alike.")
+	}
+	if sameInPairs {
+		notes = append(notes, "The figures cover every run, so they can differ where like runs were the same.")
 	}
 	return paragraph(strings.Join(notes, " "))
 }

@@ -2,7 +2,6 @@ package summary
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -34,7 +33,7 @@ func findShifts(cells []*cell) []shift {
 	for _, c := range cells {
 		for _, r := range readings(c) {
 			if r.Status.Moved() || r.WithTotal {
-				candidates = append(candidates, r)
+				candidates = append(candidates, r.onBasis())
 			}
 		}
 	}
@@ -100,7 +99,15 @@ func (v view) movedTable() []page.Block {
 		rows = append(rows, s.rows(v.perShift)...)
 	}
 	header := []string{"case", "variant", "metric", "base", "head", "change (95% interval)", "status", "flags"}
-	return table(header, rows, v.movedRows)
+	blocks := table(header, rows, v.movedRows)
+	if slices.ContainsFunc(v.shifts, shift.isPartial) {
+		blocks = append(blocks, paragraph("These figures are of the runs that showed each change. Other tables cover every run.")...)
+	}
+	return blocks
+}
+
+func (s shift) isPartial() bool {
+	return s.total != nil && s.total.isPartial() || slices.ContainsFunc(slices.Concat(s.confirmed, s.carried), reading.isPartial)
 }
 
 func (s shift) rows(mostConfirmed int) [][]page.Span {
@@ -133,25 +140,22 @@ func (s shift) rows(mostConfirmed int) [][]page.Span {
 }
 
 func movedRow(prefix string, r reading) []page.Span {
-	row := page.Texts(prefix+r.cell.caseName(), r.cell.variantName(), r.label(), r.base(), r.head(), r.changeWithInterval())
+	base, head := r.base(), r.head()
+	if r.contradictsStatus() {
+		base, head = "", ""
+	}
+	row := page.Texts(prefix+r.cell.caseName(), r.cell.variantName(), r.label(), base, head, r.changeWithInterval())
 	return append(row, r.statusSpan(), flagsSpan(r.cell))
 }
 
-// summaryRow stands for several cells, and gives the range of their changes.
+// summaryRow stands for several cells. It has no figures, and so no change.
 func summaryRow(prefix string, rest []reading, more bool) []page.Span {
 	r := rest[0]
 	noun := r.cell.suite.CaseNoun
 	if more {
 		noun = "more " + noun
 	}
-	low, high, span := math.Inf(1), math.Inf(-1), ""
-	for _, other := range rest {
-		if change, ok := other.change(); ok {
-			low, high = min(low, change), max(high, change)
-			span = "each " + signedRange(r.spec.Unit, low, high)
-		}
-	}
-	return append(page.Texts(prefix+count(len(rest), noun), r.cell.variantName(), r.label(), "", "", span),
+	return append(page.Texts(prefix+count(len(rest), noun), r.cell.variantName(), r.label(), "", "", ""),
 		page.Text(r.status()).In(statusTone(r.status())))
 }
 

@@ -33,7 +33,12 @@ func (v view) changePlots() []changePlot {
 	const mostPlots = 12
 	var all []reading
 	for _, c := range v.cells {
-		all = append(all, readings(c)...)
+		for _, r := range readings(c) {
+			if r.Status.Moved() || r.WithTotal {
+				r = r.onBasis()
+			}
+			all = append(all, r)
+		}
 	}
 	all = slices.DeleteFunc(all, func(r reading) bool {
 		return !r.spec.Decides || !r.measured() || r.cell.isScripted() && !r.Status.Moved()
@@ -79,7 +84,8 @@ func plotChanges(group []reading) changePlot {
 		)
 	})
 	shown := first(group, mostOpen+mostFolded)
-	axis, band := newChangeAxis(shown), group[0].spec.Threshold()
+	axis := newChangeAxis(shown)
+	band, _ := known(new(group[0].spec.Threshold()))
 	plot := changePlot{
 		Metric: group[0].metric(), Title: capitalised(group[0].title()), Ticks: axis.ticks(),
 		Zero: axis.position(0), BandFrom: axis.position(-band),
@@ -113,18 +119,14 @@ func newChangeAxis(group []reading) changeAxis {
 	for _, r := range group {
 		change, ok := r.change()
 		switch {
-		case !r.hasBothSides():
+		case !r.hasBothSides(), r.contradictsStatus():
 			continue
 		case !ok: // from 0, which no axis holds: leave room, and draw it at the edge
 			change = 3
 		case change <= -1 && axis.unit != result.Share:
 			change = -0.9
 		}
-		// The wide interval of one noisy cell must not squeeze the others, so it may run off the edge.
-		var low, high float64
-		if r.Status.Moved() || r.cell.isTotal() {
-			low, high, _ = r.interval()
-		}
+		low, high, _ := r.interval()
 		for _, value := range []float64{change, low, high} {
 			axis.from, axis.to = min(axis.from, axis.scale(value)), max(axis.to, axis.scale(value))
 		}
@@ -165,9 +167,9 @@ func (a changeAxis) ticks() []tick {
 
 func (a changeAxis) row(r reading) changeRow {
 	row := changeRow{
-		Case: r.cell.caseName(), Variant: r.cell.variantName(), Values: r.values(), Change: r.changeWithInterval(),
+		Case: r.cell.caseName(), Variant: r.cell.variantName(), Values: r.evidentValues(), Change: r.changeWithInterval(),
 		Status: r.statusText(), Tone: statusTone(r.status()), Total: r.cell.isTotal(),
-		Drawn: r.hasBothSides(), At: 100,
+		Drawn: r.hasBothSides() && !r.contradictsStatus(), At: 100,
 	}
 	if change, ok := r.change(); ok {
 		row.At = a.position(change)

@@ -49,8 +49,8 @@ func (f finding) title() string {
 }
 
 func (r reading) scorePhrase() string {
-	base, _ := known(r.Base)
-	head, _ := known(r.Head)
+	base, _ := known(r.overall().Base)
+	head, _ := known(r.overall().Head)
 	checks := r.cell.checksThatAre(r.Status)
 	has := func(name string) bool {
 		return slices.ContainsFunc(checks, func(check result.CheckComparison) bool { return check.Name == name })
@@ -81,13 +81,10 @@ func (r reading) costPhrase() string {
 	change, ok := r.change()
 	times := figure(max(1+change, 1/(1+change)))
 	percent := strings.TrimLeft(hundredths(change), "-") + "%"
-	less := "less"
-	if r.spec.Unit == result.Tokens || r.spec.Unit == result.Count {
-		less = "fewer"
-	}
+	less := r.less()
 	switch {
-	case !r.hasBothSides() || r.spec.Unit == result.Share || r.spec.HigherIsBetter():
-		return "got " + string(r.Status) + " in " + r.title()
+	case !r.hasConfirmedChange() || r.spec.Unit == result.Share || r.spec.HigherIsBetter():
+		return r.directionPhrase()
 	case !ok && r.spec.Latency:
 		return "now makes the caller wait"
 	case !ok:
@@ -113,6 +110,32 @@ func (r reading) costPhrase() string {
 	default:
 		return "takes " + percent + " " + less + " " + r.title()
 	}
+}
+
+// directionPhrase says which way a cost went, and not how far.
+func (r reading) directionPhrase() string {
+	rose := r.Status == result.Worse || !r.Status.Moved() && r.leansWorse()
+	isPlainCost := r.hasBothSides() && r.spec.Unit != result.Share && !r.spec.HigherIsBetter()
+	switch {
+	case !isPlainCost && r.Status.Moved():
+		return "got " + string(r.Status) + " in " + r.title()
+	case !isPlainCost, !r.Status.Moved() && r.base() == r.head():
+		return "differs in " + r.title()
+	case r.spec.Latency && rose:
+		return "takes longer"
+	case r.spec.Latency:
+		return "takes less time"
+	case rose:
+		return "takes more " + r.title()
+	}
+	return "takes " + r.less() + " " + r.title()
+}
+
+func (r reading) less() string {
+	if r.spec.Unit == result.Tokens || r.spec.Unit == result.Count {
+		return "fewer"
+	}
+	return "less"
 }
 
 func (r reading) overheadPhrase() string {
@@ -180,15 +203,16 @@ func (f finding) handle() string {
 func (f finding) opening() page.Line {
 	r := f.lead()
 	line := append(page.Line{page.Strong(f.title())}, f.reference()...)
-	base, _ := known(r.Base)
-	head, _ := known(r.Head)
+	base, _ := known(r.overall().Base)
+	head, _ := known(r.overall().Head)
 	allOrNothing := base+head == 1 && base*head == 0
 	switch checks := r.checksSeen(); {
 	case len(checks) > 0 && r.Status == result.Worse && checks[0].Detail != "":
 		line = append(line, withQuotesAsCode(": "+strings.TrimRight(r.cell.sight(checks[0]), "."))...)
-	case !r.hasBothSides() || r.isScore() && !r.cell.isTotal() && (allOrNothing || r.cell.suite.ScoredByChecks):
+	case !r.hasBothSides(), r.contradictsStatus():
+	case r.isScore() && !r.cell.isTotal() && (allOrNothing || r.cell.suite.ScoredByChecks):
 	case r.isScore():
-		line = append(line, page.Textf(": it scored %s and now scores %s", r.base(), r.head()))
+		line = append(line, page.Textf(": it scored %s and now scores %s%s", r.base(), r.head(), r.source()))
 	case r.spec.Name == result.CrashRate:
 		line = append(line, page.Textf(": in %s of starts, against %s before", r.head(), r.base()))
 	default:
@@ -204,9 +228,9 @@ func (f finding) opening() page.Line {
 
 func (r reading) valuesWithUnit() string {
 	if r.spec.Unit == result.Tokens {
-		return r.values() + " tokens"
+		return r.values() + " tokens" + r.source()
 	}
-	return r.values()
+	return r.values() + r.source()
 }
 
 // withQuotesAsCode sets quoted text in a fixed-width face, where its spaces and signs can be seen as they are.

@@ -57,7 +57,11 @@ func settingRows(group []reading, settings []string, reference string) [][]page.
 		across := reading{Comparison: result.Comparison{Base: find(reference).Head, Head: r.Head}, spec: r.spec}
 		text := ""
 		if setting != reference && across.hasBothSides() && across.base() != across.head() {
-			text, differs = r.head()+" against "+find(reference).head()+" ("+across.changeText()+")", true
+			text, differs = r.head()+" against "+find(reference).head(), true
+		}
+		// Only figures that repeat exactly need no test.
+		if change, ok := across.change(); ok && text != "" && r.Exact && find(reference).Exact {
+			text += " (" + signed(r.spec.Unit, change) + ")"
 		}
 		row, below = append(row, page.Text(r.values())), append(below, page.Text(text))
 	}

@@ -21,19 +21,19 @@ var terms = []term{
 	{"probe", "a script that makes the tool calls in place of a model",
 		func(r reading) bool { return r.cell.Variant == result.Probe }},
 	{"all …", "the average over all cases", func(r reading) bool { return r.cell.isTotal() }},
-	{"pts", "percentage points", func(r reading) bool { return r.spec.Unit == result.Share && r.base() != r.head() }},
+	{"pts", "percentage points", func(r reading) bool { return r.spec.Unit == result.Share && r.Status.Moved() }},
 	{"exact", "each side gave the same value every time, so chance plays no part",
 		func(r reading) bool { return r.Exact && r.Status.Moved() }},
-	{"95% interval", "the range in which the true change is likely to lie", func(r reading) bool {
-		_, _, ok := r.interval()
-		return r.Status.Moved() || ok && r.spec.Latency
-	}},
+	{"95% interval", "the range in which the true change is likely to lie", func(r reading) bool { return r.Status.Moved() }},
 	{string(result.Unconfirmed), "the figures differ, but that was not confirmed, so it does not count. In a run that was cut short, it may be real",
 		func(r reading) bool { return r.spec.Decides && r.status() == string(result.Unconfirmed) }},
 	{withTotal, "the case moved as the average of all cases did, and only that average was confirmed",
 		func(r reading) bool { return r.status() == withTotal }},
-	{estimateMark, "an estimate from runs made back to back in which both sides scored alike. " +
-		"It leaves out failed cases and drift in the machine's speed", func(r reading) bool { return r.estimated }},
+	{"like runs", "runs of the two sides that scored alike and, unless they are labels, were made back to back",
+		reading.sameOnlyInPairs},
+	{"typical pair", "one run of each side, back to back, whose change is nearest to that of all such pairs. " +
+		"It is shown where the machine's speed varied too much for averages",
+		func(r reading) bool { return (r.Status.Moved() || r.WithTotal) && r.onBasis().isOnePair() }},
 }
 
 // termList explains the words and the metrics that the tables use, and no others.

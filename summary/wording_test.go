@@ -85,7 +85,7 @@ func TestANoChangeCommentShowsAtMostFiveLines(t *testing.T) {
 func TestZeroAndMissingValuesHaveDefinedText(t *testing.T) {
 	zero, some := new(0.0), new(250.0)
 	for want, comparison := range map[string]result.Comparison{
-		`0 +0 +0% `:          {Base: zero, Head: zero},
+		`the averages do not`: {Base: zero, Head: zero},
 		`0 +250 +from 0 `:    {Base: zero, Head: some},
 		`250 +0 +-100% `:     {Base: some, Head: zero},
 		`n/a +250 +n/a `:     {Head: some},
@@ -96,6 +96,9 @@ func TestZeroAndMissingValuesHaveDefinedText(t *testing.T) {
 	} {
 		report := quietReport()
 		comparison.Status = result.Worse
+		if comparison.Base == some && comparison.Head != nil && *comparison.Head < *some {
+			comparison.Status = result.Better
+		}
 		report.Cells[0].Metrics[result.TotalTokens] = comparison
 		wantIn(t, summary.Terminal(report, false), `past_eof.*total_tokens +`+want)
 		checkInert(t, forgery{report, published, nil})
@@ -121,7 +124,7 @@ func TestTheTerminalGivesEachTaskItsOwnStatus(t *testing.T) {
 func TestOnlyAnUnconfirmedDecidingMetricIsCalledNoise(t *testing.T) {
 	report := regressedReport()
 	for _, text := range []string{summary.Comment(report, published), summary.Markdown(report, published)} {
-		wantIn(t, text, `claude/prompt +\| 100 rows.*(spawn_ms|spawn time:) noise`, `fifo_hang.*2 → 3 \(\+50%\)`, `codex/shell +\| 10000 rows.*with total`)
+		wantIn(t, text, `claude/prompt +\| 100 rows.*(spawn_ms|spawn time:) noise`, `fifo_hang.*2 → 3 +\|`, `codex/shell +\| 10000 rows.*with total`)
 		wantNotIn(t, text, `fifo_hang.*noise`, `10000 rows.*noise`)
 	}
 }
