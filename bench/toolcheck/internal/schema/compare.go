@@ -2,26 +2,28 @@ package schema
 
 import (
 	"fmt"
-	"math"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
-// Kind is a kind of change to a tool's arguments.
+// Kind is a kind of change to a tool's arguments, or to the fields of its results.
 type Kind int
 
-// The first three kinds break calls that worked.
+// The first four kinds break calls that worked, or those who read their results.
 const (
 	Gone Kind = iota
 	NewlyRequired
 	Narrower
-	Added // an optional argument
+	Retyped // a field of a result
+	Added   // an optional argument
 	Noted
+	NotCompared // What says why
 )
 
-// Change is one change to one argument.
+// Change is one change to one argument or field.
 type Change struct {
 	Kind Kind
 	// Argument is a path, such as edits[].oldText.
@@ -33,61 +35,41 @@ type Change struct {
 }
 
 // Breaks reports whether a call that worked may now fail.
-func (c Change) Breaks() bool { return c.Kind <= Narrower }
+func (c Change) Breaks() bool { return c.Kind <= Retyped }
 
 // Compare lists how head's input schema differs from base's. It reads both for what they accept,
 // so order, wording, references and wider types are no change.
-func Compare(base, head any) []Change {
-	c := comparison{base: &document{root: base}, head: &document{root: head}}
-	changes := lists.Unique(c.compare(base, head, ""))
-	if c.base.steps+c.head.steps > maxSteps { // what was found by then may come from a part that was cut
-		return []Change{{Kind: Noted, What: "changed, and is too large to compare"}}
-	}
-	return changes
-}
+func Compare(base, head any) []Change { return compareWith((*comparison).inputs, base, head) }
 
-type comparison struct {
-	base, head *document
-	open       []string // the pairs of schemas that are being compared, to end a recursive one
-}
-
-func (c *comparison) compare(base, head any, path string) []Change {
-	pair := encode(base) + encode(head)
-	if slices.Contains(c.open, pair) || len(c.open) > maxDepth || c.base.steps+c.head.steps > maxSteps {
-		return nil
-	}
-	c.open = append(c.open, pair)
-	defer func() { c.open = c.open[:len(c.open)-1] }()
-
-	var changes []Change
+func (c *comparison) inputs(taken, offered []object, isRoot bool) (found difference) {
 	var lost []string
-	offered := c.head.alternatives(head)
-	for _, old := range c.base.alternatives(base) {
+	for _, old := range taken {
 		name, typed := old["type"].(string)
 		choices, enumerated := choicesOf(old)
 		if !enumerated && name == "boolean" {
 			choices, enumerated = []any{true, false}, true
 		}
-		switch {
-		case !enumerated && !typed: // base never said what it takes, so saying it now breaks nothing
-		case enumerated:
+		if enumerated {
 			lost = append(lost, lostChoices(old, choices, offered)...)
+			continue
+		}
+		if !typed {
+			continue // base never said what it takes, so saying it now breaks nothing
+		}
+		alike, only := offersOfType(offered, name)
+		switch {
+		case len(alike) > 0:
+			found.include(nearest(old, alike, func(offer object) difference { return c.inputsAlike(old, offer, isRoot) }))
+		case len(only) > 0:
+			found.add(Narrower, "", "now takes only "+strings.Join(only, ", "))
 		default:
-			found, taken := c.compareWithBest(old, offered, path)
-			changes = append(changes, found...)
-			if !taken {
-				lost = append(lost, describeType(name))
-			}
+			lost = append(lost, describeType(name))
 		}
 	}
 	if len(lost) > 0 {
-		what := "no longer takes " + strings.Join(lists.Unique(lost), " or ")
-		changes = append(changes, Change{Kind: Narrower, Argument: path, What: what})
+		found.add(Narrower, "", "no longer takes "+strings.Join(lists.Unique(lost), " or "))
 	}
-	if encode(asObject(base)["description"]) != encode(asObject(head)["description"]) {
-		changes = append(changes, Change{Kind: Noted, Argument: path, What: "has another description"})
-	}
-	return append(changes, changedDefault(base, head, path)...)
+	return found
 }
 
 func describeType(name string) string {
@@ -107,7 +89,7 @@ func lostChoices(old object, choices []any, offered []object) (lost []string) {
 	for _, choice := range choices {
 		takes := func(offer object) bool {
 			values, enumerated := choicesOf(offer)
-			listed := slices.ContainsFunc(values, func(value any) bool { return encode(value) == encode(choice) })
+			listed := slices.ContainsFunc(values, func(value any) bool { return reflect.DeepEqual(value, choice) })
 			return takesType(offer, typeOfValue(choice)) && (!enumerated || listed)
 		}
 		if takesType(old, typeOfValue(choice)) && !slices.ContainsFunc(offered, takes) {
@@ -117,90 +99,91 @@ func lostChoices(old object, choices []any, offered []object) (lost []string) {
 	return lost
 }
 
-// compareWithBest compares one of base's alternatives with whichever of head's breaks least.
-// It reports whether any has its type.
-func (c *comparison) compareWithBest(old object, offered []object, path string) (best []Change, taken bool) {
-	var only []string
-	fewest := math.MaxInt
+// offersOfType returns the offers that take any value of the type, and the values that the others are limited to.
+func offersOfType(offered []object, name string) (alike []object, only []string) {
 	for _, offer := range offered {
-		if !takesType(offer, old["type"].(string)) {
+		if !takesType(offer, name) {
 			continue
 		}
-		if choices, enumerated := choicesOf(offer); enumerated && old["type"] != "null" {
-			for _, choice := range choices {
-				only = append(only, encode(choice))
-			}
+		choices, enumerated := choicesOf(offer)
+		if !enumerated || name == "null" {
+			alike = append(alike, offer)
 			continue
 		}
-		changes := c.compareAlike(old, offer, path)
-		if cost := costOf(changes); cost < fewest {
-			best, fewest, taken = changes, cost, true
+		for _, choice := range choices {
+			only = append(only, encode(choice))
 		}
 	}
-	if !taken && len(only) > 0 {
-		return []Change{{Kind: Narrower, Argument: path, What: "now takes only " + strings.Join(only, ", ")}}, true
-	}
-	return best, taken
+	return alike, only
 }
 
-// costOf ranks changes by how many break, and then by how many there are.
-func costOf(changes []Change) int {
-	cost := len(changes)
-	for _, change := range changes {
-		if change.Breaks() {
-			cost += 1000
-		}
-	}
-	return cost
-}
-
-func (c *comparison) compareAlike(old, offer object, path string) []Change {
-	changes := changedLimits(old, offer, path)
+func (c *comparison) inputsAlike(old, offer object, isRoot bool) difference {
+	found := difference{changes: slices.Concat(changedLimits(old, offer), c.head.conditionsBeyond(offer, c.base, old))}
 	switch old["type"] {
 	case "object":
-		changes = append(changes, c.compareProperties(old, offer, path)...)
+		found.include(c.compareProperties(old, offer, isRoot))
 	case "array":
-		changes = append(changes, c.compare(old["items"], offer["items"], path+"[]")...)
+		found.parts = c.itemsOf(old, offer)
 	}
-	return changes
+	return found
 }
 
-func (c *comparison) compareProperties(old, offer object, path string) (changes []Change) {
+// itemsOf compares the items of two arrays: a tuple's by position, and then the rest.
+func (c *comparison) itemsOf(base, head object) (parts []part) {
+	tupleOf := func(array object) []any { return slices.Concat(asList(array["prefixItems"]), asList(array["items"])) }
+	itemAt := func(array object, i int) any {
+		if tuple := tupleOf(array); i < len(tuple) {
+			return tuple[i]
+		}
+		return array["items"]
+	}
+	for i := range max(len(tupleOf(base)), len(tupleOf(head))) {
+		parts = append(parts, c.part(fmt.Sprintf("[%d]", i), itemAt(base, i), itemAt(head, i)))
+	}
+	if len(tupleOf(head)) > 0 && asObject(head["items"]) == nil {
+		return parts // it says nothing of further items, and its bounds say whether there are any
+	}
+	return append(parts, c.part("[]", base["items"], head["items"]))
+}
+
+func (c *comparison) compareProperties(old, offer object, isRoot bool) (found difference) {
 	before, after := propertiesOf(old), propertiesOf(offer)
-	takesAnything := path != "" && len(after) == 0 && offer["additionalProperties"] != false
+	takesAnything := !isRoot && len(after) == 0 && offer["additionalProperties"] != false
 	for _, name := range namesIn(before) {
 		property, kept := after[name]
 		if kept {
-			changes = append(changes, c.compare(before[name], property, below(path, name))...)
+			found.parts = append(found.parts, c.part("."+name, before[name], property))
 		} else if !takesAnything {
-			changes = append(changes, Change{Kind: Gone, Argument: below(path, name), What: "is gone"})
+			found.add(Gone, "."+name, "is gone")
 		}
 	}
 	required := texts(offer["required"])
 	for _, name := range required {
 		if !slices.Contains(texts(old["required"]), name) {
-			changes = append(changes, Change{Kind: NewlyRequired, Argument: below(path, name), What: "is newly required"})
+			found.add(NewlyRequired, "."+name, "is newly required")
 		}
 	}
 	for _, name := range namesIn(after) {
 		if _, known := before[name]; !known && !slices.Contains(required, name) {
-			changes = append(changes, Change{
-				Kind: Added, Argument: below(path, name), What: "is new and optional",
-				Declaration: encode(object{name: after[name]}),
+			found.changes = append(found.changes, Change{
+				Kind: Added, Argument: "." + name, What: "is new and optional", Declaration: encode(object{name: after[name]}),
 			})
 		}
 	}
 	if values := asObject(old["additionalProperties"]); len(values) > 0 {
-		changes = append(changes, c.compare(values, offer["additionalProperties"], below(path, "*"))...)
+		found.parts = append(found.parts, c.part(".*", values, offer["additionalProperties"]))
 	}
-	return changes
+	return found
 }
 
-func changedDefault(base, head any, path string) []Change {
-	before, after := asObject(base)["default"], asObject(head)["default"]
-	if before == nil || after == nil || encode(before) == encode(after) {
-		return nil
+// changedNotes compares what two schemas tell a reader, which binds no value.
+func changedNotes(base, head any) (changes []Change) {
+	if encode(asObject(base)["description"]) != encode(asObject(head)["description"]) {
+		changes = append(changes, Change{Kind: Noted, What: "has another description"})
 	}
-	what := fmt.Sprintf("now defaults to %s, not %s", encode(after), encode(before))
-	return []Change{{Kind: Noted, Argument: path, What: what}}
+	before, after := asObject(base)["default"], asObject(head)["default"]
+	if before != nil && after != nil && encode(before) != encode(after) {
+		changes = append(changes, Change{Kind: Noted, What: fmt.Sprintf("now defaults to %s, not %s", encode(after), encode(before))})
+	}
+	return changes
 }

@@ -35,12 +35,12 @@ func (l limit) in(schema object, isInteger bool) (float64, bool) {
 	return bound, found && math.Abs(bound) < math.MaxInt32
 }
 
-func changedLimits(old, offer object, path string) (changes []Change) {
+func changedLimits(old, offer object) (changes []Change) {
 	name, _ := old["type"].(string)
 	for _, l := range limits {
 		before, had := l.in(old, name == "integer")
 		after, has := l.in(offer, name == "integer")
-		change := Change{Kind: Narrower, Argument: path, What: fmt.Sprintf("now has a %s of %v", l.title, after)}
+		change := Change{Kind: Narrower, What: fmt.Sprintf("now has a %s of %v", l.title, after)}
 		switch {
 		case !slices.Contains(l.types, name) || !has || had && l.sign*after <= l.sign*before:
 			continue
@@ -55,7 +55,13 @@ func changedLimits(old, offer object, path string) (changes []Change) {
 	for _, keyword := range []string{"pattern", "format"} {
 		after, has := offer[keyword].(string)
 		if has && name == "string" && old[keyword] != after {
-			changes = append(changes, Change{Kind: Noted, Argument: path, What: fmt.Sprintf("now has the %s %s", keyword, after)})
+			changes = append(changes, Change{Kind: Noted, What: fmt.Sprintf("now has the %s %s", keyword, after)})
+		}
+	}
+	// These mostly spell out what always held, as a generator's new release does.
+	for _, keyword := range []string{"multipleOf", "uniqueItems", "minProperties", "maxProperties", "propertyNames"} {
+		if after, has := offer[keyword]; has && encode(old[keyword]) != encode(after) {
+			changes = append(changes, Change{Kind: Noted, What: fmt.Sprintf("now has %s for %s", encode(after), keyword)})
 		}
 	}
 	return changes

@@ -5,6 +5,7 @@ package schema
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/url"
 	"reflect"
@@ -20,14 +21,15 @@ var typeNames = []string{"string", "number", "integer", "boolean", "array", "obj
 // Limits on following a schema, whose references may loop or multiply.
 const (
 	maxDepth        = 16
-	maxAlternatives = 256
-	maxSteps        = 50_000
+	maxAlternatives = 1024
+	maxSteps        = 200_000
 )
 
 // document is a whole schema, against which references are resolved.
 type document struct {
 	root  any
 	steps int
+	gap   string // why the latest alternatives are not whole
 }
 
 // resolve follows a reference within the document.
@@ -77,22 +79,33 @@ func (d *document) alternatives(schema any) []object {
 	return plain
 }
 
+// wholeAlternatives also says why a part of the schema is missing from them, if one is.
+func (d *document) wholeAlternatives(schema any) (plain []object, gap string) {
+	d.gap = ""
+	plain = d.alternatives(schema)
+	return plain, d.gap
+}
+
 // flatten follows each reference but those that it is already inside.
 func (d *document) flatten(schema any, inside []string) []object {
 	d.steps++
-	if schema == false {
+	node := asObject(schema)
+	if schema == false || reflect.DeepEqual(node["not"], object{}) { // zod 3 writes the second beside an optional value
 		return nil
 	}
-	node := asObject(schema)
-	own := merge(node, nil)
+	own := merge(node, object{conditionsKey: conditionsIn(node)})
 	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
 		delete(own, keyword)
 	}
 	choices := []object{own}
-	if len(inside) > maxDepth || d.steps > maxSteps {
+	if d.steps > maxSteps {
+		d.gap = fmt.Sprintf("lies past the limit of %d steps for one schema", maxSteps)
 		return choices
 	}
 	ref, _ := node["$ref"].(string)
+	if strings.HasPrefix(ref, "#") && !isPointer(ref) || node["$dynamicRef"] != nil {
+		d.gap = "refers to an anchor, which is not followed"
+	}
 	if target, found := d.resolve(ref); found && !slices.Contains(inside, ref) {
 		choices = d.combine(choices, d.flatten(target, append(slices.Clip(inside), ref)))
 	}
@@ -115,16 +128,18 @@ func (d *document) combine(firsts, seconds []object) []object {
 	var combined []object
 	for _, first := range firsts {
 		for _, second := range seconds {
-			if len(combined) < maxAlternatives {
-				d.steps++
-				combined = append(combined, merge(first, second))
+			if len(combined) == maxAlternatives {
+				d.gap = fmt.Sprintf("passes the limit of %d alternatives", maxAlternatives)
+				return combined
 			}
+			d.steps++
+			combined = append(combined, merge(first, second))
 		}
 	}
 	return combined
 }
 
-// merge returns a schema with the keywords of both. Properties and required names add up.
+// merge returns a schema with the keywords of both. Properties, required names and conditions add up.
 func merge(first, second object) object {
 	merged := object{}
 	maps.Copy(merged, first)
@@ -140,7 +155,9 @@ func merge(first, second object) object {
 		}
 		merged["properties"] = properties
 	}
-	merged["required"] = slices.Concat(asList(first["required"]), asList(second["required"]))
+	for _, key := range []string{"required", conditionsKey} {
+		merged[key] = slices.Concat(asList(first[key]), asList(second[key]))
+	}
 	return merged
 }
 

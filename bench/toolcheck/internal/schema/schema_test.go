@@ -57,11 +57,19 @@ func TestANarrowerArgumentBreaksAndAWiderOneDoesNot(t *testing.T) {
 		},
 		{
 			wide:   `{'anyOf': [{'type': 'null'}, {'properties': {'x': {}, 'y': {}}}]}`,
-			narrow: `{'anyOf': [{'properties': {'x': {}}, 'required': ['x']}, {'type': 'null'}]}`, want: "a.y is gone; a.x is newly required",
+			narrow: `{'anyOf': [{'properties': {'x': {}}, 'required': ['x']}, {'type': 'null'}]}`, want: "a.x is newly required; a.y is gone",
 		},
 		{
 			wide: `{'oneOf': [` + variant("cat", "lives") + `,` + variant("dog", "breed") + `]}`, narrow: variant("dog", "breed"),
 			want: `a.kind no longer takes "cat"; a.lives is gone`,
+		},
+		{
+			wide:   `{'type': 'array', 'prefixItems': [{'type': 'string'}, {'type': 'number'}]}`,
+			narrow: `{'type': 'array', 'items': [{'type': 'string'}, {'type': 'integer'}]}`, want: "a[1] no longer takes any number",
+		},
+		{
+			wide:   `{'anyOf': [{'not': {}}, {'type': 'number'}]}`,
+			narrow: `{'anyOf': [{'not': {}}, {'type': 'integer'}]}`, want: "a no longer takes any number",
 		},
 		{
 			wide:   `{'$ref': '#/$defs/Tree'}`,
@@ -172,7 +180,7 @@ func FuzzAnySchemaIsReadAndEqualsItself(f *testing.F) {
 		LintInput(schema)
 		Sample(schema)
 		_ = NewValidator(schema).Check(object{"a": object{}})
-		if got := breaksOf(Compare(schema, schema)); got != "" {
+		if got := breaksOf(Compare(schema, schema)) + breaksOf(CompareOutput(schema, schema)); got != "" {
 			t.Error(got)
 		}
 	})
