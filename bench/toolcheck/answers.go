@@ -2,7 +2,7 @@ package toolcheck
 
 import (
 	"fmt"
-	"regexp"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
@@ -29,17 +29,20 @@ type outcome struct {
 	IsError bool     `json:"is_error,omitempty"`
 	Lost    bool     `json:"lost,omitempty"` // to a hang or a crash
 	Text    string   `json:"text"`
+	Shape   *shape   `json:"shape,omitempty"`
 }
+
+func (o outcome) ending() ending { return endingOf(o.IsError, o.Text) }
 
 // outcomes gives each call's by its tool and arguments, and the steps of the calls that are shown.
 func (s *survey) outcomes(shown func(callKind) bool) (facts, []result.Step) {
 	seen := facts{}
 	var steps []result.Step
 	for _, call := range s.calls {
-		reply := call.reply
+		reply, text := call.reply, s.session.mask.Hide(call.reply.Text)
 		seen[call.Tool+" "+call.Arguments] = encode(outcome{
 			Kind: call.kind, IsError: reply.IsError, Lost: reply.TimedOut || reply.Crashed,
-			Text: brief(s.session.mask.Hide(reply.Text)),
+			Text: brief(text), Shape: shapeOfText(text),
 		})
 		if shown(call.kind) {
 			steps = append(steps, stepOf(call.Call, reply))
@@ -56,43 +59,61 @@ func validCallOutcomes(s *survey) (facts, []result.Step) {
 	return s.outcomes(func(kind callKind) bool { return kind != invalidCall })
 }
 
-// compareOutcomes asks for a sentence on each call that both sides made, and keeps those that it gets.
-func compareOutcomes(base, head facts, judge func(before, after outcome) string) (broken []string) {
-	for _, call := range base.keys() {
-		if head[call] == "" {
-			continue
-		}
-		if what := judge(decode[outcome](base[call]), decode[outcome](head[call])); what != "" {
-			broken = append(broken, call+" "+what)
-		}
-	}
-	return broken
-}
-
-var startsAsFailure = regexp.MustCompile(`(?i)^(\{\s*")?(error\b|failed\b|traceback\b)`)
-
 // compareErrors finds failures that lost their mark. A valid call may have begun to work,
 // so its text must show that it has not.
-func compareErrors(base, head facts) (broken, listed []string) {
-	return compareOutcomes(base, head, func(before, after outcome) string {
-		stillFails := after.Kind == invalidCall || after.Text == before.Text || startsAsFailure.MatchString(after.Text)
+func compareErrors(base, head facts) (found changes) {
+	for _, call := range changedKeys(base, head) {
+		before, after := decode[outcome](base[call]), decode[outcome](head[call])
+		stillFails := after.Kind == invalidCall || after.Text == before.Text || after.ending() == failed
 		if before.IsError && !before.Lost && !after.IsError && stillFails {
-			return fmt.Sprintf("was marked as an error, and now returns %q as a success", after.Text)
+			sentence := fmt.Sprintf("%s was marked as an error, and now returns %q as a success", call, after.Text)
+			found.broken = append(found.broken, sentence)
 		}
-		return ""
-	}), nil
+	}
+	return found
 }
 
-// compareAnswers finds calls that stopped working. Made-up arguments may rightly be refused now, but never with a crash.
-func compareAnswers(base, head facts) (broken, listed []string) {
-	return compareOutcomes(base, head, func(before, after outcome) string {
-		wasFailure := before.IsError || before.Text == after.Text || startsAsFailure.MatchString(before.Text)
+// compareAnswers finds calls that stopped working, and results that changed their shape.
+func compareAnswers(base, head facts) (found changes) {
+	for _, call := range base.keys() {
+		before := decode[outcome](base[call])
+		headCall := counterpart(call, before, head)
+		if headCall == "" {
+			continue
+		}
+		after := decode[outcome](head[headCall])
+		subject := "now"
+		if headCall != call {
+			subject = headCall + ", the plainest call that head's schema allows,"
+		}
+		hadWorked := before.Kind != invalidCall && before.ending() == worked
 		switch {
 		case after.Lost && !before.Lost:
-			return "gets no answer any more: " + after.Text
-		case after.Kind == plainCall && after.IsError && !wasFailure:
-			return fmt.Sprintf("worked, and now fails with %q", after.Text)
+			found.broken = append(found.broken, headCall+" gets no answer any more: "+after.Text)
+		case !hadWorked || after.Text == before.Text && after.IsError: // a failure that has only gained its mark
+		case after.ending() == failed:
+			found.broken = append(found.broken, fmt.Sprintf("%s worked, and %s fails with %q", call, subject, after.Text))
+		default:
+			if moved := before.Shape.changesTo(after.Shape, ""); len(moved) > 0 {
+				found.listed = append(found.listed, fmt.Sprintf("the result of %s changed shape: %s", call, joinFindings(moved)))
+			}
 		}
+	}
+	return found
+}
+
+// counterpart returns the call of head's that answers to one of base's, if there is one. Each side's valid call
+// of a tool is made from its own schema, so their arguments may differ.
+func counterpart(call string, before outcome, head facts) string {
+	tool, _, _ := strings.Cut(call, " {")
+	for _, other := range head.keys() {
+		isValid := func() bool { return decode[outcome](head[other]).Kind != invalidCall }
+		if before.Kind != invalidCall && strings.HasPrefix(other, tool+" {") && isValid() {
+			return other
+		}
+	}
+	if head[call] == "" {
 		return ""
-	}), nil
+	}
+	return call
 }

@@ -27,7 +27,8 @@ func definitions(s *session) facts {
 	return seen
 }
 
-func compareTools(base, head facts) (broken, listed []string) {
+func compareTools(base, head facts) changes {
+	var broken, listed []string
 	for _, name := range head.keys() {
 		before, after := decode[result.Tool](base[name]), decode[result.Tool](head[name])
 		switch {
@@ -47,7 +48,7 @@ func compareTools(base, head facts) (broken, listed []string) {
 			broken = append(broken, "the tool "+name+" is gone")
 		}
 	}
-	return broken, listed
+	return changes{broken: broken, listed: listed}
 }
 
 func tokenChange(before, after string) string {
@@ -62,31 +63,40 @@ func inputSchemas(s *session) facts {
 	return seen
 }
 
-func compareArguments(base, head facts) (broken, listed []string) {
-	return schemaChanges(base, head, schema.Gone), schemaChanges(base, head, schema.Added)
+func compareArguments(base, head facts) changes {
+	return inputChanges(base, head, schema.Gone, schema.Added)
+}
+func compareRequired(base, head facts) changes { return inputChanges(base, head, schema.NewlyRequired) }
+func compareTypes(base, head facts) changes {
+	return inputChanges(base, head, schema.Narrower, schema.Noted)
 }
 
-func compareRequired(base, head facts) (broken, listed []string) {
-	return schemaChanges(base, head, schema.NewlyRequired), nil
-}
-
-func compareTypes(base, head facts) (broken, listed []string) {
-	return schemaChanges(base, head, schema.Narrower), schemaChanges(base, head, schema.Noted)
-}
-
-// schemaChanges words the changes of one kind, in the tools that both sides have.
-func schemaChanges(base, head facts, kind schema.Kind) (sentences []string) {
-	for _, name := range base.keys() {
-		if head[name] == "" || head[name] == base[name] {
-			continue
-		}
+// inputChanges words the changes of those kinds, in the tools that both sides have.
+func inputChanges(base, head facts, kinds ...schema.Kind) (found changes) {
+	for _, name := range changedKeys(base, head) {
 		for _, change := range schema.Compare(decode[any](base[name]), decode[any](head[name])) {
-			if change.Kind == kind {
-				sentences = append(sentences, describeChange(name, change))
+			if slices.Contains(kinds, change.Kind) || change.Kind == schema.NotCompared {
+				found.add(change, describeChange(name, change))
 			}
 		}
 	}
-	return sentences
+	return found
+}
+
+// changedKeys lists the facts that both sides have, and in which they differ.
+func changedKeys(base, head facts) []string {
+	return slices.DeleteFunc(base.keys(), func(key string) bool { return head[key] == "" || head[key] == base[key] })
+}
+
+func (c *changes) add(change schema.Change, sentence string) {
+	switch {
+	case change.Breaks():
+		c.broken = append(c.broken, sentence)
+	case change.Kind == schema.NotCompared:
+		c.notCompared = append(c.notCompared, sentence)
+	default:
+		c.listed = append(c.listed, sentence)
+	}
 }
 
 func describeChange(owner string, change schema.Change) string {
@@ -104,6 +114,43 @@ func aboutArgument(owner, argument, what string) string {
 	return fmt.Sprintf("the argument %s of %s %s", argument, owner, what)
 }
 
+// noSchema is the fact of a tool that has no output schema.
+const noSchema = "null"
+
+func outputSchemas(s *session) facts {
+	if s.server() == nil {
+		return nil
+	}
+	seen := facts{}
+	for _, tool := range s.server().client.Tools {
+		seen[tool.Name] = encode(tool.OutputSchema)
+	}
+	return seen
+}
+
+func compareOutputs(base, head facts) (found changes) {
+	for _, name := range changedKeys(base, head) {
+		switch {
+		case head[name] == noSchema:
+			found.broken = append(found.broken, aboutOutput(name, "", "is gone"))
+		case base[name] == noSchema:
+			found.listed = append(found.listed, aboutOutput(name, "", "is new"))
+		default:
+			for _, change := range schema.CompareOutput(decode[any](base[name]), decode[any](head[name])) {
+				found.add(change, aboutOutput(name, change.Argument, change.What))
+			}
+		}
+	}
+	return found
+}
+
+func aboutOutput(tool, field, what string) string {
+	if field == "" {
+		return fmt.Sprintf("the output schema of %s %s", tool, what)
+	}
+	return fmt.Sprintf("%s in the output schema of %s %s", field, tool, what)
+}
+
 func readOnlyHints(s *session) facts {
 	if s.server() == nil {
 		return nil
@@ -115,20 +162,20 @@ func readOnlyHints(s *session) facts {
 	return seen
 }
 
-func compareReadOnly(base, head facts) (broken, listed []string) {
+func compareReadOnly(base, head facts) (found changes) {
 	var gained []string
 	for _, name := range base.keys() {
 		switch base[name] + " " + head[name] {
 		case "true false":
-			broken = append(broken, "the tool "+name+" is no longer marked as read-only")
+			found.broken = append(found.broken, "the tool "+name+" is no longer marked as read-only")
 		case "false true":
 			gained = append(gained, name)
 		}
 	}
 	if len(gained) > 0 {
-		listed = []string{"newly marked as read-only, so clients may call them without asking: " + strings.Join(gained, ", ")}
+		found.listed = []string{"newly marked as read-only, so clients may call them without asking: " + strings.Join(gained, ", ")}
 	}
-	return broken, listed
+	return found
 }
 
 var nameCharacters = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
@@ -171,10 +218,7 @@ func schemaFaults(s *session) facts {
 			continue
 		}
 		for _, fault := range schema.LintOutput(tool.OutputSchema, !client.IsStateless()) {
-			sentence := fmt.Sprintf("the output schema of %s %s", tool.Name, fault.What)
-			if fault.Argument != "" {
-				sentence = fmt.Sprintf("%s in the output schema of %s %s", fault.Argument, tool.Name, fault.What)
-			}
+			sentence := aboutOutput(tool.Name, fault.Argument, fault.What)
 			faults[sentence] = sentence
 		}
 	}

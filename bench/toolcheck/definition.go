@@ -39,33 +39,45 @@ func Open(ctx context.Context, config []byte, base, head string) (*Suite, result
 	return opened, run, err
 }
 
-// plan lists the interface cases first, since a fault there often explains the others.
-func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
-	own := cfg.EffectiveToolcheck()
-	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(filecheck.CheckSentences())}
-	maps.Copy(p.OwnChecks, protocol.Sentences())
+// caseNames lists the interface cases first, since a fault there often explains the others.
+func caseNames(own *config.Toolcheck) []string {
 	names := []string{startsCase, protocolCase}
 	for _, c := range interfaceCases {
 		names = append(names, c.id)
 	}
 	for _, script := range own.Scripts {
 		names = append(names, scriptPrefix+script.ID)
-		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
-		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
 	}
 	names = append(names, slices.Sorted(maps.Keys(placements))...)
 	for _, c := range filecheck.Cases() {
 		names = append(names, c.ID)
+	}
+	return names
+}
+
+func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
+	own := cfg.EffectiveToolcheck()
+	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(filecheck.CheckSentences())}
+	maps.Copy(p.OwnChecks, protocol.Sentences())
+	for _, script := range own.Scripts {
+		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
+		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
+	}
+	for _, c := range filecheck.Cases() {
 		p.OwnCases[c.ID] = c.Sentence
 	}
-	kept := slices.Clone(names)
+	names := caseNames(own)
 	for _, pattern := range own.Skip {
 		matches := func(name string) bool { return config.MatchesEvent(pattern, name) }
-		if !slices.ContainsFunc(names, matches) {
-			return suite.Plan{}, fmt.Errorf("toolcheck.skip: %q matches no case; %s", pattern, suite.AdviseCase(pattern, names))
+		if !slices.ContainsFunc(names, matches) && !strings.HasPrefix(pattern, callsPrefix) {
+			advice := suite.AdviseCase(pattern, append(names, callsPrefix+"*"))
+			return suite.Plan{}, fmt.Errorf("toolcheck.skip: %q matches no case; %s", pattern, advice)
 		}
-		kept = slices.DeleteFunc(kept, matches)
 	}
+	if isInterfaceOnly(own) {
+		p.Flags = []result.Flag{{Code: result.InterfaceOnly, Message: "the config skips calls/*, so no tool had to work"}}
+	}
+	kept := slices.DeleteFunc(names, func(name string) bool { return skips(own, name) })
 	for _, name := range kept {
 		id := result.CellID{Suite: suiteName, Case: name}
 		p.Cells = append(p.Cells, result.PlannedCell{CellID: id, Reps: repsOf(cfg, selection)})

@@ -194,10 +194,10 @@ func shop(changes ...func(*fakemcp.Spec)) fakemcp.Spec {
 						"tags": {"type": "array", "items": {"type": "object", "properties": {"key": {"type": "string"}}}}},
 					"$defs": {"Size": {"type": "string", "enum": ["small", "large"]}}}}`},
 			getItem: {Reply: textReply("a hat"), Declaration: `{
-				"name": "get_item", "annotations": {"readOnlyHint": true},
+				"name": "get_item", "annotations": {"readOnlyHint": true, "openWorldHint": false},
 				"inputSchema": {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}}`},
 			countItems: {Reply: `{"content": [], "structuredContent": {"count": 2}}`, Declaration: `{
-				"name": "count_items", "annotations": {"readOnlyHint": true}, "inputSchema": {"type": "object"},
+				"name": "count_items", "annotations": {"readOnlyHint": true, "openWorldHint": false}, "inputSchema": {"type": "object"},
 				"outputSchema": {"type": "object", "required": ["count"], "properties": {"count": {"type": "integer"}}}}`},
 		},
 		Prompts:   []string{`{"name": "review", "arguments": [{"name": "tone"}]}`},

@@ -29,16 +29,19 @@ type interfaceCase struct {
 	// Nil facts mean that the case does not apply.
 	declared func(*session) facts
 	surveyed func(*survey) (facts, []result.Step)
-	// compare says what head broke, and what else is worth listing.
-	// A case without it holds each side to a rule, and its facts are the faults.
-	compare func(base, head facts) (broken, listed []string)
+	// A case without compare holds each side to a rule, and its facts are the faults.
+	compare func(base, head facts) changes
 }
+
+// changes says, in sentences, what head broke, what else is worth listing, and what could not be compared.
+type changes struct{ broken, listed, notCompared []string }
 
 var interfaceCases = []interfaceCase{
 	{id: "interface/tools", check: "tools_kept", declared: definitions, compare: compareTools},
 	{id: "interface/arguments", check: "arguments_kept", declared: inputSchemas, compare: compareArguments},
 	{id: "interface/required", check: "none_newly_required", declared: inputSchemas, compare: compareRequired},
 	{id: "interface/types", check: "types_kept", declared: inputSchemas, compare: compareTypes},
+	{id: "interface/outputs", check: "outputs_kept", declared: outputSchemas, compare: compareOutputs},
 	{id: "interface/read-only", check: "read_only_kept", declared: readOnlyHints, compare: compareReadOnly},
 	{id: "interface/names", check: "names_accepted", declared: nameFaults},
 	{id: "interface/schemas", check: "schemas_accepted", declared: schemaFaults},
@@ -126,7 +129,7 @@ func (c interfaceCase) score(trial *result.Trial) {
 	if c.compare == nil {
 		faults = sentencesOf(decode[facts](trial.Stored))
 	}
-	trial.Checks = []result.Check{{Name: c.check, Passed: len(faults) == 0, Detail: joinFindings(faults)}}
+	trial.Checks = []result.Check{checkOf(c.check, faults)}
 	trial.Values = map[result.Metric]float64{correctness: sharePassed(trial.Checks)}
 }
 
@@ -142,16 +145,22 @@ func (c interfaceCase) compareTrials(base, head *result.Trial) {
 	// A side of an earlier comparison may serve as a label.
 	for _, trial := range []*result.Trial{base, head} {
 		c.score(trial)
-		trial.Flags = slices.DeleteFunc(trial.Flags, func(flag result.Flag) bool { return flag.Code == result.Listed })
+		trial.Flags = slices.DeleteFunc(trial.Flags, func(flag result.Flag) bool {
+			return flag.Code == result.Listed || flag.Code == result.NotCompared
+		})
 	}
 	if c.compare == nil {
 		compareFaults(base, head, before, after)
 		return
 	}
-	broken, listed := c.compare(before, after)
-	head.Checks[0].Passed, head.Checks[0].Detail = len(broken) == 0, joinFindings(broken)
-	// The score falls with each break, so that accepting one does not accept the next.
-	head.Values[correctness] = 1 - float64(len(broken))/float64(len(broken)+max(1, len(before)))
+	found := c.compare(before, after)
+	head.Checks[0] = checkOf(c.check, found.broken)
+	head.Values[correctness] = sharePassed(head.Checks)
+	if len(found.notCompared) > 0 {
+		message := "check by hand what could not be compared: " + joinFindings(found.notCompared)
+		head.Flags = append(head.Flags, result.Flag{Code: result.NotCompared, Message: message})
+	}
+	listed := found.listed
 	if len(listed) > maxListed {
 		listed = append(listed[:maxListed], fmt.Sprintf("%d more changes are not listed", len(listed)-maxListed))
 	}
@@ -175,7 +184,7 @@ func compareFaults(base, head *result.Trial, before, after facts) {
 		mended = nil // or the two would tie
 	}
 	for trial, faults := range map[*result.Trial][]string{base: mended, head: added} {
-		trial.Checks = append(trial.Checks, result.Check{Name: noOtherFault, Passed: len(faults) == 0, Detail: joinFindings(faults)})
+		trial.Checks = append(trial.Checks, checkOf(noOtherFault, faults))
 		trial.Values[correctness] = sharePassed(trial.Checks)
 	}
 }
@@ -187,6 +196,11 @@ func sentencesOf(faults facts) (sentences []string) {
 		sentences = append(sentences, faults[key])
 	}
 	return sentences
+}
+
+// checkOf is the check that fails for each of the faults.
+func checkOf(name string, faults []string) result.Check {
+	return result.Check{Name: name, Passed: len(faults) == 0, Detail: joinFindings(faults)}.WithBreaks(faults)
 }
 
 func joinFindings(findings []string) string {

@@ -26,6 +26,7 @@ var interfaceBreaks = []struct {
 	{id: "arguments", want: "tags[].key of add_item is gone", change: redeclare(addItem, `"key"`, `"label"`)},
 	{id: "required", want: "size of add_item is newly required", change: redeclare(addItem, `["name"]`, `["name", "size"]`)},
 	{id: "types", want: `size of add_item no longer takes "large"`, change: redeclare(addItem, `, "large"`, "")},
+	{id: "outputs", want: "count in the output schema of count_items is no longer required", change: redeclare(countItems, `["count"]`, "[]")},
 	{id: "read-only", want: "get_stock is no longer marked", change: redeclare(4, "true", "false")},
 	{id: "names", want: `"shop/list" has more than letters`, change: offering(`{"name": "shop/list", "inputSchema": {"type": "object"}}`)},
 	{id: "schemas", want: "ids of tag is an array with no items", change: offering(
@@ -45,7 +46,7 @@ var interfaceBreaks = []struct {
 }
 
 func largerShop(changes ...func(*spec)) spec {
-	const readOnly = `", "annotations": {"readOnlyHint": true}, "inputSchema": {"type": "object"}}`
+	const readOnly = `", "annotations": {"readOnlyHint": true, "openWorldHint": false}, "inputSchema": {"type": "object"}}`
 	return shop(slices.Concat([]func(*spec){
 		offering(`{"name": "old_name", "inputSchema": {"type": "object"}}`),
 		offering(`{"name": "get_stock` + readOnly),
@@ -183,19 +184,25 @@ func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {
 
 func TestOnlyHarmlessCallsAreMadeUp(t *testing.T) {
 	t.Parallel()
-	const readOnly = `"annotations": {"readOnlyHint": true}, `
+	const readOnly = `"annotations": {"readOnlyHint": true, "openWorldHint": false}, `
+	const closedWorld = `"annotations": {"openWorldHint": false}, `
 	needs := func(name string) string {
 		return `"inputSchema": {"type": "object", "required": ["` + name + `"], "properties": {"` + name + `": {"type": "string"}}}}`
 	}
 	server := shop(
 		offering(`{"name": "list_orders", "inputSchema": {"type": "object"}}`),
-		offering(`{"name": "get_order", `+needs("id")),
-		offering(`{"name": "refund", `+needs("id")),
+		offering(`{"name": "get_order", `+closedWorld+needs("id")),
+		offering(`{"name": "refund", `+closedWorld+needs("id")),
+		offering(`{"name": "get_invoice", `+needs("id")),
+		offering(`{"name": "get_skipped", `+readOnly+needs("id")),
+		offering(`{"name": "web_search", "annotations": {"readOnlyHint": true}, `+needs("query")),
+		offering(`{"name": "get_news", "annotations": {"readOnlyHint": true}, "inputSchema": {"type": "object"}}`),
 		offering(`{"name": "run_query", `+readOnly+needs("sql")),
 		offering(`{"name": "get_page", `+readOnly+needs("pageUrl")),
 		offering(`{"name": "weather", "annotations": {"readOnlyHint": true, "openWorldHint": true}, `+needs("city")),
 	)
-	log := comparison{base: server, head: server, cases: onlyInterface}.judge(t).logs[result.Head]
+	c := comparison{base: server, head: server, keys: "skip: calls/get_skipped", cases: onlyInterface}
+	log := c.judge(t).logs[result.Head]
 	want := `start
 start
 call count_items {}
@@ -203,11 +210,14 @@ call get_item {}
 call get_item {"id":1}
 call get_order {}
 call get_page {}
-call weather {}
 call benchbot_no_such_tool {}
 `
 	if log != want {
 		t.Errorf("the server saw:\n%s", log)
+	}
+	c.cases = []string{protocolCase}
+	if log := c.judge(t).logs[result.Head]; strings.Contains(log, "get_news") || !strings.Contains(log, "count_items") {
+		t.Errorf("in the protocol case, the server saw:\n%s", log)
 	}
 }
 
@@ -220,9 +230,8 @@ func TestAServerThatNeverWorksIsNoPass(t *testing.T) {
 		})
 	}
 	for want, server := range map[string]spec{
-		"hang or crash":              everyTool(func(tool *fakemcp.Tool) { tool.Crashes = true }),
-		"every read-only tool fails": everyTool(func(tool *fakemcp.Tool) { tool.Reply = `{"isError": true, "content": []}` }),
-		"offers no tool":             {},
+		"hang or crash":  everyTool(func(tool *fakemcp.Tool) { tool.Crashes = true }),
+		"offers no tool": {},
 	} {
 		j := comparison{base: server, head: server, cases: onlyInterface}.judge(t)
 		j.wantVerdict(t, result.Inconclusive)

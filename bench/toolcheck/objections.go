@@ -33,7 +33,7 @@ func (s *side) addObjections(ctx context.Context, trial *result.Trial, session *
 	}
 	maps.DeleteFunc(own.results, func(tool, _ string) bool { return survey.objections.results[tool] != "" })
 	if len(own.results) > 0 {
-		trial.Checks = append(trial.Checks, result.Check{Name: validResults, Detail: joinFindings(sentencesOf(own.results))})
+		trial.Checks = append(trial.Checks, checkOf(validResults, sentencesOf(own.results)))
 	}
 	return nil
 }

@@ -146,36 +146,32 @@ func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
 	return seen
 }
 
-func compareOffers(base, head facts) (broken, listed []string) {
+func compareOffers(base, head facts) (found changes) {
 	switch {
 	case base[listingKey] == tooLong || head[listingKey] == tooLong:
-		return nil, []string{"the listing is " + tooLong}
+		return changes{notCompared: []string{"the listing is too long, since " + mcpclient.ErrTooMany.Error()}}
 	case base[listingKey] != "":
-		return nil, []string{"nothing was compared, since the listing fails on base: " + base[listingKey]}
+		return changes{listed: []string{"nothing was compared, since the listing fails on base: " + base[listingKey]}}
 	case head[listingKey] != "":
-		return []string{"the listing now fails: " + head[listingKey]}, nil
+		return changes{broken: []string{"the listing now fails: " + head[listingKey]}}
 	}
 	for _, name := range base.keys() {
 		before, after := decode[offer](base[name]), decode[offer](head[name])
 		if head[name] == "" {
-			broken = append(broken, name+" is gone")
+			found.broken = append(found.broken, name+" is gone")
 			continue
 		}
 		if before.Worked && after.Failure != "" {
-			broken = append(broken, fmt.Sprintf("%s now fails: %s", name, after.Failure))
+			found.broken = append(found.broken, fmt.Sprintf("%s now fails: %s", name, after.Failure))
 		}
 		for _, change := range schema.Compare(before.Arguments, after.Arguments) {
-			if !change.Breaks() {
-				listed = append(listed, describeChange(name, change))
-			} else {
-				broken = append(broken, describeChange(name, change))
-			}
+			found.add(change, describeChange(name, change))
 		}
 	}
 	for _, name := range head.keys() {
 		if base[name] == "" {
-			listed = append(listed, name+" is new")
+			found.listed = append(found.listed, name+" is new")
 		}
 	}
-	return broken, listed
+	return found
 }

@@ -30,7 +30,7 @@ func checkProtocol(ctx context.Context, side *side) (result.Trial, error) {
 	server := protocol.Server{
 		Command: session.server().spec.Command, StartLimit: session.server().startLimit, Limit: side.patience.limit(),
 	}
-	for _, call := range harmlessCalls(known.server().client.Tools) {
+	for _, call := range harmlessCalls(known.server().client.Tools, side.config) {
 		if call.kind == plainCall && len(server.Harmless) < maxProtocolCalls {
 			server.Harmless = append(server.Harmless, call.Tool)
 		}

@@ -94,7 +94,7 @@ func TestAServerThatRefusesAnAwkwardWorkspaceFailsThatCase(t *testing.T) {
 		broken := `/bin/sh -c 'if ` + mistake + `; then set -- "$HOME"; fi; exec "$SELF" ` + referenceArgument + ` "$1"' sh "$WORKSPACE"`
 		root, _ := filepath.EvalSymlinks(t.TempDir())
 		opened, _ := openReference(t, root, map[result.Side]string{result.Base: sound, result.Head: broken})
-		for name := range placements {
+		for _, name := range []string{"workspace/link", "workspace/odd-path"} {
 			request := bench.Request{Cell: result.CellID{Case: name}, Rep: 1, Order: []result.Side{result.Base, result.Head}}
 			trials, err := opened.RunPair(t.Context(), request)
 			must(t, err)

@@ -13,7 +13,9 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
 	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 const scriptPrefix = "script/"
@@ -22,11 +24,22 @@ const scriptPrefix = "script/"
 type script struct {
 	config.Script
 	template string
-	volatile *volatile.Filter // what has varied in its results so far
+	varying  lessons
 }
 
+// record is what a script's trial stores beside its checks.
+type record struct {
+	Ran span `json:"ran"`
+	// Worked says that one of its calls did.
+	Worked bool `json:"worked,omitempty"`
+	// Lacking has advice for each tool that it names and the subject lacks.
+	Lacking facts `json:"lacking,omitempty"`
+}
+
+func recordOf(trial *result.Trial) record { return decode[record](trial.Stored) }
+
 func newScript(written config.Script, configRoot string, filter *volatile.Filter) (*script, error) {
-	prepared := &script{Script: written, volatile: filter}
+	prepared := &script{Script: written, varying: newLessons(filter)}
 	if written.Workspace == "" {
 		return prepared, nil
 	}
@@ -40,19 +53,24 @@ func (s *Suite) runScript(ctx context.Context, id string, sides []*side) (pair, 
 	if script == nil {
 		return nil, fmt.Errorf("%s was not prepared", id)
 	}
-	trials, err := onSides(ctx, sides, script.run)
+	trials, err := onSides(ctx, sides, script.runOnce)
 	if err != nil {
 		return nil, err
+	}
+	base, head, both := trials.bySide(sides)
+	if err := checkToolsExist(id, trials...); err != nil && both {
+		return nil, err
+	} else if err != nil { // the other label may have the tool
+		trials[0].Flags = append(trials[0].Flags, result.Flag{Code: result.Unseen, Message: err.Error(), Cause: lacksTool})
 	}
 	if !slices.ContainsFunc(trials, anyCallWorked) {
 		s.flagOnce(trials, result.Unseen, "no call of the script "+script.ID+" worked on either side")
 	}
-	base, head, both := trials.bySide(sides)
 	if !both {
 		return trials, nil
 	}
 	mirrorObjections(base, head)
-	if judgeSame(base, head, script.volatile) {
+	if judgeSame(base, head, script.varying) {
 		return trials, nil
 	}
 	// A second run of each side shows whether the difference is a time or an id.
@@ -61,14 +79,53 @@ func (s *Suite) runScript(ctx context.Context, id string, sides []*side) (pair, 
 		return nil, err
 	}
 	for i := range trials {
-		learnVolatile(script.volatile, &trials[i], &again[i])
+		script.varying.learn(&trials[i], &again[i])
 	}
-	judgeSame(base, head, script.volatile)
+	judgeSame(base, head, script.varying)
 	return trials, nil
+}
+
+// lacksTool is the cause of the flag on a label whose script names a tool that the subject lacks.
+const lacksTool = "a script names a tool that is not offered"
+
+// checkToolsExist refuses a script that names a tool which the subject lacks in each of the trials.
+func checkToolsExist(id string, trials ...result.Trial) error {
+	lacking := recordOf(&trials[0]).Lacking
+	for _, tool := range lacking.keys() {
+		has := func(trial result.Trial) bool { return recordOf(&trial).Lacking[tool] == "" }
+		if !slices.ContainsFunc(trials, has) {
+			return fmt.Errorf("%s: %s has %q; %s", lacksTool, id, tool, lacking[tool])
+		}
+	}
+	return nil
+}
+
+// lackingTools finds the script's tools that are not listed. One that answered is spared, since a server
+// may keep an old name, or list a tool only once another has turned it on.
+func (s *script) lackingTools(listed []result.Tool, answered []string) facts {
+	names := lists.Keys(listed, func(tool result.Tool) string { return tool.Name })
+	lacking := facts{}
+	for _, call := range s.Calls {
+		if !slices.Contains(names, call.Tool) && !slices.Contains(answered, call.Tool) {
+			lacking[call.Tool] = suite.AdviseName(call.Tool, names)
+		}
+	}
+	return lacking
+}
+
+// runOnce returns the trial that the side has already run in this repetition, if it has.
+func (s *script) runOnce(ctx context.Context, side *side) (result.Trial, error) {
+	done, found := side.finished[scriptPrefix+s.ID]
+	if !found {
+		return s.run(ctx, side)
+	}
+	delete(side.finished, scriptPrefix+s.ID)
+	return done.trial, done.err
 }
 
 // run makes the script's calls on a process of its own, until one hangs or crashes it.
 func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
+	began := time.Now()
 	session, err := side.openAlone(ctx, s.template)
 	if err != nil {
 		return result.Trial{}, err
@@ -76,6 +133,8 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	defer session.stop()
 	side.patience.beginCase(scriptPrefix + s.ID)
 	trial := result.Trial{Transcript: &result.Transcript{}}
+	hide := side.host.OutputSecrets(side.checkout.Config).Hide
+	var working, times []string
 	for i, written := range s.Calls {
 		call := filecheck.Call{Tool: written.Tool, Arguments: encode(mapTexts(written.Arguments, session.vars.Expand))}
 		replies, err := session.Call(ctx, call)
@@ -83,7 +142,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 			return result.Trial{}, err
 		}
 		reply := replies[0]
-		findings, err := session.findingsOf(written, reply)
+		findings, err := session.findingsOf(written, reply, hide)
 		if err != nil {
 			return result.Trial{}, err
 		}
@@ -92,6 +151,13 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 			name := fmt.Sprintf("call %d %s", i+1, finding.Condition)
 			trial.Checks = append(trial.Checks, result.Check{Name: name, Passed: finding.Met, Detail: finding.Seen, Step: &i})
 		}
+		if check, applies := checkWords(i, written, reply); applies {
+			trial.Checks = append(trial.Checks, check)
+		}
+		if callWorked(written, reply, findings) {
+			working = append(working, written.Tool)
+		}
+		times = append(times, unixMilliseconds.FindAllString(reply.Text, -1)...)
 		if reply.TimedOut || reply.Crashed {
 			break
 		}
@@ -100,9 +166,12 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	if err := side.addObjections(ctx, &trial, session); err != nil {
 		return result.Trial{}, err
 	}
-	for i, step := range trial.Transcript.Steps {
-		trial.Transcript.Steps[i].Text = hidePresent(step.Text, time.Now())
-	}
+	trial.Stored = encode(record{
+		Ran:    span{Began: began.Unix(), Ended: time.Now().Unix() + 1}, // a clock may round up
+		Worked: len(working) > 0, Lacking: s.lackingTools(session.tools, working),
+	})
+	// The mask would take any recent time for volatile, though it may be the very answer.
+	session.mask = session.mask.Keeping(strings.Join(times, " "))
 	session.tidy(&trial, func(step int) int {
 		if s.Calls[step].Expect.Same {
 			return longText
@@ -112,6 +181,29 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	return trial, nil
 }
 
+// callWorked takes a result in doubtful words for a success if it holds what the script looks for.
+func callWorked(call config.ScriptCall, reply filecheck.Reply, findings []graders.Finding) bool {
+	end := endingOf(reply.IsError, reply.Text)
+	if end != doubtful || len(call.Expect.Contains) == 0 {
+		return end == worked
+	}
+	return !slices.ContainsFunc(findings, func(finding graders.Finding) bool { return !finding.Met })
+}
+
+// checkWords finds a failure that is told with no error mark, in a call whose result the script does not look at.
+// It is a choice, since the script may be meant to draw a refusal.
+func checkWords(step int, call config.ScriptCall, reply filecheck.Reply) (_ result.Check, applies bool) {
+	expect, end := call.Expect, endingOf(false, reply.Text)
+	if reply.IsError || end == doubtful || expect.Error || expect.Same || len(expect.Contains)+len(expect.Matches) > 0 {
+		return result.Check{}, false
+	}
+	check := result.Check{Name: fmt.Sprintf("call %d tells of no failure", step+1), Passed: end == worked, Step: &step, Choice: true}
+	if !check.Passed {
+		check.Detail = fmt.Sprintf("%s returned %q", call.Tool, brief(reply.Text))
+	}
+	return check, true
+}
+
 // The conditions that every call has one of, and the one that needs both sides.
 const (
 	succeeds = "succeeds"
@@ -119,7 +211,7 @@ const (
 	isSame   = "gives base's result"
 )
 
-func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply) ([]graders.Finding, error) {
+func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply, hide func(string) string) ([]graders.Finding, error) {
 	expect := call.Expect
 	text := s.mask.Hide(reply.Text)
 	status := graders.Finding{Condition: succeeds, Met: reply.IsError == expect.Error && !reply.TimedOut && !reply.Crashed}
@@ -143,7 +235,7 @@ func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply) ([]g
 	for _, path := range slices.Sorted(maps.Keys(expect.Files)) {
 		file := expect.Files[path]
 		conditions := graders.Conditions{
-			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches,
+			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Hide: hide,
 		}
 		inFile, err := conditions.CheckFile(s.dirs.Workspace, config.WorkspacePath(path), file.Exists)
 		if err != nil {
@@ -162,51 +254,4 @@ func anyCallWorked(trial result.Trial) bool {
 		_, condition, _ := strings.Cut(strings.TrimPrefix(check.Name, "call "), " ")
 		return check.Passed && (condition == succeeds || condition == fails)
 	})
-}
-
-// judgeSame decides head's checks for `same: true`, and reports whether they all passed.
-func judgeSame(base, head *result.Trial, filter *volatile.Filter) bool {
-	allSame := true
-	for i := range head.Checks {
-		check := &head.Checks[i]
-		before, after := stepAt(base, check.Step), stepAt(head, check.Step)
-		if !strings.HasSuffix(check.Name, " "+isSame) || before == nil || after == nil {
-			continue
-		}
-		check.Passed, check.Detail = filter.Same(before.Text, after.Text), ""
-		if !check.Passed {
-			was, is := fromFirstDifference(filter.Hide(before.Text), filter.Hide(after.Text))
-			check.Detail = fmt.Sprintf("%s returned %q and now returns %q", after.Tool, was, is)
-			allSame = false
-		}
-	}
-	return allSame
-}
-
-func stepAt(trial *result.Trial, index *int) *result.Step {
-	if trial.Transcript == nil || index == nil || *index < 0 || *index >= len(trial.Transcript.Steps) {
-		return nil
-	}
-	return &trial.Transcript.Steps[*index]
-}
-
-// learnVolatile takes two trials of one script on one side.
-func learnVolatile(filter *volatile.Filter, first, second *result.Trial) {
-	for i := 0; stepAt(first, &i) != nil && stepAt(second, &i) != nil; i++ {
-		filter.Learn(stepAt(first, &i).Text, stepAt(second, &i).Text)
-	}
-}
-
-// fromFirstDifference quotes two texts from a little before the place where they part.
-func fromFirstDifference(a, b string) (string, string) {
-	const lead = 40
-	common := 0
-	for common < min(len(a), len(b)) && a[common] == b[common] {
-		common++
-	}
-	if common <= lead {
-		return brief(a), brief(b)
-	}
-	from := func(text string) string { return "…" + brief(strings.ToValidUTF8(text[common-lead:], "")) }
-	return from(a), from(b)
 }

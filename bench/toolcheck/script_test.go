@@ -3,7 +3,6 @@ package toolcheck
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
@@ -50,8 +49,8 @@ func TestEachKindOfExpectationCanBreak(t *testing.T) {
 
 func TestUnchangedScriptsPassWhateverIsVolatile(t *testing.T) {
 	t.Parallel()
-	at := func(moment time.Time) spec { return shop(counting(`2, "at": "` + moment.Format(time.RFC3339) + `"`)) }
-	c := compareScripts(at(time.Now().Add(-time.Hour)), at(time.Now()))
+	withClock := shop(counting(`2, "at": "$CLOCK"`))
+	c := compareScripts(withClock, withClock)
 	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
 		j.wantVerdict(t, result.NoChange)
 		for _, cell := range j.Cells {
@@ -80,9 +79,9 @@ func TestACrashCostsItsOwnScript(t *testing.T) {
 
 func TestAScriptThatWorksOnNeitherSideIsNoPass(t *testing.T) {
 	t.Parallel()
-	j := comparison{base: shop(), head: shop(), keys: "scripts: {id: typo, calls: {tool: ad_item}}"}.judge(t)
+	j := comparison{base: shop(), head: shop(), keys: "scripts: {id: bare, calls: {tool: add_item}}"}.judge(t)
 	j.wantVerdict(t, result.Inconclusive)
-	wantText(t, j.flagged(result.Unseen), "no call of the script typo worked")
+	wantText(t, j.flagged(result.Unseen), "no call of the script bare worked")
 }
 
 func TestAScriptsWorkspaceMustBeAFolder(t *testing.T) {

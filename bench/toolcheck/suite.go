@@ -161,6 +161,9 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		sides = append(sides, s.sides[name])
 	}
 	trials, err := s.runCase(ctx, request, sides)
+	if err == nil {
+		err = s.flagIfNothingWorks(ctx, request.Cell.Case, trials, sides)
+	}
 	// A trial has an error only when its subject did not start. Two such trials tie, and would pass for a known gap.
 	started := slices.ContainsFunc(trials, func(trial result.Trial) bool { return trial.Error == "" })
 	if len(trials) > 0 && !started {

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
+	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/model/toolname"
 )
@@ -58,7 +59,7 @@ func (s *side) surveyed(ctx context.Context) (*survey, error) {
 	s.patience.beginCase(interfacePrefix)
 	found.prompts, found.resources = server.surveyPrompts(ctx), server.surveyResources(ctx, session.mask)
 	server.noteStray("a request for prompts or resources")
-	for _, call := range harmlessCalls(server.client.Tools) {
+	for _, call := range harmlessCalls(server.client.Tools, s.config) {
 		if s.patience.losses-losses == maxSurveyLosses {
 			found.unfinished = true
 			break
@@ -88,15 +89,24 @@ const unknownTool = "benchbot_no_such_tool"
 
 func isReadOnly(tool *mcp.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
 
-// harmlessCalls makes up calls that can change nothing. Only a tool that is declared read-only gets valid arguments.
-// A server may not check its arguments, so even invalid ones go only to a tool whose name says that it looks.
-func harmlessCalls(tools []*mcp.Tool) []surveyCall {
+// isClosedWorld reports whether a tool says that it reaches nothing outside. MCP takes one that does not say for open.
+func isClosedWorld(tool *mcp.Tool) bool {
+	return tool.Annotations != nil && tool.Annotations.OpenWorldHint != nil && !*tool.Annotations.OpenWorldHint
+}
+
+// harmlessCalls makes up calls that can change nothing and cost nothing. Only a tool that is declared read-only gets
+// valid arguments. A server may not check its arguments, so even invalid ones go only to a tool whose name says that
+// it looks, and none to a tool that may reach the outside world with the user's key.
+func harmlessCalls(tools []*mcp.Tool, own *config.Toolcheck) []surveyCall {
 	var calls []surveyCall
 	add := func(kind callKind, tool, arguments string) {
 		calls = append(calls, surveyCall{Call: filecheck.Call{Tool: tool, Arguments: arguments}, kind: kind})
 	}
 	byName := func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) }
 	for _, tool := range slices.SortedFunc(slices.Values(tools), byName) {
+		if !isClosedWorld(tool) || skips(own, callsPrefix+tool.Name) {
+			continue
+		}
 		if toolname.Acts(tool.Name) || !isReadOnly(tool) && !toolname.OnlyLooks(tool.Name) {
 			continue
 		}
@@ -107,11 +117,9 @@ func harmlessCalls(tools []*mcp.Tool) []surveyCall {
 		if !isReadOnly(tool) {
 			continue
 		}
-		// A tool that says it reaches the outside world may cost money, or fail for reasons of its own.
-		openWorld := tool.Annotations.OpenWorldHint != nil && *tool.Annotations.OpenWorldHint
 		arguments, safe := schema.Sample(tool.InputSchema)
 		switch {
-		case openWorld || !safe:
+		case !safe:
 		case needsArguments:
 			add(sampleCall, tool.Name, arguments)
 		default:
@@ -140,16 +148,11 @@ func (s *Suite) flagBlindSurveys(trials pair, sides []*side) {
 func (s *survey) whyBlind() string {
 	calls := slices.DeleteFunc(slices.Clone(s.calls), func(call surveyCall) bool { return call.Tool == unknownTool })
 	answered := func(call surveyCall) bool { return !call.reply.TimedOut && !call.reply.Crashed }
-	worked := func(call surveyCall) bool { return !call.reply.IsError }
-	shouldWork := func(call surveyCall) bool { return call.kind == plainCall }
 	switch {
 	case len(s.session.tools)+len(s.prompts)+len(s.resources) == 0:
 		return "the server offers no tool, prompt or resource on either side"
 	case s.unfinished || len(calls) > 0 && !slices.ContainsFunc(calls, answered):
 		return "the server's tools hang or crash on both sides"
-	case slices.ContainsFunc(calls, shouldWork) && !slices.ContainsFunc(calls, worked):
-		return "every read-only tool fails on both sides; give the server the key or service that it needs, " +
-			"or skip interface/calls"
 	}
 	return ""
 }

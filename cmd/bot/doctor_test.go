@@ -51,7 +51,7 @@ func TestDoctorSaysHowToMend(t *testing.T) {
 		"wrong root":      {"readtool: {mcp: $BOT tools fileserver $REV}", 3, `FAIL +read.*To mend: It must serve`},
 		"no workspace":    {doctorServer + "  tasks: {id: a, prompt: p, workspace: evals, expect: {contains: x}}", 3, `FAIL +task.*"evals" is not a folder`},
 		"store elsewhere": {strings.Replace(doctorHook, "$DB", "$HOME/mine.db", 1) + "  db: $HOME/other.db", 3, `FAIL +store.*To mend: Set hook.db to \$HOME/mine.db`},
-		"store unnamed":   {"hook: {command: $BOT tools memhook --harness $HARNESS}", 0, `warn +store.*db: \$HOME/.memhook/memories.db`},
+		"store unnamed":   {"hook: {command: $BOT tools memhook --harness $HARNESS, env: {CHECKOUT: $REV}}", 0, `warn +store.*db: \$HOME/.memhook/memories.db`},
 		"guard":           {`hook: {command: "sh -c 'grep -q -e -rf && exit 2; true' $REV"}`, 0, `keeps none.*ok +guard +it stops 1 of 5`},
 		"hook hangs":      {`hook: {timeout: 1s, command: "sh -c 'echo waiting >&2; sleep 9' $REV"}`, 3, `timed out after 1s: waiting.*must end by itself`},
 		"failed check":    {doctorHook + "  expect: {claude/prompt: {stored: false}}", 0, `warn +event.*nothing_stored.*hook.expect`},

@@ -41,6 +41,10 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 			config:  shellServer("toolcheck", sound) + script("pong"),
 			pattern: `ok +start.*ping.*no tool works on files.*them: ping.*roles: \{.*ok +interface.*ok +scripts.*Ready for .bot compare.\.`,
 		},
+		"no tool that works": {
+			config: shellServer("toolcheck", sound), code: 3,
+			pattern: `FAIL +calls +0 of 1 tool worked.*To mend: .*scripts.*calls/\*.*Not ready`,
+		},
 		"no file tools, under readtool": {
 			config: shellServer("readtool", sound), code: 3,
 			pattern: `FAIL +probe.*rename the readtool section to toolcheck.*ok +interface.*Not ready`,
@@ -50,11 +54,11 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 			pattern: `ok +files.*note +readtool +read_file reads files.*Ready for .bot compare.\.`,
 		},
 		"file tools that serve another folder": {
-			config:  "toolcheck: {mcp: $BOT tools fileserver $REV}",
+			config:  "toolcheck: {mcp: $BOT tools fileserver $REV, skip: calls/*}",
 			pattern: `warn +files.*cannot read a file in \$WORKSPACE.*To mend: .*root folder`,
 		},
 		"a schema that clients reject": {
-			config:  shellServer("toolcheck", `{"type":"object","properties":{"hosts":{"type":"array"}}}`),
+			config:  shellServer("toolcheck", `{"type":"object","properties":{"hosts":{"type":"array"}}}`) + "  skip: calls/*\n",
 			pattern: `warn +interface +interface/schemas.*hosts`,
 		},
 		"a script that fails": {

@@ -12,7 +12,7 @@ import (
 type Toolcheck struct {
 	ReadtoolSubject `yaml:",inline"`
 
-	Skip    []string      `yaml:"skip" doc:"Cases to leave out, by name or glob. \"*\" turns the suite off."`
+	Skip    []string      `yaml:"skip" doc:"Cases to leave out, by name or glob. \"*\" turns the suite off, and calls/* checks the interface alone."`
 	Timeout time.Duration `yaml:"timeout" default:"10s" min:"1ms" max:"24h" doc:"Limit for one tool call."`
 	Scripts []Script      `yaml:"scripts" doc:"Your own calls, beside the built-in cases."`
 }

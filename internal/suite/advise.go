@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -34,6 +35,16 @@ func AdviseCase(bad string, cases []string) string {
 		return fmt.Sprintf("did you mean %q? Or %s", nearest, advice)
 	}
 	return advice
+}
+
+// AdviseName says what to write in place of a name that is none of these. It offers the nearest, however far.
+func AdviseName(bad string, names []string) string {
+	if len(names) == 0 {
+		return "there is none to choose from"
+	}
+	bad = strings.ToLower(bad[:min(len(bad), 200)])
+	distance := func(name string) int { return levenshtein.ComputeDistance(bad, strings.ToLower(name)) }
+	return fmt.Sprintf("did you mean %q?", slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) }))
 }
 
 func groupOf(name string) string {

@@ -73,7 +73,7 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 
 func (e *examination) checkConfig() {
 	if e.config.RevUnused() {
-		e.warn("config", "a suite never names $REV, so both sides would run the same program",
+		e.fail("config", "a suite never names $REV, so both sides would run the same program",
 			`Start the copy in the checkout, as in node "$REV/server.js".`)
 		return
 	}

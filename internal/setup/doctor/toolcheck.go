@@ -133,21 +133,27 @@ func (e *examination) tryCases(ctx context.Context, opened *toolcheck.Suite, gro
 	return passed
 }
 
-// reportUnseen reports a flag which says that the suite cannot see what it should, and returns whether there was one.
+// reportUnseen reports the flags which say that the suite cannot see what it should.
+// It returns whether the group's other cases would show nothing more.
 func (e *examination) reportUnseen(topic string, flags []result.Flag) bool {
 	remedy := "Pass what it needs in env, files or keep_env."
-	if topic == "files" {
+	switch topic {
+	case "files":
 		remedy = `To have its file tools checked, pass "$WORKSPACE" in the argument or variable that names its root folder.` +
-			"\nIf the tool is not for files on disk, set roles: {read: {tool: none}}."
+			"\nIf the tool is not for files on disk, turn its role off, as in roles: {read: {tool: none}}."
+	case "scripts":
+		remedy = "Correct the script, or pass what the server needs in env, files or keep_env."
 	}
 	for _, flag := range flags {
 		switch {
 		case flag.Code == result.Unseen: // no comparison could pass
 			e.fail(topic, flag.Message, remedy)
 			return true
+		case flag.Code == result.NothingWorked:
+			seen, advice, _ := strings.Cut(flag.Message, ". ")
+			e.fail("calls", seen, advice+".\nCalls are made up only for tools that set readOnlyHint to true and openWorldHint to false.")
 		case flag.Code == result.Listed && topic == "files":
 			e.warn(topic, flag.Message, remedy)
-			return true
 		}
 	}
 	return false

@@ -1,0 +1,93 @@
+package toolcheck
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+func replying(tool int, reply string) func(*spec) {
+	return func(s *spec) { s.Tools[tool].Reply = reply }
+}
+
+func TestACallThatWorkedAndNowFailsIsWorse(t *testing.T) {
+	t.Parallel()
+	throws, optionalID := replying(getItem, thrown), redeclare(getItem, `["id"]`, "[]")
+	for name, c := range map[string]struct {
+		base, head spec
+		want       string // nothing, if the change is harmless
+	}{
+		"it throws":  {base: shop(), head: shop(throws), want: `get_item {"id":1} worked, and now fails with "boom"`},
+		"it says so": {base: shop(), head: shop(replying(getItem, textReply("Error: boom"))), want: `now fails with "Error: boom"`},
+		"its schema allows a call that it refuses": {
+			base: shop(), head: shop(throws, optionalID), want: `get_item {}, the plainest call that head's schema allows, fails`,
+		},
+		"it is mended":                {base: shop(throws), head: shop()},
+		"an argument became optional": {base: shop(), head: shop(optionalID)},
+		"a refusal gained its mark":   {base: shop(replying(getItem, textReply("Item 1 was not found"))), head: shop(throws)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			j := comparison{base: c.base, head: c.head, cases: []string{callsCase}}.judge(t)
+			if c.want == "" {
+				j.wantVerdict(t, result.NoChange)
+			} else {
+				j.wantWorse(t, map[string]string{callsCase: c.want})
+			}
+		})
+	}
+}
+
+func TestAScriptsCallThatNowFailsInWordsIsWorse(t *testing.T) {
+	t.Parallel()
+	sound, broken := shop(), shop(replying(addItem, textReply("Error: disk full")))
+	c := comparison{base: sound, head: broken, cases: []string{scriptPrefix}}
+	c.keys = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}}}"
+	c.judge(t).wantWorse(t, map[string]string{"script/add": `add_item returned "Error: disk full"`})
+	c.base, c.head = broken, sound
+	c.judge(t).wantVerdict(t, result.NoChange)
+}
+
+func TestADroppedOutputSchemaIsWorseAndANewShapeIsListed(t *testing.T) {
+	t.Parallel()
+	dropped := redeclare(countItems, "outputSchema", "_meta")
+	c := comparison{base: shop(), head: shop(dropped), cases: []string{"interface/outputs", callsCase}}
+	c.judge(t).wantWorse(t, map[string]string{"interface/outputs": "the output schema of count_items is gone"})
+
+	c.base, c.head = shop(dropped), shop()
+	c.judge(t).wantVerdict(t, result.NoChange)
+
+	c.head = shop(dropped, replying(countItems, `{"content": [], "structuredContent": {"count": "2", "unit": "hats"}}`))
+	j := c.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	wantText(t, j.flagged(result.Listed), "count_items {} changed shape: count was a number and is now a text; unit is new")
+}
+
+func TestTypesThatReferToEachOtherHideNoLoss(t *testing.T) {
+	t.Parallel()
+	var links, types []string
+	for i := range 8 {
+		links = append(links, fmt.Sprintf(`"t%d": {"$ref": "#/$defs/T%d"}`, i, i))
+	}
+	for i := range 8 {
+		types = append(types, fmt.Sprintf(`"T%d": {"type": "object", "title": "%d", "properties": {%s}}`, i, i, strings.Join(links, ",")))
+	}
+	with := func(arguments string) spec {
+		return shop(offering(`{"name": "filter", "inputSchema": {"type": "object", "$defs": {` + strings.Join(types, ",") + `},
+			"properties": {` + links[0] + arguments + `}}}`))
+	}
+	c := comparison{base: with(`, "limit": {}`), head: with(""), cases: []string{"interface/arguments"}}
+	c.judge(t).wantWorse(t, map[string]string{"interface/arguments": "the argument limit of filter is gone"})
+}
+
+func TestWhatCannotBeComparedIsADoubt(t *testing.T) {
+	t.Parallel()
+	head := shop(redeclare(addItem, `"required"`, `"dependentRequired": {"size": ["tags"]}, "required"`))
+	c := comparison{base: shop(), head: head, cases: []string{"interface/required"}}
+	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
+		j.wantVerdict(t, result.Inconclusive)
+		wantText(t, j.Reason, `the input schema of add_item differs in its "dependentRequired"`)
+	}
+}

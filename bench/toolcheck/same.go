@@ -1,0 +1,98 @@
+package toolcheck
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/internal/volatile"
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// lessons is what has varied in a script's results so far. Each tool has its own, or
+// one that tells the time would hide the answer of one that converts a time.
+type lessons struct {
+	patterns *volatile.Filter
+	byTool   map[string]*volatile.Filter
+}
+
+func newLessons(patterns *volatile.Filter) lessons {
+	return lessons{patterns: patterns, byTool: map[string]*volatile.Filter{}}
+}
+
+func (l lessons) about(tool string) *volatile.Filter {
+	if l.byTool[tool] == nil {
+		l.byTool[tool] = l.patterns.Fresh()
+	}
+	return l.byTool[tool]
+}
+
+// learn takes two trials of one script on one side.
+func (l lessons) learn(first, second *result.Trial) {
+	for i := 0; stepAt(first, &i) != nil && stepAt(second, &i) != nil; i++ {
+		step := stepAt(first, &i)
+		l.about(step.Tool).Learn(step.Text, stepAt(second, &i).Text)
+	}
+}
+
+// judgeSame decides head's checks for `same: true`, and reports whether they all passed.
+func judgeSame(base, head *result.Trial, varying lessons) bool {
+	allSame := true
+	for i := range head.Checks {
+		check := &head.Checks[i]
+		before, after := stepAt(base, check.Step), stepAt(head, check.Step)
+		if !strings.HasSuffix(check.Name, " "+isSame) || before == nil || after == nil {
+			continue
+		}
+		filter := varying.about(after.Tool)
+		check.Passed, check.Detail, check.Breaks = filter.Same(before.Text, after.Text), "", nil
+		if !check.Passed {
+			was, is := fromFirstDifference(filter.Hide(before.Text), filter.Hide(after.Text))
+			check.Detail = fmt.Sprintf("%s returned %q and now returns %q", after.Tool, was, is)
+			*check = check.WithBreaks(changedLines(filter.Hide(before.Text), filter.Hide(after.Text)))
+			allSame = false
+		}
+	}
+	return allSame
+}
+
+func stepAt(trial *result.Trial, index *int) *result.Step {
+	if trial.Transcript == nil || index == nil || *index < 0 || *index >= len(trial.Transcript.Steps) {
+		return nil
+	}
+	return &trial.Transcript.Steps[*index]
+}
+
+// changedLines lists the lines that only one text has, after - for base's and + for head's.
+func changedLines(before, after string) (changed []string) {
+	surplus := map[string]int{} // on head
+	for line := range strings.Lines(before) {
+		surplus[line]--
+	}
+	for line := range strings.Lines(after) {
+		surplus[line]++
+	}
+	for line, count := range surplus {
+		if count > 0 {
+			changed = append(changed, "+"+line)
+		} else if count < 0 {
+			changed = append(changed, "-"+line)
+		}
+	}
+	slices.Sort(changed)
+	return changed
+}
+
+// fromFirstDifference quotes two texts from a little before the place where they part.
+func fromFirstDifference(a, b string) (string, string) {
+	const lead = 40
+	common := 0
+	for common < min(len(a), len(b)) && a[common] == b[common] {
+		common++
+	}
+	if common <= lead {
+		return brief(a), brief(b)
+	}
+	from := func(text string) string { return "…" + brief(strings.ToValidUTF8(text[common-lead:], "")) }
+	return from(a), from(b)
+}

@@ -1,0 +1,103 @@
+package toolcheck
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+const thrown = `{"isError": true, "content": [{"type": "text", "text": "boom"}]}`
+
+// answering gives every tool that reply.
+func answering(reply string) func(*spec) {
+	return func(s *spec) {
+		for i := range s.Tools {
+			s.Tools[i].Reply = reply
+		}
+	}
+}
+
+// unmarked takes the hints away, so that no call is made up.
+func unmarked(s *spec) {
+	for i := range s.Tools {
+		s.Tools[i].Declaration = strings.Replace(s.Tools[i].Declaration, "annotations", "_meta", 1)
+	}
+}
+
+func TestARunPassesOnlyIfAToolWorksOnHead(t *testing.T) {
+	t.Parallel()
+	const script = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}}}"
+	inWords := answering(`{"content": [], "structuredContent": {"count": 0, "result": "Error: 401 Unauthorized"}}`)
+	for name, c := range map[string]struct {
+		base, head spec
+		keys       string
+		passes     bool
+	}{
+		"every tool throws":       {base: shop(answering(thrown)), head: shop(answering(thrown))},
+		"every tool says so":      {base: shop(inWords), head: shop(inWords), keys: script},
+		"no tool may be called":   {base: shop(unmarked), head: shop(unmarked)},
+		"only base's were called": {base: shop(), head: shop(unmarked)},
+		"the case is skipped":     {base: shop(), head: shop(), keys: "skip: interface/calls"},
+		"the script is skipped":   {base: shop(unmarked), head: shop(unmarked), keys: "skip: script/*, " + script},
+		"head is mended":          {base: shop(answering(thrown)), head: shop(), passes: true},
+		"a script works":          {base: shop(unmarked), head: shop(unmarked), keys: script, passes: true},
+		"the interface will do":   {base: shop(unmarked), head: shop(unmarked), keys: "skip: calls/*", passes: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			compared := comparison{base: c.base, head: c.head, keys: c.keys, cases: []string{startsCase, callsCase}}
+			for _, j := range []judged{compared.judge(t), compared.judgeAsLabels(t)} {
+				if c.passes {
+					j.wantVerdict(t, result.NoChange)
+					continue
+				}
+				j.wantVerdict(t, result.Inconclusive)
+				wantText(t, j.Reason, "0 of 3 tools worked", "toolcheck.scripts", "skip: [calls/*]")
+			}
+		})
+	}
+}
+
+func TestAScriptThatShowsAWorkingToolIsNotRunTwice(t *testing.T) {
+	t.Parallel()
+	c := comparison{base: shop(unmarked), head: shop(unmarked), keys: "scripts: {id: count, calls: {tool: count_items}}"}
+	c.cases = []string{callsCase, scriptPrefix}
+	j := c.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	if calls := strings.Count(j.logs[result.Head], "call count_items"); calls != 1 {
+		t.Errorf("it ran %d times", calls)
+	}
+}
+
+func TestAnAgentNeedsAWorkingToolToo(t *testing.T) {
+	t.Parallel()
+	j, _ := onReference{agent: "--stream", cases: []string{callsCase, startsCase}}.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	j, _ = onReference{agent: `--refuse "Not today."`, cases: []string{callsCase, startsCase}}.judge(t)
+	j.wantVerdict(t, result.Inconclusive)
+	wantText(t, j.Reason, "tools worked")
+}
+
+func TestFailuresAreToldFromAnswers(t *testing.T) {
+	for want, texts := range map[ending][]string{
+		worked: {
+			"", "a hat", "No results found.", "0 errors", "Errors: 0", `["error.log"]`, `{"error": null, "items": []}`,
+			`{"status": 200, "title": "Error handling"}`, strings.Repeat("Fine. ", 30) + "Error: in a quoted log",
+		},
+		doubtful: {
+			"Please set SHOP_KEY.", "Item 1 not found", "No item with id 1", "Request ended with HTTP 503", "Unknown tool: x",
+			`{"status": 401}`, `{"errors": [{"code": "x"}]}`, `{"message": "Unauthorized"}`,
+		},
+		failed: {
+			"Error: no key", "[ERROR] no key", "TypeError: fetch failed", "Failed to connect", `{"error": {"code": 1}}`,
+			`{"ok": false}`, `{"result": "Error executing tool", "cut": "of…`,
+		},
+	} {
+		for _, text := range texts {
+			if got := endingOf(false, text); got != want {
+				t.Errorf("%q ends as %d, not %d", text, got, want)
+			}
+		}
+	}
+}
