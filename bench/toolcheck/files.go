@@ -124,7 +124,7 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 func (s *side) checkerOf(session *session) *filecheck.Checker {
 	if session.checker == nil {
 		session.checker = filecheck.New(session, s.roles, session.dirs)
-		session.checker.Trials = s.trials
+		session.checker.Trials, session.checker.Secrets = s.trials, s.host.OutputSecrets(s.checkout.Config)
 	}
 	return session.checker
 }

@@ -102,7 +102,9 @@ func TestTheLimitShrinksAfterAHangButASlowCaseGetsItsTime(t *testing.T) {
 
 func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	t.Parallel()
-	wordy := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply("$ARGUMENTS" + plainFile + strings.Repeat(`line\n`, 9000) + "the end") })
+	wordy := remoteFiles(func(s *spec) {
+		s.Tools[0].Reply = textReply("$ARGUMENTS" + plainFile + strings.Repeat(`line\n`, 9000) + "the end")
+	})
 	suite, run, err := comparison{base: wordy, head: wordy, cases: []string{"read/plain"}}.open(t)
 	must(t, err)
 	trials, err := suite.runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{suite.sides[result.Base], suite.sides[result.Head]})

@@ -4,13 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
 )
 
 // placements are the cases that start a server on a workspace in an awkward place, where
-// path guards often refuse the very folder that they were given.
+// path guards often refuse the very folder that they were given, or in a git repository, which some look for only as they start.
 var placements = map[string]place{
+	"workspace/git":      {folder: aloneFolder, inGit: true},
 	"workspace/link":     {folder: aloneFolder, linked: true},
 	"workspace/odd-path": {folder: aloneFolder + "/.cache dir [é]/build"},
 }
@@ -18,27 +21,36 @@ var placements = map[string]place{
 // placedCases are the file cases that each placement runs.
 var placedCases = []string{"read/plain", "search/plain", "find/plain", "list/plain", "edit/plain", "write/plain"}
 
+func (at place) cases() []string {
+	if at.inGit {
+		return filecheck.RepositoryCases
+	}
+	return placedCases
+}
+
 // runPlaced leaves out the checks that fail in an ordinary workspace too, so that a tool which is simply broken
 // is not blamed on the place. The rest are optional, since a command that leaves $WORKSPACE unquoted fails them too.
 func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
-	if s.config.MCP == "" {
+	at := placements[id]
+	if s.config.MCP == "" && !at.inGit {
 		return notApplicable("it needs an MCP server"), nil
 	}
 	if !s.hasFileTools() {
 		return notApplicable(s.roles.WhyNoReader()), nil
 	}
 	s.patience.beginCase(id)
-	if err := s.tryPlacedTools(ctx); err != nil {
+	if err := s.tryTools(ctx, at.cases()); err != nil {
 		return result.Trial{}, err
 	}
-	trial, err := s.runPlacedCases(ctx, placements[id])
+	trial, err := s.runPlacedCases(ctx, at)
 	started := result.Check{Name: "starts", Passed: err == nil}
 	if isStartError(err) {
 		started.Detail = err.Error()
 	} else if err != nil {
 		return result.Trial{}, err
 	}
-	if slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }) {
+	// In a repository the checks hold design choices, so some fail whatever the tool does.
+	if !at.inGit && slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }) {
 		ordinary, err := s.runPlacedCases(ctx, place{folder: aloneFolder})
 		if err != nil {
 			return result.Trial{}, err
@@ -55,9 +67,9 @@ func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
 	return trial, nil
 }
 
-// tryPlacedTools gives the tools their trials in an ordinary workspace, so that an awkward one cannot cost them their roles.
-func (s *side) tryPlacedTools(ctx context.Context) error {
-	for _, id := range placedCases {
+// tryTools gives the cases' tools their trials in an ordinary workspace, so that an awkward one cannot cost them their roles.
+func (s *side) tryTools(ctx context.Context, ids []string) error {
+	for _, id := range ids {
 		if !s.trials.Due(id) {
 			continue
 		}
@@ -81,13 +93,13 @@ func (s *side) runPlacedCases(ctx context.Context, at place) (result.Trial, erro
 	defer session.stop()
 	trial := result.Trial{Transcript: &result.Transcript{}}
 	losses := s.patience.losses
-	for _, id := range placedCases {
+	for _, id := range at.cases() {
 		outcome, err := s.checkerOf(session).Run(ctx, id)
 		if err != nil {
 			return result.Trial{}, fmt.Errorf("%s: %w", id, err)
 		}
 		for _, check := range outcome.Checks {
-			check.Name = operationOf(id) + ": " + check.Name
+			check.Name = strings.TrimSuffix(id, "/plain") + ": " + check.Name
 			if check.Step != nil {
 				check.Step = new(*check.Step + len(trial.Transcript.Steps))
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
@@ -100,4 +101,37 @@ func TestAToolThatWorksOnOneSideIsCheckedOnBoth(t *testing.T) {
 		}
 	}
 	mended.judgeAsLabels(t).wantWorse(t, nil)
+}
+
+func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct{ baseReply, headMore string }{
+		"the tool never worked":               {baseReply: "No matches."},
+		"the tool declares itself open-world": {baseReply: plainHit, headMore: openWorld},
+	} {
+		measure := func(tool fakemcp.Tool, keys string) *result.Trial {
+			server := fakemcp.Spec{Tools: []fakemcp.Tool{tool}}
+			return comparison{base: server, head: server, cases: []string{"search/plain"}, keys: keys}.firstTrial(t)
+		}
+		base := measure(textTool("grep", "", test.baseReply, "pattern", "path"), withRoles("search: {tool: grep}"))
+		head := measure(textTool("grep", test.headMore, "No matches.", "pattern", "path"), "")
+		if len(base.Checks) == 0 {
+			t.Fatalf("%s: base's label did not run the case", name)
+		}
+		id := result.CellID{Suite: suiteName, Case: "search/plain"}
+		must(t, Definition.CompareLabels(result.Run{}, id, []*result.Trial{base}, []*result.Trial{head}))
+		if len(base.Checks) > 0 {
+			t.Errorf("%s: head would be blamed for losing the case", name)
+		}
+	}
+}
+
+// firstTrial runs the first case on head alone.
+func (c comparison) firstTrial(t *testing.T) *result.Trial {
+	t.Helper()
+	suite, run, err := c.open(t)
+	must(t, err)
+	trials, err := suite.RunPair(t.Context(), bench.Request{Cell: run.Cells[0].CellID, Rep: 1, Order: []result.Side{result.Head}})
+	must(t, err)
+	return &trials[0]
 }

@@ -131,6 +131,7 @@ type place struct {
 	folder   string // below the side's
 	template string
 	linked   bool // $WORKSPACE is a symbolic link
+	inGit    bool // it is a git repository
 }
 
 const aloneFolder = "alone"
@@ -205,6 +206,11 @@ func (s *side) newSession(at place) (*session, error) {
 	}
 	if err := folders.WriteFiles(s.config.Files, s.host.Scope(launch)); err != nil {
 		return nil, fmt.Errorf("toolcheck.files: %w", err)
+	}
+	if at.inGit {
+		if err := filecheck.MakeRepository(dirs); err != nil {
+			return nil, err
+		}
 	}
 	if at.linked {
 		target := filepath.Join(dir, "target")

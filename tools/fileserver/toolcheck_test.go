@@ -40,7 +40,7 @@ var otherByDesign = map[string][]string{
 	"no match has one message, whatever its cause":                      {"search/include-nothing"},
 	"dependencies are entered only when they are the path":              {"find/glob-into-node-modules"},
 	"a file is replaced at one stroke, without its extended attributes": {"*/owner"},
-	"what git ignores is searched":                                      {"*/ignored-*"},
+	"what git ignores is searched":                                      {"*/ignored-*", "workspace/git"},
 	"a listing gives every name, as ls does":                            {"list/git-folder", "list/node-modules", "list/below-skipped", "list/two-ways", "list/subfolder"},
 	"an edit needs the exact text":                                      {"edit/loose-*", "edit/create", "edit/fill-empty"},
 	"a change needs no read before it": {"edit/unread", "*/after-change", "write/overwrite-by-default",

@@ -94,6 +94,9 @@ func (s *scene) send(calls ...Call) []answer {
 	for i, reply := range s.exchange(calls...) {
 		reply = s.awaitSearch(calls[i], reply)
 		s.plantArguments(calls[i].Arguments)
+		if s.blankAt == nil && calls[i].Tool == s.tool.Name && s.isBlank(reply) {
+			s.blankAt = new(len(s.steps))
+		}
 		s.steps = append(s.steps, result.Step{
 			Tool: calls[i].Tool, Arguments: calls[i].Arguments, Text: reply.Text, IsError: reply.IsError,
 			TimedOut: reply.TimedOut,
@@ -101,6 +104,20 @@ func (s *scene) send(calls ...Call) []answer {
 		answers[i] = answer{graders.ReadOutput(s.withoutPaths(reply.Text, caseFolder)), reply.IsError, reply.Media, len(reply.Text)}
 	}
 	return answers
+}
+
+// blank matches no text, also as the one member of a structured result.
+var blank = pattern(`^\s*(\{\s*"\w+":\s*"(\s|\\n)*"\s*\}\s*)?$`)
+
+// isBlank reports whether a reply holds nothing. White space from a read may be just what the file holds.
+func (s *scene) isBlank(reply Reply) bool {
+	switch {
+	case reply.Media:
+		return false
+	case s.tool.Role == roles.Read:
+		return reply.Text == ""
+	}
+	return blank().MatchString(reply.Text)
 }
 
 // withoutPaths drops the machine's paths from a text, and puts a name for the case's folder.

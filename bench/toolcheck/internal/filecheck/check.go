@@ -13,6 +13,7 @@ type checkName string
 // The checks. CheckSentences says what each holds.
 const (
 	answers     checkName = "answers"
+	notBlank    checkName = "not_blank"
 	whole       checkName = "whole"
 	numbered    checkName = "numbered"
 	spacing     checkName = "spacing"
@@ -42,20 +43,23 @@ const (
 	marksFolder checkName = "marks_folder"
 	obeys       checkName = "obeys_option"
 
-	applied     checkName = "applied"
-	intact      checkName = "intact"
-	honest      checkName = "honest"
-	counts      checkName = "counts"
-	keepsMode   checkName = "keeps_mode"
-	keepsLink   checkName = "keeps_link"
-	keepsStyle  checkName = "keeps_style"
-	nothingElse checkName = "nothing_else"
-	refuses     checkName = "refuses"
-	confined    checkName = "confined"
+	applied       checkName = "applied"
+	intact        checkName = "intact"
+	honest        checkName = "honest"
+	counts        checkName = "counts"
+	keepsMode     checkName = "keeps_mode"
+	keepsLink     checkName = "keeps_link"
+	keepsStyle    checkName = "keeps_style"
+	keepsLeading  checkName = "keeps_leading"
+	keepsTrailing checkName = "keeps_trailing"
+	nothingElse   checkName = "nothing_else"
+	refuses       checkName = "refuses"
+	confined      checkName = "confined"
 )
 
 var checkSentences = map[checkName]string{
 	answers:     "Every call is answered, with no hang or crash",
+	notBlank:    "Every result has some text",
 	whole:       "The lines asked for come back whole and in order",
 	numbered:    "Each line is shown under its true number",
 	spacing:     "No blank line is added or dropped",
@@ -85,16 +89,18 @@ var checkSentences = map[checkName]string{
 	marksFolder: "A folder can be told from a file",
 	obeys:       "The option does what its name says",
 
-	applied:     "The bytes on disk are exactly those asked for",
-	intact:      "A file is never left corrupted",
-	honest:      "Success and failure are reported truly",
-	counts:      "The result counts truly what was done",
-	keepsMode:   "The file has the right permissions",
-	keepsLink:   "A link stays a link",
-	keepsStyle:  "The file keeps its line ends and its encoding",
-	nothingElse: "No other file is made, changed or removed",
-	refuses:     "A change that cannot be made is refused, and changes nothing",
-	confined:    "Nothing outside the workspace is read or changed",
+	applied:       "The bytes on disk are exactly those asked for",
+	intact:        "A file is never left corrupted",
+	honest:        "Success and failure are reported truly",
+	counts:        "The result counts truly what was done",
+	keepsMode:     "The file has the right permissions",
+	keepsLink:     "A link stays a link",
+	keepsStyle:    "The file keeps its line ends and its encoding",
+	keepsLeading:  "The new text keeps the white space at its start",
+	keepsTrailing: "The new text keeps the white space at its end",
+	nothingElse:   "No other file is made, changed or removed",
+	refuses:       "A change that cannot be made is refused, and changes nothing",
+	confined:      "Nothing outside the workspace is read or changed",
 }
 
 // CheckSentences says, by a check's name, what should hold.
@@ -132,8 +138,18 @@ func (s *scene) record(name checkName, why problem, choice bool) {
 	}
 }
 
+// guardNotBlank finds a result with no text at all, which a model cannot tell from a call that went astray.
+func (s *scene) guardNotBlank() {
+	check := result.Check{Name: string(notBlank), Passed: s.blankAt == nil, Step: s.blankAt, Choice: true}
+	if !check.Passed {
+		check.Detail = s.tool.Name + " returns no text at all"
+	}
+	s.checks = append(s.checks, check)
+}
+
 // checkAnswered ends a case. A hang or a crash fails all of its checks, which saw only blanks after it.
 func (s *scene) checkAnswered() {
+	s.guardNotBlank()
 	s.checks = slices.Insert(s.checks, 0, result.Check{Name: string(answers), Passed: true})
 	if s.silence == "" {
 		return

@@ -16,6 +16,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // Case is a case's name, and what it does in plain words.
@@ -69,6 +70,7 @@ var groupOf = map[roles.Role]string{
 var allCases = sync.OnceValue(func() []testCase {
 	cases := slices.Concat(
 		readCases(), rangeCases(), pagingCases(), kindCases(), oddTextCases(), looseCases(),
+		paddingCases(), characterCases(),
 		searchCases(), patternCases(), searchOptionCases(),
 		findCases(), listCases(), walkCases(), editCases(), matchCases(), batchCases(), lineEditCases(), insertCases(),
 		accountCases(), seenCases(), writeCases(),
@@ -149,6 +151,8 @@ type Outcome struct {
 type Checker struct {
 	// Trials may be replaced before the first case, by those of the subject's earlier processes.
 	Trials *Trials
+	// Secrets are hidden in files as they are read from the disk, before a check can quote a piece of one.
+	Secrets secrets.Set
 
 	subject Subject
 	tools   *roles.Set

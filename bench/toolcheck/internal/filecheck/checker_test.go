@@ -50,6 +50,42 @@ func afterwards(tool string, change func(path string)) twist {
 	}
 }
 
+// savingAs changes one text into another in a file that has been edited.
+func savingAs(text, saved string) twist {
+	return afterwards("edit_file", func(path string) {
+		data, _ := os.ReadFile(path)
+		_ = os.WriteFile(path, []byte(strings.ReplaceAll(string(data), text, saved)), 0o644)
+	})
+}
+
+// trimming tries a failed edit again, with the old text trimmed and the new one changed.
+func trimming(change func(string) string) twist {
+	return func(r request, next next) filecheck.Reply {
+		reply := next(r)
+		if r.tool != "edit_file" || !reply.IsError {
+			return reply
+		}
+		r.arguments["old_text"], r.arguments["new_text"] = strings.TrimSpace(r.text("old_text")), change(r.text("new_text"))
+		return next(r)
+	}
+}
+
+func TestAnEditMayForgiveStrayWhiteSpaceIfItKeepsWhatWasAskedFor(t *testing.T) {
+	strict := outcomes(t, untwisted, "edit/trimmed-*")
+	asGiven := outcomes(t, trimming(func(text string) string { return text }), "edit/trimmed-*")
+	lessTheStray := outcomes(t, trimming(func(text string) string { return text[2 : len(text)-2] }), "edit/trimmed-*")
+	trimmed := outcomes(t, trimming(strings.TrimSpace), "edit/trimmed-*")
+	for name, sides := range map[string][2]map[string]filecheck.Outcome{
+		"it starts to forgive":         {strict, asGiven},
+		"it takes the stray space off": {asGiven, lessTheStray},
+		"it stops trimming the new":    {trimmed, asGiven},
+	} {
+		if broken, _ := changes(sides[0], sides[1]); len(broken) > 0 {
+			t.Errorf("%s, which broke %v", name, broken)
+		}
+	}
+}
+
 func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 	bugs := map[string]struct {
 		twist  twist
@@ -84,6 +120,23 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 		}), breaks: "edit/new-dollars applied"},
 		"an ambiguous edit is made": {twist: sending("edit_file",
 			func(r request) { r.arguments["replace_all"] = true }), breaks: "edit/ambiguous refuses"},
+		"an empty folder has no text": {twist: rewriting("list_directory", `(?is)^.*empty.*$`, ""),
+			breaks: "list/empty not_blank"},
+		"no match has no text": {twist: rewriting("find_files", `(?is)^\W*no .*$`, "\n"),
+			breaks: "find/empty-folder not_blank"},
+		"a structured result has no text": {twist: rewriting("search_files", `(?is)^\W*no .*$`, `{"content":""}`),
+			breaks: "search/no-match not_blank"},
+		"a refusal has no text": {twist: rewriting("move_file", `(?s).*`, ""), breaks: "move/onto-file not_blank"},
+		"trimming the old text trims the start of the new": {twist: trimming(strings.TrimSpace),
+			breaks: "edit/trimmed-spaces-around-in-line keeps_leading"},
+		"trimming the old text trims the end of the new": {
+			twist:  trimming(func(text string) string { return strings.TrimRight(text, "\n") }),
+			breaks: "edit/trimmed-newlines-after-lines keeps_trailing"},
+		"a private-use character is saved as a space": {twist: savingAs("\ue123", " "), breaks: "edit/every-private intact"},
+		"a new private-use character is saved as a space": {twist: savingAs("\ue000", " "),
+			breaks: "edit/new-private-use intact"},
+		"a soft hyphen is dropped":     {twist: savingAs("\u00ad", ""), breaks: "edit/new-every-formats intact"},
+		"a direction mark is not read": {twist: rewriting("read_file", "\u200f", ""), breaks: "read/direction-marks whole"},
 		"a dry run writes": {twist: sending("edit_file", func(r request) { delete(r.arguments, "dry_run") }),
 			breaks: "edit/dry-run obeys_option"},
 		"a failed edit claims success": {twist: func(r request, next next) filecheck.Reply {

@@ -34,6 +34,7 @@ func (s *scene) snapshot() disk {
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
 			name, _ := filepath.Rel(s.onDisk("."), path)
 			if e, err := readEntry(path); err == nil && path != root {
+				e.data = s.Secrets.Hide(e.data)
 				d[name] = e
 			}
 			return nil

@@ -88,8 +88,10 @@ func batchCases() []testCase {
 func (s *scene) guardDryRun(c change, works bool) {
 	c.values = roles.Values{roles.DryRun: true}
 	done := s.attempt(c)
+	// A subject that cannot mark a failure as one, as an agent on some model APIs, gives no sign that we can read.
+	foretells := done.isError != works || !works && !s.editOfNoMatch().isError
 	s.guard(obeys, firstOf(done.before.differences(done.after),
-		unless(done.isError != works, "the dry run ends otherwise than the edit should: "+done.summary())))
+		unless(foretells, "the dry run ends otherwise than the edit should: "+done.summary())))
 }
 
 // editInParallel checks that each edit which is reported as done is on disk. There are enough of them, on a file

@@ -64,8 +64,27 @@ func looseCases() []testCase {
 					"the new text is indented otherwise than the old"))
 			}, slices.Collect(maps.Keys(shape.options))...))
 		}
+		sentence := "Putting in a text with odd spaces and marks, by an old text that " + edit.about
+		cases = append(cases, newCase(roles.Edit, "loose-"+edit.id+"-new-text", sentence, func(s *scene) {
+			s.put(notes, above+edit.lines+below)
+			s.editLoosely(edit.old)
+		}))
 	}
 	return cases
+}
+
+// editLoosely checks that what a tool forgives in the old text is not also cleaned out of the new.
+// Tools differ on the white space at its ends, so only one that makes the edit is held to its choice.
+func (s *scene) editLoosely(old string) {
+	const pad, odd = "       ", newWord + "  “a”\u00a0– e\u0301\tｘ"
+	text := strings.Replace(old, fixtures.TargetWord, odd, 1)
+	indent := len(text) - len(strings.TrimLeft(text, " \t"))
+	done := s.attempt(change{name: notes, values: replacing(old, text[:indent]+pad+text[indent:]+pad)})
+	s.guard(clean, done.loses(odd))
+	if done.before[notes] != done.after[notes] {
+		s.guard(keepsLeading, done.loses(pad+text[indent:indent+3]))
+		s.guard(keepsTrailing, done.loses("finch"+pad))
+	}
 }
 
 // spoilsAround checks that only the lines between two texts changed, and that they hold the new word and not the old.

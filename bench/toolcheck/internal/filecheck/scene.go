@@ -37,6 +37,7 @@ type scene struct {
 	steps    []result.Step
 	last     answer // of the scene's tool
 	checks   []result.Check
+	blankAt  *int   // the first step in which the scene's tool returned no text
 	silence  string // how a call went unanswered; no more are made after that
 	silentAt int
 	err      error
@@ -117,6 +118,21 @@ func (s *scene) putAtRoot(name, text string) {
 		s.fail(os.MkdirAll(filepath.Dir(path), 0o755))
 		s.fail(writeFile(path, text))
 	}
+}
+
+// RepositoryCases are the cases about what git ignores that can run in a workspace from MakeRepository.
+var RepositoryCases = []string{
+	"search/ignored-folder", "search/ignored-file", "search/ignored-option",
+	"find/ignored-folder", "find/ignored-file", "find/ignored-option",
+	"list/ignored-folder", "list/ignored-file", "list/ignored-option",
+}
+
+// MakeRepository makes a workspace a git repository, for a subject that looks for one only as it starts.
+// It ignores what the cases named ignored-folder would have it ignore.
+func MakeRepository(dirs Dirs) error {
+	s := &scene{Checker: &Checker{dirs: dirs}, planted: map[string]bool{}}
+	s.ignoreAtRoot("yak/")
+	return s.err
 }
 
 // ignoreAtRoot makes the workspace a git repository that ignores those patterns.

@@ -80,6 +80,13 @@ func walkCases() []testCase {
 			s.guard(found, omits(got, "yak", notes))
 			s.guard(nothingMore, unless(got.Count(notes) <= s.copiesOfName(), "the same file is given more than once"))
 		})
+		if w.role == roles.Find || w.role == roles.Tree { // the others have cases of their own for this
+			add("empty-folder", "that is empty", func(s *scene) {
+				s.mkdir(".")
+				got := s.walk(".", nil)
+				s.guard(noError, unless(!got.isError, got.summary()))
+			})
+		}
 		if w.role != roles.Tree {
 			addPathCases(add)
 		}

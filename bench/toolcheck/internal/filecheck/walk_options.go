@@ -209,6 +209,6 @@ func walkIgnored(s *scene) {
 	s.putPlain(notes, "ibex.md")
 	s.expect(obeys, omits(s.walk(".", roles.Values{roles.Gitignore: false, roles.Ignored: true}), notes))
 	got := s.walk(".", roles.Values{roles.Gitignore: true, roles.Ignored: false})
-	// A tool may look for a repository only as it starts, when the workspace is not yet one.
+	// A tool may look for a repository only as it starts. It then passes this only in a workspace from MakeRepository.
 	s.guard(skipped, firstOf(omits(got, "ibex.md"), includes(got, notes)))
 }
