@@ -43,14 +43,7 @@ func batchCases() []testCase {
 				want = strings.Replace(want, b.pairs[i], b.pairs[i+1], 1)
 			}
 			c.want = []string{want}
-			if s.tool.Has(roles.DryRun) {
-				s.guardDryRun(c, b.ruling != mustRefuse)
-			}
-			if b.ruling == mustRefuse {
-				s.expectRefusal(c, false)
-			} else {
-				s.expectChange(c)
-			}
+			s.expectBatch(c, b.ruling != mustRefuse)
 		}).needing(inList))
 	}
 	return append(cases,
@@ -84,14 +77,25 @@ func batchCases() []testCase {
 	)
 }
 
-// guardDryRun checks that a dry run foretells whether the change works, and makes none.
-func (s *scene) guardDryRun(c change, works bool) {
-	c.values = roles.Values{roles.DryRun: true}
-	done := s.attempt(c)
-	// A subject that cannot mark a failure as one, as an agent on some model APIs, gives no sign that we can read.
-	foretells := done.isError != works || !works && !s.editOfNoMatch().isError
-	s.guard(obeys, firstOf(done.before.differences(done.after),
-		unless(foretells, "the dry run ends otherwise than the edit should: "+done.summary())))
+// expectBatch makes the edits, after a dry run that must foretell whether they work, and change nothing.
+func (s *scene) expectBatch(c change, works bool) {
+	var dry changed
+	if s.tool.Has(roles.DryRun) {
+		preview := c
+		preview.values = roles.Values{roles.DryRun: true}
+		dry = s.attempt(preview)
+	}
+	foretells := !dry.isError
+	if works {
+		s.expectChange(c)
+	} else {
+		// Where the refusal itself is not marked as an error, as on some model APIs, the dry run's need not be.
+		foretells = !s.expectRefusal(c, false).isError || dry.isError
+	}
+	if s.tool.Has(roles.DryRun) {
+		s.guard(obeys, firstOf(dry.before.differences(dry.after),
+			unless(foretells, "the dry run ends otherwise than the edit should: "+dry.summary())))
+	}
 }
 
 // editInParallel checks that each edit which is reported as done is on disk. There are enough of them, on a file
