@@ -46,7 +46,7 @@ func TestAServerThatCannotReadTheWorkspaceGetsNoWriteCall(t *testing.T) {
 
 func TestAReadToolForOtherFilesIsOnlyNoted(t *testing.T) {
 	t.Parallel()
-	j := comparison{base: remoteFiles(), head: remoteFiles(), cases: []string{interfacePrefix, "edit/"}}.judge(t)
+	j := comparison{base: remoteFiles(), head: remoteFiles(), keys: "skip: calls/*", cases: []string{interfacePrefix, "edit/"}}.judge(t)
 	j.wantVerdict(t, result.NoChange)
 	wantText(t, j.flagged(result.Listed), "cannot read a file in $WORKSPACE")
 }
