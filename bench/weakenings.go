@@ -29,8 +29,8 @@ func addWeakenings(report *result.Report, weakenings []result.Weakening) {
 			Flags:  flags,
 			// Nothing was measured, so there are no figures.
 			Metrics: map[result.Metric]result.Comparison{score.Name: {Status: result.Worse}},
-			Checks: []result.CheckComparison{{Name: weakening.Key, Status: result.Worse, HeadFailures: 1, Detail: weakening.Detail}},
-			Breaks: weakening.Breaks,
+			Checks:  []result.CheckComparison{{Name: weakening.Key, Status: result.Worse, HeadFailures: 1, Detail: weakening.Detail}},
+			Breaks:  weakening.Breaks,
 		})
 	}
 	report.Suites = append(slices.Clip(report.Suites), suite)

@@ -122,7 +122,8 @@ func (c *comparer) thresholds(at path, before, after reflect.Value) {
 		case now.Off:
 			c.note(at.entry(metric), "off", "`%s` no longer decides", metric)
 		case now.Band > old.Band:
-			c.note(at.entry(metric), fmt.Sprint(now.Band), "`%s` may now move by %.4g%%, up from %.4g%%", metric, 100*now.Band, 100*old.Band)
+			c.note(at.entry(metric), fmt.Sprint(now.Band),
+				"`%s` may now move by %.4g%%, up from %.4g%%", metric, 100*now.Band, 100*old.Band)
 		}
 	}
 }

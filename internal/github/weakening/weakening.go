@@ -174,7 +174,8 @@ func lostCheckout(before, after Version) []change {
 	if before.config.ForSide(result.Head).RevUnused() || !after.config.ForSide(result.Head).RevUnused() {
 		return nil
 	}
-	return []change{{key: "command", place: "$REV", sentence: "a suite's command no longer names `$REV`, which is the code under test"}}
+	const sentence = "a suite's command no longer names `$REV`, which is the code under test"
+	return []change{{key: "command", place: "$REV", sentence: sentence}}
 }
 
 // lostHookCases asks the suite which of its cases still run, since globs, the store and the hooks file all decide that.
