@@ -127,7 +127,7 @@ func scorecardLegend(rows []result.ScorecardRow) string {
 	var notes []string
 	if slices.ContainsFunc(rows, func(row result.ScorecardRow) bool { return row.Group }) {
 		notes = append(notes, "A group gives the cases that pass, of those that the label has the tools for.",
-			"A case that differs shows a design choice, such as skipping ignored files, and that is no failure.")
+			"Of those that pass, one that differs shows a design choice, such as skipping ignored files.")
 	}
 	hasTokens := func(row result.ScorecardRow) bool {
 		return slices.ContainsFunc(row.Marks, func(mark result.Mark) bool { return mark.Tokens != nil })
@@ -168,7 +168,7 @@ func (p *scorecardPage) markSpan(suite result.SuiteSpec, row result.ScorecardRow
 	case mark.Score == nil:
 	case len(mark.Failures) == 0:
 		text = "pass"
-	case *mark.Score == 0:
+	case *mark.Score == 0, *mark.Score == 1: // a score may leave out an optional check
 		text = "fail"
 	default:
 		text = amount(result.Share, mark.Score)

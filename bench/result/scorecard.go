@@ -32,7 +32,7 @@ type Mark struct {
 	Tokens *float64 `json:"tokens,omitempty"`
 
 	Failures []Evidence `json:"failures,omitempty"`
-	// Differences are the design choices that the label makes otherwise. They fail nothing.
+	// Differences are the design choices that the label makes otherwise, in the cases that pass.
 	Differences []Evidence `json:"differences,omitempty"`
 }
 

@@ -1,6 +1,6 @@
 // Package scorecard counts what each of several labels passes, and keeps the call behind each failure.
 //
-// It compares no two labels: package bench does that. Package summary words the result.
+// It gives no verdict: package bench does that. Package summary words the result.
 package scorecard
 
 import (
@@ -35,7 +35,7 @@ func Rows(suites result.Suites, labels []Label) ([]result.ScorecardRow, error) {
 			id := rowOf(suite, members[0])
 			row := result.ScorecardRow{CellID: id, Group: id != members[0]}
 			for _, label := range labels {
-				row.Marks = append(row.Marks, label.mark(suite, members, row.Group))
+				row.Marks = append(row.Marks, label.mark(suite, members, row.Group, labels))
 			}
 			rows = append(rows, row)
 		}
@@ -71,28 +71,45 @@ func overheadRow(metric result.Metric, cells []result.CellID, labels []Label) re
 	return row
 }
 
-func (l Label) mark(suite result.SuiteSpec, cells []result.CellID, group bool) result.Mark {
+func (l Label) mark(suite result.SuiteSpec, cells []result.CellID, group bool, all []Label) result.Mark {
 	var mark result.Mark
 	for _, cell := range cells {
-		trials := slices.DeleteFunc(slices.Clone(l.Trials[cell]), func(trial *result.Trial) bool {
-			_, scored := trial.Values[suite.Score]
-			return !scored || trial.ProviderFault || trial.TimeOnly
-		})
+		trials := l.scoredTrials(suite, cell)
 		if len(trials) == 0 {
 			continue
 		}
-		failures, differences := evidenceIn(cell.Case, trials, suite.Score)
-		mark.Cases++
-		if len(failures) == 0 {
-			mark.Passed++
+		// Two labels' comparison holds an optional check against the one that lacks it, and so does this.
+		isFailure := func(check result.Check) bool {
+			holds := func(other Label) bool { return alwaysHolds(other.scoredTrials(suite, cell), check.Name) }
+			return !check.Choice && (!check.Optional || slices.ContainsFunc(all, holds))
 		}
-		mark.Failures, mark.Differences = append(mark.Failures, failures...), append(mark.Differences, differences...)
+		failures, differences := evidenceIn(cell.Case, trials, suite.Score, isFailure)
+		mark.Cases++
+		mark.Failures = append(mark.Failures, failures...)
+		if len(failures) == 0 { // a case that fails is not counted again as one that differs
+			mark.Passed++
+			mark.Differences = append(mark.Differences, differences...)
+		}
 		if !group {
 			finished := slices.DeleteFunc(slices.Clone(trials), func(trial *result.Trial) bool { return trial.Error != "" })
 			mark.Score, mark.Tokens = mean(trials, suite.Score), mean(finished, tokenMetric(suite))
 		}
 	}
 	return mark
+}
+
+func (l Label) scoredTrials(suite result.SuiteSpec, cell result.CellID) []*result.Trial {
+	return slices.DeleteFunc(slices.Clone(l.Trials[cell]), func(trial *result.Trial) bool {
+		_, scored := trial.Values[suite.Score]
+		return !scored || trial.ProviderFault || trial.TimeOnly
+	})
+}
+
+// alwaysHolds reports whether every trial passes the check, and not as a design choice.
+func alwaysHolds(trials []*result.Trial, name string) bool {
+	passes := func(check result.Check) bool { return check.Name == name && check.Passed && !check.Choice }
+	lacks := func(trial *result.Trial) bool { return !slices.ContainsFunc(trial.Checks, passes) }
+	return len(trials) > 0 && !slices.ContainsFunc(trials, lacks)
 }
 
 // tokenMetric returns the metric that says what one case costs in tokens, if the suite has one.
@@ -119,12 +136,14 @@ func mean(trials []*result.Trial, metric result.Metric) *float64 {
 }
 
 // evidenceIn returns each check that did not hold in any of a case's trials, as first seen.
-func evidenceIn(name string, trials []*result.Trial, score result.Metric) (failures, differences []result.Evidence) {
+func evidenceIn(
+	name string, trials []*result.Trial, score result.Metric, isFailure func(result.Check) bool,
+) (failures, differences []result.Evidence) {
 	for _, trial := range trials {
 		for _, check := range unmetChecks(trial, score) {
-			list := &failures
-			if check.Choice || check.Optional {
-				list = &differences
+			list := &differences
+			if isFailure(check) {
+				list = &failures
 			}
 			at := slices.IndexFunc(*list, func(seen result.Evidence) bool { return seen.Check == check.Name })
 			if at >= 0 {
