@@ -38,6 +38,7 @@ func (s Status) Moved() bool { return s == Better || s == Worse }
 // Report is a judged run: the contents of metrics.json.
 type Report struct {
 	Format  int     `json:"format"`
+	RunID   string  `json:"run_id,omitempty"` // the ID of the Run
 	Verdict Verdict `json:"verdict"`
 	// Reason explains an Inconclusive or Error verdict. Its first line stands alone; a log's tail may follow.
 	Reason string `json:"reason,omitempty"`

@@ -147,9 +147,9 @@ func TestADryRunBuildsAndWritesNothing(t *testing.T) {
 }
 
 func TestASummaryKeepsWhatItHeld(t *testing.T) {
-	path, report := filepath.Join(t.TempDir(), "new", "SUMMARY.md"), &result.Report{Verdict: result.NoChange}
-	for range 2 {
-		must(app.AppendSummary(path, report))(t)
+	path := filepath.Join(t.TempDir(), "new", "SUMMARY.md")
+	for _, id := range []string{"first", "second", "first"} {
+		must(app.AppendSummary(path, &result.Report{RunID: id, Verdict: result.NoChange}))(t)
 	}
 	text := string(must(os.ReadFile(path))(t))
 	if strings.Count(text, "# Benchmark log") != 1 || strings.Count(text, "\n## Run") != 2 {

@@ -2,6 +2,10 @@ package app
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench"
@@ -27,6 +31,7 @@ func (a Acceptor) mark(report *result.Report) {
 // judge judges a comparison, and writes its report beside its trials.
 func judge(folder archive.Folder, run result.Run, pairs []result.Pair, accept Acceptor) (Outcome, error) {
 	report := bench.Judge(run, pairs)
+	report.RunID = run.ID
 	accept.mark(report)
 	shown := withTranscripts(report)
 	reps := map[result.CellID]int{}
@@ -101,8 +106,30 @@ func Merge(out string, shardDirs []string, origin archive.Origin, accept Accepto
 	return Rebuild(out, accept)
 }
 
-// AppendSummary adds the report's entry to the end of a log, which it starts if need be.
+// AppendSummary adds the report's entry to the end of a log, which it starts if need be, unless the log has it.
 // It returns the numbered files that older entries moved to.
 func AppendSummary(path string, report *result.Report) (numbered []string, err error) {
-	return runlog.AppendFile(path, summary.LogHeader, summary.Entry(report, summary.Context{}))
+	return runlog.AppendFile(path, summary.LogHeader, summary.Entry(report, summary.Context{RunID: entryID(report)}))
+}
+
+// entryID is equal for two reports when they say the same of one run. A run that has gone on
+// since, or has been graded again or accepted, has something new to say.
+func entryID(report *result.Report) string {
+	digest := sha256.New()
+	fmt.Fprintln(digest, report.RunID, report.Base, report.Head, report.Verdict, report.Coverage)
+	if !result.HasFlag(report.Flags, result.Unpaired) { // a report of two labels is dated when it is made
+		fmt.Fprintln(digest, report.Started.Unix())
+	}
+	for _, cell := range slices.Concat(report.Cells, report.Totals) {
+		for _, name := range slices.Sorted(maps.Keys(cell.Metrics)) {
+			metric := cell.Metrics[name]
+			fmt.Fprintln(digest, cell.CellID, name, metric.Status, metric.Accepted != nil)
+			for _, figure := range []*float64{metric.Base, metric.Head} {
+				if figure != nil {
+					fmt.Fprintf(digest, "%.6g\n", *figure)
+				}
+			}
+		}
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8])
 }

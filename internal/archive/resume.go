@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,13 +25,15 @@ const (
 // ChangedFiles lists the paths that differ between two commits, or none if it cannot tell.
 type ChangedFiles func(from, to string) []string
 
-// Resume lets run go on from the trials in the folder, and refuses a folder that holds anything else. changed may be nil.
+// Resume lets run go on from the trials in the folder, and refuses a folder that holds anything else.
+// With no trials there, the run is a new one and gets its ID. changed may be nil.
 func (f Folder) Resume(run *result.Run, changed ChangedFiles) error {
 	held, err := f.HasPairs()
 	if err != nil {
 		return exit.Usage(err)
 	}
 	if !held {
+		run.ID = rand.Text()
 		return f.CheckFree()
 	}
 	earlier, err := f.ReadRun()
@@ -46,7 +49,7 @@ func (f Folder) Resume(run *result.Run, changed ChangedFiles) error {
 	if difference != "" {
 		return exit.Usagef("%s holds the trials of another run: %s; choose another --out, or remove it", f.Path, difference)
 	}
-	run.Started, run.Seconds, run.Seed = earlier.Started, earlier.Seconds, earlier.Seed
+	run.ID, run.Started, run.Seconds, run.Seed = earlier.ID, earlier.Started, earlier.Seconds, earlier.Seed
 	for _, flag := range earlier.Flags {
 		if flag.Code == result.EventsSkipped {
 			run.Cells, run.Flags = earlier.Cells, append(run.Flags, flag)

@@ -1,6 +1,7 @@
 package runlog
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,8 @@ import (
 )
 
 // AppendFile adds an entry to a log on disk, which it starts if need be. It returns the numbered files that it made.
-// Whatever happens, the log holds the whole entry or none of it.
+// Whatever happens, the log holds the whole entry or none of it. An entry whose marker is in the log, or in one of
+// its numbered files, is not added again.
 func AppendFile(path, header, entry string) (numbered []string, err error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, os.WriteFile(path, []byte(header+entry), 0o644) // such as /dev/stdout
@@ -27,6 +29,9 @@ func AppendFile(path, header, entry string) (numbered []string, err error) {
 	}
 	defer file.Close()
 
+	if held, err := holds(path, entry); err != nil || held {
+		return nil, err
+	}
 	dir := filepath.Dir(path)
 	read := func(name string) ([]byte, error) {
 		text, err := os.ReadFile(filepath.Join(dir, name))
@@ -52,6 +57,24 @@ func AppendFile(path, header, entry string) (numbered []string, err error) {
 		return nil, fmt.Errorf("the entry was not added to %s, which is as it was: %w", path, err)
 	}
 	return numbered, nil
+}
+
+// holds looks for the marker that starts an entry. One with no marker is always new.
+func holds(path, entry string) (bool, error) {
+	marker := runMarker.FindString(entry)
+	if marker == "" {
+		return false, nil
+	}
+	for _, name := range Paths(path) {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return false, err
+		}
+		if bytes.Contains(text, []byte(marker)) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // openLocked waits its turn among the runs that end together.

@@ -103,8 +103,12 @@ func IsNumbered(log, name string) bool {
 
 func link(name string) string { return "[" + name + "](" + url.PathEscape(name) + ")" }
 
+const markerPattern = `<!-- benchbot run [^\n]*-->`
+
+var runMarker = regexp.MustCompile(`^` + markerPattern)
+
 // An entry starts with its run's hidden marker, or else with its heading, which holds the date.
-var entryStart = regexp.MustCompile(`(?m)^(?:<!-- benchbot run [^\n]*-->\r?\n[^\n]|## (?:\d{4}-\d\d-\d\d|Run\b))`)
+var entryStart = regexp.MustCompile(`(?m)^(?:` + markerPattern + `\r?\n[^\n]|## (?:\d{4}-\d\d-\d\d|Run\b))`)
 
 // split cuts a log into what precedes its entries, and the entries. Text that someone added goes with the entry above it.
 func split(text []byte) (preamble []byte, entries [][]byte) {
