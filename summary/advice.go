@@ -74,6 +74,8 @@ func (v view) howToFinish(where medium) page.Line {
 			page.Text("To give it more time or money, raise "), page.Code("budget"), page.Text(" in its config, usually "),
 			page.Code(".github/benchbot.yml"), page.Text(". Then "),
 		)
+	case len(v.lastingDoubts()) > 0:
+		return page.Texts("Another run would say the same, so take the step that is named above.")
 	case onRun(result.TooFewReps):
 		return then(page.Text("Ask for at least 3 repetitions, and "))
 	case onCell(result.NothingPasses):

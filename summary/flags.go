@@ -89,7 +89,7 @@ func (v view) flagLegend() page.List {
 		if v.plainWords && same[0].Code == result.Noise {
 			continue // the tables and their terms say it, with the variant
 		}
-		if len(same) == 1 && same[0].Code != result.Noise {
+		if len(same) == 1 && same[0].Code != result.Noise && !isLasting(same[0].Code) { // which stands whole elsewhere
 			meaning = cmp.Or(message(same[0].Message), meaning)
 		}
 		items = append(items, page.Line{
@@ -103,7 +103,7 @@ func (v view) flagLegend() page.List {
 func (v view) flagMessages() []page.Block {
 	var rows [][]page.Span
 	for _, same := range lists.GroupBy(v.warningsOnCells(), func(f raised) result.Flag { return f.Flag }) {
-		rows = append(rows, page.Texts(name(string(same[0].Code)), flaggedCells(same), message(same[0].Message)))
+		rows = append(rows, page.Texts(name(string(same[0].Code)), flaggedCells(same), wholeMessage(same[0].Message)))
 	}
 	return table([]string{"flag", "where", "detail"}, rows, mostRows)
 }
@@ -189,14 +189,35 @@ func (v view) unsettled() page.List {
 	return shortList(lines, v.problems)
 }
 
+// isLasting reports whether a flag blocks a pass for a cause that another run would meet again. Its message says what to do.
+func isLasting(code result.FlagCode) bool {
+	return code == result.NothingWorked || code == result.NotCompared
+}
+
+func (v view) lastingDoubts() []raised {
+	return slices.DeleteFunc(v.cellFlags(), func(f raised) bool { return !isLasting(f.Code) })
+}
+
+// otherLastingDoubts gives those that the verdict has not, each message once.
+func (v view) otherLastingDoubts() (lines page.List) {
+	for _, same := range lists.GroupBy(v.lastingDoubts(), func(f raised) string { return f.Message }) {
+		if text := same[0].Message; !strings.Contains(v.Reason+v.Doubt, text) {
+			lines = append(lines, page.Line{
+				codeSpan(same[0].Code), page.Text(" (" + flaggedCells(same) + "): " + sentence(wholeMessage(text))),
+			})
+		}
+	}
+	return shortList(lines, v.problems)
+}
+
 // notes is what a reader must know beside the findings.
 func (v view) notes() page.List {
 	var doubt page.List
 	repeated := slices.ContainsFunc(v.Flags, func(f result.Flag) bool { return cmp.Or(f.Cause, f.Message) == v.Doubt })
 	if v.Doubt != "" && (v.terse || !repeated) {
-		doubt = page.List{page.Texts("Not everything was checked: " + sentence(message(v.Doubt)))}
+		doubt = page.List{page.Texts("Not everything was checked: " + sentence(wholeMessage(v.Doubt)))}
 	}
-	return slices.Concat(doubt, v.unsettled(), v.messagesOf(result.PartsChanged), v.problemList(), v.runFlags())
+	return slices.Concat(doubt, v.otherLastingDoubts(), v.unsettled(), v.messagesOf(result.PartsChanged), v.problemList(), v.runFlags())
 }
 
 var colorCodes = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)

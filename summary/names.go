@@ -16,10 +16,14 @@ import (
 const (
 	nameRunes    = 64
 	messageRunes = 300
+	wholeRunes   = 2000
 )
 
 func name(text string) string    { return oneLine(text, nameRunes) }
 func message(text string) string { return oneLine(text, messageRunes) }
+
+// wholeMessage is for the cause of a verdict, which may end in the step to take.
+func wholeMessage(text string) string { return oneLine(text, wholeRunes) }
 
 func oneLine(text string, runes int) string {
 	// The first clip bounds the work; the second bounds what escapes have added.

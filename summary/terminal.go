@@ -105,7 +105,7 @@ func Label(report *result.Report) string {
 		[]page.Block{page.Line(revisionSpans("label", v.Head, true))},
 		each(v.plain, func(s suiteView) []page.Block { return s.headMeans(everyMetric) }),
 		each(v.sized, func(s suiteView) []page.Block { return s.headMeans(deciding) }),
-		v.section("Warnings", list(v.problemList(), v.runFlags(), v.flagLegend())...),
+		v.section("Warnings", list(v.otherLastingDoubts(), v.problemList(), v.runFlags(), v.flagLegend())...),
 		paragraph(v.spend()),
 		paragraph(sentence(v.reason())), v.logTail(),
 	)...)

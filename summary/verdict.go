@@ -49,7 +49,7 @@ func (v view) reason() string {
 	if i := strings.LastIndex(line, "; "); i > 0 && strings.HasSuffix(line, ":") {
 		line = line[:i]
 	}
-	return message(line)
+	return wholeMessage(line)
 }
 
 func (v view) passed() bool { return v.Verdict == result.Improved || v.Verdict == result.NoChange }
@@ -64,13 +64,13 @@ func (v view) outcome() string {
 	}
 	switch v.Verdict {
 	case result.Improved:
-		return went(v.better, "better")
+		return went(v.better, "better") + v.narrowness()
 	case result.Regressed:
-		return went(v.worse, "worse") + v.acceptedShare()
+		return went(v.worse, "worse") + v.acceptedShare() + v.narrowness()
 	case result.Mixed:
-		return went(v.worse, "worse") + v.acceptedShare() + ", and " + went(v.better, "better")
+		return went(v.worse, "worse") + v.acceptedShare() + ", and " + went(v.better, "better") + v.narrowness()
 	case result.NoChange:
-		return "nothing broke, and no cost moved by a measurable amount"
+		return "nothing broke" + cmp.Or(v.narrowness(), ", and no cost moved by a measurable amount")
 	case result.Inconclusive:
 		gain := ""
 		if len(v.better) > 0 {
@@ -81,6 +81,29 @@ func (v view) outcome() string {
 		return cmp.Or(v.reason(), "the run could not measure")
 	}
 	return fmt.Sprintf("the report's verdict, %q, is not one that this version knows", name(string(v.Verdict)))
+}
+
+// narrowness says how little a pass stands for when the config asks for the interface alone. It is empty otherwise.
+func (v view) narrowness() string {
+	if !result.HasFlag(v.Flags, result.InterfaceOnly) || !v.passed() && !v.AllAccepted() {
+		return ""
+	}
+	checked := v.where(func(c *cell) bool { return !c.isTotal() && c.Pairs > 0 && isMeasured(c) })
+	others := slices.DeleteFunc(slices.Clone(checked), func(c *cell) bool { return strings.HasPrefix(c.Case, "interface/") })
+	switch len(others) {
+	case len(checked):
+		return "" // a filter left the interface out
+	case 0:
+		return ", but the interface is all that was checked"
+	}
+	cases := lists.Keys(others, func(c *cell) [2]string { return [2]string{c.Suite, c.Case} })
+	kinds := lists.Keys(others, func(c *cell) string {
+		if c.suite.Scripted {
+			return scriptedKind(c)
+		}
+		return c.fullNoun() + "s"
+	})
+	return fmt.Sprintf(", but the interface and %s (%s) are all that was checked", count(len(cases), "other case"), some(kinds, 2))
 }
 
 func (v view) acceptedShare() string {

@@ -86,13 +86,13 @@ func TestZeroAndMissingValuesHaveDefinedText(t *testing.T) {
 	zero, some := new(0.0), new(250.0)
 	for want, comparison := range map[string]result.Comparison{
 		`the averages do not`: {Base: zero, Head: zero},
-		`0 +250 +from 0 `:    {Base: zero, Head: some},
-		`250 +0 +-100% `:     {Base: some, Head: zero},
-		`n/a +250 +n/a `:     {Head: some},
-		`250 +n/a +n/a `:     {Base: some},
-		`n/a +n/a +n/a `:     {},
-		`250 +0.1 +2,500× l`: {Base: some, Head: new(0.1)},
-		`250 +5,000 +20× +w`: {Base: some, Head: new(5000.0)},
+		`0 +250 +from 0 `:     {Base: zero, Head: some},
+		`250 +0 +-100% `:      {Base: some, Head: zero},
+		`n/a +250 +n/a `:      {Head: some},
+		`250 +n/a +n/a `:      {Base: some},
+		`n/a +n/a +n/a `:      {},
+		`250 +0.1 +2,500× l`:  {Base: some, Head: new(0.1)},
+		`250 +5,000 +20× +w`:  {Base: some, Head: new(5000.0)},
 	} {
 		report := quietReport()
 		comparison.Status = result.Worse
