@@ -36,6 +36,7 @@ type text struct {
 	where   string
 	content string
 	step    int
+	isError bool
 }
 
 func newDiffer(patterns []string) (*differ, error) {
@@ -62,7 +63,7 @@ func (d *differ) first(v *variant, pair result.Pair) *result.Difference {
 		if found != nil {
 			break
 		}
-		if !d.filter(h.source).Same(b.content, h.content) {
+		if b.isError != h.isError || !d.filter(h.source).Same(b.content, h.content) {
 			found = d.between(b, h)
 		}
 	}
@@ -111,7 +112,10 @@ func (v *variant) textsOf(trial *result.Trial, pair result.Pair) []text {
 	var results []text
 	for i, step := range transcript.Steps {
 		if step.Tool != "" {
-			results = append(results, text{from(result.InToolResult, step.Tool), step.Tool + " " + step.Arguments, step.Text, i})
+			results = append(results, text{
+				source: from(result.InToolResult, step.Tool), where: step.Tool + " " + step.Arguments,
+				content: step.FullText(), step: i, isError: step.IsError,
+			})
 		}
 	}
 	if v.suite.Scripted {
@@ -198,6 +202,9 @@ func callAt(texts []text, step *int) (text, bool) {
 // nothing stands in a diff for a side that returned, printed or stored no text at all.
 const nothing = "(nothing)"
 
+// errorMarks stand in a diff for two results whose texts are equal.
+var errorMarks = map[bool]string{true: "(marked as an error)", false: "(not marked as an error)"}
+
 func (d *differ) between(base, head text) *result.Difference {
 	found := &result.Difference{Kind: head.kind, Where: clipTo(head.where, 0, excerptWidth)}
 	filter := d.filter(head.source)
@@ -207,6 +214,8 @@ func (d *differ) between(base, head text) *result.Difference {
 	}
 	if !filter.Same(base.content, head.content) {
 		found.Diff = shortDiff(before, after)
+	} else if base.isError != head.isError {
+		found.Diff = shortDiff(errorMarks[base.isError], errorMarks[head.isError])
 	}
 	if head.kind == result.InToolResult {
 		found.BaseStep, found.HeadStep = base.step, head.step

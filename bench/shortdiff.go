@@ -2,6 +2,7 @@ package bench
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -25,6 +26,8 @@ func shortDiff(base, head string) string {
 		removed, added = removed[:len(removed)-1], added[:len(added)-1]
 	}
 
+	onlySpacing := slices.Equal(strings.Fields(firstOf(removed)), strings.Fields(firstOf(added)))
+
 	var diff []string
 	if before := linesOf(base[:lineStart]); len(before) > 0 {
 		diff = append(diff, " "+clip(strings.TrimSuffix(before[len(before)-1], "\n"), 0))
@@ -36,7 +39,11 @@ func shortDiff(base, head string) string {
 			if column := common - lineStart; i == 0 && column > diffWidth-diffLead {
 				from = column - diffLead
 			}
-			diff = append(diff, sign+clip(strings.TrimSuffix(line, "\n"), from))
+			shown := clip(strings.TrimSuffix(line, "\n"), from)
+			if i == 0 && onlySpacing { // which would not show
+				shown = strconv.Quote(clip(line, from))
+			}
+			diff = append(diff, sign+shown)
 		}
 		if len(lines) > diffLines {
 			diff = append(diff, sign+"…")
@@ -44,6 +51,8 @@ func shortDiff(base, head string) string {
 	}
 	return strings.Join(diff, "\n")
 }
+
+func firstOf(lines []string) string { return strings.Join(lines[:min(1, len(lines))], "") }
 
 func linesOf(text string) []string { return slices.Collect(strings.Lines(text)) }
 

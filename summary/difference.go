@@ -28,7 +28,7 @@ func describeDifference(d *result.Difference) (page.Line, []page.Block) {
 			return page.Line{where, page.Text(" returned "), quoted(d.Head), page.Text(noSign)}, nil
 		case d.Diff == "":
 			return page.Line{where, page.Text(" returned the same" + noSign)}, nil
-		case hasResults && isShort(d.Base) && isShort(d.Head):
+		case hasResults && isShort(d.Base) && isShort(d.Head) && !looksAlike(d.Base, d.Head):
 			return page.Line{
 				where, page.Text(" returned "), quoted(d.Base), page.Text(" and now returns "), quoted(d.Head), page.Text("."),
 			}, nil
@@ -48,10 +48,14 @@ func describeDifference(d *result.Difference) (page.Line, []page.Block) {
 	return line, diffListing(d.Diff)
 }
 
+func looksAlike(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// isShort reports whether a result fits in a sentence. One that the judge clipped has more than mostBytes.
 func isShort(text string) bool {
-	const mostRunes = 120
+	const mostRunes, mostBytes = 120, 200
 	text = strings.TrimSuffix(text, "\n")
-	return utf8.RuneCountInString(text) <= mostRunes && !strings.ContainsAny(text, "\n\t") && text == strings.TrimSpace(text)
+	fits := utf8.RuneCountInString(text) <= mostRunes && len(text) <= mostBytes
+	return fits && !strings.ContainsAny(text, "\n\t") && text == strings.TrimSpace(text)
 }
 
 func quoted(text string) page.Span {

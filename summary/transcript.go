@@ -25,6 +25,7 @@ type dialogueRow struct {
 	Base, Head turn
 	Same       bool
 	Marked     bool   // the first difference
+	Place      string // what differs there, when the two texts may not show it
 	Skipped    string // says how many steps this row stands for
 }
 
@@ -32,6 +33,8 @@ type dialogueRow struct {
 type turn struct {
 	Role, Call string
 	Failed     bool
+	size       string // of the whole result, in words, if that is known
+	abridged   bool   // its middle was not stored
 	// Text is followed by Differs, which starts where the other side's text departs from it.
 	Text, Differs string
 }
@@ -61,7 +64,7 @@ func (v view) dialogues(samples []result.Pair) (shown []dialogue, omitted int) {
 		d.Anchor = fmt.Sprint("pair", len(shown)+1)
 		d.Open = rank[pair.Cell] < 0 && len(shown) < mostOpen
 		if c := cells[pair.Cell]; c != nil {
-			d.Outcome, d.Tone = cellStatus(c)
+			d.Outcome, d.Tone = d.outcomeOf(c)
 		}
 		size += d.size()
 		shown = append(shown, d)
@@ -69,11 +72,24 @@ func (v view) dialogues(samples []result.Pair) (shown []dialogue, omitted int) {
 	return shown, len(samples) - len(shown)
 }
 
+// outcomeOf is the cell's status. Transcripts that differ are not called the same.
+func (d dialogue) outcomeOf(c *cell) (string, page.Tone) {
+	status, tone := cellStatus(c)
+	switch {
+	case status != string(result.Same):
+	case result.HasFlag(c.Flags, result.Changed):
+		return "changed, no check broke", page.Warning
+	case slices.ContainsFunc(d.Rows, func(row dialogueRow) bool { return row.Marked }):
+		return "text differs, figures do not", tone
+	}
+	return status, tone
+}
+
 func (d dialogue) size() int {
 	const markup = 400
 	size := markup
 	for _, row := range d.Rows {
-		size += markup
+		size += markup + len(row.Place)
 		for _, t := range []turn{row.Base, row.Head} {
 			size += len(t.Call) + len(t.Text) + len(t.Differs)
 		}
@@ -100,13 +116,45 @@ func dialogueRows(pair result.Pair) []dialogueRow {
 		marked = slices.IndexFunc(rows, func(row dialogueRow) bool { return !row.Same })
 	}
 	if marked >= 0 {
-		rows[marked].Marked = true
+		rows[marked].Marked, rows[marked].Place = true, placeOf(rows[marked], pair)
 	}
 	rows = abridge(rows, marked)
 	for i := range rows {
 		rows[i].shorten()
 	}
 	return rows
+}
+
+// placeOf says what differs in the marked row, where its texts are equal or lack their middles.
+func placeOf(row dialogueRow, pair result.Pair) string {
+	const mostLines, lineRunes = 12, 200
+	switch diff := pair.Difference.Diff; {
+	case !row.Same && !row.Base.abridged && !row.Head.abridged:
+		return ""
+	case diff != "":
+		return "In the whole results" + diffKey + "\n" + clipLines(first(strings.Split(diff, "\n"), mostLines), lineRunes)
+	}
+	if detail := failsAlone(pair.Head, pair.Base); detail != "" {
+		return "The results are equal, but " + sentence(uncapitalised(message(detail)))
+	}
+	if detail := failsAlone(pair.Base, pair.Head); detail != "" {
+		return "The results are equal, but on base " + sentence(uncapitalised(message(detail)))
+	}
+	return ""
+}
+
+// failsAlone says what was seen by the first check that fails in one trial and passes in the other.
+func failsAlone(trial, other *result.Trial) string {
+	if trial == nil || other == nil {
+		return ""
+	}
+	for _, check := range trial.Checks {
+		passes := func(same result.Check) bool { return same.Name == check.Name && same.Passed }
+		if !check.Passed && slices.ContainsFunc(other.Checks, passes) {
+			return cmp.Or(check.Detail, "the check "+check.Name+" fails")
+		}
+	}
+	return ""
 }
 
 // openingRows shows the prompt, and whatever else differed before the first step.
@@ -143,6 +191,8 @@ func turns(steps []result.Step) []turn {
 	for i, step := range steps {
 		t := turn{Role: "tool call", Call: step.Tool + " " + step.Arguments, Text: step.Text}
 		t.Failed = step.IsError || step.TimedOut
+		t.abridged = step.Bytes > 0 || strings.Contains(step.Text, result.NotStored)
+		t.size = sizeOf(step)
 		switch {
 		case step.Tool == "":
 			t.Role, t.Call = "reply", ""
@@ -158,6 +208,17 @@ func turns(steps []result.Step) []turn {
 	return all
 }
 
+// sizeOf words the size of a result of which only a part is stored.
+func sizeOf(step result.Step) string {
+	switch {
+	case step.Bytes > 0:
+		return count(step.Bytes, "byte")
+	case step.Truncated:
+		return "over " + count(len(step.Text), "byte")
+	}
+	return ""
+}
+
 // ending is how a trial ended, where its steps do not show that.
 func ending(trial *result.Trial) []turn {
 	if trial.Error != "" {
@@ -171,7 +232,8 @@ func ending(trial *result.Trial) []turn {
 }
 
 func newRow(base, head turn) dialogueRow {
-	return dialogueRow{Base: base, Head: head, Same: base == head}
+	same := base.Role == head.Role && base.Call == head.Call && base.Text == head.Text
+	return dialogueRow{Base: base, Head: head, Same: same}
 }
 
 func zip(base, head []turn) []dialogueRow {
@@ -208,16 +270,16 @@ func abridge(rows []dialogueRow, marked int) []dialogueRow {
 
 // shorten cuts both texts to a readable size. In the marked row it keeps the place where they part.
 func (row *dialogueRow) shorten() {
-	shared := 0
-	if row.Marked {
+	shared, parts := 0, row.Marked && row.Base.Text != row.Head.Text
+	if parts {
 		shared = sharedPrefix(row.Base.Text, row.Head.Text)
 	}
 	for _, t := range []*turn{&row.Base, &row.Head} {
 		t.Call = message(t.Call)
-		if row.Marked {
-			t.Text, t.Differs = leadUp(t.Text[:shared]), excerpt(t.Text[shared:], len(t.Text))
+		if parts {
+			t.Text, t.Differs = leadUp(t.Text[:shared]), t.excerpt(shared)
 		} else {
-			t.Text = excerpt(t.Text, len(t.Text))
+			t.Text = t.excerpt(0)
 		}
 	}
 }
@@ -237,18 +299,22 @@ func sharedPrefix(a, b string) int {
 	return start
 }
 
-// excerpt returns the start of text, which is the end of a result of that many bytes.
-func excerpt(text string, bytes int) string {
+// excerpt returns a few lines of the text from that offset, and the size of the whole if they are not all of it.
+func (t turn) excerpt(from int) string {
 	const mostLines, mostRunes = 14, 900
+	text := t.Text[from:]
 	shown := page.Clip(text, mostRunes)
 	if lines := strings.SplitN(strings.TrimRight(shown, "\n"), "\n", mostLines+1); len(lines) > mostLines {
 		shown = strings.Join(lines[:mostLines], "\n") + "\n…"
 	}
-	note := ""
-	if shown != text {
-		note = " (" + count(bytes, "byte") + " in all)"
+	size := t.size
+	if size == "" && shown != text && !t.abridged {
+		size = count(len(t.Text), "byte")
 	}
-	return visibleText(shown) + note
+	if size == "" {
+		return visibleText(shown)
+	}
+	return visibleText(shown) + " (" + size + " in all)"
 }
 
 // leadUp returns the end of text.

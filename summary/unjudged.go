@@ -110,7 +110,7 @@ func (v suiteView) scriptedTable() []page.Block {
 	const mostKinds = 40
 	var rows [][]page.Span
 	for _, same := range lists.GroupBy(v.where((*cell).isScripted), scriptedKind) {
-		var base, head, applies, worse, better int
+		var base, head, applies, worse, better, changed int
 		for _, c := range same {
 			score := readingOf(c, c.suite.Score)
 			tally(&base, score.Base != nil && *score.Base == 1)
@@ -118,6 +118,7 @@ func (v suiteView) scriptedTable() []page.Block {
 			tally(&applies, score.measured())
 			tally(&worse, score.Status == result.Worse)
 			tally(&better, score.Status == result.Better)
+			tally(&changed, result.HasFlag(c.Flags, result.Changed))
 		}
 		status := page.Text(string(result.Same)).In(page.Quiet)
 		switch {
@@ -129,6 +130,8 @@ func (v suiteView) scriptedTable() []page.Block {
 			status = page.Textf("%d better", better).In(page.Good)
 		case slices.ContainsFunc(same, func(c *cell) bool { return c.Pairs == 0 || result.HasFlag(c.Flags, result.Unresolved) }):
 			status = page.Text(string(result.Unknown)).In(page.Warning)
+		case changed > 0:
+			status = page.Textf("%d changed", changed).In(page.Quiet)
 		case applies == 0:
 			status = page.Text("does not apply").In(page.Quiet)
 		}

@@ -1,5 +1,7 @@
 package result
 
+import "cmp"
+
 // Transcript is what a model saw and did in a trial. Paths and volatile ids in
 // it are fixed placeholders, so equal behaviour gives equal transcripts.
 type Transcript struct {
@@ -31,7 +33,17 @@ type Step struct {
 	TimedOut  bool   `json:"timed_out,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
 	ReadOnly  bool   `json:"read_only,omitempty"` // the tool declares that it changes nothing
+	// Bytes is the size of the result, when Text holds only its start and its end.
+	Bytes int `json:"bytes,omitempty"`
+	// Unabridged then holds more of it, so that a difference in the middle shows. It is not stored.
+	Unabridged string `json:"-"`
 }
+
+// NotStored ends the note that stands in a Step's Text for what was left out, after its count.
+const NotStored = " bytes are not stored]"
+
+// FullText returns as much of the result as is at hand.
+func (s Step) FullText() string { return cmp.Or(s.Unabridged, s.Text) }
 
 // DifferenceKind says what differed first between the sides of a pair.
 type DifferenceKind string

@@ -13,6 +13,8 @@ const (
 	briefText = 300
 	shortText = 1500
 	longText  = 100_000
+	// comparedText is how much of a result is kept until its pair has been compared.
+	comparedText = 1 << 20
 	// A case that pages through a file has many steps. Those after the first few are stored in brief.
 	fullSteps = 8
 )
@@ -33,7 +35,8 @@ func (s *session) tidy(trial *result.Trial, sizeOf func(step int) int) {
 			shown[*check.Step] = true
 		}
 	}
-	scan := s.mask.Scan()
+	// A scan numbers the ids that it meets, so what is not stored needs its own.
+	scan, fullScan := s.mask.Scan(), s.mask.Scan()
 	for i := range trial.Transcript.Steps {
 		step := &trial.Transcript.Steps[i]
 		size := sizeOf(i)
@@ -41,7 +44,11 @@ func (s *session) tidy(trial *result.Trial, sizeOf func(step int) int) {
 			size = briefText
 		}
 		step.Arguments = scan.Hide(shortenArguments(s.mask.Hide(step.Arguments)))
-		step.Text = scan.Hide(shorten(s.mask.Hide(step.Text), size))
+		text := s.mask.Hide(step.Text)
+		if len(text) > size {
+			step.Bytes, step.Unabridged = len(step.Text), fullScan.Hide(shorten(text, comparedText))
+		}
+		step.Text = scan.Hide(shorten(text, size))
 	}
 }
 
@@ -58,7 +65,7 @@ func shorten(text string, size int) string {
 	if at := strings.IndexByte(end, '\n'); at >= 0 && at < len(end)/2 {
 		end = end[at+1:]
 	}
-	gap := fmt.Sprintf("\n[%d bytes are not stored]\n", len(text)-len(start)-len(end))
+	gap := fmt.Sprintf("\n[%d%s\n", len(text)-len(start)-len(end), result.NotStored)
 	return strings.ToValidUTF8(start, "") + gap + strings.ToValidUTF8(end, "")
 }
 
