@@ -75,11 +75,11 @@ func TestTypesThatReferToEachOtherHideNoLoss(t *testing.T) {
 		types = append(types, fmt.Sprintf(`"T%d": {"type": "object", "title": "%d", "properties": {%s}}`, i, i, strings.Join(links, ",")))
 	}
 	with := func(arguments string) spec {
-		return shop(offering(`{"name": "filter", "inputSchema": {"type": "object", "$defs": {` + strings.Join(types, ",") + `},
+		return shop(offering(`{"name": "run_filter", "inputSchema": {"type": "object", "$defs": {` + strings.Join(types, ",") + `},
 			"properties": {` + links[0] + arguments + `}}}`))
 	}
 	c := comparison{base: with(`, "limit": {}`), head: with(""), cases: []string{"interface/arguments"}}
-	c.judge(t).wantWorse(t, map[string]string{"interface/arguments": "the argument limit of filter is gone"})
+	c.judge(t).wantWorse(t, map[string]string{"interface/arguments": "the argument limit of run_filter is gone"})
 }
 
 func TestWhatCannotBeComparedIsADoubt(t *testing.T) {

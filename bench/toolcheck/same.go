@@ -1,12 +1,14 @@
 package toolcheck
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
 // lessons is what has varied in a script's results so far. Each tool has its own, or
@@ -27,11 +29,24 @@ func (l lessons) about(tool string) *volatile.Filter {
 	return l.byTool[tool]
 }
 
+// digests sums up each result that must be base's and will be cut, less its paths, ids and the config's patterns.
+func (s *script) digests(steps []result.Step, paths mask.Mask) map[int]string {
+	digests := map[int]string{}
+	for i, step := range steps {
+		if s.Calls[i].Expect.Same && len(step.Text) > longText {
+			text := s.varying.patterns.Hide(paths.Scan().Hide(step.Text))
+			digests[i] = fmt.Sprintf("digest sha256_%x", sha256.Sum256([]byte(text))) // one word, and never a number
+		}
+	}
+	return digests
+}
+
 // learn takes two trials of one script on one side.
 func (l lessons) learn(first, second *result.Trial) {
 	for i := 0; stepAt(first, &i) != nil && stepAt(second, &i) != nil; i++ {
 		step := stepAt(first, &i)
 		l.about(step.Tool).Learn(step.Text, stepAt(second, &i).Text)
+		l.about(step.Tool).Learn(recordOf(first).Digests[i], recordOf(second).Digests[i])
 	}
 }
 
@@ -45,13 +60,21 @@ func judgeSame(base, head *result.Trial, varying lessons) bool {
 			continue
 		}
 		filter := varying.about(after.Tool)
-		check.Passed, check.Detail, check.Breaks = filter.Same(before.Text, after.Text), "", nil
-		if !check.Passed {
-			was, is := fromFirstDifference(filter.Hide(before.Text), filter.Hide(after.Text))
+		baseDigest, headDigest := recordOf(base).Digests[*check.Step], recordOf(head).Digests[*check.Step]
+		check.Passed, check.Detail, check.Breaks = false, "", nil
+		switch {
+		case !filter.Same(before.Text, after.Text):
+			baseText, headText := filter.Hide(before.Text), filter.Hide(after.Text)
+			was, is := fromFirstDifference(baseText, headText)
 			check.Detail = fmt.Sprintf("%s returned %q and now returns %q", after.Tool, was, is)
-			*check = check.WithBreaks(changedLines(filter.Hide(before.Text), filter.Hide(after.Text)))
-			allSame = false
+			*check = check.WithBreaks(changedLines(baseText, headText))
+		case baseDigest != "" && headDigest != "" && before.Text == after.Text && !filter.Same(baseDigest, headDigest):
+			check.Detail = "the result of " + after.Tool + " changed in its middle, which is too long to store"
+			*check = check.WithBreaks([]string{headDigest})
+		default:
+			check.Passed = true
 		}
+		allSame = allSame && check.Passed
 	}
 	return allSame
 }

@@ -34,6 +34,8 @@ type record struct {
 	Worked bool `json:"worked,omitempty"`
 	// Lacking has advice for each tool that it names and the subject lacks.
 	Lacking facts `json:"lacking,omitempty"`
+	// Digests stands in, by step, for each result that must be base's and is too long to store whole.
+	Digests map[int]string `json:"digests,omitempty"`
 }
 
 func recordOf(trial *result.Trial) record { return decode[record](trial.Stored) }
@@ -166,12 +168,13 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	if err := side.addObjections(ctx, &trial, session); err != nil {
 		return result.Trial{}, err
 	}
+	// The mask would take any recent time for volatile, though it may be the very answer.
+	session.mask = session.mask.Keeping(strings.Join(times, " "))
 	trial.Stored = encode(record{
 		Ran:    span{Began: began.Unix(), Ended: time.Now().Unix() + 1}, // a clock may round up
 		Worked: len(working) > 0, Lacking: s.lackingTools(session.tools, working),
+		Digests: s.digests(trial.Transcript.Steps, session.mask),
 	})
-	// The mask would take any recent time for volatile, though it may be the very answer.
-	session.mask = session.mask.Keeping(strings.Join(times, " "))
 	session.tidy(&trial, func(step int) int {
 		if s.Calls[step].Expect.Same {
 			return longText

@@ -90,3 +90,20 @@ func TestAScriptsWorkspaceMustBeAFolder(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheMiddleOfALongResultIsComparedUnlessItVaries(t *testing.T) {
+	t.Parallel()
+	around := func(middle string) spec {
+		filler := strings.Repeat(`line\n`, longText/5)
+		return shop(replying(getItem, textReply(filler+middle+filler)))
+	}
+	c := comparison{base: around("hat"), head: around("cap"), cases: []string{scriptPrefix}}
+	c.keys = "scripts: {id: long, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
+	if failed := c.failingOnce(t); len(failed) != 1 {
+		t.Errorf("a changed word fails %v", failed)
+	}
+	c.base, c.head = around("$CLOCK"), around("$CLOCK")
+	if failed := c.failingOnce(t); len(failed) != 0 {
+		t.Errorf("a clock fails %v", failed)
+	}
+}
