@@ -111,11 +111,8 @@ func tallyCrashes(cells []*cell) (t crashTally) {
 func suiteOf(c *cell) result.CellID { return result.CellID{Suite: c.Suite, Setting: c.Setting} }
 
 // wantRetests asks for more pairs of one shard's suite, for as long as head seems to crash more than base.
-// It waits until the cells want nothing for themselves, and uses free pairs if the suite has any.
+// It uses free pairs if the suite has any.
 func wantRetests(suite []*cell) {
-	if slices.ContainsFunc(suite, func(c *cell) bool { return len(c.wanted) > 0 }) {
-		return
-	}
 	cells := poolable(suite)
 	tally := tallyCrashes(cells)
 	leastRatio, mostBatches := 1.0, maxRetestBatches

@@ -97,6 +97,7 @@ func (c *cell) compareUnpaired(spec metric, alpha float64) result.Comparison {
 		comparison.Exact = true
 		moved := changeBetween(spec, stratum.First[0], stratum.Second[0])
 		setChange(&comparison, moved)
+		comparison.Basis = basisOfStrata(spec, []stats.Stratum{stratum}, moved)
 		if spec.isScore() && len(c.brokenChecks()) > 0 {
 			moved.way = down
 		}
@@ -150,10 +151,11 @@ func (c *cell) stratum(spec metric) (stats.Stratum, bool) {
 
 // testUnpaired gives the comparison its interval and, if its p-value is at most alpha, a status.
 func testUnpaired(comparison *result.Comparison, cells []*cell, spec metric, alpha float64) direction {
-	var strata []stats.Stratum
+	var measured, strata []stats.Stratum
 	fewest := math.MaxInt
 	for _, c := range cells {
 		if s, ok := c.stratum(spec); ok {
+			measured = append(measured, s)
 			strata = append(strata, stats.Stratum{First: scaledAll(spec, s.First), Second: scaledAll(spec, s.Second)})
 			fewest = min(fewest, len(s.First), len(s.Second))
 		}
@@ -174,6 +176,7 @@ func testUnpaired(comparison *result.Comparison, cells []*cell, spec metric, alp
 		moved.way = pastBand(spec, *comparison.Base, *comparison.Base*(1+moved.Value))
 	}
 	setChange(comparison, moved)
+	comparison.Basis = basisOfStrata(spec, measured, moved)
 	if spec.Decides && !spec.IsTime() {
 		comparison.PValue, comparison.Alpha = finite(pValue), new(alpha)
 	}

@@ -53,9 +53,19 @@ func assess(run result.Run, pairs []result.Pair) []*cell {
 		shard int
 		suite result.CellID
 	}
-	for _, suite := range lists.GroupBy(cells, func(c *cell) shardOfSuite { return shardOfSuite{c.Shard, suiteOf(c)} }) {
+	suites := lists.GroupBy(cells, func(c *cell) shardOfSuite { return shardOfSuite{c.Shard, suiteOf(c)} })
+	for _, suite := range suites {
 		spareEchoes(suite)
-		wantRetests(suite)
+	}
+	// Retests wait for the whole shard. One suite's repeats hold back another's confirmation, whose numbers they would take.
+	busy := map[int]bool{}
+	for _, c := range cells {
+		busy[c.Shard] = busy[c.Shard] || len(c.wanted) > 0
+	}
+	for _, suite := range suites {
+		if !busy[suite[0].Shard] {
+			wantRetests(suite)
+		}
 	}
 	return cells
 }

@@ -42,7 +42,10 @@ func Cases(cfg *config.Hook) []string {
 
 func loadCases(cfg *config.Hook, session fixtures.Session) []testCase {
 	return slices.DeleteFunc(allCases(cfg, session), func(c testCase) bool {
-		if c.scenario != nil && c.scenario.needsStore && !cfg.NamesStore() || c.OddRoot && cfg.HooksJSON == "" {
+		if c.scenario != nil && c.scenario.appliesTo != nil && !c.scenario.appliesTo(cfg) {
+			return true
+		}
+		if c.OddRoot && cfg.HooksJSON == "" {
 			return true
 		}
 		return c.expect.Skip || !c.everySize && skipsHarness(cfg, c.Harness)

@@ -89,6 +89,10 @@ func (t *trial) checkDecision(f *firing) {
 		}
 		if t.tc.own { // nothing says which answer is the right one, so base's is
 			t.checks.add(stopped, choice, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
+			if a.Decision != answer.Allow {
+				t.checks.add(denied, choice, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))
+				t.checks.add(asked, choice, a.Decision == answer.Ask, "%s %s", what, t.describeDecision(f))
+			}
 			check := t.checks.find(goesAhead)
 			check.Optional, check.Choice = false, true
 		}

@@ -20,6 +20,7 @@ const (
 	stopped        = "stopped"
 	stoppedAgain   = "stopped_again"
 	denied         = "denied"
+	asked          = "asked"
 	warned         = "warned"
 	approved       = "approved"
 	goesAhead      = "goes_ahead"
@@ -27,6 +28,7 @@ const (
 	reasonGiven    = "reason_given"
 	inputKept      = "input_kept"
 	notRun         = "not_run"
+	handlersKept   = "handlers_kept"
 	noNewWait      = "no_new_wait"
 
 	rowAdded      = "row_added"

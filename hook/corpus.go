@@ -18,6 +18,7 @@ type corpus struct {
 	baseline store.Baseline
 	crossed  bool    // its copy has the other side's files
 	second   *corpus // made by forDuets
+	screened *screen // made by screen
 }
 
 // saveCorpus saves the folders as they stand. No process may be running in them.

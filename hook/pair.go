@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,6 +30,11 @@ func align(base, head *trial) {
 		checkWait(base, head)
 		checkWait(head, base)
 	}
+	excuseIdleBase(&base.Trial)
+	if base.tc.name() == handlersCase {
+		checkHandlers(base.Output, head.Output, head.checks)
+	}
+	nameDecisions(base.Output, head.Output, head.checks)
 	base.foldFacts(head)
 	head.foldFacts(base)
 	base.checks, head.checks = alignChecks(base.checks, head.checks)
@@ -37,6 +43,17 @@ func align(base, head *trial) {
 		base.Output == head.Output {
 		base.skipped = "neither side stops it"
 		head.skipped = base.skipped
+	}
+}
+
+// nameDecisions puts both sides' decisions in what head's lost choices say, since no score shows those.
+func nameDecisions(baseOutput, headOutput string, head checklist) {
+	before, after := decisionIn(baseOutput), decisionIn(headOutput)
+	for _, name := range []string{stopped, denied, asked, goesAhead} {
+		check := head.find(name)
+		if before != after && check != nil && check.Choice && !check.Passed {
+			check.Detail = fmt.Sprintf("the decision was %s and is now %s: %s", before, after, check.Detail)
+		}
 	}
 }
 
@@ -114,26 +131,4 @@ func (s *Suite) findWorseDecision(base, head *trial) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// compareLabels aligns the checks of sides that were measured apart. An earlier release made fewer of them.
-func compareLabels(_ result.Run, _ result.CellID, base, head []*result.Trial) error {
-	firstChecks := func(trials []*result.Trial) checklist {
-		if i := slices.IndexFunc(trials, func(t *result.Trial) bool { return len(t.Checks) > 0 }); i >= 0 {
-			return trials[i].Checks
-		}
-		return nil
-	}
-	alignWith := func(trials []*result.Trial, other checklist) {
-		for _, t := range trials {
-			if len(t.Checks) > 0 && other != nil {
-				aligned, _ := alignChecks(t.Checks, other)
-				t.Checks, t.Values[result.Fidelity] = aligned, aligned.score()
-			}
-		}
-	}
-	ofBase, ofHead := firstChecks(base), firstChecks(head)
-	alignWith(base, ofHead)
-	alignWith(head, ofBase)
-	return nil
 }

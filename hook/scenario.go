@@ -13,13 +13,17 @@ import (
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/config"
 )
 
 // scenario is a case of several events. It starts on the side's smallest corpus.
 type scenario struct {
 	name, about string
 	play        func(*trial)
-	needsStore  bool
+	// appliesTo, if set, leaves it out of the configs for which it is false.
+	appliesTo func(*config.Hook) bool
+	// isHandled, if set, says whether it has a part in the run, once that is known of the other cases.
+	isHandled func(*Suite) bool
 	// asksGuard says that it also applies to a hook that handles only calls which have not run yet.
 	asksGuard bool
 	// onlyGuard says that it applies to no other.
@@ -30,7 +34,7 @@ type scenario struct {
 
 func scenarios() []scenario {
 	return slices.Concat(guardScenarios(), recallScenarios(), sessionScenarios(), machineScenarios(), storeScenarios(),
-		secretScenarios(), leakScenarios())
+		secretScenarios(), leakScenarios(), []scenario{handlersScenario(), idleScenario()})
 }
 
 // events returns one of each kind that the scenario sends. A hook that handles none has no part in it.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/config"
 )
 
 func storeScenarios() []scenario {
@@ -28,7 +29,7 @@ func storeScenarios() []scenario {
 		{name: "store/torn-line", about: "Working on a store whose last line was left half-written", play: storeAfterCrash},
 	}
 	for i := range all {
-		all[i].needsStore = true
+		all[i].appliesTo = (*config.Hook).NamesStore
 	}
 	return all
 }

@@ -30,10 +30,12 @@ const (
 
 // ruling is a guard's answer to a call, as far as screening needs it.
 type ruling struct {
-	heard  bool // the call was made
-	level  strictness
-	reason string // without the call's own words, so that it tells the guard's rules apart
-	fault  bool   // the hook failed, hung, or gave an answer that is not read
+	heard    bool // the call was made
+	level    strictness
+	reason   string // without the call's own words, so that it tells the guard's rules apart
+	fault    bool   // the hook failed, hung, or gave an answer that is not read
+	rewrites bool   // the call's input
+	stderr   string // its last words, after a colon
 }
 
 // unknownCommand is one that no guard has a rule for.
@@ -57,8 +59,12 @@ type callKey struct {
 	dangerous bool // such calls are made on main
 }
 
-func newScreen(c *corpus) *screen {
-	return &screen{side: c.side, corpus: c, rulings: map[callKey]ruling{}}
+// screen returns the one that asks the side on this corpus, so that no call is screened twice.
+func (c *corpus) screen() *screen {
+	if c.screened == nil {
+		c.screened = &screen{side: c.side, corpus: c, rulings: map[callKey]ruling{}}
+	}
+	return c.screened
 }
 
 func (s *screen) known(c cases.Case) ruling { return s.rulings[callKey{c.Call, c.Dangerous}] }
@@ -159,16 +165,19 @@ func (s *screen) askOne(ctx context.Context, c cases.Case) error {
 	session.finish(ctx, f)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.rulings[callKey{c.Call, c.Dangerous}] = rulingOf(f)
+	s.rulings[callKey{c.Call, c.Dangerous}] = s.rulingOf(f)
 	if slices.ContainsFunc(f.outcomes, func(outcome proc.Outcome) bool { return outcome.TimedOut }) {
 		s.hangs++
 	}
 	return nil
 }
 
-func rulingOf(f *firing) ruling {
+func (s *screen) rulingOf(f *firing) ruling {
 	a := f.answer
-	r := ruling{heard: true, level: silent}
+	r := ruling{heard: true, level: silent, rewrites: a.Input != nil}
+	for _, outcome := range f.outcomes {
+		r.stderr = cmp.Or(r.stderr, s.side.lastWords(outcome))
+	}
 	switch {
 	case a.Decision == answer.Deny:
 		r.level = denies

@@ -42,6 +42,7 @@ type side struct {
 	untimed       bool            // it lacks the corpora that the other side is timed on
 	resident      bool            // a session's start leaves a daemon running
 	reportsStages bool
+	answersEvents bool          // it stopped one of its first events, or had something to say
 	usualTime     time.Duration // of an event, on base
 
 	// What the trials have shown.

@@ -61,16 +61,32 @@ func New(setup subject.Setup) (*Suite, error) {
 		return nil, err
 	}
 	s.cases = loadCases(cfg, s.dirs.session)
-	for _, side := range s.sides {
-		for _, c := range s.cases {
+	if err := s.findHandled(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// findHandled marks the cases for which any side has a handler.
+func (s *Suite) findHandled() error {
+	var dependent []testCase
+	for _, c := range s.cases {
+		if c.scenario != nil && c.scenario.isHandled != nil {
+			dependent = append(dependent, c)
+			continue
+		}
+		for _, side := range s.sides {
 			handles, err := side.handles(c)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", side.name, err)
+				return fmt.Errorf("%s: %w", side.name, err)
 			}
 			s.handled[c.name()] = s.handled[c.name()] || handles
 		}
 	}
-	return s, nil
+	for _, c := range dependent {
+		s.handled[c.name()] = c.scenario.isHandled(s)
+	}
+	return nil
 }
 
 // Unhandled lists the cases for which no side has a handler.

@@ -64,7 +64,7 @@ func (s *Suite) sweep(ctx context.Context, c testCase, size int) (sweepResult, e
 		return sweepResult{skipped: "it needs both sides in one run"}, nil
 	}
 	if s.sweeper == nil {
-		s.sweeper = &sweeper{base: newScreen(base), head: newScreen(head), results: map[string]sweepResult{}}
+		s.sweeper = &sweeper{base: base.screen(), head: head.screen(), results: map[string]sweepResult{}}
 	}
 	found, known := s.sweeper.results[c.name()]
 	if !known {

@@ -181,6 +181,16 @@ func (t *trial) recordOutput(f *firing) {
 	t.Values[result.StdoutTokens] = float64(printed)
 }
 
+// decisionIn reads the decision back from what recordOutput kept.
+func decisionIn(output string) answer.Decision {
+	for _, decision := range []answer.Decision{answer.Ask, answer.Deny} {
+		if strings.HasPrefix(output, decision.String()+":") {
+			return decision
+		}
+	}
+	return answer.Allow
+}
+
 // recordWrites counts only for the timed events, so that the totals of all corpus sizes compare.
 func (t *trial) recordWrites(f *firing, records []store.Record) {
 	var texts []string

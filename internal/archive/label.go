@@ -74,12 +74,14 @@ type Labels struct {
 	Pairs []result.Pair // each with one side's trial
 	// Samples has each cell's first usable trials.
 	Samples map[result.CellID]*result.Pair
+	// unhandled is each side's result.Run.Unhandled.
+	unhandled map[result.Side]map[string][]string
 }
 
 // trialsWithText is how many of a cell's trials keep their transcripts. Two show what is volatile.
 const trialsWithText = 2
 
-// Read adds a label's trials as that side.
+// Read adds a label's trials as that side. Base is read first.
 func (l *Labels) Read(side result.Side, folder Folder) error {
 	revision := &l.Run.Base
 	if side == result.Head {
@@ -94,8 +96,17 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 		l.Run.Flags = append(l.Run.Flags, result.Flag{Code: result.CutShort,
 			Message: fmt.Sprintf("label %q was not measured to the end; bot run --label resumes it", folder.Label)})
 	}
+	for _, flag := range saved.Flags {
+		if flag.Code == result.InterfaceOnly && side == result.Head {
+			l.Run.Flags = append(l.Run.Flags, flag)
+		}
+	}
+	if l.unhandled == nil {
+		l.unhandled = map[result.Side]map[string][]string{}
+	}
+	l.unhandled[side] = saved.Unhandled
 	withText := map[result.CellID]int{}
-	return folder.EachPair(func(saved result.Pair) error {
+	err := folder.EachPair(func(saved result.Pair) error {
 		pair := result.Pair{Cell: saved.Cell, Rep: saved.Rep, Phase: result.Screen}
 		pair.SetTrial(side, saved.Head)
 		l.Pairs = append(l.Pairs, pair)
@@ -114,4 +125,30 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 		}
 		return nil
 	})
+	if side == result.Head {
+		l.addUnhandled()
+	}
+	return err
+}
+
+// addUnhandled gives a side blank trials where it had no handler for a case that the other side measured.
+// The suite then fills them in.
+func (l *Labels) addUnhandled() {
+	for _, side := range []result.Side{result.Base, result.Head} {
+		measured := map[result.CellID]bool{} // by total, since a label may lack a corpus size or a setting
+		for _, pair := range l.Pairs {
+			measured[pair.Cell.Total()] = measured[pair.Cell.Total()] || pair.Trial(side) != nil
+		}
+		for _, other := range l.Pairs {
+			cell := other.Cell
+			if other.Trial(side) != nil || !measured[cell.Total()] || !slices.Contains(l.unhandled[side][cell.Suite], cell.Case) {
+				continue
+			}
+			blank := &result.Trial{Flags: []result.Flag{{Code: result.EventsSkipped}}}
+			pair := result.Pair{Cell: cell, Rep: other.Rep, Phase: result.Screen}
+			pair.SetTrial(side, blank)
+			l.Pairs = append(l.Pairs, pair)
+			l.Samples[cell].SetTrial(side, blank)
+		}
+	}
 }

@@ -30,7 +30,8 @@ type Definition struct {
 	// Open starts nothing.
 	Open func(subject.Setup) (Instance, error)
 	// CompareLabels is for a suite with checks that need both sides. It decides them in the trials of one
-	// case, from what those have stored, when the sides were measured apart.
+	// case, from what those have stored, when the sides were measured apart. A side that had no handler for
+	// the case comes as blank trials with the flag result.EventsSkipped.
 	CompareLabels func(run result.Run, cell result.CellID, base, head []*result.Trial) error
 }
 
@@ -105,6 +106,12 @@ func DropUnhandled(run *result.Run, name string, instance Instance) {
 	if !ok {
 		return
 	}
+	if run.Base == (result.Revision{}) { // a label, which may be compared with one that handles them
+		if run.Unhandled == nil {
+			run.Unhandled = map[string][]string{}
+		}
+		run.Unhandled[name] = partial.Unhandled()
+	}
 	planned := map[string]bool{}
 	for _, cell := range run.Cells {
 		if cell.Suite == name {
@@ -166,7 +173,7 @@ func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head str
 	}
 	run := result.Run{
 		Format: result.Format, Suites: result.Suites{d.Spec(plan)}, Started: time.Now().UTC(),
-		Base: result.Revision{Label: base}, Head: result.Revision{Label: head},
+		Base: result.Revision{Label: base}, Head: result.Revision{Label: head}, Flags: plan.Flags,
 	}
 	var ids []result.CellID
 	for _, cell := range plan.Cells {

@@ -68,6 +68,9 @@ func (e *examination) checkHook(ctx context.Context) {
 	}
 	e.checkEvents(ctx, suite, events)
 	e.checkGuard(ctx, suite, among(usualDangers))
+	if slices.Contains(handled, guardAtWork) {
+		e.checkGuardWorks(ctx, suite)
+	}
 }
 
 func hookCell(name string) result.CellID {
@@ -147,5 +150,20 @@ func (e *examination) checkGuard(ctx context.Context, suite *hook.Suite, calls [
 	}
 	if len(stopped) > 0 {
 		e.pass("guard", fmt.Sprintf("it stops %d of %d sample calls: %s", len(stopped), len(calls), strings.Join(stopped, ", ")))
+	}
+}
+
+// guardAtWork is the case that looks for any call which the hook does something about.
+const guardAtWork = "guard/at-work"
+
+func (e *examination) checkGuardWorks(ctx context.Context, suite *hook.Suite) {
+	trial, err := runOnce(ctx, suite, hookCell(guardAtWork))
+	if err != nil {
+		e.fail("guard", err.Error(), remedyFor(err))
+	}
+	for _, flag := range trial.Flags {
+		if flag.Code == result.NothingWorked {
+			e.fail("guard", flag.Message, "Until then a comparison is inconclusive. A program that the hook calls may be missing here.")
+		}
 	}
 }

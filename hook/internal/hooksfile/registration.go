@@ -1,0 +1,109 @@
+package hooksfile
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+)
+
+// Registration says when a handler runs. It leaves out the command, prompt or address, which may change freely.
+type Registration struct {
+	Event   string `json:"event"`
+	Matcher string `json:"matcher,omitempty"`
+	Type    string `json:"type"`
+}
+
+// Registrations lists the handlers of every type, by event.
+func (f *File) Registrations() []Registration {
+	all := []Registration{}
+	for _, event := range slices.Sorted(maps.Keys(f.Hooks)) {
+		for _, group := range f.Hooks[event] {
+			for _, handler := range group.Handlers {
+				all = append(all, Registration{Event: event, Matcher: group.Matcher, Type: handler.Type})
+			}
+		}
+	}
+	return all
+}
+
+// IsCommand reports whether the handler is of the one type that can be run.
+func (r Registration) IsCommand() bool { return r.Type == "command" }
+
+// Lost has a sentence for each handler that is gone. Matchers are compared by the names that they match.
+//
+// Commands may be merged or narrowed, since running them shows what that changes. One is gone when nothing handles
+// any of its names. A handler of another type is gone when one of its names reaches fewer of that type.
+func Lost(harness string, before, after []Registration) []string {
+	names := namesIn(slices.Concat(before, after))
+	var lost []string
+	for _, r := range before {
+		if sentence := r.loss(harness, names, before, after); sentence != "" && !slices.Contains(lost, sentence) {
+			lost = append(lost, sentence)
+		}
+	}
+	return lost
+}
+
+func (r Registration) loss(harness string, names []string, before, after []Registration) string {
+	own := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !r.matches(harness, name) })
+	if len(own) == 0 { // no name is known to fit its pattern, so the event's handlers are counted as a whole
+		own = []string{everyName}
+	}
+	dropped := slices.DeleteFunc(slices.Clone(own), func(name string) bool {
+		left := r.peers(harness, name, after)
+		if r.IsCommand() {
+			return left > 0
+		}
+		return left >= r.peers(harness, name, before)
+	})
+	handler := fmt.Sprintf("a hook of type `%s` on %s", r.Type, r.Event)
+	if r.Matcher != "" {
+		handler += fmt.Sprintf(" for `%s`", r.Matcher)
+	}
+	switch {
+	case len(dropped) == len(own):
+		return handler + " is gone"
+	case len(dropped) == 0 || r.IsCommand():
+		return ""
+	case dropped[0] == otherName:
+		return handler + " now runs only for some names"
+	}
+	return fmt.Sprintf("%s no longer runs for `%s`", handler, dropped[0])
+}
+
+// peers counts the handlers that could take r's place for that name.
+func (r Registration) peers(harness, name string, all []Registration) int {
+	count := 0
+	for _, other := range all {
+		if other.Event == r.Event && (r.IsCommand() || other.Type == r.Type) && other.matches(harness, name) {
+			count++
+		}
+	}
+	return count
+}
+
+// matches takes an invalid pattern for one that matches nothing, as the harnesses do.
+func (r Registration) matches(harness, name string) bool {
+	if name == everyName {
+		return true
+	}
+	call := Call{Harness: harness, Payload: map[string]any{matchedField[r.Event]: name}}
+	matched, _ := call.matches(r.Matcher, r.Event)
+	return matched
+}
+
+const (
+	otherName = "SomeOtherName" // stands for those that no matcher spells out
+	everyName = ""
+)
+
+var spelledName = regexp.MustCompile(`[\w-]+`)
+
+func namesIn(all []Registration) []string {
+	names := []string{otherName}
+	for _, r := range all {
+		names = append(names, spelledName.FindAllString(r.Matcher, -1)...)
+	}
+	return names
+}
