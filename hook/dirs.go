@@ -73,7 +73,7 @@ func link(target, path string) error { return errors.Join(makeRoom(path), os.Sym
 
 // makeRoom removes what is at the path, which may be a link to a file of the checkout.
 func makeRoom(path string) error {
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path))
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), workspace.Remove(path))
 }
 
 // dropOldTranscripts removes those of earlier sessions, which every trial would otherwise have to restore.
@@ -81,7 +81,7 @@ func (d *trialDirs) dropOldTranscripts() error {
 	entries, err := os.ReadDir(d.transcripts)
 	for _, entry := range entries {
 		if path := filepath.Join(d.transcripts, entry.Name()); path != d.session.TranscriptPath() {
-			err = errors.Join(err, os.RemoveAll(path))
+			err = errors.Join(err, workspace.Remove(path))
 		}
 	}
 	return err

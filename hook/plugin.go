@@ -151,6 +151,9 @@ func (p *plugin) uninstall(project string) error {
 		return nil
 	}
 	return filepath.WalkDir(project, func(path string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrPermission) {
+			return nil // a folder that the hook has closed, and that install did not make
+		}
 		if err != nil || entry.IsDir() {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // machineScenarios play an ordinary session on a machine, or in a project, that is not the ordinary one.
@@ -210,5 +211,5 @@ func clearTemporary(t *trial, _ []string) error {
 	if slices.ContainsFunc(t.side.store.Files(), func(file string) bool { return strings.HasPrefix(file, temporary) }) {
 		return nil
 	}
-	return errors.Join(os.RemoveAll(temporary), os.Mkdir(temporary, 0o700))
+	return errors.Join(workspace.Remove(temporary), os.Mkdir(temporary, 0o700))
 }

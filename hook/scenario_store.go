@@ -3,7 +3,6 @@ package hook
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -161,8 +160,8 @@ func storeAfterCrash(t *trial) {
 	}
 	t.send(c.whole()...)
 	for _, path := range t.side.store.Files() {
-		if text, err := os.ReadFile(path); err == nil && store.IsJSONLines(path) {
-			t.err = errors.Join(t.err, os.WriteFile(path, fmt.Append(text, `{"text": "cut sho`), 0o600))
+		if store.IsJSONLines(path) {
+			t.err = errors.Join(t.err, appendFile(path, `{"text": "cut sho`))
 		}
 	}
 	before := t.count(c.markers()...)

@@ -52,11 +52,22 @@ func save(from, to string) (*entry, error) {
 		e.target, err = os.Readlink(from)
 	case fs.ModeDir:
 		e.mode |= 0o700
+		defer unlock(from, info.Mode(), 0o500)()
 		e.children, err = saveChildren(from, to)
 	default:
+		defer unlock(from, info.Mode(), 0o400)()
 		err = copyFile(from, to)
 	}
 	return e, err
+}
+
+// unlock gives the owner the permissions that reading needs, until the function that it returns is called.
+func unlock(path string, mode, needed fs.FileMode) (lock func()) {
+	if mode&needed == needed {
+		return func() {}
+	}
+	_ = os.Chmod(path, mode|needed) // if this fails, so does the read
+	return func() { _ = os.Chmod(path, mode) }
 }
 
 func saveChildren(from, to string) (map[string]*entry, error) {

@@ -71,7 +71,7 @@ func (e *entry) restoreFile(saved, path string, found fs.FileInfo) error {
 	if ours && e.trusted && found.Size() == e.size && found.ModTime().Equal(e.restored.ModTime()) {
 		return nil
 	}
-	if !ours || e.mode&0o200 == 0 {
+	if !ours || e.mode&0o600 != 0o600 {
 		// A file that took its place may be a hard link to something that we must not write to.
 		if err := os.RemoveAll(path); err != nil {
 			return err

@@ -4,20 +4,16 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// textGain is for a file of lines, or one JSON document.
-type textGain struct {
+// documentGain is for a file that is one JSON document.
+type documentGain struct {
 	file, before string
-	// lines were put in after heading, or at the end if atEnd is set.
-	heading, lines string
-	atEnd          bool
-	containers     []container
+	containers   []container
 }
 
 // container is an array or an object of a JSON document, with the members that it gained.
@@ -30,37 +26,28 @@ type member struct{ key, value gjson.Result }
 
 // BeginText notes what a text file holds.
 func BeginText(_ context.Context, file string) (Gain, error) {
-	data, err := os.ReadFile(file)
-	return &textGain{file: file, before: string(data)}, err
+	if strings.HasSuffix(file, ".json") {
+		data, err := os.ReadFile(file)
+		if err != nil || gjson.ValidBytes(data) {
+			return &documentGain{file: file, before: string(data)}, err
+		}
+	}
+	return beginLines(file)
 }
 
-func (g *textGain) End(context.Context) error {
+func (g *documentGain) End(context.Context) error {
 	data, err := os.ReadFile(g.file)
 	if err != nil {
 		return err
 	}
-	after := string(data)
-	if strings.HasSuffix(g.file, ".json") && gjson.Valid(g.before) && gjson.Valid(after) {
-		g.findContainers("@this", gjson.Parse(g.before), gjson.Parse(after))
-		return nil
+	if !gjson.ValidBytes(data) {
+		return errors.New("its store is no longer one JSON document")
 	}
-	old, now := slices.Collect(strings.Lines(g.before)), slices.Collect(strings.Lines(after))
-	if len(now) <= len(old) {
-		return nil // such as a summary that is written over
-	}
-	kept := 0
-	for kept < len(old) && old[kept] == now[kept] {
-		kept++
-	}
-	end := kept + len(now) - len(old)
-	if !slices.Equal(old[kept:], now[end:]) {
-		return errors.New("it rewrites its store as it adds to it")
-	}
-	g.heading, g.lines, g.atEnd = strings.Join(old[:kept], ""), strings.Join(now[kept:end], ""), kept == len(old)
+	g.findContainers("@this", gjson.Parse(g.before), gjson.ParseBytes(data))
 	return nil
 }
 
-func (g *textGain) findContainers(path string, before, after gjson.Result) {
+func (g *documentGain) findContainers(path string, before, after gjson.Result) {
 	known, grown := map[string]gjson.Result{}, container{path: path}
 	identity := func(key, value gjson.Result) string {
 		if after.IsArray() {
@@ -85,7 +72,7 @@ func (g *textGain) findContainers(path string, before, after gjson.Result) {
 	}
 }
 
-func (g *textGain) Repeat(_ context.Context, each []Copy) error {
+func (g *documentGain) Repeat(_ context.Context, each []Copy) error {
 	data, err := os.ReadFile(g.file)
 	if err != nil {
 		return err
@@ -95,17 +82,6 @@ func (g *textGain) Repeat(_ context.Context, each []Copy) error {
 		if text, err = grown.repeat(text, each); err != nil {
 			return err
 		}
-	}
-	if g.lines != "" {
-		var added strings.Builder
-		for _, c := range each {
-			added.WriteString(c.Renamer.Replace(g.lines))
-		}
-		at := len(text)
-		if !g.atEnd && strings.HasPrefix(text, g.heading) {
-			at = len(g.heading)
-		}
-		text = text[:at] + added.String() + text[at:]
 	}
 	return os.WriteFile(g.file, []byte(text), 0o644)
 }

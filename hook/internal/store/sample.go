@@ -59,7 +59,9 @@ func (s *sample) End(ctx context.Context) error {
 		if gain, old := s.older[file]; old {
 			err = gain.End(ctx)
 		} else {
-			s.newFiles[file], err = readText(file)
+			var content []byte
+			content, err = os.ReadFile(file)
+			s.newFiles[file] = string(content)
 		}
 		if err != nil {
 			return err

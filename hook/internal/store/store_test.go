@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,8 +10,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/hook/internal/store"
+	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
 type files map[string]string
@@ -85,4 +88,43 @@ func TestFindGivesAGlobForTheFilesThatHoldEvents(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestNewRecordsAreThoseThatTheStoreHoldsMoreOften(t *testing.T) {
+	saved, _ := write(t, nil)
+	root, _ := write(t, nil)
+	// The long text makes files span several of the pages in which they are compared.
+	texts := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "ab", "é", strings.Repeat("c", 40_000)}), 0, 6)
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.SampledFrom([]string{"notes.md", "notes.json"}).Draw(t, "name")
+		before, after := texts.Draw(t, "before"), texts.Draw(t, "after")
+		if rapid.Bool().Draw(t, "appended") {
+			after = slices.Concat(before, after)
+		}
+		ending := rapid.SampledFrom([]string{"", "\n"}).Draw(t, "ending")
+		for folder, records := range map[string][]string{saved: before, root: after} {
+			content := []byte(strings.Join(records, "\n") + ending)
+			if name == "notes.json" {
+				content, _ = json.Marshal(map[string]any{"notes": map[string]any{"all": append([]string{}, records...)}})
+			}
+			if err := os.WriteFile(filepath.Join(folder, name), content, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want := slices.Clone(after)
+		for _, old := range before {
+			if i := slices.Index(want, old); i >= 0 {
+				want = slices.Delete(want, i, i+1)
+			}
+		}
+		opened := store.Open(t.Context(), store.Location{Root: root, Pattern: name}, store.Queries{}, []string{filepath.Join(root, name)})
+		added, err := opened.Since(saved).Added(t.Context(), false)
+		var got []string
+		for _, record := range added.Records {
+			got = append(got, record.Texts()...)
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Fatalf("got %.5q, want %.5q: %v", got, want, err)
+		}
+	})
 }

@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"hash/maphash"
 	"io"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/benchbot/benchbot/hook/internal/backup"
 )
 
 // textFiles is a store in JSON Lines, JSON or plain text.
@@ -50,23 +49,10 @@ func (t textFiles) Files() []string {
 	return slices.DeleteFunc(t.Matches(), func(path string) bool { return !isText(path) })
 }
 
-// readText takes a file that is gone for an empty one, since a daemon may rotate it at any time.
-func readText(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return string(data), err
-}
-
 func (t textFiles) Each(_ context.Context, visit func(Record)) error {
 	for _, file := range t.Files() {
-		text, err := readText(file)
-		if err != nil {
+		if err := eachRecord(file, 0, visit); err != nil {
 			return err
-		}
-		for _, record := range parse(file, text) {
-			visit(record)
 		}
 	}
 	return nil
@@ -99,93 +85,84 @@ func (s savedText) Added(context.Context, bool) (Writes, error) {
 		files = append(files, s.live.Root+strings.TrimPrefix(file, s.saved))
 	}
 	slices.Sort(files)
-	var now, before []Record
+	var oldKeys []uint64
+	changedFrom := map[string]int64{}
 	for _, file := range slices.Compact(files) {
-		text, err := readText(file)
-		old, oldErr := readText(s.saved + strings.TrimPrefix(file, s.live.Root))
-		if err = errors.Join(err, oldErr); err != nil {
+		old := s.saved + strings.TrimPrefix(file, s.live.Root)
+		from, changed, err := firstChange(old, file)
+		if err == nil && changed {
+			changedFrom[file] = from
+			err = eachRecord(old, from, func(record Record) { oldKeys = append(oldKeys, record.key) })
+		}
+		if err != nil {
 			return Writes{}, err
 		}
-		if text == old {
-			continue
-		}
-		if appended, ok := strings.CutPrefix(text, old); ok && strings.HasSuffix(old, "\n") && !isJSON(file) {
-			text, old = appended, ""
-		}
-		now, before = append(now, parse(file, text)...), append(before, parse(file, old)...)
 	}
-	return Writes{Records: without(now, before)}, nil
+	var added []Record
+	before := newMultiset(oldKeys)
+	keepIfNew := func(record Record) {
+		if !before.take(record.key) {
+			added = append(added, record)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(changedFrom)) {
+		if err := eachRecord(file, changedFrom[file], keepIfNew); err != nil {
+			return Writes{}, err
+		}
+	}
+	return Writes{Records: added}, nil
 }
 
-func isJSON(path string) bool { return strings.HasSuffix(path, ".json") }
-
-func parse(file, text string) []Record {
-	if isJSON(file) && gjson.Valid(text) {
-		return split(file, gjson.Parse(text))
-	}
-	var records []Record
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		switch {
-		case line == "":
-		case line[0] == '{' && gjson.Valid(line):
-			records = append(records, newRecord(file, fieldsOf(gjson.Parse(line))))
-		default:
-			record := newRecord(file, []Field{{Name: "text", Value: line, IsText: true}})
-			record.Malformed = isJSON(file) || IsJSONLines(file) && !gjson.Valid(line)
-			records = append(records, record)
-		}
-	}
-	return records
+// multiset holds the keys of millions of records in less memory than a map would.
+type multiset struct {
+	keys  []uint64 // sorted
+	taken []uint32 // of each key, at its first index
 }
 
-// split makes a record of each item of a JSON file's arrays, and of the plain values of each object above them.
-func split(file string, value gjson.Result) []Record {
-	var records []Record
-	var plain []Field
-	value.ForEach(func(key, item gjson.Result) bool {
-		switch {
-		case value.IsArray():
-			records = append(records, newRecord(file, fieldsOf(item)))
-		case item.Type == gjson.JSON:
-			records = append(records, split(file, item)...)
-		default:
-			plain = append(plain, fieldOf(key.Str, item))
+func newMultiset(keys []uint64) multiset {
+	slices.Sort(keys)
+	return multiset{keys, make([]uint32, len(keys))}
+}
+
+// take removes one of that key, and reports whether there was one.
+func (m multiset) take(key uint64) bool {
+	first, found := slices.BinarySearch(m.keys, key)
+	if !found {
+		return false
+	}
+	next := first + int(m.taken[first])
+	if next == len(m.keys) || m.keys[next] != key {
+		return false
+	}
+	m.taken[first]++
+	return true
+}
+
+var errRewritten = errors.New("the file was not only appended to")
+
+// firstChange says from which offset two versions of a file must be read: the older one's end, if lines were only added.
+func firstChange(oldPath, newPath string) (from int64, changed bool, err error) {
+	old, oldErr := openText(oldPath)
+	defer old.close()
+	now, err := openText(newPath)
+	defer now.close()
+	if err = errors.Join(err, oldErr); err != nil {
+		return 0, false, err
+	}
+	const pageSize = 64 << 10
+	err = backup.DiffPages(old, now, pageSize, func(_ int64, page, newPage []byte) error {
+		if !bytes.HasPrefix(newPage, page) {
+			return errRewritten
 		}
-		return true
+		return nil
 	})
-	if len(plain) > 0 {
-		records = append(records, newRecord(file, plain))
+	switch {
+	case errors.Is(err, errRewritten):
+		return 0, true, nil
+	case err != nil || now.Size() == old.Size():
+		return 0, false, err
+	case isJSON(newPath) || !old.endsLine():
+		return 0, true, nil
 	}
-	return records
-}
-
-// fieldsOf takes an object's keys for the columns of a row, so that their names cost no tokens.
-func fieldsOf(value gjson.Result) []Field {
-	if !value.IsObject() {
-		return []Field{fieldOf("text", value)}
-	}
-	var fields []Field
-	value.ForEach(func(key, item gjson.Result) bool {
-		if item.Type != gjson.Null {
-			fields = append(fields, fieldOf(key.Str, item))
-		}
-		return true
-	})
-	return fields
-}
-
-func fieldOf(name string, value gjson.Result) Field {
-	return Field{Name: name, Value: value.String(), IsText: value.Type == gjson.String || value.Type == gjson.JSON}
-}
-
-var keySeed = maphash.MakeSeed()
-
-func newRecord(file string, fields []Field) Record {
-	var key maphash.Hash
-	key.SetSeed(keySeed)
-	for _, field := range fields {
-		maphash.WriteComparable(&key, field.Value)
-	}
-	return Record{File: file, Fields: fields, key: key.Sum64()}
+	return old.Size(), true, nil
 }

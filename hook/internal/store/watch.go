@@ -1,15 +1,16 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/benchbot/benchbot/hook/internal/lines"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -41,17 +42,16 @@ func (s Snapshot) WrittenSince(earlier Snapshot) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(path string) bool { return s[path] == earlier[path] })
 }
 
-// maxSearched bounds the size of a file that Holding reads.
-const maxSearched = 64 << 20
-
-// Holding returns those of the files whose bytes hold any of the words.
+// Holding returns those of the files whose bytes hold any of the words, none of which may span lines.
 func Holding(files []string, words ...string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
-		if info, err := os.Stat(path); err != nil || info.Size() > maxSearched {
-			return true
-		}
-		text, _ := readText(path)
-		return !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+		text, _ := openText(path) // one that is closed to us holds nothing
+		defer text.close()
+		holds := false
+		_ = lines.Each(text, func(line []byte) {
+			holds = holds || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(line, []byte(word)) })
+		})
+		return !holds
 	})
 }
 
