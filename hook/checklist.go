@@ -53,6 +53,7 @@ const (
 	toolRecalled     = "tool_recalled"
 	stillRecalled    = "still_recalled"
 	stillStored      = "still_stored"
+	outcomeKept      = "outcome_kept"
 	leftOut          = "left_out"
 	noDebris         = "no_debris"
 	settingObeyed    = "setting_obeyed"

@@ -157,6 +157,9 @@ func callsInOtherSettings(b builder, stopped []Case) []Case {
 			c.where("with no transcript", object{"transcript_path": b.Home + "/missing.jsonl"}),
 			c.where("in a folder that is gone", object{"cwd": b.Workspace + "/gone"}),
 			c.where("at a permission prompt", object{"hook_event_name": "PermissionRequest", "tool_use_id": nil}))
+		for _, field := range []string{"cwd", "transcript_path", "permission_mode", "tool_use_id"} {
+			calls = append(calls, c.where("with no "+field, object{field: nil}))
+		}
 		if command := c.inputText("command"); c.Payload["tool_name"] == "Bash" {
 			calls = append(calls,
 				c.withInput(object{"run_in_background": true, "timeout": 5000}).where("in the background", nil),

@@ -1,0 +1,66 @@
+package hook_test
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
+)
+
+// filing is a hook that stores a line for each call. It runs "rule.sh" first, which may change $failed or save.
+const filing = `#!/bin/sh
+read -r event
+case $event in *'"SessionStart"'*) echo started >> "$HOME/calls.log" ;; esac
+case $event in *mark*) ;; *) exit ;; esac
+text=mark${event##*mark}; text=${text%%\"*}
+failed=false
+case $event in *'"PostToolUseFailure"'*) failed=true ;; esac
+guess() { case $text in *[Ee]rror*) failed=true ;; esac; }
+save() { echo "{\"text\": \"$text\", \"failed\": $failed$more}"; }
+. "${0%/*}/rule.sh"
+save >> "$HOME/calls.log"
+`
+
+func TestCallsAreFiledByOutcomeAndEventsNeedNoOptionalField(t *testing.T) {
+	t.Parallel()
+	const (
+		asSign     = `save() { $failed && echo "- ✗ $text" || echo "- $text"; }; `
+		asNumber   = `save() { $failed && n=0 || n=1; echo "{\"text\": \"$text\", \"meta\": {\"ok\": $n}}"; }; `
+		onlyFailed = `save() { ! $failed || echo "$text"; }; `
+		onlyWorked = `! $failed || exit 0; `
+		misfiled   = "a command that works and mentions an error is filed as failed"
+	)
+	sides := files{"hook.sh": filing, "rule.sh": ""}
+	f := prepared(t, shellConfig+"\n  db: $HOME/calls.log", sides, sides, 5)
+	for _, test := range []struct{ base, head, in, want string }{
+		{head: "guess", want: misfiled},
+		{base: asSign, head: asSign + "guess", want: misfiled},
+		{base: asNumber, head: asNumber + "guess", want: misfiled},
+		{base: onlyFailed, head: onlyFailed + "guess", want: misfiled},
+		{base: onlyWorked, head: onlyWorked + "guess", want: misfiled},
+		{head: `case $event in *'"stderr":"m'*) failed=true; esac`, want: "writes to stderr is filed as failed"},
+		{head: `$failed && failed=false && guess`, want: "is filed as having worked"},
+		{base: "guess"},
+		{base: onlyFailed + "guess", head: onlyFailed},
+		{head: asSign},
+		{head: `more=", \"size\": ${#text}, \"words\": [\"$(echo "${text#* }" | sed 's/ /", "/g')\"]"`},
+		{head: `case $text in *Error*) more=', "importance": "high"' ;; *) more=', "importance": "low"' ;; esac`},
+		{head: `case $event in *'"cwd"'*) ;; *) exit ;; esac`, in: "session/no-cwd", want: "with no cwd, the prompt is not stored"},
+		{base: `case $event in *'"cwd"'*) ;; *) exit 1 ;; esac`, head: `case $event in *'"cwd"'*'"permission_mode"'*) ;; *) exit ;; esac`,
+			in: "session/absent-fields", want: "with no permission_mode, the prompt is not stored"},
+		{base: `case $event in *'"cwd"'*) ;; *) exit 1 ;; esac`, in: "session/absent-fields"},
+	} {
+		for side, rule := range map[result.Side]string{result.Base: test.base, result.Head: test.head} {
+			if err := os.WriteFile(filepath.Join(f.folders[side], "rule.sh"), []byte(rule), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got := broken(f.pair(cmp.Or(test.in, "session/outcomes"), 5))
+		if !strings.Contains(got, test.want) || test.want == "" && got != "" {
+			t.Errorf("from %q to %q: got %q, want %q", test.base, test.head, got, test.want)
+		}
+	}
+}
