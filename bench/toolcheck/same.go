@@ -45,7 +45,7 @@ func (s *script) digests(steps []result.Step, paths mask.Mask) map[int]string {
 func (l lessons) learn(first, second *result.Trial) {
 	for i := 0; stepAt(first, &i) != nil && stepAt(second, &i) != nil; i++ {
 		step := stepAt(first, &i)
-		l.about(step.Tool).Learn(step.Text, stepAt(second, &i).Text)
+		l.about(step.Tool).Learn(step.FullText(), stepAt(second, &i).FullText())
 		l.about(step.Tool).Learn(recordOf(first).Digests[i], recordOf(second).Digests[i])
 	}
 }
@@ -63,12 +63,12 @@ func judgeSame(base, head *result.Trial, varying lessons) bool {
 		baseDigest, headDigest := recordOf(base).Digests[*check.Step], recordOf(head).Digests[*check.Step]
 		check.Passed, check.Detail, check.Breaks = false, "", nil
 		switch {
-		case !filter.Same(before.Text, after.Text):
-			baseText, headText := filter.Hide(before.Text), filter.Hide(after.Text)
+		case !filter.Same(before.FullText(), after.FullText()):
+			baseText, headText := filter.Hide(before.FullText()), filter.Hide(after.FullText())
 			was, is := fromFirstDifference(baseText, headText)
 			check.Detail = fmt.Sprintf("%s returned %q and now returns %q", after.Tool, was, is)
 			*check = check.WithBreaks(changedLines(baseText, headText))
-		case baseDigest != "" && headDigest != "" && before.Text == after.Text && !filter.Same(baseDigest, headDigest):
+		case baseDigest != "" && headDigest != "" && before.FullText() == after.FullText() && !filter.Same(baseDigest, headDigest):
 			check.Detail = "the result of " + after.Tool + " changed in its middle, which is too long to store"
 			*check = check.WithBreaks([]string{headDigest})
 		default:
@@ -106,16 +106,24 @@ func changedLines(before, after string) (changed []string) {
 	return changed
 }
 
-// fromFirstDifference quotes two texts from a little before the place where they part.
+// fromFirstDifference quotes two texts from a little before the place where they part. It keeps their spaces,
+// which may be all that differs.
 func fromFirstDifference(a, b string) (string, string) {
-	const lead = 40
+	const lead, width = 40, 120
 	common := 0
 	for common < min(len(a), len(b)) && a[common] == b[common] {
 		common++
 	}
-	if common <= lead {
-		return brief(a), brief(b)
+	start := max(0, common-lead)
+	from := func(text string) string {
+		shown := strings.ToValidUTF8(text[start:min(len(text), start+width)], "")
+		if start > 0 {
+			shown = "…" + shown
+		}
+		if start+width < len(text) {
+			shown += "…"
+		}
+		return shown
 	}
-	from := func(text string) string { return "…" + brief(strings.ToValidUTF8(text[common-lead:], "")) }
 	return from(a), from(b)
 }

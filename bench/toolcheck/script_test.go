@@ -94,16 +94,14 @@ func TestAScriptsWorkspaceMustBeAFolder(t *testing.T) {
 func TestTheMiddleOfALongResultIsComparedUnlessItVaries(t *testing.T) {
 	t.Parallel()
 	around := func(middle string) spec {
-		filler := strings.Repeat(`line\n`, longText/5)
+		filler := strings.Repeat(strings.Repeat("x", 999)+`\n`, longText/1000)
 		return shop(replying(getItem, textReply(filler+middle+filler)))
 	}
-	c := comparison{base: around("hat"), head: around("cap"), cases: []string{scriptPrefix}}
+	c := comparison{base: around("a hat"), head: around("a  hat"), cases: []string{scriptPrefix}}
 	c.keys = "scripts: {id: long, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
-	if failed := c.failingOnce(t); len(failed) != 1 {
-		t.Errorf("a changed word fails %v", failed)
-	}
+	c.judge(t).wantWorse(t, map[string]string{"script/long": "a  hat"})
+	c.judgeAsLabels(t).wantWorse(t, map[string]string{"script/long": "changed in its middle"})
 	c.base, c.head = around("$CLOCK"), around("$CLOCK")
-	if failed := c.failingOnce(t); len(failed) != 0 {
-		t.Errorf("a clock fails %v", failed)
-	}
+	c.judge(t).wantVerdict(t, result.NoChange)
+	c.judgeAsLabels(t).wantVerdict(t, result.NoChange)
 }
