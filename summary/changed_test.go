@@ -68,9 +68,10 @@ func TestADifferenceOnDiskIsShownBesideTheEqualResults(t *testing.T) {
 func TestAResultThatWasCutClaimsNoSizeThatIsUnknown(t *testing.T) {
 	long := strings.Repeat("x", 2000)
 	for want, step := range map[string]result.Step{
-		`\(2,000 bytes in all\)`:      {Text: long},
-		`\(over 2,000 bytes in all\)`: {Text: long, Truncated: true},
-		`x…</pre>`:                    {Text: long + "\n[58000 bytes are not stored]\nend"},
+		`\(2,000 bytes in all\)`:   {Text: long},
+		`(?s)result cut.*x…</pre>`: {Text: long, Truncated: true},
+		`\(at least 614,400 bytes`: {Text: long, Bytes: 614_400},
+		`x…</pre>`:                 {Text: long + "\n[58000 bytes are not stored]\nend"},
 	} {
 		report, pair := oneCall(step, step, "")
 		wantIn(t, checkHTML(t, report, []result.Pair{pair}), want)

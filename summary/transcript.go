@@ -34,7 +34,7 @@ type turn struct {
 	Role, Call string
 	Failed     bool
 	size       string // of the whole result, in words, if that is known
-	abridged   bool   // its middle was not stored
+	abridged   bool   // Text is not all of the result
 	// Text is followed by Differs, which starts where the other side's text departs from it.
 	Text, Differs string
 }
@@ -125,7 +125,7 @@ func dialogueRows(pair result.Pair) []dialogueRow {
 	return rows
 }
 
-// placeOf says what differs in the marked row, where its texts are equal or lack their middles.
+// placeOf says what differs in the marked row, where its texts are equal or not whole.
 func placeOf(row dialogueRow, pair result.Pair) string {
 	const mostLines, lineRunes = 12, 200
 	switch diff := pair.Difference.Diff; {
@@ -191,7 +191,7 @@ func turns(steps []result.Step) []turn {
 	for i, step := range steps {
 		t := turn{Role: "tool call", Call: step.Tool + " " + step.Arguments, Text: step.Text}
 		t.Failed = step.IsError || step.TimedOut
-		t.abridged = step.Bytes > 0 || strings.Contains(step.Text, result.NotStored)
+		t.abridged = step.Bytes > 0 || step.Truncated || strings.Contains(step.Text, result.NotStored)
 		t.size = sizeOf(step)
 		switch {
 		case step.Tool == "":
@@ -210,11 +210,12 @@ func turns(steps []result.Step) []turn {
 
 // sizeOf words the size of a result of which only a part is stored.
 func sizeOf(step result.Step) string {
+	const readWhole = 100 << 10 // a longer result may have lost its end as it was read
 	switch {
+	case step.Bytes > readWhole:
+		return "at least " + count(step.Bytes, "byte")
 	case step.Bytes > 0:
 		return count(step.Bytes, "byte")
-	case step.Truncated:
-		return "over " + count(len(step.Text), "byte")
 	}
 	return ""
 }
