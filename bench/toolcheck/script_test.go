@@ -97,7 +97,7 @@ func TestTheMiddleOfALongResultIsComparedUnlessItVaries(t *testing.T) {
 		filler := strings.Repeat(strings.Repeat("x", 999)+`\n`, longText/1000)
 		return shop(replying(getItem, textReply(filler+middle+filler)))
 	}
-	c := comparison{base: around("a hat"), head: around("a  hat"), cases: []string{scriptPrefix}}
+	c := comparison{base: around("a hat "), head: around("a  hat"), cases: []string{scriptPrefix}}
 	c.keys = "scripts: {id: long, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
 	c.judge(t).wantWorse(t, map[string]string{"script/long": "a  hat"})
 	c.judgeAsLabels(t).wantWorse(t, map[string]string{"script/long": "changed in its middle"})

@@ -15,6 +15,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// clockLayout keeps trailing zeros, so that a reply's length does not vary.
+const clockLayout = "2006-01-02T15:04:05.000000000Z07:00"
+
 var errUnknownMethod = errors.New("unknown method")
 
 // respond returns nil for a notification.
@@ -115,7 +118,7 @@ func (s Spec) call(name string, arguments gjson.Result) (string, error) {
 	}
 	quoted, _ := json.Marshal(arguments.Raw) // a string cannot fail
 	fill := strings.NewReplacer(
-		"$ARGUMENTS", string(quoted[1:len(quoted)-1]), "$RANDOM", randomNumber(), "$CLOCK", time.Now().Format(time.RFC3339Nano),
+		"$ARGUMENTS", string(quoted[1:len(quoted)-1]), "$RANDOM", randomNumber(), "$CLOCK", time.Now().Format(clockLayout),
 	)
 	return fill.Replace(cmp.Or(tool.Reply, `{"content": [{"type": "text", "text": "done"}]}`)), nil
 }
