@@ -1,6 +1,7 @@
 package graders
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -73,6 +74,8 @@ func (c Conditions) CheckFile(dir, path string, exists bool) ([]Finding, error) 
 		seen = path + " is missing"
 	} else if err != nil {
 		seen = path + " is no file that can be read"
+	} else if c.Equals != nil {
+		seen = cmp.Or(lateDifference(path, text, *c.Equals), seen)
 	}
 	findings, patternErr := c.check([]string{text}, "leaves a file "+path+" that ", seen)
 	for i := range findings {
@@ -141,10 +144,26 @@ func newFinding(condition string, met bool, seen string) Finding {
 	return Finding{Condition: condition, Met: met, Seen: seen}
 }
 
+// lateDifference says where a file departs from the wanted text, if their excerpts would end before that place.
+func lateDifference(path, text, want string) string {
+	const lead, width = 20, 80
+	same := 0
+	for same < min(len(text), len(want)) && text[same] == want[same] {
+		same++
+	}
+	if text == want || same < excerptBytes-lead {
+		return ""
+	}
+	around := func(of string) string { return strings.ToValidUTF8(of[same-lead:min(len(of), same+width)], "") }
+	line := 1 + strings.Count(text[:same], "\n")
+	return fmt.Sprintf("in line %d, %s holds %q in place of %q", line, path, around(text), around(want))
+}
+
+const excerptBytes = 200
+
 func excerpt(text string) string {
-	const most = 200
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "…"
+	if len(text) > excerptBytes {
+		text = strings.ToValidUTF8(text[:excerptBytes], "") + "…"
 	}
 	return fmt.Sprintf("%q", text)
 }

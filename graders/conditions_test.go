@@ -70,3 +70,18 @@ func TestConditionsOnAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatDiffersLateIsQuotedAtThatPlace(t *testing.T) {
+	dir, start := t.TempDir(), strings.Repeat("a line\n", 100)
+	if err := os.WriteFile(filepath.Join(dir, "notes"), []byte(start+"new\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	findings, err := Conditions{Equals: new(start + "old\n")}.CheckFile(dir, "notes", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `in line 101, notes holds " line\na line\na line\nnew\n" in place of " line\na line\na line\nold\n"`
+	if seen := findings[len(findings)-1].Seen; seen != want {
+		t.Errorf("got %s", seen)
+	}
+}
