@@ -2,6 +2,7 @@ package toolcheck
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -91,6 +92,8 @@ func compareAnswers(base, head facts) (found changes) {
 		case after.Lost && !before.Lost:
 			found.broken = append(found.broken, headCall+" gets no answer any more: "+after.Text)
 		case !hadWorked || after.Text == before.Text && after.IsError: // a failure that has only gained its mark
+		case after.ending() == failed && asksForOmitted(after.Text, call, headCall):
+			found.listed = append(found.listed, fmt.Sprintf("head's schema allows %s, which fails with %q", headCall, after.Text))
 		case after.ending() == failed:
 			found.broken = append(found.broken, fmt.Sprintf("%s worked, and %s fails with %q", call, subject, after.Text))
 		default:
@@ -100,6 +103,25 @@ func compareAnswers(base, head facts) (found changes) {
 		}
 	}
 	return found
+}
+
+var fromValidator = regexp.MustCompile(`(?i)validation error|invalid arguments`)
+
+// asksForOmitted reports whether a tool's own code asks for an argument that base's call had and head's lacks, as in
+// "give an id or a name". A schema often cannot say that. A refusal by the server's validator shows that the schema is wrong.
+func asksForOmitted(refusal, baseCall, headCall string) bool {
+	if fromValidator.MatchString(refusal) {
+		return false
+	}
+	argumentsOf := func(call string) map[string]any { return decode[map[string]any](call[strings.Index(call, " {"):]) }
+	given := argumentsOf(headCall)
+	for name := range argumentsOf(baseCall) {
+		_, kept := given[name]
+		if !kept && regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(name)+`\b`).MatchString(refusal) {
+			return true
+		}
+	}
+	return false
 }
 
 // counterpart returns the call of head's that answers to one of base's, if there is one. Each side's valid call

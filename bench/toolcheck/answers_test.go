@@ -24,6 +24,13 @@ func TestACallThatWorkedAndNowFailsIsWorse(t *testing.T) {
 		"its schema allows a call that it refuses": {
 			base: shop(), head: shop(throws, optionalID), want: `get_item {}, the plainest call that head's schema allows, fails`,
 		},
+		"its validator wants what its schema does not": {
+			base: shop(), head: shop(replying(getItem, textReply("Error: input validation error: id is required")), optionalID),
+			want: "id is required",
+		},
+		"it now takes one of two arguments": {
+			base: shop(), head: shop(replying(getItem, textReply("Error: give an id or a name")), optionalID),
+		},
 		"it is mended":                {base: shop(throws), head: shop()},
 		"an argument became optional": {base: shop(), head: shop(optionalID)},
 		"a refusal gained its mark":   {base: shop(replying(getItem, textReply("Item 1 was not found"))), head: shop(throws)},
