@@ -132,7 +132,11 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 	}
 	run.Inputs = workspaceDigests(ctx, repo, configRev, p.Config)
 	if !c.Public {
-		maps.Copy(run.Inputs, variableDigests(console.Host, p.Config))
+		digests, err := variableDigests(ctx, repo, console.Host, p.Config)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(run.Inputs, digests)
 	}
 	commits := map[result.Side]string{result.Base: run.Base.SHA, result.Head: run.Head.SHA}
 	request := build.Request{Repo: repo, Config: p.Config, Commits: commits, ConfigRev: configRev}

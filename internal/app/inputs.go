@@ -3,7 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/pbkdf2"
+	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 
@@ -22,14 +22,24 @@ func workspaceDigests(ctx context.Context, repo *git.Repo, configRev string, cfg
 	return digests
 }
 
-// variableDigests identifies the values that keep_env passes on, for result.Run.Inputs.
-// They may be secrets, so the digest is slow to compute and too short to single out a long one.
-func variableDigests(host subject.Host, cfg *config.Config) map[string]string {
-	const rounds, bytes = 100_000, 4
+// variableDigests identifies the values that keep_env passes on, for result.Run.Inputs. They may be
+// secrets, so the digests are made with a key that stays in the clone, and no guess can be tried against them.
+func variableDigests(ctx context.Context, repo *git.Repo, host subject.Host, cfg *config.Config) (map[string]string, error) {
 	digests := map[string]string{}
-	for _, name := range cfg.KeepEnv {
-		digest, _ := pbkdf2.Key(sha256.New, host.Getenv(name), []byte("benchbot "+name), rounds, bytes) // these sizes are valid
-		digests[archive.VariableInput+name] = hex.EncodeToString(digest)
+	if len(cfg.KeepEnv) == 0 {
+		return digests, nil
 	}
-	return digests
+	key, err := repo.PrivateKey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	digestOf := func(text string) string {
+		mac := hmac.New(sha256.New, key)
+		mac.Write([]byte(text))
+		return hex.EncodeToString(mac.Sum(nil)[:8])
+	}
+	for _, name := range cfg.KeepEnv {
+		digests[archive.VariableInput+name] = digestOf("") + archive.KeySeparator + digestOf(name+"="+host.Getenv(name))
+	}
+	return digests, nil
 }

@@ -47,7 +47,9 @@ func RunLabel(ctx context.Context, console Console, name string, cfg *config.Con
 	m := &measurement{host: console.Host, plan: p, run: p.Run, build: request, folder: folder, only: result.Head}
 	m.run.Head = result.Revision{SHA: request.Commits[result.Head], Label: name}
 	m.run.ConfigHash = plan.MeasuredHash(cfg) // before the selection, since a later call may add models, tasks or reps
-	m.run.Inputs = variableDigests(console.Host, cfg)
+	if m.run.Inputs, err = variableDigests(ctx, request.Repo, console.Host, cfg); err != nil {
+		return Label{}, err
+	}
 	if err := m.joinLabel(ctx); err != nil {
 		return Label{}, exit.Usage(err)
 	}

@@ -113,10 +113,16 @@ func nameChanges(paths []string) string {
 	return " (changed since: " + names + ")"
 }
 
-// ChangedInput names an input that differs between two runs, or none. A run of an earlier release recorded none.
+// KeySeparator stands between the name of a digest's key and the digest, if it was made with a key.
+const KeySeparator = ":"
+
+func keyOf(digest string) string { return digest[:strings.Index(digest, KeySeparator)+1] }
+
+// ChangedInput names an input that differs between two runs, or none. Digests made with different keys cannot tell.
 func ChangedInput(a, b result.Run) string {
 	for _, name := range slices.Sorted(maps.Keys(a.Inputs)) {
-		if digest, ok := b.Inputs[name]; ok && digest != a.Inputs[name] {
+		digest, ok := b.Inputs[name]
+		if ok && digest != a.Inputs[name] && keyOf(digest) == keyOf(a.Inputs[name]) {
 			return name + " has changed"
 		}
 	}

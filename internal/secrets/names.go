@@ -3,7 +3,6 @@ package secrets
 import (
 	"net/url"
 	"regexp"
-	"strings"
 )
 
 // The long words count wherever they stand. The short ones must end a word, or KEYBOARD and GIT_AUTHOR_NAME would count.
@@ -11,10 +10,12 @@ var secretName = regexp.MustCompile(
 	`(?i)TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|` +
 		`KEYS?([^A-Z]|$)|(^|_)(PAT|PASS)([^A-Z]|$)|(.PWD|AUTH)$`)
 
+// These hold a folder, and the names of settings without which git does not run.
+var noSecret = regexp.MustCompile(`^(OLDPWD|GIT_CONFIG_KEY_\d+)$`)
+
 // IsSecretName reports whether a variable is named as credentials usually are.
 func IsSecretName(name string) bool {
-	// That one holds the name of a setting, and git does not run without it.
-	return secretName.MatchString(name) && !strings.HasPrefix(name, "GIT_CONFIG_KEY_")
+	return secretName.MatchString(name) && !noSecret.MatchString(name)
 }
 
 // PasswordIn returns the password of a URL such as postgres://app:password@host, or "" for any other text.

@@ -78,7 +78,7 @@ func TestNamesOfSecrets(t *testing.T) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
 	}
-	for _, name := range strings.Fields("PATH GOPATH PWD KEYBOARD GIT_AUTHOR_NAME SSH_AUTH_SOCK GIT_CONFIG_KEY_0 BYPASS_CACHE") {
+	for _, name := range strings.Fields("PATH GOPATH PWD OLDPWD KEYBOARD GIT_AUTHOR_NAME SSH_AUTH_SOCK GIT_CONFIG_KEY_0 BYPASS_CACHE") {
 		if secrets.IsSecretName(name) {
 			t.Errorf("%s is taken for a secret", name)
 		}

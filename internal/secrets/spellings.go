@@ -22,6 +22,9 @@ func isOrdinary(value string) bool {
 	return nameOrNumber.MatchString(value) || strings.Contains(os.TempDir()+"/", value)
 }
 
+// mostNesting allows for JSON in an API's answer, in a tool's result, in an agent's account of it, in a request.
+const mostNesting = 4
+
 // spellingsOf lists the forms in which a value may be found.
 func spellingsOf(value string, ordinary bool) []string {
 	forms := []string{value}
@@ -34,7 +37,7 @@ func spellingsOf(value string, ordinary bool) []string {
 	}
 	query := url.QueryEscape(value)
 	forms = append(forms, strings.Join(strings.Fields(value), " "), query, strings.ReplaceAll(query, "+", "%20"))
-	for range 2 { // a tool's JSON arrives inside the JSON of a message
+	for range mostNesting {
 		for _, form := range slices.Clone(forms) {
 			forms = append(forms, escapesOf(form)...)
 		}

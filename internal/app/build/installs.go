@@ -157,7 +157,7 @@ func (w *installs) separate(sides map[result.Side]subject.Checkout) error {
 		}
 		if ofHead == "" || ofBase == "" || !w.isFoundByName(path) {
 			return fmt.Errorf("base's build replaced %s, which head would use too, so head would not run its own code; "+
-				`install inside the checkout, as with python3 -m venv .venv && .venv/bin/pip install . and "$REV/.venv/bin/PROGRAM"`, path)
+				"install inside the checkout, such as in its own .venv or node_modules, and start that copy through $REV", path)
 		}
 		for side, checkout := range sides {
 			checkout.Programs = programsFolder(checkout)
