@@ -5,43 +5,72 @@ import (
 	"strings"
 )
 
-// pieceIndex finds what is left of a secret that the subject has cut or wrapped, as in "bad token ghp_Zq81xK…".
+// pieceIndex finds what a cut has left of a secret, as in "bad token ghp_Zq81xK…".
 //
-// It looks for 8 bytes of a random part, and widens each match from there. Words such as the "localhost"
-// of a database's address are therefore safe, and so is the syntax around a piece.
+// It looks for chosen runs of 8 bytes, and widens each match from there. Words such as the "localhost"
+// of a database's address are never chosen, so they stay readable.
 type pieceIndex struct {
 	seeds map[string]seed
 	// starts has the first two bytes of each seed, which rules most places out without a look in the map.
 	starts [256][256]bool
 }
 
-// seed is a place in one word of a secret.
+// seed is 8 bytes at an offset in a part of a secret.
 type seed struct {
 	secret *secret
-	word   string
+	part   string
 	offset int
+	least  int // the length that a match must reach
 }
 
+func (s seed) text() string { return s.part[s.offset : s.offset+pieceLength] }
+
 var (
-	tokenWord    = regexp.MustCompile(`[\w+/.=-]{8,}`)
+	tokenPart    = regexp.MustCompile(`[\w+/.=-]{8,}`)
 	alphanumeric = regexp.MustCompile(`^[A-Za-z0-9]+$`)
 	wordOrNumber = regexp.MustCompile(`^([A-Z]?[a-z]+|[A-Z]+|[0-9]+)$`)
 )
 
-// indexPieces returns nil if no secret has a random part.
+// randomSeeds gives the places in a value that no other text has by chance.
+func randomSeeds(value string) []seed {
+	var seeds []seed
+	for _, part := range tokenPart.FindAllString(value, -1) {
+		for offset := range len(part) - pieceLength + 1 {
+			s := seed{part: part, offset: offset}
+			if alphanumeric.MatchString(s.text()) && !wordOrNumber.MatchString(s.text()) {
+				seeds = append(seeds, s)
+			}
+		}
+	}
+	return seeds
+}
+
+var (
+	// A URL, a path, JSON and a PEM file each start and end as others of their kind do.
+	structured = regexp.MustCompile(`^([a-z0-9+]+://|/|\{\s*"|-----)`)
+	firstWord  = regexp.MustCompile(`^[a-z]+[_. -]`)
+	lastWord   = regexp.MustCompile(`[_. -][a-z]+$`)
+)
+
+// endSeeds gives a value's start and its end, one of which any cut leaves. One word of several
+// is not enough for a match, or the key "no-key-required" would take "required" out of every schema.
+func endSeeds(value string) []seed {
+	if len(value) <= pieceLength || structured.MatchString(value) {
+		return nil
+	}
+	return []seed{
+		{part: value, least: len(firstWord.FindString(value))},
+		{part: value, offset: len(value) - pieceLength, least: len(lastWord.FindString(value))},
+	}
+}
+
+// indexPieces returns nil if there are no seeds.
 func indexPieces(all []secret) *pieceIndex {
 	seeds := map[string]seed{}
 	for i := range all {
-		if all[i].ordinary {
-			continue
-		}
-		for _, word := range tokenWord.FindAllString(all[i].value, -1) {
-			for offset := range len(word) - pieceLength + 1 {
-				piece := word[offset : offset+pieceLength]
-				if alphanumeric.MatchString(piece) && !wordOrNumber.MatchString(piece) {
-					seeds[piece] = seed{secret: &all[i], word: word, offset: offset}
-				}
-			}
+		for _, s := range all[i].seeds {
+			s.secret = &all[i]
+			seeds[s.text()] = s
 		}
 	}
 	if len(seeds) == 0 {
@@ -67,14 +96,17 @@ func (x *pieceIndex) matches(text string) []match {
 		if !ok {
 			continue
 		}
-		start := at - sharedEnd(text[taken:at], s.word[:s.offset])
+		start := at - sharedEnd(text[taken:at], s.part[:s.offset])
+		end := at + sharedStart(text[at:], s.part[s.offset:])
+		if end-start < s.least {
+			continue
+		}
 		// The letter of an escape such as \n belongs to the syntax, even where the secret has that letter too.
 		if strings.HasSuffix(text[:start], `\`) {
 			start++
 		}
-		taken = at + sharedStart(text[at:], s.word[s.offset:])
-		found = append(found, match{start: start, end: taken, secret: s.secret})
-		at = taken - 1
+		found = append(found, match{start: start, end: end, secret: s.secret})
+		at, taken = end-1, end
 	}
 	return found
 }

@@ -32,6 +32,7 @@ type secret struct {
 	spellings   []string
 	// ordinary says that the value is like words which subjects print for other reasons.
 	ordinary bool
+	seeds    []seed
 }
 
 // New makes a set of values, by name.
@@ -41,12 +42,19 @@ func New(values map[string]string) Set {
 		value := strings.TrimSpace(values[name]) // a pasted secret often ends in a newline
 		for _, part := range []string{value, PasswordIn(value)} {
 			if len(part) >= minLength && !slices.Contains(jsonLiterals, part) {
-				ordinary := isOrdinary(part)
-				all = append(all, secret{name: name, value: part, spellings: spellingsOf(part, ordinary), ordinary: ordinary})
+				all = append(all, newSecret(name, part))
 			}
 		}
 	}
 	return setOf(all)
+}
+
+func newSecret(name, value string) secret {
+	ordinary := isOrdinary(value)
+	return secret{
+		name: name, value: value, ordinary: ordinary,
+		spellings: spellingsOf(value, ordinary), seeds: append(randomSeeds(value), endSeeds(value)...),
+	}
 }
 
 // These are switches, and stored JSON would not parse without them.
@@ -54,21 +62,25 @@ var jsonLiterals = []string{"true", "false", "null"}
 
 func setOf(all []secret) Set { return Set{secrets: all, pieces: indexPieces(all)} }
 
-func (s Set) without(drop func(secret) bool) Set {
-	kept := setOf(slices.DeleteFunc(slices.Clone(s.secrets), drop))
-	kept.starred = s.starred
-	return kept
-}
-
 // With returns the secrets of both sets.
 func (s Set) With(more Set) Set { return setOf(slices.Concat(s.secrets, more.secrets)) }
 
 // Distinct returns the secrets that can be hidden in text which is yet to be parsed or checked.
-func (s Set) Distinct() Set { return s.without(func(each secret) bool { return each.ordinary }) }
+func (s Set) Distinct() Set {
+	var kept []secret
+	for _, each := range s.secrets {
+		if !each.ordinary {
+			each.seeds = randomSeeds(each.value) // a start such as "github_pat_" is in the samples that hooks are sent
+			kept = append(kept, each)
+		}
+	}
+	return setOf(kept)
+}
 
 // WithoutShortWords leaves out values such as "none" and "4096", for where hiding them would do more harm than good.
 func (s Set) WithoutShortWords() Set {
-	return s.without(func(each secret) bool { return each.ordinary && len(each.value) < pieceLength })
+	isShortWord := func(each secret) bool { return each.ordinary && len(each.value) < pieceLength }
+	return setOf(slices.DeleteFunc(slices.Clone(s.secrets), isShortWord))
 }
 
 // Starred returns a set that puts stars in place of a secret, as logs do.

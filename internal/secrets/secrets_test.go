@@ -14,6 +14,7 @@ import (
 var set = secrets.New(map[string]string{
 	"KEY": "8 bytes!\n", "LONGER": "8 bytes! and more", "QUOTED": `a "long" one`, "SHORT": "x7!", "MODE": "test",
 	"URL": "postgres://app:p%40ss-word@localhost/app", "TOKEN": "ghp_Zq81xKw0Lm5Tt9Rb", "CI": "true",
+	"LOCAL": "sk-no-key-required",
 })
 
 func TestWhatIsHidden(t *testing.T) {
@@ -22,6 +23,8 @@ func TestWhatIsHidden(t *testing.T) {
 		"8 bytes! and more":                      "$LONGER",
 		`{"k": "a \"long\" one"}`:                `{"k": "$QUOTED"}`,
 		"x7! is true":                            "x7! is true",
+		`{"required": []}`:                       `{"required": []}`,
+		"sk-no-key-re… and …ey-required":         "$LOCAL… and …$LOCAL",
 		"a test":                                 "a $MODE",
 		"p@ss-word, or p%40ss-word":              "$URL, or $URL",
 		"postgres on localhost":                  "postgres on localhost",

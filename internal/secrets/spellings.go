@@ -29,10 +29,6 @@ const mostNesting = 4
 func spellingsOf(value string, ordinary bool) []string {
 	forms := []string{value}
 	if ordinary {
-		// It is hidden late, when a cut may have left only its start or its end.
-		for size := pieceLength; size < len(value); size++ {
-			forms = append(forms, value[:size], value[len(value)-size:])
-		}
 		return forms
 	}
 	query := url.QueryEscape(value)
