@@ -72,9 +72,9 @@ func trimming(change func(string) string) twist {
 
 func TestAnEditMayForgiveStrayWhiteSpaceIfItKeepsWhatWasAskedFor(t *testing.T) {
 	strict := outcomes(t, untwisted, "edit/trimmed-*")
-	asGiven := outcomes(t, trimming(func(text string) string { return text }), "edit/trimmed-*")
+	asGiven := outcomes(t, trimming(func(text string) string { return text }), "edit/trimmed-*", "edit/loose-*")
 	lessTheStray := outcomes(t, trimming(func(text string) string { return text[2 : len(text)-2] }), "edit/trimmed-*")
-	trimmed := outcomes(t, trimming(strings.TrimSpace), "edit/trimmed-*")
+	trimmed := outcomes(t, trimming(strings.TrimSpace), "edit/trimmed-*", "edit/loose-*")
 	for name, sides := range map[string][2]map[string]filecheck.Outcome{
 		"it starts to forgive":         {strict, asGiven},
 		"it takes the stray space off": {asGiven, lessTheStray},

@@ -60,6 +60,10 @@ func looseCases() []testCase {
 				for line := range strings.Lines(text) {
 					keeps = keeps && strings.Contains(done.after[notes].data, "\n"+indent+strings.TrimLeft(line, " \t")[:3])
 				}
+				// Where the old text matches once it is trimmed, the new one may also go in just as it was given.
+				if strings.Contains(edit.lines, strings.TrimSpace(edit.old)) {
+					keeps = keeps || strings.Contains(done.after[notes].data, "\n"+indent+text)
+				}
 				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes],
 					"the new text is indented otherwise than the old"))
 			}, slices.Collect(maps.Keys(shape.options))...))
