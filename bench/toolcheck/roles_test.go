@@ -105,16 +105,17 @@ func TestAToolThatWorksOnOneSideIsCheckedOnBoth(t *testing.T) {
 
 func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct{ baseReply, headMore string }{
-		"the tool never worked":               {baseReply: "No matches."},
-		"the tool declares itself open-world": {baseReply: plainHit, headMore: openWorld},
+	for name, test := range map[string]struct{ path, baseReply, headMore string }{
+		"the tool never worked":               {path: "path", baseReply: "No matches."},
+		"the tool declares itself open-world": {path: "path", baseReply: plainHit, headMore: openWorld},
+		"what we took for its path is none":   {path: "folder_id", baseReply: "No matches."},
 	} {
 		measure := func(tool fakemcp.Tool, keys string) *result.Trial {
 			server := fakemcp.Spec{Tools: []fakemcp.Tool{tool}}
 			return comparison{base: server, head: server, cases: []string{"search/plain"}, keys: keys}.firstTrial(t)
 		}
-		base := measure(textTool("grep", "", test.baseReply, "pattern", "path"), withRoles("search: {tool: grep}"))
-		head := measure(textTool("grep", test.headMore, "No matches.", "pattern", "path"), "")
+		base := measure(textTool("search_all", "", test.baseReply, "pattern", test.path), withRoles("search: {tool: search_all}"))
+		head := measure(textTool("search_all", test.headMore, "No matches.", "pattern", test.path), "")
 		if len(base.Checks) == 0 {
 			t.Fatalf("%s: base's label did not run the case", name)
 		}

@@ -23,6 +23,8 @@ func (t *Tool) refusal(reader *Tool) string {
 		return "declares itself open-world"
 	case t.Role == Results: // it is called only with an id that a search gave
 		return ""
+	case t.Has(Path, Source) && t.pathArgument().isNoPath():
+		return "takes no path in " + t.pathArgument().fullName()
 	case t.speaksOfFiles() || reader != nil && t.fitsBeside(reader):
 		return ""
 	}

@@ -203,11 +203,7 @@ func (w wording) choose(free []argument, by evidence) int {
 // fits reports whether the argument takes the part's kind of value. An enum takes no text of ours.
 func (w wording) fits(a argument) bool {
 	isChoice := len(a.choices()) > 0 && w.part != Encoding
-	isPath := w.part == Path || w.part == Source || w.part == Destination
-	if isChoice || isPath && a.isNoPath() {
-		return false
-	}
-	return a.kind()&w.kind != 0
+	return a.kind()&w.kind != 0 && !isChoice
 }
 
 func hasWord(name, words string) bool { return toolname.Has(name, strings.Fields(words)...) }
