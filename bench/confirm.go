@@ -26,7 +26,7 @@ func confirmFamily(cells []*cell, alpha float64) {
 	for _, cpu := range []bool{true, false} {
 		for _, c := range candidates {
 			if c.sample.spec.CPU == cpu {
-				c.confirm(alpha * c.method().weight / weights)
+				c.confirm(alpha*c.method().weight/weights, c.cell.peersIn(cells))
 			}
 		}
 	}
@@ -54,7 +54,7 @@ func (c candidate) method() *method {
 }
 
 // confirm goes through the planned looks, and stops at a decision or at one whose pairs are still wanted.
-func (c candidate) confirm(alpha float64) {
+func (c candidate) confirm(alpha float64, peers []*cell) {
 	spec, method := c.sample.spec, c.method()
 	after := c.cell.lastRepBeforeConfirmation()
 	for i, look := range method.looks {
@@ -72,7 +72,7 @@ func (c candidate) confirm(alpha float64) {
 		// A CPU time just inside the band still gets its test at first, or a short look would end many a true 5% change.
 		isShort := i < len(method.looks)/2
 		if moved.way == c.way || spec.CPU && isShort && fresh.size() >= minReps {
-			pValue = method.pValue(look, fresh.testedDifferences(c.way))
+			pValue = method.pValue(look, fresh.withSharedBias(peers, c.way).testedDifferences(c.way))
 		}
 		c.pValue, c.alpha = new(pValue), new(alpha*look.alphaShare)
 		if pValue <= alpha*look.alphaShare && moved.way == c.way {

@@ -19,6 +19,7 @@ type observation struct {
 	fair bool
 	// earned says that a saving may count too: the pair is fair, did not score 0, and broke no check.
 	earned bool
+	bias   float64 // of a time, on the log scale
 }
 
 // sample is one metric over some pairs.
@@ -54,7 +55,7 @@ func sampleOf(pairs []result.Pair, spec metric) sample {
 		}
 		s.observations = append(s.observations, observation{
 			base: base, head: head, name: pair.Cell.Case, rep: pair.Rep, phase: pair.Phase,
-			errored: errored, fair: fair, earned: earned,
+			errored: errored, fair: fair, earned: earned, bias: biasOf(pair),
 		})
 	}
 	return s
@@ -112,20 +113,6 @@ func (s sample) differences(way direction) []float64 {
 	differences := make([]float64, s.size())
 	for i, o := range s.observations {
 		differences[i] = float64(way) * (scaled(s.spec, o.head) - scaled(s.spec, o.base))
-	}
-	return differences
-}
-
-// cpuBias is how far two builds of one program may differ in CPU time for a whole run. More pairs do not remove it.
-const cpuBias = 0.02
-
-// testedDifferences are the differences less any bias, so that a test of them shows a move beyond it.
-func (s sample) testedDifferences(way direction) []float64 {
-	differences := s.differences(way)
-	if s.spec.CPU {
-		for i := range differences {
-			differences[i] -= cpuBias
-		}
 	}
 	return differences
 }

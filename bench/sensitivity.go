@@ -63,6 +63,9 @@ func (g group) smallestChange(run result.Run, spec metric, total result.Comparis
 	if spec.CPU {
 		confirm += cpuBias
 	}
+	if pairs := first.findingFor(spec.Name).sample.withSharedBias(g.cells, up); spec.IsTime() && pairs.size() > 0 {
+		confirm += pairs.observations[0].bias
+	}
 	return max(smallest, math.Expm1(max(screen, confirm))), ok
 }
 

@@ -32,6 +32,7 @@ type side struct {
 	harness  string    // whose events make up a replayed corpus
 	paths    mask.Mask // those that differ between sides and runs
 	secrets  secrets.Set
+	bias     float64 // of its times
 
 	// What building the corpora showed.
 	store         store.Store
@@ -69,6 +70,7 @@ func newSide(name result.Side, checkout subject.Checkout, host subject.Host, d *
 		corpora:  map[int]*corpus{}, lateWrites: map[string]lateWrite{}, hangs: map[string]bool{},
 		runsText: map[string]bool{},
 	}
+	s.bias = timeBias(checkout)
 	paths := maps.Clone(d.vars)
 	paths["REV"] = checkout.Dir
 	s.paths, s.secrets = mask.New(paths), host.TrialSecrets(checkout.Config)

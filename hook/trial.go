@@ -231,6 +231,9 @@ func (t *trial) result(timeOnly bool) result.Trial {
 		const cause = "the hook failed"
 		t.Flags = append(t.Flags, result.Flag{Code: result.CallCrashed, Message: cause + ": " + t.crash, Cause: cause})
 	}
+	if !t.tc.scripted {
+		t.Bias = t.side.bias
+	}
 	switch {
 	case t.skipped != "":
 		return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: t.skipped}}}

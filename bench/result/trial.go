@@ -12,6 +12,8 @@ type Trial struct {
 	ProviderFault bool `json:"provider_fault,omitempty"`
 	// TimeOnly marks a trial that was run for its duration alone. It has no score, even if it failed.
 	TimeOnly bool `json:"time_only,omitempty"`
+	// Bias is the share by which this side's times may all be off, alike in every case, for a cause that is not its code.
+	Bias float64 `json:"bias,omitempty"`
 
 	FinalResponse string      `json:"final_response"`
 	Transcript    *Transcript `json:"transcript,omitempty"`

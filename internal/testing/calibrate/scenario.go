@@ -28,8 +28,9 @@ const (
 )
 
 var (
-	shared = conditions{sharing: true}
-	busy   = conditions{sharing: true, busyWalls: true}
+	shared   = conditions{sharing: true}
+	busy     = conditions{sharing: true, busyWalls: true}
+	compiled = conditions{sharing: true, compiled: true}
 	// A tool change reaches every model that is given the task.
 	oneTask     = func(id result.CellID) bool { return id.Case == "task4" }
 	oneTaskCell = func(id result.CellID) bool { return oneTask(id) && id.Variant == models[0] }
@@ -79,6 +80,7 @@ var scenarios = []scenario{
 	unchanged("leader 10% cheaper, machine drifting", conditions{firstSlot: 0.1, drift: 0.1}),
 	unchanged("5% of trials lost to the provider", conditions{providerLoss: 0.05}).rarelyInconclusive(),
 	unchanged("a machine at load 12", busy),
+	unchanged("a compiled hook whose two copies differ", compiled),
 	unchanged("3 shards", conditions{shards: 3}),
 	unchanged("both sides crash on one start in ten, probe alone", conditions{tasksOnly: true, crashRate: 0.1}).rarelyInconclusive(),
 	unchanged("1 of 500 scripted cases flaky", conditions{flakyCases: 1}).rarelyInconclusive(),
@@ -91,6 +93,8 @@ var scenarios = []scenario{
 	planted("One of 54 hook cells only waits 25% longer", shared, edit{oneHookCell, result.SpawnMS, 1.25}, 0.70),
 	planted("Every hook cell takes 5% more CPU", shared, edit{everyHook, cpuMS, 1.05}, 0.80),
 	planted("Every hook cell only waits 5% longer", shared, edit{everyHook, result.SpawnMS, 1.05}, 0.80),
+	planted("One of a compiled hook's 54 cells takes 15% more CPU", compiled, edit{oneHookCell, cpuMS, 1.15}, 0.95),
+	planted("Every cell of a compiled hook takes 15% more CPU", compiled, edit{everyHook, cpuMS, 1.15}, 0.80),
 	planted("One task's tokens down 79%", shared, edit{oneTask, result.TotalTokens, 0.21}, 0.99).costing(0.85),
 	planted("The same, on one model only", shared, edit{oneTaskCell, result.TotalTokens, 0.21}, 0.99).costing(0.85),
 	planted("One task's tokens down 43%", shared, edit{oneTask, result.TotalTokens, 0.57}, 0.90),

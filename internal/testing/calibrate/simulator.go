@@ -16,6 +16,7 @@ import (
 
 const (
 	tokenSigma    = 0.35
+	copySigma     = 0.027 // between two copies of one program
 	callsPerTrial = 4
 	taskCount     = 9
 	eventCount    = 18
@@ -58,6 +59,8 @@ type conditions struct {
 	shards       int
 	// busyWalls takes wall times from the series of CPU times, which was recorded under a heavier load.
 	busyWalls bool
+	// compiled gives head's times a bias for the whole run, as two copies of one program have, and says so in each trial.
+	compiled bool
 	// flakyCases plans a scripted suite alone, in which that many cases pass by the toss of a coin.
 	flakyCases int
 	// tasksOnly plans the probe's tasks and nothing else, which is the smallest usual run.
@@ -83,14 +86,19 @@ type simulator struct {
 	round  int // into duetSeries
 	// swapped gives head the series' first side. The second costs 1.5% more, so both ways are tried.
 	swapped bool
+	bias    float64 // multiplies head's times
 }
 
 func newSimulator(c conditions, e edit, seed uint64) *simulator {
 	random := rand.New(rand.NewPCG(seed, 0))
-	return &simulator{
+	w := &simulator{
 		conditions: c, edit: e, random: random, clock: random.IntN(len(spawnSeries())),
-		round: int(seed / 2 * 389 % uint64(len(duetSeries()))), swapped: seed%2 == 1,
+		round: int(seed / 2 * 389 % uint64(len(duetSeries()))), swapped: seed%2 == 1, bias: 1,
 	}
+	if c.compiled {
+		w.bias = math.Exp(copySigma * random.NormFloat64())
+	}
+	return w
 }
 
 func (w *simulator) plan() []result.PlannedCell {
@@ -131,6 +139,9 @@ func (w *simulator) RunPair(_ context.Context, request bench.Request) ([]result.
 	follower := w.trial(request.Cell, request.Order[1], 1)
 	if request.Cell.Suite == result.Hook {
 		w.addDuet(request, map[result.Side]result.Trial{request.Order[0]: leader, request.Order[1]: follower})
+		if w.compiled {
+			leader.Bias, follower.Bias = 3*copySigma, 3*copySigma
+		}
 	}
 	if request.Cell.UsesModel() && w.sharing {
 		// No tool result can differ before the first call has been answered.
@@ -146,10 +157,14 @@ func (w *simulator) RunPair(_ context.Context, request bench.Request) ([]result.
 // factor is what the edit multiplies a metric by. More CPU time is also a longer wait.
 func (w *simulator) factor(id result.CellID, side result.Side, metric result.Metric) float64 {
 	follows := metric == result.SpawnMS && w.edit.metric == cpuMS
-	if side == result.Head && w.edited(id) && (metric == w.edit.metric || follows) {
-		return w.edit.factor
+	factor := 1.0
+	if side == result.Head && (metric == result.SpawnMS || metric == cpuMS) {
+		factor = w.bias
 	}
-	return 1
+	if side == result.Head && w.edited(id) && (metric == w.edit.metric || follows) {
+		factor *= w.edit.factor
+	}
+	return factor
 }
 
 // addDuet gives a pair of hook trials the next round of the series.
