@@ -35,6 +35,21 @@ type stamp struct {
 	inode          uint64
 }
 
+// stampOfPackage goes by a folder's entries, since copying over them leaves the folder itself as it was.
+func stampOfPackage(path string, info fs.FileInfo) stamp {
+	if !info.IsDir() {
+		return stampOf(info)
+	}
+	var sum stamp
+	for _, entry := range entriesOf([]string{path}) {
+		if info, err := os.Lstat(entry); err == nil && info.Name() != pythonCache {
+			each := stampOf(info)
+			sum = stamp{modified: sum.modified + each.modified, size: sum.size + each.size, inode: sum.inode + each.inode}
+		}
+	}
+	return sum
+}
+
 func stampOf(info fs.FileInfo) stamp {
 	return stamp{modified: info.ModTime().UnixNano(), size: info.Size(), inode: info.Sys().(*syscall.Stat_t).Ino}
 }
@@ -76,7 +91,7 @@ func (w *installs) look() map[string]stamp {
 	}
 	for _, path := range packagesUnder(slices.Collect(maps.Keys(prefixes))) {
 		if info, err := os.Lstat(path); err == nil && filepath.Base(path) != pythonCache {
-			stamps[path] = stampOf(info)
+			stamps[path] = stampOfPackage(path, info)
 		}
 	}
 	for _, path := range w.named {
@@ -121,7 +136,7 @@ func (w *installs) record(side result.Side, checkout subject.Checkout) error {
 		}
 	}
 	for path, now := range w.stamps {
-		if before[path] == now {
+		if old, existed := before[path]; existed && old == now {
 			continue
 		}
 		w.written[side][path] = digestOf(path)
@@ -146,9 +161,18 @@ func savedProgram(checkout subject.Checkout, path string) string {
 	return filepath.Join(checkout.Dir+"-installed", path)
 }
 
+const advice = "install inside the checkout, such as in its own .venv or node_modules, and start that copy through $REV"
+
 // separate runs after head's build and then base's. Where both installed a program, it gives each side its own.
 // Anything else of head's that base's build replaced is an error.
 func (w *installs) separate(sides map[result.Side]subject.Checkout) error {
+	// pip leaves a package alone if its version is there already, so base may have installed nothing.
+	for _, path := range slices.Sorted(maps.Keys(w.written[result.Head])) {
+		origin, _ := os.ReadFile(filepath.Join(path, "direct_url.json")) // only a package from a file or a folder has one
+		if strings.Contains(string(origin), sides[result.Head].Dir) {
+			return fmt.Errorf("head's build installed %s, which base would use too, so base would not run its own code; %s", path, advice)
+		}
+	}
 	slices.Sort(w.replaced)
 	for _, path := range w.replaced {
 		ofHead, ofBase := w.written[result.Head][path], w.written[result.Base][path]
@@ -156,8 +180,7 @@ func (w *installs) separate(sides map[result.Side]subject.Checkout) error {
 			continue // a tool that both builds install
 		}
 		if ofHead == "" || ofBase == "" || !w.isFoundByName(path) {
-			return fmt.Errorf("base's build replaced %s, which head would use too, so head would not run its own code; "+
-				"install inside the checkout, such as in its own .venv or node_modules, and start that copy through $REV", path)
+			return fmt.Errorf("base's build replaced %s, which head would use too, so head would not run its own code; %s", path, advice)
 		}
 		for side, checkout := range sides {
 			checkout.Programs = programsFolder(checkout)
