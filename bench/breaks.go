@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 // breaks names each separate thing that broke in a case, so that an acceptance knows it again in a later run.
@@ -20,7 +21,7 @@ func (c *cell) breaks(row *result.Cell, patterns []string) (digests []string) {
 		var sightings [][]string
 		for _, trial := range c.trials[result.Head] {
 			if texts := seen(trial); len(texts) > 0 {
-				sightings = append(sightings, lasting(texts, filter))
+				sightings = append(sightings, texts)
 			}
 		}
 		for _, text := range steadyParts(sightings) {
@@ -29,12 +30,12 @@ func (c *cell) breaks(row *result.Cell, patterns []string) (digests []string) {
 	}
 	for _, check := range row.Checks {
 		if check.Status == result.Worse {
-			add(check.Name, func(trial *result.Trial) []string { return c.breaksIn(trial, check.Name) })
+			add(check.Name, func(trial *result.Trial) []string { return c.breaksIn(trial, check.Name, filter) })
 		}
 	}
 	// A case that is not scripted has no check for a crash or a hang.
 	if !c.suite.Scripted && c.alwaysCrashes(result.Head) && !c.alwaysCrashes(result.Base) {
-		add(result.CheckFinishes, func(trial *result.Trial) []string { return []string{crashOf(trial)} })
+		add(result.CheckFinishes, func(trial *result.Trial) []string { return lasting([]string{crashOf(trial)}, filter) })
 	}
 	slices.Sort(digests)
 	return slices.Compact(digests)
@@ -45,13 +46,16 @@ func (c *cell) alwaysCrashes(side result.Side) bool {
 }
 
 // breaksIn lists what a check found wrong in a trial, if it failed there.
-func (c *cell) breaksIn(trial *result.Trial, name string) []string {
+func (c *cell) breaksIn(trial *result.Trial, name string, filter *volatile.Filter) []string {
 	checks := c.checksOf(trial)
 	at := slices.IndexFunc(checks, named(name))
 	if at < 0 || checks[at].Passed {
 		return nil
 	}
-	return checks[at].AllBreaks()
+	if checks[at].ExactBreaks {
+		return lists.Keys(checks[at].AllBreaks(), filter.Hide)
+	}
+	return lasting(checks[at].AllBreaks(), filter)
 }
 
 // drifting matches text that may hold still for a whole run, and yet differ in the next.

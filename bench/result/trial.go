@@ -53,6 +53,8 @@ type Check struct {
 	// Breaks lists each thing that is wrong, where Detail tells of several or of only the first, so that
 	// an acceptance covers these and no others. It is a pointer so that checks can be compared with ==.
 	Breaks *[]string `json:"breaks,omitempty"`
+	// ExactBreaks says that the breaks are results in which even a date or a duration counts.
+	ExactBreaks bool `json:"exact_breaks,omitempty"`
 }
 
 // AllBreaks lists each thing that a failed check found wrong. Unless it has a list, that is its Detail.

@@ -132,12 +132,6 @@ func (c *comparer) mayRise(at path, before, after reflect.Value) {
 	}
 }
 
-func (c *comparer) mayFall(at path, before, after reflect.Value) {
-	if after.Int() > before.Int() {
-		c.mustStay(at, before, after)
-	}
-}
-
 // keysOf lists the keys of some maps, sorted and each once.
 func keysOf(tables ...reflect.Value) (keys []string) {
 	for _, table := range tables {

@@ -38,6 +38,8 @@ func ruleFor(key string) rule {
 			"readtool.tasks.{prompt,allow_read}", "toolcheck.scripts.calls.{tool,arguments,expect.error}", expect + ".files.exists",
 			"hook.{command,hooks_json,harness,env,db,rows,fill,settle}",
 			"hook.expect.{exit,stored,marker,link,decision}", "hook.events.{harness,payload}",
+			// A longer limit lets a hang pass, and a shorter one can fail a case on both sides, where it then shows nothing.
+			"{readtool,toolcheck,hook}.timeout", "readtool.tool_timeout",
 		}},
 		{(*comparer).mayGrow, []string{
 			"{readtool,toolcheck,hook,keep_env}", "providers", "providers.models",
@@ -47,7 +49,6 @@ func ruleFor(key string) rule {
 			"hook.expect.{fields,output}", "hook.expect.output." + conditions,
 		}},
 		{(*comparer).mayRise, []string{"readtool.{reps,max_turns}", "hook.trials"}},
-		{(*comparer).mayFall, []string{"{readtool,toolcheck,hook}.timeout", "readtool.tool_timeout"}},
 		{(*comparer).workspace, []string{"{readtool.tasks,toolcheck.scripts}.workspace"}},
 		{(*comparer).paths, []string{"paths"}},
 		{(*comparer).skip, []string{"toolcheck.skip"}},
