@@ -20,8 +20,14 @@ type Conditions struct {
 	Equals              *string
 	Contains            []string
 	Matches, NotMatches []string // regular expressions
-	// Hide, if set, takes secrets out of a file's text before it is checked or quoted.
-	Hide func(string) string
+	// Secrets, if set, are seen by the conditions and left out of what is quoted.
+	Secrets Secrets
+}
+
+// Secrets puts names in place of values in a text, and the values back. A tool's result has had the first done to it.
+type Secrets interface {
+	Hide(text string) string
+	Reveal(text string) string
 }
 
 // Finding is the outcome of one condition.
@@ -38,6 +44,11 @@ func (c Conditions) CheckResult(tool, text string) ([]Finding, error) {
 	var value any
 	if json.Unmarshal([]byte(text), &value) == nil {
 		forms = append(forms, textsIn(value)...)
+	}
+	if c.Secrets != nil {
+		for _, form := range forms {
+			forms = append(forms, c.Secrets.Reveal(form))
+		}
 	}
 	return c.check(forms, "", tool+" returned "+excerpt(text))
 }
@@ -62,20 +73,21 @@ func textsIn(value any) (texts []string) {
 // the file there to each condition. No link is followed out of dir. An error is a bad pattern.
 func (c Conditions) CheckFile(dir, path string, exists bool) ([]Finding, error) {
 	text, err := readInside(dir, path)
-	if c.Hide != nil {
-		text = c.Hide(text)
+	shown := text
+	if c.Secrets != nil {
+		shown = c.Secrets.Hide(text)
 	}
 	missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	if !exists {
 		return []Finding{newFinding("leaves nothing at "+path, missing, path+" is there")}, nil
 	}
-	seen := path + " holds " + excerpt(text)
+	seen := path + " holds " + excerpt(shown)
 	if missing {
 		seen = path + " is missing"
 	} else if err != nil {
 		seen = path + " is no file that can be read"
 	} else if c.Equals != nil {
-		seen = cmp.Or(lateDifference(path, text, *c.Equals), seen)
+		seen = cmp.Or(lateDifference(path, shown, *c.Equals), seen)
 	}
 	findings, patternErr := c.check([]string{text}, "leaves a file "+path+" that ", seen)
 	for i := range findings {

@@ -26,8 +26,8 @@ func (r *run) score(record gateway.Record) result.Trial {
 	}
 	failure := cmp.Or(record.Err, silence(record))
 	if failure == nil {
-		hide := r.suite.setup.Host.OutputSecrets(r.launch.Checkout.Config).Hide
-		trial.Checks, failure = r.task.Hiding(hide).CheckFiles(r.launch.Vars["WORKSPACE"])
+		hidden := r.suite.setup.Host.OutputSecrets(r.launch.Checkout.Config)
+		trial.Checks, failure = r.task.Hiding(hidden).CheckFiles(r.launch.Vars["WORKSPACE"])
 	}
 	for i, check := range trial.Checks {
 		trial.Checks[i].Detail = r.serving.Mask.Hide(check.Detail)

@@ -51,7 +51,7 @@ func TestAScriptsCallThatNowFailsInWordsIsWorse(t *testing.T) {
 	t.Parallel()
 	sound, broken := shop(), shop(replying(addItem, textReply("Error: disk full")))
 	c := comparison{base: sound, head: broken, cases: []string{scriptPrefix}}
-	c.keys = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}}}"
+	c.keys = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}, expect: {contains: [d]}}}"
 	c.judge(t).wantWorse(t, map[string]string{"script/add": `add_item returned "Error: disk full"`})
 	c.base, c.head = broken, sound
 	c.judge(t).wantVerdict(t, result.NoChange)

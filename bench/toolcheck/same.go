@@ -61,16 +61,18 @@ func judgeSame(base, head *result.Trial, varying lessons) bool {
 		}
 		filter := varying.about(after.Tool)
 		baseDigest, headDigest := recordOf(base).Digests[*check.Step], recordOf(head).Digests[*check.Step]
-		check.Passed, check.Detail, check.Breaks = false, "", nil
+		check.Passed, check.Detail, check.Breaks, check.ExactBreaks = false, "", nil, false
 		switch {
 		case !filter.Same(before.FullText(), after.FullText()):
 			baseText, headText := filter.Hide(before.FullText()), filter.Hide(after.FullText())
 			was, is := fromFirstDifference(baseText, headText)
 			check.Detail = fmt.Sprintf("%s returned %q and now returns %q", after.Tool, was, is)
 			*check = check.WithBreaks(changedLines(baseText, headText))
+			check.ExactBreaks = true
 		case baseDigest != "" && headDigest != "" && before.FullText() == after.FullText() && !filter.Same(baseDigest, headDigest):
 			check.Detail = "the result of " + after.Tool + " changed in its middle, which is too long to store"
 			*check = check.WithBreaks([]string{headDigest})
+			check.ExactBreaks = true
 		default:
 			check.Passed = true
 		}

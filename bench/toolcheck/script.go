@@ -135,7 +135,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	defer session.stop()
 	side.patience.beginCase(scriptPrefix + s.ID)
 	trial := result.Trial{Transcript: &result.Transcript{}}
-	hide := side.host.OutputSecrets(side.checkout.Config).Hide
+	hidden := side.host.OutputSecrets(side.checkout.Config)
 	var working, times []string
 	for i, written := range s.Calls {
 		call := filecheck.Call{Tool: written.Tool, Arguments: encode(mapTexts(written.Arguments, session.vars.Expand))}
@@ -144,7 +144,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 			return result.Trial{}, err
 		}
 		reply := replies[0]
-		findings, err := session.findingsOf(written, reply, hide)
+		findings, err := session.findingsOf(written, reply, hidden)
 		if err != nil {
 			return result.Trial{}, err
 		}
@@ -193,11 +193,11 @@ func callWorked(call config.ScriptCall, reply filecheck.Reply, findings []grader
 	return !slices.ContainsFunc(findings, func(finding graders.Finding) bool { return !finding.Met })
 }
 
-// checkWords finds a failure that is told with no error mark, in a call whose result the script does not look at.
+// checkWords finds a failure that is told with no error mark. `same` would find that by itself.
 // It is a choice, since the script may be meant to draw a refusal.
 func checkWords(step int, call config.ScriptCall, reply filecheck.Reply) (_ result.Check, applies bool) {
 	expect, end := call.Expect, endingOf(false, reply.Text)
-	if reply.IsError || end == doubtful || expect.Error || expect.Same || len(expect.Contains)+len(expect.Matches) > 0 {
+	if reply.IsError || end == doubtful || expect.Error || expect.Same {
 		return result.Check{}, false
 	}
 	check := result.Check{Name: fmt.Sprintf("call %d tells of no failure", step+1), Passed: end == worked, Step: &step, Choice: true}
@@ -214,7 +214,7 @@ const (
 	isSame   = "gives base's result"
 )
 
-func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply, hide func(string) string) ([]graders.Finding, error) {
+func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
 	expect := call.Expect
 	text := s.mask.Hide(reply.Text)
 	status := graders.Finding{Condition: succeeds, Met: reply.IsError == expect.Error && !reply.TimedOut && !reply.Crashed}
@@ -229,7 +229,7 @@ func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply, hide
 		status.Seen = fmt.Sprintf("%s returned %q as a success", call.Tool, brief(text))
 	}
 
-	conditions := graders.Conditions{Contains: expect.Contains, Matches: expect.Matches, NotMatches: expect.NotMatches}
+	conditions := graders.Conditions{Contains: expect.Contains, Matches: expect.Matches, NotMatches: expect.NotMatches, Secrets: hidden}
 	inResult, err := conditions.CheckResult(call.Tool, text)
 	if err != nil {
 		return nil, err
@@ -238,7 +238,7 @@ func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply, hide
 	for _, path := range slices.Sorted(maps.Keys(expect.Files)) {
 		file := expect.Files[path]
 		conditions := graders.Conditions{
-			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Hide: hide,
+			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Secrets: hidden,
 		}
 		inFile, err := conditions.CheckFile(s.dirs.Workspace, config.WorkspacePath(path), file.Exists)
 		if err != nil {

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"os"
 	"regexp"
 	"strings"
 )
@@ -37,7 +38,8 @@ func randomSeeds(value string) []seed {
 	for _, part := range tokenPart.FindAllString(value, -1) {
 		for offset := range len(part) - pieceLength + 1 {
 			s := seed{part: part, offset: offset}
-			if alphanumeric.MatchString(s.text()) && !wordOrNumber.MatchString(s.text()) {
+			isRandom := alphanumeric.MatchString(s.text()) && !wordOrNumber.MatchString(s.text())
+			if isRandom && !strings.Contains(os.TempDir(), s.text()) { // a user's name may be in every path
 				seeds = append(seeds, s)
 			}
 		}

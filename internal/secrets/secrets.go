@@ -35,12 +35,19 @@ type secret struct {
 	seeds    []seed
 }
 
-// New makes a set of values, by name.
+// New makes a set of values, by name. A password inside one of them is a secret by itself too.
 func New(values map[string]string) Set {
+	return collect(values, func(value string) []string { return append([]string{value}, passwordsIn(value)...) })
+}
+
+// Passwords makes a set of just the passwords inside the values, such as that in a proxy's address.
+func Passwords(values map[string]string) Set { return collect(values, passwordsIn) }
+
+func collect(values map[string]string, secretsIn func(value string) []string) Set {
 	var all []secret
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := strings.TrimSpace(values[name]) // a pasted secret often ends in a newline
-		for _, part := range []string{value, PasswordIn(value)} {
+		for _, part := range slices.Compact(secretsIn(value)) {
 			if len(part) >= minLength && !slices.Contains(jsonLiterals, part) {
 				all = append(all, newSecret(name, part))
 			}
@@ -101,6 +108,17 @@ func (s Set) Redact(text string) string { return s.Starred().Hide(text) }
 func (s Set) Hide(text string) string {
 	hidden, _ := s.hideUpTo(text, len(text))
 	return hidden
+}
+
+// Reveal puts the values back in place of $NAME, for a check that must see them. Its result is never to be stored.
+func (s Set) Reveal(text string) string {
+	// Backwards, so that $KEY_ID goes before $KEY. Of one name, the whole value is the first.
+	for i, each := range slices.Backward(s.secrets) {
+		if i == 0 || s.secrets[i-1].name != each.name {
+			text = strings.ReplaceAll(text, "$"+each.name, each.value)
+		}
+	}
+	return text
 }
 
 // HideInError returns err itself unless its text holds a secret.

@@ -76,7 +76,8 @@ func TestTheFormatsOwnNamesAreNeverHidden(t *testing.T) {
 
 func TestNamesOfSecrets(t *testing.T) {
 	for _, name := range strings.Fields(`PGPASSWORD NPMTOKEN npm_config__authToken npm_config__auth SSHKEY APP_SECRETS CLIENTSECRET
-		AWS_ACCESS_KEY_ID key_file API_KEYS APIKEYPROD DB_PASS MYSQL_PWD GH_PAT GPG_PASSPHRASE GOOGLE_CREDENTIALS`) {
+		AWS_ACCESS_KEY_ID key_file API_KEYS APIKEYPROD DB_PASS MYSQL_PWD GH_PAT GPG_PASSPHRASE GOOGLE_CREDENTIALS
+		DOCKER_AUTH_CONFIG AUTHORIZATION DB_PW`) {
 		if !secrets.IsSecretName(name) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
@@ -89,9 +90,32 @@ func TestNamesOfSecrets(t *testing.T) {
 }
 
 func TestOrdinaryValuesAreLeftForChecksToRead(t *testing.T) {
-	const message = `{"type": "text", "limit": 8080, "tool": "read_file"}`
-	ordinary := secrets.New(map[string]string{"A": "text", "B": "8080", "C": "read_file", "D": os.TempDir()})
+	const message = `{"type": "text", "limit": 8080, "chat": -1001234567890, "tool": "read_file", "next": "https://api.example/v2"}`
+	ordinary := secrets.New(map[string]string{
+		"A": "text", "B": "8080", "C": "read_file", "D": os.TempDir(),
+		"E": "-1001234567890", "F": "https://api.example",
+	})
 	if text := message + os.TempDir(); ordinary.Distinct().Hide(text) != text {
 		t.Errorf("got %s", ordinary.Distinct().Hide(text))
+	}
+}
+
+func TestAPasswordInsideAValueIsHiddenAlone(t *testing.T) {
+	for value, printed := range map[string]string{
+		"postgres://app:Win#ter!24@db/x":                   "Win#ter!24",
+		"mysql://app:p^ss(w)rd!9@db/x":                     "p%5Ess(w)rd!9",
+		"app:a(b)!c*9#Q@tcp(db)/x":                         "a(b)!c*9%23Q",
+		"https://a.example/x https://me:sw0rd@b.example/y": "sw0rd",
+		"https://ghp_Zq81xKw0@host.example/repo":           "ghp_Zq81xKw0",
+		"host=db password=blue-Fox_92! user=a":             "blue-Fox_92!",
+		`{"user": "a", "password": "blue \"Fox\""}`:        `blue "Fox"`,
+	} {
+		if got := secrets.Passwords(map[string]string{"V": value}).Hide("at db: " + printed); got != "at db: $V" {
+			t.Errorf("with %s, got %q", value, got)
+		}
+	}
+	const harmless = `https://registry.example:8443/a ssh://git@host.example/b {"key": "toolcheck.skip"} -Dfile.encoding=UTF-8`
+	if got := secrets.Passwords(map[string]string{"V": harmless}).Hide(harmless); got != harmless {
+		t.Errorf("got %s", got)
 	}
 }

@@ -15,10 +15,16 @@ import (
 )
 
 // No format escapes these characters, so such a value can still be found in a finished trial.
-var nameOrNumber = regexp.MustCompile(`^([A-Za-z_.-]{1,24}|[0-9.-]{1,12})$`)
+var nameOrNumber = regexp.MustCompile(`^([A-Za-z_.-]{1,24}|[0-9.-]+)$`)
 
-// isOrdinary reports whether a value may be a word of a protocol, a tool's name, or part of a trial's paths.
+var plainAddress = regexp.MustCompile(`^[a-z0-9+]+://[\w.:/-]+$`)
+
+// isOrdinary reports whether a value may be a word of a protocol, a tool's name, part of a trial's paths,
+// or a public address that one call returns and the next is given.
 func isOrdinary(value string) bool {
+	if plainAddress.MatchString(value) && len(randomSeeds(value)) == 0 {
+		return true
+	}
 	return nameOrNumber.MatchString(value) || strings.Contains(os.TempDir()+"/", value)
 }
 
@@ -31,8 +37,10 @@ func spellingsOf(value string, ordinary bool) []string {
 	if ordinary {
 		return forms
 	}
-	query := url.QueryEscape(value)
-	forms = append(forms, strings.Join(strings.Fields(value), " "), query, strings.ReplaceAll(query, "+", "%20"))
+	forms = append(forms, strings.Join(strings.Fields(value), " "), url.QueryEscape(value))
+	for _, kept := range keptInURLs {
+		forms = append(forms, percentEncoded(value, kept))
+	}
 	for range mostNesting {
 		for _, form := range slices.Clone(forms) {
 			forms = append(forms, escapesOf(form)...)
@@ -41,6 +49,18 @@ func spellingsOf(value string, ordinary bool) []string {
 		forms = slices.Compact(forms)
 	}
 	return append(forms, base64Of(value)...)
+}
+
+// keptInURLs has the marks that are left as they are: by most libraries, by Python's quote,
+// by JavaScript's encodeURIComponent, and in the password of JavaScript's URL.
+var keptInURLs = []string{"", "/", "!*'()", "!*'()$&+,%"}
+
+func percentEncoded(value, kept string) string {
+	pairs := []string{"+", "%20"}
+	for _, mark := range kept {
+		pairs = append(pairs, fmt.Sprintf("%%%02X", mark), string(mark))
+	}
+	return strings.NewReplacer(pairs...).Replace(url.QueryEscape(value))
 }
 
 var htmlAsItIs = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")

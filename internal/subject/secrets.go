@@ -47,12 +47,12 @@ func (h Host) Withheld(cfg *config.Config) secrets.Set {
 
 // LogSecrets returns what no log may hold. A build sees more than a subject does, such as a proxy's address with its password.
 func (h Host) LogSecrets(cfg *config.Config) secrets.Set {
-	passwords := map[string]string{}
+	all := map[string]string{}
 	for _, entry := range h.Environ {
 		name, value, _ := strings.Cut(entry, "=")
-		passwords[name] = secrets.PasswordIn(value)
+		all[name] = value
 	}
-	return h.TrialSecrets(cfg).With(h.Withheld(cfg)).With(secrets.New(passwords))
+	return h.TrialSecrets(cfg).With(h.Withheld(cfg)).With(secrets.Passwords(all))
 }
 
 // lastHidden spares building the same set for each of a run's thousands of starts.

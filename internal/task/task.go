@@ -29,7 +29,7 @@ type Task struct {
 	allowRead bool
 	grader    graders.Grader
 	files     map[string]config.FileExpect
-	hide      func(string) string
+	secrets   graders.Secrets
 }
 
 // List returns the built-in tasks, then the user's. cfg may be nil.
@@ -80,9 +80,9 @@ func (anyReply) Reply(string) float64     { return 1 }
 func (anyReply) Results([]string) float64 { return 1 }
 func (anyReply) Leaked(string) bool       { return false }
 
-// Hiding returns the task with a function that takes secrets out of the files which CheckFiles reads.
-func (t Task) Hiding(hide func(string) string) Task {
-	t.hide = hide
+// Hiding returns the task with the secrets that CheckFiles must not quote.
+func (t Task) Hiding(secrets graders.Secrets) Task {
+	t.secrets = secrets
 	return t
 }
 
@@ -92,7 +92,7 @@ func (t Task) CheckFiles(workspace string) ([]result.Check, error) {
 	for _, path := range slices.Sorted(maps.Keys(t.files)) {
 		file := t.files[path]
 		conditions := graders.Conditions{
-			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Hide: t.hide,
+			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Secrets: t.secrets,
 		}
 		findings, err := conditions.CheckFile(workspace, config.WorkspacePath(path), file.Exists)
 		if err != nil {
