@@ -54,6 +54,7 @@ const (
 	stillRecalled    = "still_recalled"
 	stillStored      = "still_stored"
 	outcomeKept      = "outcome_kept"
+	failureMarked    = "failure_marked"
 	leftOut          = "left_out"
 	noDebris         = "no_debris"
 	settingObeyed    = "setting_obeyed"

@@ -31,6 +31,8 @@ func TestCallsAreFiledByOutcomeAndEventsNeedNoOptionalField(t *testing.T) {
 		asNumber   = `save() { $failed && n=0 || n=1; echo "{\"text\": \"$text\", \"meta\": {\"ok\": $n}}"; }; `
 		onlyFailed = `save() { ! $failed || echo "$text"; }; `
 		onlyWorked = `! $failed || exit 0; `
+		withError  = `case $event in *'"Exit code'*) text='Exit code 1\\n'$text ;; esac; `
+		unmarked   = "a failed command is stored like one that worked"
 		misfiled   = "a command that works and mentions an error is filed as failed"
 	)
 	sides := files{"hook.sh": filing, "rule.sh": ""}
@@ -43,6 +45,13 @@ func TestCallsAreFiledByOutcomeAndEventsNeedNoOptionalField(t *testing.T) {
 		{base: onlyWorked, head: onlyWorked + "guess", want: misfiled},
 		{head: `case $event in *'"stderr":"m'*) failed=true; esac`, want: "writes to stderr is filed as failed"},
 		{head: `$failed && failed=false && guess`, want: "is filed as having worked"},
+		{head: "failed=false", want: unmarked},
+		{head: "failed=true", want: unmarked},
+		{base: asSign, head: asSign + "failed=false", want: unmarked},
+		{base: withError, head: withError + "failed=false", want: unmarked},
+		{base: "failed=false"},
+		{head: `save() { $failed && echo "$text" || echo "✓ $text"; }`},
+		{head: `save() { $failed && echo "bad $text" || echo "good $text"; }`},
 		{base: "guess"},
 		{base: onlyFailed + "guess", head: onlyFailed},
 		{head: asSign},

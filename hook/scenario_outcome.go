@@ -19,6 +19,7 @@ type toolCall struct {
 }
 
 const (
+	exitLine       = "Exit code 1"
 	calmWord       = "ledger"
 	calmOutput     = " " + calmWord + " export wrote nine rows"
 	alarmingOutput = " Error: failed with an exception"
@@ -35,11 +36,13 @@ func fileOutcomes(t *trial) {
 	newCall := func(name, words string, build func(command, output string) fixtures.Event) *toolCall {
 		marker := c.marker(name)
 		command, output := "npm run "+marker, marker+words
-		return &toolCall{name: name, marker: marker, event: build(command, output), texts: []string{command, output}}
+		// The harness's first line for a failure is part of the text, however its line break is stored.
+		texts := []string{command, exitLine + "\n" + output, exitLine + `\n` + output, exitLine + " " + output, output}
+		return &toolCall{name: name, marker: marker, event: build(command, output), texts: texts}
 	}
 	works := func(command, output string) fixtures.Event { return c.Shell(c.harness, command, output) }
 	fails := func(command, output string) fixtures.Event {
-		return c.Failure(c.harness, command, "Exit code 1\n"+output)
+		return c.Failure(c.harness, command, exitLine+"\n"+output)
 	}
 	warns := func(command, output string) fixtures.Event {
 		event := works(command, "done")
@@ -84,6 +87,10 @@ func fileOutcomes(t *trial) {
 		t.note(stillStored, counts[each.call.marker] > 0 || counts[each.like.marker] == 0, "%s is not stored", each.call.name)
 	}
 	t.note(outcomeKept, !calmFailure.labels.SaysWorked(failure.labels, command.labels), "%s is filed as having worked", calmFailure.name)
+	if counts[calmFailure.marker] > 0 && counts[command.marker] > 0 {
+		isMarked := command.labels.IsApartFrom(failure.labels, calmFailure.labels)
+		t.note(failureMarked, isMarked, "a failed command is stored like one that worked")
+	}
 }
 
 // playCalls sends the calls within a turn, and reads their labels from the store.

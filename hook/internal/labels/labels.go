@@ -111,6 +111,26 @@ func (s Set) SaysWorked(like, worked Set) bool {
 	return false
 }
 
+// IsApartFrom reports whether the labels of a call that worked tell it from two that failed.
+// Both failures must share a label, so that an id cannot pass for one. A label that only they lack must read as success.
+func (s Set) IsApartFrom(failed, calmlyFailed Set) bool {
+	for l := range failed {
+		if calmlyFailed[l] && !s[l] {
+			return true
+		}
+	}
+	for l := range s {
+		key := l.field[strings.LastIndex(l.field, ".")+1:]
+		readsSo := ofSuccess.MatchString(l.word) || ofSuccess.MatchString(key) && flagWord(l.word)
+		if readsSo && !failed[l] && !calmlyFailed[l] {
+			return true
+		}
+	}
+	return false
+}
+
+func flagWord(word string) bool { return opposites[word] != "" }
+
 var opposites = map[string]string{"true": "false", "false": "true", "0": "1", "1": "0"}
 
 func (s Set) hasOpposite(flag label) bool {
