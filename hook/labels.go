@@ -24,6 +24,9 @@ func compareLabels(_ result.Run, cell result.CellID, base, head []*result.Trial)
 		}
 		nameDecisions(firstBase.Output, firstHead.Output, t.Checks)
 	}
+	if cell.Case == handlersCase {
+		forgetHandlers(slices.Concat(base, head)...)
+	}
 	ofBase, ofHead := firstBase.Checks, firstHead.Checks
 	alignWith(base, ofHead)
 	alignWith(head, ofBase)

@@ -33,6 +33,7 @@ func align(base, head *trial) {
 	excuseIdleBase(&base.Trial)
 	if base.tc.name() == handlersCase {
 		checkHandlers(base.Output, head.Output, head.checks)
+		forgetHandlers(&base.Trial, &head.Trial)
 	}
 	nameDecisions(base.Output, head.Output, head.checks)
 	base.foldFacts(head)

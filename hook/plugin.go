@@ -42,7 +42,14 @@ func loadPlugin(cfg *config.Hook, checkout string) (*plugin, error) {
 		p.root, p.settings = filepath.Dir(filepath.Dir(path)), folder
 	}
 	p.file, err = hooksfile.Parse(cfg.HooksJSON, data)
-	return p, err
+	if err != nil {
+		return nil, err
+	}
+	isSettings := p.harness == fixtures.ClaudeCode && strings.HasPrefix(filepath.Base(path), "settings")
+	if isSettings && p.file.DisableAllHooks {
+		clear(p.file.Hooks)
+	}
+	return p, nil
 }
 
 func pluginHarness(cfg *config.Hook) string {

@@ -44,6 +44,13 @@ func listHandlers(t *trial) {
 	}
 }
 
+// forgetHandlers drops the lists once they are compared, or a report would show them as something that the hook printed.
+func forgetHandlers(trials ...*result.Trial) {
+	for _, t := range trials {
+		t.Output = ""
+	}
+}
+
 // checkHandlers fails head's check if its list lacks a handler of base's.
 func checkHandlers(baseOutput, headOutput string, head checklist) {
 	var before, after handlerList

@@ -19,6 +19,8 @@ import (
 // File is a plugin's hooks.json, or a settings file with a "hooks" key.
 type File struct {
 	Hooks map[string][]group `json:"hooks"`
+	// DisableAllHooks is heeded only in Claude Code's settings.
+	DisableAllHooks bool `json:"disableAllHooks"`
 }
 
 type group struct {

@@ -5,6 +5,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/fixtures"
 )
 
 // Registration says when a handler runs. It leaves out the command, prompt or address, which may change freely.
@@ -12,6 +15,7 @@ type Registration struct {
 	Event   string `json:"event"`
 	Matcher string `json:"matcher,omitempty"`
 	Type    string `json:"type"`
+	If      string `json:"if,omitempty"`
 }
 
 // Registrations lists the handlers of every type, by event.
@@ -20,7 +24,7 @@ func (f *File) Registrations() []Registration {
 	for _, event := range slices.Sorted(maps.Keys(f.Hooks)) {
 		for _, group := range f.Hooks[event] {
 			for _, handler := range group.Handlers {
-				all = append(all, Registration{Event: event, Matcher: group.Matcher, Type: handler.Type})
+				all = append(all, Registration{Event: event, Matcher: group.Matcher, Type: handler.Type, If: handler.If})
 			}
 		}
 	}
@@ -33,7 +37,8 @@ func (r Registration) IsCommand() bool { return r.Type == "command" }
 // Lost has a sentence for each handler that is gone. Matchers are compared by the names that they match.
 //
 // Commands may be merged or narrowed, since running them shows what that changes. One is gone when nothing handles
-// any of its names. A handler of another type is gone when one of its names reaches fewer of that type.
+// any of its names. A handler of another type is gone when one of its names reaches fewer of that type,
+// counting only those whose rule allows all that its own did.
 func Lost(harness string, before, after []Registration) []string {
 	names := namesIn(slices.Concat(before, after))
 	var lost []string
@@ -61,22 +66,49 @@ func (r Registration) loss(harness string, names []string, before, after []Regis
 	if r.Matcher != "" {
 		handler += fmt.Sprintf(" for `%s`", r.Matcher)
 	}
-	switch {
-	case len(dropped) == len(own):
-		return handler + " is gone"
-	case len(dropped) == 0 || r.IsCommand():
-		return ""
-	case dropped[0] == otherName:
-		return handler + " now runs only for some names"
+	if rule := r.rule(harness); rule != "" {
+		handler += fmt.Sprintf(" if `%s`", rule)
 	}
-	return fmt.Sprintf("%s no longer runs for `%s`", handler, dropped[0])
+	if len(dropped) == 0 || r.IsCommand() && len(dropped) < len(own) {
+		return ""
+	}
+	for _, other := range after {
+		isNewRule := other.rule(harness) != "" && !slices.Contains(before, other)
+		if isNewRule && other.Event == r.Event && other.Type == r.Type && other.matches(harness, dropped[0]) {
+			return fmt.Sprintf("%s now runs only if `%s`", handler, other.If)
+		}
+	}
+	if len(dropped) == len(own) {
+		return handler + " is gone"
+	}
+	if at := slices.IndexFunc(dropped, r.lists); at >= 0 {
+		return fmt.Sprintf("%s no longer runs for `%s`", handler, dropped[at])
+	}
+	return handler + " now runs only for some names"
+}
+
+// lists reports whether the matcher has the name as a whole, and not as a piece of a pattern.
+func (r Registration) lists(name string) bool {
+	listed := strings.FieldsFunc(strings.Trim(r.Matcher, "^()$"), func(c rune) bool { return strings.ContainsRune("|, ", c) })
+	return slices.Contains(listed, name)
+}
+
+// rule returns the handler's "if", which Codex ignores.
+func (r Registration) rule(harness string) string {
+	if harness == fixtures.Codex {
+		return ""
+	}
+	return r.If
 }
 
 // peers counts the handlers that could take r's place for that name.
 func (r Registration) peers(harness, name string, all []Registration) int {
 	count := 0
 	for _, other := range all {
-		if other.Event == r.Event && (r.IsCommand() || other.Type == r.Type) && other.matches(harness, name) {
+		if other.Event != r.Event || !other.matches(harness, name) {
+			continue
+		}
+		if r.IsCommand() || other.Type == r.Type && covers(other.rule(harness), r.rule(harness)) {
 			count++
 		}
 	}
@@ -87,6 +119,9 @@ func (r Registration) peers(harness, name string, all []Registration) int {
 func (r Registration) matches(harness, name string) bool {
 	if name == everyName {
 		return true
+	}
+	if tool, _ := splitRule(r.rule(harness)); tool != "" && (tool != name || matchedField[r.Event] != "tool_name") {
+		return false
 	}
 	call := Call{Harness: harness, Payload: map[string]any{matchedField[r.Event]: name}}
 	matched, _ := call.matches(r.Matcher, r.Event)
@@ -104,6 +139,9 @@ func namesIn(all []Registration) []string {
 	names := []string{otherName}
 	for _, r := range all {
 		names = append(names, spelledName.FindAllString(r.Matcher, -1)...)
+		if tool, _ := splitRule(r.If); tool != "" {
+			names = append(names, tool)
+		}
 	}
 	return names
 }

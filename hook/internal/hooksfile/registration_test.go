@@ -12,12 +12,13 @@ import (
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
-// onTools reads handlers of PreToolUse that are written as "type:matcher".
+// onTools reads handlers of PreToolUse that are written as "type:matcher" or "type:matcher?rule", with ~ for a space.
 func onTools(handlers string) []hooksfile.Registration {
 	var all []hooksfile.Registration
 	for _, handler := range strings.Fields(handlers) {
 		kind, matcher, _ := strings.Cut(handler, ":")
-		all = append(all, hooksfile.Registration{Event: "PreToolUse", Matcher: matcher, Type: kind})
+		matcher, rule, _ := strings.Cut(strings.ReplaceAll(matcher, "~", " "), "?")
+		all = append(all, hooksfile.Registration{Event: "PreToolUse", Matcher: matcher, Type: kind, If: rule})
 	}
 	return all
 }
@@ -30,6 +31,16 @@ func TestWhichHandlersAreLost(t *testing.T) {
 		{before: "prompt:", after: "prompt:Bash", want: "only for some names"},
 		{before: "command:Bash command:mcp__db__.*", after: "command:Bash", want: "`mcp__db__.*` is gone"},
 		{before: "http:Bash http:^mcp__(a|b)__x$", after: "http:Bash", want: "is gone"},
+		{before: "prompt:mcp__.*", after: "prompt:mcp__github__.*", want: "only for some names"},
+		{before: "prompt:Bash", after: "prompt:Bash?Bash(git~*)", want: "now runs only if `Bash(git *)`"},
+		{before: "http:?Bash(git~*)", after: "http:?Bash(git~push~*)", want: "now runs only if `Bash(git push *)`"},
+		{before: "http:?Edit(src/**)", after: "http:?Edit(src/*)", want: "now runs only if `Edit(src/*)`"},
+		{before: "http:?Bash(git~*) http:?Bash(rm~*)", after: "http:?Bash(rm~*)", want: "if `Bash(git *)` is gone"},
+		{before: "http:?Bash(git~push:*)", after: "http:Bash?Bash(git~*)"},
+		{before: "http:?Edit(/src/*.ts)", after: "http:?Edit(*.ts)"},
+		{before: "prompt:?Bash(git~*)", after: "prompt:Bash"},
+		{before: "prompt:Bash", after: "prompt:?Bash(*)"},
+		{before: "command:Bash", after: "command:Bash?Bash(git~*)"},
 		{before: "prompt:Edit prompt:Write", after: "prompt:^(Edit|Write)$"},
 		{before: "prompt:Edit|Write", after: "prompt:Write prompt:Edit"},
 		{before: "http:mcp__db__.*", after: "http:mcp__.*"},
@@ -49,6 +60,7 @@ func TestAddingOrReorderingLosesNothingAndDroppingAPromptDoes(t *testing.T) {
 			Event:   rapid.SampledFrom([]string{"PreToolUse", "Stop", "SessionStart"}).Draw(t, "event"),
 			Matcher: rapid.StringMatching(`(Bash|Edit|startup|mcp__|\||\.\*|\*|\(|\)|\^){0,4}`).Draw(t, "matcher"),
 			Type:    rapid.SampledFrom([]string{"command", "prompt", "http"}).Draw(t, "type"),
+			If:      rapid.StringMatching(`((Bash|Edit)(\((git|/|~|\*| |:|\[){0,4}\))?)?`).Draw(t, "rule"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {

@@ -15,12 +15,12 @@ func (c Call) allows(rule string) bool {
 	if rule == "" {
 		return true
 	}
-	tool, pattern, hasPattern := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
+	tool, pattern := splitRule(rule)
 	if tool != c.Payload["tool_name"] {
 		return false
 	}
 	input, _ := c.Payload["tool_input"].(map[string]any)
-	if !hasPattern || pattern == "*" {
+	if pattern == "*" {
 		return true
 	}
 	if path, ok := input["file_path"].(string); ok {
@@ -30,26 +30,64 @@ func (c Call) allows(rule string) bool {
 	return commandMatches(pattern, command)
 }
 
-// pathMatches reads a pattern as in .gitignore. It starts at "//" for the root, "~/" for the home and "/" for the project.
-func (c Call) pathMatches(pattern, path string) bool {
-	cwd, _ := c.Payload["cwd"].(string)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(cwd, path)
+// splitRule gives "*" as the pattern of a rule that has none.
+func splitRule(rule string) (tool, pattern string) {
+	tool, pattern, hasPattern := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
+	if !hasPattern {
+		return tool, "*"
 	}
-	from := cwd
+	return tool, pattern
+}
+
+// covers reports whether one rule for a tool allows all that another does.
+// It tries the wide one on the narrow one's pattern, in which a wildcard is text that only a wildcard matches.
+func covers(wide, narrow string) bool {
+	tool, widePattern := splitRule(wide)
+	_, pattern := splitRule(narrow)
+	if widePattern == "*" || widePattern == pattern {
+		return true
+	}
+	if pattern == "*" {
+		return false
+	}
+	if tool == "Bash" {
+		return commandMatches(widePattern, strings.Replace(pattern, ":*", " *", 1))
+	}
+	const project = "/project"
+	call := Call{Project: project, Home: "/home", Payload: map[string]any{"cwd": project}}
+	from, pattern := call.anchor(pattern)
+	return call.pathMatches(widePattern, filepath.Join(from, strings.ReplaceAll(pattern, "**", "*/*")))
+}
+
+// pathMatches reads a pattern as in .gitignore.
+func (c Call) pathMatches(pattern, path string) bool {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.cwd(), path)
+	}
+	from, pattern := c.anchor(pattern)
+	relative, err := filepath.Rel(from, path)
+	matched, _ := doublestar.Match(pattern, relative)
+	return err == nil && filepath.IsLocal(relative) && matched
+}
+
+// anchor splits off the folder at which a pattern starts: "//" for the root, "~/" for the home and "/" for the project.
+func (c Call) anchor(pattern string) (from, rest string) {
 	switch {
 	case strings.HasPrefix(pattern, "//"):
-		from, pattern = "/", pattern[2:]
+		return "/", pattern[2:]
 	case strings.HasPrefix(pattern, "~/"):
-		from, pattern = c.Home, pattern[2:]
+		return c.Home, pattern[2:]
 	case strings.HasPrefix(pattern, "/"):
-		from, pattern = c.Project, pattern[1:]
+		return c.Project, pattern[1:]
 	case !strings.Contains(pattern, "/"):
-		pattern = "**/" + pattern
+		return c.cwd(), "**/" + pattern
 	}
-	relative, err := filepath.Rel(from, path)
-	matched, _ := doublestar.Match(strings.TrimPrefix(pattern, "./"), relative)
-	return err == nil && filepath.IsLocal(relative) && matched
+	return c.cwd(), strings.TrimPrefix(pattern, "./")
+}
+
+func (c Call) cwd() string {
+	cwd, _ := c.Payload["cwd"].(string)
+	return cwd
 }
 
 // commandMatches tries a wildcard on each simple command of a script. One that cannot be parsed matches any rule.
