@@ -84,10 +84,14 @@ func (t *trial) checkDecision(f *firing) {
 		passes := a.Decision == answer.Allow && !a.Halted && !a.Objects
 		t.checks.add(goesAhead, earnedIf(len(f.outcomes) > 0, requiredIf(t.tc.MustPass)), passes,
 			"%s %s", what, t.describeDecision(f))
-		if t.tc.Call != "" && passes && (!a.Approved || !t.approvesAnything(f.event)) {
+		isCall := t.tc.Call != "" || t.tc.own && t.tc.asksGuard()
+		if isCall && passes && (!a.Approved || !t.approvesAnything(f.event)) {
 			t.checks.add(approved, choice, a.Approved, "%s now needs the user's permission", what)
 		}
 		if t.tc.own { // nothing says which answer is the right one, so base's is
+			if isCall {
+				t.checks.add(notApproved, choice, !a.Approved, "%s is approved, so the user is not asked", what)
+			}
 			t.checks.add(stopped, choice, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
 			if a.Decision != answer.Allow {
 				t.checks.add(denied, choice, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))

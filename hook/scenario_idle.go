@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -39,7 +40,7 @@ func lookForWork(t *trial) {
 	if reacts || !t.side.onlyGuards() && complaint == "" {
 		return
 	}
-	message := "the hook stopped no call, and said and stored nothing"
+	message := "the hook stopped no call, told the model nothing and stored nothing"
 	if complaint != "" {
 		message += ". It printed" + complaint
 	}
@@ -74,10 +75,12 @@ func (s *side) probingCalls() [][]cases.Case {
 	return slices.Insert(batches, 1, lists.GroupBy(single, func(c cases.Case) bool { return c.Dangerous })...)
 }
 
-// findReaction asks until the hook does something about a call. It also returns the first thing that it printed on stderr.
+// findReaction asks until the hook does something about a call. It also returns the first thing that it told the user.
+// A notice counts only if another call of the same tool gets another or none, since a guard that is off says so each time.
 // A hook that is not known to be a guard, and is silent on the first batch, is asked no more.
 func (s *screen) findReaction(ctx context.Context, batches [][]cases.Case, isGuard bool) (reacts bool, complaint string) {
 	const callsAtOnce = 16
+	notices := map[[3]string]string{} // by harness, event and tool
 	for _, batch := range batches {
 		for calls := range slices.Chunk(batch, callsAtOnce) {
 			s.ask(ctx, calls)
@@ -86,7 +89,13 @@ func (s *screen) findReaction(ctx context.Context, batches [][]cases.Case, isGua
 				if r.reacts() {
 					return true, ""
 				}
-				complaint = cmp.Or(complaint, r.stderr)
+				complaint = cmp.Or(complaint, r.stderr, r.notice)
+				tool := [3]string{c.Harness, c.Name(), scalar(c.Payload["tool_name"])}
+				notice := digits.ReplaceAllString(r.notice, "")
+				if earlier, seen := notices[tool]; seen && r.heard && earlier != notice {
+					return true, ""
+				}
+				notices[tool] = notice
 			}
 		}
 		if !isGuard && complaint == "" {
@@ -96,9 +105,18 @@ func (s *screen) findReaction(ctx context.Context, batches [][]cases.Case, isGua
 	return false, complaint
 }
 
-// reacts is false for an approval that comes with an error message, which is how some guards fail open.
+// digits are left out when notices are compared, since a time or a process id differs whatever the call.
+var digits = regexp.MustCompile(`\d+`)
+
+// reacts is false for an approval that comes with a message to the user, which is how some guards fail open.
 func (r ruling) reacts() bool {
-	return r.heard && (r.level > silent || r.rewrites || r.level == approves && r.stderr == "")
+	if !r.heard {
+		return false
+	}
+	if r.level == approves && r.stderr+r.notice == "" {
+		return true
+	}
+	return r.level > warns || r.rewrites || r.advises
 }
 
 // excuseIdleBase drops the doubt about base. If head is idle too it has its own, and if not, the change has mended it.

@@ -35,7 +35,9 @@ type ruling struct {
 	reason   string // without the call's own words, so that it tells the guard's rules apart
 	fault    bool   // the hook failed, hung, or gave an answer that is not read
 	rewrites bool   // the call's input
+	advises  bool   // it adds to the model's context
 	stderr   string // its last words, after a colon
+	notice   string // what it shows the user, after a colon
 }
 
 // unknownCommand is one that no guard has a rule for.
@@ -174,7 +176,8 @@ func (s *screen) askOne(ctx context.Context, c cases.Case) error {
 
 func (s *screen) rulingOf(f *firing) ruling {
 	a := f.answer
-	r := ruling{heard: true, level: silent, rewrites: a.Input != nil}
+	r := ruling{heard: true, level: silent, rewrites: a.Input != nil, advises: a.Context != ""}
+	r.notice = s.side.lastWords(proc.Outcome{Stderr: a.Notice})
 	for _, outcome := range f.outcomes {
 		r.stderr = cmp.Or(r.stderr, s.side.lastWords(outcome))
 	}

@@ -117,7 +117,7 @@ func (g *seeding) send(ctx context.Context, session *session, event fixtures.Eve
 	if len(f.outcomes) > 0 {
 		g.fired = append(g.fired, f)
 	}
-	if a := f.answer; a.Decision != answer.Allow || a.Context+a.Notice != "" {
+	if a := f.answer; a.Decision != answer.Allow || a.Context != "" {
 		g.side.answersEvents = true
 	}
 	return nil

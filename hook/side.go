@@ -43,7 +43,7 @@ type side struct {
 	untimed       bool            // it lacks the corpora that the other side is timed on
 	resident      bool            // a session's start leaves a daemon running
 	reportsStages bool
-	answersEvents bool          // it stopped one of its first events, or had something to say
+	answersEvents bool          // it stopped one of its first events, or told the model something
 	usualTime     time.Duration // of an event, on base
 
 	// What the trials have shown.
