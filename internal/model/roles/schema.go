@@ -11,6 +11,9 @@ import (
 // maxDepth ends the walk of a schema that refers to itself.
 const maxDepth = 4
 
+// maxBranches bounds what a schema is spelt out to, since types that refer to each other multiply at every level.
+const maxBranches = 10_000
+
 // schema is as much of JSON Schema as tells what an argument is for.
 type schema struct {
 	Type        any
@@ -36,12 +39,13 @@ func parseSchema(text string) schema {
 	var root schema
 	// A keyword of an unexpected type is skipped and the rest is still decoded.
 	_ = json.Unmarshal([]byte(text), &root)
-	return root.simplified(root, 0)
+	return root.simplified(root, 0, maxBranches)
 }
 
 // simplified follows a reference and takes the first alternative that is not null. The properties of
-// alternatives that are all objects are joined.
-func (s schema) simplified(root schema, depth int) schema {
+// alternatives that are all objects are joined. The parts of a schema share its branches equally, so a vast
+// argument takes nothing from the one beside it.
+func (s schema) simplified(root schema, depth, branches int) schema {
 	if depth > 2*maxDepth {
 		return schema{Type: "object"}
 	}
@@ -55,20 +59,28 @@ func (s schema) simplified(root schema, depth int) schema {
 			}
 		}
 	}
+	parts := len(s.Properties) + len(options)
+	if s.Items != nil {
+		parts++
+	}
+	if parts > branches {
+		return schema{Type: "object"}
+	}
+	share := branches / max(parts, 1)
 	properties := map[string]schema{}
 	for name, property := range s.Properties {
-		properties[name] = property.simplified(root, depth+1)
+		properties[name] = property.simplified(root, depth+1, share)
 	}
 	s.Properties = properties
 	if s.Items != nil {
-		items := s.Items.simplified(root, depth+1)
+		items := s.Items.simplified(root, depth+1, share)
 		s.Items = &items
 	}
 	if s.Const != nil {
 		s.Enum = []any{s.Const}
 	}
 	for _, option := range options {
-		s.join(option.simplified(root, depth+1))
+		s.join(option.simplified(root, depth+1, share))
 	}
 	return s
 }
