@@ -20,6 +20,7 @@ type span struct {
 const (
 	minute = 60
 	day    = 24 * 60 * minute
+	never  = 1 << 20 * day
 )
 
 var (
@@ -33,7 +34,6 @@ var (
 
 // readClock gives a date or a time in seconds, and the period after which its text comes round again.
 func readClock(text string) (seconds, period int64, ok bool) {
-	const never = 1 << 20 * day
 	if at := slices.Index(weekdays, text); at >= 0 {
 		return int64(at) * day, 7 * day, true
 	}
@@ -57,6 +57,9 @@ func movedWithClock(before, after string, first, second span) bool {
 	from, period, ok := readClock(before)
 	to, otherPeriod, alsoOK := readClock(after)
 	if !ok || !alsoOK || period != otherPeriod {
+		return false
+	}
+	if period == never && formOf(before) != formOf(after) {
 		return false
 	}
 	for _, unit := range []int64{1, minute, day} {

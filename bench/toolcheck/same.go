@@ -16,10 +16,11 @@ import (
 type lessons struct {
 	patterns *volatile.Filter
 	byTool   map[string]*volatile.Filter
+	byStep   map[int]*clocks
 }
 
 func newLessons(patterns *volatile.Filter) lessons {
-	return lessons{patterns: patterns, byTool: map[string]*volatile.Filter{}}
+	return lessons{patterns: patterns, byTool: map[string]*volatile.Filter{}, byStep: map[int]*clocks{}}
 }
 
 func (l lessons) about(tool string) *volatile.Filter {
@@ -27,6 +28,18 @@ func (l lessons) about(tool string) *volatile.Filter {
 		l.byTool[tool] = l.patterns.Fresh()
 	}
 	return l.byTool[tool]
+}
+
+func (l lessons) clocksAt(step int) *clocks {
+	if l.byStep[step] == nil {
+		l.byStep[step] = new(clocks)
+	}
+	return l.byStep[step]
+}
+
+// readings gives the times in a step's result, less those that the config's patterns hide.
+func (l lessons) readings(trial *result.Trial, step int) []reading {
+	return readingsIn(l.patterns.Hide(stepAt(trial, &step).FullText()), recordOf(trial).Ran)
 }
 
 // digests sums up each result that must be base's and will be cut, less its paths, ids and the config's patterns.
@@ -47,6 +60,7 @@ func (l lessons) learn(first, second *result.Trial) {
 		step := stepAt(first, &i)
 		l.about(step.Tool).Learn(step.FullText(), stepAt(second, &i).FullText())
 		l.about(step.Tool).Learn(recordOf(first).Digests[i], recordOf(second).Digests[i])
+		l.clocksAt(i).learn(l.readings(first, i), l.readings(second, i))
 	}
 }
 
@@ -61,6 +75,7 @@ func judgeSame(base, head *result.Trial, varying lessons) bool {
 		}
 		filter := varying.about(after.Tool)
 		baseDigest, headDigest := recordOf(base).Digests[*check.Step], recordOf(head).Digests[*check.Step]
+		movedClocks := varying.clocksAt(*check.Step).moved(varying.readings(base, *check.Step), varying.readings(head, *check.Step))
 		check.Passed, check.Detail, check.Breaks, check.ExactBreaks = false, "", nil, false
 		switch {
 		case !filter.Same(before.FullText(), after.FullText()):
@@ -68,6 +83,11 @@ func judgeSame(base, head *result.Trial, varying lessons) bool {
 			was, is := fromFirstDifference(baseText, headText)
 			check.Detail = fmt.Sprintf("%s returned %q and now returns %q", after.Tool, was, is)
 			*check = check.WithBreaks(changedLines(baseText, headText))
+			check.ExactBreaks = true
+		case len(movedClocks) > 0:
+			was, is := fromFirstDifference(before.FullText(), after.FullText())
+			check.Detail = fmt.Sprintf("%s returned %q and now returns %q, which the passing time does not explain", after.Tool, was, is)
+			*check = check.WithBreaks(movedClocks)
 			check.ExactBreaks = true
 		case baseDigest != "" && headDigest != "" && before.FullText() == after.FullText() && !filter.Same(baseDigest, headDigest):
 			check.Detail = "the result of " + after.Tool + " changed in its middle, which is too long to store"
