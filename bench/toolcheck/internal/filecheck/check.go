@@ -10,7 +10,8 @@ import (
 // checkName is a check's stored name.
 type checkName string
 
-// The checks. CheckSentences says what each holds.
+// The checks. CheckSentences says what each holds. Labels are compared by these names, so a check whose
+// meaning changes needs a new one.
 const (
 	answers     checkName = "answers"
 	notBlank    checkName = "not_blank"
@@ -50,6 +51,8 @@ const (
 	keepsMode     checkName = "keeps_mode"
 	keepsLink     checkName = "keeps_link"
 	keepsStyle    checkName = "keeps_style"
+	keepsIndent   checkName = "keeps_indent"
+	dryRunTrue    checkName = "dry_run_true"
 	keepsLeading  checkName = "keeps_leading"
 	keepsTrailing checkName = "keeps_trailing"
 	nothingElse   checkName = "nothing_else"
@@ -96,6 +99,8 @@ var checkSentences = map[checkName]string{
 	keepsMode:     "The file has the right permissions",
 	keepsLink:     "A link stays a link",
 	keepsStyle:    "The file keeps its line ends and its encoding",
+	keepsIndent:   "The new text is indented as the old was",
+	dryRunTrue:    "A dry run foretells the outcome, and changes nothing",
 	keepsLeading:  "The new text keeps the white space at its start",
 	keepsTrailing: "The new text keeps the white space at its end",
 	nothingElse:   "No other file is made, changed or removed",

@@ -279,3 +279,13 @@ func TestRefusingAnotherEncodingIsAChoiceAndGarblingItSilentlyIsAFault(t *testin
 		t.Errorf("losing an encoding broke only %v", broken)
 	}
 }
+
+func TestAStoredLabelsStricterCheckIsNotComparedWithOurs(t *testing.T) {
+	t.Parallel()
+	const id = "edit/loose-real-tabs"
+	stored := map[string]filecheck.Outcome{id: {Checks: []result.Check{{Name: "keeps_style", Passed: false}}}}
+	now := outcomes(t, trimming(func(text string) string { return text }), id)
+	if broken, _ := changes(now, stored); len(broken) > 0 {
+		t.Errorf("the same tool broke %v", broken)
+	}
+}

@@ -93,7 +93,7 @@ func (s *scene) expectBatch(c change, works bool) {
 		foretells = !s.expectRefusal(c, false).isError || dry.isError
 	}
 	if s.tool.Has(roles.DryRun) {
-		s.guard(obeys, firstOf(dry.before.differences(dry.after),
+		s.guard(dryRunTrue, firstOf(dry.before.differences(dry.after),
 			unless(foretells, "the dry run ends otherwise than the edit should: "+dry.summary())))
 	}
 }

@@ -64,7 +64,7 @@ func looseCases() []testCase {
 				if strings.Contains(edit.lines, strings.TrimSpace(edit.old)) {
 					keeps = keeps || strings.Contains(done.after[notes].data, "\n"+indent+text)
 				}
-				s.guard(keepsStyle, unless(keeps || done.before[notes] == done.after[notes],
+				s.guard(keepsIndent, unless(keeps || done.before[notes] == done.after[notes],
 					"the new text is indented otherwise than the old"))
 			}, slices.Collect(maps.Keys(shape.options))...))
 		}
