@@ -113,7 +113,11 @@ func sentence(text string) string {
 	if text == "" || strings.HasSuffix(text, "…") {
 		return text
 	}
-	return strings.TrimRight(text, ".:; ") + "."
+	text = strings.TrimRight(text, ".:; ")
+	if strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
 }
 
 func first[S ~[]T, T any](items S, most int) S { return items[:min(len(items), most)] }

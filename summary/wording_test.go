@@ -223,3 +223,11 @@ func TestTheFullReportAndTheTerminalLoseNoCellThatMoved(t *testing.T) {
 	wantIn(t, summary.Markdown(report, published), "19 more events", `event19 .*spawn_ms worse`, `\+cause19`)
 	wantIn(t, summary.Terminal(report, false), `event19 +100 rows +spawn_ms.*worse`)
 }
+
+func TestAReasonThatAsksGetsNoFullStop(t *testing.T) {
+	report := errorReport()
+	report.Reason = `did you mean "get_item"?`
+	comment := summary.Comment(report, published)
+	wantIn(t, comment, `get.*item.*\?`)
+	wantNotIn(t, comment, `\?\.`)
+}

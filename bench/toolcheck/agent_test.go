@@ -115,7 +115,7 @@ func TestAnAgentThatRefusesEveryCallIsNoPass(t *testing.T) {
 	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
 		t.Errorf("%s (%s)", j.Verdict, j.Reason)
 	}
-	wantText(t, j.flagged(result.Unseen), "its permission prompt has nobody to ask", "allow its file tools")
+	wantText(t, j.flagged(result.NotCompared), "its permission prompt has nobody to ask", "allow its file tools")
 }
 
 func TestCasesShareAnAgentsTurns(t *testing.T) {

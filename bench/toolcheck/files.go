@@ -134,11 +134,19 @@ func (s *side) checkerOf(session *session) *filecheck.Checker {
 func (s *Suite) flagUnreached(trials pair, sides []*side) {
 	own := s.config.EffectiveToolcheck()
 	namesWorkspace := strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE") || own.Agent != ""
-	code := result.Listed
-	if s.config.Readtool != nil || len(s.config.Roles) > 0 || namesWorkspace || sides[0].patience.losses > 0 {
-		code = result.Unseen
+	head := s.sides[result.Head]
+	why := "no file case was run: " + head.unreached
+	switch {
+	case sides[0].patience.losses > 0:
+		s.flagOnce(trials, result.Unseen, why)
+	case head.agent != nil && head.agent.refusal != "": // the refusal says what to do
+		s.flagOnce(trials, result.NotCompared, why)
+	case s.config.Readtool != nil || len(s.config.Roles) > 0 || namesWorkspace:
+		s.flagOnce(trials, result.NotCompared, why+
+			`. Give "$WORKSPACE" as its root folder or, if it is not for files on disk, set roles: {read: {tool: none}}`)
+	default:
+		s.flagOnce(trials, result.Listed, why)
 	}
-	s.flagOnce(trials, code, "no file case was run: "+s.sides[result.Head].unreached)
 }
 
 // loss is what hangs and crashes have cost a side in the cases of one operation, such as edit.

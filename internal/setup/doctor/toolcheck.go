@@ -149,6 +149,10 @@ func (e *examination) reportUnseen(topic string, flags []result.Flag) bool {
 		case flag.Code == result.Unseen: // no comparison could pass
 			e.fail(topic, flag.Message, remedy)
 			return true
+		case flag.Code == result.NotCompared && topic == "files":
+			seen, _, _ := strings.Cut(flag.Message, `. Give "$WORKSPACE"`) // the remedy says that more fully
+			e.fail(topic, seen, remedy)
+			return true
 		case flag.Code == result.NothingWorked:
 			seen, advice, _ := strings.Cut(flag.Message, ". ")
 			e.fail("calls", seen, advice+".\nCalls are made up only for tools that set readOnlyHint to true and openWorldHint to false.")
