@@ -31,6 +31,8 @@ type outcome struct {
 	Lost    bool     `json:"lost,omitempty"` // to a hang or a crash
 	Text    string   `json:"text"`
 	Shape   *shape   `json:"shape,omitempty"`
+	// Closed says that the tool was closed-world. A stored label may have calls of other tools, which are not missed.
+	Closed bool `json:"closed,omitempty"`
 }
 
 func (o outcome) ending() ending { return endingOf(o.IsError, o.Text) }
@@ -43,7 +45,7 @@ func (s *survey) outcomes(shown func(callKind) bool) (facts, []result.Step) {
 		reply, text := call.reply, s.session.mask.Hide(call.reply.Text)
 		seen[call.Tool+" "+call.Arguments] = encode(outcome{
 			Kind: call.kind, IsError: reply.IsError, Lost: reply.TimedOut || reply.Crashed,
-			Text: brief(text), Shape: shapeOfText(text),
+			Text: brief(text), Shape: shapeOfText(text), Closed: call.Tool != unknownTool,
 		})
 		if shown(call.kind) {
 			steps = append(steps, stepOf(call.Call, reply))
@@ -57,7 +59,11 @@ func callOutcomes(s *survey) (facts, []result.Step) {
 }
 
 func validCallOutcomes(s *survey) (facts, []result.Step) {
-	return s.outcomes(func(kind callKind) bool { return kind != invalidCall })
+	seen, steps := s.outcomes(func(kind callKind) bool { return kind != invalidCall })
+	for tool, why := range s.uncalled {
+		seen[tool] = encode(outcome{Kind: noCall, Text: why})
+	}
+	return seen, steps
 }
 
 // compareErrors finds failures that lost their mark. A valid call may have begun to work,
@@ -78,8 +84,16 @@ func compareErrors(base, head facts) (found changes) {
 func compareAnswers(base, head facts) (found changes) {
 	for _, call := range base.keys() {
 		before := decode[outcome](base[call])
+		if before.Kind == noCall {
+			continue
+		}
+		hadWorked := before.Kind != invalidCall && before.ending() == worked
 		headCall := counterpart(call, before, head)
 		if headCall == "" {
+			tool, _, _ := strings.Cut(call, " {")
+			if hadWorked && before.Closed && head[tool] != "" {
+				found.notCompared = append(found.notCompared, noLongerCalled(tool, decode[outcome](head[tool]).Text))
+			}
 			continue
 		}
 		after := decode[outcome](head[headCall])
@@ -87,10 +101,12 @@ func compareAnswers(base, head facts) (found changes) {
 		if headCall != call {
 			subject = headCall + ", the plainest call that head's schema allows,"
 		}
-		hadWorked := before.Kind != invalidCall && before.ending() == worked
+		hadContent := before.Kind != invalidCall && before.ending() != failed && !isBlank(before.Text)
 		switch {
 		case after.Lost && !before.Lost:
 			found.broken = append(found.broken, headCall+" gets no answer any more: "+after.Text)
+		case hadContent && headCall == call && !after.IsError && isBlank(after.Text):
+			found.broken = append(found.broken, fmt.Sprintf("%s returned %q, and now returns nothing", call, before.Text))
 		case !hadWorked || after.Text == before.Text && after.IsError: // a failure that has only gained its mark
 		case after.ending() == failed && asksForOmitted(after.Text, call, headCall):
 			found.listed = append(found.listed, fmt.Sprintf("head's schema allows %s, which fails with %q", headCall, after.Text))
@@ -103,6 +119,11 @@ func compareAnswers(base, head facts) (found changes) {
 		}
 	}
 	return found
+}
+
+func noLongerCalled(tool, why string) string {
+	return fmt.Sprintf("%s worked on base and is not called on head, since %s (call it under toolcheck.scripts, or set skip: [%s])",
+		tool, why, callsPrefix+tool)
 }
 
 var fromValidator = regexp.MustCompile(`(?i)validation error|invalid arguments`)

@@ -8,6 +8,11 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 )
 
+const (
+	nothing = `{"content": []}`
+	image   = `{"content": [{"type": "image", "mimeType": "image/png", "data": "AAAA"}]}`
+)
+
 func replying(tool int, reply string) func(*spec) {
 	return func(s *spec) { s.Tools[tool].Reply = reply }
 }
@@ -31,6 +36,14 @@ func TestACallThatWorkedAndNowFailsIsWorse(t *testing.T) {
 		"it now takes one of two arguments": {
 			base: shop(), head: shop(replying(getItem, textReply("Error: give an id or a name")), optionalID),
 		},
+		"it returns nothing": {
+			base: shop(), head: shop(replying(getItem, nothing)), want: `returned "a hat", and now returns nothing`,
+		},
+		"it returns an empty wrapper": {
+			base: shop(), head: shop(replying(getItem, `{"content": [], "structuredContent": {"result": ""}}`)), want: "returns nothing",
+		},
+		"it returns an image":         {base: shop(), head: shop(replying(getItem, image))},
+		"it returned nothing before":  {base: shop(replying(getItem, nothing)), head: shop()},
 		"it is mended":                {base: shop(throws), head: shop()},
 		"an argument became optional": {base: shop(), head: shop(optionalID)},
 		"a refusal gained its mark":   {base: shop(replying(getItem, textReply("Item 1 was not found"))), head: shop(throws)},
@@ -75,10 +88,10 @@ func TestADroppedOutputSchemaIsWorseAndANewShapeIsListed(t *testing.T) {
 func TestTypesThatReferToEachOtherHideNoLoss(t *testing.T) {
 	t.Parallel()
 	var links, types []string
-	for i := range 8 {
+	for i := range 30 {
 		links = append(links, fmt.Sprintf(`"t%d": {"$ref": "#/$defs/T%d"}`, i, i))
 	}
-	for i := range 8 {
+	for i := range 30 {
 		types = append(types, fmt.Sprintf(`"T%d": {"type": "object", "title": "%d", "properties": {%s}}`, i, i, strings.Join(links, ",")))
 	}
 	with := func(arguments string) spec {
@@ -96,5 +109,44 @@ func TestWhatCannotBeComparedIsADoubt(t *testing.T) {
 	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
 		j.wantVerdict(t, result.Inconclusive)
 		wantText(t, j.Reason, `the input schema of add_item differs in its "dependentRequired"`)
+	}
+}
+
+func TestAScriptsCallThatNowReturnsNothingIsWorse(t *testing.T) {
+	t.Parallel()
+	sound, silent := shop(), shop(replying(addItem, textReply(" ")))
+	c := comparison{base: sound, head: silent, cases: []string{scriptPrefix}}
+	c.keys = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}}}"
+	c.judge(t).wantWorse(t, map[string]string{"script/add": "add_item returned nothing"})
+	c.base, c.head = silent, sound
+	c.judge(t).wantVerdict(t, result.NoChange)
+}
+
+func TestAToolThatIsNoLongerCalledIsADoubt(t *testing.T) {
+	t.Parallel()
+	open := shop(redeclare(getItem, `, "openWorldHint": false`, ""))
+	c := comparison{base: shop(), head: open, cases: []string{callsCase}}
+	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
+		j.wantVerdict(t, result.Inconclusive)
+		wantText(t, j.flagged(result.NotCompared), "get_item worked on base", "openWorldHint", "toolcheck.scripts", "calls/get_item")
+	}
+	for _, harmless := range []comparison{
+		{base: shop(), head: open, keys: "scripts: {id: get, calls: {tool: get_item, arguments: {id: 1}}}"},
+		{base: shop(), head: open, keys: "skip: calls/get_item"},
+		{base: open, head: shop()},
+		{base: shop(), head: shop(redeclare(getItem, "get_item", "get_thing"))}, // interface/tools reports that
+	} {
+		harmless.cases = c.cases
+		harmless.judge(t).wantVerdict(t, result.NoChange)
+	}
+}
+
+func TestAStoredLabelsCallOfAnOpenWorldToolIsNotMissed(t *testing.T) {
+	base := &result.Trial{Stored: encode(facts{"web {}": `{"kind": "plain", "text": "a page"}`})}
+	head := &result.Trial{Stored: encode(facts{"web": encode(outcome{Kind: noCall, Text: "it is open-world"})})}
+	id := result.CellID{Suite: suiteName, Case: callsCase}
+	must(t, Definition.CompareLabels(result.Run{}, id, []*result.Trial{base}, []*result.Trial{head}))
+	if len(head.Flags) > 0 || !head.Checks[0].Passed {
+		t.Errorf("flags %v, checks %v", head.Flags, head.Checks)
 	}
 }

@@ -23,9 +23,15 @@ var (
 		`\bnot (found|set|\w+ed|available|valid)\b|\bno (such|\w+ (with|named))\b|\bunknown\b|\binvalid\b|\bmissing\b|\brequire[sd]\b|\bmust\b|` +
 		`\bplease\b|\bsorry\b|\bunauth|\bforbidden\b|\bdenied\b|refused\b|\bunavailable\b|\btimed out\b|\bwent wrong\b|` +
 		`\bapi.?key\b|\b(HTTP|status|code)\W{1,3}[45]\d\d\b|❌`)
-	noFailures      = regexp.MustCompile(`(?i)\b(no|0|zero|without) (error|fail)\w*|\b(error|fail)\w*( count)?: (0|none)\b`)
+	noFailures = regexp.MustCompile(`(?i)\b(no|0|zero|without) (error|fail)\w*|\b(error|fail)\w*( count)?: (0|none)\b|` +
+		`\berror (rates?|ratios?|counts?|budgets?|logs?|margins?|bars?|summary|statistics|stats|trends?)\b`)
+	// blankText matches no text, also in the member in which SDKs wrap a tool's text.
+	blankText       = regexp.MustCompile(`^\s*(\{\s*"(result|content|text)":\s*"(\s|\\n)*"\s*\}\s*)?$`)
 	opensAsJSONList = regexp.MustCompile(`^\[\s*["{\[]`)
 )
+
+// isBlank reports whether a result holds nothing. A structured or a media part would show in its text.
+func isBlank(text string) bool { return blankText.MatchString(text) }
 
 func endingOf(isError bool, text string) ending {
 	const opening = 120 // bytes; words further on are taken for data

@@ -156,6 +156,9 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 		if check, applies := checkWords(i, written, reply); applies {
 			trial.Checks = append(trial.Checks, check)
 		}
+		if check, applies := checkNotBlank(i, written, reply); applies {
+			trial.Checks = append(trial.Checks, check)
+		}
 		if callWorked(written, reply, findings) {
 			working = append(working, written.Tool)
 		}
@@ -184,10 +187,12 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	return trial, nil
 }
 
-// callWorked takes a result in doubtful words for a success if it holds what the script looks for.
+// callWorked takes a result in doubtful words for a success if it holds what the script looks for,
+// and a blank one if the script's conditions hold.
 func callWorked(call config.ScriptCall, reply filecheck.Reply, findings []graders.Finding) bool {
 	end := endingOf(reply.IsError, reply.Text)
-	if end != doubtful || len(call.Expect.Contains) == 0 {
+	conditionsDecide := end == doubtful && len(call.Expect.Contains) > 0 || end == worked && isBlank(reply.Text)
+	if !conditionsDecide {
 		return end == worked
 	}
 	return !slices.ContainsFunc(findings, func(finding graders.Finding) bool { return !finding.Met })
@@ -203,6 +208,21 @@ func checkWords(step int, call config.ScriptCall, reply filecheck.Reply) (_ resu
 	check := result.Check{Name: fmt.Sprintf("call %d tells of no failure", step+1), Passed: end == worked, Step: &step, Choice: true}
 	if !check.Passed {
 		check.Detail = fmt.Sprintf("%s returned %q", call.Tool, brief(reply.Text))
+	}
+	return check, true
+}
+
+// checkNotBlank finds a result that holds nothing, unless the script says itself what it should hold.
+// It is a choice, since some tools are silent when they succeed.
+func checkNotBlank(step int, call config.ScriptCall, reply filecheck.Reply) (_ result.Check, applies bool) {
+	expect := call.Expect
+	saysWhat := expect.Error || expect.Same || len(expect.Contains)+len(expect.Matches) > 0
+	if saysWhat || endingOf(reply.IsError, reply.Text) == failed {
+		return result.Check{}, false
+	}
+	check := result.Check{Name: fmt.Sprintf("call %d returns something", step+1), Passed: !isBlank(reply.Text), Step: &step, Choice: true}
+	if !check.Passed {
+		check.Detail = call.Tool + " returned nothing"
 	}
 	return check, true
 }

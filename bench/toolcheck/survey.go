@@ -22,6 +22,8 @@ type survey struct {
 	calls              []surveyCall
 	prompts, resources facts
 	objections         objections
+	// uncalled says, by tool, why no valid call was made up. It leaves out those that are skipped or called elsewhere.
+	uncalled facts
 	// unfinished says that calls were left out, since too many hung or crashed.
 	unfinished bool
 }
@@ -39,6 +41,7 @@ const (
 	invalidCall callKind = "invalid" // it names no tool, or lacks the required arguments
 	plainCall   callKind = "plain"   // the tool requires none
 	sampleCall  callKind = "sample"  // the arguments are made up, so the tool may well refuse them
+	noCall      callKind = "none"    // the tool got no valid call
 )
 
 // maxSurveyLosses is how many hangs and crashes end a survey.
@@ -80,6 +83,7 @@ func (s *side) surveyed(ctx context.Context) (*survey, error) {
 			return nil, fmt.Errorf("%s: %w", cases[0].ID, err)
 		}
 	}
+	found.uncalled = s.uncalledTools(server.client.Tools)
 	found.objections = server.takeObjections()
 	s.survey = found
 	return found, ctx.Err()
@@ -114,20 +118,59 @@ func harmlessCalls(tools []*mcp.Tool, own *config.Toolcheck) []surveyCall {
 		if needsArguments {
 			add(invalidCall, tool.Name, "{}")
 		}
-		if !isReadOnly(tool) {
+		if whyNoValidCall(tool) != "" {
 			continue
 		}
-		arguments, safe := schema.Sample(tool.InputSchema)
-		switch {
-		case !safe:
-		case needsArguments:
+		arguments, _ := schema.Sample(tool.InputSchema)
+		if needsArguments {
 			add(sampleCall, tool.Name, arguments)
-		default:
+		} else {
 			add(plainCall, tool.Name, arguments)
 		}
 	}
 	add(invalidCall, unknownTool, "{}")
 	return calls
+}
+
+// uncalledTools says why, for each tool that no made-up valid call, script or file case reaches.
+func (s *side) uncalledTools(tools []*mcp.Tool) facts {
+	uncalled := facts{}
+	for _, tool := range tools {
+		why := whyNoValidCall(tool)
+		if why != "" && !skips(s.config, callsPrefix+tool.Name) {
+			uncalled[tool.Name] = why
+		}
+	}
+	for _, script := range s.config.Scripts {
+		if skips(s.config, scriptPrefix+script.ID) {
+			continue
+		}
+		for _, call := range script.Calls {
+			delete(uncalled, call.Tool)
+		}
+	}
+	for _, c := range filecheck.Cases() {
+		if !skips(s.config, c.ID) {
+			delete(uncalled, s.trials.Called(c.ID))
+		}
+	}
+	return uncalled
+}
+
+// whyNoValidCall is empty for a tool that may be called with made-up valid arguments.
+func whyNoValidCall(tool *mcp.Tool) string {
+	switch {
+	case !isClosedWorld(tool):
+		return "it does not set openWorldHint to false"
+	case !isReadOnly(tool):
+		return "it does not set readOnlyHint to true"
+	case toolname.Acts(tool.Name):
+		return "its name says that it acts"
+	}
+	if _, safe := schema.Sample(tool.InputSchema); !safe {
+		return "no harmless arguments can be made up for it"
+	}
+	return ""
 }
 
 // flagBlindSurveys doubts a run in which no side's survey could have seen anything break.

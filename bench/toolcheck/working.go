@@ -33,9 +33,9 @@ func (s *Suite) flagIfNothingWorks(ctx context.Context, id string, trials pair, 
 	if head.rep > 1 || isInterfaceOnly(head.config) || id != carrierOfDoubt(head.config) || s.modelsCallTheTools(head) {
 		return nil
 	}
-	works, err := s.anyToolWorks(ctx, head, id, trials[at])
+	works, tried, err := s.anyToolWorks(ctx, head, id, trials[at])
 	if err == nil && !works {
-		trials[at].Flags = append(trials[at].Flags, result.Flag{Code: result.NothingWorked, Message: head.whyNothingWorked()})
+		trials[at].Flags = append(trials[at].Flags, result.Flag{Code: result.NothingWorked, Message: head.whyNothingWorked(tried)})
 	}
 	return err
 }
@@ -61,28 +61,36 @@ func (s *Suite) modelsCallTheTools(head *side) bool {
 
 // anyToolWorks tries the made-up calls, one file case of each operation and the scripts, until a call works.
 // It keeps each trial for the case that will ask for it, so a run that has that case calls nothing twice.
-func (s *Suite) anyToolWorks(ctx context.Context, head *side, current string, trial result.Trial) (bool, error) {
+// If none works, it returns the calls that were tried.
+func (s *Suite) anyToolWorks(ctx context.Context, head *side, current string, trial result.Trial) (bool, []result.Step, error) {
 	if current == callsCase && head.survey != nil && head.survey.anythingWorked() {
-		return true, nil
+		return true, nil, nil
+	}
+	var tried []result.Step
+	if current == callsCase && trial.Transcript != nil {
+		tried = slices.Clone(trial.Transcript.Steps)
 	}
 	for _, id := range witnesses(head.config) {
 		run, err := s.runnerOf(id)
 		if err != nil {
-			return false, err
+			return false, nil, err
 		}
 		trials := pair{trial}
 		if id != current {
 			trials, err = onSides(ctx, []*side{head}, run)
 			if err != nil {
-				return false, err
+				return false, nil, err
 			}
 			head.finished[id] = finishedCase{trial: trials[0]}
 		}
 		if showsAWorkingTool(id, trials[0]) {
-			return true, nil
+			return true, nil, nil
+		}
+		if trials[0].Transcript != nil {
+			tried = append(tried, trials[0].Transcript.Steps...)
 		}
 	}
-	return false, nil
+	return false, tried, nil
 }
 
 // witnesses lists the first file case of each operation, and the scripts, less what the config skips.
@@ -124,18 +132,23 @@ func showsAWorkingTool(id string, trial result.Trial) bool {
 func (s *survey) anythingWorked() bool {
 	if len(s.session.tools) > 0 {
 		return slices.ContainsFunc(s.calls, func(call surveyCall) bool {
-			return call.kind != invalidCall && endingOf(call.reply.IsError, call.reply.Text) == worked
+			return call.kind != invalidCall && endingOf(call.reply.IsError, call.reply.Text) == worked && !isBlank(call.reply.Text)
 		})
 	}
 	offers := slices.Concat(sentencesOf(s.prompts), sentencesOf(s.resources))
 	return slices.ContainsFunc(offers, func(fact string) bool { return decode[offer](fact).Worked })
 }
 
-func (s *side) whyNothingWorked() string {
+func (s *side) whyNothingWorked(tried []result.Step) string {
 	noun := "tools"
 	if len(s.tools) == 1 {
 		noun = "tool"
 	}
-	return fmt.Sprintf("0 of %d %s worked, so a broken one would go unseen. "+
+	why := fmt.Sprintf("0 of %d %s worked, so a broken one would go unseen. "+
 		"Add a call that works under toolcheck.scripts, or set skip: [calls/*] to check the interface alone", len(s.tools), noun)
+	if len(tried) == 0 {
+		return why
+	}
+	last := tried[len(tried)-1]
+	return fmt.Sprintf("%s. In the last call, %s returned %q", why, last.Tool, brief(last.Text))
 }

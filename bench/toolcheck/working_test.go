@@ -36,6 +36,8 @@ func TestARunPassesOnlyIfAToolWorksOnHead(t *testing.T) {
 	}{
 		"every tool throws":       {base: shop(answering(thrown)), head: shop(answering(thrown))},
 		"every tool says so":      {base: shop(inWords), head: shop(inWords), keys: script},
+		"every tool is silent":    {base: shop(answering(nothing)), head: shop(answering(nothing))},
+		"a script may be silent":  {base: shop(answering(nothing)), head: shop(answering(nothing)), keys: script, passes: true},
 		"no tool may be called":   {base: shop(unmarked), head: shop(unmarked)},
 		"only base's were called": {base: shop(), head: shop(unmarked)},
 		"the case is skipped":     {base: shop(), head: shop(), keys: "skip: interface/calls"},
@@ -57,6 +59,12 @@ func TestARunPassesOnlyIfAToolWorksOnHead(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheLastResultIsQuotedWhenNoToolWorks(t *testing.T) {
+	t.Parallel()
+	j := comparison{base: shop(answering(thrown)), head: shop(answering(thrown)), cases: []string{callsCase}}.judge(t)
+	wantText(t, j.flagged(result.NothingWorked), `get_item returned "boom"`)
 }
 
 func TestAScriptThatShowsAWorkingToolIsNotRunTwice(t *testing.T) {
@@ -82,7 +90,7 @@ func TestAnAgentNeedsAWorkingToolToo(t *testing.T) {
 func TestFailuresAreToldFromAnswers(t *testing.T) {
 	for want, texts := range map[ending][]string{
 		worked: {
-			"", "a hat", "No results found.", "0 errors", "Errors: 0", `["error.log"]`, `{"error": null, "items": []}`,
+			"", "a hat", "No results found.", "0 errors", "Errors: 0", "Error rate: 0.2%", `["error.log"]`, `{"error": null, "items": []}`,
 			`{"status": 200, "title": "Error handling"}`, strings.Repeat("Fine. ", 30) + "Error: in a quoted log",
 		},
 		doubtful: {
@@ -91,7 +99,7 @@ func TestFailuresAreToldFromAnswers(t *testing.T) {
 		},
 		failed: {
 			"Error: no key", "[ERROR] no key", "TypeError: fetch failed", "Failed to connect", `{"error": {"code": 1}}`,
-			`{"ok": false}`, `{"result": "Error executing tool", "cut": "of…`,
+			"Error code: 401", "Error handling the request", `{"ok": false}`, `{"result": "Error executing tool", "cut": "of…`,
 		},
 	} {
 		for _, text := range texts {

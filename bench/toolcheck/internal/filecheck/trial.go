@@ -76,6 +76,15 @@ func (t *Trials) Passed(id string) bool { return t.passes(t.toolOf(id)) }
 // Failed returns how the case's tool failed its trial, if it did.
 func (t *Trials) Failed(id string) (Failure, bool) { return t.failureOf(t.toolOf(id)) }
 
+// Called names the tool that the case calls. It is empty if there is none, or if that failed its trial.
+func (t *Trials) Called(id string) string {
+	tool := t.toolOf(id)
+	if _, failed := t.failureOf(tool); tool == nil || failed {
+		return ""
+	}
+	return tool.Name
+}
+
 // Waive lets the case's tool keep its role, whatever its trial shows.
 func (t *Trials) Waive(id string) {
 	if tool := t.toolOf(id); tool != nil {
