@@ -35,8 +35,7 @@ func (c *cell) peersIn(cells []*cell) []*cell {
 	return slices.DeleteFunc(slices.Clone(cells), func(other *cell) bool { return other.Total() != c.Total() })
 }
 
-// withSharedBias narrows the bias of one case's pairs. A trial's bias moves every case alike, so it is
-// no more than the screen of its peers shows. Twice that allows for the cases that are shorter than most.
+// withSharedBias narrows the bias of one case's pairs to the shift that its peers share, since a bias moves them all.
 func (s sample) withSharedBias(peers []*cell, way direction) sample {
 	var shifts []float64
 	for _, peer := range peers {
@@ -48,10 +47,15 @@ func (s sample) withSharedBias(peers []*cell, way direction) sample {
 	if len(shifts) < leastPeers {
 		return s
 	}
-	shared := max(0, 2*stats.Median(shifts))
+	shared := stats.Median(shifts)
+	// A short case has a larger share of the bias, which cpuBias covers in a CPU time. Other times
+	// need room for that, and are too noisy for a shift the other way to be counted on.
+	if !s.spec.CPU {
+		shared = max(0, 1.5*shared)
+	}
 	s.observations = slices.Clone(s.observations)
-	for i := range s.observations {
-		s.observations[i].bias = min(s.observations[i].bias, shared)
+	for i, o := range s.observations {
+		s.observations[i].bias = max(-o.bias, min(o.bias, shared))
 	}
 	return s
 }

@@ -76,6 +76,18 @@ func onlyEditIsWorse(report *result.Report) bool {
 	return report.Verdict == result.Regressed
 }
 
+// moves lists what a report calls better or worse.
+func moves(report *result.Report) (found []string) {
+	for _, cell := range append(report.Cells, report.Totals...) {
+		for name, metric := range cell.Metrics {
+			if metric.Status.Moved() && metric.Change != nil {
+				found = append(found, fmt.Sprintf("%s %s %+.1f%%", cell.Case, name, 100**metric.Change))
+			}
+		}
+	}
+	return found
+}
+
 // The eighteen timed events, on a machine that is being disturbed. The three series run at once, and so disturb each other too.
 func BenchmarkVerdictsUnderLoad(b *testing.B) {
 	const runs = 20
@@ -112,7 +124,7 @@ func BenchmarkVerdictsUnderLoad(b *testing.B) {
 			if report := series.repo.Report(out); series.right(report) {
 				right++
 			} else {
-				b.Logf("%s, seed %d: %s: %s", series.name, seed, report.Verdict, report.Reason)
+				b.Logf("%s, seed %d: %s: %s%v", series.name, seed, report.Verdict, report.Reason, moves(report))
 			}
 		}
 		b.ReportMetric(float64(right), series.name+"/20")

@@ -22,7 +22,7 @@ copy_subject() {
     reference)
       mkdir "$2/.github"
       # shellcheck disable=SC2016 # the bot expands these
-      echo 'readtool: {mcp: $BOT tools fileserver $WORKSPACE}' >"$2/.github/benchbot.yml"
+      printf 'readtool:\n  mcp: $BOT tools fileserver "$WORKSPACE"\n' >"$2/.github/benchbot.yml"
       ;;
     *) cp -R "examples/$1/." "$2" ;;
   esac
