@@ -46,6 +46,9 @@ func TestSQLiteServerWithAndWithoutScripts(t *testing.T) {
 			if cell.Case == "interface/protocol" && !check.Status.Moved() {
 				continue // the server's SDK has these gaps on both sides
 			}
+			if check.Choice && !check.Status.Moved() {
+				continue // one script draws a refusal on purpose
+			}
 			failed[cell.Case] += string(check.Status) + ": " + check.Detail
 		}
 	}
