@@ -57,10 +57,9 @@ func collect(values map[string]string, secretsIn func(value string) []string) Se
 }
 
 func newSecret(name, value string) secret {
-	ordinary := isOrdinary(value)
 	return secret{
-		name: name, value: value, ordinary: ordinary,
-		spellings: spellingsOf(value, ordinary), seeds: append(randomSeeds(value), endSeeds(value)...),
+		name: name, value: value, ordinary: isOrdinary(value),
+		spellings: spellingsOf(value), seeds: append(randomSeeds(value), endSeeds(value)...),
 	}
 }
 

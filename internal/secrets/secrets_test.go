@@ -25,6 +25,7 @@ func TestWhatIsHidden(t *testing.T) {
 		"x7! is true":                            "x7! is true",
 		`{"required": []}`:                       `{"required": []}`,
 		"sk-no-key-re… and …ey-required":         "$LOCAL… and …$LOCAL",
+		"c2stbm8ta2V5LXJlcXVpcmVk":               "$LOCAL",
 		"a test":                                 "a $MODE",
 		"p@ss-word, or p%40ss-word":              "$URL, or $URL",
 		"postgres on localhost":                  "postgres on localhost",

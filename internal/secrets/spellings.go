@@ -32,12 +32,8 @@ func isOrdinary(value string) bool {
 const mostNesting = 4
 
 // spellingsOf lists the forms in which a value may be found.
-func spellingsOf(value string, ordinary bool) []string {
-	forms := []string{value}
-	if ordinary {
-		return forms
-	}
-	forms = append(forms, strings.Join(strings.Fields(value), " "), url.QueryEscape(value))
+func spellingsOf(value string) []string {
+	forms := []string{value, strings.Join(strings.Fields(value), " "), url.QueryEscape(value)}
 	for _, kept := range keptInURLs {
 		forms = append(forms, percentEncoded(value, kept))
 	}
