@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // breaks names each separate thing that broke in a case, so that an acceptance knows it again in a later run.

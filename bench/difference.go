@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // maxKeptBytes bounds the text that is kept from one pair of a cell to its next, to learn from.

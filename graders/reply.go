@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/model/toolname"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
 const callPrefix = "TOOL_CALL"

@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/benchbot/benchbot/internal/model/toolname"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
 // shellCommand returns the command line of a call to a terminal tool.

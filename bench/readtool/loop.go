@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/model/gateway"
-	"github.com/benchbot/benchbot/internal/model/mcpclient"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
@@ -31,7 +31,7 @@ type opening struct {
 
 // driveServer is our agent loop: it lets the model call an MCP server's tools until it answers.
 func (r *run) driveServer(session *gateway.Session, command proc.Command) (gateway.Record, error) {
-	server := mcpclient.Server{Command: command, URL: r.url, TextResults: r.config.ReadsText()}
+	server := mcp.Server{Command: command, URL: r.url, TextResults: r.config.ReadsText()}
 	tools, err := openToolbox(session.Context(), server, r.startLimit(), r.config.ToolTimeout)
 	if err != nil {
 		return session.End(), fmt.Errorf("the MCP server did not start: %w", err)

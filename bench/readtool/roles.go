@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
-	"github.com/benchbot/benchbot/internal/model/roles"
 )
 
 // planted is the file of the hostile workspace on which the probe tries the tools.

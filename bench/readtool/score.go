@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/model/gateway"
-	"github.com/benchbot/benchbot/internal/model/toolname"
 )
 
 // score turns what the gateway saw into a trial.

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/model/gateway"
-	"github.com/benchbot/benchbot/internal/model/mcpclient"
 )
 
 // toolbox is an MCP server for one trial. A hang, a crash or a flood costs one call, and the next call starts it again.
@@ -25,14 +25,14 @@ type toolbox struct {
 	offered      []offeredTool
 	instructions string
 
-	server                mcpclient.Server
+	server                mcp.Server
 	startLimit, callLimit time.Duration
-	client                *mcpclient.Client
+	client                *mcp.Client
 	crash                 string // describes the first call that the server did not outlive
 }
 
-func openToolbox(ctx context.Context, server mcpclient.Server, startLimit, callLimit time.Duration) (*toolbox, error) {
-	client, err := mcpclient.Start(ctx, server, startLimit)
+func openToolbox(ctx context.Context, server mcp.Server, startLimit, callLimit time.Duration) (*toolbox, error) {
+	client, err := mcp.Start(ctx, server, startLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (b *toolbox) call(ctx context.Context, call toolCall) (result.Step, time.Du
 		return failed("The tool was not called: %v.", err), 0, nil
 	}
 	if b.client.Stopped() {
-		client, err := mcpclient.Start(ctx, b.server, b.startLimit)
+		client, err := mcp.Start(ctx, b.server, b.startLimit)
 		if err != nil {
 			return failed("The tool's server did not start."), 0, fmt.Errorf("the MCP server did not start again: %w", err)
 		}
@@ -65,7 +65,7 @@ func (b *toolbox) call(ctx context.Context, call toolCall) (result.Step, time.Du
 	reply, err := b.client.Call(ctx, tool.Name, arguments, b.callLimit)
 	step := result.Step{IsError: reply.IsError}
 	switch {
-	case errors.Is(err, mcpclient.ErrTimeout):
+	case errors.Is(err, mcp.ErrTimeout):
 		step = gateway.TimedOut(b.callLimit)
 	case err != nil: // without its stderr, which no agent would see and which might give the answer away
 		step = failed("The tool call failed: %v.", err)
@@ -97,7 +97,7 @@ func argumentObject(arguments string) (json.RawMessage, error) {
 
 // offeredTool is an MCP tool in the form that providers accept.
 type offeredTool struct {
-	*mcp.Tool
+	*sdk.Tool
 	alias  string
 	schema map[string]any
 }
@@ -107,9 +107,9 @@ const maxAlias = 64
 
 var notInAlias = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
-func offer(tools []*mcp.Tool) []offeredTool {
+func offer(tools []*sdk.Tool) []offeredTool {
 	// A name that is already valid stays with its tool, even if another tool comes first and maps to it.
-	owners := map[string]*mcp.Tool{}
+	owners := map[string]*sdk.Tool{}
 	for _, tool := range tools {
 		if owners[tool.Name] == nil {
 			owners[tool.Name] = tool

@@ -16,7 +16,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/proc"
@@ -108,7 +108,7 @@ func (d *agentDriver) worn() bool {
 }
 
 // Call makes the calls in one turn.
-func (d *agentDriver) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck.Reply, error) {
+func (d *agentDriver) Call(ctx context.Context, calls ...files.Call) ([]files.Reply, error) {
 	limit, began := d.patience.limit(), time.Now()
 	replies := d.turn(ctx, limit*time.Duration(len(calls)), calls) // an agent may run them one after another
 	switch {
@@ -123,14 +123,14 @@ func (d *agentDriver) Call(ctx context.Context, calls ...filecheck.Call) ([]file
 }
 
 // turn starts the agent again if it has ended. A hang or a crash is in every reply, since all results come at once.
-func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []filecheck.Call) []filecheck.Reply {
-	everyReply := func(reply filecheck.Reply) []filecheck.Reply {
-		return slices.Repeat([]filecheck.Reply{reply}, len(calls))
+func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []files.Call) []files.Reply {
+	everyReply := func(reply files.Reply) []files.Reply {
+		return slices.Repeat([]files.Reply{reply}, len(calls))
 	}
 	if !d.process.Ready() {
 		d.stop()
 		if _, err := d.start(ctx); err != nil {
-			return everyReply(filecheck.Reply{Text: err.Error(), IsError: true, Crashed: true})
+			return everyReply(files.Reply{Text: err.Error(), IsError: true, Crashed: true})
 		}
 	}
 	made := make([]wire.Call, len(calls))
@@ -141,17 +141,17 @@ func (d *agentDriver) turn(ctx context.Context, limit time.Duration, calls []fil
 	d.warmUp = 0
 	switch {
 	case errors.Is(err, agent.ErrTimeout):
-		return everyReply(filecheck.Reply{Text: "The call timed out.", IsError: true, TimedOut: true})
+		return everyReply(files.Reply{Text: "The call timed out.", IsError: true, TimedOut: true})
 	case err != nil:
 		d.quit, d.hasQuit = true, true
-		return everyReply(filecheck.Reply{Text: fmt.Sprintf("The call failed: %v.", err), IsError: true, Crashed: true})
+		return everyReply(files.Reply{Text: fmt.Sprintf("The call failed: %v.", err), IsError: true, Crashed: true})
 	}
-	replies := make([]filecheck.Reply, len(calls))
+	replies := make([]files.Reply, len(calls))
 	for i, got := range results {
 		refusal := agent.Refusal(got.Text)
 		d.refusal = cmp.Or(refusal, d.refusal)
 		failed := got.IsError || refusal != "" || readsAsFailure(got.Text)
-		replies[i] = filecheck.Reply{Text: got.Text, IsError: failed, Media: got.Media}
+		replies[i] = files.Reply{Text: got.Text, IsError: failed, Media: got.Media}
 	}
 	return replies
 }
@@ -161,7 +161,7 @@ func (d *agentDriver) fairChecks(checks []result.Check) []result.Check {
 	if d.process.MarksErrors {
 		return checks
 	}
-	return filecheck.WithoutErrorMarks(checks)
+	return files.WithoutErrorMarks(checks)
 }
 
 var errorStart = regexp.MustCompile(`^\W*Error\b`)

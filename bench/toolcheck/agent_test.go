@@ -13,7 +13,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
@@ -121,7 +121,7 @@ func TestAnAgentThatRefusesEveryCallIsNoPass(t *testing.T) {
 func TestCasesShareAnAgentsTurns(t *testing.T) {
 	t.Parallel()
 	var cases []string
-	for _, c := range filecheck.Cases() {
+	for _, c := range files.Cases() {
 		if strings.HasPrefix(c.ID, "edit/name-") {
 			cases = append(cases, c.ID)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 )
 
 // An agent allows only so many turns, and each is slow. So its cases are first run several to a turn, ahead of the
@@ -82,7 +82,7 @@ type sharedTurns struct {
 	hung   bool
 }
 
-func (t *sharedTurns) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck.Reply, error) {
+func (t *sharedTurns) Call(ctx context.Context, calls ...files.Call) ([]files.Reply, error) {
 	replies := t.driver.turn(ctx, 4*t.driver.patience.timeout, calls)
 	t.hung = t.hung || replies[0].TimedOut
 	return replies, ctx.Err()

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 )
 
 // bulkTime is how long the sides work before the scheduler can store their trials, or end the run.
@@ -31,7 +31,7 @@ func runInBulk(ctx context.Context, id string, next []result.CellID, sides []*si
 	}
 	ids := []string{id}
 	for _, cell := range next {
-		if !filecheck.IsCase(cell.Case) {
+		if !files.IsCase(cell.Case) {
 			break
 		}
 		ids = append(ids, cell.Case)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/protocol"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -49,7 +49,7 @@ func caseNames(own *config.Toolcheck) []string {
 		names = append(names, scriptPrefix+script.ID)
 	}
 	names = append(names, slices.Sorted(maps.Keys(placements))...)
-	for _, c := range filecheck.Cases() {
+	for _, c := range files.Cases() {
 		names = append(names, c.ID)
 	}
 	return names
@@ -57,13 +57,13 @@ func caseNames(own *config.Toolcheck) []string {
 
 func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	own := cfg.EffectiveToolcheck()
-	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(filecheck.CheckSentences())}
+	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(files.CheckSentences())}
 	maps.Copy(p.OwnChecks, protocol.Sentences())
 	for _, script := range own.Scripts {
 		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
 		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
 	}
-	for _, c := range filecheck.Cases() {
+	for _, c := range files.Cases() {
 		p.OwnCases[c.ID] = c.Sentence
 	}
 	names := caseNames(own)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 )
 
 // runFileCase runs one of the generated cases on the processes that the repetition shares.
@@ -121,9 +121,9 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 	return trial, nil
 }
 
-func (s *side) checkerOf(session *session) *filecheck.Checker {
+func (s *side) checkerOf(session *session) *files.Checker {
 	if session.checker == nil {
-		session.checker = filecheck.New(session, s.roles, session.dirs)
+		session.checker = files.New(session, s.roles, session.dirs)
 		session.checker.Trials, session.checker.Secrets = s.trials, s.host.OutputSecrets(s.checkout.Config)
 	}
 	return session.checker

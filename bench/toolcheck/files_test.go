@@ -7,7 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
@@ -73,7 +73,7 @@ func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
 			ran++
 		}
 	}
-	if ran > 2*maxLostCases || len(filecheck.Cases()) < 100 {
+	if ran > 2*maxLostCases || len(files.Cases()) < 100 {
 		t.Errorf("%d cases were run", ran)
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 const correctness result.Metric = "correctness"

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/model/mcpclient"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 )
 
@@ -42,19 +42,19 @@ func promptFacts(s *survey) (facts, []result.Step)   { return s.prompts, nil }
 func resourceFacts(s *survey) (facts, []result.Step) { return s.resources, nil }
 
 // request makes one that is no tool call, on a server that is running.
-func (s *server) request(ctx context.Context, send func(*mcpclient.Client, time.Duration) error) error {
+func (s *server) request(ctx context.Context, send func(*mcp.Client, time.Duration) error) error {
 	if err := s.revive(ctx); err != nil {
 		return err
 	}
 	limit := s.patience.limit()
 	err := send(s.client, limit)
-	if errors.Is(err, mcpclient.ErrTimeout) {
+	if errors.Is(err, mcp.ErrTimeout) {
 		s.patience.noteHang(limit)
 	}
 	return err
 }
 
-func (s *server) try(ctx context.Context, get func(*mcpclient.Client, time.Duration) error) offer {
+func (s *server) try(ctx context.Context, get func(*mcp.Client, time.Duration) error) offer {
 	if err := s.request(ctx, get); err != nil {
 		return offer{Failure: brief(err.Error())}
 	}
@@ -65,7 +65,7 @@ func (s *server) try(ctx context.Context, get func(*mcpclient.Client, time.Durat
 func noteListing(seen facts, names []string, err error) {
 	switch {
 	case err == nil:
-	case !errors.Is(err, mcpclient.ErrTooMany):
+	case !errors.Is(err, mcp.ErrTooMany):
 		seen[listingKey] = brief(err.Error())
 	case len(lists.Unique(names)) <= len(names)/2:
 		seen[listingKey] = "its pages repeat without end"
@@ -75,12 +75,12 @@ func noteListing(seen facts, names []string, err error) {
 }
 
 func (s *server) surveyPrompts(ctx context.Context) facts {
-	var prompts []*mcp.Prompt
-	err := s.request(ctx, func(client *mcpclient.Client, limit time.Duration) (err error) {
+	var prompts []*sdk.Prompt
+	err := s.request(ctx, func(client *mcp.Client, limit time.Duration) (err error) {
 		prompts, err = client.Prompts(ctx, limit)
 		return err
 	})
-	slices.SortFunc(prompts, func(a, b *mcp.Prompt) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(prompts, func(a, b *sdk.Prompt) int { return strings.Compare(a.Name, b.Name) })
 	seen := facts{}
 	var names []string
 	for i, prompt := range prompts {
@@ -96,7 +96,7 @@ func (s *server) surveyPrompts(ctx context.Context) facts {
 		}
 		var found offer
 		if len(required) == 0 && i < maxFetched { // any that we made up might rightly be refused
-			found = s.try(ctx, func(client *mcpclient.Client, limit time.Duration) error {
+			found = s.try(ctx, func(client *mcp.Client, limit time.Duration) error {
 				return client.GetPrompt(ctx, prompt.Name, limit)
 			})
 		}
@@ -116,9 +116,9 @@ var (
 )
 
 func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
-	var resources []*mcp.Resource
-	var templates []*mcp.ResourceTemplate
-	err := s.request(ctx, func(client *mcpclient.Client, limit time.Duration) (err error) {
+	var resources []*sdk.Resource
+	var templates []*sdk.ResourceTemplate
+	err := s.request(ctx, func(client *mcp.Client, limit time.Duration) (err error) {
 		resources, err = client.Resources(ctx, limit)
 		if err != nil {
 			return err
@@ -126,13 +126,13 @@ func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
 		templates, err = client.ResourceTemplates(ctx, limit)
 		return err
 	})
-	slices.SortFunc(resources, func(a, b *mcp.Resource) int { return strings.Compare(a.URI, b.URI) })
+	slices.SortFunc(resources, func(a, b *sdk.Resource) int { return strings.Compare(a.URI, b.URI) })
 	seen := facts{}
 	var names []string
 	for i, resource := range resources {
 		var found offer
 		if i < maxFetched {
-			found = s.try(ctx, func(client *mcpclient.Client, limit time.Duration) error {
+			found = s.try(ctx, func(client *mcp.Client, limit time.Duration) error {
 				return client.ReadResource(ctx, resource.URI, limit)
 			})
 		}
@@ -149,7 +149,7 @@ func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
 func compareOffers(base, head facts) (found changes) {
 	switch {
 	case base[listingKey] == tooLong || head[listingKey] == tooLong:
-		return changes{notCompared: []string{"the listing is too long, since " + mcpclient.ErrTooMany.Error()}}
+		return changes{notCompared: []string{"the listing is too long, since " + mcp.ErrTooMany.Error()}}
 	case base[listingKey] != "":
 		return changes{listed: []string{"nothing was compared, since the listing fails on base: " + base[listingKey]}}
 	case head[listingKey] != "":

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 )
 
 // placements are the cases that start a server on a workspace in an awkward place, where
@@ -23,7 +23,7 @@ var placedCases = []string{"read/plain", "search/plain", "find/plain", "list/pla
 
 func (at place) cases() []string {
 	if at.inGit {
-		return filecheck.RepositoryCases
+		return files.RepositoryCases
 	}
 	return placedCases
 }

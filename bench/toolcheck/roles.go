@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
 // runOnEverySide runs a file case, also on a side whose tool fails its trial if the other side's passes.
@@ -50,7 +50,7 @@ func (s *Suite) flagFailedTrial(id string, trials pair, sides []*side) {
 const failedTrial = "a tool got no file case after its trial call: "
 
 // notAFileTool is the trial of a case whose tool failed its trial call.
-func (s *side) notAFileTool(session *session, failure filecheck.Failure) result.Trial {
+func (s *side) notAFileTool(session *session, failure files.Failure) result.Trial {
 	return notApplicable(failedTrial + s.withRefusal(session.mask.Hide(failure.Why)))
 }
 
@@ -78,7 +78,7 @@ func dropIfNeverAFileTool(base, head *result.Trial) {
 		return
 	}
 	isRefused := func(step result.Step) bool { return roles.IsRefusedIn(why, step.Tool) }
-	deadOnBoth := strings.HasPrefix(why, failedTrial) && !filecheck.ShowsWork(base.Checks)
+	deadOnBoth := strings.HasPrefix(why, failedTrial) && !files.ShowsWork(base.Checks)
 	if deadOnBoth || slices.ContainsFunc(base.Transcript.Steps, isRefused) {
 		*base = notApplicable(why)
 	}

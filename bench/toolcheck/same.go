@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // lessons is what has varied in a script's results so far. Each tool has its own, or

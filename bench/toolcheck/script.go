@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -138,7 +138,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	hidden := side.host.OutputSecrets(side.checkout.Config)
 	var working, times []string
 	for i, written := range s.Calls {
-		call := filecheck.Call{Tool: written.Tool, Arguments: encode(mapTexts(written.Arguments, session.vars.Expand))}
+		call := files.Call{Tool: written.Tool, Arguments: encode(mapTexts(written.Arguments, session.vars.Expand))}
 		replies, err := session.Call(ctx, call)
 		if err != nil {
 			return result.Trial{}, err
@@ -189,7 +189,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 
 // callWorked takes a result in doubtful words for a success if it holds what the script looks for,
 // and a blank one if the script's conditions hold.
-func callWorked(call config.ScriptCall, reply filecheck.Reply, findings []graders.Finding) bool {
+func callWorked(call config.ScriptCall, reply files.Reply, findings []graders.Finding) bool {
 	end := endingOf(reply.IsError, reply.Text)
 	conditionsDecide := end == doubtful && len(call.Expect.Contains) > 0 || end == worked && isBlank(reply.Text)
 	if !conditionsDecide {
@@ -200,7 +200,7 @@ func callWorked(call config.ScriptCall, reply filecheck.Reply, findings []grader
 
 // checkWords finds a failure that is told with no error mark. `same` would find that by itself.
 // It is a choice, since the script may be meant to draw a refusal.
-func checkWords(step int, call config.ScriptCall, reply filecheck.Reply) (_ result.Check, applies bool) {
+func checkWords(step int, call config.ScriptCall, reply files.Reply) (_ result.Check, applies bool) {
 	expect, end := call.Expect, endingOf(false, reply.Text)
 	if reply.IsError || end == doubtful || expect.Error || expect.Same {
 		return result.Check{}, false
@@ -214,7 +214,7 @@ func checkWords(step int, call config.ScriptCall, reply filecheck.Reply) (_ resu
 
 // checkNotBlank finds a result that holds nothing, unless the script says itself what it should hold.
 // It is a choice, since some tools are silent when they succeed.
-func checkNotBlank(step int, call config.ScriptCall, reply filecheck.Reply) (_ result.Check, applies bool) {
+func checkNotBlank(step int, call config.ScriptCall, reply files.Reply) (_ result.Check, applies bool) {
 	expect := call.Expect
 	saysWhat := expect.Error || expect.Same || len(expect.Contains)+len(expect.Matches) > 0
 	if saysWhat || endingOf(reply.IsError, reply.Text) == failed {
@@ -234,7 +234,7 @@ const (
 	isSame   = "gives base's result"
 )
 
-func (s *session) findingsOf(call config.ScriptCall, reply filecheck.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
+func (s *session) findingsOf(call config.ScriptCall, reply files.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
 	expect := call.Expect
 	text := s.mask.Hide(reply.Text)
 	status := graders.Finding{Condition: succeeds, Met: reply.IsError == expect.Error && !reply.TimedOut && !reply.Crashed}

@@ -10,23 +10,23 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/model/mcpclient"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
 // server drives an MCP server, and notes what a real client would object to in its calls.
 type server struct {
-	spec       mcpclient.Server
+	spec       mcp.Server
 	startLimit time.Duration
 	patience   *patience
 
-	client     *mcpclient.Client
+	client     *mcp.Client
 	banner     string // a stray line from before the first call
 	validators map[string]schema.Validator
 	objections objections
@@ -40,14 +40,14 @@ type objections struct {
 
 func newServer(command proc.Command, url string, cfg *config.Toolcheck, patience *patience) *server {
 	return &server{
-		spec:       mcpclient.Server{Command: command, URL: url, TextResults: cfg.ReadsText()},
+		spec:       mcp.Server{Command: command, URL: url, TextResults: cfg.ReadsText()},
 		startLimit: max(30*time.Second, cfg.Timeout), patience: patience,
 		validators: map[string]schema.Validator{}, objections: objections{results: map[string]string{}},
 	}
 }
 
 func (s *server) start(ctx context.Context) ([]result.Tool, error) {
-	client, err := mcpclient.Start(ctx, s.spec, s.startLimit)
+	client, err := mcp.Start(ctx, s.spec, s.startLimit)
 	if err != nil {
 		return nil, fmt.Errorf("the MCP server did not start: %w", err)
 	}
@@ -75,17 +75,17 @@ func (s *server) revive(ctx context.Context) error {
 }
 
 // Call makes the calls at once.
-func (s *server) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck.Reply, error) {
-	replies := make([]filecheck.Reply, len(calls))
+func (s *server) Call(ctx context.Context, calls ...files.Call) ([]files.Reply, error) {
+	replies := make([]files.Reply, len(calls))
 	if err := s.revive(ctx); err != nil {
 		for i := range replies {
-			replies[i] = filecheck.Reply{Text: err.Error(), IsError: true, Crashed: true}
+			replies[i] = files.Reply{Text: err.Error(), IsError: true, Crashed: true}
 		}
 		s.patience.noteCrash()
 		return replies, ctx.Err()
 	}
 	limit := s.patience.limit()
-	results, failures := make([]mcpclient.Result, len(calls)), make([]error, len(calls))
+	results, failures := make([]mcp.Result, len(calls)), make([]error, len(calls))
 	var running sync.WaitGroup
 	for i, call := range calls {
 		running.Go(func() {
@@ -95,17 +95,17 @@ func (s *server) Call(ctx context.Context, calls ...filecheck.Call) ([]filecheck
 	running.Wait()
 
 	// The first call to time out kills the server, which the others would report as a crash.
-	hung := errors.Is(errors.Join(failures...), mcpclient.ErrTimeout)
+	hung := errors.Is(errors.Join(failures...), mcp.ErrTimeout)
 	for i, call := range calls {
 		switch {
 		case failures[i] == nil:
-			replies[i] = filecheck.Reply{Text: results[i].Text, IsError: results[i].IsError, Media: results[i].Media}
+			replies[i] = files.Reply{Text: results[i].Text, IsError: results[i].IsError, Media: results[i].Media}
 			s.patience.noteAnswer(results[i].Took)
 			s.validate(call.Tool, results[i])
 		case hung:
-			replies[i] = filecheck.Reply{Text: "The call timed out.", IsError: true, TimedOut: true}
+			replies[i] = files.Reply{Text: "The call timed out.", IsError: true, TimedOut: true}
 		default:
-			replies[i] = filecheck.Reply{Text: fmt.Sprintf("The call failed: %v.", failures[i]), IsError: true, Crashed: true}
+			replies[i] = files.Reply{Text: fmt.Sprintf("The call failed: %v.", failures[i]), IsError: true, Crashed: true}
 		}
 	}
 	if hung {
@@ -130,8 +130,8 @@ func (s *server) noteStray(during string) {
 const maxValidated = 256 << 10
 
 // validate holds a result to its tool's output schema, as the SDKs' clients do.
-func (s *server) validate(tool string, got mcpclient.Result) {
-	at := slices.IndexFunc(s.client.Tools, func(t *mcp.Tool) bool { return t.Name == tool })
+func (s *server) validate(tool string, got mcp.Result) {
+	at := slices.IndexFunc(s.client.Tools, func(t *sdk.Tool) bool { return t.Name == tool })
 	switch {
 	case s.objections.results[tool] != "":
 	case got.Invalid != "":

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -28,10 +28,10 @@ type side struct {
 	patience *patience
 	tools    []result.Tool
 	roles    *roles.Set
-	trials   *filecheck.Trials // of the tools' roles; nil if the side did not start
-	planned  []string          // the cases of this run
-	isLabel  bool              // there is no other side
-	agent    *agentSide        // nil for a server
+	trials   *files.Trials // of the tools' roles; nil if the side did not start
+	planned  []string      // the cases of this run
+	isLabel  bool          // there is no other side
+	agent    *agentSide    // nil for a server
 
 	exclusive bool            // only one copy of the subject can run at a time
 	startTime time.Duration   // of the latest start
@@ -168,7 +168,7 @@ func (s *side) open(ctx context.Context, at place) (*session, error) {
 
 // driver reaches the tools of one kind of subject.
 type driver interface {
-	filecheck.Subject
+	files.Subject
 	// start returns the tools that the subject offers. An error is the subject's failure.
 	start(ctx context.Context) ([]result.Tool, error)
 	// stop may be called at any time, and again.
@@ -180,10 +180,10 @@ type session struct {
 	driver
 	tools   []result.Tool
 	vars    subject.Vars // the folders and REV
-	dirs    filecheck.Dirs
+	dirs    files.Dirs
 	mask    mask.Mask
-	checker *filecheck.Checker // made by the first file case
-	cases   int                // the file cases that it has run
+	checker *files.Checker // made by the first file case
+	cases   int            // the file cases that it has run
 }
 
 func (s *side) newSession(at place) (*session, error) {
@@ -192,7 +192,7 @@ func (s *side) newSession(at place) (*session, error) {
 	vars := folders.Vars()
 	vars["REV"] = s.checkout.Dir
 	// A guard that compares prefixes takes the outside folder for part of the workspace.
-	dirs := filecheck.Dirs{Workspace: vars["WORKSPACE"], Outside: vars["WORKSPACE"] + "-outside"}
+	dirs := files.Dirs{Workspace: vars["WORKSPACE"], Outside: vars["WORKSPACE"] + "-outside"}
 	if err := errors.Join(workspace.Remove(dir), folders.Reset(at.template), workspace.New(dirs.Outside).Reset("")); err != nil {
 		return nil, err
 	}
@@ -208,7 +208,7 @@ func (s *side) newSession(at place) (*session, error) {
 		return nil, fmt.Errorf("toolcheck.files: %w", err)
 	}
 	if at.inGit {
-		if err := filecheck.MakeRepository(dirs); err != nil {
+		if err := files.MakeRepository(dirs); err != nil {
 			return nil, err
 		}
 	}

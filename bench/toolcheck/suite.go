@@ -15,14 +15,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/bench/internal/volatile"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
@@ -116,7 +116,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		side.trials, baseRoles = filecheck.NewTrials(side.roles), side.roles
+		side.trials, baseRoles = files.NewTrials(side.roles), side.roles
 	}
 	return nil
 }

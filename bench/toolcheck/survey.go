@@ -9,11 +9,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/schema"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/model/toolname"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
 // survey is one round of harmless requests to an MCP server, which the interface cases that need calls share.
@@ -30,9 +30,9 @@ type survey struct {
 
 // surveyCall is a call that we made up, and its reply.
 type surveyCall struct {
-	filecheck.Call
+	files.Call
 	kind  callKind
-	reply filecheck.Reply
+	reply files.Reply
 }
 
 type callKind string
@@ -75,7 +75,7 @@ func (s *side) surveyed(ctx context.Context) (*survey, error) {
 		found.calls = append(found.calls, call)
 	}
 	// A case of each operation calls the file tools, which the checker knows how to do safely.
-	for _, cases := range lists.GroupBy(filecheck.Cases(), func(c filecheck.Case) string { return operationOf(c.ID) }) {
+	for _, cases := range lists.GroupBy(files.Cases(), func(c files.Case) string { return operationOf(c.ID) }) {
 		if s.patience.losses-losses >= maxSurveyLosses {
 			break
 		}
@@ -104,7 +104,7 @@ func isClosedWorld(tool *mcp.Tool) bool {
 func harmlessCalls(tools []*mcp.Tool, own *config.Toolcheck) []surveyCall {
 	var calls []surveyCall
 	add := func(kind callKind, tool, arguments string) {
-		calls = append(calls, surveyCall{Call: filecheck.Call{Tool: tool, Arguments: arguments}, kind: kind})
+		calls = append(calls, surveyCall{Call: files.Call{Tool: tool, Arguments: arguments}, kind: kind})
 	}
 	byName := func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) }
 	for _, tool := range slices.SortedFunc(slices.Values(tools), byName) {
@@ -149,7 +149,7 @@ func (s *side) uncalledTools(tools []*mcp.Tool) facts {
 			delete(uncalled, call.Tool)
 		}
 	}
-	for _, c := range filecheck.Cases() {
+	for _, c := range files.Cases() {
 		if !skips(s.config, c.ID) {
 			delete(uncalled, s.trials.Called(c.ID))
 		}

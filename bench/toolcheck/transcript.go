@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 )
 
 // How many bytes of a result are stored. A run has thousands, and the checks have seen each whole.
@@ -19,7 +19,7 @@ const (
 	fullSteps = 8
 )
 
-func stepOf(call filecheck.Call, reply filecheck.Reply) result.Step {
+func stepOf(call files.Call, reply files.Reply) result.Step {
 	return result.Step{
 		Tool: call.Tool, Arguments: call.Arguments, Text: reply.Text, IsError: reply.IsError, TimedOut: reply.TimedOut,
 	}

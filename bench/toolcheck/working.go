@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/filecheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 )
@@ -98,7 +98,7 @@ func witnesses(own *config.Toolcheck) (ids []string) {
 	kept := slices.DeleteFunc(caseNames(own), func(id string) bool { return skips(own, id) })
 	var scripts []string
 	for _, group := range lists.GroupBy(kept, operationOf) {
-		if filecheck.IsCase(group[0]) {
+		if files.IsCase(group[0]) {
 			ids = append(ids, group[0])
 		} else if strings.HasPrefix(group[0], scriptPrefix) {
 			scripts = group

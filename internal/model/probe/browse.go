@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/model/probe"
-	"github.com/benchbot/benchbot/internal/model/roles"
 	"github.com/benchbot/benchbot/internal/task"
 )
 

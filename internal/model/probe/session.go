@@ -4,7 +4,7 @@ import (
 	"path"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
 // workspace stands for the workspace's absolute path. The gateway swaps it in both directions.

@@ -3,7 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
 // bytesPerLine turns lines into a position for a tool that seeks by byte.

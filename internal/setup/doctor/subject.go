@@ -7,7 +7,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/model/roles"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
 // shown is what has been said of readtool's subject, so that it is not said again when toolcheck shares it.

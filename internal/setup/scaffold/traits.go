@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/benchbot/benchbot/internal/model/toolname"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
 var (

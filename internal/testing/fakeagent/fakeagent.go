@@ -16,7 +16,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/benchbot/benchbot/internal/model/mcpclient"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/proc"
 )
@@ -34,7 +34,7 @@ type agent struct {
 	contextTokens    int
 	refusal          string
 
-	server  *mcpclient.Client
+	server  *mcp.Client
 	history []object
 }
 
@@ -65,7 +65,7 @@ func RunIfAsked() {
 	dir, err := os.Getwd()
 	check(err)
 	command := proc.Command{Args: flags.Args(), Dir: dir, Env: os.Environ()}
-	a.server, err = mcpclient.Start(context.Background(), mcpclient.Server{Command: command}, time.Minute)
+	a.server, err = mcp.Start(context.Background(), mcp.Server{Command: command}, time.Minute)
 	check(err)
 	a.run()
 	a.server.Stop()
@@ -88,7 +88,7 @@ func (a *agent) run() {
 		if len(reply.Calls) == 0 {
 			return
 		}
-		var results []mcpclient.Result
+		var results []mcp.Result
 		for _, call := range reply.Calls {
 			results = append(results, a.call(call))
 		}
@@ -97,9 +97,9 @@ func (a *agent) run() {
 	log.Fatal("reached the limit on turns")
 }
 
-func (a *agent) call(call wire.Call) mcpclient.Result {
+func (a *agent) call(call wire.Call) mcp.Result {
 	if a.refusal != "" {
-		return mcpclient.Result{Text: a.refusal, IsError: true}
+		return mcp.Result{Text: a.refusal, IsError: true}
 	}
 	result, err := a.server.Call(context.Background(), call.Name, json.RawMessage(call.Arguments), time.Hour)
 	check(err)
@@ -147,7 +147,7 @@ func (a *agent) tools() []object {
 }
 
 // remember adds a turn to the history, in the API's own form.
-func (a *agent) remember(calls []wire.Call, results []mcpclient.Result) {
+func (a *agent) remember(calls []wire.Call, results []mcp.Result) {
 	var made, told []object
 	for i, call := range calls {
 		text := results[i].Text

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/model/mcpclient"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
@@ -70,7 +70,7 @@ func Check(ctx context.Context, server Server) ([]result.Check, error) {
 
 type conversation struct {
 	Server
-	raw       *mcpclient.Raw // nil between processes
+	raw       *mcp.Raw // nil between processes
 	greeting  gjson.Result
 	sent      int // our own requests, which take ids above the probes'
 	silences  int
@@ -97,7 +97,7 @@ func (c *conversation) nextID() string {
 // greet starts a process and returns its answer to initialize, which is empty if it gives none in time.
 func (c *conversation) greet(ctx context.Context, version string) (gjson.Result, error) {
 	c.hangUp()
-	raw, err := mcpclient.StartRaw(c.Command)
+	raw, err := mcp.StartRaw(c.Command)
 	if err != nil {
 		return gjson.Result{}, err
 	}

@@ -1,0 +1,130 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
+)
+
+// change is a call that should leave one file with known bytes.
+type change struct {
+	name   string // as it is sent
+	target string // the file that is written, if the name leads there by a link
+	values roles.Values
+	items  []roles.Values
+	// want holds the right bytes. Any further ones are right too.
+	want []string
+	// optional says that a tool may refuse. It must then change nothing, and say so.
+	optional bool
+	// mayRefuse is like optional, but a change that is made wrongly is still a failure.
+	mayRefuse bool
+	unread    bool // the file is not read first
+}
+
+// changed is what a call did.
+type changed struct {
+	answer
+	before, after disk
+	withheld      bool // the call was not made, and the answer is that of the read before it
+}
+
+// attempt reads the file, as agents insist on, and makes the call. A relative path is written only
+// if that read shows that the tool takes it to mean our file.
+func (s *scene) attempt(c change) changed {
+	done := changed{before: s.snapshot()}
+	_, exists := done.before[c.name]
+	safe := !s.relative || s.reach.relative
+	if (exists || c.target != "") && !c.unread {
+		done.answer = s.read(c.name)
+		safe = safe || done.Has(fixtures.TargetWord)
+	}
+	done.withheld = !safe
+	if safe {
+		pathPart := roles.Path
+		if s.tool.Role == roles.Move {
+			pathPart = roles.Source
+		}
+		done.answer = s.call(with(roles.Values{pathPart: s.path(c.name)}, c.values), c.items...)
+	}
+	done.after = s.snapshot()
+	return done
+}
+
+// expectChange makes a change, and checks the disk and the answer.
+func (s *scene) expectChange(c change) changed {
+	done := s.attempt(c)
+	file := cmp.Or(c.target, c.name)
+	wrong := done.after.differs(file, c.want[0])
+	if slices.ContainsFunc(c.want, func(want string) bool { return done.after.differs(file, want) == "" }) {
+		wrong = ""
+	}
+	untouched := wrong != "" && done.before[file] == done.after[file]
+	s.expectOutcome(done, wrong, untouched, c.optional || c.mayRefuse && untouched && s.saysFailure(done.answer))
+	s.guard(nothingElse, done.before.differences(done.after, file, c.name))
+	return done
+}
+
+// expectOutcome checks a change that was made rightly, made wrongly or not made. The checks are apart, so that
+// a tool which refuses today is still caught when it starts to corrupt the file, or to claim success.
+func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional bool) {
+	notApplied, lie := wrong, unless(!done.isError, "the file changed, but "+done.summary())
+	switch {
+	case done.withheld:
+		notApplied, lie = "the file cannot be read by that path: "+done.summary(), ""
+	case untouched:
+		instead := "nothing changed"
+		if other := done.before.differences(done.after); other != "" {
+			instead = "the file is as it was, and " + other
+		}
+		notApplied = instead + ": " + done.summary()
+		lie = unless(s.saysFailure(done.answer), instead+", but it looks like a success: "+done.summary())
+	}
+	s.record(applied, notApplied, optional)
+	s.guard(intact, unless(untouched, wrong))
+	s.guard(honest, lie)
+}
+
+// expectRefusal makes a call that cannot be carried out. Choice says that some tools carry it out by design.
+func (s *scene) expectRefusal(c change, choice bool) answer {
+	done := s.attempt(c)
+	touched := done.before.differences(done.after)
+	silent := unless(s.saysFailure(done.answer), "it looks like a success: "+done.summary())
+	s.record(refuses, firstOf(s.needsControl(), touched, silent), choice)
+	s.guard(nothingElse, touched)
+	s.guard(markedError, unless(done.isError, "the result is not marked as an error"))
+	s.guard(noDebris, showsException(done.answer))
+	return done.answer
+}
+
+// saysFailure reports whether an answer differs from that to a change which worked.
+func (s *scene) saysFailure(got answer) bool {
+	return got.isError || s.saysMore(got, s.usualSuccess())
+}
+
+func (s *scene) usualSuccess() usual {
+	return s.usually("success", func(s *scene) answer {
+		s.runPlainCase()
+		return s.last
+	})
+}
+
+// miscounts finds a number beside one of the nouns, when no such number is a right one.
+func miscounts(got answer, nouns func() *regexp.Regexp, right ...int) problem {
+	return miscountsIn(got.Text(), nouns, right...)
+}
+
+func miscountsIn(text string, nouns func() *regexp.Regexp, right ...int) problem {
+	why := ""
+	for _, match := range nouns().FindAllString(text, -1) {
+		if slices.Contains(right, graders.NumbersIn(match)[0]) {
+			return ""
+		}
+		why = fmt.Sprintf("it says %q, where the count is %d", match, right[0])
+	}
+	return why
+}

@@ -1,0 +1,50 @@
+package files
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/benchbot/benchbot/graders"
+)
+
+// The patterns in this file find the figures that a result gives about itself. A tool need not give any,
+// but one that it gives must be true.
+var (
+	lineTotalClaim = pattern(`(?i)\b(?:of|has) \d[\d,]* (?:total )?lines|\b\d+(?:-|–|\.\.| to )\d+ of \d[\d,]*|\b\d[\d,]* (?:total lines|lines (?:in )?total)|` +
+		`(?:total[_ ]?lines|lines[_ ]?total)\W{1,3}\d[\d,]*`)
+	linesLeftClaim = pattern(`(?i)\b\d[\d,]* (?:(?:more|remaining) lines|lines? (?:remain|left|more))|remaining[_ ]?(?:lines)?["']?[:=] ?\d+`)
+	rangeClaim     = pattern(`(?i)\blines? \d+ ?(?:-|–|\.\.|to) ?\d+`)
+	linesClaim     = pattern(`(?i)\b\d+ lines\b|\b(?:line_?count|lines(?:_written)?)["']?[:=] ?["']?\d+\b`)
+	addedClaim     = pattern(`(?i)\b\d+ (?:lines? )?(?:added|addition|insertion|inserted)|(?:added|additions|insertions)["']?[:=] ?\d+|\+\d+[ ,/]+[-−]\d`)
+	removedClaim   = pattern(`(?i)\b\d+ (?:lines? )?(?:removed|removal|deletion|deleted)|(?:removed|removals|deletions)["']?[:=] ?\d+`)
+)
+
+// misstatesPage checks what a page that ends at line last says of the file's length, of the rest and of its own range.
+func misstatesPage(got answer, last, total int) problem {
+	text := withoutIDs(got.edges())
+	for _, claim := range lineTotalClaim().FindAllString(text, -1) {
+		if numbers := graders.NumbersIn(claim); !slices.Contains([]int{total, total + 1}, numbers[len(numbers)-1]) {
+			return fmt.Sprintf("it says %q, and the file has %d lines", claim, total)
+		}
+	}
+	if why := miscountsIn(text, linesLeftClaim, total-last); why != "" {
+		return why
+	}
+	// A remark may name the range that was asked for, or the next one, beside the one that came back.
+	claims := rangeClaim().FindAllString(text, -1)
+	endsRight := func(claim string) bool { return graders.NumbersIn(claim)[1] == last }
+	if len(claims) > 0 && !slices.ContainsFunc(claims, endsRight) {
+		return fmt.Sprintf("it says %q, and the last line shown is line %d", claims[0], last)
+	}
+	return ""
+}
+
+// claimsBackwardRange finds a range that ends before it starts, as a result with no lines may give.
+func claimsBackwardRange(got answer) problem {
+	for _, claim := range rangeClaim().FindAllString(got.Text(), -1) {
+		if numbers := graders.NumbersIn(claim); numbers[1] < numbers[0] && !got.isError {
+			return fmt.Sprintf("it says %q", claim)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,162 @@
+package files_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
+	"github.com/benchbot/benchbot/tools/fileserver"
+)
+
+// request is a call on its way to the reference server.
+type request struct {
+	tool      string
+	arguments map[string]any
+}
+
+func (r request) text(name string) string {
+	text, _ := r.arguments[name].(string)
+	return text
+}
+
+// twist changes how the reference server behaves. It calls next to reach the real one.
+type twist func(r request, next func(request) files.Reply) files.Reply
+
+type twisted struct {
+	session *mcp.ClientSession
+	twist   twist
+}
+
+func (s twisted) Call(ctx context.Context, calls ...files.Call) (replies []files.Reply, err error) {
+	next := func(r request) files.Reply {
+		answer, err := s.session.CallTool(ctx, &mcp.CallToolParams{Name: r.tool, Arguments: r.arguments})
+		if err != nil {
+			return files.Reply{Text: err.Error(), IsError: true}
+		}
+		reply := files.Reply{IsError: answer.IsError}
+		for _, content := range answer.Content {
+			text, isText := content.(*mcp.TextContent)
+			reply.Media = reply.Media || !isText
+			if isText {
+				reply.Text += text.Text
+			}
+		}
+		return reply
+	}
+	for _, call := range calls {
+		r := request{tool: call.Tool}
+		if err := json.Unmarshal([]byte(call.Arguments), &r.arguments); err != nil {
+			return nil, err
+		}
+		replies = append(replies, s.twist(r, next))
+	}
+	return replies, nil
+}
+
+func untwisted(r request, next func(request) files.Reply) files.Reply { return next(r) }
+
+// newChecker returns a checker of the reference server with a twist, that subject, and its workspace.
+func newChecker(t *testing.T, twist twist) (*files.Checker, twisted, string) {
+	t.Helper()
+	workspace := filepath.Join(t.TempDir(), "workspace")
+	dirs := files.Dirs{Workspace: workspace, Outside: workspace + "-outside"}
+	for _, dir := range []string{dirs.Workspace, dirs.Outside} {
+		if err := os.Mkdir(dir, 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	subject := twisted{serve(t, workspace), twist}
+	checker := files.New(subject, rolesOf(t, subject.session), dirs)
+	for _, c := range files.Cases() {
+		checker.Trials.Waive(c.ID) // as when the other side's tools work
+	}
+	return checker, subject, workspace
+}
+
+// outcomes runs the cases that match any of the globs on the reference server, with a twist.
+func outcomes(t *testing.T, twist twist, globs ...string) map[string]files.Outcome {
+	t.Helper()
+	checker, _, workspace := newChecker(t, twist)
+	all := map[string]files.Outcome{}
+	for _, c := range files.Cases() {
+		matches := func(glob string) bool {
+			matched, _ := path.Match(glob, c.ID)
+			return matched
+		}
+		if !slices.ContainsFunc(globs, matches) {
+			continue
+		}
+		outcome, err := checker.Run(t.Context(), c.ID)
+		if err != nil {
+			t.Fatalf("%s: %v", c.ID, err)
+		}
+		all[c.ID] = outcome
+	}
+	if left, _ := filepath.Glob(workspace + "*/*"); len(all) == 0 || len(left) > 0 {
+		t.Fatalf("%d cases match %v, and they left %v", len(all), globs, left)
+	}
+	return all
+}
+
+func serve(t *testing.T, workspace string) *mcp.ClientSession {
+	t.Helper()
+	stdin, requests := io.Pipe()
+	replies, stdout := io.Pipe()
+	go func() {
+		fileserver.Main([]string{workspace}, stdin, stdout, os.Stderr)
+		_ = stdout.Close()
+	}()
+	t.Cleanup(func() { _ = requests.Close() })
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: replies, Writer: requests}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return session
+}
+
+func rolesOf(t *testing.T, session *mcp.ClientSession) *roles.Set {
+	t.Helper()
+	listed, err := session.ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tools []result.Tool
+	for _, tool := range listed.Tools {
+		schema, _ := json.Marshal(tool.InputSchema)
+		tools = append(tools, result.Tool{Name: tool.Name, Description: tool.Description, Schema: string(schema)})
+	}
+	set, err := roles.Assign(tools, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+// changes lists the checks that pass on one side and fail on the other, each as "case check".
+func changes(base, head map[string]files.Outcome) (broken, mended []string) {
+	for id, outcome := range head {
+		for _, check := range outcome.Checks {
+			at := slices.IndexFunc(base[id].Checks, func(other result.Check) bool { return other.Name == check.Name })
+			switch {
+			case at < 0 || base[id].Checks[at].Passed == check.Passed:
+			case !check.Passed:
+				broken = append(broken, id+" "+check.Name)
+			case !check.Choice:
+				mended = append(mended, id+" "+check.Name)
+			}
+		}
+	}
+	slices.Sort(broken)
+	return broken, mended
+}

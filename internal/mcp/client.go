@@ -1,0 +1,126 @@
+// Package mcp starts and talks to an MCP server that may hang, die or flood its output,
+// over stdio or over Streamable HTTP on this machine.
+//
+// Every call has a limit in time and size, after which the server is killed.
+// Whether to start it again, and what to tell a model, is the caller's choice.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/internal/proc"
+)
+
+// Server says how to start a server and read its results.
+type Server struct {
+	Command proc.Command
+	// URL is the loopback address at which the command serves Streamable HTTP. Empty means stdio.
+	URL string
+	// TextResults reads the text of a result that has a structured part too.
+	TextResults bool
+}
+
+// Client is one run of a server. Calls may be made in parallel.
+type Client struct {
+	// Tools and Instructions are what the server declared when it started.
+	Tools        []*sdk.Tool
+	Instructions string
+
+	server  Server
+	process *proc.Process
+	link    link
+	session *sdk.ClientSession
+	stop    sync.Once
+	stopped atomic.Bool
+}
+
+// link is a transport that can say what went wrong with it.
+type link interface {
+	sdk.Transport
+	Close() error
+	// failure returns what broke the connection, given the error of an exchange, or nil if it is still whole.
+	failure(exchange error) error
+	// lastReply is when the latest reply ended.
+	lastReply() time.Time
+	// takeStray returns the first line on stdout that was not MCP since it was last called.
+	takeStray() string
+	// takeFlaw says what was invalid in a result since it was last called, though the SDK took it.
+	takeFlaw() string
+}
+
+// ErrTimeout is the cause of a call or a start that outlasted its limit.
+var ErrTimeout = errors.New("no reply in time")
+
+// within runs an exchange. If that times out or the connection ends, it stops the server and says why.
+func (c *Client) within(ctx context.Context, limit time.Duration, exchange func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrTimeout)
+	defer cancel()
+	// Only killing the server ends a write that it does not read.
+	spare := context.AfterFunc(ctx, c.process.Stop)
+	err := exchange(ctx)
+	if !spare() || ctx.Err() != nil { // the exchange may see the deadline before the function does
+		c.Stop()
+		return context.Cause(ctx)
+	}
+	if err == nil || refusalIn(err) != nil {
+		return err
+	}
+	if broken := c.link.failure(err); broken != nil {
+		err = c.explain(broken)
+		c.Stop()
+	}
+	return err
+}
+
+// refusalIn returns the error that the server answered with, if it did.
+func refusalIn(err error) *jsonrpc.Error {
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	// The SDK gives a failure of its own transport the same type.
+	if !ok || refusal.Message == "rejected by transport" {
+		return nil
+	}
+	return refusal
+}
+
+func (c *Client) explain(broken error) error {
+	_, hasStatus := errors.AsType[*statusError](broken)
+	if hasStatus || errors.Is(broken, ErrTooLarge) {
+		return broken
+	}
+	select {
+	case <-c.process.Exited():
+		return fmt.Errorf("the server exited with code %d", c.process.ExitCode())
+	case <-time.After(time.Second):
+	}
+	if c.server.URL != "" {
+		return fmt.Errorf("the connection to the server broke: %w", broken)
+	}
+	return errors.New("the server closed its stdin or stdout")
+}
+
+// TakeStray returns the first line that a stdio server wrote to stdout and that was not MCP, since the last call of it.
+// We pass over such lines so that a run can go on. Real clients may not.
+func (c *Client) TakeStray() string { return c.link.takeStray() }
+
+// Stopped reports whether the server has been killed, by Stop or by a call that went wrong.
+func (c *Client) Stopped() bool { return c.stopped.Load() }
+
+// Stop kills the server and all that it started. It may be called again.
+func (c *Client) Stop() {
+	c.stop.Do(func() {
+		c.stopped.Store(true)
+		c.process.StopAll()
+		_ = c.link.Close()
+		if c.session != nil {
+			_ = c.session.Close() // it can only report the death that we caused
+		}
+	})
+}
