@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
@@ -27,18 +28,10 @@ func (v *variant) scoreByChecks(trial *result.Trial) {
 	if !v.suite.Scripted || len(trial.Checks) == 0 || v.scored(trial) {
 		return
 	}
-	failed, counted := 0.0, 0.0
-	for _, check := range trial.Checks {
-		if check.Passed {
-			counted++
-		} else if !check.Choice {
-			failed, counted = failed+1, counted+1
-		}
-	}
 	if trial.Values == nil {
 		trial.Values = map[result.Metric]float64{}
 	}
-	trial.Values[v.suite.Score] = (max(1, counted) - failed) / max(1, counted)
+	trial.Values[v.suite.Score] = check.List(trial.Checks).Score()
 }
 
 // appliesTo reports whether a scripted case applied in any of that side's trials.

@@ -22,6 +22,12 @@ type Suite interface {
 	RunPair(ctx context.Context, request Request) ([]result.Trial, error)
 }
 
+// SuiteCloser is a suite that holds processes and folders until it is closed.
+type SuiteCloser interface {
+	Suite
+	Close() error
+}
+
 // Request asks for one pair.
 type Request struct {
 	Cell result.CellID

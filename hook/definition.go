@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/config"
@@ -20,18 +21,16 @@ var description []byte
 
 // Definition registers the suite with the bot. Other programs call Open.
 var Definition = suite.Definition{
-	Description:   description,
-	Plan:          plan,
-	CompareLabels: compareLabels,
-	Open:          func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
+	Description: description,
+	Plan:        plan,
+	OldLabels:   compareLabels,
+	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
 // The folders must be built already: the config's build is not run. The caller must call Close.
-func Open(ctx context.Context, config []byte, base, head string) (*Suite, result.Run, error) {
-	instance, run, err := Definition.OpenFolders(ctx, config, base, head)
-	opened, _ := instance.(*Suite)
-	return opened, run, err
+func Open(ctx context.Context, config []byte, base, head string) (bench.SuiteCloser, result.Run, error) {
+	return Definition.OpenFolders(ctx, config, base, head)
 }
 
 const (

@@ -7,6 +7,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // How often a case starts the hook on one side, on average, and what the bot itself spends on each start.
@@ -17,8 +18,16 @@ const (
 	ownTimePerStart  = 3 * time.Millisecond
 )
 
-// PairTime estimates one pair from the time that each side's first events took.
-func (s *Suite) PairTime(cell result.CellID) time.Duration {
+// Outlook says how long the suite should take, and what it will leave out.
+func (s *Suite) Outlook() suite.Outlook {
+	return suite.Outlook{PairTime: s.pairTime, Shortcut: s.shortcut(), Unhandled: s.Unhandled(), Flags: s.Flags()}
+}
+
+// Rest has nothing to stop, since no process outlives its trial.
+func (s *Suite) Rest() {}
+
+// pairTime estimates one pair from the time that each side's first events took.
+func (s *Suite) pairTime(cell result.CellID) time.Duration {
 	c, _, err := s.lookUp(cell)
 	if err != nil {
 		return 0
@@ -44,8 +53,8 @@ func (s *Suite) PairTime(cell result.CellID) time.Duration {
 	return total
 }
 
-// Shortcut says how to make the suite shorter.
-func (s *Suite) Shortcut() string {
+// shortcut says how to make the suite shorter.
+func (s *Suite) shortcut() string {
 	if s.sides[0].store.Kind() == store.None {
 		return "skip groups of cases, as in hook.expect: {guard/*sweep*: {skip: true}}, or choose some with --tasks"
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -28,10 +29,8 @@ var Definition = suite.Definition{
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
 // The folders must be built already: the config's build is not run. The caller must call Close.
-func Open(ctx context.Context, config []byte, base, head string) (*Suite, result.Run, error) {
-	instance, run, err := Definition.OpenFolders(ctx, config, base, head)
-	opened, _ := instance.(*Suite)
-	return opened, run, err
+func Open(ctx context.Context, config []byte, base, head string) (bench.SuiteCloser, result.Run, error) {
+	return Definition.OpenFolders(ctx, config, base, head)
 }
 
 func usesModel(cell result.CellID) bool { return cell.Variant != result.Probe }

@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
+	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -61,13 +62,16 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 	return nil
 }
 
-// PairTime takes a pair to last as long as the short trials of Prepare did.
-func (s *Suite) PairTime(result.CellID) time.Duration { return s.scouting }
-
-// Shortcut says how to make the suite shorter.
-func (s *Suite) Shortcut() string {
-	return "choose tasks with --tasks, or split the run with --shard"
+// Outlook takes a pair to last as long as the short trials of Prepare did.
+func (s *Suite) Outlook() suite.Outlook {
+	return suite.Outlook{
+		PairTime: func(result.CellID) time.Duration { return s.scouting },
+		Shortcut: "choose tasks with --tasks, or split the run with --shard",
+	}
 }
+
+// Rest has nothing to stop, since no process outlives its trial.
+func (s *Suite) Rest() {}
 
 // openProvider readies the provider if any cell needs it.
 func (s *Suite) openProvider(cells []result.CellID) error {

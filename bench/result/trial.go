@@ -36,6 +36,23 @@ type Trial struct {
 	// Flags are what only the suite can see, such as EstimatedTokens. Its cell shows the first
 	// of each code, and of Listed each different one.
 	Flags []Flag `json:"flags,omitempty"`
+
+	// Own is set where the comparison with the other side has changed the trial's checks, flags or values.
+	Own *Own `json:"own,omitempty"`
+}
+
+// Own is what a side did by itself, untouched by the other side.
+type Own struct {
+	Checks []Check            `json:"checks,omitempty"`
+	Flags  []Flag             `json:"flags,omitempty"`
+	Values map[Metric]float64 `json:"values,omitempty"`
+}
+
+// RestoreOwn undoes the comparison with the other side, so that the trial can serve as a label's.
+func (t *Trial) RestoreOwn() {
+	if t.Own != nil {
+		t.Checks, t.Flags, t.Values, t.Own = t.Own.Checks, t.Own.Flags, t.Own.Values, nil
+	}
 }
 
 // Check is one of the conditions that make up a trial's score.
@@ -47,9 +64,11 @@ type Check struct {
 	Step *int `json:"step,omitempty"`
 	// Optional says that failing on both sides is no gap, so that reports do not list it.
 	Optional bool `json:"optional,omitempty"`
-	// Choice marks a design choice or a guard. Losing it is worse, but gaining it is not better,
-	// lacking it is no gap, and it counts in the score only when it passes.
+	// Choice marks a design choice. Losing it is worse, but gaining it is not better,
+	// lacking it is no gap, and it counts in no score.
 	Choice bool `json:"choice,omitempty"`
+	// ByBreak says that a break which both sides have is left out when they are compared.
+	ByBreak bool `json:"by_break,omitempty"`
 	// Breaks lists each thing that is wrong, where Detail tells of several or of only the first, so that
 	// an acceptance covers these and no others. It is a pointer so that checks can be compared with ==.
 	Breaks *[]string `json:"breaks,omitempty"`
@@ -158,6 +177,7 @@ func (p Pair) DropText() {
 		if trial != nil {
 			trial.Calls = trial.CountCalls()
 			trial.Transcript, trial.FinalResponse, trial.Stored, trial.Output = nil, "", "", ""
+			trial.Own = nil
 		}
 	}
 }

@@ -53,12 +53,12 @@ func (c onReference) judge(t *testing.T) (j judged, starts int) {
 		}
 		return position%c.every != 0 || strings.HasPrefix(cell.Case, interfacePrefix)
 	})
-	for _, side := range suite.sides {
+	for _, side := range inside(suite).sides {
 		side.planned = lists.Keys(run.Cells, func(cell result.PlannedCell) string { return cell.Case })
 		side.planAhead()
 	}
 	if c.rested {
-		suite.Rest()
+		inside(suite).Rest()
 	}
 	if c.broken {
 		must(t, errors.Join(os.RemoveAll(base), os.RemoveAll(head)))

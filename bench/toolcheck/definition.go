@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/protocol"
@@ -25,18 +26,16 @@ var description []byte
 
 // Definition registers the suite with the bot. Other programs call Open.
 var Definition = suite.Definition{
-	Description:   description,
-	Plan:          plan,
-	Open:          func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
-	CompareLabels: compareLabels,
+	Description: description,
+	Plan:        plan,
+	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
+	OldLabels:   compareLabels,
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
 // The folders must be built already: the config's build is not run. The caller must call Close.
-func Open(ctx context.Context, config []byte, base, head string) (*Suite, result.Run, error) {
-	instance, run, err := Definition.OpenFolders(ctx, config, base, head)
-	opened, _ := instance.(*Suite)
-	return opened, run, err
+func Open(ctx context.Context, config []byte, base, head string) (bench.SuiteCloser, result.Run, error) {
+	return Definition.OpenFolders(ctx, config, base, head)
 }
 
 // caseNames lists the interface cases first, since a fault there often explains the others.

@@ -107,10 +107,10 @@ func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	})
 	suite, run, err := comparison{base: wordy, head: wordy, cases: []string{"read/plain"}}.open(t)
 	must(t, err)
-	trials, err := suite.runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{suite.sides[result.Base], suite.sides[result.Head]})
+	trials, err := inside(suite).runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{inside(suite).sides[result.Base], inside(suite).sides[result.Head]})
 	must(t, err)
 	base, head := encode(trials[0].Transcript), encode(trials[1].Transcript)
-	if base != head || strings.Contains(head, suite.setup.Scratch) || len(trials[1].Transcript.Steps[0].Text) > shortText+50 {
+	if base != head || strings.Contains(head, inside(suite).setup.Scratch) || len(trials[1].Transcript.Steps[0].Text) > shortText+50 {
 		t.Errorf("base stored %s\nhead stored %s", base, head)
 	}
 	wantText(t, head, "$WORKSPACE/", "bytes are not stored", "the end")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 	"github.com/benchbot/benchbot/tools/fileserver"
@@ -33,7 +34,7 @@ type comparison struct {
 }
 
 // open prepares the suite. Each side's server logs to calls.log in its folder.
-func (c comparison) open(t *testing.T) (*Suite, result.Run, error) {
+func (c comparison) open(t *testing.T) (bench.SuiteCloser, result.Run, error) {
 	root := t.TempDir()
 	for name, spec := range map[string]fakemcp.Spec{"base": c.base, "head": c.head} {
 		dir := filepath.Join(root, name)
@@ -72,7 +73,7 @@ func (c comparison) judge(t *testing.T) judged {
 	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})
 	must(t, err)
 	j := judged{Report: bench.Judge(run, pairs), pairs: pairs, logs: map[result.Side]string{}}
-	for side, checkout := range suite.setup.Sides {
+	for side, checkout := range inside(suite).setup.Sides {
 		log, err := os.ReadFile(filepath.Join(checkout.Dir, "calls.log"))
 		must(t, err)
 		j.logs[side] = string(log)
@@ -240,3 +241,6 @@ func (c comparison) failingOnce(t *testing.T) (failed []string) {
 	}
 	return failed
 }
+
+// inside gives the suite itself, whose trials are not yet compared.
+func inside(opened bench.SuiteCloser) *Suite { return opened.(*suite.Running).Instance.(*Suite) }

@@ -159,7 +159,7 @@ func TestACaseForWhichNeitherSideStartsIsNoPass(t *testing.T) {
 	t.Parallel()
 	suite, run, err := comparison{base: shop(), head: shop(), cases: onlyInterface}.open(t)
 	must(t, err)
-	for _, checkout := range suite.setup.Sides {
+	for _, checkout := range inside(suite).setup.Sides {
 		shop(func(s *spec) { s.Exit = 3 }).SaveAs(t, filepath.Join(checkout.Dir, "server.json"))
 	}
 	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})

@@ -108,6 +108,7 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 	withText := map[result.CellID]int{}
 	err := folder.EachPair(func(saved result.Pair) error {
 		pair := result.Pair{Cell: saved.Cell, Rep: saved.Rep, Phase: result.Screen}
+		saved.Head.RestoreOwn()
 		pair.SetTrial(side, saved.Head)
 		l.Pairs = append(l.Pairs, pair)
 		if l.Samples[pair.Cell] == nil {

@@ -18,7 +18,7 @@ func (s Set) HideInTrial(trial *result.Trial) {
 func (s Set) HideInFlags(flags []result.Flag) { s.hideIn(reflect.ValueOf(flags)) }
 
 // ownWords are the fields that hold names from the results format.
-var ownWords = []string{"Trial.Values", "Check.Name", "Flag.Code"}
+var ownWords = []string{"Trial.Values", "Own.Values", "Check.Name", "Flag.Code"}
 
 func (s Set) hideIn(value reflect.Value) {
 	switch value.Kind() {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // forecast is the work that a run has before it.
@@ -27,13 +26,13 @@ func (s *Instances) Forecast(run result.Run, done []result.Pair) string {
 	}
 	f := forecast{times: map[string]time.Duration{}, shortcuts: map[string]string{}}
 	for _, cell := range run.Cells {
-		paced, ok := s.open[instanceKey{cell.Suite, cell.Setting}].(suite.Paced)
+		outlook, ok := s.outlooks[instanceKey{cell.Suite, cell.Setting}]
 		if !ok || cell.Shard != run.Shard.Index {
 			continue
 		}
 		pairs := max(0, likelyPairs(cell)-finished[cell.CellID])
-		f.times[cell.Suite] += time.Duration(pairs) * paced.PairTime(cell.CellID)
-		f.shortcuts[cell.Suite] = paced.Shortcut()
+		f.times[cell.Suite] += time.Duration(pairs) * outlook.PairTime(cell.CellID)
+		f.shortcuts[cell.Suite] = outlook.Shortcut
 		if spec, _ := run.Suites.Find(cell.Suite); spec.UsesModel(cell.Variant) {
 			f.modelPairs += pairs
 		}

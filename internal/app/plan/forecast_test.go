@@ -8,14 +8,9 @@ import (
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
-type pacedSuite struct {
-	suite.Instance
-	pairTime time.Duration
-	shortcut string
+func paced(pairTime time.Duration, shortcut string) suite.Outlook {
+	return suite.Outlook{PairTime: func(result.CellID) time.Duration { return pairTime }, Shortcut: shortcut}
 }
-
-func (p pacedSuite) PairTime(result.CellID) time.Duration { return p.pairTime }
-func (p pacedSuite) Shortcut() string                     { return p.shortcut }
 
 func TestForecastCountsWhatIsLeftAndAdvisesOnTheLongestSuite(t *testing.T) {
 	t.Parallel()
@@ -26,9 +21,9 @@ func TestForecastCountsWhatIsLeftAndAdvisesOnTheLongestSuite(t *testing.T) {
 		{CellID: task, Reps: 3},
 		{CellID: result.CellID{Suite: result.Hook, Case: "of another shard"}, Reps: 8, Shard: 2},
 	}}
-	instances := &Instances{open: map[instanceKey]suite.Instance{
-		{result.Hook, ""}:     pacedSuite{pairTime: 30 * time.Second, shortcut: "send fewer events"},
-		{result.Readtool, ""}: pacedSuite{pairTime: time.Second, shortcut: "run fewer tasks"},
+	instances := &Instances{outlooks: map[instanceKey]suite.Outlook{
+		{result.Hook, ""}:     paced(30*time.Second, "send fewer events"),
+		{result.Readtool, ""}: paced(time.Second, "run fewer tasks"),
 	}}
 	want := "Measuring should take about 2 min (hook 2 min, readtool 3 s), plus the models' time for 6 trials, " +
 		"and longer if something differs or hangs.\n  To shorten it, send fewer events."

@@ -8,9 +8,6 @@ import (
 // CompareLabels lets each suite decide its checks that need both sides. Each of pairs holds one label's trial.
 func CompareLabels(run result.Run, pairs []result.Pair) error {
 	for _, definition := range registered {
-		if definition.CompareLabels == nil {
-			continue
-		}
 		name := definition.Name()
 		for _, ofCell := range lists.GroupBy(pairs, func(pair result.Pair) result.CellID { return pair.Cell }) {
 			cell := ofCell[0].Cell

@@ -11,7 +11,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/secrets"
+	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -149,10 +149,18 @@ func (careless) RunPair(context.Context, bench.Request) ([]result.Trial, error) 
 }
 
 func TestAPairGoesToItsOwnSuiteAndComesBackWithNoSecret(t *testing.T) {
-	instances := &Instances{
-		open:    map[instanceKey]suite.Instance{{suite: "careless"}: careless{}},
-		secrets: secrets.New(map[string]string{"KEY": "the-secret-key"}),
+	definition := suite.Definition{
+		Description: []byte(`{"name": "careless"}`),
+		Open:        func(subject.Setup) (suite.Instance, error) { return careless{}, nil },
 	}
+	running, err := definition.Start(subject.Setup{
+		Host:  subject.Host{Environ: []string{"KEY=the-secret-key"}},
+		Sides: map[result.Side]subject.Checkout{result.Head: {Config: &config.Config{KeepEnv: []string{"KEY"}}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	instances := &Instances{open: map[instanceKey]*suite.Running{{suite: "careless"}: running}}
 	trials, err := instances.RunPair(t.Context(), bench.Request{Cell: result.CellID{Suite: "careless"}})
 	if err != nil || trials[0].Stored != "$KEY" {
 		t.Errorf("got %+v, %v", trials, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/benchbot/benchbot/bench"
@@ -12,7 +13,6 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
 )
@@ -20,6 +20,9 @@ import (
 // registered lists the suites in the order that they are prepared. One that can fail
 // at once, as on a missing key, goes before one that can take minutes.
 var registered = []suite.Definition{readtool.Definition, toolcheck.Definition, hook.Definition}
+
+// Suites lists every suite's definition.
+func Suites() []suite.Definition { return slices.Clone(registered) }
 
 // SuiteNames lists every suite.
 func SuiteNames() []string {
@@ -30,26 +33,26 @@ type instanceKey struct{ suite, setting string }
 
 // Instances is a run's open suites, one for each setting. It sends each pair to its own.
 type Instances struct {
-	open       map[instanceKey]suite.Instance
-	secrets    secrets.Set
+	open       map[instanceKey]*suite.Running
+	outlooks   map[instanceKey]suite.Outlook
 	realModels realModels
 
 	mu     sync.Mutex
-	active suite.Instance
+	active *suite.Running
 }
 
 // activate lets the instance that was last used stop its processes. They would disturb another suite's
 // timings, and a sweep would keep some for every setting.
-func (s *Instances) activate(instance suite.Instance) {
+func (s *Instances) activate(instance *suite.Running) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if idle, keepsProcesses := s.active.(suite.Resting); keepsProcesses && s.active != instance {
-		idle.Rest()
+	if s.active != nil && s.active != instance {
+		s.active.Rest()
 	}
 	s.active = instance
 }
 
-// RunPair hides the secrets in every trial, so that no suite can store one.
+// RunPair passes the request to its suite.
 func (s *Instances) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
 	instance, ok := s.open[instanceKey{request.Cell.Suite, request.Cell.Setting}]
 	if !ok {
@@ -57,11 +60,7 @@ func (s *Instances) RunPair(ctx context.Context, request bench.Request) ([]resul
 	}
 	s.activate(instance)
 	request.Cell = s.realModels.restore(request.Cell)
-	trials, err := instance.RunPair(ctx, request)
-	for i := range trials {
-		s.secrets.HideInTrial(&trials[i])
-	}
-	return trials, err
+	return instance.RunPair(ctx, request)
 }
 
 // Close closes every suite.
@@ -82,7 +81,9 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 	}
 	hidden, logf := setup.Host.TrialSecrets(p.Config), setup.Logf
 	setup.Logf = func(format string, args ...any) { logf("%s", hidden.Hide(fmt.Sprintf(format, args...))) }
-	instances := &Instances{open: map[instanceKey]suite.Instance{}, secrets: hidden, realModels: p.realModels}
+	instances := &Instances{
+		open: map[instanceKey]*suite.Running{}, outlooks: map[instanceKey]suite.Outlook{}, realModels: p.realModels,
+	}
 	for _, definition := range registered {
 		for _, setting := range p.settings {
 			key := instanceKey{definition.Name(), setting.name}
@@ -99,8 +100,8 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 				instances.Close()
 				return nil, setting.blame(err)
 			}
-			suite.DropUnhandled(run, definition.Name(), instance)
-			suite.AddFlags(run, instance)
+			instances.outlooks[key] = instance.Outlook()
+			instances.outlooks[key].ApplyTo(run, definition.Name())
 		}
 	}
 	hidden.HideInFlags(run.Flags)
@@ -108,7 +109,7 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 }
 
 // open gives the suite the setting's variables, and a scratch folder of its own.
-func (s setting) open(definition suite.Definition, setup subject.Setup) (_ suite.Instance, err error) {
+func (s setting) open(definition suite.Definition, setup subject.Setup) (_ *suite.Running, err error) {
 	sides := map[result.Side]subject.Checkout{}
 	for side, checkout := range setup.Sides {
 		checkout.Config = checkout.Config.Clone()
@@ -119,7 +120,7 @@ func (s setting) open(definition suite.Definition, setup subject.Setup) (_ suite
 	if setup.Scratch, err = os.MkdirTemp(setup.Scratch, definition.Name()); err != nil {
 		return nil, err
 	}
-	return definition.Open(setup)
+	return definition.Start(setup)
 }
 
 func (s setting) blame(err error) error {

@@ -1,0 +1,78 @@
+package suite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/secrets"
+	"github.com/benchbot/benchbot/internal/subject"
+)
+
+// Running is an Instance with what every suite needs around it: its pairs are compared, and its secrets hidden.
+type Running struct {
+	Instance
+	rules    check.Rules
+	volatile []string
+	secrets  secrets.Set
+}
+
+// Start opens the suite on the setup's sides. It runs nothing before Prepare.
+func (d Definition) Start(setup subject.Setup) (*Running, error) {
+	instance, err := d.Open(setup)
+	if err != nil {
+		return nil, err
+	}
+	checkout, hasHead := setup.Sides[result.Head]
+	if !hasHead {
+		checkout = setup.Sides[result.Base]
+	}
+	cfg := checkout.Config
+	return &Running{Instance: instance, rules: d.rules(), volatile: cfg.Volatile, secrets: setup.Host.TrialSecrets(cfg)}, nil
+}
+
+func (d Definition) rules() check.Rules {
+	return check.Rules{Checks: d.Checks, Score: d.Spec(Plan{}).Score, Decide: d.Decide}
+}
+
+// Prepare gets the suite ready for these cells.
+func (r *Running) Prepare(ctx context.Context, cells []result.CellID) error {
+	return r.secrets.HideInError(r.Instance.Prepare(ctx, cells))
+}
+
+// RunPair runs the trials and compares them. It hides the secrets last, so that no suite can store one.
+func (r *Running) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+	trials, err := r.Instance.RunPair(ctx, request)
+	if err == nil && len(r.rules.Checks) > 0 && !request.TimeOnly {
+		err = check.Compare(r.rules, check.Sides{
+			Cell: request.Cell, Volatile: r.volatile,
+			Base: trialOf(result.Base, request.Order, trials), Head: trialOf(result.Head, request.Order, trials),
+		})
+	}
+	for i := range trials {
+		r.secrets.HideInTrial(&trials[i])
+	}
+	return trials, r.secrets.HideInError(err)
+}
+
+func trialOf(side result.Side, order []result.Side, trials []result.Trial) []*result.Trial {
+	at := slices.Index(order, side)
+	if at < 0 || at >= len(trials) {
+		return nil
+	}
+	return []*result.Trial{&trials[at]}
+}
+
+// CompareLabels compares the trials of one cell whose sides were measured apart, as RunPair compares a pair's.
+// A side that had no handler for the case comes as blank trials with the flag result.EventsSkipped.
+func (d Definition) CompareLabels(run result.Run, cell result.CellID, base, head []*result.Trial) error {
+	if d.OldLabels != nil {
+		return d.OldLabels(run, cell, base, head)
+	}
+	if len(d.Checks) == 0 {
+		return nil
+	}
+	return check.Compare(d.rules(), check.Sides{Cell: cell, Base: base, Head: head, Volatile: run.Volatile})
+}
