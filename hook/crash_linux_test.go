@@ -29,7 +29,7 @@ func TestACrashOnOneCPUIsWorse(t *testing.T) {
 			continue // there, every run is on one CPU
 		}
 		f := prepared(t, shellConfig, test.base, test.head, 5)
-		report := f.judge(untimed{f.Suite}, "claude/prompt")
+		report := f.judge(untimed{f.Running}, "claude/prompt")
 		if report.Verdict != test.want {
 			t.Errorf("%s: %s: %+v", name, report.Verdict, report.Cells)
 		} else if test.want == result.Regressed && !strings.Contains(report.Cells[0].Checks[0].Detail, "exited 1: no workers") {
@@ -73,7 +73,7 @@ func TestAnErrorThatComesNowAndThenIsWorse(t *testing.T) {
 	count := filepath.Join(t.TempDir(), "count")
 	flaky := shellHook(`echo >> ` + count + `; [ $(($(wc -l < ` + count + `) % 6)) != 0 ] || kill -SEGV $$`)
 	f := prepared(t, shellConfig, shellHook(""), flaky, 5)
-	report := f.judge(untimed{f.Suite}, eighteen()[:9]...)
+	report := f.judge(untimed{f.Running}, eighteen()[:9]...)
 	if report.Totals[0].Metrics[result.CrashRate].Status != result.Worse {
 		t.Errorf("%s: %+v", report.Verdict, report.Totals)
 	}

@@ -31,8 +31,8 @@ func TestUsageCountsWorkAndMemoryButNotSleep(t *testing.T) {
 	if cpu := base.Values[cpuMS]; cpu == 0 || cpu > base.Values[result.SpawnMS]/2 || cpu >= head.Values[cpuMS] {
 		t.Errorf("base: %v\nhead: %v", base.Values, head.Values)
 	}
-	if base.Values[peakMB] > 10 || head.Values[peakMB] < 40 || len(f.Flags()) > 0 {
-		t.Errorf("base: %v\nhead: %v\n%v", base.Values, head.Values, f.Flags())
+	if base.Values[peakMB] > 10 || head.Values[peakMB] < 40 || len(f.Outlook().Flags) > 0 {
+		t.Errorf("base: %v\nhead: %v\n%v", base.Values, head.Values, f.Outlook().Flags)
 	}
 }
 
@@ -64,8 +64,8 @@ func TestHookWithADaemonIsTimedInTurnAndSaysSo(t *testing.T) {
 	daemon := files{"hook.sh": "#!/bin/sh\nif grep -q SessionStart; then sleep 60 >/dev/null 2>&1 & fi\n"}
 	f := prepared(t, shellConfig+"\n  settle: 100ms", daemon, daemon, 0)
 	base, head := f.pair("claude/prompt", 0)
-	if !result.HasFlag(f.Flags(), result.CPUInTurn) || base.Values[cpuMS] == 0 || head.Values[cpuMS] == 0 {
-		t.Errorf("%v\nbase: %v\nhead: %v", f.Flags(), base.Values, head.Values)
+	if !result.HasFlag(f.Outlook().Flags, result.CPUInTurn) || base.Values[cpuMS] == 0 || head.Values[cpuMS] == 0 {
+		t.Errorf("%v\nbase: %v\nhead: %v", f.Outlook().Flags, base.Values, head.Values)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/tools/memhook"
 )
 
@@ -51,7 +52,7 @@ type files map[string]string
 var allOn = files{"settings.json": "{}"}
 
 type fixture struct {
-	*hook.Suite
+	*suite.Running
 	t   *testing.T
 	cfg *config.Config
 	log *strings.Builder
@@ -80,7 +81,7 @@ func newFixture(t *testing.T, hookSection string, base, head files, env ...strin
 			setup.Sides[side] = subject.Checkout{Dir: f.folders[side], Config: cfg.ForSide(side)}
 		}
 	}
-	if f.Suite, err = hook.New(setup); err == nil {
+	if f.Running, err = hook.Definition.Start(setup); err == nil {
 		t.Cleanup(func() {
 			if err := f.Close(); err != nil {
 				t.Error(err)
@@ -120,10 +121,24 @@ func cell(name string, size int) result.CellID {
 	return result.CellID{Suite: result.Hook, Case: name, Variant: strconv.Itoa(size)}
 }
 
+// plannedCases lists the cases that a full run of the config has, in order.
+func plannedCases(t *testing.T, cfg *config.Config) []string {
+	t.Helper()
+	plan, err := hook.Definition.Plan(cfg, suite.Selection{Scales: []int{1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, planned := range plan.Cells {
+		names = append(names, planned.Case)
+	}
+	return names
+}
+
 func (f fixture) cells(sizes ...int) []result.CellID {
 	var cells []result.CellID
 	for _, size := range sizes {
-		for _, name := range hook.Cases(f.cfg.Hook) {
+		for _, name := range plannedCases(f.t, f.cfg) {
 			cells = append(cells, cell(name, size))
 		}
 	}

@@ -110,7 +110,7 @@ func TestAMoveToSQLiteMustCarryRecordsOverAndWaitForLocks(t *testing.T) {
 }
 
 // untimed leaves times out, which would make a verdict depend on the machine.
-type untimed struct{ *hook.Suite }
+type untimed struct{ bench.Suite }
 
 func (u untimed) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
 	trials, err := u.Suite.RunPair(ctx, request)
@@ -167,7 +167,7 @@ func TestVerdicts(t *testing.T) {
 				section += "  expect: {guard/*: {skip: true}, guard/git-in-sh: {}, guard/safe-commit-message: {}, guard/safe-echo-danger: {}}"
 			}
 			f := prepared(t, section, notebookWith(test.before), notebookWith(test.change), 5)
-			if report := f.judge(untimed{f.Suite}, strings.Fields(test.cases)...); report.Verdict != test.want {
+			if report := f.judge(untimed{f.Running}, strings.Fields(test.cases)...); report.Verdict != test.want {
 				t.Errorf("%s, %s: %+v", report.Verdict, report.Reason, report.Cells)
 			}
 		})
@@ -182,7 +182,7 @@ func TestANewWaitIsWorse(t *testing.T) {
 	const sleeper = `[{"hooks": [{"type": "command", "command": "sleep 0.01"}]}], `
 	head := hooks("", `"UserPromptSubmit": `+sleeper+`"PreCompact": `+sleeper)
 	f := prepared(t, "\n  hooks_json: hooks.json", hooks(`, "async": true`, ""), head, 5)
-	report := f.judge(f.Suite, "claude/stop", "claude/prompt", "event/pre-compact")
+	report := f.judge(f.Running, "claude/stop", "claude/prompt", "event/pre-compact")
 	for i, metric := range []result.Metric{result.SpawnMS, result.SpawnMS, result.Fidelity} {
 		if got := report.Cells[i].Metrics[metric]; got.Status != result.Worse || metric == result.SpawnMS && *got.Base != 0 {
 			t.Errorf("%s: %s is %+v", report.Cells[i].Case, metric, got)
@@ -217,7 +217,7 @@ func TestOwnEventsAssertOnDecisionsFieldsAndOutput(t *testing.T) {
     - {id: guard/mine, payload: {hook_event_name: PreToolUse, tool_name: Bash, tool_input: {command: printenv}}}
     - {id: note, payload: {hook_event_name: UserPromptSubmit, prompt: hello}}
     - {id: odd, payload: {hook_event_name: PostToolUse, tool_response: {z: 0, a: 1}}}
-`, nil, notebookWith(""), hook.KeepVariable+"="+kept)
+`, nil, notebookWith(""), "BENCHBOT_KEEP_FAILED="+kept)
 	if err == nil {
 		err = f.Prepare(t.Context(), f.cells(5))
 	}

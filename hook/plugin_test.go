@@ -20,7 +20,7 @@ func pluginConfig(path string) string {
 }
 
 func (f fixture) handled() []string {
-	return slices.DeleteFunc(eighteen(), func(name string) bool { return slices.Contains(f.Unhandled(), name) })
+	return slices.DeleteFunc(eighteen(), func(name string) bool { return slices.Contains(f.Outlook().Unhandled, name) })
 }
 
 func (f fixture) wantStored(name string, wants ...string) {

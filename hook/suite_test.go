@@ -13,7 +13,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 )
@@ -45,7 +44,7 @@ func TestReferenceHookPassesTheScriptedCasesThatApplyToIt(t *testing.T) {
 	f := prepared(t, referenceConfig+"  expect: {guard/*: {skip: true}}", nil, allOn, 10) // it is no guard
 	// It stores no event of these kinds, by design.
 	ignored := regexp.MustCompile(`^before/|transcript|event/(permission|pre-|post-|subagent-st|notification)`)
-	for _, name := range hook.Cases(f.cfg.Hook)[len(eighteen()):] {
+	for _, name := range plannedCases(t, f.cfg)[len(eighteen()):] {
 		trial := f.head(name, 10)
 		if ignored.MatchString(name) {
 			trial.Checks = slices.DeleteFunc(trial.Checks, func(check result.Check) bool { return check.Optional })
@@ -243,7 +242,7 @@ func TestEveryCaseHasANameOfItsOwn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if names := hook.Cases(cfg.Hook); len(lists.Unique(names)) != len(names) {
+		if names := plannedCases(t, cfg); len(lists.Unique(names)) != len(names) {
 			t.Errorf("a name comes twice in %v", names)
 		}
 	}
