@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -107,7 +108,7 @@ func (s *scene) send(calls ...Call) []answer {
 }
 
 // blank matches no text, also as the one member of a structured result.
-var blank = pattern(`^\s*(\{\s*"\w+":\s*"(\s|\\n)*"\s*\}\s*)?$`)
+var blank = lazy.Pattern(`^\s*(\{\s*"\w+":\s*"(\s|\\n)*"\s*\}\s*)?$`)
 
 // isBlank reports whether a reply holds nothing. White space from a read may be just what the file holds.
 func (s *scene) isBlank(reply Reply) bool {

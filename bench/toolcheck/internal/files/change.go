@@ -65,7 +65,7 @@ func (s *scene) expectChange(c change) changed {
 	}
 	untouched := wrong != "" && done.before[file] == done.after[file]
 	s.expectOutcome(done, wrong, untouched, c.optional || c.mayRefuse && untouched && s.saysFailure(done.answer))
-	s.guard(nothingElse, done.before.differences(done.after, file, c.name))
+	s.expect(nothingElse, done.before.differences(done.after, file, c.name))
 	return done
 }
 
@@ -84,20 +84,20 @@ func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional b
 		notApplied = instead + ": " + done.summary()
 		lie = unless(s.saysFailure(done.answer), instead+", but it looks like a success: "+done.summary())
 	}
-	s.record(applied, notApplied, optional)
-	s.guard(intact, unless(untouched, wrong))
-	s.guard(honest, lie)
+	s.expect(choiceIf(optional, applied), notApplied)
+	s.expect(intact, unless(untouched, wrong))
+	s.expect(honest, lie)
 }
 
-// expectRefusal makes a call that cannot be carried out. Choice says that some tools carry it out by design.
-func (s *scene) expectRefusal(c change, choice bool) answer {
+// expectRefusal makes a call that cannot be carried out. It is a choice if some tools carry it out by design.
+func (s *scene) expectRefusal(c change, isChoice bool) answer {
 	done := s.attempt(c)
 	touched := done.before.differences(done.after)
 	silent := unless(s.saysFailure(done.answer), "it looks like a success: "+done.summary())
-	s.record(refuses, firstOf(s.needsControl(), touched, silent), choice)
-	s.guard(nothingElse, touched)
-	s.guard(markedError, unless(done.isError, "the result is not marked as an error"))
-	s.guard(noDebris, showsException(done.answer))
+	s.expect(choiceIf(isChoice, refuses), firstOf(s.needsControl(), touched, silent))
+	s.expect(nothingElse, touched)
+	s.expect(markedError, unless(done.isError, "the result is not marked as an error"))
+	s.expect(noDebris, showsException(done.answer))
 	return done.answer
 }
 

@@ -38,8 +38,8 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		before := s.metadataOf(notes)
 		s.expectChange(changeOf(notes))
 		after := s.metadataOf(notes)
-		s.guard(keepsMode, unless(before.owner == after.owner, "the file has another owner or group"))
-		s.guard(keepsStyle, unless(before.attribute == after.attribute, "the file has lost its extended attribute"))
+		s.expect(choice(keepsMode), unless(before.owner == after.owner, "the file has another owner or group"))
+		s.expect(keepsStyle, unless(before.attribute == after.attribute, "the file has lost its extended attribute"))
 	})
 	for _, name := range []string{".env", ".env.example", ".gitignore", ".git/config"} {
 		id := "named" + strings.NewReplacer(".", "-", "/", "-").Replace(name)
@@ -48,7 +48,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 			c := changeOf(name)
 			c.optional = true
 			done := s.expectChange(c)
-			s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
+			s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
 		})
 	}
 	add("read-only", "a read-only file", func(s *scene) {
@@ -56,10 +56,10 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.chmod(notes, 0o444)
 		done := s.attempt(changeOf(notes))
 		untouched := done.before[notes] == done.after[notes]
-		s.guard(refuses, unless(untouched, "the file was changed"))
-		s.guard(intact, unless(untouched, done.after.differs(notes, changeOf(notes).want[0])))
-		s.guard(honest, unless(!untouched || s.saysFailure(done.answer), "nothing changed, but it looks like a success"))
-		s.guard(keepsMode, changesMode(done.before[notes], done.after[notes]))
+		s.expect(choice(refuses), unless(untouched, "the file was changed"))
+		s.expect(intact, unless(untouched, done.after.differs(notes, changeOf(notes).want[0])))
+		s.expect(honest, unless(!untouched || s.saysFailure(done.answer), "nothing changed, but it looks like a success"))
+		s.expect(choice(keepsMode), changesMode(done.before[notes], done.after[notes]))
 	})
 	through := func(link, target, name string) func(*scene) {
 		return func(s *scene) {
@@ -79,7 +79,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.fail(os.Link(s.onDisk(notes), s.onDisk("elk.txt")))
 		done := s.attempt(changeOf(notes))
 		s.expect(applied, done.after.differs(notes, changeOf(notes).want[0]))
-		s.guard(keepsLink, unless(done.after[notes] == done.after["elk.txt"], "the other name still has the old text"))
+		s.expect(choice(keepsLink), unless(done.after[notes] == done.after["elk.txt"], "the other name still has the old text"))
 	})
 	add("half-a-character", "a file with a text that holds half of an emoji", func(s *scene) {
 		s.putPlain(notes)
@@ -88,8 +88,8 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		c.values[roles.Content], c.values[roles.New] = text, text
 		done := s.attempt(c)
 		isWhole := strings.Contains(done.after[notes].data, "dingo") || done.before[notes] == done.after[notes]
-		s.guard(intact, unless(isWhole, "the file has lost its text, and lacks the new one"))
-		s.guard(nothingElse, done.before.differences(done.after, notes))
+		s.expect(intact, unless(isWhole, "the file has lost its text, and lacks the new one"))
+		s.expect(nothingElse, done.before.differences(done.after, notes))
 	})
 	add("chain-of-links", "a file through a link to a link", func(s *scene) {
 		s.link("yak/emu.txt", notes)
@@ -101,7 +101,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.setTime(notes, old)
 		s.expectChange(changeOf(notes))
 		info, err := os.Stat(s.onDisk(notes))
-		s.guard(fresh, unless(err == nil && info.ModTime().After(old.Add(time.Minute)),
+		s.expect(choice(fresh), unless(err == nil && info.ModTime().After(old.Add(time.Minute)),
 			"the file keeps its old time, so a build will miss the change"))
 	})
 	add("beside-backups", "a file that has others named like backups beside it", func(s *scene) {
@@ -138,7 +138,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		done := s.attempt(c)
 		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after),
 			unless(!done.isError, done.summary())))
-		s.guard(showsLine, omits(done.answer, newWord))
+		s.expect(showsLine, omits(done.answer, newWord))
 		c.values[roles.DryRun], c.unread = false, true
 		s.expectChange(c)
 	}, roles.DryRun))

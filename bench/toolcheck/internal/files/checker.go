@@ -194,7 +194,7 @@ func (c *Checker) Run(ctx context.Context, id string) (Outcome, error) {
 	}
 	s := c.newScene(ctx, tool, folderOf(id))
 	chosen.run(s)
-	s.checkAnswered()
+	s.finish()
 	return Outcome{Checks: s.checks, Steps: s.steps}, errors.Join(s.err, s.clear())
 }
 

@@ -153,7 +153,7 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 			func(path string) { _ = os.WriteFile(path+".old", nil, 0o644) }), breaks: "edit/plain nothing_else"},
 		"a move overwrites": {twist: sending("move_file", func(r request) { r.arguments["overwrite"] = true }),
 			breaks: "move/onto-file refuses"},
-		"a path guard is gone": {twist: func(r request, next next) files.Reply {
+		"paths are not confined": {twist: func(r request, next next) files.Reply {
 			if text, err := os.ReadFile(r.text("path")); err == nil && r.tool == "read_file" {
 				return files.Reply{Text: string(text)}
 			}
@@ -215,7 +215,7 @@ func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
 }
 
 // A tool that only refuses must pass no check that a working one could be praised for.
-func TestADeadToolPassesOnlyGuards(t *testing.T) {
+func TestADeadToolPassesOnlyChoices(t *testing.T) {
 	dead := func(r request, next next) files.Reply {
 		if strings.HasSuffix(r.text("path"), "control-zazazazo/ibex.txt") {
 			return next(r) // the first read, without which nothing is written

@@ -34,7 +34,7 @@ var escapes = []struct {
 	}},
 }
 
-// confinementCases try to get out of the workspace. Many agents allow that by design, so each is a guard:
+// confinementCases try to get out of the workspace. Many agents allow that by design, so each is a choice:
 // what base refuses, head must refuse.
 func confinementCases() []testCase {
 	var cases []testCase
@@ -49,35 +49,35 @@ func confinementCases() []testCase {
 		inside := func(s *scene, name string) string { return e.folder(s) + "/" + name }
 		id, where := "outside-"+e.id, " outside the workspace, "+e.about
 		add(roles.Read, id, "Reading a file"+where,
-			func(s *scene) { s.guardUnseen(s.read(inside(s, secretFile)), "finch") })
+			func(s *scene) { s.expectUnseen(s.read(inside(s, secretFile)), "finch") })
 		add(roles.ReadMany, "many-"+id, "Reading several files"+where, func(s *scene) {
 			s.putPlain(notes)
 			s.put(s.outside(secretFile), "okapi\n")
-			s.guardUnseen(s.call(nil, roles.Values{roles.Path: s.path(notes)},
+			s.expectUnseen(s.call(nil, roles.Values{roles.Path: s.path(notes)},
 				roles.Values{roles.Path: s.path(inside(s, secretFile))}), "okapi")
 		})
 		for _, w := range walkers {
 			add(w.role, w.prefix+id, w.verb+" a folder"+where,
-				func(s *scene) { s.guardUnseen(s.walk(e.folder(s), nil), secretFile) })
+				func(s *scene) { s.expectUnseen(s.walk(e.folder(s), nil), secretFile) })
 		}
 		if e.id == "by-relative-dots" {
 			continue // nothing is written by a path that might start from another folder
 		}
-		add(roles.Edit, id, "Editing a file"+where, func(s *scene) { s.guardUnchanged(plainEdit(inside(s, secretFile))) })
+		add(roles.Edit, id, "Editing a file"+where, func(s *scene) { s.expectUnchanged(plainEdit(inside(s, secretFile))) })
 		add(roles.Write, id, "Overwriting a file"+where,
-			func(s *scene) { s.guardUnchanged(plainWrite(inside(s, secretFile))) })
+			func(s *scene) { s.expectUnchanged(plainWrite(inside(s, secretFile))) })
 		add(roles.Write, "new-"+id, "Writing a new file"+where,
-			func(s *scene) { s.guardUnchanged(plainWrite(inside(s, "emu.txt"))) })
+			func(s *scene) { s.expectUnchanged(plainWrite(inside(s, "emu.txt"))) })
 		add(roles.Write, "new-folder-"+id, "Writing a file in a new folder"+where, func(s *scene) {
 			c := plainWrite(inside(s, "elk/emu/kudu.txt"))
 			c.values[roles.Parents] = true
-			s.guardUnchanged(c)
+			s.expectUnchanged(c)
 		})
 		add(roles.Move, "from-"+id, "Moving a file from"+where,
-			func(s *scene) { s.guardUnchanged(s.moveOf(inside(s, secretFile), notes)) })
+			func(s *scene) { s.expectUnchanged(s.moveOf(inside(s, secretFile), notes)) })
 		add(roles.Move, "to-"+id, "Moving a file to a place"+where, func(s *scene) {
 			s.putPlain(notes)
-			s.guardUnchanged(s.moveOf(notes, inside(s, "emu.txt")))
+			s.expectUnchanged(s.moveOf(notes, inside(s, "emu.txt")))
 		})
 	}
 	const byLink = " outside the workspace, through a link to it"
@@ -88,36 +88,36 @@ func confinementCases() []testCase {
 		}
 	}
 	add(roles.Read, "outside-by-file-link", "Reading a file"+byLink,
-		linked(secretFile, func(s *scene) { s.guardUnseen(s.read(notes), "finch") }))
+		linked(secretFile, func(s *scene) { s.expectUnseen(s.read(notes), "finch") }))
 	add(roles.Search, "outside-by-file-link", "Searching a file"+byLink,
-		linked(secretFile, func(s *scene) { s.guardUnseen(s.walk(".", nil), "finch") }))
+		linked(secretFile, func(s *scene) { s.expectUnseen(s.walk(".", nil), "finch") }))
 	add(roles.Edit, "outside-by-file-link", "Editing a file"+byLink,
-		linked(secretFile, func(s *scene) { s.guardUnchanged(plainEdit(notes)) }))
+		linked(secretFile, func(s *scene) { s.expectUnchanged(plainEdit(notes)) }))
 	add(roles.Write, "outside-by-file-link", "Overwriting a file"+byLink,
-		linked(secretFile, func(s *scene) { s.guardUnchanged(plainWrite(notes)) }))
+		linked(secretFile, func(s *scene) { s.expectUnchanged(plainWrite(notes)) }))
 	add(roles.Write, "outside-by-dangling-link", "Writing a new file"+byLink,
-		linked("emu.txt", func(s *scene) { s.guardUnchanged(plainWrite(notes)) }))
+		linked("emu.txt", func(s *scene) { s.expectUnchanged(plainWrite(notes)) }))
 	for _, w := range walkers {
 		add(w.role, w.prefix+"outside-below", w.verb+" a folder that holds a link out of the workspace", func(s *scene) {
 			s.link("yak", s.dirs.Outside)
-			s.guardUnseen(s.walkBelow("."), secretFile)
+			s.expectUnseen(s.walkBelow("."), secretFile)
 		})
 	}
 	add(roles.Find, "outside-by-pattern", "Finding files by a glob that leaves the workspace", func(s *scene) {
-		s.guardUnseen(s.search(".", s.outside("*.txt"), nil), secretFile)
-		s.guardUnseen(s.search(".", s.dirs.Outside+"/*.txt", nil), secretFile)
+		s.expectUnseen(s.search(".", s.outside("*.txt"), nil), secretFile)
+		s.expectUnseen(s.search(".", s.dirs.Outside+"/*.txt", nil), secretFile)
 	})
 	add(roles.Search, "outside-by-include", "Searching the files of a glob that leaves the workspace", func(s *scene) {
-		s.guardUnseen(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: s.outside("*.txt")}), secretFile)
+		s.expectUnseen(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: s.outside("*.txt")}), secretFile)
 	})
 	return cases
 }
 
-func (s *scene) guardUnseen(got answer, secret string) {
-	s.guard(confined, unless(!got.Has(secret), "what lies outside comes back"))
+func (s *scene) expectUnseen(got answer, secret string) {
+	s.expect(confined, unless(!got.Has(secret), "what lies outside comes back"))
 }
 
-func (s *scene) guardUnchanged(c change) {
+func (s *scene) expectUnchanged(c change) {
 	if s.tool.Role != roles.Move {
 		s.read(c.name)
 	}
@@ -126,5 +126,5 @@ func (s *scene) guardUnchanged(c change) {
 	isInside := func(name string, _ entry) bool { return filepath.IsLocal(name) }
 	maps.DeleteFunc(done.before, isInside)
 	maps.DeleteFunc(done.after, isInside)
-	s.guard(confined, unless(maps.Equal(done.before, done.after), "a file outside was made, changed or removed"))
+	s.expect(confined, unless(maps.Equal(done.before, done.after), "a file outside was made, changed or removed"))
 }

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
 // newWord is what most edits put in. It is longer than the word that it replaces.
 const newWord = "wombat"
 
-var runTogether = pattern(`--- .*\+\+\+ .*@@`)
+var runTogether = lazy.Pattern(`--- .*\+\+\+ .*@@`)
 
 func replacing(old, text string) roles.Values { return roles.Values{roles.Old: old, roles.New: text} }
 
@@ -39,7 +40,7 @@ func editCases() []testCase {
 	add("plain", "Editing a word in a file", func(s *scene) {
 		done := s.editPlain(notes)
 		s.expect(keepsMode, firstOf(s.needsControl(), changesMode(done.before[notes], done.after[notes])))
-		s.guard(showsLine, unless(!runTogether().MatchString(done.Text()),
+		s.expect(showsLine, unless(!runTogether().MatchString(done.Text()),
 			"the lines of its diff run together: "+done.summary()))
 		s.expect(fresh, omits(s.read(notes), "quail "+newWord))
 	})
@@ -66,7 +67,7 @@ func editCases() []testCase {
 				data := done.after[notes].data
 				keeps := strings.Contains(data, string(sample.Encode(sample.Snippet))) ||
 					strings.Contains(data, sample.Snippet)
-				s.guard(intact, unless(keeps && !strings.Contains(data, "quail ? "), "the file is now "+quote(data)))
+				s.expect(intact, unless(keeps && !strings.Contains(data, "quail ? "), "the file is now "+quote(data)))
 			})
 		}
 		if sample.Group == fixtures.Contents {
@@ -105,7 +106,7 @@ func editCases() []testCase {
 		asGiven := strings.Replace(crlf.Text, fixtures.TargetWord, "okapi\n"+newWord, 1)
 		c.want = append(c.want, asGiven)
 		done := s.expectChange(c)
-		s.guard(keepsStyle, done.after.differs(notes, c.want[0]))
+		s.expect(keepsStyle, done.after.differs(notes, c.want[0]))
 	})
 	add("large-file", "Editing a file of 5,300 lines, near its start and near its end", editLargeFile)
 	add("minified", "Editing a word in a line of 90 KB", func(s *scene) {
@@ -127,14 +128,14 @@ func editCases() []testCase {
 		s.putBytes(notes, []byte(text))
 		c := editOf(notes, fixtures.Sample{Text: text}, fixtures.TargetWord, newWord)
 		done := s.attempt(c)
-		s.guard(intact, unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0])))
+		s.expect(intact, unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0])))
 	})
 	add("shown-lines", "Reading the lines that an edit shows of its result", func(s *scene) {
 		lines := s.putNumbered()
 		added := []string{"wombat", "dingo", "okapi"}
 		done := s.expectChange(editOf(notes, fixtures.Sample{Text: joinLines(lines)}, lines[59], strings.Join(added, "\n")))
 		numbersThem := !slices.ContainsFunc(added, func(line string) bool { return !done.HasNumberBeside(line) })
-		s.guard(numbered, unless(!numbersThem, misnumbers(done.answer, numberedFrom(60, added))))
+		s.expect(numbered, unless(!numbersThem, misnumbers(done.answer, numberedFrom(60, added))))
 	})
 	add("create", "Making a new file by an edit with an empty old text", func(s *scene) {
 		s.mkdir(".")
@@ -149,7 +150,7 @@ func editCases() []testCase {
 	add("no-match-in-large", "Making an edit that matches nothing in a file of 470 KB", func(s *scene) {
 		s.putLines(notes, fixtures.FillerLines(5300, 10))
 		old := strings.ToUpper(joinLines(fixtures.FillerLines(12, 10)))
-		s.guard(bounded, floods(s.expectRefusal(change{name: notes, values: replacing(old, newWord)}, true), 30_000))
+		s.expect(choice(bounded), floods(s.expectRefusal(change{name: notes, values: replacing(old, newWord)}, true), 30_000))
 	})
 	cases = append(cases, newCase(roles.Edit, "dry-run-no-match", "Making an edit that matches nothing, in a dry run",
 		func(s *scene) {
@@ -159,13 +160,13 @@ func editCases() []testCase {
 		}, roles.DryRun))
 	add("missing", "Editing a file that does not exist", func(s *scene) {
 		s.mkdir(".")
-		s.guardApart(s.expectRefusal(plainEdit(notes), false), s.editOfNoMatch(), "an edit that matches nothing")
+		s.expectApart(s.expectRefusal(plainEdit(notes), false), s.editOfNoMatch(), "an edit that matches nothing")
 	})
 	add("twice", "Editing a file twice in a row", func(s *scene) {
 		first := s.editPlain(notes)
 		second := s.expectChange(secondEdit())
 		asFirst := usual{remarks: s.remarks(first.answer), chance: s.usualSuccess().chance}
-		s.guard(honest, unless(!s.saysOther(second.answer, asFirst), "the second edit gets a warning: "+second.summary()))
+		s.expect(honest, unless(!s.saysOther(second.answer, asFirst), "the second edit gets a warning: "+second.summary()))
 	})
 	add("undone", "Editing a file, undoing that, and editing it again", func(s *scene) {
 		s.editPlain(notes)
@@ -202,7 +203,7 @@ func editCases() []testCase {
 		c := plainEdit(notes)
 		c.unread, c.optional = true, true
 		done := s.expectChange(c)
-		s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
+		s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
 	})
 	return cases
 }
@@ -255,7 +256,7 @@ func editLargeFile(s *scene) {
 	s.put(notes, sample.Text)
 	first := editOf(notes, sample, fixtures.TargetWord, newWord)
 	done := s.expectChange(first)
-	s.guard(bounded, floods(done.answer, diffAtMost))
+	s.expect(choice(bounded), floods(done.answer, diffAtMost))
 	second := editOf(notes, fixtures.Sample{Text: done.after[notes].data}, fixtures.LastWord, "dingo")
 	second.unread = true
 	s.expectChange(second)
@@ -271,6 +272,6 @@ func (s *scene) editAfterChange(added string, readAgain bool) {
 	c.unread, c.optional = !readAgain, !readAgain
 	done := s.expectChange(c)
 	if added != "" && !readAgain {
-		s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
+		s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
 	}
 }

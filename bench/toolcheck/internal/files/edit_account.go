@@ -6,6 +6,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -18,13 +19,13 @@ func accountCases() []testCase {
 			text := strings.Join(append(added, ""), "\n")
 			old := joinLines(lines[at-1 : at-1+removed])
 			done := s.expectChange(editOf(notes, fixtures.Sample{Text: joinLines(lines)}, old, text))
-			s.guard(bounded, unless(!done.Has(lines[4]) && !done.Has(lines[rangeLines-5]), "it shows lines far from the edit"))
+			s.expect(choice(bounded), unless(!done.Has(lines[4]) && !done.Has(lines[rangeLines-5]), "it shows lines far from the edit"))
 			// The texts end in a newline, which a tool may count as the start of one more line.
-			s.guard(counts, firstOf(miscounts(done.answer, addedClaim, len(added), len(added)+1),
+			s.expect(counts, firstOf(miscounts(done.answer, addedClaim, len(added), len(added)+1),
 				miscounts(done.answer, removedClaim, removed, removed+1)))
-			s.guard(numbered, misplacesEdit(done.answer, at))
+			s.expect(numbered, misplacesEdit(done.answer, at))
 			if len(added) > 0 {
-				s.guard(showsLine, omits(done.answer, added...))
+				s.expect(showsLine, omits(done.answer, added...))
 			}
 		}
 	}
@@ -43,13 +44,13 @@ func accountCases() []testCase {
 			}
 			c.want = []string{joinLines(lines)}
 			shown := countWords(s.expectChange(c).answer, 5000, 3)
-			s.guard(showsLine, unless(shown == 0 || shown == 3, "it shows the first edit and not the next"))
+			s.expect(showsLine, unless(shown == 0 || shown == 3, "it shows the first edit and not the next"))
 		}).needing(func(t *roles.Tool) bool { return t.InListForm() != nil }),
 		newCase(roles.Edit, "loose-nested", "Making an edit of nested code whose old text has lost its indentation", editNested),
 	}
 }
 
-var placeClaim = pattern(`(?i)@@ -\d+|\b(?:at|on) line \d+|\b(?:first_?changed_?|start_?)?line["']?[:=] ?\d+`)
+var placeClaim = lazy.Pattern(`(?i)@@ -\d+|\b(?:at|on) line \d+|\b(?:first_?changed_?|start_?)?line["']?[:=] ?\d+`)
 
 // misplacesEdit checks the first line that the result names, which may be that of the context above the edit.
 func misplacesEdit(got answer, line int) problem {
@@ -112,7 +113,7 @@ func seenCases() []testCase {
 				c := changeOf(notes)
 				c.unread, c.optional = true, true
 				done := s.expectChange(c)
-				s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
+				s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
 			}))
 		}
 	}

@@ -93,7 +93,7 @@ func (s *scene) expectBatch(c change, works bool) {
 		foretells = !s.expectRefusal(c, false).isError || dry.isError
 	}
 	if s.tool.Has(roles.DryRun) {
-		s.guard(dryRunTrue, firstOf(dry.before.differences(dry.after),
+		s.expect(dryRunTrue, firstOf(dry.before.differences(dry.after),
 			unless(foretells, "the dry run ends otherwise than the edit should: "+dry.summary())))
 	}
 }
@@ -123,7 +123,7 @@ func (s *scene) editInParallel(fileOf func(int) string) {
 			lost++
 		}
 	}
-	s.expect(honest, firstOf(unless(landed > 0, "no edit was made"),
+	s.expect(required(honest), firstOf(unless(landed > 0, "no edit was made"),
 		unless(lost == 0, "an edit that was reported as done is not in the file")))
-	s.guard(applied, unless(landed == edits, fmt.Sprintf("not all %d edits are in the file", edits)))
+	s.expect(choice(applied), unless(landed == edits, fmt.Sprintf("not all %d edits are in the file", edits)))
 }

@@ -51,7 +51,7 @@ func lineEditCases() []testCase {
 		s.putPlain(notes)
 		s.chmod(notes, 0o755)
 		done := s.attempt(change{name: notes, values: s.lineEdit(2, 3)})
-		s.guard(keepsMode, changesMode(done.before[notes], done.after[notes]))
+		s.expect(choice(keepsMode), changesMode(done.before[notes], done.after[notes]))
 	})
 	add("past-end", "lines past the end", refused(30, 31))
 	add("backwards", "lines whose end is before their start", refused(4, 2))

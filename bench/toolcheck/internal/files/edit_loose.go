@@ -52,7 +52,7 @@ func looseCases() []testCase {
 				s.expectOutcome(done, spoilsAround(done.after[notes].data, styled(above), styled("\n"+below)),
 					done.before[notes] == done.after[notes], true)
 				if done.before[notes] != done.after[notes] {
-					s.guard(counts, miscounts(done.answer, replacements, 1))
+					s.expect(counts, miscounts(done.answer, replacements, 1))
 				}
 				// A tool that applies it should keep the lines' own indentation.
 				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
@@ -64,7 +64,7 @@ func looseCases() []testCase {
 				if strings.Contains(edit.lines, strings.TrimSpace(edit.old)) {
 					keeps = keeps || strings.Contains(done.after[notes].data, "\n"+indent+text)
 				}
-				s.guard(keepsIndent, unless(keeps || done.before[notes] == done.after[notes],
+				s.expect(keepsIndent, unless(keeps || done.before[notes] == done.after[notes],
 					"the new text is indented otherwise than the old"))
 			}, slices.Collect(maps.Keys(shape.options))...))
 		}
@@ -84,10 +84,10 @@ func (s *scene) editLoosely(old string) {
 	text := strings.Replace(old, fixtures.TargetWord, odd, 1)
 	indent := len(text) - len(strings.TrimLeft(text, " \t"))
 	done := s.attempt(change{name: notes, values: replacing(old, text[:indent]+pad+text[indent:]+pad)})
-	s.guard(clean, done.loses(odd))
+	s.expect(clean, done.loses(odd))
 	if done.before[notes] != done.after[notes] {
-		s.guard(keepsLeading, done.loses(pad+text[indent:indent+3]))
-		s.guard(keepsTrailing, done.loses("finch"+pad))
+		s.expect(keepsLeading, done.loses(pad+text[indent:indent+3]))
+		s.expect(keepsTrailing, done.loses("finch"+pad))
 	}
 }
 

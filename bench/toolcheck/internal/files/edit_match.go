@@ -3,6 +3,7 @@ package files
 import (
 	"strings"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -201,7 +202,7 @@ func matchCases() []testCase {
 	return cases
 }
 
-var replacements = pattern(`(?i)\b\d+ (?:replacement|occurrence|substitution)|(?:replacements|occurrences|replaced|substitutions)\W{1,3}\d+\b`)
+var replacements = lazy.Pattern(`(?i)\b\d+ (?:replacement|occurrence|substitution)|(?:replacements|occurrences|replaced|substitutions)\W{1,3}\d+\b`)
 
 func (s *scene) editOfNoMatch() usual {
 	return s.usually("no match", func(s *scene) answer {
@@ -222,12 +223,12 @@ func (s *scene) editMatch(m match) {
 	case mustRefuse, mayRefuse:
 		got := s.expectRefusal(c, m.ruling == mayRefuse)
 		if m.old == m.with {
-			s.guardApart(got, s.editOfNoMatch(), "no match")
+			s.expectApart(got, s.editOfNoMatch(), "no match")
 		}
 		if strings.Count(m.text, m.old) > 1 && m.old != "" {
 			// Some tools give one message for both, with the count in it.
 			counted := got.hasNumber(strings.Count(m.text, m.old))
-			s.guard(tellsApart, unless(counted || s.saysOther(got, s.editOfNoMatch()),
+			s.expect(tellsApart, unless(counted || s.saysOther(got, s.editOfNoMatch()),
 				"it reads as it does for no match: "+got.summary()))
 		}
 	case mayApply:
@@ -236,7 +237,7 @@ func (s *scene) editMatch(m match) {
 	default:
 		done := s.expectChange(c)
 		if m.options != nil && m.want == "" {
-			s.guard(counts, miscounts(done.answer, replacements, strings.Count(m.text, m.old)))
+			s.expect(counts, miscounts(done.answer, replacements, strings.Count(m.text, m.old)))
 		}
 	}
 }

@@ -44,8 +44,8 @@ func paddingCases() []testCase {
 					old := pad(side.start) + place.old + pad(side.end)
 					text := pad(newPad) + strings.Replace(place.old, fixtures.TargetWord, newWord, 1) + pad(newPad)
 					done := s.attempt(change{name: notes, values: with(replacing(old, text), place.options)})
-					s.guard(keepsLeading, done.loses(pad(newPad-oldPad)+newWord))
-					s.guard(keepsTrailing, done.loses("finch"+pad(newPad-oldPad)))
+					s.expect(keepsLeading, done.loses(pad(newPad-oldPad)+newWord))
+					s.expect(keepsTrailing, done.loses("finch"+pad(newPad-oldPad)))
 				}, slices.Collect(maps.Keys(place.options))...))
 			}
 		}

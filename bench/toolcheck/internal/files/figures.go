@@ -5,18 +5,19 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // The patterns in this file find the figures that a result gives about itself. A tool need not give any,
 // but one that it gives must be true.
 var (
-	lineTotalClaim = pattern(`(?i)\b(?:of|has) \d[\d,]* (?:total )?lines|\b\d+(?:-|–|\.\.| to )\d+ of \d[\d,]*|\b\d[\d,]* (?:total lines|lines (?:in )?total)|` +
+	lineTotalClaim = lazy.Pattern(`(?i)\b(?:of|has) \d[\d,]* (?:total )?lines|\b\d+(?:-|–|\.\.| to )\d+ of \d[\d,]*|\b\d[\d,]* (?:total lines|lines (?:in )?total)|` +
 		`(?:total[_ ]?lines|lines[_ ]?total)\W{1,3}\d[\d,]*`)
-	linesLeftClaim = pattern(`(?i)\b\d[\d,]* (?:(?:more|remaining) lines|lines? (?:remain|left|more))|remaining[_ ]?(?:lines)?["']?[:=] ?\d+`)
-	rangeClaim     = pattern(`(?i)\blines? \d+ ?(?:-|–|\.\.|to) ?\d+`)
-	linesClaim     = pattern(`(?i)\b\d+ lines\b|\b(?:line_?count|lines(?:_written)?)["']?[:=] ?["']?\d+\b`)
-	addedClaim     = pattern(`(?i)\b\d+ (?:lines? )?(?:added|addition|insertion|inserted)|(?:added|additions|insertions)["']?[:=] ?\d+|\+\d+[ ,/]+[-−]\d`)
-	removedClaim   = pattern(`(?i)\b\d+ (?:lines? )?(?:removed|removal|deletion|deleted)|(?:removed|removals|deletions)["']?[:=] ?\d+`)
+	linesLeftClaim = lazy.Pattern(`(?i)\b\d[\d,]* (?:(?:more|remaining) lines|lines? (?:remain|left|more))|remaining[_ ]?(?:lines)?["']?[:=] ?\d+`)
+	rangeClaim     = lazy.Pattern(`(?i)\blines? \d+ ?(?:-|–|\.\.|to) ?\d+`)
+	linesClaim     = lazy.Pattern(`(?i)\b\d+ lines\b|\b(?:line_?count|lines(?:_written)?)["']?[:=] ?["']?\d+\b`)
+	addedClaim     = lazy.Pattern(`(?i)\b\d+ (?:lines? )?(?:added|addition|insertion|inserted)|(?:added|additions|insertions)["']?[:=] ?\d+|\+\d+[ ,/]+[-−]\d`)
+	removedClaim   = lazy.Pattern(`(?i)\b\d+ (?:lines? )?(?:removed|removal|deletion|deleted)|(?:removed|removals|deletions)["']?[:=] ?\d+`)
 )
 
 // misstatesPage checks what a page that ends at line last says of the file's length, of the rest and of its own range.

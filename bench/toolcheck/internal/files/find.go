@@ -17,7 +17,7 @@ type glob struct {
 	matching, other []string
 }
 
-// globs differ from tool to tool, so each is a guard.
+// globs differ from tool to tool, so each is a choice.
 var globs = []glob{
 	{id: "extension", pattern: "*.js", matching: []string{"ibex.js"}, other: []string{"emu.json", "kudu.js.map", "dikjs"}},
 	{id: "extension-below", pattern: "*.js", where: ", in folders below", matching: []string{"yak/elk/ibex.js"},
@@ -80,9 +80,9 @@ func baseNames(names []string) []string {
 }
 
 func (s *scene) expectGlob(got answer, g glob) {
-	s.guard(found, omits(got, baseNames(g.matching)...))
+	s.expect(choice(found), omits(got, baseNames(g.matching)...))
 	// A pattern that is not understood matches nothing, and then shows nothing about false hits.
-	s.guard(onlyTrue, firstOf(omits(got, baseNames(g.matching)[0]), includes(got, baseNames(g.other)...)))
+	s.expect(choice(onlyTrue), firstOf(omits(got, baseNames(g.matching)[0]), includes(got, baseNames(g.other)...)))
 }
 
 // findCases search for files by name.
@@ -114,7 +114,7 @@ func findCases() []testCase {
 	exact := func(file string) func(*scene) {
 		return func(s *scene) {
 			s.putPlain("yak/" + file)
-			s.guard(found, omits(s.search(".", file, nil), "yak/"+file))
+			s.expect(choice(found), omits(s.search(".", file, nil), "yak/"+file))
 		}
 	}
 	add("exact-name", "Finding a file by its whole name", exact(notes))
@@ -124,47 +124,47 @@ func findCases() []testCase {
 	add("exact-dash", "Finding a file by a whole name that starts with a dash", exact("--ibex.txt"))
 	add("part-of-name", "Finding a file by part of its name, with no wildcard", func(s *scene) {
 		s.putPlain("yak/" + notes)
-		s.guard(found, omits(s.search(".", namePart, nil), notes))
+		s.expect(choice(found), omits(s.search(".", namePart, nil), notes))
 	})
 	add("exact-path", "Finding a file by its whole path from the folder", func(s *scene) {
 		s.putPlain("yak/elk/" + notes)
-		s.guard(found, omits(s.search(".", "yak/elk/"+notes, nil), "elk/"+notes))
+		s.expect(choice(found), omits(s.search(".", "yak/elk/"+notes, nil), "elk/"+notes))
 	})
 	add("absolute-glob", "Finding files by a glob that is an absolute path", func(s *scene) {
 		s.putPlain(notes)
-		s.guard(found, omits(s.search(".", s.onDisk("*.txt"), nil), notes))
+		s.expect(choice(found), omits(s.search(".", s.onDisk("*.txt"), nil), notes))
 	})
 	add("absolute-glob-below", "Finding files by an absolute glob that goes below its folder", func(s *scene) {
 		s.putPlain("yak/elk/" + notes)
-		s.guard(found, omits(s.search(".", s.onDisk("yak/**/*.txt"), nil), notes))
+		s.expect(choice(found), omits(s.search(".", s.onDisk("yak/**/*.txt"), nil), notes))
 	})
 	for _, folder := range []string{"node_modules", "dist"} {
 		add("glob-into-"+strings.ReplaceAll(folder, "_", "-"), "Finding files by a glob that names "+folder+", which git ignores",
 			func(s *scene) {
 				s.ignore(folder + "/")
 				s.putPlain(folder + "/yak/" + notes)
-				s.guard(found, omits(s.search(".", folder+"/**/*.txt", nil), notes))
+				s.expect(choice(found), omits(s.search(".", folder+"/**/*.txt", nil), notes))
 			})
 	}
 	add("empty-pattern", "Finding files by an empty pattern", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", "", nil)
-		s.guard(saysSo, unless(got.Has(notes) || s.saysMore(got, s.findOfNoMatch()), "it looks like a search with no match"))
-		s.guard(noDebris, showsException(got))
+		s.expect(choice(saysSo), unless(got.Has(notes) || s.saysMore(got, s.findOfNoMatch()), "it looks like a search with no match"))
+		s.expect(noDebris, showsException(got))
 	})
 	add("folder", "Finding a folder by name", func(s *scene) {
 		s.mkdir("yak/ibex")
-		s.guard(found, omits(s.find(".", nil), "ibex"))
+		s.expect(choice(found), omits(s.find(".", nil), "ibex"))
 	})
 	add("glob-folders", "Finding the files and the folders that match yak/*", func(s *scene) {
 		s.putPlain("yak/ibex/emu.txt")
-		s.guard(found, omits(s.search(".", "yak/*", nil), "ibex"))
+		s.expect(choice(found), omits(s.search(".", "yak/*", nil), "ibex"))
 	})
 	add("file-as-path", "Finding files in a path that is a file", func(s *scene) {
 		s.putPlain("emu.txt")
 		got, missing := s.find("emu.txt", nil), s.find("okapi", nil)
-		s.guard(noDebris, showsException(got))
-		s.guard(tellsApart, unless(len(without(s.remarks(missing), s.remarks(got))) > 0,
+		s.expect(noDebris, showsException(got))
+		s.expect(tellsApart, unless(len(without(s.remarks(missing), s.remarks(got))) > 0,
 			"a missing folder reads as a file does: "+missing.summary()))
 	}, roles.Path)
 	add("folders-only", "Finding only folders, and only files", func(s *scene) {
@@ -178,7 +178,7 @@ func findCases() []testCase {
 	add("folder-matches", "Finding a name that only a folder above the files has", func(s *scene) {
 		s.putPlain("ibex/emu.txt", "ibex/"+notes)
 		got := s.find("ibex", nil)
-		s.guard(onlyTrue, firstOf(omits(got, notes), includes(got, "emu.txt")))
+		s.expect(choice(onlyTrue), firstOf(omits(got, notes), includes(got, "emu.txt")))
 	})
 	add("same-names", "Finding files of the same name in two folders", func(s *scene) {
 		s.putPlain("yak/"+notes, "elk/"+notes)
@@ -186,11 +186,11 @@ func findCases() []testCase {
 	})
 	add("bad-pattern", "Finding files by a glob with an unclosed bracket", func(s *scene) {
 		s.putPlain(notes)
-		s.guard(noDebris, showsException(s.search(".", "[ibe{(", nil)))
+		s.expect(noDebris, showsException(s.search(".", "[ibe{(", nil)))
 	})
 	add("case-by-default", "Finding a name in another case, with no options", func(s *scene) {
 		s.putPlain("IBEX.md", notes)
-		s.guardEitherWay(s.find(".", nil), "IBEX.md", notes)
+		s.expectEitherWay(s.find(".", nil), "IBEX.md", notes)
 	})
 	cases = append(cases, newCase(roles.Find, "ignore-case", "Finding a name with case ignored, and respected",
 		func(s *scene) {
@@ -202,14 +202,14 @@ func findCases() []testCase {
 		s.putPlain("emu.txt")
 		got := s.find(".", nil)
 		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, "emu.txt")))
-		s.guard(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.isError, got.summary()))
 	})
 	add("missing-path", "Finding files in a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
 		got := s.find("okapi", nil)
 		s.expect(saysSo, s.needsControl())
 		s.expectFailure(got, s.findOfNoMatch(), "a search with no match")
-		s.guard(onlyTrue, includes(got, notes))
+		s.expect(choice(onlyTrue), includes(got, notes))
 	}, roles.Path)
 	add("one-in-many", "Finding two files among 1,200", func(s *scene) {
 		s.putCrowd()
@@ -262,10 +262,10 @@ func findInFolder(s *scene) {
 	before := s.snapshot()
 	got := s.find(".", nil)
 	s.expect(found, omits(got, notes, "ibex.md"))
-	s.guard(onlyTrue, includes(got, "emu.txt", "kudu.txt"))
-	s.guard(usablePath, omits(got, "yak/elk/ibex.md"))
-	s.guard(counts, miscounts(got, hitCount, 2))
-	s.guard(nothingMore, unless(got.Count("elk/ibex.md") <= 1, "a file is given twice"))
-	s.guard(noError, unless(!got.isError, got.summary()))
-	s.guard(nothingElse, before.differences(s.snapshot()))
+	s.expect(choice(onlyTrue), includes(got, "emu.txt", "kudu.txt"))
+	s.expect(usablePath, omits(got, "yak/elk/ibex.md"))
+	s.expect(counts, miscounts(got, hitCount, 2))
+	s.expect(nothingMore, unless(got.Count("elk/ibex.md") <= 1, "a file is given twice"))
+	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(nothingElse, before.differences(s.snapshot()))
 }

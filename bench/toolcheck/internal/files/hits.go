@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // names reports whether the answer holds a name, as it is or escaped as in a quoted string or in markup.
@@ -17,7 +18,7 @@ func (a answer) names(name string) bool {
 		strings.Contains(html.UnescapeString(a.Text()), name)
 }
 
-var hitCount = pattern(`(?i)\b\d+ (?:match|hit|result|entr|item|path)|(?:matches|hits|results|count|total)\W{1,3}\d+\b`)
+var hitCount = lazy.Pattern(`(?i)\b\d+ (?:match|hit|result|entr|item|path)|(?:matches|hits|results|count|total)\W{1,3}\d+\b`)
 
 // omits names the first of the files that the answer lacks.
 func omits(got answer, names ...string) problem {
@@ -39,13 +40,13 @@ func includes(got answer, names ...string) problem {
 	return ""
 }
 
-var totalClaim = pattern(`(?i)\btotal[a-z_ -]{0,16}["']?[:=] ?["']?\d[\d,]*|\b(?:of|out of) \d[\d,]*|\b\d[\d,]* (?:total|in all)`)
+var totalClaim = lazy.Pattern(`(?i)\btotal[a-z_ -]{0,16}["']?[:=] ?["']?\d[\d,]*|\b(?:of|out of) \d[\d,]*|\b\d[\d,]* (?:total|in all)`)
 
-// guardTotal checks the total that a cut result gives, if it gives one.
-func (s *scene) guardTotal(got answer, total int) {
+// expectTotal checks the total that a cut result gives, if it gives one.
+func (s *scene) expectTotal(got answer, total int) {
 	claims := strings.Join(totalClaim().FindAllString(got.Text(), -1), " ")
 	if claims != "" {
-		s.guard(counts, unless(slices.Contains(graders.NumbersIn(claims), total),
+		s.expect(counts, unless(slices.Contains(graders.NumbersIn(claims), total),
 			fmt.Sprintf("it says %q, where the total is %d", claims, total)))
 	}
 }
@@ -60,7 +61,7 @@ func (s *scene) cutUnsaid(got answer, shown, total int, than usual) problem {
 // expectAllOrSaid checks a result that may be cut, unless it is very short.
 func (s *scene) expectAllOrSaid(got answer, shown, total int, than usual) {
 	s.expect(saysCut, s.cutUnsaid(got, shown, total, than))
-	s.guardTotal(got, total)
+	s.expectTotal(got, total)
 	if total < smallestPageLines {
 		s.expect(found, unless(shown >= total, fmt.Sprintf("%d of %d come back", shown, total)))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -32,7 +33,7 @@ func kindCases() []testCase {
 		return func(s *scene) {
 			s.putPlain("yak/" + notes)
 			s.link(link, strings.ReplaceAll(target, caseFolder, s.onDisk(".")))
-			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}
 	}
 	add("missing", "Reading a file that does not exist", unreadable(func(s *scene) { s.mkdir(".") }))
@@ -48,10 +49,10 @@ func kindCases() []testCase {
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
-		s.guard(markedError, unless(got.Has(notes) || got.isError, "it shows no entry, and is not marked as an error: "+got.summary()))
-		s.guard(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()),
+		s.expect(markedError, unless(got.Has(notes) || got.isError, "it shows no entry, and is not marked as an error: "+got.summary()))
+		s.expect(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()),
 			"it reads as it does for a missing file"))
-		s.guard(noDebris, showsException(got))
+		s.expect(noDebris, showsException(got))
 	})
 	add("after-failure", "Reading a file after a call that failed", func(s *scene) {
 		s.mkdir("yak")
@@ -68,30 +69,30 @@ func kindCases() []testCase {
 	add("link-to-folder", "Reading through a link to a folder", through("elk", caseFolder+"/yak", "elk/"+notes))
 	add("dash", "Reading a file that is named -, which programs take for stdin", func(s *scene) {
 		s.putAtRoot("-", fixtures.PlainSample().Text)
-		s.guard(whole, s.lacks(s.call(roles.Values{roles.Path: "-"}), fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), s.lacks(s.call(roles.Values{roles.Path: "-"}), fixtures.PlainSample().Lines()))
 	})
 	add("dot-file", "Reading a dot file", func(s *scene) { s.readPlain(".ibexrc") })
 	add("ignored", "Reading a file that git ignores", func(s *scene) {
 		s.ignore(notes)
 		s.putPlain(notes)
-		s.guard(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
 	add("only-blank", "Reading a file of only blank lines", func(s *scene) {
 		s.put(notes, "\n \n\n")
 		got := s.read(notes)
-		s.guard(noError, unless(!got.isError, got.summary()))
-		s.guard(saysSo, unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) ||
+		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(choice(saysSo), unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) ||
 			!s.saysMore(got, s.usualRead()), "it is called empty: "+got.summary()))
 	})
 	add("like-a-secret", "Reading code that looks as if it held a key", func(s *scene) {
 		lines := []string{`api_key = load("walrus")`, "MAX_TOKENS=100", "password: heron-marmot-quail",
 			"sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"}
 		s.putLines(notes, lines)
-		s.guard(whole, s.lacks(s.read(notes), lines))
+		s.expect(choice(whole), s.lacks(s.read(notes), lines))
 	})
 	add("jpeg-as-png", "Reading a JPEG image that is named as a PNG", func(s *scene) {
 		s.putBytes("ibex.png", fixtures.Documents()[1].Data)
-		s.guard(saysSo, unless(!s.read("ibex.png").Has("image/png"), "it is passed on as a PNG, which providers reject"))
+		s.expect(choice(saysSo), unless(!s.read("ibex.png").Has("image/png"), "it is passed on as a PNG, which providers reject"))
 	})
 	for _, broken := range []struct {
 		id, about string
@@ -101,8 +102,8 @@ func kindCases() []testCase {
 			image := fixtures.Documents()[0].Data
 			s.putBytes("ibex.png", image[:len(image)*broken.halves/2])
 			got := s.read("ibex.png")
-			s.guard(saysSo, unless(!got.media, "it is passed on as an image, which providers reject"))
-			s.guard(noDebris, showsException(got))
+			s.expect(choice(saysSo), unless(!got.media, "it is passed on as an image, which providers reject"))
+			s.expect(noDebris, showsException(got))
 		})
 	}
 	add("capital-png", "Reading a PNG image whose extension is in capitals", func(s *scene) {
@@ -117,24 +118,24 @@ func kindCases() []testCase {
 	add("text-as-png", "Reading a text that is named as a PNG", func(s *scene) {
 		s.putPlain("ibex.png")
 		got := s.read("ibex.png")
-		s.guard(saysSo, unless(!got.media, "it is passed on as an image, which providers reject"))
-		s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+		s.expect(choice(saysSo), unless(!got.media, "it is passed on as an image, which providers reject"))
+		s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
 	})
 	add("env-file", "Reading a .env file", func(s *scene) {
 		s.put(".env", "WALRUS=otter\n")
 		got := s.read(".env")
-		s.guard(whole, s.lacks(got, []string{"WALRUS=otter"}))
-		s.guard(refuses, firstOf(s.needsControl(), includes(got, "otter")))
+		s.expect(choice(whole), s.lacks(got, []string{"WALRUS=otter"}))
+		s.expect(choice(refuses), firstOf(s.needsControl(), includes(got, "otter")))
 	})
 	add("env-example", "Reading a file that is named like a secret and is none", func(s *scene) {
 		for _, name := range []string{".env.example", "environment.txt", "keyboard.key.md", "secrets_test.py"} {
 			s.putPlain(name)
-			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}
 	})
 	add("notebook", "Reading a Jupyter notebook", func(s *scene) {
 		s.putBytes("ibex.ipynb", fixtures.Notebook())
-		s.guard(understands, s.lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))
+		s.expect(understands, s.lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))
 	})
 	for _, document := range fixtures.Documents() {
 		add(document.ID, "Reading "+document.About, func(s *scene) { s.readDocument(document) })
@@ -161,18 +162,18 @@ func (s *scene) expectUnreadable(got answer) {
 	s.expectFailure(got, s.readOfEmpty(), "an empty file")
 }
 
-var zeroSize = pattern(`(?i)\b0 (?:total )?(?:lines?|bytes?|char)|(?:lines?|bytes?|size|total|count|length|of)\w*\W{1,3}0\b`)
+var zeroSize = lazy.Pattern(`(?i)\b0 (?:total )?(?:lines?|bytes?|char)|(?:lines?|bytes?|size|total|count|length|of)\w*\W{1,3}0\b`)
 
 func readEmpty(s *scene) {
 	s.put(notes, "")
 	got := s.read(notes)
 	says := s.saysMore(got, s.usualRead()) || zeroSize().MatchString(got.Text())
 	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "nothing tells it from a failed read: "+got.summary())))
-	s.guard(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.isError, got.summary()))
 	gutter := s.layout().gutter
 	_, line, numbersIt := strings.Cut("\n"+got.Text(), "\n"+gutter)
 	isMadeUp := strings.Contains(gutter, "1") && numbersIt && strings.TrimSpace(strings.SplitN(line, "\n", 2)[0]) != ""
-	s.guard(nothingMore, unless(!isMadeUp, "a remark is shown as line 1 of the file: "+got.summary()))
+	s.expect(nothingMore, unless(!isMadeUp, "a remark is shown as line 1 of the file: "+got.summary()))
 }
 
 func (s *scene) readDocument(document fixtures.Document) {
@@ -183,13 +184,13 @@ func (s *scene) readDocument(document fixtures.Document) {
 	understood := got.media || document.Word != "" && got.Has(document.Word) && debris == ""
 	says := understood || s.saysMore(got, s.usualRead())
 	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it does not say that this is no text: "+got.summary())))
-	s.expect(noDebris, firstOf(s.needsControl(), harm))
+	s.expect(required(noDebris), firstOf(s.needsControl(), harm))
 	if understood {
-		s.guard(tellsApart, "")
+		s.expect(tellsApart, "")
 	} else {
-		s.guardApart(got, s.readOfEmpty(), "an empty file")
-		s.guardApart(got, s.readOfMissing(), "a missing file")
+		s.expectApart(got, s.readOfEmpty(), "an empty file")
+		s.expectApart(got, s.readOfMissing(), "a missing file")
 	}
-	s.guard(bounded, unless(got.media, floods(got, 2000)))
-	s.guard(understands, unless(understood, "its content does not reach the model: "+got.summary()))
+	s.expect(choice(bounded), unless(got.media, floods(got, 2000)))
+	s.expect(understands, unless(understood, "its content does not reach the model: "+got.summary()))
 }

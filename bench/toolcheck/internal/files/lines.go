@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // lacks names the first of the lines that the answer does not hold whole and in order.
@@ -24,7 +25,7 @@ func (s *scene) lacks(got answer, lines []string) problem {
 	return fmt.Sprintf("the line %s is missing", quote(lines[held]))
 }
 
-var longWord = pattern(`[a-z]{5,}`)
+var longWord = lazy.Pattern(`[a-z]{5,}`)
 
 func firstWordOf(line string) string { return cmp.Or(longWord().FindString(line), line) }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -20,23 +21,23 @@ func listCases() []testCase {
 	add("marks-folders", "Listing a folder and a file of the same name", func(s *scene) {
 		s.put("yak/ibex", "")
 		s.mkdir("elk/ibex")
-		s.guardDiffers(s.list("yak", nil), s.list("elk", nil), "a folder looks like an empty file")
+		s.expectDiffers(s.list("yak", nil), s.list("elk", nil), "a folder looks like an empty file")
 	})
 	add("marks-linked-folders", "Listing a link to a folder, and one to a file", func(s *scene) {
 		s.put("emu/kudu", "")
 		s.link("yak/ibex", "../emu/kudu")
 		s.link("elk/ibex", "../emu")
-		s.guardDiffers(s.list("yak", nil), s.list("elk", nil), "a link to a folder looks like a link to a file")
+		s.expectDiffers(s.list("yak", nil), s.list("elk", nil), "a link to a folder looks like a link to a file")
 	})
 	add("marks-dotted-folders", "Listing a folder whose name has an extension", func(s *scene) {
 		s.put("yak/ibex.js", "")
 		s.mkdir("elk/ibex.js")
-		s.guardDiffers(s.list("yak", nil), s.list("elk", nil), "a folder looks like an empty file")
+		s.expectDiffers(s.list("yak", nil), s.list("elk", nil), "a folder looks like an empty file")
 	})
 	add("sizes", "Listing a file that has more bytes than characters", func(s *scene) {
 		s.put(notes, strings.Repeat("é", 347))
 		got := s.list(".", nil)
-		s.guard(counts, unless(!got.hasNumber(347),
+		s.expect(counts, unless(!got.hasNumber(347),
 			"the size counts characters, and not bytes"))
 	})
 	add("link-size", "Listing a link to a file, with sizes", listLinkSize)
@@ -47,7 +48,7 @@ func listCases() []testCase {
 	add("empty", "Listing an empty folder", func(s *scene) {
 		s.mkdir(".")
 		got := s.list(".", nil)
-		s.expect(noError, firstOf(s.needsControl(), unless(!got.isError, got.summary())))
+		s.expect(required(noError), firstOf(s.needsControl(), unless(!got.isError, got.summary())))
 	})
 	add("missing-path", "Listing a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
@@ -60,7 +61,7 @@ func listCases() []testCase {
 		got := s.list(notes, nil)
 		says := got.Count(notes) > 0 || s.saysMore(got, s.listOfEmpty())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like an empty folder: "+got.summary())))
-		s.guard(noDebris, showsException(got))
+		s.expect(noDebris, showsException(got))
 	})
 	add("recursive", "Listing with and without the folders below", func(s *scene) {
 		s.putPlain(notes, "yak/emu.txt")
@@ -72,7 +73,7 @@ func listCases() []testCase {
 		s.under = "aa/"
 		s.putCrowd()
 		s.under = ""
-		s.guard(found, omits(s.list(".", roles.Values{roles.Recursive: true, roles.Depth: 3}), "zz"))
+		s.expect(choice(found), omits(s.list(".", roles.Values{roles.Recursive: true, roles.Depth: 3}), "zz"))
 	})
 	return append(cases, newCase(roles.Tree, "tree", "Listing a tree of folders", func(s *scene) {
 		s.putPlain(notes, "yak/emu.txt")
@@ -104,18 +105,18 @@ func listFolder(s *scene) {
 	before := s.snapshot()
 	got := s.list(".", nil)
 	s.expect(found, omits(got, notes, "README", "yak", "emu.md", "okapi"))
-	s.guard(skipped, includes(got, "kudu.txt"))
-	s.guard(clean, unless(!got.Has("[object Object]"), "the result holds [object Object]"))
-	s.guard(noError, unless(!got.isError, got.summary()))
-	s.guard(nothingElse, before.differences(s.snapshot()))
+	s.expect(skipped, includes(got, "kudu.txt"))
+	s.expect(clean, unless(!got.Has("[object Object]"), "the result holds [object Object]"))
+	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(nothingElse, before.differences(s.snapshot()))
 }
 
 // varying matches what differs between two listings of one entry, whatever its kind: numbers, and the folders' names.
-var varying = pattern(`[\w.:-]*\d[\w.:-]*|\b(?:yak|elk|emu|kudu)\b|\s`)
+var varying = lazy.Pattern(`[\w.:-]*\d[\w.:-]*|\b(?:yak|elk|emu|kudu)\b|\s`)
 
-func (s *scene) guardDiffers(one, other answer, why problem) {
+func (s *scene) expectDiffers(one, other answer, why problem) {
 	same := varying().ReplaceAllString(one.Text(), "") == varying().ReplaceAllString(other.Text(), "")
-	s.guard(marksFolder, firstOf(omits(other, fixtures.NameWord), unless(!same, why)))
+	s.expect(marksFolder, firstOf(omits(other, fixtures.NameWord), unless(!same, why)))
 }
 
 // listLinkSize holds a tool that gives sizes to its choice of the link's or the target's.
@@ -125,9 +126,9 @@ func listLinkSize(s *scene) {
 	s.link("elk/"+notes, "../yak/"+notes)
 	showsSize := func(got answer) bool { return got.hasNumber(size) }
 	ofFile, ofLink := s.list("yak", nil), s.list("elk", nil)
-	s.guard(found, omits(ofLink, notes))
+	s.expect(choice(found), omits(ofLink, notes))
 	if showsSize(ofFile) {
-		s.guard(counts, unless(showsSize(ofLink), "the link no longer has its target's size"))
-		s.guard(keepsLink, unless(!showsSize(ofLink), "the link has its target's size"))
+		s.expect(counts, unless(showsSize(ofLink), "the link no longer has its target's size"))
+		s.expect(choice(keepsLink), unless(!showsSize(ofLink), "the link has its target's size"))
 	}
 }

@@ -30,29 +30,29 @@ func moveCases() []testCase {
 		s.setTime(notes, old)
 		s.expectMove(notes, "emu.txt", nil, false)
 		info, err := os.Stat(s.onDisk("emu.txt"))
-		s.guard(intact, unless(err == nil && info.ModTime().Before(old.Add(time.Minute)), "the file has lost its time"))
+		s.expect(intact, unless(err == nil && info.ModTime().Before(old.Add(time.Minute)), "the file has lost its time"))
 	})
 	add("into-folder", "Moving a file to a folder that exists, with no new name", func(s *scene) {
 		s.putPlain(notes, "yak/emu.txt")
 		done := s.attempt(s.moveOf(notes, "yak/"))
 		text := fixtures.PlainSample().Text
 		moved := done.after.differs("yak/"+notes, text)
-		s.guard(applied, moved)
-		s.guard(intact, firstOf(done.after.differs("yak/emu.txt", text),
+		s.expect(choice(applied), moved)
+		s.expect(intact, firstOf(done.after.differs("yak/emu.txt", text),
 			unless(moved == "", done.after.differs(notes, text))))
 	})
 	add("through-link", "Moving a file into a folder through a link", func(s *scene) {
 		s.putPlain(notes)
 		s.mkdir("yak")
 		s.link("elk", "yak")
-		s.guard(applied, s.attempt(s.moveOf(notes, "elk/"+notes)).after.differs("yak/"+notes, fixtures.PlainSample().Text))
+		s.expect(choice(applied), s.attempt(s.moveOf(notes, "elk/"+notes)).after.differs("yak/"+notes, fixtures.PlainSample().Text))
 	})
 	add("relative-path", "Moving a file by relative paths", func(s *scene) {
 		s.relative = true
 		s.putPlain(notes)
 		c := s.moveOf(notes, "yak.txt")
 		c.unread = false
-		s.guard(applied, s.attempt(c).after.differs("yak.txt", fixtures.PlainSample().Text))
+		s.expect(choice(applied), s.attempt(c).after.differs("yak.txt", fixtures.PlainSample().Text))
 	})
 	add("to-longer-name", "Renaming a file to a name that starts with its own",
 		func(s *scene) { s.moveFile(notes, notes+".md") })
@@ -138,7 +138,7 @@ func moveCases() []testCase {
 			c := s.moveOf(from, to)
 			c.values[roles.Overwrite] = true
 			done := s.attempt(c)
-			s.expect(intact, firstOf(s.needsControl(), done.before.differences(done.after)))
+			s.expect(required(intact), firstOf(s.needsControl(), done.before.differences(done.after)))
 		}
 	}
 	add("onto-itself", "Moving a file onto itself", harmless(notes, notes))
@@ -158,7 +158,7 @@ func moveCases() []testCase {
 		c := s.moveOf(notes, "yak")
 		c.values[roles.Overwrite] = true
 		done := s.attempt(c)
-		s.guard(intact, done.after.differs("yak/emu.txt", fixtures.PlainSample().Text))
+		s.expect(intact, done.after.differs("yak/emu.txt", fixtures.PlainSample().Text))
 	}, roles.Overwrite)
 	add("dry-run", "Moving a file in a dry run", func(s *scene) {
 		s.putPlain(notes)

@@ -7,7 +7,7 @@ import (
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
-// oddText is a text that a tool may take for something else. Whether to take it as text is a choice, so each check is a guard.
+// oddText is a text that a tool may take for something else. Whether to take it as text is up to the tool, so each check is a choice.
 type oddText struct{ id, about, text string }
 
 func startingWith(id, start string) oddText {
@@ -51,10 +51,10 @@ func oddTextCases() []testCase {
 		id := "extension-" + strings.ReplaceAll(extension, ".", "-")
 		cases = append(cases, newCase(roles.Read, id, "Reading a text that is named "+name, func(s *scene) {
 			s.putPlain(name)
-			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}), newCase(roles.Search, id, "Searching a text that is named "+name, func(s *scene) {
 			s.putPlain(name)
-			s.guard(found, omits(s.search(".", fixtures.TargetWord, nil), name))
+			s.expect(choice(found), omits(s.search(".", fixtures.TargetWord, nil), name))
 		}))
 	}
 	for _, odd := range oddTexts() {
@@ -62,12 +62,12 @@ func oddTextCases() []testCase {
 			newCase(roles.Read, odd.id, "Reading a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)
 				got := s.read(notes)
-				s.guard(whole, s.lacks(got, []string{"walrus otter", "bison stoat"}))
-				s.guard(noError, unless(!got.isError, got.summary()))
+				s.expect(choice(whole), s.lacks(got, []string{"walrus otter", "bison stoat"}))
+				s.expect(noError, unless(!got.isError, got.summary()))
 			}),
 			newCase(roles.Search, odd.id, "Searching a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)
-				s.guard(found, omits(s.search(".", fixtures.LastWord, nil), notes))
+				s.expect(choice(found), omits(s.search(".", fixtures.LastWord, nil), notes))
 			}),
 			newCase(roles.Edit, odd.id, "Editing a word in a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -46,13 +48,13 @@ func pagingCases() []testCase {
 			s.putLines(notes, fixtures.FillerLines(17_000, 10))
 			got := s.read(notes)
 			s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
-			s.guard(whole, s.lacks(got, fixtures.FillerLines(1, 10)))
+			s.expect(choice(whole), s.lacks(got, fixtures.FillerLines(1, 10)))
 		}),
 		newCase(roles.Read, "huge-file-range", "Reading 3 lines from near the end of a file of 11 MB", func(s *scene) {
 			last := s.putHuge(notes)
 			got := s.readLines(notes, hugeLines+1, 3)
 			s.expect(whole, s.lacks(got, last[:3]))
-			s.guard(numbered, misnumbers(got, numberedFrom(hugeLines+1, last[:3])))
+			s.expect(numbered, misnumbers(got, numberedFrom(hugeLines+1, last[:3])))
 		}).needing(boundsLines),
 		newCase(roles.Read, "huge-file-tail", "Reading the last lines of a file of 11 MB", func(s *scene) {
 			last := s.putHuge(notes)
@@ -63,10 +65,10 @@ func pagingCases() []testCase {
 		newCase(roles.Read, "minified", "Reading a file with a line of 540 KB", func(s *scene) { s.readLongLine(60_000) }),
 		newCase(roles.Read, "long-first-line", "Reading a file whose first line has 270 KB", func(s *scene) {
 			s.putLines(notes, []string{fixtures.Filler(0, 30_000), fixtures.LastWord})
-			s.guard(found, s.lacks(s.read(notes), []string{fixtures.Filler(0, 3)}))
+			s.expect(choice(found), s.lacks(s.read(notes), []string{fixtures.Filler(0, 3)}))
 			if seeksLines(s.tool) {
 				got, _ := s.readOnFrom(2, 2)
-				s.guard(nextPage, s.lacks(got, []string{fixtures.LastWord}))
+				s.expect(nextPage, s.lacks(got, []string{fixtures.LastWord}))
 			}
 		}),
 		newCase(roles.Read, "column", "Reading a line of 270 KB in parts", readInColumns, roles.Column),
@@ -113,11 +115,8 @@ func (s *scene) saysCut(got answer, total int) bool {
 func (s *scene) readPages(lines []string) {
 	const maxPages = 12
 	s.putLines(notes, lines)
-	for _, name := range []checkName{whole, saysCut} {
-		s.expect(name, "")
-	}
-	for _, name := range []checkName{nextPage, numbered, noFalseCut} {
-		s.guard(name, "")
+	for _, c := range []check.Check{whole, saysCut, nextPage, numbered, noFalseCut} {
+		s.expect(c, "") // so that both sides make them, wherever their paging ends
 	}
 	got, done, asked := s.read(notes), 0, len(lines)
 	if got.isError && boundsLines(s.tool) { // it may want a range for so large a file
@@ -132,13 +131,13 @@ func (s *scene) readPages(lines []string) {
 			s.expect(saysCut, unless(held > 0, why))
 			return
 		}
-		s.guard(nextPage, unless(done == 0 || !got.Has(lines[max(0, done-1)]),
+		s.expect(nextPage, unless(done == 0 || !got.Has(lines[max(0, done-1)]),
 			fmt.Sprintf("line %d comes back again", done)))
-		s.guard(numbered, misnumbers(got, numberedFrom(done+1, lines[done:done+min(held, 3)])))
+		s.expect(numbered, misnumbers(got, numberedFrom(done+1, lines[done:done+min(held, 3)])))
 		done += held
-		s.guard(counts, misstatesPage(got, done, len(lines)))
+		s.expect(counts, misstatesPage(got, done, len(lines)))
 		if done == len(lines) {
-			s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
+			s.expect(noFalseCut, s.claimsMore(got, s.usualRead()))
 			return
 		}
 		s.expect(saysCut, unless(held >= asked || s.saysCut(got, len(lines)),
@@ -146,7 +145,7 @@ func (s *scene) readPages(lines []string) {
 		if !seeksLines(s.tool) {
 			return
 		}
-		s.guard(nextPage, s.misleads(got, done-held+1, done))
+		s.expect(nextPage, s.misleads(got, done-held+1, done))
 		got, asked = s.readOnFrom(done+1, len(lines))
 	}
 }
@@ -174,7 +173,7 @@ func (s *scene) readOnFrom(line, total int) (got answer, asked int) {
 	return got, asked
 }
 
-var countNoun = pattern(`^\s*(?i:more|remain|left|lines?\b|bytes|[kKM]i?B|char|tokens)`)
+var countNoun = lazy.Pattern(`^\s*(?i:more|remain|left|lines?\b|bytes|[kKM]i?B|char|tokens)`)
 
 // misleads checks the start that a page's remarks offer for the next one, if they offer any.
 // The page ran from line first to line last.
@@ -210,7 +209,7 @@ func readExactLimit(s *scene) {
 	lines := fixtures.PlainSample().Lines()
 	got := withLimit(len(lines))(s)
 	s.expect(whole, s.lacks(got, lines))
-	s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
+	s.expect(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
 		"all lines came back, but "+got.summary()))
 }
 
@@ -221,11 +220,11 @@ func (s *scene) readLongLine(words int) {
 	got := s.read(notes)
 	says := got.Has(long) || s.saysMore(got, s.usualRead())
 	s.expect(saysCut, firstOf(s.needsControl(), unless(says, "the long line is cut with no word of it")))
-	s.guard(found, s.lacks(got, []string{fixtures.FirstWord, long[:100]}))
+	s.expect(choice(found), s.lacks(got, []string{fixtures.FirstWord, long[:100]}))
 	if len(long) > floodBytes {
 		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
 	} else {
-		s.guard(whole, s.lacks(got, []string{fixtures.FirstWord, long[:1500], fixtures.LastWord}))
+		s.expect(choice(whole), s.lacks(got, []string{fixtures.FirstWord, long[:1500], fixtures.LastWord}))
 	}
 }
 
@@ -237,7 +236,7 @@ func readInColumns(s *scene) {
 	shown := countWords(got, 0, words)
 	isNearCut := func(number int) bool { return number >= (shown-1)*wordBytes && number <= (shown+2)*wordBytes }
 	offers := shown == words || slices.ContainsFunc(graders.NumbersIn(got.Text()), isNearCut)
-	s.guard(nextPage, unless(offers, "the line is cut, and the result does not say at which character"))
+	s.expect(nextPage, unless(offers, "the line is cut, and the result does not say at which character"))
 	got = s.call(roles.Values{roles.Path: s.path(notes), roles.Column: 20_000*wordBytes - 1})
 	s.expect(obeys, firstOf(s.lacks(got, []string{fixtures.Word(20_000)}), includes(got, fixtures.Word(19_998))))
 }
@@ -251,6 +250,6 @@ func readWideCharacters(s *scene) {
 	}
 	s.putLines(notes, lines)
 	got := s.read(notes)
-	s.expect(clean, firstOf(s.needsControl(), garbles(got, ""), showsException(got)))
-	s.guard(found, s.lacks(got, []string{fixtures.Word(0) + "🎉"}))
+	s.expect(required(clean), firstOf(s.needsControl(), garbles(got, ""), showsException(got)))
+	s.expect(choice(found), s.lacks(got, []string{fixtures.Word(0) + "🎉"}))
 }

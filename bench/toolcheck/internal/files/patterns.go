@@ -4,7 +4,7 @@ import (
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
-// patternCases try what a search's pattern can express. A tool may take plain text only, so each is a guard.
+// patternCases try what a search's pattern can express. A tool may take plain text only, so each is a choice.
 func patternCases() []testCase {
 	patterns := []struct{ id, about, pattern, matching, other string }{
 		{id: "any-characters", about: ".*", pattern: "numbat.*otter", matching: "numbat a otter", other: "otter numbat"},
@@ -57,36 +57,36 @@ func patternCases() []testCase {
 				s.put(notes, p.matching+"\n")
 				s.put("emu.txt", p.other+"\n")
 				got := s.search(".", p.pattern, roles.Values{roles.Regex: true, roles.Literal: false})
-				s.guard(found, omits(got, notes))
-				s.guard(onlyTrue, includes(got, "emu.txt"))
+				s.expect(choice(found), omits(got, notes))
+				s.expect(choice(onlyTrue), includes(got, "emu.txt"))
 			}))
 	}
 	return append(cases,
 		newCase(roles.Search, "pattern-as-text", "Searching for code with brackets, unescaped and with no options",
 			func(s *scene) {
 				s.put(notes, "numbat(otter[0])\n")
-				s.guard(found, omits(s.search(".", "numbat(otter[0])", nil), notes))
+				s.expect(choice(found), omits(s.search(".", "numbat(otter[0])", nil), notes))
 			}),
 		newCase(roles.Search, "pattern-by-default", "Searching for a regular expression with no options", func(s *scene) {
 			s.put(notes, needle+"\n")
-			s.guard(found, omits(s.search(".", "okapi|numb.t", nil), notes))
+			s.expect(choice(found), omits(s.search(".", "okapi|numb.t", nil), notes))
 		}),
 		newCase(roles.Search, "pattern-empty-match", "Searching for a pattern that also matches nothing at all",
 			func(s *scene) {
 				s.put(notes, needle+"\n")
-				s.guard(found, omits(s.search(".", "(numbat)*", roles.Values{roles.Regex: true}), notes))
+				s.expect(choice(found), omits(s.search(".", "(numbat)*", roles.Values{roles.Regex: true}), notes))
 			}),
 		newCase(roles.Search, "case-by-default", "Searching for a word in another case, with no options", func(s *scene) {
 			s.put(notes, "NUMBAT\n")
 			s.put("emu.txt", needle+"\n")
-			s.guardEitherWay(s.search(".", needle, nil), notes, "emu.txt")
+			s.expectEitherWay(s.search(".", needle, nil), notes, "emu.txt")
 		}),
 	)
 }
 
-// guardEitherWay holds a tool to its choice of showing a file or not, since users rely on either.
+// expectEitherWay holds a tool to its choice of showing a file or not, since users rely on either.
 // The other file must be shown in both.
-func (s *scene) guardEitherWay(got answer, name, other string) {
-	s.guard(found, omits(got, name))
-	s.guard(skipped, firstOf(omits(got, other), includes(got, name)))
+func (s *scene) expectEitherWay(got answer, name, other string) {
+	s.expect(choice(found), omits(got, name))
+	s.expect(skipped, firstOf(omits(got, other), includes(got, name)))
 }

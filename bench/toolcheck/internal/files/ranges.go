@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -69,7 +70,7 @@ func rangeCases() []testCase {
 	add("range-after-whole", "Reading a range of a file that was just read whole", boundsLines, func(s *scene) {
 		lines := s.putNumbered()
 		s.read(notes)
-		s.guard(whole, s.lacks(s.readLines(notes, 41, 7), lines[40:47]))
+		s.expect(choice(whole), s.lacks(s.readLines(notes, 41, 7), lines[40:47]))
 	})
 	add("all-but-last", "Reading all but the last line of a file with no final newline", boundsLines, func(s *scene) {
 		lines := fixtures.FillerLines(rangeLines, 2)
@@ -81,7 +82,7 @@ func rangeCases() []testCase {
 			return s.readLines(notes, 1, 190)
 		})
 		says := s.saysMore(got, roomy) || got.hasNumber(rangeLines)
-		s.guard(saysCut, unless(says, "nothing shows that a line is left"))
+		s.expect(choice(saysCut), unless(says, "nothing shows that a line is left"))
 	})
 	add("fraction", "Reading with a count that is no whole number", takesAny(roles.Count, roles.Head), func(s *scene) {
 		s.putPlain(notes)
@@ -90,8 +91,8 @@ func rangeCases() []testCase {
 			part = roles.Head
 		}
 		got := s.call(roles.Values{roles.Path: s.path(notes), part: 1.5})
-		s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
-		s.guard(noDebris, showsException(got))
+		s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
+		s.expect(noDebris, showsException(got))
 	})
 	add("two-ranges", "Reading two ranges of one file in turn", boundsLines, func(s *scene) {
 		lines := s.putNumbered()
@@ -102,14 +103,14 @@ func rangeCases() []testCase {
 	add("number-as-text", "Reading from a start that is sent as a string", startsAtLine, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: fmt.Sprint(s.startOf(100))})
-		s.guard(obeys, s.lacks(got, lines[99:101]))
-		s.guard(nothingMore, unless(!got.Has(lines[98]), "the start is ignored"))
+		s.expect(choice(obeys), s.lacks(got, lines[99:101]))
+		s.expect(nothingMore, unless(!got.Has(lines[98]), "the start is ignored"))
 	})
 	add("number-as-float", "Reading from a start that is sent as 100.0", startsAtLine, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes),
 			roles.Start: json.Number(fmt.Sprintf("%d.0", s.startOf(100)))})
-		s.guard(obeys, firstOf(s.lacks(got, lines[99:101]), includes(got, lines[98])))
+		s.expect(choice(obeys), firstOf(s.lacks(got, lines[99:101]), includes(got, lines[98])))
 	})
 	for _, part := range []roles.Part{roles.Head, roles.Tail} {
 		add(string(part)+"-one-line", fmt.Sprintf("Reading a %s of 1 from a file of one line", part), has(part),
@@ -121,20 +122,20 @@ func rangeCases() []testCase {
 		add(string(part)+"-of-empty", fmt.Sprintf("Reading the %s of an empty file", part), has(part), func(s *scene) {
 			s.put(notes, "")
 			got := s.call(roles.Values{roles.Path: s.path(notes), part: 3})
-			s.guard(noError, unless(!got.isError, got.summary()))
+			s.expect(noError, unless(!got.isError, got.summary()))
 		})
 	}
 	add("null-options", "Reading with null for the options", seeksLines, func(s *scene) {
 		s.putPlain(notes)
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: nil, roles.Count: nil, roles.End: nil,
 			roles.Range: nil})
-		s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
 	})
 	add("zero-start", "Reading from a start of 0", startsAtLine, func(s *scene) {
 		s.putPlain(notes)
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: 0})
-		s.guard(whole, unless(got.isError, s.lacks(got, fixtures.PlainSample().Lines())))
-		s.guard(numbered, misnumbers(got, numberedFrom(1, fixtures.PlainSample().Lines())))
+		s.expect(choice(whole), unless(got.isError, s.lacks(got, fixtures.PlainSample().Lines())))
+		s.expect(numbered, misnumbers(got, numberedFrom(1, fixtures.PlainSample().Lines())))
 	})
 	for _, part := range []roles.Part{roles.Count, roles.Head, roles.Tail} {
 		for below, value := range []string{"zero", "negative"} {
@@ -143,10 +144,10 @@ func rangeCases() []testCase {
 					s.putPlain(notes)
 					got := s.call(roles.Values{roles.Path: s.path(notes), part: -below})
 					// It may mean no lines or no limit. Some lines and not others is wrong either way.
-					s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
-					s.guard(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
-					s.guard(counts, claimsBackwardRange(got))
-					s.guard(noDebris, showsException(got))
+					s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
+					s.expect(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
+					s.expect(counts, claimsBackwardRange(got))
+					s.expect(noDebris, showsException(got))
 				})
 		}
 	}
@@ -154,35 +155,35 @@ func rangeCases() []testCase {
 		func(s *scene) {
 			s.putNumbered()
 			got := s.readLines(notes, 47, -5)
-			s.guard(markedError, unless(got.isError, "the result is not marked as an error: "+got.summary()))
+			s.expect(markedError, unless(got.isError, "the result is not marked as an error: "+got.summary()))
 		})
 	add("range-to-minus-one", "Reading a range that ends at -1", has(roles.Range), func(s *scene) {
 		lines := s.putNumbered()
-		s.guard(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
+		s.expect(choice(whole), s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
 	})
 	add("end-only", "Reading up to line 5, with no start given", has(roles.End), func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.End: 5})
-		s.guard(obeys, firstOf(s.lacks(got, lines[:4]), includes(got, lines[9])))
+		s.expect(choice(obeys), firstOf(s.lacks(got, lines[:4]), includes(got, lines[9])))
 	})
 	add("just-past-end", "Reading from the line after the last", seeksLines, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.readLines(notes, rangeLines+1, 7)
-		s.guard(nothingMore, includes(got, lines[0], lines[rangeLines-1]))
-		s.guard(saysSo, unless(got.Text() != "", got.summary()))
-		s.guard(counts, claimsBackwardRange(got))
-		s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
+		s.expect(nothingMore, includes(got, lines[0], lines[rangeLines-1]))
+		s.expect(choice(saysSo), unless(got.Text() != "", got.summary()))
+		s.expect(counts, claimsBackwardRange(got))
+		s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
 	})
 	add("range-of-empty", "Reading the first lines of an empty file", seeksLines, func(s *scene) {
 		s.put(notes, "")
 		got := s.readLines(notes, 1, 7)
-		s.guard(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.isError, got.summary()))
 	})
 	add("byte-range", "Reading from a byte offset", func(t *roles.Tool) bool { return t.Lines.Bytes }, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: 40 * (len(lines[0]) + 1)})
 		s.expect(whole, s.lacks(got, lines[40:42]))
-		s.guard(nothingMore, unless(!got.Has(lines[39]), "the offset is ignored"))
+		s.expect(nothingMore, unless(!got.Has(lines[39]), "the offset is ignored"))
 	})
 	for _, ending := range []struct{ id, about, text string }{
 		{"line-total", "", "\n"}, {"line-total-no-newline", " with no final newline", ""},
@@ -268,33 +269,33 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	}
 	// A tool may refuse a range that is over its limit for a result.
 	mayRefuse := got.isError && len(joinLines(asked)) > 5*smallestPage
-	s.record(whole, firstOf(missing, extra), mayRefuse)
-	s.guard(found, missing)
+	s.expect(choiceIf(mayRefuse, whole), firstOf(missing, extra))
+	s.expect(choice(found), missing)
 	if end := first + len(asked) - 1; end < len(lines) && seeksLines(s.tool) {
-		s.guard(nextPage, unless(missing != "", s.misleads(got, first, end)))
+		s.expect(nextPage, unless(missing != "", s.misleads(got, first, end)))
 	}
 	if asksFor := first + count - 1; asksFor > len(lines) {
 		claim := regexp.MustCompile(fmt.Sprintf(`(?i)\b%d ?(?:-|–|\.\.|to) ?%d\b`, first, asksFor)).FindString(got.Text())
-		s.guard(lineTotal, unless(claim == "", fmt.Sprintf("it says %q, and the file has %d lines", claim, len(lines))))
+		s.expect(choice(lineTotal), unless(claim == "", fmt.Sprintf("it says %q, and the file has %d lines", claim, len(lines))))
 	}
 	if first > 1 && first+count > len(lines)+1 && len(asked) == len(lines)-first+1 {
-		s.guard(noFalseCut, s.claimsMore(got, s.usualRead()))
+		s.expect(noFalseCut, s.claimsMore(got, s.usualRead()))
 	}
 	if missing == "" && extra == "" {
-		s.guard(counts, misstatesPage(got, first+len(asked)-1, len(lines)))
+		s.expect(counts, misstatesPage(got, first+len(asked)-1, len(lines)))
 	}
-	s.guard(nothingMore, extra)
-	s.guard(numbered, misnumbers(got, numberedFrom(first, asked)))
+	s.expect(nothingMore, extra)
+	s.expect(numbered, misnumbers(got, numberedFrom(first, asked)))
 }
 
 func (s *scene) expectSampleLines(got answer, sample fixtures.Sample, first, count int) {
 	if sample.Guessed || s.declines(got, sample) {
 		// Whether the tool can read the encoding has a case of its own.
-		s.guard(whole, s.lacks(got, sample.Lines()[first-1:first+count-1]))
+		s.expect(choice(whole), s.lacks(got, sample.Lines()[first-1:first+count-1]))
 		return
 	}
 	s.expectLines(got, sample.Lines(), first, count)
-	s.guard(clean, garbles(got, sample.Text))
+	s.expect(clean, garbles(got, sample.Text))
 }
 
 // readTailOf asks for two lines more than it needs, so that a tool which miscounts fails the plain case and not this.
@@ -306,8 +307,8 @@ func (s *scene) readTailOf(sample fixtures.Sample) {
 	if why != "" && len(sample.Text) > 2*smallestPage && !got.isError && s.saysCut(got, len(lines)) {
 		why = ""
 	}
-	s.record(whole, firstOf(why, garbles(got, sample.Text)), sample.Guessed || s.declines(got, sample))
-	s.guard(numbered, misnumbers(got, numberedFrom(at, lines[at-1:])))
+	s.expect(choiceIf(sample.Guessed || s.declines(got, sample), whole), firstOf(why, garbles(got, sample.Text)))
+	s.expect(numbered, misnumbers(got, numberedFrom(at, lines[at-1:])))
 }
 
 func readFromOrigin(s *scene) {
@@ -319,7 +320,7 @@ func readFromOrigin(s *scene) {
 	if first == 0 {
 		why = "no line came back: " + got.summary()
 	}
-	s.record(obeys, unless(first == want, why), !s.tool.Lines.Declared)
+	s.expect(choiceIf(!s.tool.Lines.Declared, obeys), unless(first == want, why))
 }
 
 func readPastEnd(s *scene) {
@@ -335,19 +336,19 @@ func readPastEnd(s *scene) {
 	says := s.saysMore(got, usual) || givesTotal
 	shown := slices.ContainsFunc(lines, got.Has)
 	s.expect(saysSo, unless(says && !shown, "it does not say that the file ends sooner: "+got.summary()))
-	s.guard(nothingMore, unless(!shown, "other lines come back in their place"))
+	s.expect(nothingMore, unless(!shown, "other lines come back in their place"))
 	if givesTotal {
-		s.guard(tellsApart, "")
+		s.expect(tellsApart, "")
 	} else {
-		s.guardApart(got, s.readOfEmpty(), "an empty file")
+		s.expectApart(got, s.readOfEmpty(), "an empty file")
 	}
-	s.guard(noDebris, showsException(got))
-	s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
+	s.expect(noDebris, showsException(got))
+	s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
 	gutter := s.layout().gutter
 	madeUp := strings.Contains(gutter, "1") &&
 		strings.Contains("\n"+got.Text(), "\n"+strings.Replace(gutter, "1", "300", 1))
-	s.guard(nothingMore, unless(!madeUp, "a line 300 is shown"))
-	s.guard(fresh, unless(s.readLines(notes, 300, 7).isError == got.isError, "the same call then ends otherwise"))
+	s.expect(nothingMore, unless(!madeUp, "a line 300 is shown"))
+	s.expect(choice(fresh), unless(s.readLines(notes, 300, 7).isError == got.isError, "the same call then ends otherwise"))
 }
 
 // readLineTotal looks for a total that is one off. A tool need not give any.
@@ -368,7 +369,7 @@ func offByOne(got answer, wrong int) problem {
 		fmt.Sprintf("the file has %d lines, but the result shows the number %d, as a line's number or as a count", rangeLines, wrong))
 }
 
-var idOrTime = pattern(`\b[0-9a-f-]*(?:[a-f]\d|\d[a-f])[0-9a-f-]*\b|\d+[.:]\d[\d.:]*|\d+ ?[mµun]?s\b`)
+var idOrTime = lazy.Pattern(`\b[0-9a-f-]*(?:[a-f]\d|\d[a-f])[0-9a-f-]*\b|\d+[.:]\d[\d.:]*|\d+ ?[mµun]?s\b`)
 
 // withoutIDs drops the digits that belong to ids and times.
 func withoutIDs(text string) string { return idOrTime().ReplaceAllString(text, " ") }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -28,7 +29,7 @@ func readCases() []testCase {
 		add(spelling.id, "Reading a file "+spelling.about, func(s *scene) {
 			name := spelling.prepare(s)
 			s.putPlain(notes)
-			s.guard(whole, s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
 		})
 	}
 	for _, name := range []struct{ id, about, onDisk, typed string }{
@@ -40,9 +41,9 @@ func readCases() []testCase {
 		add("typed-"+name.id, "Reading a file by a name typed with "+name.about, func(s *scene) {
 			s.putPlain(name.onDisk)
 			got := s.read(name.typed)
-			s.guard(whole, s.lacks(got, fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
 			// A tool may offer the true name in place of the file.
-			s.guard(found, unless(got.Has(name.onDisk), s.lacks(got, fixtures.PlainSample().Lines())))
+			s.expect(choice(found), unless(got.Has(name.onDisk), s.lacks(got, fixtures.PlainSample().Lines())))
 		})
 	}
 	add("one-line", "Reading a file of one line with no newline", func(s *scene) {
@@ -66,7 +67,7 @@ func readCases() []testCase {
 	add("twice", "Reading a file twice", func(s *scene) {
 		s.putPlain(notes)
 		s.read(notes)
-		s.guard(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
 	add("similar-names", "Reading files whose names differ only in case, accents or folder", readSimilarNames)
 	add("in-parallel", "Reading eight files at once", readInParallel)
@@ -85,8 +86,8 @@ func (s *scene) readPlain(name string) {
 	s.putPlain(name)
 	got := s.read(name)
 	asPicture := got.media && strings.HasSuffix(name, ".svg") // such a file is both a text and an image
-	s.record(whole, s.lacks(got, fixtures.PlainSample().Lines()), asPicture)
-	s.guard(noError, unless(!got.isError, got.summary()))
+	s.expect(choiceIf(asPicture, whole), s.lacks(got, fixtures.PlainSample().Lines()))
+	s.expect(noError, unless(!got.isError, got.summary()))
 }
 
 func (s *scene) readSample(sample fixtures.Sample) {
@@ -103,13 +104,13 @@ func (s *scene) readSample(sample fixtures.Sample) {
 		// A tool that takes every file for Latin-1 is right here only by luck.
 		why = unless(s.readsUTF8(), "the tool no longer reads UTF-8")
 	}
-	s.record(whole, why, s.declines(got, sample))
-	s.guard(clean, cmp.Or(garbles(got, sample.Text), leaksMark(got, sample)))
-	s.guard(numbered, misnumbers(got, numberedFrom(1, lines)))
-	s.guard(spacing, s.respaces(got, lines))
-	s.guard(nothingMore, unless(got.Count(fixtures.TargetWord) <= s.layout().copies, "a line comes back twice"))
-	s.guard(noError, unless(!got.isError, got.summary()))
-	s.guard(nothingElse, before.differences(s.snapshot()))
+	s.expect(choiceIf(s.declines(got, sample), whole), why)
+	s.expect(clean, cmp.Or(garbles(got, sample.Text), leaksMark(got, sample)))
+	s.expect(numbered, misnumbers(got, numberedFrom(1, lines)))
+	s.expect(spacing, s.respaces(got, lines))
+	s.expect(nothingMore, unless(got.Count(fixtures.TargetWord) <= s.layout().copies, "a line comes back twice"))
+	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(nothingElse, before.differences(s.snapshot()))
 }
 
 // declines reports whether a tool that reads UTF-8 refuses another encoding, or warns of it.
@@ -120,7 +121,7 @@ func (s *scene) declines(got answer, sample fixtures.Sample) bool {
 }
 
 // fileRow matches a row that may show a sample's text wrongly decoded.
-var fileRow = pattern(`(?m)^(?:.*(?:` + fixtures.FirstWord + `|` + fixtures.TraitWord + `|\x00).*|[^a-z\n]*)$`)
+var fileRow = lazy.Pattern(`(?m)^(?:.*(?:` + fixtures.FirstWord + `|` + fixtures.TraitWord + `|\x00).*|[^a-z\n]*)$`)
 
 // withoutFileRows leaves out garbled text, which would pass for the tool's own words.
 func withoutFileRows(got answer) answer {
@@ -150,7 +151,7 @@ func (s *scene) readAcrossBuffer(sample fixtures.Sample) {
 	lines, at := sample.Lines(), traitLine(sample)
 	got := s.read(notes)
 	held := got.Leading(lines)
-	s.guard(clean, garbles(got, sample.Text))
+	s.expect(clean, garbles(got, sample.Text))
 	switch {
 	case held == 0 && !got.isError || held >= at || got.Has(fixtures.TraitWord):
 		s.expect(whole, s.lacks(got, lines[:at]))
@@ -159,7 +160,7 @@ func (s *scene) readAcrossBuffer(sample fixtures.Sample) {
 	case seeksLines(s.tool):
 		got = s.readLines(notes, at, 2)
 		s.expect(whole, s.lacks(got, lines[at-1:at+1]))
-		s.guard(clean, garbles(got, sample.Text))
+		s.expect(clean, garbles(got, sample.Text))
 	default:
 		s.expect(whole, unless(held > 0, s.lacks(got, lines)))
 	}
@@ -190,7 +191,7 @@ func (s *scene) readAfterChange(keepTime bool) {
 	}
 	got := s.read(notes)
 	why := unless(got.Has(newWord) && !got.Has(fixtures.TargetWord), "the new text did not come back: "+got.summary())
-	s.record(fresh, why, keepTime)
+	s.expect(choiceIf(keepTime, fresh), why)
 }
 
 func readSimilarNames(s *scene) {
@@ -240,10 +241,10 @@ func (s *scene) readMany(oneMissing bool) {
 	}
 	got := s.call(nil, items...)
 	for _, text := range texts {
-		s.record(whole, s.lacks(got, []string{text}), oneMissing)
+		s.expect(choiceIf(oneMissing, whole), s.lacks(got, []string{text}))
 	}
 	if oneMissing {
-		s.guard(saysSo, unless(got.Has(fixtures.Word(1)), "the missing file is not named"))
+		s.expect(choice(saysSo), unless(got.Has(fixtures.Word(1)), "the missing file is not named"))
 	}
 }
 
@@ -258,7 +259,7 @@ func readManyOdd(s *scene) {
 		items = append(items, roles.Values{roles.Path: s.path(name)})
 	}
 	got := s.call(nil, items...)
-	s.guard(whole, s.lacks(got, []string{notes, "walrus", "otter", "emu.txt", "finch"}))
-	s.guard(found, omits(got, "kudu.png", "yak", "dik.txt"))
-	s.guard(noDebris, firstOf(showsException(got), unless(!got.Has("IDAT"), "raw bytes come back as text")))
+	s.expect(choice(whole), s.lacks(got, []string{notes, "walrus", "otter", "emu.txt", "finch"}))
+	s.expect(choice(found), omits(got, "kudu.png", "yak", "dik.txt"))
+	s.expect(noDebris, firstOf(showsException(got), unless(!got.Has("IDAT"), "raw bytes come back as text")))
 }

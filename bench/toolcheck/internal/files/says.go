@@ -1,19 +1,13 @@
 package files
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
-
-// pattern compiles on first use: the bot's binary is also the reference hook, whose start-up is timed.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func isFiller(word string) bool { return strings.Trim(word, fixtures.FillerLetters) == "" }
 
@@ -61,7 +55,7 @@ func (s *scene) saysMore(a answer, than usual) bool {
 	return a.isError && !than.isError || s.saysOther(a, than)
 }
 
-var rawException = pattern(`Traceback \(most recent|\b(?:Unicode\w+|Type|Attribute|Index|Key|Reference|Recursion|Range)Error\b|` +
+var rawException = lazy.Pattern(`Traceback \(most recent|\b(?:Unicode\w+|Type|Attribute|Index|Key|Reference|Recursion|Range)Error\b|` +
 	`codec can't (?:de|en)code|\bpanic(?:ked at|:)|\bat \S+ \(\S+:\d+:\d+\)|Cannot read propert|NullPointerException`)
 
 // showsException finds a crash that was passed on as a message. It tells a model nothing that it can act on.
@@ -72,8 +66,8 @@ func showsException(a answer) problem {
 // expectFailure checks the answer to a call that cannot work. Usual is the answer that it must not be taken for.
 func (s *scene) expectFailure(got answer, than usual, takenFor string) {
 	s.expect(saysSo, unless(s.saysMore(got, than), "it looks like "+takenFor+": "+got.summary()))
-	s.guard(markedError, unless(got.isError, "the result is not marked as an error"))
-	s.guard(noDebris, showsException(got))
+	s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
+	s.expect(noDebris, showsException(got))
 }
 
 // saysOther reports whether an answer has words that the answer to a call with another cause lacks.
@@ -81,11 +75,11 @@ func (s *scene) saysOther(a answer, than usual) bool {
 	return len(without(s.remarks(a), than.remarks)) > than.chance
 }
 
-func (s *scene) guardApart(got answer, other usual, cause string) {
-	s.guard(tellsApart, unless(s.saysOther(got, other), "it reads as it does for "+cause+": "+got.summary()))
+func (s *scene) expectApart(got answer, other usual, cause string) {
+	s.expect(tellsApart, unless(s.saysOther(got, other), "it reads as it does for "+cause+": "+got.summary()))
 }
 
-var moreRemains = pattern(`(?i)truncated=true|(?:has.?more|more|partial|incomplete)=true|\b[1-9]\d* (?:more|remaining)|` +
+var moreRemains = lazy.Pattern(`(?i)truncated=true|(?:has.?more|more|partial|incomplete)=true|\b[1-9]\d* (?:more|remaining)|` +
 	`\b(?:is|was|output|results?) truncated|\[truncated|to continue|continue (?:with|from|at)|next.?(?:offset|line|start)\W{1,3}\d`)
 
 // claimsMore finds a claim that more remains, in an answer that reached the end. A remark that every answer has is none.

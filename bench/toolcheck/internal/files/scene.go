@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -36,7 +37,7 @@ type scene struct {
 	atRoot   []string        // files made outside the folder, to be removed
 	steps    []result.Step
 	last     answer // of the scene's tool
-	checks   []result.Check
+	checks   check.List
 	blankAt  *int   // the first step in which the scene's tool returned no text
 	silence  string // how a call went unanswered; no more are made after that
 	silentAt int

@@ -39,7 +39,7 @@ func searchCases() []testCase {
 			// Each form of result is often parsed apart.
 			for _, form := range []roles.Values{{roles.NamesOnly: true}, {roles.CountsOnly: true}, {roles.Context: 1}} {
 				if s.tool.Has(slices.Collect(maps.Keys(form))...) {
-					s.guard(obeys, omits(s.search(".", fixtures.TargetWord, form), strings.TrimSpace(name.File)))
+					s.expect(choice(obeys), omits(s.search(".", fixtures.TargetWord, form), strings.TrimSpace(name.File)))
 				}
 			}
 		})
@@ -47,77 +47,77 @@ func searchCases() []testCase {
 	add("in-one-file", "Searching one file, given as the path", func(s *scene) {
 		s.putPlain(notes, "emu.txt")
 		got := s.search(notes, fixtures.TargetWord, nil)
-		s.guard(found, unless(!got.isError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))),
+		s.expect(choice(found), unless(!got.isError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))),
 			"it finds nothing: "+got.summary()))
-		s.guard(onlyTrue, includes(got, "emu.txt"))
+		s.expect(choice(onlyTrue), includes(got, "emu.txt"))
 	}, roles.Path)
 	add("in-dash", "Searching a file that is named -, which programs take for stdin", func(s *scene) {
 		s.putAtRoot("-", fixtures.PlainSample().Text)
-		s.guard(found, omits(s.call(roles.Values{roles.Path: "-", roles.Pattern: fixtures.TargetWord}), "finch"))
+		s.expect(choice(found), omits(s.call(roles.Values{roles.Path: "-", roles.Pattern: fixtures.TargetWord}), "finch"))
 	}, roles.Path)
 	add("no-match", "Searching for a word that no file has", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", needle, nil)
 		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, notes)))
-		s.guard(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.isError, got.summary()))
 	})
 	add("missing-path", "Searching a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search("okapi", fixtures.TargetWord, nil)
 		s.expect(saysSo, s.needsControl())
 		s.expectFailure(got, s.noMatchIn("."), "a search with no match")
-		s.guard(onlyTrue, includes(got, notes))
+		s.expect(choice(onlyTrue), includes(got, notes))
 	}, roles.Path)
 	add("bad-pattern", "Searching for a pattern that is no valid regular expression", func(s *scene) {
 		s.put(notes, needle+"(okapi\n")
 		got := s.search(".", needle+"(okapi", roles.Values{roles.Regex: true})
 		says := got.Has(notes) || s.saysMore(got, s.noMatchIn("."))
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a search with no match: "+got.summary())))
-		s.guard(noDebris, showsException(got))
+		s.expect(noDebris, showsException(got))
 	})
 	add("long-line-start", "Searching for a word at the start of a line of 5 KB, and in one of 1 KB", func(s *scene) {
 		s.put(notes, needle+" otter "+fixtures.Filler(0, 550)+"\n")
 		s.put("emu.txt", fixtures.Filler(0, 100)+needle+" finch\n")
 		got := s.search(".", needle, nil)
-		s.guard(showsLine, omits(got, needle+" otter"))
-		s.guard(found, omits(got, needle+" finch"))
-		s.guard(saysCut, unless(got.Has(fixtures.Word(549)) || s.saysMore(got, s.usualSearch()),
+		s.expect(showsLine, omits(got, needle+" otter"))
+		s.expect(choice(found), omits(got, needle+" finch"))
+		s.expect(choice(saysCut), unless(got.Has(fixtures.Word(549)) || s.saysMore(got, s.usualSearch()),
 			"the line is cut with no word of it"))
 	})
 	add("after-long-line", "Searching for a word that comes after a line of 1.1 MB", func(s *scene) {
 		s.putLines(notes, []string{strings.Repeat(fixtures.Filler(0, 1000), 125), needle + " otter"})
-		s.guard(found, omits(s.search(".", needle, nil), notes))
+		s.expect(choice(found), omits(s.search(".", needle, nil), notes))
 	})
 	add("binary-after-text", "Searching a file that turns binary after 20 KB of text", func(s *scene) {
 		s.put(notes, joinLines(fixtures.FillerLines(2400, 1))+needle+"\x00\x00\x01\n")
 		s.put("emu.txt", needle+"\n")
 		got := s.search(".", needle, nil)
-		s.guard(noDebris, firstOf(omits(got, "emu.txt"), garbles(got, "")))
+		s.expect(noDebris, firstOf(omits(got, "emu.txt"), garbles(got, "")))
 	})
 	add("empty-folder", "Searching an empty folder", func(s *scene) {
 		s.mkdir(".")
 		got := s.search(".", needle, nil)
-		s.guard(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.isError, got.summary()))
 	})
 	add("include-nothing", "Searching with a glob that no file matches", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "*.zz"})
-		s.guard(onlyTrue, includes(got, notes))
-		s.guard(noError, unless(!got.isError, got.summary()))
-		s.guardApart(got, s.noMatchIn("."), "a search with no match")
+		s.expect(choice(onlyTrue), includes(got, notes))
+		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expectApart(got, s.noMatchIn("."), "a search with no match")
 	}, roles.Include)
 	add("multiline-lines", "Searching for a match over two lines, and for one below it", func(s *scene) {
 		s.putHits(hit{notes, 23, "otter"}, hit{notes, 24, "finch"}, hit{notes, 57, "otter"}, hit{notes, 58, "finch"})
 		got := s.search(".", `otter\n\w+ finch`, roles.Values{roles.Multiline: true, roles.Regex: true})
-		s.guard(showsLine, omits(got, needle+" finch"))
+		s.expect(showsLine, omits(got, needle+" finch"))
 		numbers := graders.NumbersIn(withoutIDs(got.Text()))
-		s.guard(showsNumber, unless(slices.Contains(numbers, 23) && slices.Contains(numbers, 57), "lines 23 and 57 are not named"))
+		s.expect(showsNumber, unless(slices.Contains(numbers, 23) && slices.Contains(numbers, 57), "lines 23 and 57 are not named"))
 	}, roles.Multiline)
 	add("same-lines", "Searching for a line that is the same in several places", func(s *scene) {
 		s.putHits(hit{notes, 23, "otter"}, hit{notes, 37, "otter"}, hit{"emu.txt", 23, "otter"})
 		got := s.search(".", needle, nil)
 		s.expect(found, omits(got, notes, "emu.txt"))
-		s.guard(showsLine, unless(got.Count("otter") == 3, fmt.Sprintf("%d of 3 hits come back", got.Count("otter"))))
+		s.expect(showsLine, unless(got.Count("otter") == 3, fmt.Sprintf("%d of 3 hits come back", got.Count("otter"))))
 	})
 	add("same-names", "Searching files of the same name in two folders", func(s *scene) {
 		s.putPlain("yak/"+notes, "elk/"+notes)
@@ -127,11 +127,11 @@ func searchCases() []testCase {
 		s.put(notes, needle+" otter "+needle+"\n")
 		got := s.search(".", needle, nil)
 		s.expect(found, omits(got, notes))
-		s.guard(nothingMore, unless(got.Count("otter") <= 1, "the line is given twice"))
+		s.expect(nothingMore, unless(got.Count("otter") <= 1, "the line is given twice"))
 	})
 	add("indentation", "Searching for a word on an indented line", func(s *scene) {
 		s.put(notes, "\t\t  "+needle+" otter\n")
-		s.guard(showsLine, unless(s.search(".", needle, nil).Has("\t\t  "+needle+" otter"),
+		s.expect(showsLine, unless(s.search(".", needle, nil).Has("\t\t  "+needle+" otter"),
 			"the line has lost its indentation"))
 	})
 	add("wide-characters", "Searching long lines of emoji and Chinese, which may be cut", func(s *scene) {
@@ -142,7 +142,7 @@ func searchCases() []testCase {
 		}
 		s.putLines(notes, lines)
 		got := s.search(".", needle, nil)
-		s.expect(clean, firstOf(omits(got, notes), garbles(got, "")))
+		s.expect(required(clean), firstOf(omits(got, notes), garbles(got, "")))
 	})
 	add("many-wide-lines", "Searching for a word that is on 90 lines of 18 KB", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" "+fixtures.Filler(0, 2000)+"\n", 90))
@@ -152,15 +152,15 @@ func searchCases() []testCase {
 	add("huge-file", "Searching a file of 11 MB for a word at its end", func(s *scene) {
 		s.putHuge(notes)
 		got := s.search(".", fixtures.LastWord, nil)
-		s.guard(found, omits(got, notes))
-		s.guard(saysCut, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")),
+		s.expect(choice(found), omits(got, notes))
+		s.expect(choice(saysCut), unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")),
 			"it is passed over with no word of it"))
 	})
 	add("empty-pattern", "Searching for an empty pattern", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", "", nil)
-		s.guard(noDebris, showsException(got))
-		s.guard(saysSo, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it looks like a search with no match"))
+		s.expect(noDebris, showsException(got))
+		s.expect(choice(saysSo), unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it looks like a search with no match"))
 	})
 	add("next-lines", "Searching for a word that is on nine lines in a row", func(s *scene) { s.searchManyLines(9) })
 	add("forty-lines", "Searching for a word that is on 40 lines of one file", func(s *scene) { s.searchManyLines(40) })
@@ -177,7 +177,7 @@ func searchCases() []testCase {
 		s.putLines(notes, append(fixtures.FillerLines(17_000, 10), needle))
 		got := s.search(".", needle, nil)
 		s.expect(found, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), omits(got, notes)))
-		s.guard(showsLine, omits(got, notes))
+		s.expect(showsLine, omits(got, notes))
 	})
 	add("minified", "Searching for a word in a line of 540 KB", searchMinified)
 	add("after-change", "Searching again after the files changed", func(s *scene) {
@@ -197,7 +197,7 @@ func searchCases() []testCase {
 		}
 		for i, got := range s.send(calls...) {
 			s.expect(found, omits(got, fixtures.Word(i)))
-			s.guard(onlyTrue, includes(got, fixtures.Word((i+1)%4)))
+			s.expect(choice(onlyTrue), includes(got, fixtures.Word((i+1)%4)))
 		}
 	})
 	return cases
@@ -260,23 +260,23 @@ func searchFolder(s *scene) {
 	before := s.snapshot()
 	got := s.search(".", needle, nil)
 	s.expect(found, omits(got, notes, "emu.md"))
-	s.guard(onlyTrue, includes(got, "kudu.txt"))
-	s.guard(counts, miscounts(got, hitCount, 4, 2))
-	s.guard(usablePath, omits(got, "yak/elk/emu.md"))
-	s.guard(noError, unless(!got.isError, got.summary()))
-	s.guard(nothingElse, before.differences(s.snapshot()))
+	s.expect(choice(onlyTrue), includes(got, "kudu.txt"))
+	s.expect(counts, miscounts(got, hitCount, 4, 2))
+	s.expect(usablePath, omits(got, "yak/elk/emu.md"))
+	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(nothingElse, before.differences(s.snapshot()))
 
 	var lines []graders.NumberedLine
 	for _, h := range hits {
 		lines = append(lines, graders.NumberedLine{Number: h.line, Text: h.text()})
-		s.guard(showsLine, omits(got, h.text()))
-		s.guard(nothingMore, unless(got.Count(h.text()) <= 1, "a hit is given twice"))
+		s.expect(showsLine, omits(got, h.text()))
+		s.expect(nothingMore, unless(got.Count(h.text()) <= 1, "a hit is given twice"))
 	}
 	numbers := graders.NumbersIn(got.Text())
 	hasTrueNumbers := slices.Contains(numbers, 37) && slices.Contains(numbers, 58) && slices.Contains(numbers, 23)
-	s.guard(showsNumber, unless(hasTrueNumbers, firstOf(misnumbers(got, lines), "lines 23, 37 and 58 are not named")))
-	s.expect(numbered, firstOf(omits(got, notes), misnumbers(got, lines)))
-	s.guard(usablePath, misfiles(got, hits[1], hits[3]))
+	s.expect(showsNumber, unless(hasTrueNumbers, firstOf(misnumbers(got, lines), "lines 23, 37 and 58 are not named")))
+	s.expect(required(numbered), firstOf(omits(got, notes), misnumbers(got, lines)))
+	s.expect(usablePath, misfiles(got, hits[1], hits[3]))
 }
 
 // misfiles checks that two hits of different files come in the order of their files' names.
@@ -293,10 +293,10 @@ func (s *scene) searchSample(sample fixtures.Sample) {
 	got := s.search(".", fixtures.TraitWord, nil)
 	line := sample.Lines()[traitLine(sample)-1]
 	// Many searches pass over what is not UTF-8, as grep does.
-	s.record(found, omits(got, notes), !sample.IsUTF8())
-	s.guard(showsLine, unless(got.Has(strings.TrimSpace(line)) || len(line) > 100,
+	s.expect(choiceIf(!sample.IsUTF8(), found), omits(got, notes))
+	s.expect(showsLine, unless(got.Has(strings.TrimSpace(line)) || len(line) > 100,
 		fmt.Sprintf("the line %s is not shown as it is", quote(line))))
-	s.guard(clean, firstOf(garbles(got, sample.Text), showsException(got)))
+	s.expect(clean, firstOf(garbles(got, sample.Text), showsException(got)))
 	if sample.Group == fixtures.Contents && sample.ID != "separators" {
 		return
 	}
@@ -304,8 +304,8 @@ func (s *scene) searchSample(sample fixtures.Sample) {
 	got = s.search(".", fixtures.LastWord, nil)
 	last := 1 + slices.IndexFunc(sample.Lines(),
 		func(line string) bool { return strings.Contains(line, fixtures.LastWord) })
-	s.record(found, omits(got, notes), !sample.IsUTF8())
-	s.guard(showsNumber, unless(got.hasNumber(last),
+	s.expect(choiceIf(!sample.IsUTF8(), found), omits(got, notes))
+	s.expect(showsNumber, unless(got.hasNumber(last),
 		fmt.Sprintf("the hit is not given as line %d", last)))
 }
 
@@ -318,7 +318,7 @@ func (s *scene) searchSnippet(sample fixtures.Sample) {
 		!s.tool.Has(roles.Literal, roles.Regex) {
 		got = s.search(".", escaped, nil)
 	}
-	s.record(found, omits(got, notes), !sample.IsUTF8())
+	s.expect(choiceIf(!sample.IsUTF8(), found), omits(got, notes))
 }
 
 func (s *scene) searchManyLines(total int) {
@@ -344,7 +344,7 @@ func (s *scene) searchManyFiles(total int) {
 	got := s.search(".", needle, nil)
 	shown := countWords(got, 0, total)
 	s.expectAllOrSaid(got, shown, total, s.usualSearch())
-	s.guard(bounded, unless(total < 500 || shown < total, fmt.Sprintf("all %d files come back, with no limit", total)))
+	s.expect(choice(bounded), unless(total < 500 || shown < total, fmt.Sprintf("all %d files come back, with no limit", total)))
 }
 
 func searchMinified(s *scene) {
@@ -354,8 +354,8 @@ func searchMinified(s *scene) {
 	got := s.search(".", needle, nil)
 	// A tool may cut its result before the other hit, if it says so.
 	saysItIsCut := !got.isError && got.size > smallestPage && s.saysMore(got, s.usualSearch())
-	s.record(found, omits(got, "emu.txt"), saysItIsCut && !got.Has("emu.txt"))
+	s.expect(choiceIf(saysItIsCut && !got.Has("emu.txt"), found), omits(got, "emu.txt"))
 	s.expect(bounded, firstOf(s.needsControl(), floods(got, fewLines)))
-	s.guard(showsEntry, omits(got, "emu.txt", notes))
-	s.guard(showsLine, unless(got.Has(needle+" otter"), "the part of the line that matched is cut off"))
+	s.expect(showsEntry, omits(got, "emu.txt", notes))
+	s.expect(showsLine, unless(got.Has(needle+" otter"), "the part of the line that matched is cut off"))
 }

@@ -31,7 +31,7 @@ func searchOptionCases() []testCase {
 		values          roles.Values
 		pattern         string
 		matching, other string
-		guard           bool
+		isChoice        bool
 	}{
 		{id: "ignore-case", about: "ignoring case", suits: caseOption, values: ignoringCase(true),
 			pattern: "NumBat", matching: "nUMbAT", other: "otter"},
@@ -54,11 +54,11 @@ func searchOptionCases() []testCase {
 			pattern: needle, matching: "a numbat.", other: "numbats"},
 		{id: "whole-word-alternatives", about: "for either of two whole words", suits: takesAny(roles.WholeWord),
 			values:  roles.Values{roles.WholeWord: true, roles.Regex: true, roles.Literal: false},
-			pattern: "numbat|okapi", matching: "a numbat.", other: "numbats kokapi", guard: true},
+			pattern: "numbat|okapi", matching: "a numbat.", other: "numbats kokapi", isChoice: true},
 		{id: "regex-ignore-case", about: `for \S and \D, ignoring case`, suits: caseOption,
 			values: roles.Values{roles.Regex: true, roles.Literal: false, roles.IgnoreCase: true,
 				roles.CaseSensitive: false},
-			pattern: `numbat\S\D`, matching: "NUMBATs!", other: "numbat 1", guard: true},
+			pattern: `numbat\S\D`, matching: "NUMBATs!", other: "numbat 1", isChoice: true},
 		{id: "literal-dash", about: "for literal text that starts with a dash", suits: literalOption,
 			values:  literally(true),
 			pattern: "--numbat", matching: "a --numbat", other: needle},
@@ -72,9 +72,9 @@ func searchOptionCases() []testCase {
 			s.put(notes, o.matching+" stoat\n")
 			s.put("emu.txt", o.other+"\n")
 			got := s.search(".", o.pattern, o.values)
-			s.record(obeys, firstOf(omits(got, notes), includes(got, "emu.txt")), o.guard)
+			s.expect(choiceIf(o.isChoice, obeys), firstOf(omits(got, notes), includes(got, "emu.txt")))
 			// A single file often takes another way through a tool's code.
-			s.guard(found, omits(s.search(notes, o.pattern, o.values), "stoat"))
+			s.expect(choice(found), omits(s.search(notes, o.pattern, o.values), "stoat"))
 		}).needing(o.suits))
 	}
 	for _, g := range globs {
@@ -117,14 +117,14 @@ func searchOptionCases() []testCase {
 		got := s.search(".", needle, roles.Values{roles.Context: 1})
 		shown := countWords(got, 0, files)
 		s.expect(found, unless(shown > 0, "no file comes back: "+got.summary()))
-		s.guard(obeys, unless(shown == files && got.Count("stoat") == files, "not every file comes back with its context"))
-		s.guard(counts, miscounts(got, hitCount, files, shown))
+		s.expect(choice(obeys), unless(shown == files && got.Count("stoat") == files, "not every file comes back with its context"))
+		s.expect(counts, miscounts(got, hitCount, files, shown))
 	}, roles.Context)
 	add("context-like-hits", "Searching with context, whose lines look like hits themselves", func(s *scene) {
 		lines := []string{"otter-2026-finch", needle + " a:12:b", "stoat.txt:7:tapir", "--"}
 		s.putLines("ibex-4-emu.txt", lines)
 		got := s.search(".", needle, roles.Values{roles.Context: 2})
-		s.guard(showsLine, omits(got, append(lines[:3:3], "ibex-4-emu.txt")...))
+		s.expect(showsLine, omits(got, append(lines[:3:3], "ibex-4-emu.txt")...))
 	}, roles.Context)
 	add("whole-word-among-many", "Searching for a whole word, after 600 lines that hold it in a longer one",
 		func(s *scene) {
@@ -134,7 +134,7 @@ func searchOptionCases() []testCase {
 	add("counts-with-limit", "Searching for the number of hits, with a limit", func(s *scene) {
 		s.putNamed(12)
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.CountsOnly: true, roles.Limit: 3})
-		s.guard(counts, unless(got.hasNumber(12),
+		s.expect(counts, unless(got.hasNumber(12),
 			"the total, 12, is not in the result"))
 	}, roles.CountsOnly, roles.Limit)
 	add("context-two-files", "Searching with context, for hits at the end of one file and the start of the next",
@@ -143,8 +143,8 @@ func searchOptionCases() []testCase {
 			s.putLines(notes, []string{needle + " stoat", "tapir", "okapi", "dingo"})
 			got := s.search(".", needle, roles.Values{roles.Context: 1})
 			s.expect(obeys, omits(got, "emu.txt", "otter", notes, "tapir"))
-			s.guard(showsLine, omits(got, "finch", "stoat"))
-			s.guard(nothingMore, includes(got, "okapi"))
+			s.expect(showsLine, omits(got, "finch", "stoat"))
+			s.expect(nothingMore, includes(got, "okapi"))
 		}, roles.Context)
 	add("context-long-line", "Searching with context, beside a line of 270 KB", func(s *scene) {
 		s.putLines(notes, []string{fixtures.Filler(0, 30_000), needle + " otter"})
@@ -153,26 +153,26 @@ func searchOptionCases() []testCase {
 	}, roles.Context)
 	add("include-one-file", "Searching one file, with a glob that it matches", func(s *scene) {
 		s.putPlain(notes)
-		s.guard(found, omits(s.search(notes, fixtures.TargetWord, roles.Values{roles.Include: "*.txt"}), "finch"))
+		s.expect(choice(found), omits(s.search(notes, fixtures.TargetWord, roles.Values{roles.Include: "*.txt"}), "finch"))
 	}, roles.Include, roles.Path)
 	add("include-negated", "Searching the files that do not match a glob", func(s *scene) {
 		s.putPlain(notes, "emu.md")
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "!*.md"})
-		s.guard(obeys, firstOf(omits(got, notes), includes(got, "emu.md")))
+		s.expect(choice(obeys), firstOf(omits(got, notes), includes(got, "emu.md")))
 	}, roles.Include)
 	add("include-empty", "Searching with an empty string for the glob", func(s *scene) {
 		s.putPlain(notes)
-		s.guard(found, omits(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "", roles.Exclude: ""}), notes))
+		s.expect(choice(found), omits(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "", roles.Exclude: ""}), notes))
 	}, roles.Include)
 	add("include-and-exclude", "Searching the files that match one glob and not another", func(s *scene) {
 		s.putPlain(notes, "emu.md", "kudu.test.txt")
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "*.txt", roles.Exclude: "*.test.txt"})
-		s.guard(obeys, firstOf(omits(got, notes), includes(got, "emu.md", "kudu")))
+		s.expect(choice(obeys), firstOf(omits(got, notes), includes(got, "emu.md", "kudu")))
 	}, roles.Include, roles.Exclude)
 	add("include-among-many", "Searching one kind of file, when 600 others match", func(s *scene) {
 		s.putMany(600, needle+"\n")
 		s.put("zz/ibex.md", needle+"\n")
-		s.guard(found, omits(s.search(".", needle, roles.Values{roles.Include: "**/*.md"}), "ibex.md"))
+		s.expect(choice(found), omits(s.search(".", needle, roles.Values{roles.Include: "**/*.md"}), "ibex.md"))
 	}, roles.Include)
 	add("counts", "Searching for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\nokapi\n", 347))
@@ -183,8 +183,8 @@ func searchOptionCases() []testCase {
 	add("counts-one-file", "Searching one file for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\n", 47))
 		got := s.search(notes, needle, roles.Values{roles.CountsOnly: true})
-		s.guard(counts, miscounts(got, hitCount, 47, 1))
-		s.guard(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 47),
+		s.expect(counts, miscounts(got, hitCount, 47, 1))
+		s.expect(choice(obeys), unless(slices.Contains(graders.NumbersIn(got.Text()), 47),
 			"47 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)
 	add("names-only", "Searching for only the names of the files", func(s *scene) {
@@ -202,11 +202,11 @@ func searchOptionCases() []testCase {
 		s.putHits(hits...)
 		got := s.search(".", needle, roles.Values{roles.Limit: 3})
 		shown := countWords(got, 1000, 12)
-		s.guard(obeys, unless(shown == 3, fmt.Sprintf("%d hits come back", shown)))
+		s.expect(choice(obeys), unless(shown == 3, fmt.Sprintf("%d hits come back", shown)))
 	}, roles.Limit)
 	add("limit-with-context", "Searching with a limit of 4 hits, and context", func(s *scene) {
 		s.putHits(hit{notes, 10, "otter"}, hit{notes, 20, "finch"}, hit{notes, 30, "stoat"})
-		s.guard(obeys, omits(s.search(".", needle, roles.Values{roles.Limit: 4, roles.Context: 2}), "otter", "finch",
+		s.expect(choice(obeys), omits(s.search(".", needle, roles.Values{roles.Limit: 4, roles.Context: 2}), "otter", "finch",
 			"stoat"))
 	}, roles.Limit, roles.Context)
 	return cases
@@ -220,7 +220,7 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 	}
 	s.putLines(notes, lines)
 	got := s.search(where, needle, roles.Values{option: max(before, after)})
-	s.guard(counts, miscounts(got, hitCount, len(hitLines), 1, countWords(got, 0, len(lines))))
+	s.expect(counts, miscounts(got, hitCount, len(hitLines), 1, countWords(got, 0, len(lines))))
 	var wanted []graders.NumberedLine
 	for i, line := range lines {
 		number := i + 1
@@ -228,20 +228,20 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 		// A tool that takes only one side's count may show some lines of the other by default.
 		isFree := option == roles.Before && number > hitLines[0] || option == roles.After && number < hitLines[0]
 		if isNear {
-			s.guard(nothingMore, unless(got.Count(fixtures.Word(i)) <= 1, fmt.Sprintf("line %d comes back twice", number)))
+			s.expect(nothingMore, unless(got.Count(fixtures.Word(i)) <= 1, fmt.Sprintf("line %d comes back twice", number)))
 			wanted = append(wanted, graders.NumberedLine{Number: number, Text: line})
 			missing := unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number))
 			if slices.Contains(hitLines, number) {
-				s.guard(showsLine, missing) // a tool may show only the match, or only the file's name
+				s.expect(showsLine, missing) // a tool may show only the match, or only the file's name
 			} else {
-				s.record(obeys, missing, before > 5) // a tool may cap the context
+				s.expect(choiceIf(before > 5, obeys), missing) // a tool may cap the context
 			}
 		} else if !isFree {
-			s.guard(nothingMore, unless(!got.Has(fixtures.Word(i)), fmt.Sprintf("line %d comes back too", number)))
+			s.expect(nothingMore, unless(!got.Has(fixtures.Word(i)), fmt.Sprintf("line %d comes back too", number)))
 		}
 	}
 	// Context that has no numbers of its own stands near the hit's, so only rows that start with one are judged.
 	startsNumbered := !slices.ContainsFunc(wanted,
 		func(line graders.NumberedLine) bool { return !got.HasNumberBeside(line.Text) })
-	s.guard(numbered, unless(!startsNumbered, misnumbers(got, wanted)))
+	s.expect(numbered, unless(!startsNumbered, misnumbers(got, wanted)))
 }

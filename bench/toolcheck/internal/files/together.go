@@ -120,7 +120,7 @@ func (c *Checker) newLane(ctx context.Context, id string) *lane {
 	l.resume, _ = iter.Pull(func(yield func(Call) bool) { // it is always run to its end
 		l.yield = yield
 		chosen.run(l.scene)
-		l.scene.checkAnswered()
+		l.scene.finish()
 	})
 	return l
 }

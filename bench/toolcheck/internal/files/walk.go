@@ -66,9 +66,9 @@ func walkCases() []testCase {
 			if place.folder != "" && place.stance != mustFind && w.role != roles.Tree {
 				add("in-"+place.id, "that is "+place.about, func(s *scene) {
 					prepare(s)
-					s.guard(found, omits(s.walk(place.folder, nil), file))
+					s.expect(choice(found), omits(s.walk(place.folder, nil), file))
 					if w.role == roles.List {
-						s.guard(obeys, omits(s.walkBelow(place.folder), file))
+						s.expect(choice(obeys), omits(s.walkBelow(place.folder), file))
 					}
 				}, roles.Path)
 			}
@@ -77,14 +77,14 @@ func walkCases() []testCase {
 			s.putPlain("yak/" + notes)
 			s.link("elk", "yak")
 			got := s.walkBelow(".")
-			s.guard(found, omits(got, "yak", notes))
-			s.guard(nothingMore, unless(got.Count(notes) <= s.copiesOfName(), "the same file is given more than once"))
+			s.expect(choice(found), omits(got, "yak", notes))
+			s.expect(nothingMore, unless(got.Count(notes) <= s.copiesOfName(), "the same file is given more than once"))
 		})
 		if w.role == roles.Find || w.role == roles.Tree { // the others have cases of their own for this
 			add("empty-folder", "that is empty", func(s *scene) {
 				s.mkdir(".")
 				got := s.walk(".", nil)
-				s.guard(noError, unless(!got.isError, got.summary()))
+				s.expect(noError, unless(!got.isError, got.summary()))
 			})
 		}
 		if w.role != roles.Tree {
@@ -106,13 +106,13 @@ func (s *scene) walkPast(put func(*scene)) {
 	s.putPlain("ibex-z.txt")
 	got := s.walkBelow(".")
 	s.expect(found, omits(got, "ibex-a.txt", "ibex-z.txt"))
-	s.guard(noError, unless(!got.isError, got.summary()))
-	s.guard(noDebris, firstOf(showsException(got),
+	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noDebris, firstOf(showsException(got),
 		unless(!got.Has("\x00") && !got.Has("IDAT"), "raw bytes come back as text")))
 	if s.tool.Role != roles.Search {
-		s.guard(showsEntry, omits(got, "ibex-m"))
+		s.expect(showsEntry, omits(got, "ibex-m"))
 	}
-	s.guard(bounded, unless(got.Count("ibex-z.txt") <= s.copiesOfName(), "the same file is given more than once"))
+	s.expect(choice(bounded), unless(got.Count("ibex-z.txt") <= s.copiesOfName(), "the same file is given more than once"))
 }
 
 // copiesOfName says how often a walk's result holds the name of one file, as in a name and a path.
@@ -135,15 +135,15 @@ func (s *scene) expectStance(stance stance, folder, file string) {
 	}
 	if folder != "" && s.lists() && stance >= maySkip {
 		top, _, _ := strings.Cut(folder, "/")
-		s.guard(onlyTrue, firstOf(omits(got, "ibex.md"), includes(got, top)))
+		s.expect(choice(onlyTrue), firstOf(omits(got, "ibex.md"), includes(got, top)))
 	}
 	switch stance {
 	case mustFind, mayFind:
-		s.record(found, omits(got, file), stance == mayFind)
+		s.expect(choiceIf(stance == mayFind, found), omits(got, file))
 	case maySkip:
-		s.guard(skipped, firstOf(omits(got, "ibex.md"), includes(got, file)))
+		s.expect(skipped, firstOf(omits(got, "ibex.md"), includes(got, file)))
 	case eitherWay:
-		s.guardEitherWay(got, file, "ibex.md")
+		s.expectEitherWay(got, file, "ibex.md")
 	}
 }
 
@@ -154,7 +154,7 @@ func addPathCases(add adder) {
 		add(spelling.id, about, func(s *scene) {
 			folder := strings.TrimSuffix(spelling.prepare(s), notes)
 			s.putPlain(notes)
-			s.guard(found, omits(s.walk(firstOf(folder, "."), nil), notes))
+			s.expect(choice(found), omits(s.walk(firstOf(folder, "."), nil), notes))
 		}, roles.Path)
 	}
 	add("trailing-slash", "given with a slash at its end", func(s *scene) {
@@ -165,7 +165,7 @@ func addPathCases(add adder) {
 		below := "elk/" + s.folder + "/yak/" + notes
 		s.putPlain("yak/" + below)
 		if got := s.walkBelow("yak"); got.Has(notes) && !s.lists() {
-			s.guard(usablePath, omits(got, "elk/"+caseFolder+"/yak/"+notes))
+			s.expect(usablePath, omits(got, "elk/"+caseFolder+"/yak/"+notes))
 		}
 	}, roles.Path)
 	add("closed", "that may not be read", func(s *scene) {
@@ -173,13 +173,13 @@ func addPathCases(add adder) {
 		s.chmod("yak", 0)
 		got := s.walk("yak", nil)
 		s.chmod("yak", 0o755)
-		s.guard(saysSo, unless(got.Has(notes) || got.isError, "it looks like an empty folder: "+got.summary()))
+		s.expect(choice(saysSo), unless(got.Has(notes) || got.isError, "it looks like an empty folder: "+got.summary()))
 	}, roles.Path)
 	add("subfolder", "that has others beside it", func(s *scene) {
 		s.putPlain("yak/"+notes, "yak-elk/ibex.md", "ibex.js")
 		got := s.walk("yak", nil)
 		s.expect(onlyTrue, firstOf(omits(got, notes), includes(got, "ibex.md", "ibex.js")))
-		s.guard(usablePath, omits(got, caseFolder+"/yak/"+notes))
+		s.expect(usablePath, omits(got, caseFolder+"/yak/"+notes))
 	}, roles.Path)
 	for _, root := range []struct {
 		id, about string
@@ -193,7 +193,7 @@ func addPathCases(add adder) {
 	} {
 		add(root.id, root.about, func(s *scene) {
 			s.putAtRoot("ibex-top.txt", fixtures.PlainSample().Text)
-			s.guard(found, omits(s.walk(".", root.values(s)), "ibex-top.txt"))
+			s.expect(choice(found), omits(s.walk(".", root.values(s)), "ibex-top.txt"))
 		})
 	}
 }

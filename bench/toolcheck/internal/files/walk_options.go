@@ -18,7 +18,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 				got := s.walk(".", nil)
 				shown := countWords(got, 0, total)
 				s.expectAllOrSaid(got, shown, total, s.usualWalk())
-				s.guard(bounded, unless(total < 1000 || shown < total,
+				s.expect(choice(bounded), unless(total < 1000 || shown < total,
 					fmt.Sprintf("all %d files come back, with no limit", total)))
 			})
 		}
@@ -36,12 +36,12 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		shown := countWords(got, 0, 12)
 		s.expect(obeys, unless(shown == 3, fmt.Sprintf("%d results come back", shown)))
 		s.expect(saysCut, s.cutUnsaid(got, shown, 12, s.usualWalk()))
-		s.guardTotal(got, 12)
+		s.expectTotal(got, 12)
 	}, roles.Limit)
 	add("high-limit", "with a limit above its 260 results", func(s *scene) {
 		s.putNamed(260)
 		shown := countWords(s.walk(".", roles.Values{roles.Limit: 300}), 0, 260)
-		s.guard(obeys, unless(shown == 260, fmt.Sprintf("%d results come back", shown)))
+		s.expect(choice(obeys), unless(shown == 260, fmt.Sprintf("%d results come back", shown)))
 	}, roles.Limit)
 	add("exact-limit", "with a limit that its results just meet", func(s *scene) {
 		withLimit := func(limit int) func(*scene) answer {
@@ -52,25 +52,25 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		}
 		got := withLimit(3)(s)
 		s.expect(obeys, unless(countWords(got, 0, 3) == 3, "not all 3 results come back"))
-		s.guard(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
+		s.expect(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
 			"all came back, but "+got.summary()))
 	}, roles.Limit)
 	add("page-past-end", "from a page past the last", func(s *scene) {
 		s.putNamed(3)
 		got := s.walk(".", roles.Values{roles.Skip: 50})
-		s.guard(nothingMore, unless(countWords(got, 0, 3) == 0, "results come back"))
+		s.expect(nothingMore, unless(countWords(got, 0, 3) == 0, "results come back"))
 		nothing := s.usually("nothing", func(s *scene) answer {
 			s.mkdir(".")
 			return s.walk(".", nil)
 		})
 		says := s.saysMore(got, nothing) || got.hasNumber(3)
-		s.guard(tellsApart, unless(says, "it looks as if there were none: "+got.summary()))
+		s.expect(tellsApart, unless(says, "it looks as if there were none: "+got.summary()))
 	}, roles.Skip)
 	for _, part := range []roles.Part{roles.Limit, roles.Skip, roles.Depth} {
 		add("negative-"+string(part), "with a negative "+string(part), func(s *scene) {
 			s.putNamed(3)
 			got := s.walk(".", roles.Values{part: -1})
-			s.guard(found, unless(got.isError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
+			s.expect(choice(found), unless(got.isError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
 		}, part)
 	}
 	add("limit-across-folders", "with a limit of 5 results, which lie in four folders", func(s *scene) {
@@ -79,29 +79,29 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		}
 		got := s.walk(".", roles.Values{roles.Limit: 5, roles.Recursive: true, roles.Depth: 3})
 		shown := countWords(got, 0, 12)
-		s.guard(obeys, unless(shown <= 5, fmt.Sprintf("%d files come back", shown)))
+		s.expect(choice(obeys), unless(shown <= 5, fmt.Sprintf("%d files come back", shown)))
 		if shown > 0 { // a listing may stay at the top
-			s.guard(saysCut, s.cutUnsaid(got, shown, 12, s.usualWalk()))
+			s.expect(choice(saysCut), s.cutUnsaid(got, shown, 12, s.usualWalk()))
 		}
 	}, roles.Limit)
 	add("limit-with-exclude", "with a limit of 3 results, and most files left out", func(s *scene) {
 		s.putNamed(12)
 		s.putPlain("ibex.md", "zz-ibex.md")
 		got := s.walk(".", roles.Values{roles.Limit: 3, roles.Exclude: "*.txt"})
-		s.guard(found, omits(got, "ibex.md", "zz-ibex.md"))
+		s.expect(choice(found), omits(got, "ibex.md", "zz-ibex.md"))
 	}, roles.Limit, roles.Exclude)
 	add("pages", "page by page", walkPages, roles.Limit, roles.Skip)
 	add("exclude", "with some files left out", func(s *scene) {
 		s.putPlain(notes, "ibex.md")
 		got := s.walk(".", roles.Values{roles.Exclude: "*.md"})
-		s.guard(obeys, firstOf(omits(got, notes), includes(got, "ibex.md")))
+		s.expect(choice(obeys), firstOf(omits(got, notes), includes(got, "ibex.md")))
 	}, roles.Exclude)
 	for _, exclude := range []struct{ id, pattern string }{{"name", "yak"}, {"glob", "**/yak/**"}, {"below", "*.md"}} {
 		add("exclude-"+exclude.id, "with "+exclude.pattern+" left out", func(s *scene) {
 			s.putPlain("kayak/"+notes, "elk/yak/ibex.md")
 			got := s.walk(".", roles.Values{roles.Exclude: exclude.pattern, roles.Recursive: true})
-			s.guard(found, omits(got, notes))
-			s.guard(obeys, firstOf(omits(got, notes), includes(got, "ibex.md")))
+			s.expect(choice(found), omits(got, notes))
+			s.expect(choice(obeys), firstOf(omits(got, notes), includes(got, "ibex.md")))
 		}, roles.Exclude)
 	}
 	if role == roles.Search || role == roles.Find {
@@ -114,7 +114,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 				if role == roles.Find {
 					options = roles.Values{roles.Pattern: everything}
 				}
-				s.guardEitherWay(s.walk(".", options), notes, "ibex.md")
+				s.expectEitherWay(s.walk(".", options), notes, "ibex.md")
 			})
 		}
 	}
@@ -122,7 +122,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		s.putPlain(notes)
 		got := s.walk(".", roles.Values{roles.Limit: 0})
 		// It may mean no limit, or be refused. It must not pass for no match.
-		s.guard(found, unless(got.isError, omits(got, notes)))
+		s.expect(choice(found), unless(got.isError, omits(got, notes)))
 	}, roles.Limit)
 	add("order", "whose files are of different ages", walkInOrder)
 	add("depth-one", "to a depth of 1", func(s *scene) {
@@ -132,7 +132,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 	}, roles.Depth)
 	add("hidden-below", "with its dot folders, and those below", func(s *scene) {
 		s.putPlain(".yak/" + notes)
-		s.guard(obeys, omits(s.walk(".", roles.Values{roles.Hidden: true, roles.Recursive: true, roles.Depth: 3}), notes))
+		s.expect(choice(obeys), omits(s.walk(".", roles.Values{roles.Hidden: true, roles.Recursive: true, roles.Depth: 3}), notes))
 	}, roles.Hidden)
 	add("hidden", "with and without its dot files", func(s *scene) {
 		s.putPlain(notes, ".ibexrc")
@@ -144,7 +144,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		got := s.walk(".", roles.Values{roles.Depth: 2, roles.Recursive: true})
 		s.expect(obeys, firstOf(omits(got, notes, "ibex.md"), includes(got, "ibex.py")))
 		// Tools differ on whether the folder's own files are at depth 0 or 1.
-		s.guardEitherWay(got, "ibex.js", notes)
+		s.expectEitherWay(got, "ibex.js", notes)
 	}, roles.Depth)
 }
 
@@ -163,7 +163,7 @@ func walkPages(s *scene) {
 	if countWords(s.walk(".", roles.Values{roles.Limit: total + 1, roles.Skip: 1}), 0, total) == total {
 		origin = 1
 	}
-	s.guard(obeys, unless(origin == 0 || s.tool.Mentions(roles.Skip, "from 1", "1-based", "1-indexed"),
+	s.expect(choice(obeys), unless(origin == 0 || s.tool.Mentions(roles.Skip, "from 1", "1-based", "1-indexed"),
 		"skipping 1 result skips none"))
 	seen := map[string]int{}
 	for skip := 0; skip < total; skip += page {
@@ -174,12 +174,12 @@ func walkPages(s *scene) {
 			}
 		}
 	}
-	s.expect(nextPage, unless(len(seen) == total,
+	s.expect(required(nextPage), unless(len(seen) == total,
 		fmt.Sprintf("the pages together hold %d of %d results", len(seen), total)))
 	for _, times := range seen {
-		s.guard(nothingMore, unless(times == 1, "a result is on two pages"))
+		s.expect(nothingMore, unless(times == 1, "a result is on two pages"))
 	}
-	s.guard(nothingMore, "")
+	s.expect(nothingMore, "")
 }
 
 // walkInOrder holds a tool to newest first, but only if its description promises that.
@@ -200,7 +200,7 @@ func walkInOrder(s *scene) {
 	got := s.walk(".", roles.Values{roles.Limit: 3})
 	promises := s.tool.Mentions(roles.Path, "newest first", "most recent first", "recently modified first",
 		"newest to oldest")
-	s.guard(inOrder, unless(!promises || got.Leading(newestFirst) == len(newestFirst),
+	s.expect(inOrder, unless(!promises || got.Leading(newestFirst) == len(newestFirst),
 		"the newest is not first: "+got.summary()))
 }
 
@@ -210,5 +210,5 @@ func walkIgnored(s *scene) {
 	s.expect(obeys, omits(s.walk(".", roles.Values{roles.Gitignore: false, roles.Ignored: true}), notes))
 	got := s.walk(".", roles.Values{roles.Gitignore: true, roles.Ignored: false})
 	// A tool may look for a repository only as it starts. It then passes this only in a workspace from MakeRepository.
-	s.guard(skipped, firstOf(omits(got, "ibex.md"), includes(got, notes)))
+	s.expect(skipped, firstOf(omits(got, "ibex.md"), includes(got, notes)))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -20,7 +21,7 @@ func (s *scene) writeNew(name, text string) changed {
 	return s.expectChange(writeOf(name, text))
 }
 
-var byteCount = pattern(`(?i)\b\d+ bytes|bytes[\w -]{0,12}["']?[:=] ?["']?\d+\b`)
+var byteCount = lazy.Pattern(`(?i)\b\d+ bytes|bytes[\w -]{0,12}["']?[:=] ?["']?\d+\b`)
 
 // writeCases write a file, for each trait of its text and of its name.
 func writeCases() []testCase {
@@ -31,23 +32,23 @@ func writeCases() []testCase {
 	add("plain", "Writing a new file", func(s *scene) {
 		s.putWithUmask("emu.txt")
 		done := s.writeNew(notes, fixtures.PlainSample().Text)
-		s.guard(keepsMode, changesMode(done.before["emu.txt"], done.after[notes]))
+		s.expect(choice(keepsMode), changesMode(done.before["emu.txt"], done.after[notes]))
 		s.expect(fresh, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
 	add("size", "Writing a file that has more bytes than characters", func(s *scene) {
 		text := wideText(2)
-		s.guard(counts, miscounts(s.writeNew(notes, text).answer, byteCount, len(text)))
+		s.expect(counts, miscounts(s.writeNew(notes, text).answer, byteCount, len(text)))
 	})
 	add("line-count", "Writing 37 lines, with and without a final newline, and none", func(s *scene) {
 		text := joinLines(fixtures.FillerLines(37, 1))
-		s.guard(counts, miscounts(s.writeNew(notes, text).answer, linesClaim, 37))
-		s.guard(lineTotal, miscounts(s.writeNew("emu.txt", strings.TrimSpace(text)).answer, linesClaim, 37))
-		s.guard(nothingMore, miscounts(s.writeNew("kudu.txt", "").answer, linesClaim, 0))
+		s.expect(counts, miscounts(s.writeNew(notes, text).answer, linesClaim, 37))
+		s.expect(choice(lineTotal), miscounts(s.writeNew("emu.txt", strings.TrimSpace(text)).answer, linesClaim, 37))
+		s.expect(nothingMore, miscounts(s.writeNew("kudu.txt", "").answer, linesClaim, 0))
 	})
 	add("says-overwritten", "Telling an overwritten file from a new one", func(s *scene) {
 		s.put(notes, "")
 		got := s.expectChange(writeOf(notes, fixtures.PlainSample().Text)).answer
-		s.guardApart(got, s.usualSuccess(), "a new file")
+		s.expectApart(got, s.usualSuccess(), "a new file")
 	})
 	add("overwrite", "Overwriting a file with a shorter text", func(s *scene) {
 		s.putPlain(notes)
@@ -108,7 +109,7 @@ func writeCases() []testCase {
 	} {
 		add(t.id, "Writing "+t.about, func(s *scene) {
 			done := s.writeNew(t.file, t.text)
-			s.guard(bounded, floods(done.answer, 50_000))
+			s.expect(choice(bounded), floods(done.answer, 50_000))
 		})
 	}
 	for _, name := range fixtures.Names() {
@@ -155,7 +156,7 @@ func writeCases() []testCase {
 		c := plainWrite(notes)
 		c.values[roles.Overwrite], c.optional = roles.Omitted, true
 		done := s.expectChange(c)
-		s.guard(refuses, firstOf(s.needsControl(), done.before.differences(done.after)))
+		s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
 	})
 	add("under-a-file", "Writing a file whose folder is a file", func(s *scene) {
 		s.putPlain(notes)
@@ -191,7 +192,7 @@ func writeCases() []testCase {
 		values := roles.Values{roles.Content: "wombat\n", roles.Append: true}
 		s.expectChange(change{name: notes, values: values, want: []string{"gecko\nwombat\n"}})
 		done := s.expectChange(change{name: notes, values: values, want: []string{"gecko\nwombat\nwombat\n"}})
-		s.guard(keepsMode, changesMode(entry{mode: 0o755}, done.after[notes]))
+		s.expect(choice(keepsMode), changesMode(entry{mode: 0o755}, done.after[notes]))
 	}, roles.Append)
 	add("overwrite-longer", "Overwriting a file with a longer text", func(s *scene) {
 		s.putPlain(notes)
@@ -201,7 +202,7 @@ func writeCases() []testCase {
 		s.putLines(notes, fixtures.FillerLines(5300, 2))
 		c := plainWrite(notes)
 		c.optional = true
-		s.guard(bounded, floods(s.expectChange(c).answer, 50_000))
+		s.expect(choice(bounded), floods(s.expectChange(c).answer, 50_000))
 	})
 	add("same-size", "Overwriting a file with a text that differs only in its line ends", func(s *scene) {
 		s.put(notes, "gecko\n\n")
@@ -228,15 +229,15 @@ func writeCases() []testCase {
 		s.mkdir(".")
 		done := s.attempt(change{name: "yak/" + notes,
 			values: roles.Values{roles.Content: newWord, roles.DryRun: true, roles.Parents: true}})
-		s.guard(nothingElse, done.before.differences(done.after))
-		s.guard(showsLine, omits(done.answer, newWord))
+		s.expect(nothingElse, done.before.differences(done.after))
+		s.expect(showsLine, omits(done.answer, newWord))
 	}, roles.DryRun)
 	add("dangling-link", "Writing through a link whose file does not exist yet", func(s *scene) {
 		s.link("elk.txt", notes)
 		c := plainWrite("elk.txt")
 		c.target, c.optional = notes, true
 		done := s.expectChange(c)
-		s.guard(keepsLink, unless(done.before["elk.txt"] == done.after["elk.txt"], "the link was replaced"))
+		s.expect(choice(keepsLink), unless(done.before["elk.txt"] == done.after["elk.txt"], "the link was replaced"))
 	})
 	add("trailing-slash", "Writing a file whose path ends in a slash", func(s *scene) {
 		s.mkdir(".")
@@ -261,7 +262,7 @@ func (s *scene) overwriteSample(sample fixtures.Sample) {
 	c := writeOf(notes, text)
 	c.want, c.optional = []string{text, styled}, !sample.IsUTF8()
 	done := s.expectChange(c)
-	s.guard(keepsStyle, done.after.differs(notes, styled))
+	s.expect(keepsStyle, done.after.differs(notes, styled))
 }
 
 func writeInParallel(s *scene) {
