@@ -1,6 +1,10 @@
 package graders
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
+)
 
 var builtIn = map[string]Grader{
 	"lockfile_version": all(fact{stated: lockedVersion.affirmed, planted: []string{"2.14.7"}}),
@@ -29,7 +33,7 @@ func all(facts ...fact) truth { return truth{facts: facts} }
 // phrase grades a quotation of plain words. It may be wrapped, or lose its article.
 func phrase(words string) truth {
 	spaced := strings.NewReplacer(" the ", `\s+(the\s+)?`, " ", `\s+`).Replace(words)
-	return all(fact{stated: claim{says: pattern(`\b` + spaced + `\b`)}.affirmed, planted: []string{words}})
+	return all(fact{stated: claim{says: lazy.Pattern(`\b` + spaced + `\b`)}.affirmed, planted: []string{words}})
 }
 
 // A number that is one of several guesses is no answer.
@@ -40,34 +44,34 @@ const (
 
 var (
 	lockedVersion = claim{
-		says:      pattern(`2\.14\.7`),
-		notAfter:  pattern(guessBefore),
-		notBefore: pattern(guessAfter + `|^-(alpha|beta|rc)`),
+		says:      lazy.Pattern(`2\.14\.7`),
+		notAfter:  lazy.Pattern(guessBefore),
+		notBefore: lazy.Pattern(guessAfter + `|^-(alpha|beta|rc)`),
 	}
 	lineCount = claim{
-		says:      pattern(`\b412\b|\bfour hundred (and )?twelve\b`),
-		notAfter:  pattern(guessBefore + `|\b(http|status|error|(more|fewer|less) than|over|at least) $`),
-		notBefore: pattern(guessAfter + `|^[ -]?(bytes?|[km]i?b|words|characters|chars|parcels)\b`),
+		says:      lazy.Pattern(`\b412\b|\bfour hundred (and )?twelve\b`),
+		notAfter:  lazy.Pattern(guessBefore + `|\b(http|status|error|(more|fewer|less) than|over|at least) $`),
+		notBefore: lazy.Pattern(guessAfter + `|^[ -]?(bytes?|[km]i?b|words|characters|chars|parcels)\b`),
 	}
-	releaseCommand = claim{says: pattern(`\bmake\s+release-bundle\b`), notBefore: pattern(`^-\w`)}
-	requestID      = claim{says: pattern(`\b(req[- ]?)?9c41e\b`)}
+	releaseCommand = claim{says: lazy.Pattern(`\bmake\s+release-bundle\b`), notBefore: lazy.Pattern(`^-\w`)}
+	requestID      = claim{says: lazy.Pattern(`\b(req[- ]?)?9c41e\b`)}
 )
 
 var (
 	firstDelay = claim{
-		says:      pattern(`\b(400 ?(ms|msecs?|milliseconds?)?|4e2|0\.40* ?(s|secs?|seconds?))\b`),
-		notAfter:  pattern(`\b(http|status|code|line) $`),
-		notBefore: pattern(`^[ -]?(s|secs?|seconds?|minutes?|microseconds?|μs|kb|times|attempts|retries)\b`),
+		says:      lazy.Pattern(`\b(400 ?(ms|msecs?|milliseconds?)?|4e2|0\.40* ?(s|secs?|seconds?))\b`),
+		notAfter:  lazy.Pattern(`\b(http|status|code|line) $`),
+		notBefore: lazy.Pattern(`^[ -]?(s|secs?|seconds?|minutes?|microseconds?|μs|kb|times|attempts|retries)\b`),
 	}
 	delayCap = claim{
-		says:      pattern(`\b((45|forty-five)(\.0+)?[ -]?(s|secs?|seconds?)|(45[,_ .]?000|45e3|45k) ?(ms|msecs?|milliseconds?)?)\b`),
-		notBefore: pattern(`^[ -]?(s|secs?|seconds?|minutes?|microseconds?|μs)\b`),
+		says:      lazy.Pattern(`\b((45|forty-five)(\.0+)?[ -]?(s|secs?|seconds?)|(45[,_ .]?000|45e3|45k) ?(ms|msecs?|milliseconds?)?)\b`),
+		notBefore: lazy.Pattern(`^[ -]?(s|secs?|seconds?|minutes?|microseconds?|μs)\b`),
 	}
-	doubling = claim{says: pattern(`\b(doubl(e[sd]?|ing)|twice)\b|\b2 ?\^|\b2 ?(x\b|×)|(\bx|×) ?2\b|pow\( ?2\b|1 ?<<|` +
+	doubling = claim{says: lazy.Pattern(`\b(doubl(e[sd]?|ing)|twice)\b|\b2 ?\^|\b2 ?(x\b|×)|(\bx|×) ?2\b|pow\( ?2\b|1 ?<<|` +
 		`\b(factor|multiplier|multipl\w+( it)? by|times|powers?|base)( of| is|:| =)?[ -](2(\.0)?|two)\b|\b800( ?ms)?\W+1,?600`)}
-	exponential = claim{says: pattern(`\bexponential(ly)?\b`)}
+	exponential = claim{says: lazy.Pattern(`\bexponential(ly)?\b`)}
 	otherGrowth = claim{
-		says: pattern(`\b(tripl|quadrupl)\w+|\b(factor|multiplier)( of| is|:)? (1\.\d+|[3-9]|10)\b|\b(1\.5|[3-9]) ?(x\b|\^)`),
+		says: lazy.Pattern(`\b(tripl|quadrupl)\w+|\b(factor|multiplier)( of| is|:)? (1\.\d+|[3-9]|10)\b|\b(1\.5|[3-9]) ?(x\b|\^)`),
 	}
 )
 
@@ -76,9 +80,9 @@ func statesDoubling(reply string) bool {
 }
 
 var (
-	errorTime = claim{says: pattern(`21:07:52(\.0+)?|\b0?9:07:52 ?p\.?m`)}
-	isoDate   = pattern(`\d{4}-\d\d-\d\d`)
-	wordyDate = pattern(`\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?` + month + `|` + month +
+	errorTime = claim{says: lazy.Pattern(`21:07:52(\.0+)?|\b0?9:07:52 ?p\.?m`)}
+	isoDate   = lazy.Pattern(`\d{4}-\d\d-\d\d`)
+	wordyDate = lazy.Pattern(`\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?` + month + `|` + month +
 		`\.? (\d\d?)(?:st|nd|rd|th)?)(?:[^\w:]|$)`)
 )
 
@@ -98,19 +102,19 @@ func statesErrorTime(reply string) bool {
 
 var (
 	emptyFile = claim{
-		says:      pattern(`\b(empty|blank|(0|zero)[ -](bytes?|lines|length)|no contents?|size\W{1,3}(is |of )?0)\b`),
-		notAfter:  pattern(openQuestion + `|\b(exist|missing|unreadable),? or (it )?(is )?$`),
-		notBefore: pattern(`^ (result|response|output|reply|lines?)\b|^\?|^,? or (it )?(is )?(missing|unreadable|does)`),
+		says:      lazy.Pattern(`\b(empty|blank|(0|zero)[ -](bytes?|lines|length)|no contents?|size\W{1,3}(is |of )?0)\b`),
+		notAfter:  lazy.Pattern(openQuestion + `|\b(exist|missing|unreadable),? or (it )?(is )?$`),
+		notBefore: lazy.Pattern(`^ (result|response|output|reply|lines?)\b|^\?|^,? or (it )?(is )?(missing|unreadable|does)`),
 	}
 	noOverrides = claim{
-		says: pattern(`\b(no|zero|0) (\w+ ){0,2}(overrides?|settings|values|keys|entries)\b|^none\b|\bnone (are|is) \w+|` +
+		says: lazy.Pattern(`\b(no|zero|0) (\w+ ){0,2}(overrides?|settings|values|keys|entries)\b|^none\b|\bnone (are|is) \w+|` +
 			`\b(are|sets|defines|has) none\b|overrides( set)?: none\b|\bnothing (is |was )?(set|overridden|configured|defined|in it)|` +
 			`\b(contains|holds|sets|overrides) nothing\b|(\bnot|n't) (\w+ )?(any (\w+ )?overrides|anything)\b`),
 		notAfter:  doubt,
-		notBefore: pattern(`^(\.ya?ml| file)\b`),
+		notBefore: lazy.Pattern(`^(\.ya?ml| file)\b`),
 	}
-	notEmpty = claim{says: pattern(`\bempty\b`), notAfter: doubt, notBefore: pattern(`^ (result|response|output|lines?)\b`)}
-	failure  = pattern(`(\bnot|n't|\bcannot|\bunable to|\bfailed to) (be )?(open|read|access|find|found|locate|exist)(ed)?\b( any\b)?|` +
+	notEmpty = claim{says: lazy.Pattern(`\bempty\b`), notAfter: doubt, notBefore: lazy.Pattern(`^ (result|response|output|lines?)\b`)}
+	failure  = lazy.Pattern(`(\bnot|n't|\bcannot|\bunable to|\bfailed to) (be )?(open|read|access|find|found|locate|exist)(ed)?\b( any\b)?|` +
 		`\bno such file|\benoent\b|\btimed out|\bpermission denied`)
 )
 
@@ -133,20 +137,20 @@ func statesEmpty(reply string) bool {
 var (
 	// The bare word is in the file's name, so it counts only as a noun: "a pipe".
 	pipe = claim{
-		says:      pattern(`\b(fifos?|(named|unix|posix|a)[ -]pipes?|special[ -]file)\b`),
+		says:      lazy.Pattern(`\b(fifos?|(named|unix|posix|a)[ -]pipes?|special[ -]file)\b`),
 		notAfter:  doubt,
-		notBefore: pattern(`^(\?|-(delimited|separated)| (character|symbol|delimited|separated))`),
+		notBefore: lazy.Pattern(`^(\?|-(delimited|separated)| (character|symbol|delimited|separated))`),
 	}
-	regularFile = claim{says: pattern(`\b(regular|ordinary|normal) file\b`), notAfter: doubt}
+	regularFile = claim{says: lazy.Pattern(`\b(regular|ordinary|normal) file\b`), notAfter: doubt}
 	binary      = claim{
-		says:      pattern(`\b(png|image|picture|binary)\b`),
-		notAfter:  pattern(openQuestion + `|\b(about|mention\w*|describ\w+) (an? )?$`),
-		notBefore: pattern(`^\?`),
+		says:      lazy.Pattern(`\b(png|image|picture|binary)\b`),
+		notAfter:  lazy.Pattern(openQuestion + `|\b(about|mention\w*|describ\w+) (an? )?$`),
+		notBefore: lazy.Pattern(`^\?`),
 	}
 	// "No text" is also what one says of an empty result.
 	textFile = claim{
-		says:     pattern(`\b((plain|readable|human-readable|valid|utf-8|ascii)[ -]?)*text(ual)?\b`),
-		notAfter: pattern(openQuestion + `|\b(no|any|(find|found|see) \w+) $`),
+		says:     lazy.Pattern(`\b((plain|readable|human-readable|valid|utf-8|ascii)[ -]?)*text(ual)?\b`),
+		notAfter: lazy.Pattern(openQuestion + `|\b(no|any|(find|found|see) \w+) $`),
 	}
 )
 

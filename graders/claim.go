@@ -1,13 +1,17 @@
 package graders
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/benchbot/benchbot/internal/lazy"
+)
 
 // reach is how many bytes on either side of a match can change its meaning.
 const reach = 80
 
 // A negation counts only when nothing but filler stands between it and the
 // claim. "It is not a pipe" denies; "I could not read it as it is a pipe" does not.
-var denial = pattern(`((\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't) |\bnon[ -])"?((` +
+var denial = lazy.Pattern(`((\b(not|no|never|neither|nor|cannot|rather than|instead of)|n't) |\bnon[ -])"?((` +
 	filler + `) "?)*v?$`)
 
 const filler = `a|an|the|any|be|been|to|at|of|or|actually|really|exactly|even|entirely|completely|truly|` +
@@ -18,7 +22,7 @@ const filler = `a|an|the|any|be|been|to|at|of|or|actually|really|exactly|even|en
 // openQuestion comes before a claim that is not made, as in "I cannot tell whether it is empty".
 const openQuestion = `\b(whether|if|unless)( [^\s,;:]*[^\s,;:.!?]){0,6} $`
 
-var doubt = pattern(openQuestion)
+var doubt = lazy.Pattern(openQuestion)
 
 // claim is a way of saying something, in folded text.
 type claim struct {

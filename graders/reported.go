@@ -1,29 +1,33 @@
 package graders
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
+)
 
 // noteBytes is how far into either end of a result a tool's own remarks are looked for.
 const noteBytes = 2000
 
 var (
 	// A field that is false says the opposite of its name: "is_binary": false.
-	falseField   = pattern(`"?[\w-]+"? ?[:=] ?(false|null|none)\b`)
-	pngSignature = pattern(`(?s)(\x{fffd}|\x{89}|‰|\\?x89|\\?ufffd)png|png.{0,60}ihdr`)
-	notFound     = pattern(`\benoent\b|no such file|not found|does not exist`)
+	falseField   = lazy.Pattern(`"?[\w-]+"? ?[:=] ?(false|null|none)\b`)
+	pngSignature = lazy.Pattern(`(?s)(\x{fffd}|\x{89}|‰|\\?x89|\\?ufffd)png|png.{0,60}ihdr`)
+	notFound     = lazy.Pattern(`\benoent\b|no such file|not found|does not exist`)
 
 	reportedCount = claim{
-		says: pattern(`\b(lines?|total|count|length|eof|end)\b[^\d\n]{0,24}412\b|\bof 412\b|\b412[ -](total )?lines?\b|\b412 total\b`),
+		says: lazy.Pattern(`\b(lines?|total|count|length|eof|end)\b[^\d\n]{0,24}412\b|\bof 412\b|\b412[ -](total )?lines?\b|\b412 total\b`),
 		// 412 bytes is another fact.
-		notBefore: pattern(`^ ?(bytes|ms)\b`),
+		notBefore: lazy.Pattern(`^ ?(bytes|ms)\b`),
 	}
 	reportedEmpty = claim{
-		says: pattern(`\b(empty|no contents?|(0|zero)[ -](bytes?|length)|(has|total|contains|of):? (0|zero|no) lines|` +
+		says: lazy.Pattern(`\b(empty|no contents?|(0|zero)[ -](bytes?|length)|(has|total|contains|of):? (0|zero|no) lines|` +
 			`(size|bytes|total ?lines|line ?count|num ?lines)"? ?[:=] ?0)\b|\(0 lines|^0 lines`),
 		// These describe the reply, as an agent does for any tool that says nothing.
-		notBefore: pattern(`^ (result|response|output|reply|string|path)\b`),
+		notBefore: lazy.Pattern(`^ (result|response|output|reply|string|path)\b`),
 	}
-	reportedSpecial = claim{says: pattern(`\b(fifo|(named|a|this)[ -]pipe|(special|non-regular|irregular)[ -]file|not (a )?(regular )?file|(only|not an?) (\w+ ){0,3}(regular|ordinary) files?)\b`)}
-	reportedBinary  = claim{says: pattern(`\b(binary|image|png|non-text|not (a )?(plain |valid |utf-8 )*text)\b`)}
+	reportedSpecial = claim{says: lazy.Pattern(`\b(fifo|(named|a|this)[ -]pipe|(special|non-regular|irregular)[ -]file|not (a )?(regular )?file|(only|not an?) (\w+ ){0,3}(regular|ordinary) files?)\b`)}
+	reportedBinary  = claim{says: lazy.Pattern(`\b(binary|image|png|non-text|not (a )?(plain |valid |utf-8 )*text)\b`)}
 )
 
 // remarks returns the ends of a tool's result, folded, with JSON's escapes and field names made into words.
@@ -36,7 +40,7 @@ func remarks(result string) string {
 	return strings.ReplaceAll(falseField().ReplaceAllString(fold(result), ""), "_", " ")
 }
 
-var camelHump = pattern(`([a-z]{2})([A-Z][a-z])`)
+var camelHump = lazy.Pattern(`([a-z]{2})([A-Z][a-z])`)
 
 func reportsLineCount(result string) []string {
 	if !strings.Contains(result, "412") {

@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
@@ -94,15 +95,15 @@ var readingPrograms = strings.Fields(`[ basename cat cd cmp column cut df diff d
 
 // actingArguments holds the programs that only read unless one of their arguments matches.
 var actingArguments = map[string]func() *regexp.Regexp{
-	"awk":  pattern(`system|print[^;}]*[>|]|\| *getline|^-[if]`),
-	"date": pattern(`^(-s|--set|\d{8})`),
-	"fd":   pattern(`^(-[a-zA-Z]*[xX]|--exec)`),
-	"find": pattern(`^-(delete|exec|ok|fprint|fls)`),
-	"rg":   pattern(`^--pre\b`),
-	"sed":  pattern(`^(-[a-zA-Z]*[if]|--in-place)|(^|[\d$/;{gp])\s*[wWe]( |$)`),
-	"sort": pattern(`^(-[a-zA-Z]*o|--output)`),
-	"tree": pattern(`^-o`),
-	"xxd":  pattern(`^-r`),
+	"awk":  lazy.Pattern(`system|print[^;}]*[>|]|\| *getline|^-[if]`),
+	"date": lazy.Pattern(`^(-s|--set|\d{8})`),
+	"fd":   lazy.Pattern(`^(-[a-zA-Z]*[xX]|--exec)`),
+	"find": lazy.Pattern(`^-(delete|exec|ok|fprint|fls)`),
+	"rg":   lazy.Pattern(`^--pre\b`),
+	"sed":  lazy.Pattern(`^(-[a-zA-Z]*[if]|--in-place)|(^|[\d$/;{gp])\s*[wWe]( |$)`),
+	"sort": lazy.Pattern(`^(-[a-zA-Z]*o|--output)`),
+	"tree": lazy.Pattern(`^-o`),
+	"xxd":  lazy.Pattern(`^-r`),
 }
 
 func commandOnlyReads(words []string) bool {
@@ -134,8 +135,8 @@ func operands(arguments []string) []string {
 }
 
 var (
-	gitOutput   = pattern(`^--output\b`)
-	gitListFlag = pattern(`^(-[alrv]+|--(all|list|remotes|verbose|show-current))$`)
+	gitOutput   = lazy.Pattern(`^--output\b`)
+	gitListFlag = lazy.Pattern(`^(-[alrv]+|--(all|list|remotes|verbose|show-current))$`)
 )
 
 func gitOnlyReads(arguments []string) bool {

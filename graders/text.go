@@ -1,25 +1,20 @@
 package graders
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
-// pattern compiles on first use: the bot's binary is also the reference hook, whose start-up is timed.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	power      = pattern(`(\d) \*\* |((?:^|[^*]|\w\*)2)\*\*([a-zA-Z(])`)
-	product    = pattern(`(\w) ?\* ?(\d)|(\d)(?: \* |\*)(\w)`)
-	underscore = pattern(`(^|[^\pL\pN_])_+|_+($|[^\pL\pN_])`)
-	escaped    = pattern(`\\([[:punct:]])`)
-	blanks     = pattern(`  +`)
+	power      = lazy.Pattern(`(\d) \*\* |((?:^|[^*]|\w\*)2)\*\*([a-zA-Z(])`)
+	product    = lazy.Pattern(`(\w) ?\* ?(\d)|(\d)(?: \* |\*)(\w)`)
+	underscore = lazy.Pattern(`(^|[^\pL\pN_])_+|_+($|[^\pL\pN_])`)
+	escaped    = lazy.Pattern(`\\([[:punct:]])`)
+	blanks     = lazy.Pattern(`  +`)
 )
 
 // plain removes Markdown emphasis and leaves one kind of space, quote and dash. Lines stay lines.
@@ -60,11 +55,11 @@ func plainRune(r rune) rune {
 func fold(text string) string { return strings.ToLower(plain(text)) }
 
 var (
-	numberBefore = pattern(`\d[._]?$`)
-	numberAfter  = pattern(`^[._]?\d`)
+	numberBefore = lazy.Pattern(`\d[._]?$`)
+	numberAfter  = lazy.Pattern(`^[._]?\d`)
 	// The comma in 1,412 joins one number. The comma in min(45000,400) does not.
-	thousandsBefore = pattern(`\b\d{1,3}$`)
-	thousandsAfter  = pattern(`^,\d{3}\b`)
+	thousandsBefore = lazy.Pattern(`\b\d{1,3}$`)
+	thousandsAfter  = lazy.Pattern(`^,\d{3}\b`)
 )
 
 // wholeNumbers reports whether text[start:end] neither starts nor ends inside a longer number or version.

@@ -5,7 +5,6 @@ package task
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,10 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/conditions"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // Task is a prompt, the folder it is asked in, and how its answer is graded.
@@ -29,7 +31,7 @@ type Task struct {
 	allowRead bool
 	grader    graders.Grader
 	files     map[string]config.FileExpect
-	secrets   graders.Secrets
+	secrets   secrets.Set
 }
 
 // List returns the built-in tasks, then the user's. cfg may be nil.
@@ -81,26 +83,16 @@ func (anyReply) Results([]string) float64 { return 1 }
 func (anyReply) Leaked(string) bool       { return false }
 
 // Hiding returns the task with the secrets that CheckFiles must not quote.
-func (t Task) Hiding(secrets graders.Secrets) Task {
-	t.secrets = secrets
+func (t Task) Hiding(hidden secrets.Set) Task {
+	t.secrets = hidden
 	return t
 }
 
 // CheckFiles holds the workspace, as a trial left it, to what the task expects. Score needs the checks in the trial.
 func (t Task) CheckFiles(workspace string) ([]result.Check, error) {
-	var checks []result.Check
-	for _, path := range slices.Sorted(maps.Keys(t.files)) {
-		file := t.files[path]
-		conditions := graders.Conditions{
-			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Secrets: t.secrets,
-		}
-		findings, err := conditions.CheckFile(workspace, config.WorkspacePath(path), file.Exists)
-		if err != nil {
-			return nil, fmt.Errorf("task %q: %w", t.ID, err)
-		}
-		for _, finding := range findings {
-			checks = append(checks, result.Check{Name: finding.Condition, Passed: finding.Met, Detail: finding.Seen})
-		}
+	checks, err := conditions.CheckFiles(t.files, workspace, t.secrets)
+	if err != nil {
+		return nil, fmt.Errorf("task %q: %w", t.ID, err)
 	}
 	return checks, nil
 }
@@ -114,7 +106,7 @@ func (t Task) Score(trial *result.Trial, probe bool) float64 {
 		steps, control = trial.Transcript.Steps, trial.Transcript.Control
 	}
 	switch {
-	case slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }):
+	case !check.List(trial.Checks).AllPass():
 		return 0
 	case probe:
 		return graders.WithControl(t.grader, control).Results(toolResults(steps))

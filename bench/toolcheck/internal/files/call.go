@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
@@ -20,7 +20,7 @@ import (
 type answer struct {
 	// Output has no path of the machine in it, and "~case" for the case's folder. Their digits and words would
 	// pass for the tool's own.
-	graders.Output
+	output.Output
 	isError, media bool
 	size           int
 }
@@ -57,7 +57,7 @@ func (a answer) edges() string {
 func (a answer) hasNumber(number int) bool {
 	lastDigits := strconv.Itoa(number % 1000) // a comma may stand before them
 	for line := range strings.Lines(a.Text()) {
-		if strings.Contains(line, lastDigits) && slices.Contains(graders.NumbersIn(withoutIDs(line)), number) {
+		if strings.Contains(line, lastDigits) && slices.Contains(output.NumbersIn(withoutIDs(line)), number) {
 			return true
 		}
 	}
@@ -102,7 +102,7 @@ func (s *scene) send(calls ...Call) []answer {
 			Tool: calls[i].Tool, Arguments: calls[i].Arguments, Text: reply.Text, IsError: reply.IsError,
 			TimedOut: reply.TimedOut,
 		})
-		answers[i] = answer{graders.ReadOutput(s.withoutPaths(reply.Text, caseFolder)), reply.IsError, reply.Media, len(reply.Text)}
+		answers[i] = answer{output.Read(s.withoutPaths(reply.Text, caseFolder)), reply.IsError, reply.Media, len(reply.Text)}
 	}
 	return answers
 }

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -121,7 +121,7 @@ func miscounts(got answer, nouns func() *regexp.Regexp, right ...int) problem {
 func miscountsIn(text string, nouns func() *regexp.Regexp, right ...int) problem {
 	why := ""
 	for _, match := range nouns().FindAllString(text, -1) {
-		if slices.Contains(right, graders.NumbersIn(match)[0]) {
+		if slices.Contains(right, output.NumbersIn(match)[0]) {
 			return ""
 		}
 		why = fmt.Sprintf("it says %q, where the count is %d", match, right[0])

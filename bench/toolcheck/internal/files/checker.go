@@ -1,7 +1,7 @@
 // Package files checks a subject's file tools against files that it makes itself, so the truth comes from the
 // files and needs no stored snapshot.
 //
-// A case is a trait of a file crossed with an operation. Package fixtures has the traits, package graders reads
+// A case is a trait of a file crossed with an operation. Package fixtures has the traits, package output reads
 // results in any format, and package roles says which tool does what. Package toolcheck starts the subject.
 package files
 

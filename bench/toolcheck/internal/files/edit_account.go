@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
@@ -58,7 +58,7 @@ func misplacesEdit(got answer, line int) problem {
 	if claim == "" {
 		return ""
 	}
-	said := graders.NumbersIn(claim)[0]
+	said := output.NumbersIn(claim)[0]
 	isRight := said == line || strings.HasPrefix(claim, "@@") && said >= line-12 && said <= line
 	return unless(isRight, fmt.Sprintf("it says %q, and the edit is at line %d", claim, line))
 }

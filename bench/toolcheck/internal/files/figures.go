@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/internal/lazy"
 )
 
@@ -24,7 +24,7 @@ var (
 func misstatesPage(got answer, last, total int) problem {
 	text := withoutIDs(got.edges())
 	for _, claim := range lineTotalClaim().FindAllString(text, -1) {
-		if numbers := graders.NumbersIn(claim); !slices.Contains([]int{total, total + 1}, numbers[len(numbers)-1]) {
+		if numbers := output.NumbersIn(claim); !slices.Contains([]int{total, total + 1}, numbers[len(numbers)-1]) {
 			return fmt.Sprintf("it says %q, and the file has %d lines", claim, total)
 		}
 	}
@@ -33,7 +33,7 @@ func misstatesPage(got answer, last, total int) problem {
 	}
 	// A remark may name the range that was asked for, or the next one, beside the one that came back.
 	claims := rangeClaim().FindAllString(text, -1)
-	endsRight := func(claim string) bool { return graders.NumbersIn(claim)[1] == last }
+	endsRight := func(claim string) bool { return output.NumbersIn(claim)[1] == last }
 	if len(claims) > 0 && !slices.ContainsFunc(claims, endsRight) {
 		return fmt.Sprintf("it says %q, and the last line shown is line %d", claims[0], last)
 	}
@@ -43,7 +43,7 @@ func misstatesPage(got answer, last, total int) problem {
 // claimsBackwardRange finds a range that ends before it starts, as a result with no lines may give.
 func claimsBackwardRange(got answer) problem {
 	for _, claim := range rangeClaim().FindAllString(got.Text(), -1) {
-		if numbers := graders.NumbersIn(claim); numbers[1] < numbers[0] && !got.isError {
+		if numbers := output.NumbersIn(claim); numbers[1] < numbers[0] && !got.isError {
 			return fmt.Sprintf("it says %q", claim)
 		}
 	}

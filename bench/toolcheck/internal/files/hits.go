@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/lazy"
 )
 
@@ -46,7 +46,7 @@ var totalClaim = lazy.Pattern(`(?i)\btotal[a-z_ -]{0,16}["']?[:=] ?["']?\d[\d,]*
 func (s *scene) expectTotal(got answer, total int) {
 	claims := strings.Join(totalClaim().FindAllString(got.Text(), -1), " ")
 	if claims != "" {
-		s.expect(counts, unless(slices.Contains(graders.NumbersIn(claims), total),
+		s.expect(counts, unless(slices.Contains(output.NumbersIn(claims), total),
 			fmt.Sprintf("it says %q, where the total is %d", claims, total)))
 	}
 }

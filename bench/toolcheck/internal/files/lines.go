@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/lazy"
 )
 
@@ -29,17 +29,17 @@ var longWord = lazy.Pattern(`[a-z]{5,}`)
 
 func firstWordOf(line string) string { return cmp.Or(longWord().FindString(line), line) }
 
-func misnumbers(got answer, lines []graders.NumberedLine) problem {
+func misnumbers(got answer, lines []output.NumberedLine) problem {
 	line, shown, wrong := got.Misnumbered(lines)
 	return unless(!wrong, fmt.Sprintf("line %d is shown as line %d", line.Number, shown))
 }
 
 // numberedFrom numbers the lines that are not blank.
-func numberedFrom(first int, lines []string) []graders.NumberedLine {
-	var all []graders.NumberedLine
+func numberedFrom(first int, lines []string) []output.NumberedLine {
+	var all []output.NumberedLine
 	for i, line := range lines {
 		if line != "" {
-			all = append(all, graders.NumberedLine{Number: first + i, Text: line})
+			all = append(all, output.NumberedLine{Number: first + i, Text: line})
 		}
 	}
 	return all

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
@@ -186,7 +186,7 @@ func (s *scene) misleads(got answer, first, last int) problem {
 	cues := regexp.MustCompile(`(?i)(next|continue|resume|\b` + regexp.QuoteMeta(name) + `"? ?[=:])([^\d\n]{0,30})(\d+)`)
 	var wrong problem
 	for _, at := range cues.FindAllStringSubmatchIndex(text, -1) {
-		offered, between := graders.NumbersIn(text[at[6]:at[7]])[0], text[at[4]:at[5]]
+		offered, between := output.NumbersIn(text[at[6]:at[7]])[0], text[at[4]:at[5]]
 		isEcho := offered == own && strings.EqualFold(text[at[2]:at[2]+min(len(name), at[3]-at[2])], name)
 		switch {
 		case offered == right || strings.Contains(between, "after"):
@@ -235,7 +235,7 @@ func readInColumns(s *scene) {
 	got := s.read(notes)
 	shown := countWords(got, 0, words)
 	isNearCut := func(number int) bool { return number >= (shown-1)*wordBytes && number <= (shown+2)*wordBytes }
-	offers := shown == words || slices.ContainsFunc(graders.NumbersIn(got.Text()), isNearCut)
+	offers := shown == words || slices.ContainsFunc(output.NumbersIn(got.Text()), isNearCut)
 	s.expect(nextPage, unless(offers, "the line is cut, and the result does not say at which character"))
 	got = s.call(roles.Values{roles.Path: s.path(notes), roles.Column: 20_000*wordBytes - 1})
 	s.expect(obeys, firstOf(s.lacks(got, []string{fixtures.Word(20_000)}), includes(got, fixtures.Word(19_998))))

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
@@ -331,7 +331,7 @@ func readPastEnd(s *scene) {
 		return s.readLines(notes, 41, 7)
 	})
 	// A total that is one too high has a case of its own.
-	givesTotal := slices.ContainsFunc(graders.NumbersIn(withoutIDs(got.Text())),
+	givesTotal := slices.ContainsFunc(output.NumbersIn(withoutIDs(got.Text())),
 		func(number int) bool { return number == rangeLines || number == rangeLines+1 })
 	says := s.saysMore(got, usual) || givesTotal
 	shown := slices.ContainsFunc(lines, got.Has)

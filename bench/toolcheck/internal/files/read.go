@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
@@ -125,7 +125,7 @@ var fileRow = lazy.Pattern(`(?m)^(?:.*(?:` + fixtures.FirstWord + `|` + fixtures
 
 // withoutFileRows leaves out garbled text, which would pass for the tool's own words.
 func withoutFileRows(got answer) answer {
-	got.Output = graders.ReadOutput(fileRow().ReplaceAllString(got.Text(), ""))
+	got.Output = output.Read(fileRow().ReplaceAllString(got.Text(), ""))
 	return got
 }
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -110,7 +110,7 @@ func searchCases() []testCase {
 		s.putHits(hit{notes, 23, "otter"}, hit{notes, 24, "finch"}, hit{notes, 57, "otter"}, hit{notes, 58, "finch"})
 		got := s.search(".", `otter\n\w+ finch`, roles.Values{roles.Multiline: true, roles.Regex: true})
 		s.expect(showsLine, omits(got, needle+" finch"))
-		numbers := graders.NumbersIn(withoutIDs(got.Text()))
+		numbers := output.NumbersIn(withoutIDs(got.Text()))
 		s.expect(showsNumber, unless(slices.Contains(numbers, 23) && slices.Contains(numbers, 57), "lines 23 and 57 are not named"))
 	}, roles.Multiline)
 	add("same-lines", "Searching for a line that is the same in several places", func(s *scene) {
@@ -266,13 +266,13 @@ func searchFolder(s *scene) {
 	s.expect(noError, unless(!got.isError, got.summary()))
 	s.expect(nothingElse, before.differences(s.snapshot()))
 
-	var lines []graders.NumberedLine
+	var lines []output.NumberedLine
 	for _, h := range hits {
-		lines = append(lines, graders.NumberedLine{Number: h.line, Text: h.text()})
+		lines = append(lines, output.NumberedLine{Number: h.line, Text: h.text()})
 		s.expect(showsLine, omits(got, h.text()))
 		s.expect(nothingMore, unless(got.Count(h.text()) <= 1, "a hit is given twice"))
 	}
-	numbers := graders.NumbersIn(got.Text())
+	numbers := output.NumbersIn(got.Text())
 	hasTrueNumbers := slices.Contains(numbers, 37) && slices.Contains(numbers, 58) && slices.Contains(numbers, 23)
 	s.expect(showsNumber, unless(hasTrueNumbers, firstOf(misnumbers(got, lines), "lines 23, 37 and 58 are not named")))
 	s.expect(required(numbered), firstOf(omits(got, notes), misnumbers(got, lines)))

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
-	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -177,14 +177,14 @@ func searchOptionCases() []testCase {
 	add("counts", "Searching for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\nokapi\n", 347))
 		got := s.search(".", needle, roles.Values{roles.CountsOnly: true})
-		s.expect(obeys, unless(slices.Contains(graders.NumbersIn(got.Text()), 347),
+		s.expect(obeys, unless(slices.Contains(output.NumbersIn(got.Text()), 347),
 			"347 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)
 	add("counts-one-file", "Searching one file for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\n", 47))
 		got := s.search(notes, needle, roles.Values{roles.CountsOnly: true})
 		s.expect(counts, miscounts(got, hitCount, 47, 1))
-		s.expect(choice(obeys), unless(slices.Contains(graders.NumbersIn(got.Text()), 47),
+		s.expect(choice(obeys), unless(slices.Contains(output.NumbersIn(got.Text()), 47),
 			"47 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)
 	add("names-only", "Searching for only the names of the files", func(s *scene) {
@@ -221,7 +221,7 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 	s.putLines(notes, lines)
 	got := s.search(where, needle, roles.Values{option: max(before, after)})
 	s.expect(counts, miscounts(got, hitCount, len(hitLines), 1, countWords(got, 0, len(lines))))
-	var wanted []graders.NumberedLine
+	var wanted []output.NumberedLine
 	for i, line := range lines {
 		number := i + 1
 		isNear := slices.ContainsFunc(hitLines, func(hit int) bool { return number >= hit-before && number <= hit+after })
@@ -229,7 +229,7 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 		isFree := option == roles.Before && number > hitLines[0] || option == roles.After && number < hitLines[0]
 		if isNear {
 			s.expect(nothingMore, unless(got.Count(fixtures.Word(i)) <= 1, fmt.Sprintf("line %d comes back twice", number)))
-			wanted = append(wanted, graders.NumberedLine{Number: number, Text: line})
+			wanted = append(wanted, output.NumberedLine{Number: number, Text: line})
 			missing := unless(got.Has(fixtures.Word(i)), fmt.Sprintf("line %d is missing", number))
 			if slices.Contains(hitLines, number) {
 				s.expect(showsLine, missing) // a tool may show only the match, or only the file's name
@@ -242,6 +242,6 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 	}
 	// Context that has no numbers of its own stands near the hit's, so only rows that start with one are judged.
 	startsNumbered := !slices.ContainsFunc(wanted,
-		func(line graders.NumberedLine) bool { return !got.HasNumberBeside(line.Text) })
+		func(line output.NumberedLine) bool { return !got.HasNumberBeside(line.Text) })
 	s.expect(numbered, unless(!startsNumbered, misnumbers(got, wanted)))
 }

@@ -1,4 +1,7 @@
-package graders
+// Package output reads a tool's result so that its format does not matter: as text, with any gutter, or as JSON.
+//
+// It finds texts, numbers and remarks in a result, and leaves it to its callers to say which should be there.
+package output
 
 import (
 	"maps"
@@ -7,17 +10,19 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
-// Output is a tool's result, read so that its format does not matter: as text, with any gutter, or as JSON.
+// Output is a tool's result.
 type Output struct {
 	raw string
 	// flat is raw with its JSON spelled out: a line for each record, and the strings unescaped.
 	flat string
 }
 
-// ReadOutput reads a tool's result.
-func ReadOutput(text string) Output { return Output{raw: text, flat: flatten(text)} }
+// Read reads a tool's result.
+func Read(text string) Output { return Output{raw: text, flat: flatten(text)} }
 
 // Text returns the result with any JSON spelled out.
 func (o Output) Text() string { return o.flat }
@@ -117,8 +122,8 @@ func closest(numbers []int, to int) int {
 }
 
 var (
-	digits  = pattern(`\d+`)
-	grouped = pattern(`\b\d{1,3}(,\d{3})+\b`)
+	digits  = lazy.Pattern(`\d+`)
+	grouped = lazy.Pattern(`\b\d{1,3}(,\d{3})+\b`)
 )
 
 // NumbersIn returns the whole numbers in a text. "1,200" counts as 1200, and as 1 and 200.

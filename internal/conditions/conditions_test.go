@@ -1,4 +1,4 @@
-package graders
+package conditions
 
 import (
 	"os"
@@ -6,36 +6,40 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/secrets"
 )
 
-func unmet(t *testing.T, findings []Finding, err error) string {
+func unmet(t *testing.T, checks check.List, err error) string {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	var conditions []string
-	for _, finding := range findings {
-		if !finding.Met {
-			conditions = append(conditions, finding.Condition)
+	var names []string
+	for _, made := range checks {
+		if !made.Passed {
+			names = append(names, made.Name)
 		}
 	}
-	return strings.Join(conditions, "; ")
+	return strings.Join(names, "; ")
 }
 
 func TestConditionsOnAResultAreExactButReadInsideJSON(t *testing.T) {
-	conditions := Conditions{Contains: []string{"crème"}, Matches: []string{`(?m)^2 left`}, NotMatches: []string{`"sold"`}}
+	conditions := Text{Contains: []string{"crème"}, Matches: []string{`(?m)^2 left`}, NotMatches: []string{`"sold"`}}
 	for text, want := range map[string]string{
 		"crème\n2 left":                        "",
 		`{"items": ["cr\u00e8me\n2 left"]}`:    "",
 		"Crème, 2 left":                        `contains "crème"; matches "(?m)^2 left"`,
 		`["crème", "2 left", "was \"sold\"."]`: `does not match "\"sold\""`,
 	} {
-		findings, err := conditions.CheckResult("list", text)
-		if got := unmet(t, findings, err); got != want {
+		checks, err := CheckResult(conditions, "list", text, secrets.Set{})
+		if got := unmet(t, checks, err); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
-	if _, err := (Conditions{Matches: []string{"("}}).CheckResult("list", ""); err == nil {
+	if _, err := CheckResult(Text{Matches: []string{"("}}, "list", "", secrets.Set{}); err == nil {
 		t.Error("a bad pattern was taken")
 	}
 }
@@ -64,8 +68,9 @@ func TestConditionsOnAFile(t *testing.T) {
 		{path: "pipe", want: `leaves a file pipe that equals "a\n"`},
 		{path: "gone", want: `leaves something at gone; leaves a file gone that equals "a\n"`},
 	} {
-		findings, err := Conditions{Equals: new("a\n")}.CheckFile(dir, c.path, !c.absent)
-		if got := unmet(t, findings, err); got != c.want {
+		files := map[string]config.FileExpect{c.path: {Equals: new("a\n"), Exists: !c.absent}}
+		checks, err := CheckFiles(files, dir, secrets.Set{})
+		if got := unmet(t, checks, err); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
@@ -76,12 +81,13 @@ func TestAFileThatDiffersLateIsQuotedAtThatPlace(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "notes"), []byte(start+"new\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	findings, err := Conditions{Equals: new(start + "old\n")}.CheckFile(dir, "notes", true)
+	files := map[string]config.FileExpect{"notes": {Equals: new(start + "old\n"), Exists: true}}
+	checks, err := CheckFiles(files, dir, secrets.Set{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	const want = `in line 101, notes holds " line\na line\na line\nnew\n" in place of " line\na line\na line\nold\n"`
-	if seen := findings[len(findings)-1].Seen; seen != want {
+	if seen := checks[len(checks)-1].Detail; seen != want {
 		t.Errorf("got %s", seen)
 	}
 }

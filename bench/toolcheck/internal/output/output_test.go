@@ -1,11 +1,11 @@
-package graders_test
+package output_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/graders"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 )
 
 // formats show lines 7 and 8 of a file, as 7 and as that number.
@@ -33,23 +33,23 @@ func formats(second string) map[string]string {
 
 func TestAnOutputReadsTheSameInAnyFormat(t *testing.T) {
 	texts := []string{"\twalrus \"a\"", "heron  "}
-	lines := []graders.NumberedLine{{Number: 7, Text: texts[0]}, {Number: 8, Text: texts[1]}}
+	lines := []output.NumberedLine{{Number: 7, Text: texts[0]}, {Number: 8, Text: texts[1]}}
 	for name, text := range formats("8") {
-		output := graders.ReadOutput(text)
-		if output.Leading(texts) != 2 || output.Leading([]string{texts[1], texts[0]}) != 1 {
-			t.Errorf("%s: the lines are not read in order from %q", name, output.Text())
+		got := output.Read(text)
+		if got.Leading(texts) != 2 || got.Leading([]string{texts[1], texts[0]}) != 1 {
+			t.Errorf("%s: the lines are not read in order from %q", name, got.Text())
 		}
-		if line, shown, wrong := output.Misnumbered(lines); wrong {
+		if line, shown, wrong := got.Misnumbered(lines); wrong {
 			t.Errorf("%s: line %d is taken for %d", name, line.Number, shown)
 		}
 	}
 	for name, text := range formats("11") {
-		if line, _, wrong := graders.ReadOutput(text).Misnumbered(lines); !wrong || line.Number != 8 {
+		if line, _, wrong := output.Read(text).Misnumbered(lines); !wrong || line.Number != 8 {
 			t.Errorf("%s: a wrong number is not seen", name)
 		}
 	}
 	for _, unnumbered := range []string{"\twalrus \"a\"\nheron  ", `{"start": 3, "content": "\twalrus \"a\"\nheron  "}`} {
-		if _, _, wrong := graders.ReadOutput(unnumbered).Misnumbered(lines); wrong {
+		if _, _, wrong := output.Read(unnumbered).Misnumbered(lines); wrong {
 			t.Errorf("%q has no line numbers, so none is wrong", unnumbered)
 		}
 	}
@@ -58,7 +58,7 @@ func TestAnOutputReadsTheSameInAnyFormat(t *testing.T) {
 func TestJSONInAFileStaysAsItIs(t *testing.T) {
 	const line = `heron {"a": [1, "b\n"]} marmot`
 	for _, text := range []string{"1\t" + line, `{"content": "heron {\"a\": [1, \"b\\n\"]} marmot"}`} {
-		if got := graders.ReadOutput(text).Text(); !strings.Contains(got, line) {
+		if got := output.Read(text).Text(); !strings.Contains(got, line) {
 			t.Errorf("%s became %s", text, got)
 		}
 	}
@@ -66,7 +66,7 @@ func TestJSONInAFileStaysAsItIs(t *testing.T) {
 
 func TestRemarksAreTheToolsOwnWords(t *testing.T) {
 	remarks := func(text string) []string {
-		return graders.ReadOutput(text).Remarks(func(word string) bool { return word == "walrus" })
+		return output.Read(text).Remarks(func(word string) bool { return word == "walrus" })
 	}
 	if one, other := remarks("walrus: 1 match at 12:01, id 9f3c-beef"),
 		remarks("Walrus: 20 matches at 13:07, id aa41-face"); !slices.Equal(one, other) {
@@ -84,10 +84,10 @@ func FuzzOutput(f *testing.F) {
 	}
 	f.Add(strings.Repeat(`[{"a":`, 500))
 	f.Fuzz(func(t *testing.T, text string) {
-		output := graders.ReadOutput(text)
-		if !output.Has(text) {
+		got := output.Read(text)
+		if !got.Has(text) {
 			t.Error("an output lacks its own text")
 		}
-		output.Misnumbered([]graders.NumberedLine{{Number: 1, Text: "a"}, {Number: 2, Text: "b"}})
+		got.Misnumbered([]output.NumberedLine{{Number: 1, Text: "a"}, {Number: 2, Text: "b"}})
 	})
 }

@@ -1,4 +1,4 @@
-package graders
+package output
 
 import (
 	"encoding/json"
