@@ -16,7 +16,7 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/testing/manual"
 )
 
@@ -55,7 +55,7 @@ func configs(t *testing.T) map[string]string {
 
 func TestConfigsLoad(t *testing.T) {
 	for where, text := range configs(t) {
-		if _, err := config.Parse(where, []byte(text)); err != nil {
+		if _, err := plan.ConfigFormat.Parse(where, []byte(text)); err != nil {
 			t.Error(err)
 		}
 	}
@@ -77,7 +77,7 @@ func TestWorkflowsParse(t *testing.T) {
 }
 
 func TestSchemaIsCurrent(t *testing.T) {
-	want, err := config.Schema()
+	want, err := plan.ConfigFormat.Schema()
 	if err == nil && *update {
 		err = os.WriteFile(schemaFile, want, 0o644)
 	}
@@ -132,7 +132,7 @@ func TestSchemaRefusesMistakes(t *testing.T) {
 }
 
 func TestEveryKeyIsDocumented(t *testing.T) {
-	page, keys := read(t, "configuration.md"), config.Keys()
+	page, keys := read(t, "configuration.md"), plan.ConfigFormat.Keys()
 	for _, key := range keys {
 		row := regexp.QuoteMeta("| `" + key + "` |")
 		if parts := strings.Split(key, "."); parts[0] == "base" && len(parts) > 2 {

@@ -11,7 +11,9 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
@@ -68,7 +70,7 @@ func LoadConfig(ctx context.Context, console Console, file string) (*config.Conf
 			file = relative
 		}
 	}
-	cfg, err := config.Load(file)
+	cfg, err := plan.ConfigFormat.Load(file)
 	return cfg, exit.Usage(err)
 }
 
@@ -80,7 +82,7 @@ func LoadTasks(ctx context.Context, console Console, file string) ([]task.Task, 
 	} else if err != nil {
 		return nil, err
 	}
-	tasks, err := task.List(cfg.Readtool)
+	tasks, err := task.List(readtoolconfig.Of(cfg))
 	return tasks, exit.Usage(err)
 }
 
@@ -102,7 +104,7 @@ func (c *Comparison) LoadLocalConfig(ctx context.Context, console Console) (err 
 	for _, name := range config.Spellings(config.DefaultPath) {
 		if data, readErr := repo.ReadFile(ctx, sha, name); readErr == nil {
 			c.ConfigRev = sha
-			c.Config, err = config.Parse(c.Head+":"+name, data)
+			c.Config, err = plan.ConfigFormat.Parse(c.Head+":"+name, data)
 			break
 		}
 	}

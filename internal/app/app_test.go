@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/folder"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/archive"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -51,7 +52,7 @@ func regression(t *testing.T) (app.Console, app.Comparison) {
 	repo.Write("settings.json", `{"empty_note": false}`)
 	host := subject.Host{Bot: testbot.Binary(t), Environ: []string{"PATH=" + os.Getenv("PATH"), "MY_TOKEN=" + key}}
 	return app.Console{Dir: repo.Dir, Stdout: io.Discard, Stderr: io.Discard, Host: host}, app.Comparison{
-		Config: must(config.Parse("benchbot.yml", []byte(configText)))(t), Out: t.TempDir(),
+		Config: must(plan.ConfigFormat.Parse("benchbot.yml", []byte(configText)))(t), Out: t.TempDir(),
 		Selection: suite.Selection{Tasks: []string{"empty_config"}},
 	}
 }
@@ -87,7 +88,7 @@ func TestAComparisonStoresAllThatItsReportNeeds(t *testing.T) {
 func TestAFolderOfAnotherRunIsRefusedAndLeftAlone(t *testing.T) {
 	console, comparison := regression(t)
 	before := files(t, must(app.Compare(t.Context(), console, comparison))(t).Dir)
-	comparison.Config.Readtool.MaxTurns++
+	readtoolconfig.Of(comparison.Config).MaxTurns++
 	_, err := app.Compare(t.Context(), console, comparison)
 	if err == nil || exit.ForError(err) != exit.BadUsage || !strings.Contains(err.Error(), "its config differs") {
 		t.Errorf("got %v", err)

@@ -18,6 +18,8 @@ import (
 type Definition struct {
 	// Description is its result.SuiteSpec, as JSON. The name there is also its key in the config.
 	Description []byte
+	// Config describes its section of the config.
+	Config config.Suite
 	// Plan applies the selection to the suite's own section of cfg, and says what that would measure.
 	Plan func(cfg *config.Config, selection Selection) (Plan, error)
 	// Open starts nothing.

@@ -16,7 +16,7 @@ import (
 )
 
 func planOf(t *testing.T, selection suite.Selection, shards int) (*Plan, error) {
-	cfg, err := config.Parse("benchbot.yml", []byte(`
+	cfg, err := ConfigFormat.Parse("benchbot.yml", []byte(`
 readtool: {mcp: $REV/server, models: [probe, m], tasks: [{id: own, prompt: Say hello., expect: {contains: [hello]}}]}
 hook: {command: $REV/hook $DB, scales: [10, 20]}
 `))
@@ -73,7 +73,7 @@ func TestToolcheckRunsByDefaultAndLeavesTheHashAlone(t *testing.T) {
 		{text: server + `toolcheck: {skip: "*"}`, want: "[readtool:3]"},
 		{text: "toolcheck: {mcp: $REV/server}", want: "[toolcheck:1]"},
 	} {
-		cfg, err := config.Parse("benchbot.yml", []byte(c.text))
+		cfg, err := ConfigFormat.Parse("benchbot.yml", []byte(c.text))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -98,7 +98,7 @@ func TestMistakesAboutCasesAndRolesGetShortAdvice(t *testing.T) {
 		{keys: ", skip: edits/*}", want: `toolcheck.skip: "edits/*" matches no case`},
 		{keys: "}\nroles: {grep: {tool: x}}", want: `unknown role "grep"; choose from read`},
 	} {
-		cfg, err := config.Parse("benchbot.yml", []byte("toolcheck: {mcp: x"+c.keys))
+		cfg, err := ConfigFormat.Parse("benchbot.yml", []byte("toolcheck: {mcp: x"+c.keys))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck"
 	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -20,6 +21,16 @@ import (
 // registered lists the suites in the order that they are prepared. One that can fail
 // at once, as on a missing key, goes before one that can take minutes.
 var registered = []suite.Definition{readtool.Definition, toolcheck.Definition, hook.Definition}
+
+// ConfigFormat reads configs, with a section for each suite.
+var ConfigFormat = configFormat()
+
+func configFormat() (format config.Format) {
+	for _, definition := range registered {
+		format = append(format, definition.Config)
+	}
+	return format
+}
 
 // Suites lists every suite's definition.
 func Suites() []suite.Definition { return slices.Clone(registered) }

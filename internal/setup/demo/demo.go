@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -79,5 +80,5 @@ func create(ctx context.Context, dir string) (*config.Config, error) {
 			}
 		}
 	}
-	return config.Parse(config.DefaultPath, configText)
+	return plan.ConfigFormat.Parse(config.DefaultPath, configText)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 )
 
@@ -44,7 +45,7 @@ func TestDetection(t *testing.T) {
 
 func parse(t *testing.T, text string) *config.Config {
 	t.Helper()
-	cfg, err := config.Parse("config", []byte(text))
+	cfg, err := plan.ConfigFormat.Parse("config", []byte(text))
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
@@ -45,7 +47,7 @@ func TestInitWritesAtTheRootAndPinsItsRelease(t *testing.T) {
 	if !strings.Contains(out, "Found an MCP server in Node: src/server.js") || strings.Contains(out, "placeholder") {
 		t.Error(out)
 	}
-	if _, err := config.Load(filepath.Join(repo.Dir, config.DefaultPath)); err != nil {
+	if _, err := plan.ConfigFormat.Load(filepath.Join(repo.Dir, config.DefaultPath)); err != nil {
 		t.Error(err)
 	}
 	if workflow := read(t, repo, ".github/workflows/benchbot.yml"); !strings.Contains(workflow, "uses: acme/benchbot@v1.2.3") {
@@ -118,8 +120,8 @@ func TestInitOffersEachServerOfAMonorepo(t *testing.T) {
 		t.Error(out)
 	}
 	for file, server := range map[string]string{"benchbot.yml": "mail", "benchbot-chat.yml": "chat", "benchbot-notes.yml": "notes"} {
-		if cfg := parse(t, read(t, repo, ".github/"+file)); !strings.Contains(cfg.Toolcheck.MCP, "servers/"+server) {
-			t.Errorf("%s starts %s", file, cfg.Toolcheck.MCP)
+		if cfg := parse(t, read(t, repo, ".github/"+file)); !strings.Contains(toolcheckconfig.Of(cfg).MCP, "servers/"+server) {
+			t.Errorf("%s starts %s", file, toolcheckconfig.Of(cfg).MCP)
 		}
 	}
 	if workflow := read(t, repo, ".github/workflows/benchbot-chat.yml"); !strings.Contains(workflow, ".github/benchbot-chat.yml") {
