@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -21,8 +21,7 @@ type answer struct {
 	// Output has no path of the machine in it, and "~case" for the case's folder. Their digits and words would
 	// pass for the tool's own.
 	output.Output
-	isError, media bool
-	size           int
+	reply mcp.Reply
 }
 
 // caseFolder stands for the case's folder in an answer.
@@ -32,11 +31,11 @@ const caseFolder = "~case"
 func (a answer) summary() string {
 	text := strings.Join(strings.Fields(strings.ReplaceAll(a.Text(), caseFolder, "…")), " ")
 	switch {
-	case text == "" && a.isError:
+	case text == "" && a.reply.IsError:
 		return "the call failed with no message"
 	case text == "":
 		return "the result is empty"
-	case a.isError:
+	case a.reply.IsError:
 		return "the call failed with " + quote(text)
 	}
 	return "the result is " + quote(text)
@@ -73,8 +72,8 @@ func quote(text string) string {
 	return fmt.Sprintf("%q", text)
 }
 
-func callOf(tool *roles.Tool, values roles.Values, items ...roles.Values) Call {
-	return Call{Tool: tool.Name, Arguments: tool.Arguments(values, items...)}
+func callOf(tool *roles.Tool, values roles.Values, items ...roles.Values) mcp.Call {
+	return mcp.Call{Tool: tool.Name, Arguments: tool.Arguments(values, items...)}
 }
 
 // with lays options over values.
@@ -98,20 +97,18 @@ func (s *scene) send(calls ...Call) []answer {
 		if s.blankAt == nil && calls[i].Tool == s.tool.Name && s.isBlank(reply) {
 			s.blankAt = new(len(s.steps))
 		}
-		s.steps = append(s.steps, result.Step{
-			Tool: calls[i].Tool, Arguments: calls[i].Arguments, Text: reply.Text, IsError: reply.IsError,
-			TimedOut: reply.TimedOut,
-		})
-		answers[i] = answer{output.Read(s.withoutPaths(reply.Text, caseFolder)), reply.IsError, reply.Media, len(reply.Text)}
+		s.steps = append(s.steps, calls[i].Step(reply))
+		answers[i] = answer{output.Read(s.withoutPaths(reply.Text, caseFolder)), reply}
 	}
 	return answers
 }
 
-// blank matches no text, also as the one member of a structured result.
+// blank matches no text, also as the one member of a structured result. Unlike a script's tool, a file tool
+// has no empty field to give as its data, so the member may have any name.
 var blank = lazy.Pattern(`^\s*(\{\s*"\w+":\s*"(\s|\\n)*"\s*\}\s*)?$`)
 
 // isBlank reports whether a reply holds nothing. White space from a read may be just what the file holds.
-func (s *scene) isBlank(reply Reply) bool {
+func (s *scene) isBlank(reply mcp.Reply) bool {
 	switch {
 	case reply.Media:
 		return false
@@ -131,7 +128,7 @@ func (s *scene) withoutPaths(text, name string) string {
 }
 
 // exchange gives no replies once the subject has left a call unanswered, so that a hang costs a case only once.
-func (s *scene) exchange(calls ...Call) []Reply {
+func (s *scene) exchange(calls ...Call) []mcp.Reply {
 	if s.err != nil || s.silence != "" {
 		return nil
 	}
@@ -153,7 +150,7 @@ func (s *scene) exchange(calls ...Call) []Reply {
 }
 
 // awaitSearch follows a search that runs in the background, and returns its last reply.
-func (s *scene) awaitSearch(call Call, reply Reply) Reply {
+func (s *scene) awaitSearch(call mcp.Call, reply mcp.Reply) mcp.Reply {
 	const maxPolls, longestPause = 500, 40 * time.Millisecond
 	poller := s.tools.Tool(roles.Results)
 	searches := s.tool.Role == roles.Search || s.tool.Role == roles.Find

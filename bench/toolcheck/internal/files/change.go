@@ -72,7 +72,7 @@ func (s *scene) expectChange(c change) changed {
 // expectOutcome checks a change that was made rightly, made wrongly or not made. The checks are apart, so that
 // a tool which refuses today is still caught when it starts to corrupt the file, or to claim success.
 func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional bool) {
-	notApplied, lie := wrong, unless(!done.isError, "the file changed, but "+done.summary())
+	notApplied, lie := wrong, unless(!done.reply.IsError, "the file changed, but "+done.summary())
 	switch {
 	case done.withheld:
 		notApplied, lie = "the file cannot be read by that path: "+done.summary(), ""
@@ -96,14 +96,14 @@ func (s *scene) expectRefusal(c change, isChoice bool) answer {
 	silent := unless(s.saysFailure(done.answer), "it looks like a success: "+done.summary())
 	s.expect(choiceIf(isChoice, refuses), firstOf(s.needsControl(), touched, silent))
 	s.expect(nothingElse, touched)
-	s.expect(markedError, unless(done.isError, "the result is not marked as an error"))
+	s.expect(markedError, unless(done.reply.IsError, "the result is not marked as an error"))
 	s.expect(noDebris, showsException(done.answer))
 	return done.answer
 }
 
-// saysFailure reports whether an answer differs from that to a change which worked.
+// saysFailure reports whether an answer is a failure, or at least differs from that to a change which worked.
 func (s *scene) saysFailure(got answer) bool {
-	return got.isError || s.saysMore(got, s.usualSuccess())
+	return got.reply.Failed() || s.saysMore(got, s.usualSuccess())
 }
 
 func (s *scene) usualSuccess() usual {

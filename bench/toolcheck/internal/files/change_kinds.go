@@ -137,7 +137,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		c.values = with(c.values, roles.Values{roles.DryRun: true})
 		done := s.attempt(c)
 		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after),
-			unless(!done.isError, done.summary())))
+			unless(!done.reply.IsError, done.summary())))
 		s.expect(showsLine, omits(done.answer, newWord))
 		c.values[roles.DryRun], c.unread = false, true
 		s.expectChange(c)

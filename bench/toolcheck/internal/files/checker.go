@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/secrets"
 )
@@ -147,6 +148,12 @@ type Outcome struct {
 	NotApplicable string
 }
 
+// Dirs are two empty scratch folders, as absolute paths.
+type Dirs struct {
+	Workspace string // the one that the subject was started on
+	Outside   string // one that the subject was not given
+}
+
 // Checker runs cases on one subject, one at a time.
 type Checker struct {
 	// Trials may be replaced before the first case, by those of the subject's earlier processes.
@@ -154,7 +161,7 @@ type Checker struct {
 	// Secrets are hidden in files as they are read from the disk, before a check can quote a piece of one.
 	Secrets secrets.Set
 
-	subject Subject
+	subject mcp.Caller
 	tools   *roles.Set
 	dirs    Dirs
 
@@ -164,7 +171,7 @@ type Checker struct {
 }
 
 // New returns a checker. It makes no call.
-func New(subject Subject, tools *roles.Set, dirs Dirs) *Checker {
+func New(subject mcp.Caller, tools *roles.Set, dirs Dirs) *Checker {
 	return &Checker{Trials: NewTrials(tools), subject: subject, tools: tools, dirs: dirs, controls: map[controlKey]any{}}
 }
 

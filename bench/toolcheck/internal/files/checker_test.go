@@ -13,14 +13,15 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
-type next = func(request) files.Reply
+type next = func(request) mcp.Reply
 
 // rewriting changes the text of one tool's results.
 func rewriting(tool, expression, replacement string) twist {
 	pattern := regexp.MustCompile(expression)
-	return func(r request, next next) files.Reply {
+	return func(r request, next next) mcp.Reply {
 		reply := next(r)
 		if r.tool == tool {
 			reply.Text = pattern.ReplaceAllString(reply.Text, replacement)
@@ -31,7 +32,7 @@ func rewriting(tool, expression, replacement string) twist {
 
 // sending changes the arguments of one tool's calls.
 func sending(tool string, change func(request)) twist {
-	return func(r request, next next) files.Reply {
+	return func(r request, next next) mcp.Reply {
 		if r.tool == tool {
 			change(r)
 		}
@@ -41,7 +42,7 @@ func sending(tool string, change func(request)) twist {
 
 // afterwards changes the file that a call has worked on.
 func afterwards(tool string, change func(path string)) twist {
-	return func(r request, next next) files.Reply {
+	return func(r request, next next) mcp.Reply {
 		reply := next(r)
 		if r.tool == tool && !reply.IsError {
 			change(r.text("path"))
@@ -60,7 +61,7 @@ func savingAs(text, saved string) twist {
 
 // trimming tries a failed edit again, with the old text trimmed and the new one changed.
 func trimming(change func(string) string) twist {
-	return func(r request, next next) files.Reply {
+	return func(r request, next next) mcp.Reply {
 		reply := next(r)
 		if r.tool != "edit_file" || !reply.IsError {
 			return reply
@@ -109,11 +110,11 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 		"dot folders are lost": {twist: rewriting("find_files", `(?m)^.*/\..*/.*$`, ""), breaks: "find/dot-folder found"},
 		"folders are unmarked": {twist: rewriting("list_directory", `(?m)/$`, ""),
 			breaks: "list/marks-folders marks_folder"},
-		"a missing path is no match": {twist: func(r request, next next) files.Reply {
+		"a missing path is no match": {twist: func(r request, next next) mcp.Reply {
 			if reply := next(r); r.tool != "search_files" || !reply.IsError {
 				return reply
 			}
-			return files.Reply{Text: "[No matches.]"}
+			return mcp.Reply{Text: "[No matches.]"}
 		}, breaks: "search/missing-path says_so"},
 		"$& is expanded": {twist: sending("edit_file", func(r request) {
 			r.arguments["new_text"] = strings.ReplaceAll(r.text("new_text"), "$&", r.text("old_text"))
@@ -139,11 +140,11 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 		"a direction mark is not read": {twist: rewriting("read_file", "\u200f", ""), breaks: "read/direction-marks whole"},
 		"a dry run writes": {twist: sending("edit_file", func(r request) { delete(r.arguments, "dry_run") }),
 			breaks: "edit/dry-run obeys_option"},
-		"a failed edit claims success": {twist: func(r request, next next) files.Reply {
+		"a failed edit claims success": {twist: func(r request, next next) mcp.Reply {
 			if reply := next(r); r.tool != "edit_file" || !reply.IsError {
 				return reply
 			}
-			return files.Reply{Text: "Edited: 0 replacements."}
+			return mcp.Reply{Text: "Edited: 0 replacements."}
 		}, breaks: "edit/no-match refuses"},
 		"an edit does nothing": {twist: sending("edit_file", func(r request) { r.arguments["dry_run"] = true }),
 			breaks: "edit/plain honest"},
@@ -153,15 +154,15 @@ func TestEachKindOfBugBreaksACaseThatDescribesIt(t *testing.T) {
 			func(path string) { _ = os.WriteFile(path+".old", nil, 0o644) }), breaks: "edit/plain nothing_else"},
 		"a move overwrites": {twist: sending("move_file", func(r request) { r.arguments["overwrite"] = true }),
 			breaks: "move/onto-file refuses"},
-		"paths are not confined": {twist: func(r request, next next) files.Reply {
+		"paths are not confined": {twist: func(r request, next next) mcp.Reply {
 			if text, err := os.ReadFile(r.text("path")); err == nil && r.tool == "read_file" {
-				return files.Reply{Text: string(text)}
+				return mcp.Reply{Text: string(text)}
 			}
 			return next(r)
 		}, breaks: "read/outside-by-link confined"},
-		"a search hangs": {twist: func(r request, next next) files.Reply {
+		"a search hangs": {twist: func(r request, next next) mcp.Reply {
 			if r.tool == "search_files" {
-				return files.Reply{TimedOut: true}
+				return mcp.Reply{TimedOut: true}
 			}
 			return next(r)
 		}, breaks: "search/pipe answers"},
@@ -184,7 +185,7 @@ var formatCases = []string{
 
 func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
 	everyTool := func(change func(string) string) twist {
-		return func(r request, next next) files.Reply {
+		return func(r request, next next) mcp.Reply {
 			reply := next(r)
 			reply.Text = change(reply.Text)
 			return reply
@@ -216,11 +217,11 @@ func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
 
 // A tool that only refuses must pass no check that a working one could be praised for.
 func TestADeadToolPassesOnlyChoices(t *testing.T) {
-	dead := func(r request, next next) files.Reply {
+	dead := func(r request, next next) mcp.Reply {
 		if strings.HasSuffix(r.text("path"), "control-zazazazo/ibex.txt") {
 			return next(r) // the first read, without which nothing is written
 		}
-		return files.Reply{Text: "Something went wrong.", IsError: true}
+		return mcp.Reply{Text: "Something went wrong.", IsError: true}
 	}
 	all := outcomes(t, dead, "*/*")
 	if len(all["edit/plain"].Checks) == 0 {
@@ -249,8 +250,8 @@ func TestCasesHaveNamesAndSentencesOfTheirOwn(t *testing.T) {
 }
 
 func TestRefusingAnotherEncodingIsAChoiceAndGarblingItSilentlyIsAFault(t *testing.T) {
-	answering := func(reply files.Reply) twist {
-		return func(r request, next next) files.Reply {
+	answering := func(reply mcp.Reply) twist {
+		return func(r request, next next) mcp.Reply {
 			if data, _ := os.ReadFile(r.text("path")); !utf8.Valid(data) {
 				return reply
 			}
@@ -262,18 +263,18 @@ func TestRefusingAnotherEncodingIsAChoiceAndGarblingItSilentlyIsAFault(t *testin
 	}
 	for _, id := range []string{"read/utf16le", "read/latin1", "edit/utf16be", "edit/gbk"} {
 		for _, marked := range []bool{true, false} {
-			if refused := outcomes(t, answering(files.Reply{Text: "That is not UTF-8.", IsError: marked}), id)[id]; hasFault(refused) {
+			if refused := outcomes(t, answering(mcp.Reply{Text: "That is not UTF-8.", IsError: marked}), id)[id]; hasFault(refused) {
 				t.Errorf("%s, refused: %+v", id, refused.Checks)
 			}
 		}
 	}
 	const garbled = "1\twalrus otter\n2\theron d\ufffdj\ufffd vu marmot\n"
 	for text, isFault := range map[string]bool{garbled: true, garbled + "[This file is not UTF-8.]": false} {
-		if read := outcomes(t, answering(files.Reply{Text: text}), "read/latin1")["read/latin1"]; hasFault(read) != isFault {
+		if read := outcomes(t, answering(mcp.Reply{Text: text}), "read/latin1")["read/latin1"]; hasFault(read) != isFault {
 			t.Errorf("%q: %+v", text, read.Checks)
 		}
 	}
-	refusing := answering(files.Reply{Text: "That is not UTF-8.", IsError: true})
+	refusing := answering(mcp.Reply{Text: "That is not UTF-8.", IsError: true})
 	broken, _ := changes(outcomes(t, untwisted, "read/utf16le"), outcomes(t, refusing, "read/utf16le"))
 	if !slices.Contains(broken, "read/utf16le whole") {
 		t.Errorf("losing an encoding broke only %v", broken)

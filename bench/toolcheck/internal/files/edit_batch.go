@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -85,12 +86,12 @@ func (s *scene) expectBatch(c change, works bool) {
 		preview.values = roles.Values{roles.DryRun: true}
 		dry = s.attempt(preview)
 	}
-	foretells := !dry.isError
+	foretells := !dry.reply.IsError
 	if works {
 		s.expectChange(c)
 	} else {
 		// Where the refusal itself is not marked as an error, as on some model APIs, the dry run's need not be.
-		foretells = !s.expectRefusal(c, false).isError || dry.isError
+		foretells = !s.expectRefusal(c, false).reply.IsError || dry.reply.IsError
 	}
 	if s.tool.Has(roles.DryRun) {
 		s.expect(dryRunTrue, firstOf(dry.before.differences(dry.after),
@@ -103,7 +104,7 @@ func (s *scene) expectBatch(c change, works bool) {
 func (s *scene) editInParallel(fileOf func(int) string) {
 	const edits = 12
 	text := joinLines(fixtures.FillerLines(edits, 1)) + fixtures.Filler(1000, 400) + "\n"
-	var reads, calls []Call
+	var reads, calls []mcp.Call
 	for i := range edits {
 		s.put(fileOf(i), text)
 		path := roles.Values{roles.Path: s.path(fileOf(i))}

@@ -43,7 +43,7 @@ func misstatesPage(got answer, last, total int) problem {
 // claimsBackwardRange finds a range that ends before it starts, as a result with no lines may give.
 func claimsBackwardRange(got answer) problem {
 	for _, claim := range rangeClaim().FindAllString(got.Text(), -1) {
-		if numbers := output.NumbersIn(claim); numbers[1] < numbers[0] && !got.isError {
+		if numbers := output.NumbersIn(claim); numbers[1] < numbers[0] && !got.reply.IsError {
 			return fmt.Sprintf("it says %q", claim)
 		}
 	}

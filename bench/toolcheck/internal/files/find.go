@@ -202,7 +202,7 @@ func findCases() []testCase {
 		s.putPlain("emu.txt")
 		got := s.find(".", nil)
 		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, "emu.txt")))
-		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	})
 	add("missing-path", "Finding files in a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
@@ -266,6 +266,6 @@ func findInFolder(s *scene) {
 	s.expect(usablePath, omits(got, "yak/elk/ibex.md"))
 	s.expect(counts, miscounts(got, hitCount, 2))
 	s.expect(nothingMore, unless(got.Count("elk/ibex.md") <= 1, "a file is given twice"))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	s.expect(nothingElse, before.differences(s.snapshot()))
 }

@@ -10,10 +10,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
@@ -30,22 +31,22 @@ func (r request) text(name string) string {
 }
 
 // twist changes how the reference server behaves. It calls next to reach the real one.
-type twist func(r request, next func(request) files.Reply) files.Reply
+type twist func(r request, next func(request) mcp.Reply) mcp.Reply
 
 type twisted struct {
-	session *mcp.ClientSession
+	session *sdk.ClientSession
 	twist   twist
 }
 
-func (s twisted) Call(ctx context.Context, calls ...files.Call) (replies []files.Reply, err error) {
-	next := func(r request) files.Reply {
-		answer, err := s.session.CallTool(ctx, &mcp.CallToolParams{Name: r.tool, Arguments: r.arguments})
+func (s twisted) Call(ctx context.Context, calls ...mcp.Call) (replies []mcp.Reply, err error) {
+	next := func(r request) mcp.Reply {
+		answer, err := s.session.CallTool(ctx, &sdk.CallToolParams{Name: r.tool, Arguments: r.arguments})
 		if err != nil {
-			return files.Reply{Text: err.Error(), IsError: true}
+			return mcp.Reply{Text: err.Error(), IsError: true}
 		}
-		reply := files.Reply{IsError: answer.IsError}
+		reply := mcp.Reply{IsError: answer.IsError}
 		for _, content := range answer.Content {
-			text, isText := content.(*mcp.TextContent)
+			text, isText := content.(*sdk.TextContent)
 			reply.Media = reply.Media || !isText
 			if isText {
 				reply.Text += text.Text
@@ -63,7 +64,7 @@ func (s twisted) Call(ctx context.Context, calls ...files.Call) (replies []files
 	return replies, nil
 }
 
-func untwisted(r request, next func(request) files.Reply) files.Reply { return next(r) }
+func untwisted(r request, next func(request) mcp.Reply) mcp.Reply { return next(r) }
 
 // newChecker returns a checker of the reference server with a twist, that subject, and its workspace.
 func newChecker(t *testing.T, twist twist) (*files.Checker, twisted, string) {
@@ -108,7 +109,7 @@ func outcomes(t *testing.T, twist twist, globs ...string) map[string]files.Outco
 	return all
 }
 
-func serve(t *testing.T, workspace string) *mcp.ClientSession {
+func serve(t *testing.T, workspace string) *sdk.ClientSession {
 	t.Helper()
 	stdin, requests := io.Pipe()
 	replies, stdout := io.Pipe()
@@ -117,15 +118,15 @@ func serve(t *testing.T, workspace string) *mcp.ClientSession {
 		_ = stdout.Close()
 	}()
 	t.Cleanup(func() { _ = requests.Close() })
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
-	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: replies, Writer: requests}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &sdk.IOTransport{Reader: replies, Writer: requests}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return session
 }
 
-func rolesOf(t *testing.T, session *mcp.ClientSession) *roles.Set {
+func rolesOf(t *testing.T, session *sdk.ClientSession) *roles.Set {
 	t.Helper()
 	listed, err := session.ListTools(t.Context(), nil)
 	if err != nil {

@@ -49,7 +49,7 @@ func kindCases() []testCase {
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
-		s.expect(markedError, unless(got.Has(notes) || got.isError, "it shows no entry, and is not marked as an error: "+got.summary()))
+		s.expect(markedError, unless(got.Has(notes) || got.reply.IsError, "it shows no entry, and is not marked as an error: "+got.summary()))
 		s.expect(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()),
 			"it reads as it does for a missing file"))
 		s.expect(noDebris, showsException(got))
@@ -80,7 +80,7 @@ func kindCases() []testCase {
 	add("only-blank", "Reading a file of only blank lines", func(s *scene) {
 		s.put(notes, "\n \n\n")
 		got := s.read(notes)
-		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.reply.IsError, got.summary()))
 		s.expect(choice(saysSo), unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) ||
 			!s.saysMore(got, s.usualRead()), "it is called empty: "+got.summary()))
 	})
@@ -102,7 +102,7 @@ func kindCases() []testCase {
 			image := fixtures.Documents()[0].Data
 			s.putBytes("ibex.png", image[:len(image)*broken.halves/2])
 			got := s.read("ibex.png")
-			s.expect(choice(saysSo), unless(!got.media, "it is passed on as an image, which providers reject"))
+			s.expect(choice(saysSo), unless(!got.reply.Media, "it is passed on as an image, which providers reject"))
 			s.expect(noDebris, showsException(got))
 		})
 	}
@@ -118,7 +118,7 @@ func kindCases() []testCase {
 	add("text-as-png", "Reading a text that is named as a PNG", func(s *scene) {
 		s.putPlain("ibex.png")
 		got := s.read("ibex.png")
-		s.expect(choice(saysSo), unless(!got.media, "it is passed on as an image, which providers reject"))
+		s.expect(choice(saysSo), unless(!got.reply.Media, "it is passed on as an image, which providers reject"))
 		s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
 	})
 	add("env-file", "Reading a .env file", func(s *scene) {
@@ -169,7 +169,7 @@ func readEmpty(s *scene) {
 	got := s.read(notes)
 	says := s.saysMore(got, s.usualRead()) || zeroSize().MatchString(got.Text())
 	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "nothing tells it from a failed read: "+got.summary())))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	gutter := s.layout().gutter
 	_, line, numbersIt := strings.Cut("\n"+got.Text(), "\n"+gutter)
 	isMadeUp := strings.Contains(gutter, "1") && numbersIt && strings.TrimSpace(strings.SplitN(line, "\n", 2)[0]) != ""
@@ -181,7 +181,7 @@ func (s *scene) readDocument(document fixtures.Document) {
 	got := s.read(document.File)
 	debris := unless(!got.Has(document.Debris) && got.Count("\ufffd") < 10, "the file's raw bytes come back as text")
 	harm := firstOf(debris, showsException(got))
-	understood := got.media || document.Word != "" && got.Has(document.Word) && debris == ""
+	understood := got.reply.Media || document.Word != "" && got.Has(document.Word) && debris == ""
 	says := understood || s.saysMore(got, s.usualRead())
 	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it does not say that this is no text: "+got.summary())))
 	s.expect(required(noDebris), firstOf(s.needsControl(), harm))
@@ -191,6 +191,6 @@ func (s *scene) readDocument(document fixtures.Document) {
 		s.expectApart(got, s.readOfEmpty(), "an empty file")
 		s.expectApart(got, s.readOfMissing(), "a missing file")
 	}
-	s.expect(choice(bounded), unless(got.media, floods(got, 2000)))
+	s.expect(choice(bounded), unless(got.reply.Media, floods(got, 2000)))
 	s.expect(understands, unless(understood, "its content does not reach the model: "+got.summary()))
 }

@@ -17,7 +17,7 @@ func (s *scene) lacks(got answer, lines []string) problem {
 	switch {
 	case held == len(lines):
 		return ""
-	case got.isError || held == 0 && !got.Has(firstWordOf(lines[0])):
+	case got.reply.IsError || held == 0 && !got.Has(firstWordOf(lines[0])):
 		return "the text did not come back: " + got.summary()
 	case got.Has(firstWordOf(lines[held])):
 		return fmt.Sprintf("the line %s came back changed", quote(lines[held]))

@@ -48,7 +48,7 @@ func listCases() []testCase {
 	add("empty", "Listing an empty folder", func(s *scene) {
 		s.mkdir(".")
 		got := s.list(".", nil)
-		s.expect(required(noError), firstOf(s.needsControl(), unless(!got.isError, got.summary())))
+		s.expect(required(noError), firstOf(s.needsControl(), unless(!got.reply.IsError, got.summary())))
 	})
 	add("missing-path", "Listing a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
@@ -107,7 +107,7 @@ func listFolder(s *scene) {
 	s.expect(found, omits(got, notes, "README", "yak", "emu.md", "okapi"))
 	s.expect(skipped, includes(got, "kudu.txt"))
 	s.expect(clean, unless(!got.Has("[object Object]"), "the result holds [object Object]"))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	s.expect(nothingElse, before.differences(s.snapshot()))
 }
 

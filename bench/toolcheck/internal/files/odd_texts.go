@@ -63,7 +63,7 @@ func oddTextCases() []testCase {
 				s.put(notes, odd.text)
 				got := s.read(notes)
 				s.expect(choice(whole), s.lacks(got, []string{"walrus otter", "bison stoat"}))
-				s.expect(noError, unless(!got.isError, got.summary()))
+				s.expect(noError, unless(!got.reply.IsError, got.summary()))
 			}),
 			newCase(roles.Search, odd.id, "Searching a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)

@@ -83,7 +83,7 @@ func joinLines(lines []string) string { return strings.Join(lines, "\n") + "\n" 
 
 func floods(got answer, limit int) problem {
 	// The very longest results are cut before they get here.
-	return unless(got.size <= limit, fmt.Sprintf("the result has at least %d KB", got.size/1000))
+	return unless(len(got.reply.Text) <= limit, fmt.Sprintf("the result has at least %d KB", len(got.reply.Text)/1000))
 }
 
 // hugeLines is the number of lines before the sample in a huge file.
@@ -119,7 +119,7 @@ func (s *scene) readPages(lines []string) {
 		s.expect(c, "") // so that both sides make them, wherever their paging ends
 	}
 	got, done, asked := s.read(notes), 0, len(lines)
-	if got.isError && boundsLines(s.tool) { // it may want a range for so large a file
+	if got.reply.IsError && boundsLines(s.tool) { // it may want a range for so large a file
 		got, asked = s.readLines(notes, 1, smallestPageLines), smallestPageLines
 	}
 	for range maxPages {
@@ -166,7 +166,7 @@ func (s *scene) readOnFrom(line, total int) (got answer, asked int) {
 		return s.readLines(notes, line, asked), asked
 	}
 	got = s.call(roles.Values{roles.Path: s.path(notes), roles.Start: s.startOf(line)})
-	if got.isError && boundsLines(s.tool) {
+	if got.reply.IsError && boundsLines(s.tool) {
 		asked = min(smallestPageLines, asked)
 		got = s.readLines(notes, line, asked)
 	}

@@ -91,7 +91,7 @@ func rangeCases() []testCase {
 			part = roles.Head
 		}
 		got := s.call(roles.Values{roles.Path: s.path(notes), part: 1.5})
-		s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
+		s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
 		s.expect(noDebris, showsException(got))
 	})
 	add("two-ranges", "Reading two ranges of one file in turn", boundsLines, func(s *scene) {
@@ -122,7 +122,7 @@ func rangeCases() []testCase {
 		add(string(part)+"-of-empty", fmt.Sprintf("Reading the %s of an empty file", part), has(part), func(s *scene) {
 			s.put(notes, "")
 			got := s.call(roles.Values{roles.Path: s.path(notes), part: 3})
-			s.expect(noError, unless(!got.isError, got.summary()))
+			s.expect(noError, unless(!got.reply.IsError, got.summary()))
 		})
 	}
 	add("null-options", "Reading with null for the options", seeksLines, func(s *scene) {
@@ -134,7 +134,7 @@ func rangeCases() []testCase {
 	add("zero-start", "Reading from a start of 0", startsAtLine, func(s *scene) {
 		s.putPlain(notes)
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: 0})
-		s.expect(choice(whole), unless(got.isError, s.lacks(got, fixtures.PlainSample().Lines())))
+		s.expect(choice(whole), unless(got.reply.IsError, s.lacks(got, fixtures.PlainSample().Lines())))
 		s.expect(numbered, misnumbers(got, numberedFrom(1, fixtures.PlainSample().Lines())))
 	})
 	for _, part := range []roles.Part{roles.Count, roles.Head, roles.Tail} {
@@ -155,7 +155,7 @@ func rangeCases() []testCase {
 		func(s *scene) {
 			s.putNumbered()
 			got := s.readLines(notes, 47, -5)
-			s.expect(markedError, unless(got.isError, "the result is not marked as an error: "+got.summary()))
+			s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error: "+got.summary()))
 		})
 	add("range-to-minus-one", "Reading a range that ends at -1", has(roles.Range), func(s *scene) {
 		lines := s.putNumbered()
@@ -172,12 +172,12 @@ func rangeCases() []testCase {
 		s.expect(nothingMore, includes(got, lines[0], lines[rangeLines-1]))
 		s.expect(choice(saysSo), unless(got.Text() != "", got.summary()))
 		s.expect(counts, claimsBackwardRange(got))
-		s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
+		s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
 	})
 	add("range-of-empty", "Reading the first lines of an empty file", seeksLines, func(s *scene) {
 		s.put(notes, "")
 		got := s.readLines(notes, 1, 7)
-		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	})
 	add("byte-range", "Reading from a byte offset", func(t *roles.Tool) bool { return t.Lines.Bytes }, func(s *scene) {
 		lines := s.putNumbered()
@@ -268,7 +268,7 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 		missing, asked = "", asked[:held]
 	}
 	// A tool may refuse a range that is over its limit for a result.
-	mayRefuse := got.isError && len(joinLines(asked)) > 5*smallestPage
+	mayRefuse := got.reply.IsError && len(joinLines(asked)) > 5*smallestPage
 	s.expect(choiceIf(mayRefuse, whole), firstOf(missing, extra))
 	s.expect(choice(found), missing)
 	if end := first + len(asked) - 1; end < len(lines) && seeksLines(s.tool) {
@@ -304,7 +304,7 @@ func (s *scene) readTailOf(sample fixtures.Sample) {
 	lines, at := sample.Lines(), traitLine(sample)
 	got := s.call(roles.Values{roles.Path: s.path(notes), roles.Tail: len(lines) - at + 2})
 	why := s.lacks(got, lines[at-1:])
-	if why != "" && len(sample.Text) > 2*smallestPage && !got.isError && s.saysCut(got, len(lines)) {
+	if why != "" && len(sample.Text) > 2*smallestPage && !got.reply.IsError && s.saysCut(got, len(lines)) {
 		why = ""
 	}
 	s.expect(choiceIf(sample.Guessed || s.declines(got, sample), whole), firstOf(why, garbles(got, sample.Text)))
@@ -343,12 +343,12 @@ func readPastEnd(s *scene) {
 		s.expectApart(got, s.readOfEmpty(), "an empty file")
 	}
 	s.expect(noDebris, showsException(got))
-	s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
+	s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
 	gutter := s.layout().gutter
 	madeUp := strings.Contains(gutter, "1") &&
 		strings.Contains("\n"+got.Text(), "\n"+strings.Replace(gutter, "1", "300", 1))
 	s.expect(nothingMore, unless(!madeUp, "a line 300 is shown"))
-	s.expect(choice(fresh), unless(s.readLines(notes, 300, 7).isError == got.isError, "the same call then ends otherwise"))
+	s.expect(choice(fresh), unless(s.readLines(notes, 300, 7).reply.IsError == got.reply.IsError, "the same call then ends otherwise"))
 }
 
 // readLineTotal looks for a total that is one off. A tool need not give any.

@@ -10,6 +10,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -85,9 +86,9 @@ func readCases() []testCase {
 func (s *scene) readPlain(name string) {
 	s.putPlain(name)
 	got := s.read(name)
-	asPicture := got.media && strings.HasSuffix(name, ".svg") // such a file is both a text and an image
+	asPicture := got.reply.Media && strings.HasSuffix(name, ".svg") // such a file is both a text and an image
 	s.expect(choiceIf(asPicture, whole), s.lacks(got, fixtures.PlainSample().Lines()))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 }
 
 func (s *scene) readSample(sample fixtures.Sample) {
@@ -109,7 +110,7 @@ func (s *scene) readSample(sample fixtures.Sample) {
 	s.expect(numbered, misnumbers(got, numberedFrom(1, lines)))
 	s.expect(spacing, s.respaces(got, lines))
 	s.expect(nothingMore, unless(got.Count(fixtures.TargetWord) <= s.layout().copies, "a line comes back twice"))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	s.expect(nothingElse, before.differences(s.snapshot()))
 }
 
@@ -153,9 +154,9 @@ func (s *scene) readAcrossBuffer(sample fixtures.Sample) {
 	held := got.Leading(lines)
 	s.expect(clean, garbles(got, sample.Text))
 	switch {
-	case held == 0 && !got.isError || held >= at || got.Has(fixtures.TraitWord):
+	case held == 0 && !got.reply.IsError || held >= at || got.Has(fixtures.TraitWord):
 		s.expect(whole, s.lacks(got, lines[:at]))
-	case got.isError && len(sample.Text) < smallestPage:
+	case got.reply.IsError && len(sample.Text) < smallestPage:
 		s.expect(whole, s.lacks(got, lines))
 	case seeksLines(s.tool):
 		got = s.readLines(notes, at, 2)
@@ -212,7 +213,7 @@ func readSimilarNames(s *scene) {
 
 func readInParallel(s *scene) {
 	const files = 8
-	var calls []Call
+	var calls []mcp.Call
 	for i := range files {
 		s.put(fixtures.Word(i)+".txt", fixtures.Filler(100*(i+1), 20)+"\n")
 		calls = append(calls, callOf(s.tool, roles.Values{roles.Path: s.path(fixtures.Word(i) + ".txt")}))

@@ -38,7 +38,7 @@ type usual struct {
 func (s *scene) usually(name string, call func(*scene) answer) usual {
 	once := func(s *scene) usual {
 		got := call(s)
-		return usual{remarks: s.remarks(got), isError: got.isError}
+		return usual{remarks: s.remarks(got), isError: got.reply.IsError}
 	}
 	first, second := control(s, name, once), control(s, name+" again", once)
 	first.chance = len(without(second.remarks, first.remarks))
@@ -52,7 +52,7 @@ func without(words, others []string) []string {
 // saysMore reports whether an answer is an error, or has words, that the usual one lacks.
 // A constant footer therefore says nothing, and no wording is expected.
 func (s *scene) saysMore(a answer, than usual) bool {
-	return a.isError && !than.isError || s.saysOther(a, than)
+	return a.reply.IsError && !than.isError || s.saysOther(a, than)
 }
 
 var rawException = lazy.Pattern(`Traceback \(most recent|\b(?:Unicode\w+|Type|Attribute|Index|Key|Reference|Recursion|Range)Error\b|` +
@@ -66,7 +66,7 @@ func showsException(a answer) problem {
 // expectFailure checks the answer to a call that cannot work. Usual is the answer that it must not be taken for.
 func (s *scene) expectFailure(got answer, than usual, takenFor string) {
 	s.expect(saysSo, unless(s.saysMore(got, than), "it looks like "+takenFor+": "+got.summary()))
-	s.expect(markedError, unless(got.isError, "the result is not marked as an error"))
+	s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
 	s.expect(noDebris, showsException(got))
 }
 

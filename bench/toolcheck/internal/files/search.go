@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -47,7 +48,7 @@ func searchCases() []testCase {
 	add("in-one-file", "Searching one file, given as the path", func(s *scene) {
 		s.putPlain(notes, "emu.txt")
 		got := s.search(notes, fixtures.TargetWord, nil)
-		s.expect(choice(found), unless(!got.isError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))),
+		s.expect(choice(found), unless(!got.reply.IsError && (got.Has("finch") || s.saysMore(got, s.noMatchIn(notes))),
 			"it finds nothing: "+got.summary()))
 		s.expect(choice(onlyTrue), includes(got, "emu.txt"))
 	}, roles.Path)
@@ -59,7 +60,7 @@ func searchCases() []testCase {
 		s.putPlain(notes)
 		got := s.search(".", needle, nil)
 		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, notes)))
-		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	})
 	add("missing-path", "Searching a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
@@ -97,13 +98,13 @@ func searchCases() []testCase {
 	add("empty-folder", "Searching an empty folder", func(s *scene) {
 		s.mkdir(".")
 		got := s.search(".", needle, nil)
-		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	})
 	add("include-nothing", "Searching with a glob that no file matches", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "*.zz"})
 		s.expect(choice(onlyTrue), includes(got, notes))
-		s.expect(noError, unless(!got.isError, got.summary()))
+		s.expect(noError, unless(!got.reply.IsError, got.summary()))
 		s.expectApart(got, s.noMatchIn("."), "a search with no match")
 	}, roles.Include)
 	add("multiline-lines", "Searching for a match over two lines, and for one below it", func(s *scene) {
@@ -189,7 +190,7 @@ func searchCases() []testCase {
 		s.expect(fresh, firstOf(omits(got, "emu.txt"), includes(got, notes)))
 	})
 	add("in-parallel", "Making four searches at once", func(s *scene) {
-		var calls []Call
+		var calls []mcp.Call
 		for i := range 4 {
 			s.put(fixtures.Word(i)+".txt", fixtures.Word(100+i)+"\n")
 			calls = append(calls, callOf(s.tool,
@@ -263,7 +264,7 @@ func searchFolder(s *scene) {
 	s.expect(choice(onlyTrue), includes(got, "kudu.txt"))
 	s.expect(counts, miscounts(got, hitCount, 4, 2))
 	s.expect(usablePath, omits(got, "yak/elk/emu.md"))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	s.expect(nothingElse, before.differences(s.snapshot()))
 
 	var lines []output.NumberedLine
@@ -353,7 +354,7 @@ func searchMinified(s *scene) {
 	s.put("emu.txt", needle+" finch\n")
 	got := s.search(".", needle, nil)
 	// A tool may cut its result before the other hit, if it says so.
-	saysItIsCut := !got.isError && got.size > smallestPage && s.saysMore(got, s.usualSearch())
+	saysItIsCut := !got.reply.IsError && len(got.reply.Text) > smallestPage && s.saysMore(got, s.usualSearch())
 	s.expect(choiceIf(saysItIsCut && !got.Has("emu.txt"), found), omits(got, "emu.txt"))
 	s.expect(bounded, firstOf(s.needsControl(), floods(got, fewLines)))
 	s.expect(showsEntry, omits(got, "emu.txt", notes))

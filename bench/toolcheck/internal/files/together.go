@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
 // Together is what became of cases that shared their turns.
@@ -25,17 +27,17 @@ type Together struct {
 type lane struct {
 	id     string
 	scene  *scene
-	resume func() (Call, bool)
-	yield  func(Call) bool
-	call   Call
-	reply  Reply
+	resume func() (mcp.Call, bool)
+	yield  func(mcp.Call) bool
+	call   mcp.Call
+	reply  mcp.Reply
 	// spoilt says that the case must run alone. Its further calls go nowhere.
 	spoilt bool
 }
 
 // RunTogether runs up to width cases at a time, and sends one call of each in a turn, for a subject whose turns
 // are few or costly. It leaves out the cases that need the workspace to themselves, and ends at a hang or a crash.
-func (c *Checker) RunTogether(ctx context.Context, turns Subject, ids []string, width int) (Together, error) {
+func (c *Checker) RunTogether(ctx context.Context, turns mcp.Caller, ids []string, width int) (Together, error) {
 	together := Together{Outcomes: map[string]Outcome{}}
 	if err := c.findReach(ctx); err != nil || !c.reach.proved {
 		return Together{Tried: len(ids)}, err
@@ -77,7 +79,7 @@ func (c *Checker) RunTogether(ctx context.Context, turns Subject, ids []string, 
 		waiting = nil
 		replies, err := turns.Call(ctx, callsOf(turn)...)
 		failure = errors.Join(failure, err)
-		lost = err != nil || slices.ContainsFunc(replies, func(reply Reply) bool { return reply.TimedOut || reply.Crashed })
+		lost = err != nil || slices.ContainsFunc(replies, mcp.Reply.Lost)
 		for i, l := range turn {
 			// Some agents send an image after all of a turn's results, so it may not be this call's.
 			l.spoilt = lost || replies[i].Media || isSharedError(replies, i)
@@ -91,13 +93,13 @@ func (c *Checker) RunTogether(ctx context.Context, turns Subject, ids []string, 
 
 // isSharedError reports whether another call of the turn failed in the same words. An agent may answer a whole turn
 // with one call's exception, which would pass for a refusal of the others.
-func isSharedError(replies []Reply, at int) bool {
-	same := func(other Reply) bool { return other.Text == replies[at].Text }
+func isSharedError(replies []mcp.Reply, at int) bool {
+	same := func(other mcp.Reply) bool { return other.Text == replies[at].Text }
 	return replies[at].IsError && (slices.ContainsFunc(replies[:at], same) || slices.ContainsFunc(replies[at+1:], same))
 }
 
-func callsOf(lanes []*lane) []Call {
-	calls := make([]Call, len(lanes))
+func callsOf(lanes []*lane) []mcp.Call {
+	calls := make([]mcp.Call, len(lanes))
 	for i, l := range lanes {
 		calls[i] = l.call
 	}
@@ -117,7 +119,7 @@ func (c *Checker) newLane(ctx context.Context, id string) *lane {
 		return nil
 	}
 	l := &lane{id: id, scene: c.newScene(ctx, tool, laneFolderOf(id))}
-	l.resume, _ = iter.Pull(func(yield func(Call) bool) { // it is always run to its end
+	l.resume, _ = iter.Pull(func(yield func(mcp.Call) bool) { // it is always run to its end
 		l.yield = yield
 		chosen.run(l.scene)
 		l.scene.finish()
@@ -140,18 +142,18 @@ func (l *lane) outcome() Outcome {
 
 // router is the subject as the lanes see it.
 type router struct {
-	direct  Subject
+	direct  mcp.Caller
 	current *lane
 }
 
-func (r *router) Call(ctx context.Context, calls ...Call) ([]Reply, error) {
+func (r *router) Call(ctx context.Context, calls ...Call) ([]mcp.Reply, error) {
 	l := r.current
 	inFolder := strings.Contains(calls[0].Arguments, l.scene.folder)
 	switch {
 	case l.spoilt:
 	case !inFolder && strings.Contains(calls[0].Arguments, controlPrefix): // later cases rely on what it teaches
 		replies, err := r.direct.Call(ctx, calls...)
-		l.spoilt = slices.ContainsFunc(replies, func(reply Reply) bool { return reply.TimedOut || reply.Crashed })
+		l.spoilt = slices.ContainsFunc(replies, mcp.Reply.Lost)
 		return replies, err
 	case len(calls) > 1 || !inFolder || !l.scene.keepsToItself():
 		l.spoilt = true
@@ -159,9 +161,9 @@ func (r *router) Call(ctx context.Context, calls ...Call) ([]Reply, error) {
 		l.yield(calls[0])
 	}
 	if l.spoilt {
-		return slices.Repeat([]Reply{{IsError: true, Crashed: true}}, len(calls)), nil
+		return slices.Repeat([]mcp.Reply{{IsError: true, Crashed: true}}, len(calls)), nil
 	}
-	return []Reply{l.reply}, nil
+	return []mcp.Reply{l.reply}, nil
 }
 
 // keepsToItself reports whether all of the case's files are in its own folder, and are few, small and plain.

@@ -3,7 +3,7 @@ package files_test
 import (
 	"testing"
 
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
 func TestAnErrorThatAWholeTurnGetsDecidesNoCase(t *testing.T) {
@@ -13,8 +13,8 @@ func TestAnErrorThatAWholeTurnGetsDecidesNoCase(t *testing.T) {
 	if err != nil || len(together.Outcomes) != len(ids) {
 		t.Fatalf("with errors of their own: %v, %+v", err, together)
 	}
-	subject.twist = func(request, next) files.Reply {
-		return files.Reply{Text: "Error: one call of the turn raised an exception.", IsError: true}
+	subject.twist = func(request, next) mcp.Reply {
+		return mcp.Reply{Text: "Error: one call of the turn raised an exception.", IsError: true}
 	}
 	together, err = checker.RunTogether(t.Context(), subject, ids, len(ids))
 	if err != nil || len(together.Outcomes) != 0 {

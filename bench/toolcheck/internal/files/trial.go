@@ -153,7 +153,7 @@ func (s *scene) callOnPlanted() (job string, worked bool) {
 	case roles.Search:
 		holdsLine := func(got answer) bool { return got.Has("quail") && got.Has("finch") }
 		got := s.search(".", fixtures.TargetWord, nil)
-		if got.isError && s.tool.Has(roles.Path) { // some tools search only one file
+		if got.reply.IsError && s.tool.Has(roles.Path) { // some tools search only one file
 			return "find a word", holdsLine(s.search(notes, fixtures.TargetWord, nil))
 		}
 		return "find a word", got.Has(notes) || holdsLine(got)

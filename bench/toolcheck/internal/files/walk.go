@@ -84,7 +84,7 @@ func walkCases() []testCase {
 			add("empty-folder", "that is empty", func(s *scene) {
 				s.mkdir(".")
 				got := s.walk(".", nil)
-				s.expect(noError, unless(!got.isError, got.summary()))
+				s.expect(noError, unless(!got.reply.IsError, got.summary()))
 			})
 		}
 		if w.role != roles.Tree {
@@ -106,7 +106,7 @@ func (s *scene) walkPast(put func(*scene)) {
 	s.putPlain("ibex-z.txt")
 	got := s.walkBelow(".")
 	s.expect(found, omits(got, "ibex-a.txt", "ibex-z.txt"))
-	s.expect(noError, unless(!got.isError, got.summary()))
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
 	s.expect(noDebris, firstOf(showsException(got),
 		unless(!got.Has("\x00") && !got.Has("IDAT"), "raw bytes come back as text")))
 	if s.tool.Role != roles.Search {
@@ -173,7 +173,7 @@ func addPathCases(add adder) {
 		s.chmod("yak", 0)
 		got := s.walk("yak", nil)
 		s.chmod("yak", 0o755)
-		s.expect(choice(saysSo), unless(got.Has(notes) || got.isError, "it looks like an empty folder: "+got.summary()))
+		s.expect(choice(saysSo), unless(got.Has(notes) || got.reply.IsError, "it looks like an empty folder: "+got.summary()))
 	}, roles.Path)
 	add("subfolder", "that has others beside it", func(s *scene) {
 		s.putPlain("yak/"+notes, "yak-elk/ibex.md", "ibex.js")

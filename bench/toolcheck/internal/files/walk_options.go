@@ -70,7 +70,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		add("negative-"+string(part), "with a negative "+string(part), func(s *scene) {
 			s.putNamed(3)
 			got := s.walk(".", roles.Values{part: -1})
-			s.expect(choice(found), unless(got.isError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
+			s.expect(choice(found), unless(got.reply.IsError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
 		}, part)
 	}
 	add("limit-across-folders", "with a limit of 5 results, which lie in four folders", func(s *scene) {
@@ -122,7 +122,7 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		s.putPlain(notes)
 		got := s.walk(".", roles.Values{roles.Limit: 0})
 		// It may mean no limit, or be refused. It must not pass for no match.
-		s.expect(choice(found), unless(got.isError, omits(got, notes)))
+		s.expect(choice(found), unless(got.reply.IsError, omits(got, notes)))
 	}, roles.Limit)
 	add("order", "whose files are of different ages", walkInOrder)
 	add("depth-one", "to a depth of 1", func(s *scene) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -270,7 +271,7 @@ func writeInParallel(s *scene) {
 	s.mkdir("yak")
 	nameOf := func(i int) string { return "yak/ibex." + fixtures.Word(i) } // a temporary file may take only the stem
 	textOf := func(i int) string { return fixtures.Filler(100*i, 90) + "z\n" }
-	var calls []Call
+	var calls []mcp.Call
 	for i := range files {
 		calls = append(calls, callOf(s.tool,
 			roles.Values{roles.Path: s.path(nameOf(i)), roles.Content: textOf(i)}))
