@@ -13,23 +13,23 @@ func Accept(report *result.Report, acceptances []result.Acceptance) {
 	for _, row := range slices.Concat(report.Cells, report.Totals) {
 		rows[row.CellID] = row
 	}
-	findings := report.Findings() // cases come before their totals
-	for _, finding := range findings {
+	losses := report.Acceptable() // cases come before their totals
+	for _, loss := range losses {
 		var accepted *result.Accepted
 		for _, acceptance := range acceptances {
-			if acceptance.Covers(finding) {
+			if acceptance.Covers(loss) {
 				accepted = &acceptance.Accepted
 			}
 		}
-		parts := finding.PartsIn(findings)
+		parts := loss.PartsIn(losses)
 		if accepted == nil {
 			accepted = acceptedThroughParts(parts, rows)
 		} else if hasOpenPart(parts, rows) {
 			accepted = nil
 		}
-		comparison := rows[finding.CellID].Metrics[finding.Metric]
+		comparison := rows[loss.CellID].Metrics[loss.Metric]
 		comparison.Accepted = accepted
-		rows[finding.CellID].Metrics[finding.Metric] = comparison
+		rows[loss.CellID].Metrics[loss.Metric] = comparison
 	}
 }
 

@@ -34,7 +34,7 @@ func TestAnAcceptanceHoldsWhileTheChangeIsNoLarger(t *testing.T) {
 		"another suite":            {accepted: costing(2000), later: breaking(false, true)},
 	} {
 		t.Run(name, func(t *testing.T) {
-			acceptances, err := result.SelectFindings(c.accepted.Findings(), []string{"case0"})
+			acceptances, err := result.SelectAcceptable(c.accepted.Acceptable(), []string{"case0"})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -43,11 +43,11 @@ func TestAnAcceptanceHoldsWhileTheChangeIsNoLarger(t *testing.T) {
 			}
 			bench.Accept(c.later, acceptances)
 			if c.later.AllAccepted() != c.want || c.later.Verdict != result.Regressed {
-				t.Errorf("%+v against %+v gave %s", acceptances, c.later.Findings(), c.later.Verdict)
+				t.Errorf("%+v against %+v gave %s", acceptances, c.later.Acceptable(), c.later.Verdict)
 			}
 		})
 	}
-	if _, err := result.SelectFindings(costing(2000).Findings(), []string{"case1"}); err == nil || !strings.Contains(err.Error(), "case0") {
+	if _, err := result.SelectAcceptable(costing(2000).Acceptable(), []string{"case1"}); err == nil || !strings.Contains(err.Error(), "case0") {
 		t.Errorf("a case that did not get worse gave %v", err)
 	}
 }

@@ -39,7 +39,7 @@ func (c *cell) peersIn(cells []*cell) []*cell {
 func (s sample) withSharedBias(peers []*cell, way direction) sample {
 	var shifts []float64
 	for _, peer := range peers {
-		screened := peer.findingFor(s.spec.Name).sample.screened().fair()
+		screened := peer.assessmentOf(s.spec.Name).sample.screened().fair()
 		if screened.size() > 0 {
 			shifts = append(shifts, stats.Median(screened.differences(way)))
 		}

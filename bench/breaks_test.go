@@ -51,10 +51,10 @@ func TestAnAcceptanceCoversTheVeryBreakThatWasShown(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			later := failingWith(t, 100, c.later...)
-			bench.Accept(later, failingWith(t, 0, c.accepted...).Findings())
+			bench.Accept(later, failingWith(t, 0, c.accepted...).Acceptable())
 			total := later.Totals[0].Metrics[correct]
 			if later.AllAccepted() != c.covered || (total.Accepted != nil) != c.covered || total.Status != result.Worse {
-				t.Errorf("got %+v, and the total %+v", later.Findings(), total)
+				t.Errorf("got %+v, and the total %+v", later.Acceptable(), total)
 			}
 		})
 	}
@@ -70,16 +70,16 @@ func TestAnAcceptedWrongAnswerDoesNotCoverACrash(t *testing.T) {
 		covered  bool
 	}{"a wrong answer": {accepted: task(0, 1000)}, "the crash": {accepted: crash, covered: true}} {
 		later := failing(crash)
-		bench.Accept(later, failing(c.accepted).Findings())
+		bench.Accept(later, failing(c.accepted).Acceptable())
 		if later.AllAccepted() != c.covered {
-			t.Errorf("after accepting %s, got %+v", name, later.Findings())
+			t.Errorf("after accepting %s, got %+v", name, later.Acceptable())
 		}
 	}
 }
 
 func TestAnAcceptanceThatNamesNoBreakCoversNone(t *testing.T) {
 	report := failingWith(t, 0, "add_f is gone")
-	acceptances := report.Findings()
+	acceptances := report.Acceptable()
 	for i := range acceptances {
 		acceptances[i].Breaks = nil
 	}

@@ -54,10 +54,10 @@ type cell struct {
 	retests []result.Pair
 	// trials holds each side's trials that count towards its means.
 	trials map[result.Side][]*result.Trial
-	// findings has an entry for each metric that decides.
-	findings []*finding
-	checks   []checkTally // of a scripted case
-	wanted   []job
+	// assessments has an entry for each metric that decides.
+	assessments []*assessment
+	checks      []checkTally // of a scripted case
+	wanted      []job
 	// muchSlower says that a large rise in one of its times is confirmed.
 	muchSlower bool
 }
@@ -107,7 +107,6 @@ func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 		}
 	}
 	for _, c := range cells {
-		c.pairs = result.CountedAlike(c.pairs)
 		slices.SortStableFunc(c.pairs, func(a, b result.Pair) int { return cmp.Compare(a.Rep, b.Rep) })
 		for _, pair := range c.pairs {
 			c.addTrials(pair)

@@ -75,8 +75,8 @@ func (c *cell) compare(spec metric) result.Comparison {
 	if c.suite.Scripted && spec.isScore() {
 		return c.compareScripted(comparison)
 	}
-	f := c.findingFor(spec.Name)
-	if f == nil {
+	a := c.assessmentOf(spec.Name)
+	if a == nil {
 		s := sampleOf(c.usable, spec).where(func(o observation) bool { return !o.errored })
 		if s.size() > 0 {
 			comparison.Exact = spec.canBeExact() && s.repeats()
@@ -85,30 +85,30 @@ func (c *cell) compare(spec metric) result.Comparison {
 		return comparison
 	}
 
-	comparison.Exact = f.exact
-	moved, testable := f.sample.movement()
+	comparison.Exact = a.exact
+	moved, testable := a.sample.movement()
 	switch {
-	case f.status.Moved():
-		setChange(&comparison, f.change)
+	case a.status.Moved():
+		setChange(&comparison, a.change)
 	case testable && comparison.Status != result.Unknown:
 		setChange(&comparison, moved)
 	case comparison.Status == result.Unconfirmed:
 		comparison.Status, comparison.Note = result.Unknown, scoredDifferently
-		if f.sample.fair().size() > 0 {
+		if a.sample.fair().size() > 0 {
 			comparison.Note = savedByFailing
 		}
 	}
-	comparison.PValue, comparison.Alpha = f.pValue, f.alpha
-	if f.status != "" {
-		comparison.Status, comparison.Note = f.status, f.note
+	comparison.PValue, comparison.Alpha = a.pValue, a.alpha
+	if a.status != "" {
+		comparison.Status, comparison.Note = a.status, a.note
 	}
 	return comparison
 }
 
-func (c *cell) findingFor(name result.Metric) *finding {
-	for _, f := range c.findings {
-		if f.sample.spec.Name == name {
-			return f
+func (c *cell) assessmentOf(name result.Metric) *assessment {
+	for _, a := range c.assessments {
+		if a.sample.spec.Name == name {
+			return a
 		}
 	}
 	return nil

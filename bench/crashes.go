@@ -60,7 +60,7 @@ func poolable(cells []*cell) []*cell {
 		alwaysCrashes := func(side result.Side) bool {
 			return !slices.ContainsFunc(c.usable, func(pair result.Pair) bool { return crashOf(pair.Trial(side)) == "" })
 		}
-		score := c.findingFor(c.suite.Score)
+		score := c.assessmentOf(c.suite.Score)
 		tooFewReps := c.Reps < minReps && !c.suite.Scripted
 		return tooFewReps || score != nil && score.status.Moved() || slices.ContainsFunc(bothSides, alwaysCrashes)
 	})

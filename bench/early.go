@@ -58,8 +58,8 @@ func (c *cell) phaseOf(rep int) result.Phase {
 // It looks at no later ones, so that they cannot change its answer.
 func (c *cell) openAfterEarlyPairs() []sample {
 	var open []sample
-	for _, f := range c.findings {
-		early := f.sample.where(func(o observation) bool { return o.rep <= c.EarlyReps })
+	for _, a := range c.assessments {
+		early := a.sample.where(func(o observation) bool { return o.rep <= c.EarlyReps })
 		if early.size() > 0 && (early.fair().size() < c.EarlyReps || !early.plainlyEqual()) {
 			open = append(open, early)
 		}

@@ -73,11 +73,11 @@ func (c *cell) symptomsUpTo(lastRep int) (symptoms []symptom, steady bool) {
 			steady = steady && t.splits()
 		}
 	}
-	for _, f := range c.findings {
-		first := f.sample.where(func(o observation) bool { return o.rep <= lastRep })
+	for _, a := range c.assessments {
+		first := a.sample.where(func(o observation) bool { return o.rep <= lastRep })
 		if moved, ok := first.movement(); ok && moved.way != flat && !first.spec.isScore() {
 			symptoms = append(symptoms, symptom{cost: first.spec.Name, status: moved.way.status(first.spec)})
-			steady = steady && f.exactDifference(first) != flat
+			steady = steady && a.exactDifference(first) != flat
 		}
 	}
 	return symptoms, steady
@@ -85,7 +85,7 @@ func (c *cell) symptomsUpTo(lastRep int) (symptoms []symptom, steady bool) {
 
 func (s symptom) confirmedIn(c *cell) bool {
 	if s.cost != "" {
-		return c.findingFor(s.cost).status == s.status
+		return c.assessmentOf(s.cost).status == s.status
 	}
 	return slices.ContainsFunc(c.checks, func(t checkTally) bool { return t.Name == s.check && t.Status == s.status })
 }
@@ -98,10 +98,10 @@ func (c *cell) settleAsEcho() {
 			checks[i].Status = status
 		}
 	}
-	for _, f := range c.findings {
-		f.status, f.note = "", ""
-		if way := f.exactDifference(f.sample); way != flat && !f.sample.spec.isScore() {
-			f.status, f.change = way.status(f.sample.spec), f.sample.change()
+	for _, a := range c.assessments {
+		a.status, a.note = "", ""
+		if way := a.exactDifference(a.sample); way != flat && !a.sample.spec.isScore() {
+			a.status, a.change = way.status(a.sample.spec), a.sample.change()
 		}
 	}
 	c.judgeByChecks(checks, false, echoAlpha)

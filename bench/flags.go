@@ -114,8 +114,8 @@ func (c *cell) flagMetric(flags *flagList, spec metric, comparison result.Compar
 	if comparison.Status == result.Unconfirmed && !comparison.WithTotal {
 		flags.add(result.Noise, "%s moved past ±%.0f%% but was not confirmed", spec.Name, 100*spec.Threshold())
 	}
-	if f := c.findingFor(spec.Name); f != nil && f.status == result.Unknown {
-		flags.addDetailed(result.Unresolved, string(spec.Name), f.note)
+	if a := c.assessmentOf(spec.Name); a != nil && a.status == result.Unknown {
+		flags.addDetailed(result.Unresolved, string(spec.Name), a.note)
 	}
 	varies := func(side result.Side) bool { return !stats.Identical(c.values(side, spec)) }
 	if spec.canBeExact() && slices.ContainsFunc(bothSides, varies) {
@@ -162,11 +162,11 @@ func (g group) stageDrift() []result.Flag {
 func unsteadyMachine(cells []*cell) []result.Flag {
 	var gaps []float64
 	for _, c := range cells {
-		for _, f := range c.findings {
-			if !f.sample.spec.Latency || f.sample.size() < minReps {
+		for _, a := range c.assessments {
+			if !a.sample.spec.Latency || a.sample.size() < minReps {
 				continue
 			}
-			differences := f.sample.differences(up)
+			differences := a.sample.differences(up)
 			centre := stats.Median(differences)
 			for _, d := range differences {
 				gaps = append(gaps, math.Abs(d-centre))

@@ -203,7 +203,7 @@ func TestAModelThatWasBarelyMeasuredIsNotHiddenByManyFreePairs(t *testing.T) {
 	run := planOf(result.Readtool, "m", 9, 3)
 	run.Cells = append(run.Cells, planOf(result.Hook, "100", 18, 8).Cells...)
 	report := judge(t, run, func(id result.CellID, _ result.Side, _ int) result.Trial {
-		if id.UsesModel() {
+		if id.Suite == result.Readtool && id.Variant != result.Probe {
 			return result.Trial{Error: "503", ProviderFault: true}
 		}
 		return event(1, 10)

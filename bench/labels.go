@@ -31,6 +31,7 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	differ, _ := newDiffer(run.Volatile) // with a bad pattern there are no cells
 	tests := 0
 	for _, c := range cells {
+		c.dropUnlikeCosts()
 		c.zipSides(differ)
 		if c.suite.Scripted {
 			c.assessScriptedLabels()
@@ -66,7 +67,14 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	return report
 }
 
-// zipSides lines the trials up for counting and for finding a first difference, never for a test.
+// dropUnlikeCosts leaves out the costs that the two labels counted in different ways.
+func (c *cell) dropUnlikeCosts() {
+	ofBase := len(c.trials[result.Base])
+	trials := c.suite.Comparable(c.Variant, slices.Concat(c.trials[result.Base], c.trials[result.Head]))
+	c.trials[result.Base], c.trials[result.Head] = trials[:ofBase], trials[ofBase:]
+}
+
+// zipSides lines the trials up for counting and for assessment a first difference, never for a test.
 func (c *cell) zipSides(differ *differ) {
 	base, head := c.trials[result.Base], c.trials[result.Head]
 	for i := range min(len(base), len(head)) {

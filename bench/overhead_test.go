@@ -4,26 +4,37 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
-func TestALabelOfTheFirstReleaseIsComparedByItsOwnCount(t *testing.T) {
+func TestTheProbesTokensAreNotComparedWhenOneLabelCountsThePromptInThem(t *testing.T) {
 	const prompt, turns, own = 900, 3, 400
-	for added, want := range map[float64]result.Verdict{0: result.NoChange, 500: result.Regressed} {
+	withPrompt := values{result.Accuracy: 1, result.TotalTokens: turns*prompt + own}
+	apart := values{result.Accuracy: 1, result.TotalTokens: own, result.PromptTokens: prompt}
+	for name, test := range map[string]struct {
+		base, head values
+		verdict    result.Verdict
+		tokens     result.Status
+	}{
+		"base counts it": {withPrompt, apart, result.NoChange, result.Unknown},
+		"head counts it": {apart, withPrompt, result.NoChange, result.Unknown},
+		"both count it":  {withPrompt, values{result.Accuracy: 1, result.TotalTokens: 5000}, result.Regressed, result.Worse},
+	} {
 		var pairs []result.Pair
 		for rep := 1; rep <= 3; rep++ {
 			cell := result.CellID{Suite: result.Readtool, Case: "past_eof", Variant: result.Probe}
-			old := &result.Trial{Values: map[result.Metric]float64{
-				result.Accuracy: 1, result.APITurns: turns, result.TotalTokens: turns*prompt + own,
-			}}
-			recent := &result.Trial{Values: map[result.Metric]float64{
-				result.Accuracy: 1, result.APITurns: turns, result.TotalTokens: own + added, result.PromptTokens: prompt,
-			}}
-			pairs = append(pairs, result.Pair{Cell: cell, Rep: rep, Base: old}, result.Pair{Cell: cell, Rep: rep, Head: recent})
+			pairs = append(pairs,
+				result.Pair{Cell: cell, Rep: rep, Base: &result.Trial{Values: test.base}},
+				result.Pair{Cell: cell, Rep: rep, Head: &result.Trial{Values: test.head}})
 		}
-		report := bench.JudgeLabels(result.Run{}, pairs)
-		if stored := pairs[1].Head.Values[result.TotalTokens]; report.Verdict != want || stored != own+added {
-			t.Errorf("%v more tokens: %s (%s), and the trial now has %v", added, report.Verdict, report.Reason, stored)
+		report := bench.JudgeLabels(result.Run{Suites: result.Suites{readtool.Definition.Spec(suite.Plan{})}}, pairs)
+		if tokens := report.Totals[0].Metrics[result.TotalTokens]; report.Verdict != test.verdict || tokens.Status != test.tokens {
+			t.Errorf("%s: the verdict is %s, and the tokens are %s", name, report.Verdict, tokens.Status)
 		}
+	}
+	if len(withPrompt) != 2 {
+		t.Errorf("the caller's trial was changed to %v", withPrompt)
 	}
 }

@@ -110,7 +110,7 @@ func TestBudgetsStopAtAPairBoundary(t *testing.T) {
 	run.Cells = append(run.Cells, planOf(result.Hook, "100", 1, 8).Cells...)
 	priced := &scripted{trial: func(id result.CellID, side result.Side, rep int) result.Trial {
 		trial := steady(id, side, rep)
-		if id.UsesModel() {
+		if id.Suite == result.Readtool && id.Variant != result.Probe {
 			trial.Usage.USD = new(0.25)
 		}
 		return trial

@@ -11,8 +11,8 @@ import (
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
-// finding is the state of one deciding metric of one cell.
-type finding struct {
+// assessment is the state of one deciding metric of one cell.
+type assessment struct {
 	cell   *cell
 	sample sample
 	exact  bool
@@ -24,8 +24,8 @@ type finding struct {
 	pValue, alpha *float64
 }
 
-func (f *finding) leaveUnknown(format string, args ...any) {
-	f.status, f.note = result.Unknown, fmt.Sprintf(format, args...)
+func (a *assessment) leaveUnknown(format string, args ...any) {
+	a.status, a.note = result.Unknown, fmt.Sprintf(format, args...)
 }
 
 // assess replays the whole procedure on the pairs so far. It gives what is known and
@@ -96,12 +96,12 @@ func (c *cell) screen() {
 		if !spec.Decides {
 			continue
 		}
-		f := &finding{cell: c, sample: sampleOf(c.usable, spec)}
-		c.findings = append(c.findings, f)
+		a := &assessment{cell: c, sample: sampleOf(c.usable, spec)}
+		c.assessments = append(c.assessments, a)
 		if spec.canBeExact() {
-			first := f.sample.beforeConfirmation()
-			f.exact = first.repeats() && first.fair().size() == first.size()
-			differs = differs || f.exactDifference(f.sample.screened()) != flat
+			first := a.sample.beforeConfirmation()
+			a.exact = first.repeats() && first.fair().size() == first.size()
+			differs = differs || a.exactDifference(a.sample.screened()) != flat
 		}
 	}
 	c.wanted = c.wantedInScreen()
@@ -111,15 +111,15 @@ func (c *cell) screen() {
 	if differs && len(c.wanted) == 0 {
 		c.wanted = c.missing(result.Repeat, c.Reps, max(0, exactPairs-c.Reps))
 	}
-	for _, f := range c.findings {
-		f.decideIfExact()
+	for _, a := range c.assessments {
+		a.decideIfExact()
 	}
 }
 
 // exactDifference gives the way in which the sides differ identically on every pair of s.
-func (f *finding) exactDifference(s sample) direction {
+func (a *assessment) exactDifference(s sample) direction {
 	// One broken check is worse even when another was mended and the share stayed put.
-	if s.spec.isScore() && s.size() > 0 && len(f.cell.brokenChecks()) > 0 {
+	if s.spec.isScore() && s.size() > 0 && len(a.cell.brokenChecks()) > 0 {
 		return down
 	}
 	if !s.repeats() || s.fair().size() < s.size() {
@@ -131,43 +131,43 @@ func (f *finding) exactDifference(s sample) direction {
 	return flat
 }
 
-func (f *finding) decideIfExact() {
-	first := f.sample.beforeConfirmation()
+func (a *assessment) decideIfExact() {
+	first := a.sample.beforeConfirmation()
 	if !first.spec.canBeExact() {
 		return
 	}
-	way := f.exactDifference(first)
+	way := a.exactDifference(first)
 	switch {
 	case way == flat:
 	case first.size() < exactPairs:
-		f.leaveUnknown("differed on %d pairs, of the %d needed", first.size(), exactPairs)
+		a.leaveUnknown("differed on %d pairs, of the %d needed", first.size(), exactPairs)
 	default:
-		f.status, f.change = way.status(first.spec), first.change()
+		a.status, a.change = way.status(first.spec), first.change()
 	}
 }
 
-// candidate is a finding that moved in the screen, and so may earn fresh pairs.
+// candidate is an assessment that moved in the screen, and so may earn fresh pairs.
 type candidate struct {
-	*finding
+	*assessment
 	way  direction
 	size float64
 }
 
-// movers lists the open findings that are past the band, largest move first.
+// movers lists the open assessments that are past the band, largest move first.
 func movers(cells []*cell) []candidate {
 	var found []candidate
 	for _, c := range cells {
-		for _, f := range c.findings {
-			if f.exact || f.status != "" || c.Reps < minReps {
+		for _, a := range c.assessments {
+			if a.exact || a.status != "" || c.Reps < minReps {
 				continue
 			}
-			first := f.sample.beforeConfirmation()
+			first := a.sample.beforeConfirmation()
 			moved, ok := first.movement()
 			if ok && moved.way == flat && first.spec.CPU {
 				moved.way = first.nearlyPastBand(moved)
 			}
 			if ok && moved.way != flat {
-				found = append(found, candidate{f, moved.way, sizeOf(first.evidenceFor(moved.way), moved)})
+				found = append(found, candidate{a, moved.way, sizeOf(first.evidenceFor(moved.way), moved)})
 			}
 		}
 	}

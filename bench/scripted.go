@@ -132,10 +132,10 @@ func (c *cell) assessScripted() {
 		if !spec.Decides {
 			continue
 		}
-		f := &finding{cell: c, sample: sampleOf(c.usable, spec)}
-		c.findings = append(c.findings, f)
+		a := &assessment{cell: c, sample: sampleOf(c.usable, spec)}
+		c.assessments = append(c.assessments, a)
 		if !spec.isScore() {
-			costsDiffer = f.decideScriptedCost() || costsDiffer
+			costsDiffer = a.decideScriptedCost() || costsDiffer
 		}
 	}
 	c.wanted = c.missing(result.Screen, 0, c.Reps)
@@ -164,7 +164,7 @@ func (c *cell) assessScripted() {
 // judgeByChecks gives the case's score the status of its checks, which were tested at that level.
 func (c *cell) judgeByChecks(checks tallies, open bool, alpha float64) {
 	c.checks = checks
-	score := c.findingFor(c.suite.Score)
+	score := c.assessmentOf(c.suite.Score)
 	switch {
 	case checks.has(result.Worse):
 		score.status = result.Worse
@@ -181,23 +181,23 @@ func (c *cell) judgeByChecks(checks tallies, open bool, alpha float64) {
 }
 
 // decideScriptedCost judges an exact metric other than the score. It reports whether the sides differ on every pair.
-func (f *finding) decideScriptedCost() bool {
-	f.exact = f.sample.repeats() && f.sample.fair().size() == f.sample.size()
-	if f.sample.size() != 1 {
-		f.decideIfExact()
-		return f.status != ""
+func (a *assessment) decideScriptedCost() bool {
+	a.exact = a.sample.repeats() && a.sample.fair().size() == a.sample.size()
+	if a.sample.size() != 1 {
+		a.decideIfExact()
+		return a.status != ""
 	}
-	if moved, ok := f.sample.movement(); ok && moved.way != flat {
-		f.leaveUnknown("differed on 1 pair, of the %d needed", exactPairs)
+	if moved, ok := a.sample.movement(); ok && moved.way != flat {
+		a.leaveUnknown("differed on 1 pair, of the %d needed", exactPairs)
 	}
-	return f.status != ""
+	return a.status != ""
 }
 
 // assessScriptedLabels judges a scripted case from two labels, which cannot be asked for more.
 // A check is broken or mended when it is so in every one of at least 3 trials a side.
 func (c *cell) assessScriptedLabels() {
-	score := &finding{cell: c, sample: sample{spec: c.scoreMetric()}}
-	c.findings = append(c.findings, score)
+	score := &assessment{cell: c, sample: sample{spec: c.scoreMetric()}}
+	c.assessments = append(c.assessments, score)
 	checks := c.tallyPairs(len(c.usable))
 	checks.decide(0)
 	for i, t := range checks {
@@ -245,9 +245,9 @@ func (c *cell) compareScripted(comparison result.Comparison) result.Comparison {
 	} else if len(c.usable) > 0 {
 		comparison.Note = "does not apply to " + c.sidesLacking()
 	}
-	if f := c.findingFor(spec.Name); f != nil && f.status != "" {
-		comparison.Status, comparison.Note = f.status, cmp.Or(f.note, comparison.Note)
-		comparison.PValue, comparison.Alpha = f.pValue, f.alpha
+	if a := c.assessmentOf(spec.Name); a != nil && a.status != "" {
+		comparison.Status, comparison.Note = a.status, cmp.Or(a.note, comparison.Note)
+		comparison.PValue, comparison.Alpha = a.pValue, a.alpha
 	}
 	return comparison
 }

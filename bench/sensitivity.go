@@ -63,7 +63,7 @@ func (g group) smallestChange(run result.Run, spec metric, total result.Comparis
 	if spec.CPU {
 		confirm += cpuBias
 	}
-	if pairs := first.findingFor(spec.Name).sample.withSharedBias(g.cells, up); spec.IsTime() && pairs.size() > 0 {
+	if pairs := first.assessmentOf(spec.Name).sample.withSharedBias(g.cells, up); spec.IsTime() && pairs.size() > 0 {
 		confirm += pairs.observations[0].bias
 	}
 	return max(smallest, math.Expm1(max(screen, confirm))), ok
@@ -75,7 +75,7 @@ func (g group) stdDev(spec metric) (float64, bool) {
 	var groups [][]float64
 	for _, c := range g.cells {
 		if spec.IsTime() {
-			groups = append(groups, c.findingFor(spec.Name).sample.fair().differences(up))
+			groups = append(groups, c.assessmentOf(spec.Name).sample.fair().differences(up))
 			continue
 		}
 		for _, side := range bothSides {

@@ -219,7 +219,7 @@ func judgeTotals(tests []pooledTest, alpha float64) {
 
 // unconfirmedCells pools the cells with no status of their own. Unless they shift too, the total says nothing of them.
 func (t pooledTest) unconfirmedCells() sample {
-	confirmed := func(c *cell) bool { return c.findingFor(t.spec.Name).status.Moved() }
+	confirmed := func(c *cell) bool { return c.assessmentOf(t.spec.Name).status.Moved() }
 	t.cells = slices.DeleteFunc(slices.Clone(t.cells), confirmed)
 	pooled, _ := t.pool()
 	return pooled
@@ -229,7 +229,7 @@ func (t pooledTest) unconfirmedCells() sample {
 func (t pooledTest) pool() (pooled sample, complete bool) {
 	pooled, complete = sample{spec: t.spec}, true
 	for _, c := range t.cells {
-		screened := c.findingFor(t.spec.Name).sample.screened()
+		screened := c.assessmentOf(t.spec.Name).sample.screened()
 		pooled.observations = append(pooled.observations, screened.observations...)
 		complete = complete && c.Reps >= minReps && len(c.missing(result.Screen, 0, c.Reps)) == 0
 	}

@@ -122,7 +122,7 @@ func TestOneBugInFortyCasesIsOneItemInEveryForm(t *testing.T) {
 func TestAnAcceptedFindingSaysWhoAcceptedItAndComesLast(t *testing.T) {
 	accept := func(names ...string) *result.Report {
 		report := toolReport()
-		acceptances, _ := result.SelectFindings(report.Findings(), names)
+		acceptances, _ := result.SelectAcceptable(report.Acceptable(), names)
 		for i := range acceptances {
 			acceptances[i].By, acceptances[i].Reason = "ada", "we write LF now"
 		}

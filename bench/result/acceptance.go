@@ -37,25 +37,25 @@ type Accepted struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Covers reports whether a finding is of the same cell and metric, has no other break, and is no larger. A noisy
+// Covers reports whether a change is of the same cell and metric, has no other break, and is no larger. A noisy
 // change is larger only when its interval lies beyond the accepted one, or every new run could turn it red.
-func (a Acceptance) Covers(finding Acceptance) bool {
+func (a Acceptance) Covers(change Acceptance) bool {
 	const rounding = 1e-6
-	if a.CellID != finding.CellID || a.Metric != finding.Metric {
+	if a.CellID != change.CellID || a.Metric != change.Metric {
 		return false
 	}
-	if !isSubset(finding.Checks, a.Checks) {
+	if !isSubset(change.Checks, a.Checks) {
 		return false
 	}
-	if !isSubset(finding.Breaks, a.Breaks) && !slices.Equal(Condense(finding.Breaks), Condense(a.Breaks)) {
+	if !isSubset(change.Breaks, a.Breaks) && !slices.Equal(Condense(change.Breaks), Condense(a.Breaks)) {
 		return false
 	}
-	if !finding.Cost {
-		return finding.Least <= a.Most+rounding
+	if !change.Cost {
+		return change.Least <= a.Most+rounding
 	}
 	// The same added wait is a larger share of a faster machine's time, so either measure will do.
-	relative := finding.Most > 0 && 1+finding.Least <= (1+a.Most)*(1+Band)
-	return relative || finding.Rise <= a.Rise*(1+Band)
+	relative := change.Most > 0 && 1+change.Least <= (1+a.Most)*(1+Band)
+	return relative || change.Rise <= a.Rise*(1+Band)
 }
 
 func isSubset(part, whole []string) bool {
@@ -77,9 +77,9 @@ func Condense(breaks []string) []string {
 	return []string{Digest(slices.Sorted(slices.Values(breaks))...)}
 }
 
-// Findings lists what could be accepted: every metric that is worse, or that moved with a total that is.
-func (r *Report) Findings() []Acceptance {
-	var findings []Acceptance
+// Acceptable lists the changes that could be accepted: every metric that is worse, or that moved with a total that is.
+func (r *Report) Acceptable() []Acceptance {
+	var changes []Acceptance
 	totals := map[CellID]Cell{}
 	for _, total := range r.Totals {
 		totals[total.CellID] = total
@@ -92,20 +92,20 @@ func (r *Report) Findings() []Acceptance {
 			if comparison.Status != Worse && !withWorse {
 				continue
 			}
-			finding := comparison.size(spec)
-			finding.CellID, finding.Metric = cell.CellID, spec.Name
+			change := comparison.size(spec)
+			change.CellID, change.Metric = cell.CellID, spec.Name
 			if spec.Name == suite.Score {
-				finding.Breaks = cell.Breaks
+				change.Breaks = cell.Breaks
 			}
 			for _, check := range cell.Checks {
 				if check.Status == Worse && spec.Name == suite.Score {
-					finding.Checks = append(finding.Checks, check.Name)
+					change.Checks = append(change.Checks, check.Name)
 				}
 			}
-			findings = append(findings, finding)
+			changes = append(changes, change)
 		}
 	}
-	return findings
+	return changes
 }
 
 func (c Comparison) size(spec MetricSpec) Acceptance {
@@ -128,49 +128,49 @@ func (c Comparison) size(spec MetricSpec) Acceptance {
 	return size
 }
 
-// SelectFindings keeps the findings that the names ask for. A name is "all", a case, a glob of cases or a
+// SelectAcceptable keeps the changes that the names ask for. A name is "all", a case, a glob of cases or a
 // metric. A total goes with its cases when all are named. A name that matches nothing is an error.
-func SelectFindings(findings []Acceptance, names []string) ([]Acceptance, error) {
+func SelectAcceptable(changes []Acceptance, names []string) ([]Acceptance, error) {
 	var selected []Acceptance
-	for _, finding := range findings {
+	for _, change := range changes {
 		named := func(f Acceptance) bool { return slices.ContainsFunc(names, f.Matches) }
-		parts := finding.PartsIn(findings)
+		parts := change.PartsIn(changes)
 		allPartsNamed := len(parts) > 0 && !slices.ContainsFunc(parts, func(f Acceptance) bool { return !named(f) })
-		if named(finding) || allPartsNamed {
-			selected = append(selected, finding)
+		if named(change) || allPartsNamed {
+			selected = append(selected, change)
 		}
 	}
 	for _, name := range names {
-		if name != AllCases && !slices.ContainsFunc(findings, func(f Acceptance) bool { return f.Matches(name) }) {
-			return selected, fmt.Errorf("%.80q did not get worse; %s", name, choices(findings))
+		if name != AllCases && !slices.ContainsFunc(changes, func(f Acceptance) bool { return f.Matches(name) }) {
+			return selected, fmt.Errorf("%.80q did not get worse; %s", name, choices(changes))
 		}
 	}
 	return selected, nil
 }
 
-// Matches reports whether a name given to SelectFindings asks for this finding.
+// Matches reports whether a name given to SelectAcceptable asks for this change.
 func (a Acceptance) Matches(name string) bool {
 	matched, _ := doublestar.Match(name, a.Case) // a bad glob matches nothing
 	return name == AllCases || name == a.Case || name == string(a.Metric) || matched && a.Case != AllCases
 }
 
-// PartsIn returns, for a total, the findings of its cases on the same metric.
-func (a Acceptance) PartsIn(findings []Acceptance) []Acceptance {
+// PartsIn returns, for a total, the changes of its cases on the same metric.
+func (a Acceptance) PartsIn(changes []Acceptance) []Acceptance {
 	if a.Case != AllCases {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f Acceptance) bool {
+	return slices.DeleteFunc(slices.Clone(changes), func(f Acceptance) bool {
 		return f.Case == AllCases || f.Total() != a.CellID || f.Metric != a.Metric
 	})
 }
 
-func choices(findings []Acceptance) string {
+func choices(changes []Acceptance) string {
 	const most = 10
 	var names []string
-	for _, finding := range findings {
-		name := finding.Case
+	for _, change := range changes {
+		name := change.Case
 		if name == AllCases {
-			name = string(finding.Metric)
+			name = string(change.Metric)
 		}
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -196,3 +196,9 @@ func (r *Report) AllAccepted() bool {
 	}
 	return r.Verdict == Regressed || r.Verdict == Mixed
 }
+
+// Findings is the old name of Acceptable.
+func (r *Report) Findings() []Acceptance { return r.Acceptable() }
+
+// SelectFindings is the old name of SelectAcceptable.
+var SelectFindings = SelectAcceptable

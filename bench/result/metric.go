@@ -42,7 +42,6 @@ const (
 // MetricSpec declares how a metric is judged and shown.
 type MetricSpec struct {
 	Name  Metric `json:"name"`
-	Suite string `json:"-"`     // filled in by SuiteSpec.MetricsOf
 	Title string `json:"title"` // its name in plain words
 	// About says what it measures, in words that can follow "This is".
 	About   string    `json:"about,omitempty"`

@@ -74,7 +74,7 @@ type Run struct {
 const (
 	MaxShards = 256 // the most jobs in an Actions matrix
 	MaxReps   = 1000
-	MaxPairs  = 200_000 // in the screen
+	maxPairs  = 200_000 // in the screen
 )
 
 // Check refuses a run that no plan could have given.
@@ -97,8 +97,8 @@ func (r Run) Check() error {
 			return fmt.Errorf("%d repetitions is outside 1 to %d", cell.Reps, MaxReps)
 		case cell.EarlyReps < 0 || cell.EarlyReps > cell.Reps:
 			return fmt.Errorf("a screen of %d repetitions cannot end after %d", cell.Reps, cell.EarlyReps)
-		case pairs > MaxPairs:
-			return fmt.Errorf("the plan has over %d pairs", MaxPairs)
+		case pairs > maxPairs:
+			return fmt.Errorf("the plan has over %d pairs", maxPairs)
 		case seen[cell.CellID]:
 			return fmt.Errorf("%.200q is planned twice", cell.CellID)
 		}

@@ -62,7 +62,6 @@ func (s SuiteSpec) MetricsOf(variant string) []MetricSpec {
 	specs := slices.Clone(s.Metrics)
 	for i := range specs {
 		spec := &specs[i]
-		spec.Suite = s.Name
 		if s.UsesModel(variant) && spec.IsTime() || s.Scripted && spec.Noise != Exact {
 			spec.Decides = false
 		} else if s.UsesModel(variant) {

@@ -40,7 +40,7 @@ func SetSideBySide(ctx context.Context, console Console, names []string, out str
 		folder.AddSuites(&described)
 	}
 	tellApart(card.Labels, names)
-	countAlike(labels)
+	dropUnlikeCosts(labels, described.Suites)
 	var err error
 	card.Suites = described.Suites
 	card.Rows, err = scorecard.Rows(card.Suites, labels)
@@ -97,19 +97,18 @@ func readLabel(folder archive.Folder, saved result.Run) (scorecard.Label, error)
 	return label, err
 }
 
-// countAlike makes each row's tokens comparable, when some labels are from the first release.
-func countAlike(labels []scorecard.Label) {
-	pairs := map[result.CellID][]result.Pair{}
+// dropUnlikeCosts leaves out the costs that the labels counted in different ways.
+func dropUnlikeCosts(labels []scorecard.Label, suites result.Suites) {
+	trialsOf := map[result.CellID][]*result.Trial{}
 	for _, label := range labels {
 		for cell, trials := range label.Trials {
-			for _, trial := range trials {
-				pairs[cell] = append(pairs[cell], result.Pair{Cell: cell, Head: trial})
-			}
+			trialsOf[cell] = append(trialsOf[cell], trials...)
 		}
 	}
-	for _, stored := range pairs {
-		for i, alike := range result.CountedAlike(stored) {
-			*stored[i].Head = *alike.Head
+	for cell, trials := range trialsOf {
+		suite, _ := suites.Find(cell.Suite) // one with no description has no costs
+		for i, kept := range suite.Comparable(cell.Variant, trials) {
+			*trials[i] = *kept
 		}
 	}
 }

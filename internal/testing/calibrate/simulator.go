@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -143,7 +144,7 @@ func (w *simulator) RunPair(_ context.Context, request bench.Request) ([]result.
 			leader.Bias, follower.Bias = 3*copySigma, 3*copySigma
 		}
 	}
-	if request.Cell.UsesModel() && w.sharing {
+	if slices.Contains(models, request.Cell.Variant) && w.sharing {
 		// No tool result can differ before the first call has been answered.
 		shared := 1
 		if !w.edited(request.Cell) {
