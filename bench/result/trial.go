@@ -32,6 +32,8 @@ type Trial struct {
 	Parts map[string]float64 `json:"parts,omitempty"`
 	// Stages is the subject's own account of its time, in milliseconds.
 	Stages map[string]float64 `json:"stages,omitempty"`
+	// Observed holds, by name, what the suite needs to compare this trial with another side's. No report shows it.
+	Observed map[string][]string `json:"observed,omitempty"`
 
 	// Flags are what only the suite can see, such as EstimatedTokens. Its cell shows the first
 	// of each code, and of Listed each different one.
