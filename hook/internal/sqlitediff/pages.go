@@ -13,7 +13,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/benchbot/benchbot/hook/internal/backup"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // Offsets and sizes in SQLite's file format, https://www.sqlite.org/fileformat.html.
@@ -115,7 +115,7 @@ func (s *savedPages) compare(path string) (touchedRows, error) {
 	var version [1]byte
 	_, _ = file.ReadAt(version[:], writeVersionAt)
 	touched.closed = logErr != nil && version[0] == usesLog
-	err = backup.DiffPages(file, s.file, s.pageSize, func(offset int64, page, old []byte) error {
+	err = workspace.DiffPages(file, s.file, s.pageSize, func(offset int64, page, old []byte) error {
 		s.note(&touched, uint32(offset/int64(s.pageSize))+1, page, old)
 		return nil
 	})

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/hook/internal/backup"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // textFiles is a store in JSON Lines, JSON or plain text.
@@ -150,7 +150,7 @@ func firstChange(oldPath, newPath string) (from int64, changed bool, err error) 
 		return 0, false, err
 	}
 	const pageSize = 64 << 10
-	err = backup.DiffPages(old, now, pageSize, func(_ int64, page, newPage []byte) error {
+	err = workspace.DiffPages(old, now, pageSize, func(_ int64, page, newPage []byte) error {
 		if !bytes.HasPrefix(newPage, page) {
 			return errRewritten
 		}

@@ -3,43 +3,24 @@ package store
 import (
 	"bytes"
 	"context"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/benchbot/benchbot/hook/internal/lines"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// Snapshot is the state of every file under a folder, by path.
-type Snapshot map[string]fileState
-
-type fileState struct {
-	size     int64
-	modified time.Time
-}
+// Snapshot is workspace.Snapshot.
+type Snapshot = workspace.Snapshot
 
 // Snapshot looks at the files under the root, less the foreign ones.
-func (l Location) Snapshot() Snapshot {
-	files := Snapshot{}
-	_ = filepath.WalkDir(l.Root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || l.isForeign(path) {
-			return nil // a file that is gone or closed to us is left out
-		}
-		if info, err := entry.Info(); err == nil {
-			files[path] = fileState{info.Size(), info.ModTime()}
-		}
-		return nil
-	})
+func (l Location) Snapshot() workspace.Snapshot {
+	files := workspace.TakeSnapshot(l.Root, 0)
+	maps.DeleteFunc(files, func(path string, _ workspace.Entry) bool { return l.isForeign(path) })
 	return files
-}
-
-// WrittenSince lists the files that are new or have changed.
-func (s Snapshot) WrittenSince(earlier Snapshot) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(path string) bool { return s[path] == earlier[path] })
 }
 
 // Holding returns those of the files whose bytes hold any of the words, none of which may span lines.

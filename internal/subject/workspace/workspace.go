@@ -1,8 +1,8 @@
-// Package workspace keeps a folder equal to a template from one trial to the next.
+// Package workspace puts a subject's folder back between trials, and says what the subject did to it.
 //
-// Copying a workspace costs milliseconds and checking it microseconds, so only
-// what a subject changed is copied again. Nothing is hard-linked, and no link
-// is followed: a subject cannot reach the template, or steer a write elsewhere.
+// A Workspace goes back to a template, and a Saved folder to what it once held. Copying a folder costs
+// milliseconds and checking it microseconds, so only what a subject changed is copied again. Nothing is
+// hard-linked, and no link is followed: a subject cannot reach the original, or steer a write elsewhere.
 package workspace
 
 import (
@@ -11,9 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"golang.org/x/sys/unix"
+	"time"
 )
 
 // Workspace is a folder that subjects work in. It is for one trial at a time.
@@ -36,112 +34,46 @@ func (w *Workspace) Reset(templateDir string) error {
 		}
 		w.template, w.root = templateDir, root
 	}
-	if err := w.root.restore(w.dir); err != nil {
+	if err := w.root.restoreFolder(w.dir); err != nil {
 		return fmt.Errorf("restore the workspace: %w", err)
 	}
 	return nil
 }
 
-// stamp changes whenever a file, or a folder's list of names, does. A subject
-// can set an mtime back, but that moves the ctime.
-type stamp struct {
-	inode        uint64
-	size         int64
-	mode         uint32
-	mtime, ctime unix.Timespec
+func scanTemplate(dir string) (*node, error) {
+	if dir == "" {
+		return &node{mode: fs.ModeDir | 0o755, mtime: time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)}, nil
+	}
+	root, err := scan(dir)
+	if err == nil && !root.mode.IsDir() {
+		return nil, fmt.Errorf("%s is a file or a link, not a folder", dir)
+	}
+	return root, err
 }
 
-// stampOf returns the zero stamp for what cannot be seen.
-func stampOf(path string) stamp {
-	var stat unix.Stat_t
-	if unix.Lstat(path, &stat) != nil {
-		return stamp{}
+func scan(path string) (*node, error) {
+	n, err := newNode(path)
+	if err != nil {
+		return nil, err
 	}
-	return stamp{stat.Ino, stat.Size, uint32(stat.Mode), stat.Mtim, stat.Ctim} //nolint:unconvert // 16 bits on macOS
-}
-
-func (n *node) intact(path string) bool {
-	return n.left != stamp{} && n.left == stampOf(path)
-}
-
-func (n *node) restore(path string) error {
-	if n.mode.IsDir() {
-		return n.restoreDir(path)
+	if n.mode&(fs.ModeSocket|fs.ModeDevice|fs.ModeIrregular) != 0 {
+		return nil, fmt.Errorf("%s is a socket or a device, which cannot be copied", path)
 	}
-	if n.intact(path) {
-		return nil
-	}
-	if err := Remove(path); err != nil {
-		return err
-	}
-	if err := n.create(path); err != nil {
-		return err
-	}
-	return n.seal(path)
-}
-
-func (n *node) restoreDir(path string) error {
-	// Replacing a child needs a writable folder, and moves the folder's own times.
-	sound := n.intact(path) && !slices.ContainsFunc(n.children, func(child *node) bool {
-		return !child.intact(filepath.Join(path, child.name))
-	})
-	if !sound {
-		if err := n.openDir(path); err != nil {
-			return err
-		}
-	}
-	for _, child := range n.children {
-		if sound && !child.mode.IsDir() {
-			continue
-		}
-		if err := child.restore(filepath.Join(path, child.name)); err != nil {
-			return err
-		}
-	}
-	if sound {
-		return nil
-	}
-	return n.seal(path)
-}
-
-// openDir leaves a writable folder at path that holds no name that the template lacks.
-func (n *node) openDir(path string) error {
-	if info, err := os.Lstat(path); err != nil || !info.IsDir() {
-		if err := Remove(path); err != nil {
-			return err
-		}
-		return os.MkdirAll(path, 0o700)
-	}
-	if err := os.Chmod(path, 0o700); err != nil {
-		return err
+	if !n.mode.IsDir() {
+		return n, nil
 	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, entry := range entries {
-		if !n.has(entry.Name()) {
-			if err := Remove(filepath.Join(path, entry.Name())); err != nil {
-				return err
-			}
+		child, err := scan(filepath.Join(path, entry.Name()))
+		if err != nil {
+			return nil, err
 		}
+		n.children = append(n.children, child)
 	}
-	return nil
-}
-
-// seal gives path the template's mode and mtime, and remembers how it was left.
-func (n *node) seal(path string) error {
-	if n.mode.Type() != fs.ModeSymlink {
-		if err := os.Chmod(path, n.mode.Perm()); err != nil {
-			return err
-		}
-	}
-	mtime := unix.NsecToTimeval(n.mtime.UnixNano())
-	if err := unix.Lutimes(path, []unix.Timeval{mtime, mtime}); err != nil {
-		return &fs.PathError{Op: "lutimes", Path: path, Err: err}
-	}
-	n.left = stampOf(path)
-	return nil
+	return n, nil
 }
 
 // NewTemp makes a temporary folder whose path holds no symlink.

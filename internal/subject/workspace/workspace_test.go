@@ -67,22 +67,28 @@ func reset(t *testing.T, w *workspace.Workspace, template string) {
 	}
 }
 
+// Each is a script that a subject runs in its folder.
+var subjectActs = map[string]string{
+	"nothing":                   `true`,
+	"edit":                      `echo ONE >a.txt; echo more >>src/deep/c.txt; echo FOUR >locked/d.txt`,
+	"edit and backdate":         `sleep 0.02; echo ONE >a.txt; touch -t 202603142130 a.txt`,
+	"delete":                    `rm -rf a.txt src/pipe src/deep link`,
+	"add":                       `mkdir -p new/er; touch new/er/x src/deep/y; mkfifo z`,
+	"lock":                      `mkdir -p new/er; touch new/er/x; chmod 0 new/er new a.txt src/deep src .`,
+	"rename":                    `mv a.txt x; mv src/b.txt a.txt; mv x src/b.txt`,
+	"file for folder":           `rm -r src a.txt; touch src; mkdir a.txt`,
+	"file for FIFO":             `rm -f src/pipe; touch src/pipe`,
+	"links to the outside":      `rm -r src a.txt; ln -s ../outside src; ln -s ../outside/a.txt a.txt; ln -s ../outside new`,
+	"hard link":                 `rm src/b.txt; cp ../outside/a.txt ../twin; ln ../twin src/b.txt`,
+	"link for the root":         `cd ..; mv work moved; ln -s outside work`,
+	"no root":                   `cd ..; chmod -R u+w work; rm -r work`,
+	"write through a hard link": `ln src/b.txt ../twin; echo changed >src/b.txt`,
+	"other link":                `ln -sf src/b.txt link`,
+	"shorten and lengthen":      `: >a.txt; seq 9000 >>src/b.txt`,
+}
+
 func TestResetUndoesWhatASubjectDid(t *testing.T) {
-	for name, script := range map[string]string{
-		"nothing":              `true`,
-		"edit":                 `echo ONE >a.txt; echo more >>src/deep/c.txt; echo FOUR >locked/d.txt`,
-		"edit and backdate":    `sleep 0.02; echo ONE >a.txt; touch -t 202603142130 a.txt`,
-		"delete":               `rm -r a.txt src/pipe src/deep link`,
-		"add":                  `mkdir -p new/er; touch new/er/x src/deep/y; mkfifo z`,
-		"lock":                 `mkdir -p new/er; touch new/er/x; chmod 0 new/er new a.txt src/deep src .`,
-		"rename":               `mv a.txt x; mv src/b.txt a.txt; mv x src/b.txt`,
-		"file for folder":      `rm -r src a.txt; touch src; mkdir a.txt`,
-		"file for FIFO":        `rm src/pipe; touch src/pipe`,
-		"links to the outside": `rm -r src a.txt; ln -s ../outside src; ln -s ../outside/a.txt a.txt; ln -s ../outside new`,
-		"hard link":            `rm src/b.txt; cp ../outside/a.txt ../twin; ln ../twin src/b.txt`,
-		"link for the root":    `cd ..; mv work moved; ln -s outside work`,
-		"no root":              `cd ..; chmod -R u+w work; rm -r work`,
-	} {
+	for name, script := range subjectActs {
 		t.Run(name, func(t *testing.T) {
 			dir := scratch(t)
 			template, work, outside := filepath.Join(dir, "template"), filepath.Join(dir, "work"), filepath.Join(dir, "outside")
