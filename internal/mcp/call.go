@@ -111,3 +111,38 @@ func renderPart(content sdk.Content) string {
 	}
 	return "[unsupported content]"
 }
+
+// rawResult is what a model is not shown of a result, and a strict client checks.
+type rawResult struct {
+	structured any
+	invalid    string // why it was no valid result, if it was none
+}
+
+// call calls a tool. If the reply is lost, the server has been stopped.
+func (c *Client) call(ctx context.Context, call Call, limit time.Duration) (Reply, rawResult) {
+	var got *sdk.CallToolResult
+	began := time.Now()
+	err := c.within(ctx, limit, func(ctx context.Context) (err error) {
+		got, err = c.session.CallTool(ctx, &sdk.CallToolParams{Name: call.Tool, Arguments: json.RawMessage(call.Arguments)})
+		return err
+	})
+	took := max(c.link.lastReply().Sub(began), 0)
+	refusal, flaw := refusalIn(err), c.link.takeFlaw()
+	switch {
+	case err == nil:
+		text, media := render(got, c.server.TextResults), slices.ContainsFunc(got.Content, isMedia)
+		reply := Reply{Text: text, IsError: got.IsError, Media: media, Took: took}
+		return reply, rawResult{structured: got.StructuredContent, invalid: flaw}
+	case refusal != nil:
+		return Reply{Text: refusal.Message, IsError: true, Took: took}, rawResult{}
+	case errors.Is(err, ErrTimeout):
+		return Hang(limit), rawResult{}
+	case c.Stopped():
+		reply := Crash(err)
+		reply.Took = time.Since(began)
+		return reply, rawResult{}
+	default:
+		text := "The tool's reply could not be read: " + err.Error()
+		return Reply{Text: text, IsError: true, Took: took}, rawResult{invalid: err.Error()}
+	}
+}

@@ -1,8 +1,3 @@
-// Package mcp starts and talks to an MCP server that may hang, die or flood its output,
-// over stdio or over Streamable HTTP on this machine.
-//
-// Every call has a limit in time and size, after which the server is killed.
-// Whether to start it again, and what to tell a model, is the caller's choice.
 package mcp
 
 import (
@@ -26,6 +21,8 @@ type Server struct {
 	URL string
 	// TextResults reads the text of a result that has a structured part too.
 	TextResults bool
+	// Validate has a session check each result, for its Objections.
+	Validate bool
 }
 
 // Client is one run of a server. Calls may be made in parallel.

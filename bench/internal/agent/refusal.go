@@ -1,25 +1,21 @@
 package agent
 
 import (
-	"regexp"
-	"sync"
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
 // A refusal is a short message. A longer result is content, which may well be about permissions.
 const maxRefusal = 4000
 
 var (
-	sandboxFailure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bbwrap: |\bbubblewrap\b|\blandlock\w*|\bsandbox-exec: |\bunshare\b.{0,40}not permitted|` +
-			`\bsandbox\b.{0,40}\b(failed|denied|unavailable|not available|could not|cannot)|` +
-			`\b(failed|unable|could not|cannot)\b.{0,30}\b(sandbox|user namespace)`)
-	})
-	permissionPrompt = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(requested|requires?|needs?) (user |your )?(permissions?|approval|confirmation)\b|` +
-			`\b(permission|approval) (requested|required|to (use|read|write|edit|run)\b.{0,200}\b(denied|declined))|` +
-			`\buser (has )?(rejected|denied|declined)\b|\b(rejected|denied|declined|blocked) by (the )?(user|policy)|` +
-			`\bauto-reject|\bapproval policy\b|\brule which prevents\b|\bdenied by your permission`)
-	})
+	sandboxFailure = lazy.Pattern(`(?i)\bbwrap: |\bbubblewrap\b|\blandlock\w*|\bsandbox-exec: |\bunshare\b.{0,40}not permitted|` +
+		`\bsandbox\b.{0,40}\b(failed|denied|unavailable|not available|could not|cannot)|` +
+		`\b(failed|unable|could not|cannot)\b.{0,30}\b(sandbox|user namespace)`)
+	permissionPrompt = lazy.Pattern(`(?i)\b(requested|requires?|needs?) (user |your )?(permissions?|approval|confirmation)\b|` +
+		`\b(permission|approval) (requested|required|to (use|read|write|edit|run)\b.{0,200}\b(denied|declined))|` +
+		`\buser (has )?(rejected|denied|declined)\b|\b(rejected|denied|declined|blocked) by (the )?(user|policy)|` +
+		`\bauto-reject|\bapproval policy\b|\brule which prevents\b|\bdenied by your permission`)
 )
 
 // Refusal says which of its own guards kept an agent from running a tool, and how to mend that.
@@ -35,3 +31,7 @@ func Refusal(text string) string {
 	}
 	return ""
 }
+
+// Failed reports whether an agent's call failed, or was stopped by the agent's own guards.
+// It stands in for the error mark, which two of the model APIs lack.
+func Failed(reply mcp.Reply) bool { return reply.Failed() || Refusal(reply.Text) != "" }

@@ -1,0 +1,121 @@
+// Package mcp calls the tools of an MCP server that may hang, die or flood its output, over stdio or over
+// Streamable HTTP on this machine.
+//
+// A Session starts the server, gives every call a limit in time and size, and starts the server again when a
+// call has cost it its life. Call, Reply and Caller serve for agents too, and Reply.Ending is the one rule for
+// whether a call failed. Which calls to make, and what to tell a model, is left to the suites.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/internal/mcp/schema"
+)
+
+// Session is a server that has been started. A hang, a crash or a flood costs one call, and the next starts it again.
+// Its methods are for one goroutine.
+type Session struct {
+	// Tools and Instructions are what the server declared at its latest start.
+	Tools        []*sdk.Tool
+	Instructions string
+	// Banner is a line that it printed to stdout as it started, and that was not MCP.
+	Banner string
+
+	server     Server
+	patience   *Patience
+	client     *Client
+	validators map[string]*schema.Validator // by tool
+	objections Objections
+}
+
+// Open starts the server and lists its tools. An error is the server's failure. The caller must call Stop.
+func Open(ctx context.Context, server Server, patience *Patience) (*Session, error) {
+	s := &Session{server: server, patience: patience, validators: map[string]*schema.Validator{}}
+	s.objections.Results = map[string]string{}
+	if err := s.start(ctx); err != nil {
+		return nil, fmt.Errorf("the MCP server did not start: %w", err)
+	}
+	return s, nil
+}
+
+// StartLimit is how long a server may take to list its tools, given the timeout of a call.
+func StartLimit(timeout time.Duration) time.Duration { return max(30*time.Second, timeout) }
+
+func (s *Session) start(ctx context.Context) error {
+	client, err := Start(ctx, s.server, StartLimit(s.patience.Timeout))
+	if err != nil {
+		return err
+	}
+	s.client, s.Tools, s.Instructions = client, client.Tools, client.Instructions
+	s.Banner = client.link.takeStray()
+	return nil
+}
+
+// Revive starts the server again if a hang or a crash has ended it. Every request does that by itself.
+func (s *Session) Revive(ctx context.Context) error {
+	if !s.client.Stopped() {
+		return nil
+	}
+	if err := s.start(ctx); err != nil {
+		return fmt.Errorf("the MCP server did not start again: %w", err)
+	}
+	return nil
+}
+
+// Stop kills the server and all that it started. It may be called again.
+func (s *Session) Stop() { s.client.Stop() }
+
+// IsStateless reports whether the server speaks only MCP 2026-07-28 or later.
+func (s *Session) IsStateless() bool { return s.client.IsStateless() }
+
+// Call makes the calls at once.
+func (s *Session) Call(ctx context.Context, calls ...Call) ([]Reply, error) {
+	limit := s.patience.Limit()
+	replies := s.send(ctx, calls, limit)
+	s.patience.Note(limit, replies...)
+	return replies, ctx.Err()
+}
+
+func (s *Session) send(ctx context.Context, calls []Call, limit time.Duration) []Reply {
+	if err := s.Revive(ctx); err != nil {
+		return slices.Repeat([]Reply{Crash(err)}, len(calls))
+	}
+	replies, results := make([]Reply, len(calls)), make([]rawResult, len(calls))
+	var running sync.WaitGroup
+	for i, call := range calls {
+		running.Go(func() { replies[i], results[i] = s.client.call(ctx, call, limit) })
+	}
+	running.Wait()
+
+	// The first call to time out kills the server, which the others would report as a crash.
+	hung := slices.ContainsFunc(replies, func(reply Reply) bool { return reply.TimedOut })
+	for i, call := range calls {
+		if hung && replies[i].Crashed {
+			replies[i] = Hang(limit)
+		}
+		s.noteResult(call.Tool, replies[i], results[i])
+		s.noteStray("a call of " + call.Tool)
+	}
+	return replies
+}
+
+// request makes one that is no tool call.
+func (s *Session) request(ctx context.Context, send func(context.Context) error) error {
+	if err := s.Revive(ctx); err != nil {
+		return err
+	}
+	limit := s.patience.Limit()
+	err := s.client.within(ctx, limit, send)
+	if errors.Is(err, ErrTimeout) {
+		s.patience.Note(limit, Hang(limit))
+	}
+	s.noteStray("a request for prompts or resources")
+	return err
+}
