@@ -58,18 +58,6 @@ func (c *cell) breaksIn(trial *result.Trial, name string, filter *volatile.Filte
 	return lasting(checks[at].AllBreaks(), filter)
 }
 
-// drifting matches text that may hold still for a whole run, and yet differ in the next.
-var drifting = regexp.MustCompile(strings.Join([]string{
-	`\b\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+Z?)?`,                                       // 2026-03-14T21:07:52Z
-	`\b(?:[A-Z][a-z]{2},? )?(?:\d\d? [A-Z][a-z]{2}|[A-Z][a-z]{2} +\d\d?,?) 20\d\d\b`, // Sat, 14 Mar 2026
-	`\b\d\d?:\d\d:[\d.]+`,                                // a time of day
-	`\b\d[\d.,]* ?(?:[nµm]?s|seconds)\b`,                 // a duration
-	`\b1\d{9}(?:\d{3})?\b`,                               // a Unix time
-	`\+0x[0-9a-f]+|\b(?:0x[0-9a-f]{6,}|[0-9a-f]{12,})\b`, // an address or a commit
-	`\.[a-z]{1,4}(?::\d+)+|", line \d+`,                  // a place in source code
-	`(?:127\.0\.0\.1|localhost):\d+`,                     // a port
-}, "|"))
-
 // clipped matches a quotation that was cut short. Where the cut falls moves with the length of any id before it.
 var clipped = regexp.MustCompile(`"(?:[^"\\]|\\.)*…"`)
 
@@ -79,7 +67,7 @@ const keptOfClipped = 16
 // lasting leaves out of each text what a later run of the same code may word differently.
 func lasting(texts []string, filter *volatile.Filter) (kept []string) {
 	for _, text := range texts {
-		text = drifting.ReplaceAllString(filter.Hide(text), volatile.Placeholder)
+		text = volatile.HideDrifting(filter.Hide(text))
 		kept = append(kept, clipped.ReplaceAllStringFunc(text, func(quotation string) string {
 			words := strings.Fields(quotation)
 			return strings.Join(words[:min(max(1, len(words)-1), keptOfClipped)], " ")

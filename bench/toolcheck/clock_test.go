@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
@@ -42,7 +43,7 @@ func labelAt(moment time.Time, text string) *result.Trial {
 	return &result.Trial{
 		Checks:     []result.Check{{Name: "call 1 " + isSame, Passed: true, Step: new(0)}},
 		Transcript: &result.Transcript{Steps: []result.Step{{Tool: "now", Text: text}}},
-		Stored:     encode(record{Ran: span{Began: moment.Unix(), Ended: moment.Unix() + 1}}),
+		Stored:     encode(record{Ran: volatile.Span{Began: moment.Unix(), Ended: moment.Unix() + 1}}),
 	}
 }
 
@@ -56,9 +57,9 @@ func labelsAgree(t rapid.TB, base, head *result.Trial) bool {
 
 func TestAClockIsTheSameInTwoLabelsAndAnotherHourIsNot(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		zone := time.FixedZone("", 15*minute*rapid.IntRange(-48, 56).Draw(t, "quarters"))
+		zone := time.FixedZone("", 15*60*rapid.IntRange(-48, 56).Draw(t, "quarters"))
 		first := time.Unix(rapid.Int64Range(1_700_000_000, 1_900_000_000).Draw(t, "first"), 0).In(zone)
-		second := first.Add(time.Second * time.Duration(rapid.IntRange(-40*day, 40*day).Draw(t, "seconds later")))
+		second := first.Add(time.Second * time.Duration(rapid.IntRange(-40*86400, 40*86400).Draw(t, "seconds later")))
 		layout := rapid.SampledFrom([]string{
 			time.RFC3339, time.DateOnly, time.TimeOnly, "Monday 15:04", "2006-01-02 15:04:00", "2006-01-02T09:00",
 		}).Draw(t, "layout")

@@ -53,7 +53,7 @@ func compareScriptLabels(id string, base, head []*result.Trial, varying lessons)
 		first, second := recordOf(base[i]).Ran, recordOf(head[i]).Ran
 		for step := 0; stepAt(base[i], &step) != nil && stepAt(head[i], &step) != nil; step++ {
 			before, after := stepAt(base[i], &step), stepAt(head[i], &step)
-			before.Text, after.Text = hideClocks(before.Text, after.Text, first, second)
+			before.Text, after.Text = volatile.HideClocks(before.Text, after.Text, first, second)
 		}
 		if !judgeSame(base[i], head[i], varying) {
 			head[i].Values = map[result.Metric]float64{correctness: sharePassed(head[i].Checks)}

@@ -15,7 +15,7 @@ import (
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // This file has the interface cases for prompts and resources.
@@ -108,14 +108,10 @@ func (s *server) surveyPrompts(ctx context.Context) facts {
 	return seen
 }
 
-var (
-	// A long number or a UUID in an address is taken for an id that each start makes afresh.
-	generatedID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{16,}|[0-9]{6,}`)
-	// A client fills a template's variable in, whatever its name.
-	templateVariable = regexp.MustCompile(`\{([+#./;]?)[\w.]+(\*?)\}`)
-)
+// templateVariable matches a variable of a template, which a client fills in whatever its name.
+var templateVariable = regexp.MustCompile(`\{([+#./;]?)[\w.]+(\*?)\}`)
 
-func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
+func (s *server) surveyResources(ctx context.Context, paths volatile.Mask) facts {
 	var resources []*sdk.Resource
 	var templates []*sdk.ResourceTemplate
 	err := s.request(ctx, func(client *mcp.Client, limit time.Duration) (err error) {
@@ -136,7 +132,7 @@ func (s *server) surveyResources(ctx context.Context, paths mask.Mask) facts {
 				return client.ReadResource(ctx, resource.URI, limit)
 			})
 		}
-		seen["the resource "+generatedID.ReplaceAllString(paths.Hide(resource.URI), "<id>")] = encode(found)
+		seen["the resource "+volatile.HideIDsInAddress(paths.Hide(resource.URI))] = encode(found)
 		names = append(names, resource.URI)
 	}
 	for _, template := range templates {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -16,11 +15,11 @@ import (
 type lessons struct {
 	patterns *volatile.Filter
 	byTool   map[string]*volatile.Filter
-	byStep   map[int]*clocks
+	byStep   map[int]*volatile.Clocks
 }
 
 func newLessons(patterns *volatile.Filter) lessons {
-	return lessons{patterns: patterns, byTool: map[string]*volatile.Filter{}, byStep: map[int]*clocks{}}
+	return lessons{patterns: patterns, byTool: map[string]*volatile.Filter{}, byStep: map[int]*volatile.Clocks{}}
 }
 
 func (l lessons) about(tool string) *volatile.Filter {
@@ -30,20 +29,20 @@ func (l lessons) about(tool string) *volatile.Filter {
 	return l.byTool[tool]
 }
 
-func (l lessons) clocksAt(step int) *clocks {
+func (l lessons) clocksAt(step int) *volatile.Clocks {
 	if l.byStep[step] == nil {
-		l.byStep[step] = new(clocks)
+		l.byStep[step] = new(volatile.Clocks)
 	}
 	return l.byStep[step]
 }
 
 // readings gives the times in a step's result, less those that the config's patterns hide.
-func (l lessons) readings(trial *result.Trial, step int) []reading {
-	return readingsIn(l.patterns.Hide(stepAt(trial, &step).FullText()), recordOf(trial).Ran)
+func (l lessons) readings(trial *result.Trial, step int) []volatile.Reading {
+	return volatile.ReadingsIn(l.patterns.Hide(stepAt(trial, &step).FullText()), recordOf(trial).Ran)
 }
 
 // digests sums up each result that must be base's and will be cut, less its paths, ids and the config's patterns.
-func (s *script) digests(steps []result.Step, paths mask.Mask) map[int]string {
+func (s *script) digests(steps []result.Step, paths volatile.Mask) map[int]string {
 	digests := map[int]string{}
 	for i, step := range steps {
 		if s.Calls[i].Expect.Same && len(step.Text) > longText {
@@ -60,7 +59,7 @@ func (l lessons) learn(first, second *result.Trial) {
 		step := stepAt(first, &i)
 		l.about(step.Tool).Learn(step.FullText(), stepAt(second, &i).FullText())
 		l.about(step.Tool).Learn(recordOf(first).Digests[i], recordOf(second).Digests[i])
-		l.clocksAt(i).learn(l.readings(first, i), l.readings(second, i))
+		l.clocksAt(i).Learn(l.readings(first, i), l.readings(second, i))
 	}
 }
 
@@ -75,7 +74,7 @@ func judgeSame(base, head *result.Trial, varying lessons) bool {
 		}
 		filter := varying.about(after.Tool)
 		baseDigest, headDigest := recordOf(base).Digests[*check.Step], recordOf(head).Digests[*check.Step]
-		movedClocks := varying.clocksAt(*check.Step).moved(varying.readings(base, *check.Step), varying.readings(head, *check.Step))
+		movedClocks := varying.clocksAt(*check.Step).Moved(varying.readings(base, *check.Step), varying.readings(head, *check.Step))
 		check.Passed, check.Detail, check.Breaks, check.ExactBreaks = false, "", nil, false
 		switch {
 		case !filter.Same(before.FullText(), after.FullText()):

@@ -29,7 +29,7 @@ type script struct {
 
 // record is what a script's trial stores beside its checks.
 type record struct {
-	Ran span `json:"ran"`
+	Ran volatile.Span `json:"ran"`
 	// Worked says that one of its calls did.
 	Worked bool `json:"worked,omitempty"`
 	// Lacking has advice for each tool that it names and the subject lacks.
@@ -136,7 +136,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	side.patience.beginCase(scriptPrefix + s.ID)
 	trial := result.Trial{Transcript: &result.Transcript{}}
 	hidden := side.host.OutputSecrets(side.checkout.Config)
-	var working, times []string
+	var working, texts []string
 	for i, written := range s.Calls {
 		call := files.Call{Tool: written.Tool, Arguments: encode(mapTexts(written.Arguments, session.vars.Expand))}
 		replies, err := session.Call(ctx, call)
@@ -162,7 +162,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 		if callWorked(written, reply, findings) {
 			working = append(working, written.Tool)
 		}
-		times = append(times, unixMilliseconds.FindAllString(reply.Text, -1)...)
+		texts = append(texts, reply.Text)
 		if reply.TimedOut || reply.Crashed {
 			break
 		}
@@ -172,9 +172,9 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 		return result.Trial{}, err
 	}
 	// The mask would take any recent time for volatile, though it may be the very answer.
-	session.mask = session.mask.Keeping(strings.Join(times, " "))
+	session.mask = session.mask.KeepingTimesIn(strings.Join(texts, " "))
 	trial.Stored = encode(record{
-		Ran:    span{Began: began.Unix(), Ended: time.Now().Unix() + 1}, // a clock may round up
+		Ran:    volatile.SpanSince(began),
 		Worked: len(working) > 0, Lacking: s.lackingTools(session.tools, working),
 		Digests: s.digests(trial.Transcript.Steps, session.mask),
 	})

@@ -14,7 +14,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
@@ -181,7 +181,7 @@ type session struct {
 	tools   []result.Tool
 	vars    subject.Vars // the folders and REV
 	dirs    files.Dirs
-	mask    mask.Mask
+	mask    volatile.Mask
 	checker *files.Checker // made by the first file case
 	cases   int            // the file cases that it has run
 }
@@ -225,7 +225,7 @@ func (s *side) newSession(at place) (*session, error) {
 	hidden := folders.Vars()
 	hidden["REV"], hidden["SCRATCH"], hidden["URL"] = s.checkout.Dir, dir, url
 	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
-	opened := &session{vars: vars, dirs: dirs, mask: mask.New(hidden)}
+	opened := &session{vars: vars, dirs: dirs, mask: volatile.NewMask(hidden)}
 	if s.agent == nil {
 		opened.driver = newServer(command, url, s.config, s.patience)
 		return opened, nil

@@ -1,54 +1,13 @@
-// Package mask replaces what differs from trial to trial with placeholders.
-//
-// Equal behaviour then gives equal text, which sharing, token counts and the
-// first difference all rely on. Callers say which values to hide.
+// Package mask has moved into package volatile.
 package mask
 
-import (
-	"cmp"
-	"encoding/json"
-	"maps"
-	"slices"
-	"strings"
+import "github.com/benchbot/benchbot/internal/subject/volatile"
+
+// The old names.
+type (
+	Mask = volatile.Mask
+	Scan = volatile.Scan
 )
 
-// Mask stands $NAME in for known values. The zero Mask changes nothing.
-type Mask struct {
-	names  []string // longest value first, since one path may hold another
-	values map[string]string
-	stable string
-}
-
-// New returns a mask for the values, by name.
-func New(values map[string]string) Mask {
-	values = maps.Clone(values)
-	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
-	names := slices.SortedFunc(maps.Keys(values), func(a, b string) int {
-		return cmp.Or(len(values[b])-len(values[a]), strings.Compare(a, b))
-	})
-	return Mask{names: names, values: values}
-}
-
-// Keeping returns a mask that takes no id for volatile if it appears in text.
-func (m Mask) Keeping(text string) Mask {
-	m.stable = text
-	return m
-}
-
-// Hide replaces the values with their placeholders.
-func (m Mask) Hide(text string) string {
-	for _, name := range m.names {
-		text = strings.ReplaceAll(text, m.values[name], "$"+name)
-	}
-	return text
-}
-
-// Restore turns the placeholders in JSON text back into the values that they stand for.
-func (m Mask) Restore(jsonText string) string {
-	var pairs []string
-	for _, name := range m.names {
-		quoted, _ := json.Marshal(m.values[name]) // a string cannot fail
-		pairs = append(pairs, "$"+name, string(quoted[1:len(quoted)-1]))
-	}
-	return strings.NewReplacer(pairs...).Replace(jsonText)
-}
+// New is volatile.NewMask.
+func New(values map[string]string) Mask { return volatile.NewMask(values) }

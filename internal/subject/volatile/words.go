@@ -10,11 +10,11 @@ import (
 // place is where a word stands, told by its neighbours on its line. In `"took_ms": 23,` the
 // place of 23 is after the label took_ms and `": `, and before a comma.
 type place struct {
-	label  string // the word before, or "#" for one with a digit, which may itself vary
-	before string // what lies between the label and the word
-	after  byte   // what follows the word
-	// next is the word after, where there is no label. It tells "3 ms" from "3 files".
-	next string
+	Label  string `json:"label,omitempty"`  // the word before, or "#" for one with a digit, which may itself vary
+	Before string `json:"before,omitempty"` // what lies between the label and the word
+	After  byte   `json:"after"`            // what follows the word
+	// Next is the word after, where there is no label. It tells "3 ms" from "3 files".
+	Next string `json:"next,omitempty"`
 }
 
 type word struct {
@@ -64,15 +64,15 @@ func words(text string) iter.Seq[word] {
 		label, last := "", 0
 		for start, end := nextWord(text, 0); start < end; {
 			nextStart, nextEnd := nextWord(text, end)
-			at := place{label: label, before: text[last:start], after: '\n'}
-			if i := strings.LastIndexByte(at.before, '\n'); i >= 0 {
-				at.label, at.before = "", at.before[i+1:]
+			at := place{Label: label, Before: text[last:start], After: '\n'}
+			if i := strings.LastIndexByte(at.Before, '\n'); i >= 0 {
+				at.Label, at.Before = "", at.Before[i+1:]
 			}
 			if end < len(text) {
-				at.after = text[end]
+				at.After = text[end]
 			}
-			if at.label == "" && !strings.Contains(text[end:nextStart], "\n") {
-				at.next = asLabel(text[nextStart:nextEnd])
+			if at.Label == "" && !strings.Contains(text[end:nextStart], "\n") {
+				at.Next = asLabel(text[nextStart:nextEnd])
 			}
 			if !yield(word{at, start, end}) {
 				return

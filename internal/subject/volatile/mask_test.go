@@ -1,4 +1,4 @@
-package mask
+package volatile
 
 import (
 	"encoding/json"
@@ -20,7 +20,7 @@ const (
 var now = strconv.FormatInt(time.Now().UnixMilli(), 10)
 
 func TestScanHidesWhatVaries(t *testing.T) {
-	m := New(map[string]string{"HOME": "/w", "WORKSPACE": "/w/space", "UNSET": ""}).Keeping("order " + otherID)
+	m := NewMask(map[string]string{"HOME": "/w", "WORKSPACE": "/w/space", "UNSET": ""}).Keeping("order " + otherID)
 	for text, want := range map[string]string{
 		"/w/space/a and /w/b":                             "$WORKSPACE/a and $HOME/b",
 		"msg_" + oneID + " search_1_" + now + " " + oneID: "msg_$ID1 search_1_$ID2 $ID1",
@@ -36,7 +36,7 @@ func TestScanHidesWhatVaries(t *testing.T) {
 }
 
 func TestSwapGivesTheOtherSidesPathsAndIDs(t *testing.T) {
-	base, head := New(map[string]string{"REV": "/base"}).Scan(), New(map[string]string{"REV": "/head"}).Scan()
+	base, head := NewMask(map[string]string{"REV": "/base"}).Scan(), NewMask(map[string]string{"REV": "/head"}).Scan()
 	if a, b := base.Hide("/base "+oneID), head.Hide("/head "+otherID); a != b {
 		t.Fatalf("%q differs from %q", a, b)
 	}
@@ -46,7 +46,7 @@ func TestSwapGivesTheOtherSidesPathsAndIDs(t *testing.T) {
 }
 
 func TestRestoreUndoesHideInJSON(t *testing.T) {
-	if got := New(map[string]string{"WORKSPACE": `/a "b"`}).Restore(`["$WORKSPACE/x"]`); got != `["/a \"b\"/x"]` {
+	if got := NewMask(map[string]string{"WORKSPACE": `/a "b"`}).Restore(`["$WORKSPACE/x"]`); got != `["/a \"b\"/x"]` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -70,7 +70,7 @@ func TestJSONStaysValid(t *testing.T) {
 		values := rapid.SliceOf(rapid.SampledFrom(atoms)).Draw(t, "values")
 		inner := "[" + strings.Join(values, rapid.SampledFrom([]string{",", ", ", ",\n"}).Draw(t, "comma")) + "]"
 		outer, _ := json.Marshal(inner)
-		scan := New(map[string]string{"HOME": "/w"}).Scan()
+		scan := NewMask(map[string]string{"HOME": "/w"}).Scan()
 		var unwrapped string
 		err := json.Unmarshal([]byte(scan.Hide(string(outer))), &unwrapped)
 		if hidden := scan.Hide(inner); !json.Valid([]byte(hidden)) || err != nil || !json.Valid([]byte(unwrapped)) {

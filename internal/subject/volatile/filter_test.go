@@ -1,11 +1,13 @@
 package volatile_test
 
 import (
+	"encoding/json"
 	"testing"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
@@ -68,6 +70,25 @@ func TestHidingKeepsTextValidAndALessonOfEqualTextsHidesNothing(t *testing.T) {
 		filter.Learn(first, second)
 		if !utf8.ValidString(filter.Hide(other)) {
 			t.Fatalf("got %q", filter.Hide(other))
+		}
+	})
+}
+
+func TestAStoredLessonTeachesWhatWasLearnt(t *testing.T) {
+	text := rapid.StringMatching(`((id|took|é|[0-9]{1,2})[ :,\n]){1,8}`)
+	rapid.Check(t, func(t *rapid.T) {
+		learner, pupil := new(volatile.Filter), new(volatile.Filter)
+		for range 3 {
+			learner.Learn(text.Draw(t, "first"), text.Draw(t, "second"))
+		}
+		var stored volatile.Lesson
+		if err := json.Unmarshal([]byte(plainjson.Text(learner.Lesson())), &stored); err != nil {
+			t.Fatal(err)
+		}
+		pupil.Add(stored)
+		other := text.Draw(t, "other")
+		if got, want := pupil.Hide(other), learner.Hide(other); got != want {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
 }

@@ -1,4 +1,4 @@
-package mask
+package volatile
 
 import (
 	"regexp"
@@ -55,7 +55,7 @@ func hideStamps(text string) string {
 }
 
 // idPattern matches a UUID, the 16 hex digits of a temporary file's name, or a Unix time in milliseconds.
-var idPattern = regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16}\b|\b1[0-9]{12}\b`)
+var idPattern = regexp.MustCompile(anyOf(uuid, `\b[0-9a-f]{16}\b`, unixMilliseconds))
 
 const shortestID = 13
 
@@ -88,7 +88,7 @@ func inID(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 
 
 // placeholder returns what stands for a match of idPattern, which is the match itself unless it is volatile.
 func (s *Scan) placeholder(before, id string) string {
-	milliseconds, err := strconv.ParseInt(id, 10, 64)
+	number, err := strconv.ParseInt(id, 10, 64)
 	isTime := err == nil && len(id) == shortestID
 	isNumber := numeral.MatchString(id) && !endsInName(before)
 	switch {
@@ -96,7 +96,7 @@ func (s *Scan) placeholder(before, id string) string {
 		return id
 	case strings.HasSuffix(before, `\`), strings.HasSuffix(before, `\u`): // it starts inside an escape
 		return id
-	case isTime && s.now.Sub(time.UnixMilli(milliseconds)).Abs() > recent:
+	case isTime && s.now.Sub(time.UnixMilli(number)).Abs() > recent:
 		return id
 	case isNumber && (!isTime || strings.HasSuffix(before, ".")):
 		return id

@@ -1,21 +1,28 @@
-package toolcheck
+package volatile
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
-// This file tells a clock from a changed answer when two labels are compared. The runs of one label are moments
-// apart and may agree on a date or a time, so they cannot always teach that it varies. Two sides of a pair can.
+// This file tells a clock from a changed answer in two runs that were far apart. The runs of one label are moments
+// apart and may agree on a date or a time, so they cannot always teach a Filter that it varies.
 
-// span is when a script ran, in Unix seconds.
-type span struct {
+// Span is when something ran, in Unix seconds. The zero Span says that this is not known.
+type Span struct {
 	Began int64 `json:"began"`
 	Ended int64 `json:"ended"`
 }
+
+// SpanSince returns the span from then until now. It ends with the next second, since a subject's clock may round up.
+func SpanSince(began time.Time) Span { return Span{Began: began.Unix(), Ended: time.Now().Unix() + 1} }
+
+// Overlaps reports whether two spans share a moment.
+func (s Span) Overlaps(other Span) bool { return s.Began <= other.Ended && other.Began <= s.Ended }
 
 const (
 	minute = 60
@@ -26,14 +33,18 @@ const (
 var (
 	weekdays = []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}
 	// clockText matches the dates and times that readClock takes, and the placeholders that stored labels have for them.
-	clockText = regexp.MustCompile(`\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?|\b\d?\d:\d\d(:\d\d(\.\d+)?)?|` +
-		`\b\d{10}(\d{3}|\.\d+)?\b|\b(` + strings.Join(weekdays, "|") + `)\b|\$NOW|\$ID\d+`)
-	placeholder      = regexp.MustCompile(`^(\$|1000000000\d{3}$)`)
-	unixMilliseconds = regexp.MustCompile(`\b1\d{12}\b`)
+	clockText = lazy.Pattern(anyOf(
+		date+`(?:[T ]`+toTheMinute+`(?:`+seconds+`)?)?`,
+		`\b`+toTheMinute+`(?:`+seconds+`)?`,
+		unixTime,
+		`\b(?:`+anyOf(weekdays...)+`)\b`,
+		`\$NOW|\$ID\d+`,
+	))
+	storedPlaceholder = lazy.Pattern(`^(\$|1000000000\d{3}$)`)
 )
 
 // readClock gives a date or a time in seconds, and the period after which its text comes round again.
-func readClock(text string) (seconds, period int64, ok bool) {
+func readClock(text string) (unix, period int64, ok bool) {
 	if at := slices.Index(weekdays, text); at >= 0 {
 		return int64(at) * day, 7 * day, true
 	}
@@ -53,7 +64,7 @@ func readClock(text string) (seconds, period int64, ok bool) {
 
 // movedWithClock reports whether a date or a time moved as far as the clock did between two runs,
 // counted in whole seconds, minutes or days of any time zone.
-func movedWithClock(before, after string, first, second span) bool {
+func movedWithClock(before, after string, first, second Span) bool {
 	from, period, ok := readClock(before)
 	to, otherPeriod, alsoOK := readClock(after)
 	if !ok || !alsoOK || period != otherPeriod {
@@ -79,10 +90,10 @@ func movedWithClock(before, after string, first, second span) bool {
 	return false
 }
 
-// hideClocks puts $NOW in both texts for each date or time that only the clock has moved.
+// HideClocks puts $NOW in both texts for each date or time that only the clock has moved.
 // A label that does not say when it ran has placeholders for those near its present, and they match any.
-func hideClocks(before, after string, first, second span) (string, string) {
-	old, now := clockText.FindAllString(before, -1), clockText.FindAllString(after, -1)
+func HideClocks(before, after string, first, second Span) (string, string) {
+	old, now := clockText().FindAllString(before, -1), clockText().FindAllString(after, -1)
 	if len(old) != len(now) {
 		return before, after
 	}
@@ -90,16 +101,16 @@ func hideClocks(before, after string, first, second span) (string, string) {
 		switch {
 		case old[i] == now[i]:
 			return false
-		case first == span{}:
-			return placeholder.MatchString(old[i])
-		case second == span{}:
-			return placeholder.MatchString(now[i])
+		case first == Span{}:
+			return storedPlaceholder().MatchString(old[i])
+		case second == Span{}:
+			return storedPlaceholder().MatchString(now[i])
 		}
 		return movedWithClock(old[i], now[i], first, second)
 	}
 	hide := func(text string) string {
 		i := -1
-		return clockText.ReplaceAllStringFunc(text, func(match string) string {
+		return clockText().ReplaceAllStringFunc(text, func(match string) string {
 			i++
 			if isClock(i) {
 				return "$NOW"

@@ -1,7 +1,3 @@
-// Package volatile learns what differs between two runs of one program, such as times, ids
-// and the order of hits, and leaves it out when two texts are compared.
-//
-// It is for comparing and showing. Nothing that a model or the probe reads may pass through it.
 package volatile
 
 import (
@@ -10,9 +6,6 @@ import (
 	"slices"
 	"strings"
 )
-
-// Placeholder stands where volatile text was.
-const Placeholder = "<varies>"
 
 // Filter holds what is known to be volatile. Use one for texts of one kind, such as one tool's
 // results, so that what one call teaches serves the others. It is not safe for concurrent use.
@@ -68,13 +61,17 @@ func (f *Filter) learnPlaces(first, second string) {
 		if len(words) != len(others) || slices.Equal(words, others) || !replaced {
 			continue
 		}
-		if f.places == nil {
-			f.places = map[place]bool{}
-		}
-		onlyNumbers, known := f.places[at]
 		hasOther := slices.ContainsFunc(slices.Concat(words, others), func(word string) bool { return !isNumber(word) })
-		f.places[at] = (onlyNumbers || !known) && !hasOther
+		f.notePlace(at, !hasOther)
 	}
+}
+
+func (f *Filter) notePlace(at place, sawOnlyNumbers bool) {
+	if f.places == nil {
+		f.places = map[place]bool{}
+	}
+	onlyNumbers, known := f.places[at]
+	f.places[at] = (onlyNumbers || !known) && sawOnlyNumbers
 }
 
 // Same reports whether the texts are equal but for what is volatile.
