@@ -146,19 +146,3 @@ func TestSidesThatNoLongerStartAreNoPass(t *testing.T) {
 	j, _ := onReference{agent: "--api messages", rested: true, broken: true, cases: []string{"read/plain"}}.judge(t)
 	wantText(t, j.flagged(result.Unseen), "no side started again")
 }
-
-func TestAFailureIsToldFromItsTextAlone(t *testing.T) {
-	for text, want := range map[string]bool{
-		"Error: no such file":                          true,
-		`{"success": false}`:                           true,
-		`{"bytes_written": 0, "error": "not written"}`: true,
-		`{"error": "cut short"} [A hint follows.]`:     true,
-		`{"content": "x", "error": null}`:              false,
-		`{"lint": {"error": "unused name"}}`:           false,
-		"1\tErrors are listed below":                   false,
-	} {
-		if got := readsAsFailure(text); got != want {
-			t.Errorf("%s: got %v", text, got)
-		}
-	}
-}

@@ -3,9 +3,11 @@ package toolcheck
 import (
 	"context"
 	"slices"
+	"time"
 
+	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
 // An agent allows only so many turns, and each is slow. So its cases are first run several to a turn, ahead of the
@@ -51,8 +53,8 @@ func (s *side) runAhead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	driver, losses := session.agent(), s.patience.losses
-	turns := &sharedTurns{driver: driver}
+	losses := s.patience.Losses
+	turns := &sharedTurns{agent: session.agent, limit: 4 * s.config.Timeout}
 	ids := s.ahead.untried[:min(len(s.ahead.untried), casesAhead)]
 	together, err := s.checkerOf(session).RunTogether(ctx, turns, ids, casesPerTurn)
 	if err != nil {
@@ -61,7 +63,7 @@ func (s *side) runAhead(ctx context.Context) error {
 	s.ahead.untried = s.ahead.untried[together.Tried:]
 	session.cases += together.Tried
 	for id, outcome := range together.Outcomes {
-		trial := result.Trial{Checks: driver.fairChecks(outcome.Checks), Transcript: &result.Transcript{Steps: outcome.Steps}}
+		trial := result.Trial{Checks: session.fairChecks(outcome.Checks), Transcript: &result.Transcript{Steps: outcome.Steps}}
 		if len(trial.Checks) > 0 && !slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }) {
 			session.tidy(&trial, func(int) int { return shortText })
 			s.ahead.passed[id] = trial
@@ -70,7 +72,7 @@ func (s *side) runAhead(ctx context.Context) error {
 	if turns.hung {
 		s.ahead.hangs++
 	}
-	if turns.hung || driver.quit || s.patience.losses > losses {
+	if turns.hung || session.agent.Quit || s.patience.Losses > losses {
 		s.closeShared()
 	}
 	return nil
@@ -78,12 +80,13 @@ func (s *side) runAhead(ctx context.Context) error {
 
 // sharedTurns makes calls of several cases in one turn. A hang or a crash there is charged to none of them.
 type sharedTurns struct {
-	driver *agentDriver
-	hung   bool
+	agent *agent.Session
+	limit time.Duration
+	hung  bool
 }
 
-func (t *sharedTurns) Call(ctx context.Context, calls ...files.Call) ([]files.Reply, error) {
-	replies := t.driver.turn(ctx, 4*t.driver.patience.timeout, calls)
+func (t *sharedTurns) Call(ctx context.Context, calls ...mcp.Call) ([]mcp.Reply, error) {
+	replies := t.agent.Turn(ctx, t.limit, calls)
 	t.hung = t.hung || replies[0].TimedOut
 	return replies, ctx.Err()
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // This file has the interface cases that judge how a server answered the survey's calls.
@@ -13,16 +15,16 @@ import (
 // strayLines has one fact for the start and one for all calls, since a line may come a moment after its call.
 func strayLines(s *survey) (facts, []result.Step) {
 	faults := facts{}
-	if banner := s.session.server().banner; banner != "" {
+	if banner := s.session.server.Banner; banner != "" {
 		faults["at the start"] = fmt.Sprintf("as it started, the server printed %q to stdout", banner)
 	}
-	if s.objections.stray != "" {
-		faults["in a call"] = s.objections.stray
+	if s.objections.Stray != "" {
+		faults["in a call"] = s.objections.Stray
 	}
 	return faults, nil
 }
 
-func resultFaults(s *survey) (facts, []result.Step) { return s.objections.results, nil }
+func resultFaults(s *survey) (facts, []result.Step) { return s.objections.Results, nil }
 
 // outcome is how a call ended.
 type outcome struct {
@@ -35,7 +37,7 @@ type outcome struct {
 	Closed bool `json:"closed,omitempty"`
 }
 
-func (o outcome) ending() ending { return endingOf(o.IsError, o.Text) }
+func (o outcome) reply() mcp.Reply { return mcp.Reply{Text: o.Text, IsError: o.IsError} }
 
 // outcomes gives each call's by its tool and arguments, and the steps of the calls that are shown.
 func (s *survey) outcomes(shown func(callKind) bool) (facts, []result.Step) {
@@ -43,12 +45,12 @@ func (s *survey) outcomes(shown func(callKind) bool) (facts, []result.Step) {
 	var steps []result.Step
 	for _, call := range s.calls {
 		reply, text := call.reply, s.session.mask.Hide(call.reply.Text)
-		seen[call.Tool+" "+call.Arguments] = encode(outcome{
-			Kind: call.kind, IsError: reply.IsError, Lost: reply.TimedOut || reply.Crashed,
+		seen[call.Tool+" "+call.Arguments] = plainjson.Text(outcome{
+			Kind: call.kind, IsError: reply.IsError, Lost: reply.Lost(),
 			Text: brief(text), Shape: shapeOfText(text), Closed: call.Tool != unknownTool,
 		})
 		if shown(call.kind) {
-			steps = append(steps, stepOf(call.Call, reply))
+			steps = append(steps, call.Call.Step(reply))
 		}
 	}
 	return seen, steps
@@ -61,7 +63,7 @@ func callOutcomes(s *survey) (facts, []result.Step) {
 func validCallOutcomes(s *survey) (facts, []result.Step) {
 	seen, steps := s.outcomes(func(kind callKind) bool { return kind != invalidCall })
 	for tool, why := range s.uncalled {
-		seen[tool] = encode(outcome{Kind: noCall, Text: why})
+		seen[tool] = plainjson.Text(outcome{Kind: noCall, Text: why})
 	}
 	return seen, steps
 }
@@ -71,7 +73,7 @@ func validCallOutcomes(s *survey) (facts, []result.Step) {
 func compareErrors(base, head facts) (found changes) {
 	for _, call := range changedKeys(base, head) {
 		before, after := decode[outcome](base[call]), decode[outcome](head[call])
-		stillFails := after.Kind == invalidCall || after.Text == before.Text || after.ending() == failed
+		stillFails := after.Kind == invalidCall || after.Text == before.Text || after.reply().Failed()
 		if before.IsError && !before.Lost && !after.IsError && stillFails {
 			sentence := fmt.Sprintf("%s was marked as an error, and now returns %q as a success", call, after.Text)
 			found.broken = append(found.broken, sentence)
@@ -87,7 +89,7 @@ func compareAnswers(base, head facts) (found changes) {
 		if before.Kind == noCall {
 			continue
 		}
-		hadWorked := before.Kind != invalidCall && before.ending() == worked
+		hadWorked := before.Kind != invalidCall && before.reply().Ending() == mcp.Worked
 		headCall := counterpart(call, before, head)
 		if headCall == "" {
 			tool, _, _ := strings.Cut(call, " {")
@@ -101,16 +103,16 @@ func compareAnswers(base, head facts) (found changes) {
 		if headCall != call {
 			subject = headCall + ", the plainest call that head's schema allows,"
 		}
-		hadContent := before.Kind != invalidCall && before.ending() != failed && !isBlank(before.Text)
+		hadContent := before.Kind != invalidCall && !before.reply().Failed() && !before.reply().Blank()
 		switch {
 		case after.Lost && !before.Lost:
 			found.broken = append(found.broken, headCall+" gets no answer any more: "+after.Text)
-		case hadContent && headCall == call && !after.IsError && isBlank(after.Text):
+		case hadContent && headCall == call && !after.IsError && after.reply().Blank():
 			found.broken = append(found.broken, fmt.Sprintf("%s returned %q, and now returns nothing", call, before.Text))
 		case !hadWorked || after.Text == before.Text && after.IsError: // a failure that has only gained its mark
-		case after.ending() == failed && asksForOmitted(after.Text, call, headCall):
+		case after.reply().Failed() && asksForOmitted(after.Text, call, headCall):
 			found.listed = append(found.listed, fmt.Sprintf("head's schema allows %s, which fails with %q", headCall, after.Text))
-		case after.ending() == failed:
+		case after.reply().Failed():
 			found.broken = append(found.broken, fmt.Sprintf("%s worked, and %s fails with %q", call, subject, after.Text))
 		default:
 			if moved := before.Shape.changesTo(after.Shape, ""); len(moved) > 0 {

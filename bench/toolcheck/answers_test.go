@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 const (
@@ -142,8 +143,8 @@ func TestAToolThatIsNoLongerCalledIsADoubt(t *testing.T) {
 }
 
 func TestAStoredLabelsCallOfAnOpenWorldToolIsNotMissed(t *testing.T) {
-	base := &result.Trial{Stored: encode(facts{"web {}": `{"kind": "plain", "text": "a page"}`})}
-	head := &result.Trial{Stored: encode(facts{"web": encode(outcome{Kind: noCall, Text: "it is open-world"})})}
+	base := &result.Trial{Stored: plainjson.Text(facts{"web {}": `{"kind": "plain", "text": "a page"}`})}
+	head := &result.Trial{Stored: plainjson.Text(facts{"web": plainjson.Text(outcome{Kind: noCall, Text: "it is open-world"})})}
 	id := result.CellID{Suite: suiteName, Case: callsCase}
 	must(t, Definition.CompareLabels(result.Run{}, id, []*result.Trial{base}, []*result.Trial{head}))
 	if len(head.Flags) > 0 || !head.Checks[0].Passed {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
@@ -43,7 +44,7 @@ func labelAt(moment time.Time, text string) *result.Trial {
 	return &result.Trial{
 		Checks:     []result.Check{{Name: "call 1 " + isSame, Passed: true, Step: new(0)}},
 		Transcript: &result.Transcript{Steps: []result.Step{{Tool: "now", Text: text}}},
-		Stored:     encode(record{Ran: volatile.Span{Began: moment.Unix(), Ended: moment.Unix() + 1}}),
+		Stored:     plainjson.Text(record{Ran: volatile.Span{Began: moment.Unix(), Ended: moment.Unix() + 1}}),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/model/tokens"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // This file has the interface cases that only read what a server declares.
@@ -19,10 +20,10 @@ const instructionsKey = ""
 func definitions(s *session) facts {
 	seen := facts{}
 	for _, tool := range s.tools {
-		seen[tool.Name] = encode(tool)
+		seen[tool.Name] = plainjson.Text(tool)
 	}
-	if s.server() != nil {
-		seen[instructionsKey] = s.server().client.Instructions
+	if s.server != nil {
+		seen[instructionsKey] = s.server.Instructions
 	}
 	return seen
 }
@@ -118,12 +119,12 @@ func aboutArgument(owner, argument, what string) string {
 const noSchema = "null"
 
 func outputSchemas(s *session) facts {
-	if s.server() == nil {
+	if s.server == nil {
 		return nil
 	}
 	seen := facts{}
-	for _, tool := range s.server().client.Tools {
-		seen[tool.Name] = encode(tool.OutputSchema)
+	for _, tool := range s.server.Tools {
+		seen[tool.Name] = plainjson.Text(tool.OutputSchema)
 	}
 	return seen
 }
@@ -152,11 +153,11 @@ func aboutOutput(tool, field, what string) string {
 }
 
 func readOnlyHints(s *session) facts {
-	if s.server() == nil {
+	if s.server == nil {
 		return nil
 	}
 	seen := facts{}
-	for _, tool := range s.server().client.Tools {
+	for _, tool := range s.server.Tools {
 		seen[tool.Name] = fmt.Sprint(isReadOnly(tool))
 	}
 	return seen
@@ -204,12 +205,11 @@ func nameFaults(s *session) facts {
 }
 
 func schemaFaults(s *session) facts {
-	if s.server() == nil {
+	if s.server == nil {
 		return nil
 	}
-	client := s.server().client
 	faults := facts{}
-	for _, tool := range client.Tools {
+	for _, tool := range s.server.Tools {
 		for _, fault := range schema.LintInput(tool.InputSchema) {
 			sentence := aboutArgument(tool.Name, fault.Argument, fault.What)
 			faults[sentence] = sentence
@@ -217,7 +217,7 @@ func schemaFaults(s *session) facts {
 		if tool.OutputSchema == nil {
 			continue
 		}
-		for _, fault := range schema.LintOutput(tool.OutputSchema, !client.IsStateless()) {
+		for _, fault := range schema.LintOutput(tool.OutputSchema, !s.server.IsStateless()) {
 			sentence := aboutOutput(tool.Name, fault.Argument, fault.What)
 			faults[sentence] = sentence
 		}

@@ -80,29 +80,27 @@ func (s *side) runFileCase(ctx context.Context, id string) (result.Trial, error)
 	if trial, passed, err := s.passedAhead(ctx, id); passed || err != nil {
 		return trial, err
 	}
-	began, losses := time.Now(), s.patience.losses
+	began, losses := time.Now(), s.patience.Losses
 	session, err := s.sharedSession(ctx)
 	if err != nil {
 		s.noteLostCase(id, time.Since(began))
 		return result.Trial{}, err
 	}
-	s.patience.beginCase(id)
+	s.patience.BeginCase(id)
 	outcome, err := s.checkerOf(session).Run(ctx, id)
 	if err != nil {
 		return result.Trial{}, fmt.Errorf("%s: %w", id, err)
 	}
 	session.cases++
-	if driver := session.agent(); driver != nil && driver.quit && session.cases > 1 {
+	if session.agent != nil && session.agent.Quit && session.cases > 1 {
 		// An agent that reaches a limit of its own, as on turns, just ends. That is no fault of this case.
 		s.closeShared()
-		s.patience.losses = losses
+		s.patience.Losses = losses
 		return s.runFileCase(ctx, id)
 	}
-	if driver := session.agent(); driver != nil {
-		outcome.Checks = driver.fairChecks(outcome.Checks)
-	}
+	outcome.Checks = session.fairChecks(outcome.Checks)
 	s.unreached = s.withRefusal(session.mask.Hide(session.checker.Unreached()))
-	if s.patience.losses > losses {
+	if s.patience.Losses > losses {
 		// The next case gets fresh folders, since a process that was killed may have left a lock.
 		s.closeShared()
 		s.noteLostCase(id, time.Since(began)+s.startTime)
@@ -137,9 +135,9 @@ func (s *Suite) flagUnreached(trials pair, sides []*side) {
 	head := s.sides[result.Head]
 	why := "no file case was run: " + head.unreached
 	switch {
-	case sides[0].patience.losses > 0:
+	case sides[0].patience.Losses > 0:
 		s.flagOnce(trials, result.Unseen, why)
-	case head.agent != nil && head.agent.refusal != "": // the refusal says what to do
+	case head.agent != nil && head.agent.Refusal != "": // the refusal says what to do
 		s.flagOnce(trials, result.NotCompared, why)
 	case s.config.Readtool != nil || len(s.config.Roles) > 0 || namesWorkspace:
 		s.flagOnce(trials, result.NotCompared, why+

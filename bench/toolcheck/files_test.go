@@ -3,11 +3,11 @@ package toolcheck
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
@@ -78,28 +78,6 @@ func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
 	}
 }
 
-func TestTheLimitShrinksAfterAHangButASlowCaseGetsItsTime(t *testing.T) {
-	p := newPatience(time.Minute, new(pace))
-	want := func(id string, limit time.Duration) {
-		t.Helper()
-		p.beginCase(id)
-		if got := p.limit(); got != limit {
-			t.Errorf("%s gets %s, not %s", id, got, limit)
-		}
-	}
-	want("hangs", time.Minute)
-	p.noteHang(time.Minute)
-	want("slow", shortLimit)
-	p.noteHang(shortLimit)
-
-	p.beginRep()
-	want("hangs", shortLimit)
-	p.noteHang(shortLimit)
-	want("slow", time.Minute)
-	p.noteAnswer(3 * time.Second)
-	want("hangs", 30*time.Second)
-}
-
 func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	t.Parallel()
 	wordy := remoteFiles(func(s *spec) {
@@ -109,7 +87,7 @@ func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	must(t, err)
 	trials, err := inside(suite).runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{inside(suite).sides[result.Base], inside(suite).sides[result.Head]})
 	must(t, err)
-	base, head := encode(trials[0].Transcript), encode(trials[1].Transcript)
+	base, head := plainjson.Text(trials[0].Transcript), plainjson.Text(trials[1].Transcript)
 	if base != head || strings.Contains(head, inside(suite).setup.Scratch) || len(trials[1].Transcript.Steps[0].Text) > shortText+50 {
 		t.Errorf("base stored %s\nhead stored %s", base, head)
 	}

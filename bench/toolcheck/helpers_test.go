@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
@@ -97,8 +98,8 @@ func (c comparison) judgeAsLabels(t *testing.T) judged {
 			if trials[p.Cell] == nil {
 				trials[p.Cell] = map[result.Side][]*result.Trial{}
 			}
-			trial := *p.Head                                                        // the scheduler drops the texts of its own
-			trial.Transcript = decode[*result.Transcript](encode(trial.Transcript)) // as it is stored
+			trial := *p.Head                                                                // the scheduler drops the texts of its own
+			trial.Transcript = decode[*result.Transcript](plainjson.Text(trial.Transcript)) // as it is stored
 			trials[p.Cell][side] = append(trials[p.Cell][side], &trial)
 			pair := result.Pair{Cell: p.Cell, Rep: p.Rep, Phase: result.Screen}
 			pair.SetTrial(side, &trial)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 const (
@@ -102,7 +103,7 @@ func (c interfaceCase) run(ctx context.Context, side *side) (result.Trial, error
 	var steps []result.Step
 	if c.declared != nil {
 		seen = c.declared(session)
-	} else if session.server() != nil {
+	} else if session.server != nil {
 		survey, err := side.surveyed(ctx)
 		if err != nil {
 			return result.Trial{}, err
@@ -117,7 +118,7 @@ func (c interfaceCase) run(ctx context.Context, side *side) (result.Trial, error
 	for key, fact := range seen {
 		masked[session.mask.Hide(key)] = session.mask.Hide(fact)
 	}
-	trial := result.Trial{Stored: encode(masked), Transcript: &result.Transcript{Steps: steps}}
+	trial := result.Trial{Stored: plainjson.Text(masked), Transcript: &result.Transcript{Steps: steps}}
 	session.tidy(&trial, func(int) int { return briefText })
 	c.score(&trial)
 	return trial, nil

@@ -17,23 +17,23 @@ const (
 // addObjections fails a trial for a stray line or a bad result in its own calls. What the survey sees too
 // is left to the interface cases, or one logging statement would fail hundreds of cases.
 func (s *side) addObjections(ctx context.Context, trial *result.Trial, session *session) error {
-	if session.server() == nil {
+	if session.server == nil {
 		return nil
 	}
-	own := session.server().takeObjections()
-	if own.stray == "" && len(own.results) == 0 {
+	own := session.server.TakeObjections()
+	if own.Stray == "" && len(own.Results) == 0 {
 		return nil
 	}
 	survey, err := s.surveyed(ctx)
 	if err != nil {
 		return err
 	}
-	if own.stray != "" && survey.objections.stray == "" {
-		trial.Checks = append(trial.Checks, result.Check{Name: cleanStdout, Detail: own.stray})
+	if own.Stray != "" && survey.objections.Stray == "" {
+		trial.Checks = append(trial.Checks, result.Check{Name: cleanStdout, Detail: own.Stray})
 	}
-	maps.DeleteFunc(own.results, func(tool, _ string) bool { return survey.objections.results[tool] != "" })
-	if len(own.results) > 0 {
-		trial.Checks = append(trial.Checks, checkOf(validResults, sentencesOf(own.results)))
+	maps.DeleteFunc(own.Results, func(tool, _ string) bool { return survey.objections.Results[tool] != "" })
+	if len(own.Results) > 0 {
+		trial.Checks = append(trial.Checks, checkOf(validResults, sentencesOf(own.Results)))
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -41,21 +41,9 @@ const (
 func promptFacts(s *survey) (facts, []result.Step)   { return s.prompts, nil }
 func resourceFacts(s *survey) (facts, []result.Step) { return s.resources, nil }
 
-// request makes one that is no tool call, on a server that is running.
-func (s *server) request(ctx context.Context, send func(*mcp.Client, time.Duration) error) error {
-	if err := s.revive(ctx); err != nil {
-		return err
-	}
-	limit := s.patience.limit()
-	err := send(s.client, limit)
-	if errors.Is(err, mcp.ErrTimeout) {
-		s.patience.noteHang(limit)
-	}
-	return err
-}
-
-func (s *server) try(ctx context.Context, get func(*mcp.Client, time.Duration) error) offer {
-	if err := s.request(ctx, get); err != nil {
+// fetched says how getting a prompt or a resource went.
+func fetched(err error) offer {
+	if err != nil {
 		return offer{Failure: brief(err.Error())}
 	}
 	return offer{Worked: true}
@@ -74,12 +62,8 @@ func noteListing(seen facts, names []string, err error) {
 	}
 }
 
-func (s *server) surveyPrompts(ctx context.Context) facts {
-	var prompts []*sdk.Prompt
-	err := s.request(ctx, func(client *mcp.Client, limit time.Duration) (err error) {
-		prompts, err = client.Prompts(ctx, limit)
-		return err
-	})
+func surveyPrompts(ctx context.Context, server *mcp.Session) facts {
+	prompts, err := server.Prompts(ctx)
 	slices.SortFunc(prompts, func(a, b *sdk.Prompt) int { return strings.Compare(a.Name, b.Name) })
 	seen := facts{}
 	var names []string
@@ -96,12 +80,10 @@ func (s *server) surveyPrompts(ctx context.Context) facts {
 		}
 		var found offer
 		if len(required) == 0 && i < maxFetched { // any that we made up might rightly be refused
-			found = s.try(ctx, func(client *mcp.Client, limit time.Duration) error {
-				return client.GetPrompt(ctx, prompt.Name, limit)
-			})
+			found = fetched(server.GetPrompt(ctx, prompt.Name))
 		}
 		found.Arguments = map[string]any{"type": "object", "properties": properties, "required": required}
-		seen["the prompt "+prompt.Name] = encode(found)
+		seen["the prompt "+prompt.Name] = plainjson.Text(found)
 		names = append(names, prompt.Name)
 	}
 	noteListing(seen, names, err)
@@ -111,32 +93,25 @@ func (s *server) surveyPrompts(ctx context.Context) facts {
 // templateVariable matches a variable of a template, which a client fills in whatever its name.
 var templateVariable = regexp.MustCompile(`\{([+#./;]?)[\w.]+(\*?)\}`)
 
-func (s *server) surveyResources(ctx context.Context, paths volatile.Mask) facts {
-	var resources []*sdk.Resource
+func surveyResources(ctx context.Context, server *mcp.Session, paths volatile.Mask) facts {
 	var templates []*sdk.ResourceTemplate
-	err := s.request(ctx, func(client *mcp.Client, limit time.Duration) (err error) {
-		resources, err = client.Resources(ctx, limit)
-		if err != nil {
-			return err
-		}
-		templates, err = client.ResourceTemplates(ctx, limit)
-		return err
-	})
+	resources, err := server.Resources(ctx)
+	if err == nil {
+		templates, err = server.ResourceTemplates(ctx)
+	}
 	slices.SortFunc(resources, func(a, b *sdk.Resource) int { return strings.Compare(a.URI, b.URI) })
 	seen := facts{}
 	var names []string
 	for i, resource := range resources {
 		var found offer
 		if i < maxFetched {
-			found = s.try(ctx, func(client *mcp.Client, limit time.Duration) error {
-				return client.ReadResource(ctx, resource.URI, limit)
-			})
+			found = fetched(server.ReadResource(ctx, resource.URI))
 		}
-		seen["the resource "+volatile.HideIDsInAddress(paths.Hide(resource.URI))] = encode(found)
+		seen["the resource "+volatile.HideIDsInAddress(paths.Hide(resource.URI))] = plainjson.Text(found)
 		names = append(names, resource.URI)
 	}
 	for _, template := range templates {
-		seen["the template "+templateVariable.ReplaceAllString(template.URITemplate, "{$1…$2}")] = encode(offer{})
+		seen["the template "+templateVariable.ReplaceAllString(template.URITemplate, "{$1…$2}")] = plainjson.Text(offer{})
 	}
 	noteListing(seen, names, err)
 	return seen

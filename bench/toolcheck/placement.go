@@ -38,7 +38,7 @@ func (s *side) runPlaced(ctx context.Context, id string) (result.Trial, error) {
 	if !s.hasFileTools() {
 		return notApplicable(s.roles.WhyNoReader()), nil
 	}
-	s.patience.beginCase(id)
+	s.patience.BeginCase(id)
 	if err := s.tryTools(ctx, at.cases()); err != nil {
 		return result.Trial{}, err
 	}
@@ -92,7 +92,7 @@ func (s *side) runPlacedCases(ctx context.Context, at place) (result.Trial, erro
 	}
 	defer session.stop()
 	trial := result.Trial{Transcript: &result.Transcript{}}
-	losses := s.patience.losses
+	losses := s.patience.Losses
 	for _, id := range at.cases() {
 		outcome, err := s.checkerOf(session).Run(ctx, id)
 		if err != nil {
@@ -106,7 +106,7 @@ func (s *side) runPlacedCases(ctx context.Context, at place) (result.Trial, erro
 			trial.Checks = append(trial.Checks, check)
 		}
 		trial.Transcript.Steps = append(trial.Transcript.Steps, outcome.Steps...)
-		if s.patience.losses > losses {
+		if s.patience.Losses > losses {
 			break
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/protocol"
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
 const protocolCase = interfacePrefix + "protocol"
@@ -18,7 +19,7 @@ func checkProtocol(ctx context.Context, side *side) (result.Trial, error) {
 	if err != nil {
 		return result.Trial{}, err
 	}
-	if known.server() == nil || side.config.URL != "" || known.server().client.IsStateless() {
+	if known.server == nil || side.config.URL != "" || known.server.IsStateless() {
 		return notApplicable("it needs an MCP server on stdio that opens with a handshake"), nil
 	}
 	side.closeShared()
@@ -26,11 +27,11 @@ func checkProtocol(ctx context.Context, side *side) (result.Trial, error) {
 	if err != nil {
 		return result.Trial{}, err
 	}
-	side.patience.beginCase(protocolCase)
+	side.patience.BeginCase(protocolCase)
 	server := protocol.Server{
-		Command: session.server().spec.Command, StartLimit: session.server().startLimit, Limit: side.patience.limit(),
+		Command: session.command, StartLimit: mcp.StartLimit(side.config.Timeout), Limit: side.patience.Limit(),
 	}
-	for _, call := range harmlessCalls(known.server().client.Tools, side.config) {
+	for _, call := range harmlessCalls(known.server.Tools, side.config) {
 		if call.kind == plainCall && len(server.Harmless) < maxProtocolCalls {
 			server.Harmless = append(server.Harmless, call.Tool)
 		}

@@ -56,10 +56,10 @@ func (s *side) notAFileTool(session *session, failure files.Failure) result.Tria
 
 // withRefusal adds to a failure that the agent's own guards may have caused it.
 func (s *side) withRefusal(failure string) string {
-	if failure == "" || s.agent == nil || s.agent.refusal == "" {
+	if failure == "" || s.agent == nil || s.agent.Refusal == "" {
 		return failure
 	}
-	return "the agent refused a call, since " + s.agent.refusal + ": " + failure
+	return "the agent refused a call, since " + s.agent.Refusal + ": " + failure
 }
 
 func whyNotApplicable(trial *result.Trial) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
@@ -13,7 +14,7 @@ import (
 func textTool(name, more, reply string, arguments ...string) fakemcp.Tool {
 	properties := `"` + strings.Join(arguments, `": {"type": "string"}, "`) + `": {"type": "string"}`
 	return fakemcp.Tool{Reply: textReply(reply), Declaration: `{"name": "` + name + `", ` + more + `"inputSchema": {
-		"type": "object", "required": ` + encode(arguments) + `, "properties": {` + properties + `}}}`}
+		"type": "object", "required": ` + plainjson.Text(arguments) + `, "properties": {` + properties + `}}}`}
 }
 
 const (

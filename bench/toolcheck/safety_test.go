@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
 )
@@ -74,7 +75,7 @@ func TestNothingOutsideTheScratchFoldersIsWritten(t *testing.T) {
 		}
 		trials, err := opened.RunPair(t.Context(), bench.Request{Cell: cell.CellID, Rep: 1, Order: []result.Side{result.Head}})
 		must(t, err)
-		if strings.Contains(encode(trials[0].Transcript), `"tool":"write_file"`) {
+		if strings.Contains(plainjson.Text(trials[0].Transcript), `"tool":"write_file"`) {
 			writes++
 		}
 	}

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -133,12 +134,12 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 		return result.Trial{}, err
 	}
 	defer session.stop()
-	side.patience.beginCase(scriptPrefix + s.ID)
+	side.patience.BeginCase(scriptPrefix + s.ID)
 	trial := result.Trial{Transcript: &result.Transcript{}}
 	hidden := side.host.OutputSecrets(side.checkout.Config)
 	var working, texts []string
 	for i, written := range s.Calls {
-		call := files.Call{Tool: written.Tool, Arguments: encode(mapTexts(written.Arguments, session.vars.Expand))}
+		call := mcp.Call{Tool: written.Tool, Arguments: plainjson.Text(mapTexts(written.Arguments, session.vars.Expand))}
 		replies, err := session.Call(ctx, call)
 		if err != nil {
 			return result.Trial{}, err
@@ -148,7 +149,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 		if err != nil {
 			return result.Trial{}, err
 		}
-		trial.Transcript.Steps = append(trial.Transcript.Steps, stepOf(call, reply))
+		trial.Transcript.Steps = append(trial.Transcript.Steps, call.Step(reply))
 		for _, finding := range findings {
 			name := fmt.Sprintf("call %d %s", i+1, finding.Condition)
 			trial.Checks = append(trial.Checks, result.Check{Name: name, Passed: finding.Met, Detail: finding.Seen, Step: &i})
@@ -173,7 +174,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 	}
 	// The mask would take any recent time for volatile, though it may be the very answer.
 	session.mask = session.mask.KeepingTimesIn(strings.Join(texts, " "))
-	trial.Stored = encode(record{
+	trial.Stored = plainjson.Text(record{
 		Ran:    volatile.SpanSince(began),
 		Worked: len(working) > 0, Lacking: s.lackingTools(session.tools, working),
 		Digests: s.digests(trial.Transcript.Steps, session.mask),
@@ -189,23 +190,23 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 
 // callWorked takes a result in doubtful words for a success if it holds what the script looks for,
 // and a blank one if the script's conditions hold.
-func callWorked(call config.ScriptCall, reply files.Reply, findings []graders.Finding) bool {
-	end := endingOf(reply.IsError, reply.Text)
-	conditionsDecide := end == doubtful && len(call.Expect.Contains) > 0 || end == worked && isBlank(reply.Text)
+func callWorked(call config.ScriptCall, reply mcp.Reply, findings []graders.Finding) bool {
+	end := reply.Ending()
+	conditionsDecide := end == mcp.Doubtful && len(call.Expect.Contains) > 0 || end == mcp.Worked && reply.Blank()
 	if !conditionsDecide {
-		return end == worked
+		return end == mcp.Worked
 	}
 	return !slices.ContainsFunc(findings, func(finding graders.Finding) bool { return !finding.Met })
 }
 
 // checkWords finds a failure that is told with no error mark. `same` would find that by itself.
 // It is a choice, since the script may be meant to draw a refusal.
-func checkWords(step int, call config.ScriptCall, reply files.Reply) (_ result.Check, applies bool) {
-	expect, end := call.Expect, endingOf(false, reply.Text)
-	if reply.IsError || end == doubtful || expect.Error || expect.Same {
+func checkWords(step int, call config.ScriptCall, reply mcp.Reply) (_ result.Check, applies bool) {
+	expect, end := call.Expect, mcp.EndingOf(reply.Text)
+	if reply.IsError || end == mcp.Doubtful || expect.Error || expect.Same {
 		return result.Check{}, false
 	}
-	check := result.Check{Name: fmt.Sprintf("call %d tells of no failure", step+1), Passed: end == worked, Step: &step, Choice: true}
+	check := result.Check{Name: fmt.Sprintf("call %d tells of no failure", step+1), Passed: end == mcp.Worked, Step: &step, Choice: true}
 	if !check.Passed {
 		check.Detail = fmt.Sprintf("%s returned %q", call.Tool, brief(reply.Text))
 	}
@@ -214,13 +215,13 @@ func checkWords(step int, call config.ScriptCall, reply files.Reply) (_ result.C
 
 // checkNotBlank finds a result that holds nothing, unless the script says itself what it should hold.
 // It is a choice, since some tools are silent when they succeed.
-func checkNotBlank(step int, call config.ScriptCall, reply files.Reply) (_ result.Check, applies bool) {
+func checkNotBlank(step int, call config.ScriptCall, reply mcp.Reply) (_ result.Check, applies bool) {
 	expect := call.Expect
 	saysWhat := expect.Error || expect.Same || len(expect.Contains)+len(expect.Matches) > 0
-	if saysWhat || endingOf(reply.IsError, reply.Text) == failed {
+	if saysWhat || reply.Failed() {
 		return result.Check{}, false
 	}
-	check := result.Check{Name: fmt.Sprintf("call %d returns something", step+1), Passed: !isBlank(reply.Text), Step: &step, Choice: true}
+	check := result.Check{Name: fmt.Sprintf("call %d returns something", step+1), Passed: !reply.Blank(), Step: &step, Choice: true}
 	if !check.Passed {
 		check.Detail = call.Tool + " returned nothing"
 	}
@@ -234,10 +235,10 @@ const (
 	isSame   = "gives base's result"
 )
 
-func (s *session) findingsOf(call config.ScriptCall, reply files.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
+func (s *session) findingsOf(call config.ScriptCall, reply mcp.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
 	expect := call.Expect
 	text := s.mask.Hide(reply.Text)
-	status := graders.Finding{Condition: succeeds, Met: reply.IsError == expect.Error && !reply.TimedOut && !reply.Crashed}
+	status := graders.Finding{Condition: succeeds, Met: reply.IsError == expect.Error && !reply.Lost()}
 	if expect.Error {
 		status.Condition = fails
 	}

@@ -5,14 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
+	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -25,13 +30,13 @@ type side struct {
 	checkout subject.Checkout
 	config   *config.Toolcheck
 	dir      string // "base" and "head" are equally long, and so are all paths below them
-	patience *patience
+	patience *mcp.Patience
 	tools    []result.Tool
 	roles    *roles.Set
 	trials   *files.Trials // of the tools' roles; nil if the side did not start
 	planned  []string      // the cases of this run
 	isLabel  bool          // there is no other side
-	agent    *agentSide    // nil for a server
+	agent    *agent.Driver // nil for a server
 
 	exclusive bool            // only one copy of the subject can run at a time
 	startTime time.Duration   // of the latest start
@@ -49,12 +54,12 @@ type side struct {
 	failedStarts []error
 }
 
-func newSide(setup subject.Setup, name result.Side, pace *pace) *side {
+func newSide(setup subject.Setup, name result.Side, pace *mcp.Pace) *side {
 	checkout := setup.Sides[name]
 	own := checkout.Config.EffectiveToolcheck()
 	return &side{
 		name: name, host: setup.Host, checkout: checkout, config: own, rep: 1, losses: map[string]loss{},
-		dir: filepath.Join(setup.Scratch, string(name)), patience: newPatience(own.Timeout, pace),
+		dir: filepath.Join(setup.Scratch, string(name)), patience: mcp.NewPatience(own.Timeout, pace),
 		finished: map[string]finishedCase{},
 	}
 }
@@ -65,7 +70,7 @@ func (s *side) beginRep(rep int) {
 		s.closeShared()
 		s.rep, s.latest, s.survey = rep, nil, nil
 		s.missedStart, s.failedStarts = nil, nil
-		s.patience.beginRep()
+		s.patience.BeginRep()
 		s.ahead = ahead{}
 		clear(s.finished)
 		if s.trials != nil {
@@ -79,7 +84,7 @@ func (s *side) beginRep(rep int) {
 
 // sharedSession returns the process that the repetition's cases share, and starts it if need be.
 func (s *side) sharedSession(ctx context.Context) (*session, error) {
-	if s.shared != nil && s.shared.agent() != nil && s.shared.agent().worn() {
+	if s.shared != nil && s.shared.agent != nil && s.shared.agent.Worn() {
 		s.closeShared()
 	}
 	if s.shared != nil {
@@ -146,7 +151,7 @@ func (s *side) open(ctx context.Context, at place) (*session, error) {
 		return nil, err
 	}
 	began := time.Now()
-	session.tools, err = session.start(ctx)
+	err = s.start(ctx, session)
 	s.startTime = time.Since(began)
 	if ctx.Err() != nil {
 		session.stop()
@@ -157,27 +162,19 @@ func (s *side) open(ctx context.Context, at place) (*session, error) {
 		s.failedStarts = append(s.failedStarts, failure)
 		return nil, failure
 	}
-	if server := session.server(); server != nil {
-		for i, tool := range server.client.Tools {
-			session.tools[i].OpenWorld = roles.DeclaresOpenWorld(tool)
-		}
-	}
 	s.latest, s.failedStarts = session, nil
 	return session, nil
 }
 
-// driver reaches the tools of one kind of subject.
-type driver interface {
-	files.Subject
-	// start returns the tools that the subject offers. An error is the subject's failure.
-	start(ctx context.Context) ([]result.Tool, error)
-	// stop may be called at any time, and again.
-	stop()
-}
-
-// session is a subject that has been started, with its folders.
+// session is a subject with its folders. Once it has been started, it is a server or an agent.
 type session struct {
-	driver
+	mcp.Caller
+	server  *mcp.Session
+	agent   *agent.Session
+	command proc.Command
+	url     string // of a server that speaks HTTP
+	key     string // an agent's, for the gateway
+
 	tools   []result.Tool
 	vars    subject.Vars // the folders and REV
 	dirs    files.Dirs
@@ -198,7 +195,7 @@ func (s *side) newSession(at place) (*session, error) {
 	}
 	launch := subject.Launch{Checkout: s.checkout, Vars: folders.Vars(), Env: s.config.Env}
 	if s.agent != nil {
-		s.agent.addVars(launch.Vars)
+		maps.Copy(launch.Vars, s.agent.Vars())
 	}
 	url, err := launch.OpenPort(s.config.URL)
 	if err != nil {
@@ -225,20 +222,49 @@ func (s *side) newSession(at place) (*session, error) {
 	hidden := folders.Vars()
 	hidden["REV"], hidden["SCRATCH"], hidden["URL"] = s.checkout.Dir, dir, url
 	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
-	opened := &session{vars: vars, dirs: dirs, mask: volatile.NewMask(hidden)}
-	if s.agent == nil {
-		opened.driver = newServer(command, url, s.config, s.patience)
-		return opened, nil
-	}
-	opened.driver = &agentDriver{
-		agentSide: s.agent, command: command, key: launch.Vars["API_KEY"],
-		startLimit: max(2*time.Minute, s.config.Timeout), patience: s.patience,
-	}
-	return opened, nil
+	return &session{command: command, url: url, key: launch.Vars["API_KEY"], vars: vars, dirs: dirs, mask: volatile.NewMask(hidden)}, nil
 }
 
-// server returns the subject as an MCP server, or nil if it is none.
-func (s *session) server() *server {
-	server, _ := s.driver.(*server)
-	return server
+// start starts a session's subject. An error is the subject's failure.
+func (s *side) start(ctx context.Context, session *session) error {
+	if s.agent != nil {
+		opened, err := s.agent.Open(ctx, session.command, session.key)
+		if err != nil {
+			return err
+		}
+		session.Caller, session.agent, session.tools = opened, opened, opened.Tools
+		return nil
+	}
+	server := mcp.Server{Command: session.command, URL: session.url, TextResults: s.config.ReadsText(), Validate: true}
+	opened, err := mcp.Open(ctx, server, s.patience)
+	if err != nil {
+		return err
+	}
+	session.Caller, session.server = opened, opened
+	session.tools = make([]result.Tool, len(opened.Tools))
+	for i, tool := range opened.Tools {
+		session.tools[i] = result.Tool{
+			Name: tool.Name, Description: tool.Description, Schema: plainjson.Text(tool.InputSchema),
+			OpenWorld: roles.DeclaresOpenWorld(tool),
+		}
+	}
+	return nil
+}
+
+// stop may be called at any time, and again.
+func (s *session) stop() {
+	if s.server != nil {
+		s.server.Stop()
+	}
+	if s.agent != nil {
+		s.agent.Stop()
+	}
+}
+
+// fairChecks drops the checks that an agent's model API gives it no way to pass.
+func (s *session) fairChecks(checks []result.Check) []result.Check {
+	if s.agent == nil || s.agent.MarksErrors() {
+		return checks
+	}
+	return files.WithoutErrorMarks(checks)
 }

@@ -15,10 +15,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -84,7 +86,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		s.scripts[scriptPrefix+written.ID] = prepared
 	}
 
-	pace := new(pace)
+	pace := new(mcp.Pace)
 	var baseRoles *roles.Set
 	for _, name := range []result.Side{result.Base, result.Head} {
 		if _, measured := s.setup.Sides[name]; !measured {
@@ -93,9 +95,11 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 		side := newSide(s.setup, name, pace)
 		s.sides[name] = side
 		if side.config.Agent != "" {
-			if err := side.openAgentSide(); err != nil {
+			driver, err := agent.NewDriver(side.checkout.Config.Models(), side.patience)
+			if err != nil {
 				return err
 			}
+			side.agent = driver
 		}
 		side.planned, side.isLabel = lists.Keys(cells, func(id result.CellID) string { return id.Case }), len(s.setup.Sides) == 1
 		side.planAhead()
@@ -271,7 +275,7 @@ func (s *Suite) Close() error {
 	s.Rest()
 	for _, side := range s.sides {
 		if side.agent != nil {
-			_ = side.agent.gateway.Close() // it only drops connections
+			side.agent.Close()
 		}
 	}
 	return workspace.Remove(s.setup.Scratch)

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
@@ -21,7 +22,7 @@ type survey struct {
 	session            *session // stopped
 	calls              []surveyCall
 	prompts, resources facts
-	objections         objections
+	objections         mcp.Objections
 	// uncalled says, by tool, why no valid call was made up. It leaves out those that are skipped or called elsewhere.
 	uncalled facts
 	// unfinished says that calls were left out, since too many hung or crashed.
@@ -30,9 +31,9 @@ type survey struct {
 
 // surveyCall is a call that we made up, and its reply.
 type surveyCall struct {
-	files.Call
+	mcp.Call
 	kind  callKind
-	reply files.Reply
+	reply mcp.Reply
 }
 
 type callKind string
@@ -57,13 +58,12 @@ func (s *side) surveyed(ctx context.Context) (*survey, error) {
 		return nil, err
 	}
 	defer session.stop()
-	server, losses := session.server(), s.patience.losses
+	server, losses := session.server, s.patience.Losses
 	found := &survey{session: session}
-	s.patience.beginCase(interfacePrefix)
-	found.prompts, found.resources = server.surveyPrompts(ctx), server.surveyResources(ctx, session.mask)
-	server.noteStray("a request for prompts or resources")
-	for _, call := range harmlessCalls(server.client.Tools, s.config) {
-		if s.patience.losses-losses == maxSurveyLosses {
+	s.patience.BeginCase(interfacePrefix)
+	found.prompts, found.resources = surveyPrompts(ctx, server), surveyResources(ctx, server, session.mask)
+	for _, call := range harmlessCalls(server.Tools, s.config) {
+		if s.patience.Losses-losses == maxSurveyLosses {
 			found.unfinished = true
 			break
 		}
@@ -76,37 +76,37 @@ func (s *side) surveyed(ctx context.Context) (*survey, error) {
 	}
 	// A case of each operation calls the file tools, which the checker knows how to do safely.
 	for _, cases := range lists.GroupBy(files.Cases(), func(c files.Case) string { return operationOf(c.ID) }) {
-		if s.patience.losses-losses >= maxSurveyLosses {
+		if s.patience.Losses-losses >= maxSurveyLosses {
 			break
 		}
 		if _, err := s.checkerOf(session).Run(ctx, cases[0].ID); err != nil {
 			return nil, fmt.Errorf("%s: %w", cases[0].ID, err)
 		}
 	}
-	found.uncalled = s.uncalledTools(server.client.Tools)
-	found.objections = server.takeObjections()
+	found.uncalled = s.uncalledTools(server.Tools)
+	found.objections = server.TakeObjections()
 	s.survey = found
 	return found, ctx.Err()
 }
 
 const unknownTool = "benchbot_no_such_tool"
 
-func isReadOnly(tool *mcp.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
+func isReadOnly(tool *sdk.Tool) bool { return tool.Annotations != nil && tool.Annotations.ReadOnlyHint }
 
 // isClosedWorld reports whether a tool says that it reaches nothing outside. MCP takes one that does not say for open.
-func isClosedWorld(tool *mcp.Tool) bool {
+func isClosedWorld(tool *sdk.Tool) bool {
 	return tool.Annotations != nil && tool.Annotations.OpenWorldHint != nil && !*tool.Annotations.OpenWorldHint
 }
 
 // harmlessCalls makes up calls that can change nothing and cost nothing. Only a tool that is declared read-only gets
 // valid arguments. A server may not check its arguments, so even invalid ones go only to a tool whose name says that
 // it looks, and none to a tool that may reach the outside world with the user's key.
-func harmlessCalls(tools []*mcp.Tool, own *config.Toolcheck) []surveyCall {
+func harmlessCalls(tools []*sdk.Tool, own *config.Toolcheck) []surveyCall {
 	var calls []surveyCall
 	add := func(kind callKind, tool, arguments string) {
-		calls = append(calls, surveyCall{Call: files.Call{Tool: tool, Arguments: arguments}, kind: kind})
+		calls = append(calls, surveyCall{Call: mcp.Call{Tool: tool, Arguments: arguments}, kind: kind})
 	}
-	byName := func(a, b *mcp.Tool) int { return strings.Compare(a.Name, b.Name) }
+	byName := func(a, b *sdk.Tool) int { return strings.Compare(a.Name, b.Name) }
 	for _, tool := range slices.SortedFunc(slices.Values(tools), byName) {
 		if !isClosedWorld(tool) || skips(own, callsPrefix+tool.Name) {
 			continue
@@ -133,7 +133,7 @@ func harmlessCalls(tools []*mcp.Tool, own *config.Toolcheck) []surveyCall {
 }
 
 // uncalledTools says why, for each tool that no made-up valid call, script or file case reaches.
-func (s *side) uncalledTools(tools []*mcp.Tool) facts {
+func (s *side) uncalledTools(tools []*sdk.Tool) facts {
 	uncalled := facts{}
 	for _, tool := range tools {
 		why := whyNoValidCall(tool)
@@ -158,7 +158,7 @@ func (s *side) uncalledTools(tools []*mcp.Tool) facts {
 }
 
 // whyNoValidCall is empty for a tool that may be called with made-up valid arguments.
-func whyNoValidCall(tool *mcp.Tool) string {
+func whyNoValidCall(tool *sdk.Tool) string {
 	switch {
 	case !isClosedWorld(tool):
 		return "it does not set openWorldHint to false"
@@ -190,7 +190,7 @@ func (s *Suite) flagBlindSurveys(trials pair, sides []*side) {
 
 func (s *survey) whyBlind() string {
 	calls := slices.DeleteFunc(slices.Clone(s.calls), func(call surveyCall) bool { return call.Tool == unknownTool })
-	answered := func(call surveyCall) bool { return !call.reply.TimedOut && !call.reply.Crashed }
+	answered := func(call surveyCall) bool { return !call.reply.Lost() }
 	switch {
 	case len(s.session.tools)+len(s.prompts)+len(s.resources) == 0:
 		return "the server offers no tool, prompt or resource on either side"

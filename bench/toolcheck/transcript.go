@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // How many bytes of a result are stored. A run has thousands, and the checks have seen each whole.
@@ -18,12 +18,6 @@ const (
 	// A case that pages through a file has many steps. Those after the first few are stored in brief.
 	fullSteps = 8
 )
-
-func stepOf(call files.Call, reply files.Reply) result.Step {
-	return result.Step{
-		Tool: call.Tool, Arguments: call.Arguments, Text: reply.Text, IsError: reply.IsError, TimedOut: reply.TimedOut,
-	}
-}
 
 // tidy readies a trial to be stored. It puts placeholders for paths and ids, so that equal behaviour gives
 // equal text on both sides, and shortens each step's result to its size.
@@ -74,7 +68,7 @@ func shortenArguments(arguments string) string {
 	if len(arguments) <= shortText {
 		return arguments
 	}
-	return encode(mapTexts(decode[any](arguments), func(text string) string { return shorten(text, briefText) }))
+	return plainjson.Text(mapTexts(decode[any](arguments), func(text string) string { return shorten(text, briefText) }))
 }
 
 // mapTexts returns a copy of a JSON value with each of its texts changed.

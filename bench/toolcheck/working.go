@@ -10,6 +10,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp"
 )
 
 // callsPrefix and a tool's name, under skip, keep made-up calls from that tool.
@@ -132,7 +133,7 @@ func showsAWorkingTool(id string, trial result.Trial) bool {
 func (s *survey) anythingWorked() bool {
 	if len(s.session.tools) > 0 {
 		return slices.ContainsFunc(s.calls, func(call surveyCall) bool {
-			return call.kind != invalidCall && endingOf(call.reply.IsError, call.reply.Text) == worked && !isBlank(call.reply.Text)
+			return call.kind != invalidCall && call.reply.Ending() == mcp.Worked && !call.reply.Blank()
 		})
 	}
 	offers := slices.Concat(sentencesOf(s.prompts), sentencesOf(s.resources))

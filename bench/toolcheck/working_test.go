@@ -86,26 +86,3 @@ func TestAnAgentNeedsAWorkingToolToo(t *testing.T) {
 	j.wantVerdict(t, result.Inconclusive)
 	wantText(t, j.Reason, "tools worked")
 }
-
-func TestFailuresAreToldFromAnswers(t *testing.T) {
-	for want, texts := range map[ending][]string{
-		worked: {
-			"", "a hat", "No results found.", "0 errors", "Errors: 0", "Error rate: 0.2%", `["error.log"]`, `{"error": null, "items": []}`,
-			`{"status": 200, "title": "Error handling"}`, strings.Repeat("Fine. ", 30) + "Error: in a quoted log",
-		},
-		doubtful: {
-			"Please set SHOP_KEY.", "Item 1 not found", "No item with id 1", "Request ended with HTTP 503", "Unknown tool: x",
-			`{"status": 401}`, `{"errors": [{"code": "x"}]}`, `{"message": "Unauthorized"}`,
-		},
-		failed: {
-			"Error: no key", "[ERROR] no key", "TypeError: fetch failed", "Failed to connect", `{"error": {"code": 1}}`,
-			"Error code: 401", "Error handling the request", `{"ok": false}`, `{"result": "Error executing tool", "cut": "of…`,
-		},
-	} {
-		for _, text := range texts {
-			if got := endingOf(false, text); got != want {
-				t.Errorf("%q ends as %d, not %d", text, got, want)
-			}
-		}
-	}
-}
