@@ -9,7 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -75,7 +75,7 @@ func TestScreenEndsEarlyOnlyIfTheUserSetNoSize(t *testing.T) {
 		setting     string
 		reps, early int
 	}{{"", 0, 4}, {"\n  trials: 8", 0, 0}, {"", 8, 0}} {
-		cfg, err := config.Parse("benchbot.yml", []byte("hook:"+shellConfig+test.setting))
+		cfg, err := hookconfig.Suite.Parse("benchbot.yml", []byte("hook:"+shellConfig+test.setting))
 		if err != nil {
 			t.Fatal(err)
 		}

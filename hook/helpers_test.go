@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -62,7 +63,7 @@ type fixture struct {
 
 func newFixture(t *testing.T, hookSection string, base, head files, env ...string) (fixture, error) {
 	t.Helper()
-	cfg, err := config.Parse("benchbot.yml", []byte("version: 1\nhook:"+hookSection))
+	cfg, err := hookconfig.Suite.Parse("benchbot.yml", []byte("version: 1\nhook:"+hookSection))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -238,7 +238,7 @@ func TestExpectationsAndOwnEvents(t *testing.T) {
 func TestEveryCaseHasANameOfItsOwn(t *testing.T) {
 	t.Parallel()
 	for _, section := range []string{referenceConfig, "\n  hooks_json: codex/hooks.json"} {
-		cfg, err := config.Parse("benchbot.yml", []byte("hook:"+section))
+		cfg, err := hookconfig.Suite.Parse("benchbot.yml", []byte("hook:"+section))
 		if err != nil {
 			t.Fatal(err)
 		}
