@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -56,11 +57,21 @@ func TestTwelveWritersAtOnceCreateTheBranchAndLoseNothing(t *testing.T) {
 	}
 }
 
-func TestAppendingLeavesAnEarlierVersionsFilesWhole(t *testing.T) {
+// Released binaries wrote the samples, and they are never edited.
+func TestAppendingLeavesStoredLogsWhole(t *testing.T) {
+	for release, charted := range map[string][]string{
+		"15a5175": {"accuracy", "total_tokens"},
+		"faf96b5": {"accuracy", "prompt_tokens", "correctness", "fidelity"},
+	} {
+		t.Run(release, func(t *testing.T) { appendToSample(t, release, charted) })
+	}
+}
+
+func appendToSample(t *testing.T, release string, charted []string) {
 	server, log := newLog(t, fakegithub.WriteToken)
 	files := map[string]string{"notes.txt": "kept"}
 	for _, name := range []string{"SUMMARY.md", "history.jsonl"} {
-		data, err := os.ReadFile("testdata/" + name)
+		data, err := os.ReadFile(filepath.Join("testdata", release, name))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -75,8 +86,11 @@ func TestAppendingLeavesAnEarlierVersionsFilesWhole(t *testing.T) {
 			t.Errorf("%s is\n%s\nwant\n%s", name, got, want)
 		}
 	}
-	if chart := server.File(branch, "log/trend.svg"); !strings.Contains(chart, "accuracy") || strings.Contains(chart, "unreadable") {
-		t.Errorf("the chart does not show the earlier history:\n%s", chart)
+	chart := server.File(branch, "log/trend.svg")
+	for _, metric := range charted {
+		if !strings.Contains(chart, metric) || strings.Contains(chart, "unreadable") {
+			t.Errorf("the chart does not show the stored history of %s:\n%s", metric, chart)
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ var runs = flag.Int("runs", 12, "how many runs the test of rotation appends; 100
 
 // earlierEntries repeats an entry that the first release wrote, under other run ids, until they pass 1 MB.
 func earlierEntries(t *testing.T) (header string, entries []string) {
-	data, err := os.ReadFile("testdata/SUMMARY.md")
+	data, err := os.ReadFile("testdata/15a5175/SUMMARY.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package testbot
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,13 +25,29 @@ type Repo struct {
 // NewRepo creates an empty repository.
 func NewRepo(t testing.TB) *Repo {
 	t.Helper()
+	r := &Repo{Dir: tempDir(t), t: t}
+	r.Git("init", "--quiet", "--initial-branch=main")
+	return r
+}
+
+// OpenRepo makes a scratch copy of a repository.
+func OpenRepo(t testing.TB, files fs.FS) *Repo {
+	t.Helper()
+	r := &Repo{Dir: tempDir(t), t: t}
+	if err := os.CopyFS(r.Dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// tempDir returns a new folder by the path that git would give for it.
+func tempDir(t testing.TB) string {
+	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &Repo{Dir: dir, t: t}
-	r.Git("init", "--quiet", "--initial-branch=main")
-	return r
+	return dir
 }
 
 // Write writes a file of the working tree. One that starts with "#!" is executable.
