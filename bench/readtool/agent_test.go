@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
@@ -50,7 +51,7 @@ func TestProbeDrivesAnAgentAndAPastedAnswerIsFlagged(t *testing.T) {
 
 func TestHungAgentLeavesNoProcess(t *testing.T) {
 	r := agentRig(t, "live.pipe")
-	r.config.Readtool.ToolTimeout = time.Second
+	readtoolconfig.Of(r.config).ToolTimeout = time.Second
 	if trial := r.single(colour); !strings.Contains(trial.Error, "read call timed out") || trial.ProviderFault || trial.Values[result.ToolS] != 1 {
 		t.Errorf("values %v, error %q", trial.Values, trial.Error)
 	}
@@ -66,7 +67,7 @@ func TestAgentsFailureIsAnErrorNotACheapWin(t *testing.T) {
 		t.Run(command, func(t *testing.T) {
 			r := agentRig(t, "crash")
 			r.must(r.prepare(colour))
-			r.config.Readtool.Agent = command
+			readtoolconfig.Of(r.config).Agent = command
 			trial := r.single(colour)
 			if _, counted := trial.Values[result.TotalTokens]; !strings.Contains(trial.Error, says) || trial.Values[result.Accuracy] != 0 || counted != (command == agentCommand) {
 				t.Errorf("values %v, error %q", trial.Values, trial.Error)

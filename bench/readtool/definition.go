@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
@@ -23,6 +24,7 @@ var description []byte
 // Definition registers the suite with the bot. Other programs call Open.
 var Definition = suite.Definition{
 	Description: description,
+	Config:      readtoolconfig.Suite,
 	Plan:        plan,
 	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
 }
@@ -40,7 +42,7 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	if err != nil {
 		return suite.Plan{}, err
 	}
-	own := cfg.Readtool
+	own := readtoolconfig.Of(cfg)
 	tasks, err := task.List(own)
 	if err != nil {
 		return suite.Plan{}, err
@@ -61,7 +63,7 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 }
 
 func applySelection(cfg *config.Config, selection suite.Selection) (flags []result.Flag, err error) {
-	own := cfg.Readtool
+	own := readtoolconfig.Of(cfg)
 	if selection.Provider != "" {
 		if _, err := cfg.ResolveProvider(selection.Provider); err != nil {
 			return nil, err

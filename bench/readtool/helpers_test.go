@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -56,7 +57,7 @@ func newRig(t *testing.T, script fakeprovider.Script) *rig {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	r := &rig{t: t, provider: fakeprovider.Start(t, script), pids: filepath.Join(root, "pids")}
 	var err error
-	if r.config, err = config.Parse("benchbot.yml", fmt.Appendf(nil, configText, r.provider.URL, r.pids)); err != nil {
+	if r.config, err = readtoolconfig.Suite.Parse("benchbot.yml", fmt.Appendf(nil, configText, r.provider.URL, r.pids)); err != nil {
 		t.Fatal(err)
 	}
 	for _, dir := range []string{"base", "head/evals", "scratch"} {
@@ -82,17 +83,17 @@ func (r *rig) must(err error) {
 }
 
 func (r *rig) useAgent(command string) {
-	cfg := r.config.Readtool
+	cfg := readtoolconfig.Of(r.config)
 	cfg.MCP, cfg.Agent = "", command
 	cfg.Env["AGENT_URL"], cfg.Env["AGENT_KEY"], cfg.Env["AGENT_MODEL"] = "$BASE_URL", "$API_KEY", "$MODEL"
 }
 
 // changeHead gives head a config of its own.
-func (r *rig) changeHead() *config.Readtool {
+func (r *rig) changeHead() *readtoolconfig.Section {
 	head := r.setup.Sides[result.Head]
 	head.Config = r.config.Clone()
 	r.setup.Sides[result.Head] = head
-	return head.Config.Readtool
+	return readtoolconfig.Of(head.Config)
 }
 
 func cell(task, model string) result.CellID {

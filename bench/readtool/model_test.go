@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
@@ -66,8 +67,8 @@ func TestErroredTrialScoresZeroAndNamesWhoFailed(t *testing.T) {
 				}
 				return c.second
 			})
-			if r.config.Readtool.MaxTurns = 3; says == "timed out" {
-				r.config.Readtool.Timeout = 2 * time.Second
+			if readtoolconfig.Of(r.config).MaxTurns = 3; says == "timed out" {
+				readtoolconfig.Of(r.config).Timeout = 2 * time.Second
 			}
 			trial := r.single(colour)
 			if score, ok := trial.Values[result.Accuracy]; !ok || score != 0 || !strings.Contains(trial.Error, says) || trial.ProviderFault != c.provider {
@@ -121,7 +122,7 @@ func TestAnswersAreSharedWithinAPairAndNeverBetweenRepetitions(t *testing.T) {
 			r := newRig(t, func(r request) reply {
 				return reply{Text: fmt.Sprint("sample ", r.Number), Upstream: fmt.Sprint("host", r.Number)}
 			})
-			r.config.Readtool.Share = share
+			readtoolconfig.Of(r.config).Share = share
 			var got []string
 			for range 2 {
 				base, head := r.pair(colour)
@@ -203,7 +204,7 @@ func TestTaskMayExpectFiles(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			r := newRig(t, calling(shell(script)))
-			r.config.Readtool.Tasks[0].Expect = config.Expect{Files: map[string]config.FileExpect{
+			readtoolconfig.Of(r.config).Tasks[0].Expect = readtoolconfig.Expect{Files: map[string]readtoolconfig.FileExpect{
 				"note.txt": {Equals: new("red"), Exists: true}, "done": {Exists: true},
 			}}
 			trial, seen := r.single(colour), ""

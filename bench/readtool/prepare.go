@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
@@ -79,7 +80,7 @@ func (s *Suite) openProvider(cells []result.CellID) error {
 	if at < 0 {
 		return nil
 	}
-	name := s.config.Readtool.Provider
+	name := readtoolconfig.Of(s.config).Provider
 	settings, err := s.config.ResolveProvider(name)
 	if err != nil {
 		return err
@@ -96,7 +97,7 @@ func (s *Suite) openProvider(cells []result.CellID) error {
 func (s *Suite) openGateway() (err error) {
 	s.gateway = gateway.New()
 	for _, checkout := range s.setup.Sides {
-		if checkout.Config.Readtool.Agent != "" && s.baseURL == "" {
+		if readtoolconfig.Of(checkout.Config).Agent != "" && s.baseURL == "" {
 			s.baseURL, err = s.gateway.Listen()
 		}
 	}

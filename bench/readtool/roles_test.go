@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
@@ -38,7 +39,7 @@ func TestTheProbeKeepsToToolsThatHaveShownTheWorkspace(t *testing.T) {
 	others := []fakemcp.Tool{reader, answering("glob", `"annotations": {"openWorldHint": true}, `, "default.yaml"),
 		answering("list_folder", "", "nothing in $ARGUMENTS")}
 	onHead := r.offering(&r.changeHead().MCP, append(others, answering("grep", "", "no hits"))...)
-	r.offering(&r.config.Readtool.MCP, append(others, answering("grep", "", "default.yaml"))...)
+	r.offering(&readtoolconfig.Of(r.config).MCP, append(others, answering("grep", "", "default.yaml"))...)
 	r.pair(searchTask)
 	// Head's grep is a file tool that head has broken, since base's works.
 	for tool, want := range map[string]int{"glob": 0, "list_folder": 1, "grep": 1} {
@@ -50,7 +51,7 @@ func TestTheProbeKeepsToToolsThatHaveShownTheWorkspace(t *testing.T) {
 
 func TestTheProbeLeavesAReadToolForOtherFilesAlone(t *testing.T) {
 	r := newRig(t, calling())
-	calls := r.offering(&r.config.Readtool.MCP, answering("read_file", "", "no such object: $ARGUMENTS"))
+	calls := r.offering(&readtoolconfig.Of(r.config).MCP, answering("read_file", "", "no such object: $ARGUMENTS"))
 	r.must(r.prepare(cell("past_eof", result.Probe)))
 	tried := calls("read_file")
 	_, head := r.pair(cell("past_eof", result.Probe))

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
@@ -21,7 +21,7 @@ import (
 type run struct {
 	suite   *Suite
 	side    result.Side
-	config  *config.Readtool // as this side sees it
+	config  *readtoolconfig.Section // as this side sees it
 	task    task.Task
 	dirs    *subject.Folders
 	launch  subject.Launch
@@ -33,7 +33,7 @@ type run struct {
 
 func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *subject.Folders) *run {
 	checkout := s.setup.Sides[side]
-	cfg := checkout.Config.Readtool
+	cfg := readtoolconfig.Of(checkout.Config)
 	r := &run{
 		suite: s, side: side, config: cfg, task: chosen, dirs: dirs,
 		launch:  subject.Launch{Checkout: checkout, Vars: dirs.Vars(), Env: cfg.Env},
@@ -59,7 +59,7 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *s
 			r.serving.KeepIDs = len(own.Expect.Matches)+len(own.Expect.NotMatches) > 0
 		}
 	}
-	r.serving.Mask = mask.New(hidden).Keeping(stable)
+	r.serving.Mask = volatile.NewMask(hidden).Keeping(stable)
 	return r
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 )
 
@@ -41,7 +42,7 @@ func TestBadCallCostsOneCallNotTheTrial(t *testing.T) {
 		t.Run(do, func(t *testing.T) {
 			r := newRig(t, calling(act(do), readNote))
 			if do == "hang" {
-				r.config.Readtool.ToolTimeout = time.Second
+				readtoolconfig.Of(r.config).ToolTimeout = time.Second
 				defer r.wantNoSurvivors()
 			}
 			trial := r.single(colour)
@@ -55,7 +56,7 @@ func TestBadCallCostsOneCallNotTheTrial(t *testing.T) {
 
 func TestCallThatTimesOutOnBothSidesTies(t *testing.T) {
 	r := newRig(t, calling(act("hang")))
-	r.config.Readtool.ToolTimeout = 50 * time.Millisecond
+	readtoolconfig.Of(r.config).ToolTimeout = 50 * time.Millisecond
 	if base, head := r.pair(colour); base.Values[result.ToolS] != 0.05 || head.Values[result.ToolS] != 0.05 {
 		t.Errorf("base %v, head %v", base.Values, head.Values)
 	}
@@ -75,8 +76,8 @@ func TestLargeResultIsCutBeforeItReachesTheModel(t *testing.T) {
 
 func TestBothSidesSeeTheSamePathsWithFreshContents(t *testing.T) {
 	r := newRig(t, calling(shell(`pwd; echo $HOME $TMPDIR; cat note.txt extra ~/.config/x; ls ~ $TMPDIR; echo spoilt | tee note.txt ~/left $TMPDIR/left`)))
-	r.config.Readtool.Share = false
-	r.config.Readtool.Files = map[string]string{"extra": " for $MODEL", "~/.config/x": " in $WORKSPACE"}
+	readtoolconfig.Of(r.config).Share = false
+	readtoolconfig.Of(r.config).Files = map[string]string{"extra": " for $MODEL", "~/.config/x": " in $WORKSPACE"}
 	base, _ := r.pair(colour)
 	requests := r.provider.Requests()
 	if first, second := requests[1].Results[0], requests[3].Results[0]; first != second || !strings.HasPrefix(first, r.setup.Scratch) {
@@ -130,12 +131,14 @@ func TestPrepareNamesTheCause(t *testing.T) {
 	}{
 		"server exits": {func(r *rig) { r.changeHead().MCP = `sh -c 'echo usage; echo no module for $MY_LOGIN >&2; exit 4'` },
 			[]string{"head: the MCP server did not start", "code 4", `had "usage"`, "no module for $MY_LOGIN"}},
-		"server is silent": {func(r *rig) { r.config.Readtool.MCP, r.config.Readtool.Timeout = "sleep 600", time.Second },
+		"server is silent": {func(r *rig) {
+			readtoolconfig.Of(r.config).MCP, readtoolconfig.Of(r.config).Timeout = "sleep 600", time.Second
+		},
 			[]string{"base: the MCP server did not start", "timed out after 1s"}},
 		"no such program": {func(r *rig) { r.changeHead().MCP = `"$REV/server"` }, []string{"head:", "no such file"}},
 		"no key":          {func(r *rig) { r.setup.Host.Environ = nil }, []string{"FAKE_KEY is not set", "--model probe"}},
-		"no workspace":    {func(r *rig) { r.config.Readtool.Tasks[0].Workspace = "evals/note.txt" }, []string{"task colour", "not a folder"}},
-		"file elsewhere":  {func(r *rig) { r.config.Readtool.Files = map[string]string{"$REV/x": ""} }, []string{`"$REV/x" is outside`}},
+		"no workspace":    {func(r *rig) { readtoolconfig.Of(r.config).Tasks[0].Workspace = "evals/note.txt" }, []string{"task colour", "not a folder"}},
+		"file elsewhere":  {func(r *rig) { readtoolconfig.Of(r.config).Files = map[string]string{"$REV/x": ""} }, []string{`"$REV/x" is outside`}},
 		"agent never calls": {func(r *rig) { r.useAgent(`sh -c 'echo no login >&2'`) },
 			[]string{"base: the agent exited with code 0 and never called the gateway", "no login"}},
 	} {
@@ -153,7 +156,7 @@ func TestCancelEndsAHungPair(t *testing.T) {
 		time.AfterFunc(100*time.Millisecond, cancel)
 		return calling(act("hang"))(r)
 	})
-	r.config.Readtool.ToolTimeout = time.Hour
+	readtoolconfig.Of(r.config).ToolTimeout = time.Hour
 	r.must(r.prepare(colour))
 	if trials, err := r.suite.RunPair(ctx, bench.Request{Cell: colour, Order: []result.Side{result.Head}}); !errors.Is(err, context.Canceled) || trials != nil {
 		t.Errorf("trials %v, error %v", trials, err)

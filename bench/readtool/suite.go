@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
@@ -51,10 +52,10 @@ type Suite struct {
 // New returns the suite that the setup's config describes. It starts nothing.
 func New(setup subject.Setup) (*Suite, error) {
 	cfg := setup.Sides[result.Head].Config
-	if cfg == nil || cfg.Readtool == nil {
+	if cfg == nil || readtoolconfig.Of(cfg) == nil {
 		return nil, errors.New("the config has no readtool section")
 	}
-	tasks, err := task.List(cfg.Readtool)
+	tasks, err := task.List(readtoolconfig.Of(cfg))
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +82,7 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 	defer s.pool.give(dirs)
 
 	var tape *gateway.Tape
-	if s.config.Readtool.Share && usesModel(request.Cell) && len(request.Order) == 2 {
+	if readtoolconfig.Of(s.config).Share && usesModel(request.Cell) && len(request.Order) == 2 {
 		tape = &gateway.Tape{}
 	}
 	var trials []result.Trial

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/tokens"
@@ -20,7 +21,7 @@ func (r *run) countTokens(trial *result.Trial, record gateway.Record) {
 	}
 	trial.Values[result.TotalTokens] = float64(total)
 	// Our loop opens alike on every model, so the probe's row speaks for them all. An agent may not.
-	if r.isProbe() || r.isAgent() || !slices.Contains(r.suite.config.Readtool.Models, result.Probe) {
+	if r.isProbe() || r.isAgent() || !slices.Contains(readtoolconfig.Of(r.suite.config).Models, result.Probe) {
 		trial.Values[result.PromptTokens] = float64(record.Opening.Tokens)
 		trial.Parts = partsOf(record)
 	}

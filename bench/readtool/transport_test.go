@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
@@ -11,7 +12,7 @@ import (
 // useFake makes a fakemcp server the subject. Its read tool answers every call with the reply.
 func (r *rig) useFake(spec fakemcp.Spec, reply string) {
 	spec.Tools = []fakemcp.Tool{{Declaration: `{"name": "read_file", "inputSchema": {"type": "object"}}`, Reply: reply}}
-	r.config.Readtool.MCP = `"$BOT" ` + fakemcp.Argument + " " + spec.Save(r.t)
+	readtoolconfig.Of(r.config).MCP = `"$BOT" ` + fakemcp.Argument + " " + spec.Save(r.t)
 }
 
 const tealText = `{"content": [{"type": "text", "text": "teal"}]}`
@@ -22,7 +23,7 @@ func TestAModelGetsTheStructuredPartOfAResult(t *testing.T) {
 		t.Run(setting, func(t *testing.T) {
 			r := newRig(t, calling(readNote))
 			r.useFake(fakemcp.Spec{}, both)
-			r.config.Readtool.ToolResults = setting
+			readtoolconfig.Of(r.config).ToolResults = setting
 			r.single(colour)
 			if got := r.provider.Requests()[1].Results[0]; got != want {
 				t.Errorf("the model got %q, not %q", got, want)
@@ -41,7 +42,7 @@ func TestEachTransportAndRevisionWorks(t *testing.T) {
 			r := newRig(t, calling(readNote))
 			r.useFake(spec, tealText)
 			if spec.HTTP {
-				r.config.Readtool.URL = "http://127.0.0.1:$PORT/mcp"
+				readtoolconfig.Of(r.config).URL = "http://127.0.0.1:$PORT/mcp"
 			}
 			base, head := r.pair(colour)
 			if base.Values[result.Accuracy] != 1 || head.Values[result.Accuracy] != 1 {

@@ -9,7 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/tokens"
 	"github.com/benchbot/benchbot/internal/model/wire"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // Record is what the wire showed of one trial. Auxiliary requests are in Usage alone.
@@ -92,7 +92,7 @@ func (s *Session) End() Record {
 
 // hideIn copies a transcript with placeholders in it. Prose, which is graded, and schemas,
 // which are parsed, lose only their paths. The rest goes through hide.
-func hideIn(t result.Transcript, paths mask.Mask, hide func(string) string) result.Transcript {
+func hideIn(t result.Transcript, paths volatile.Mask, hide func(string) string) result.Transcript {
 	t.System, t.Prompt = hide(t.System), hide(t.Prompt)
 	t.Tools, t.Steps = slices.Clone(t.Tools), append([]result.Step{}, t.Steps...)
 	for i := range t.Tools {

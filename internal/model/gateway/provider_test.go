@@ -16,7 +16,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/model/wire"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
@@ -150,7 +150,7 @@ func TestSignedThinkingIsSharedOnlyAfterTheVerySameRequest(t *testing.T) {
 	for prompt, shared := range map[string]int{"Installed in %s.": 0, "No path.%.0s": 2} {
 		r, tape := newRig(t, signingModel), &Tape{}
 		side := func(rev string, trial Trial) Record {
-			trial.Mask = mask.New(map[string]string{"REV": rev})
+			trial.Mask = volatile.NewMask(map[string]string{"REV": rev})
 			return agent{protocol: wire.Messages, prompt: fmt.Sprintf(prompt, rev), tool: returning("text")}.run(r, trial)
 		}
 		side("/scratch/base", Trial{Record: tape})

@@ -13,7 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/secrets"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 func TestMeteringEqualsWhatWasServed(t *testing.T) {
@@ -177,7 +177,7 @@ func TestAScriptAnswersInEveryProtocol(t *testing.T) {
 
 func TestProbeSendsRealPathsToAToolThatWantsThemAbsolute(t *testing.T) {
 	r := newRig(t, readThenEcho)
-	defer r.begin(Trial{Upstream: Script(probe.Next), Prompt: "Read `a.txt`.", Mask: mask.New(map[string]string{"WORKSPACE": "/real"})}).End()
+	defer r.begin(Trial{Upstream: Script(probe.Next), Prompt: "Read `a.txt`.", Mask: volatile.NewMask(map[string]string{"WORKSPACE": "/real"})}).End()
 	path := object{"type": "string", "description": "Must be an absolute path."}
 	_, body := r.post("chat/completions", "throwaway", object{
 		"messages": []object{{"role": "user", "content": "Notes from `other.txt`. Read `a.txt`."}},

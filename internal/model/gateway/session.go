@@ -12,6 +12,7 @@ import (
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // Trial says how one trial's calls are served.
@@ -21,7 +22,7 @@ type Trial struct {
 	// Prompt is the task, which a script tells apart from what an agent wraps around it.
 	Prompt string
 	// Mask holds this side's paths.
-	Mask mask.Mask
+	Mask volatile.Mask
 	// KeepIDs leaves volatile ids in the transcript, for a grader that may look for one.
 	KeepIDs  bool
 	Timeout  time.Duration

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
@@ -31,7 +31,7 @@ func TestReplayUsesTheFollowersPathsAndIDs(t *testing.T) {
 				asked = arguments
 				return rev + "/spill-" + id
 			}
-			trial.Mask = mask.New(map[string]string{"REV": rev})
+			trial.Mask = volatile.NewMask(map[string]string{"REV": rev})
 			record := a.run(r, trial)
 			if want := fmt.Sprintf(`{"path":"%s/spill-%s"}`, rev, id); asked != want {
 				t.Errorf("the tool was asked %s, want %s", asked, want)

@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
@@ -39,7 +41,7 @@ type examination struct {
 func Run(ctx context.Context, console app.Console, cfg *config.Config, options Options) (healthy bool, err error) {
 	e := &examination{findings: &findings{ctx: ctx, out: console.Stdout}, options: options, config: cfg}
 	e.checkConfig()
-	hasKey := cfg.Readtool != nil && e.checkKey(console.Host)
+	hasKey := readtoolconfig.Of(cfg) != nil && e.checkKey(console.Host)
 
 	started := time.Now()
 	setup, cleanup, err := app.BuildWorkingTree(ctx, console, cfg)
@@ -58,13 +60,13 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 		e.pass("build", fmt.Sprintf("%s (%s)", cfg.Build, time.Since(started).Round(100*time.Millisecond)))
 	}
 
-	if cfg.Readtool != nil {
+	if readtoolconfig.Of(cfg) != nil {
 		e.checkReadtool(ctx, hasKey)
 	}
 	if cfg.HasSuite(toolcheckSuite) {
 		e.checkToolcheck(ctx)
 	}
-	if cfg.Hook != nil {
+	if hookconfig.Of(cfg) != nil {
 		e.checkHook(ctx)
 	}
 	e.checkWorkflows()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/readtool"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -23,16 +24,16 @@ func taskCell(task, model string) result.CellID {
 }
 
 func (e *examination) paidModels() []string {
-	return slices.DeleteFunc(slices.Clone(e.config.Readtool.Models), func(model string) bool { return model == result.Probe })
+	return slices.DeleteFunc(slices.Clone(readtoolconfig.Of(e.config).Models), func(model string) bool { return model == result.Probe })
 }
 
 func (e *examination) usesProbe() bool {
-	return slices.Contains(e.config.Readtool.Models, result.Probe)
+	return slices.Contains(readtoolconfig.Of(e.config).Models, result.Probe)
 }
 
 // checkKey reports whether the configured models could be called.
 func (e *examination) checkKey(host subject.Host) bool {
-	name := e.config.Readtool.Provider
+	name := readtoolconfig.Of(e.config).Provider
 	provider, err := e.config.ResolveProvider(name)
 	switch {
 	case len(e.paidModels()) == 0:
@@ -57,7 +58,7 @@ func (e *examination) checkKey(host subject.Host) bool {
 
 func (e *examination) checkReadtool(ctx context.Context, hasKey bool) {
 	setup := e.setup
-	if provider, err := e.config.ResolveProvider(e.config.Readtool.Provider); err == nil && !hasKey {
+	if provider, err := e.config.ResolveProvider(readtoolconfig.Of(e.config).Provider); err == nil && !hasKey {
 		// The suite starts nothing without a key. With none, no model is called, so this is never sent.
 		setup.Host.Environ = append(slices.Clone(setup.Host.Environ), provider.KeyEnv+"=no-key-is-set")
 	}
@@ -82,7 +83,7 @@ func (e *examination) checkReadtool(ctx context.Context, hasKey bool) {
 }
 
 func (e *examination) checkWorkspaces() {
-	for _, task := range e.config.Readtool.Tasks {
+	for _, task := range readtoolconfig.Of(e.config).Tasks {
 		if task.Workspace == "" {
 			continue
 		}
@@ -99,7 +100,7 @@ func (e *examination) checkWorkspaces() {
 // checkStart starts the subject, lists its tools and maps them.
 func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) bool {
 	var cells []result.CellID
-	for _, model := range e.config.Readtool.Models {
+	for _, model := range readtoolconfig.Of(e.config).Models {
 		for _, task := range smallTasks {
 			cells = append(cells, taskCell(task, model))
 		}
@@ -107,7 +108,7 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 	prepareErr := suite.Prepare(ctx, cells)
 	tools, err := suite.Tools(ctx, result.Head)
 	if err != nil {
-		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", e.config.Readtool.ReadtoolSubject))
+		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", readtoolconfig.Of(e.config).ReadtoolSubject))
 		e.shown.failedStart = true
 		return false
 	}

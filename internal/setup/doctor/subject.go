@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
@@ -40,7 +40,7 @@ func (e *examination) showRoles(assigned *roles.Set) {
 }
 
 // startRemedy is for a subject that does not start. section is the config's key that names it.
-func startRemedy(section string, subject config.ReadtoolSubject) string {
+func startRemedy(section string, subject readtoolconfig.Subject) string {
 	check := "Check that " + section + ".mcp starts the server on stdio, with its logs on stderr.\n" +
 		"For a Streamable HTTP server, set url: http://127.0.0.1:$PORT/mcp and have it listen on $PORT."
 	switch {

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -47,7 +49,7 @@ var caseGroups = []caseGroup{
 
 // checkToolcheck starts the subject, shows its tools' roles and tries the simplest cases.
 func (e *examination) checkToolcheck(ctx context.Context) {
-	if !e.sharesSubject() {
+	if !toolcheckconfig.SharesSubject(e.config) {
 		e.shown = shown{}
 	}
 	if e.shown.failedStart {
@@ -71,17 +73,11 @@ func (e *examination) checkToolcheck(ctx context.Context) {
 	e.showRoles(assigned)
 	for _, group := range caseGroups {
 		passed := e.tryCases(ctx, opened, group, cells)
-		if e.config.Readtool == nil && slices.Contains(passed, "read/plain") {
+		if readtoolconfig.Of(e.config) == nil && slices.Contains(passed, "read/plain") {
 			e.note("readtool", assigned.Tool(roles.Read).Name+" reads files, so the readtool suite applies too. To add it, move\n"+
 				"the command and its env, files and url to a section named readtool. toolcheck then shares them.")
 		}
 	}
-}
-
-// sharesSubject reports whether toolcheck runs readtool's command.
-func (e *examination) sharesSubject() bool {
-	own := e.config.Toolcheck
-	return e.config.Readtool != nil && (own == nil || own.MCP == "" && own.Agent == "")
 }
 
 func (e *examination) startToolcheck(ctx context.Context, opened *toolcheck.Suite, cells []result.CellID) (*roles.Set, bool) {
@@ -92,7 +88,7 @@ func (e *examination) startToolcheck(ctx context.Context, opened *toolcheck.Suit
 		assigned, err = roles.Assign(tools, e.config.Roles)
 	}
 	if err = cmp.Or(prepareErr, err); err != nil {
-		own := e.config.EffectiveToolcheck()
+		own := toolcheckconfig.Of(e.config)
 		remedy := startRemedy(toolcheckSuite, own.ReadtoolSubject)
 		if len(e.config.Roles) > 0 || len(own.Scripts) > 0 {
 			remedy = "If that names an entry of `roles` or a script, correct it. Otherwise:\n" + remedy
