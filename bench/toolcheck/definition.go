@@ -57,7 +57,9 @@ func caseNames(own *config.Toolcheck) []string {
 func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	own := cfg.EffectiveToolcheck()
 	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(files.CheckSentences())}
-	maps.Copy(p.OwnChecks, protocol.Sentences())
+	for _, c := range protocol.Checks.Checks() {
+		p.OwnChecks[c.Name] = c.Sentence
+	}
 	for _, script := range own.Scripts {
 		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
 		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")

@@ -6,6 +6,18 @@ import (
 	"fmt"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/benchbot/benchbot/internal/lazy"
+)
+
+var (
+	namesItself   = required("names_itself", "The server gives its name and version")
+	declaresTools = required("declares_tools", "A server that has tools declares that capability")
+	noNulls       = required("no_nulls", "The handshake and the listings hold no null in place of a value")
+
+	olderVersion   = choice("older_version", "A client of the first MCP revision is offered a revision")
+	keepsVersion   = choice("keeps_version", "A client of the first MCP revision is given that revision")
+	unknownVersion = choice("unknown_version", "A client of an unknown MCP revision is offered one that exists")
 )
 
 // checkGreeting holds the answer to initialize, and the first page of each listing, to what clients rely on.
@@ -16,7 +28,7 @@ func (c *conversation) checkGreeting(ctx context.Context) {
 	if info.Get("name").Type != gjson.String || info.Get("version").Type != gjson.String {
 		fault = "initialize gave the serverInfo " + cmp.Or(info.Raw, "nothing")
 	}
-	c.add(namesItself, false, fault)
+	c.add(namesItself, fault)
 
 	null := cmp.Or(nullIn(greeting, "initialize"), nullIn(greeting.Get("capabilities"), "the capabilities"))
 	var undeclared string
@@ -40,8 +52,8 @@ func (c *conversation) checkGreeting(ctx context.Context) {
 			null = cmp.Or(null, nullIn(item, item.Get("name").Str+" in "+kind+"/list"))
 		}
 	}
-	c.add(declaresTools, false, undeclared)
-	c.add(noNulls, false, null)
+	c.add(declaresTools, undeclared)
+	c.add(noNulls, null)
 }
 
 // nullIn names a member that is null. MCP leaves out what is absent, and clients on the TypeScript SDK reject a null.
@@ -56,4 +68,34 @@ func nullIn(object gjson.Result, where string) (fault string) {
 		return fault == ""
 	})
 	return fault
+}
+
+const (
+	firstVersion  = "2024-11-05"
+	futureVersion = "2099-01-01"
+)
+
+var versionPattern = lazy.Pattern(`^20\d\d-\d\d-\d\d$`)
+
+// checkVersions greets a new process as a client of the first revision, and another as one of an unknown revision.
+func (c *conversation) checkVersions(ctx context.Context) error {
+	offered, fault, err := c.askForVersion(ctx, firstVersion)
+	if err != nil {
+		return err
+	}
+	c.add(olderVersion, fault)
+	c.checks.Expect(keepsVersion, offered == firstVersion, "initialize with %s got the revision %q", firstVersion, offered)
+	_, fault, err = c.askForVersion(ctx, futureVersion)
+	c.add(unknownVersion, fault)
+	return err
+}
+
+// askForVersion returns the revision that the server offers, and a fault if there is no such revision.
+func (c *conversation) askForVersion(ctx context.Context, version string) (offered, fault string, err error) {
+	reply, err := c.greet(ctx, version)
+	offered = reply.Get("result.protocolVersion").Str
+	if !versionPattern().MatchString(offered) || offered == futureVersion {
+		fault = fmt.Sprintf("initialize with %s got %s", version, quote(reply))
+	}
+	return offered, fault, err
 }

@@ -13,10 +13,25 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/proc"
 )
+
+// Checks declares the checks of this package.
+var Checks = &check.Group{Title: "The protocol"}
+
+func required(name, sentence string) check.Check {
+	return Checks.Declare(check.Check{Name: name, Sentence: sentence, Kind: check.Required})
+}
+
+// choice declares what MCP leaves open, or what its own SDKs do differently.
+func choice(name, sentence string) check.Check {
+	return Checks.Declare(check.Check{Name: name, Sentence: sentence, Kind: check.Choice})
+}
+
+var wellFormed = required("well_formed_replies", `Each reply has "jsonrpc": "2.0", and either a result or an error`)
 
 // Server is a server that is known to accept the handshake.
 type Server struct {
@@ -30,32 +45,31 @@ type Server struct {
 const (
 	usualVersion = "2025-11-25"
 	// minGrace is how long an answer may come after that to a later request, on an idle machine.
-	minGrace  = 300 * time.Millisecond
-	exitLimit = 2 * time.Second
-	// maxSilences is how often a server may stop answering before the remaining probes are left out.
+	minGrace = 300 * time.Millisecond
+	// maxSilences is how often a server may stop answering before the remaining exchanges are left out.
 	maxSilences = 3
 )
 
-// Check runs the probes, each on a server that the earlier ones have left working. An error is never the server's fault.
-func Check(ctx context.Context, server Server) ([]result.Check, error) {
+// Check makes the exchanges, each on a server that the earlier ones have left working. An error is never the server's fault.
+func Check(ctx context.Context, server Server) (check.List, error) {
 	c := &conversation{Server: server}
 	defer c.hangUp()
 	if err := c.ensureOpen(ctx); err != nil {
 		return nil, err
 	}
 	c.checkGreeting(ctx)
-	all := slices.Clone(probes)
+	all := slices.Clone(exchanges)
 	for i, tool := range server.Harmless {
 		all = append(all, withoutArguments(i, tool))
 	}
-	for _, p := range all {
+	for _, e := range all {
 		if c.silences == maxSilences {
 			break
 		}
 		if err := c.ensureOpen(ctx); err != nil {
 			return nil, err
 		}
-		c.add(p.name, p.choice, c.try(ctx, p))
+		c.add(e.check, c.try(ctx, e))
 	}
 	if err := c.ensureOpen(ctx); err != nil {
 		return nil, err
@@ -64,7 +78,7 @@ func Check(ctx context.Context, server Server) ([]result.Check, error) {
 	if err := c.checkVersions(ctx); err != nil {
 		return nil, err
 	}
-	c.add(wellFormed, false, c.malformed)
+	c.add(wellFormed, c.malformed)
 	return c.checks, ctx.Err()
 }
 
@@ -72,15 +86,13 @@ type conversation struct {
 	Server
 	raw       *mcp.Raw // nil between processes
 	greeting  gjson.Result
-	sent      int // our own requests, which take ids above the probes'
+	sent      int // our own requests, which take ids above the exchanges'
 	silences  int
 	malformed string // the first reply that was
-	checks    []result.Check
+	checks    check.List
 }
 
-func (c *conversation) add(name string, choice bool, fault string) {
-	c.checks = append(c.checks, result.Check{Name: name, Passed: fault == "", Detail: fault, Choice: choice})
-}
+func (c *conversation) add(made check.Check, fault string) { c.checks.Add(made.Outcome(fault)) }
 
 func (c *conversation) hangUp() {
 	if c.raw != nil {
@@ -120,61 +132,10 @@ func (c *conversation) ensureOpen(ctx context.Context) error {
 	}
 	c.greeting = greeting
 	c.raw.Write(request("", "notifications/initialized", "{}") + "\n")
-	// A wrong answer to that notification must not be taken for the first probe's.
+	// A wrong answer to that notification must not be taken for the first exchange's.
 	id := c.nextID()
 	c.raw.Write(list(id) + "\n")
-	_ = c.await(ctx, c.Limit, replies{}, id) // the probe will find it dead
-	return nil
-}
-
-// checkEnd closes stdin straight after many requests, since losing their replies is a race that one might win.
-func (c *conversation) checkEnd(ctx context.Context) {
-	const requests = 20
-	var ids []string
-	var lines strings.Builder
-	for i := range requests {
-		id := c.nextID()
-		ids = append(ids, id)
-		// Any call will do, even one that fails: a server often runs calls, and only calls, in the background.
-		params := `{"name":"benchbot","arguments":{}}`
-		if len(c.Harmless) > 0 && i%4 == 0 {
-			params = fmt.Sprintf(`{"name":%s,"arguments":{}}`, gjson.AppendJSONString(nil, c.Harmless[0]))
-		}
-		lines.WriteString(request(id, "tools/call", params) + "\n")
-	}
-	c.raw.Write(lines.String())
-	c.raw.CloseStdin()
-	fault := ""
-	if c.await(ctx, min(c.Limit, exitLimit), replies{}, ids...) != nil {
-		fault = fmt.Sprintf("not all of %d calls were answered once stdin was closed", requests)
-	}
-	c.add(answersAtEnd, true, fault)
-	fault = ""
-	if !c.raw.ExitsWithin(exitLimit) {
-		fault = fmt.Sprintf("it still ran %s after its stdin was closed", exitLimit)
-	}
-	c.add(exitsWithStdin, true, fault)
-}
-
-func (c *conversation) checkVersions(ctx context.Context) error {
-	const future = "2099-01-01"
-	for _, each := range []struct{ name, version string }{{olderVersion, "2024-11-05"}, {unknownVersion, future}} {
-		reply, err := c.greet(ctx, each.version)
-		if err != nil {
-			return err
-		}
-		fault := ""
-		if offered := reply.Get("result.protocolVersion").Str; !versionPattern.MatchString(offered) || offered == future {
-			fault = fmt.Sprintf("initialize with %s got %s", each.version, quote(reply))
-		}
-		c.add(each.name, true, fault)
-		if each.name == olderVersion {
-			if offered := reply.Get("result.protocolVersion").Str; offered != each.version {
-				fault = fmt.Sprintf("initialize with %s got the revision %q", each.version, offered)
-			}
-			c.add(keepsVersion, true, fault)
-		}
-	}
+	_ = c.await(ctx, c.Limit, replies{}, id) // the exchange will find it dead
 	return nil
 }
 
@@ -209,16 +170,16 @@ func (c *conversation) await(ctx context.Context, limit time.Duration, got repli
 	return nil
 }
 
-// try says what was wrong with the server's answer to a probe, or nothing. An ordinary request follows
-// the probe. Its answer shows that the server is alive and has read the probe, with no long wait.
-func (c *conversation) try(ctx context.Context, p probe) string {
-	for i, text := range p.writes {
+// try says what was wrong with the server's part in an exchange, or nothing. An ordinary request follows
+// our messages. Its answer shows that the server is alive and has read them, with no long wait.
+func (c *conversation) try(ctx context.Context, e exchange) string {
+	for i, text := range e.writes {
 		if i > 0 {
 			time.Sleep(30 * time.Millisecond) // so that the server reads the pieces apart
 		}
 		c.raw.Write(text)
 	}
-	sent := fmt.Sprintf("%#q", strings.TrimSpace(strings.Join(p.writes, "")))
+	sent := fmt.Sprintf("%#q", strings.TrimSpace(strings.Join(e.writes, "")))
 	began, follower, got := time.Now(), c.nextID(), replies{}
 	c.raw.Write(list(follower) + "\n")
 	err := c.await(ctx, c.Limit, got, follower)
@@ -227,7 +188,7 @@ func (c *conversation) try(ctx context.Context, p probe) string {
 		if strings.Contains(sent, "tools/call") {
 			grace = c.Limit
 		}
-		err = c.await(ctx, min(grace, c.Limit), got, p.ids...)
+		err = c.await(ctx, min(grace, c.Limit), got, e.ids...)
 	} else if !errors.Is(err, io.EOF) {
 		c.silences++
 		c.hangUp()
@@ -238,13 +199,13 @@ func (c *conversation) try(ctx context.Context, p probe) string {
 		return "the server ended after " + sent
 	}
 	delete(got, follower)
-	for _, id := range p.ids {
-		if !got[id].Exists() || !p.want(got[id]) {
+	for _, id := range e.ids {
+		if !got[id].Exists() || !e.want(got[id]) {
 			return fmt.Sprintf("%s got %s", sent, quote(got[id]))
 		}
 	}
 	for id, reply := range got {
-		if p.silent && (id == "" || id == "null") {
+		if e.silent && (id == "" || id == "null") {
 			return fmt.Sprintf("%s got %s", sent, quote(reply))
 		}
 	}
@@ -252,12 +213,8 @@ func (c *conversation) try(ctx context.Context, p probe) string {
 }
 
 func quote(reply gjson.Result) string {
-	const most = 160
-	switch {
-	case !reply.Exists():
+	if !reply.Exists() {
 		return "no answer with its id"
-	case len(reply.Raw) > most:
-		return strings.ToValidUTF8(reply.Raw[:most], "") + "…"
 	}
-	return reply.Raw
+	return phrase.Clip(reply.Raw, 160)
 }
