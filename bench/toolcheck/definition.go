@@ -10,9 +10,11 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/protocol"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -27,6 +29,7 @@ var description []byte
 // Definition registers the suite with the bot. Other programs call Open.
 var Definition = suite.Definition{
 	Description: description,
+	Config:      toolcheckconfig.Suite,
 	Plan:        plan,
 	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
 	OldLabels:   compareLabels,
@@ -39,7 +42,7 @@ func Open(ctx context.Context, config []byte, base, head string) (bench.SuiteClo
 }
 
 // caseNames lists the interface cases first, since a fault there often explains the others.
-func caseNames(own *config.Toolcheck) []string {
+func caseNames(own *toolcheckconfig.Section) []string {
 	names := []string{startsCase, protocolCase}
 	for _, c := range interfaceCases {
 		names = append(names, c.id)
@@ -55,13 +58,13 @@ func caseNames(own *config.Toolcheck) []string {
 }
 
 func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
-	own := cfg.EffectiveToolcheck()
+	own := toolcheckconfig.Of(cfg)
 	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(files.CheckSentences())}
 	for _, c := range protocol.Checks.Checks() {
 		p.OwnChecks[c.Name] = c.Sentence
 	}
 	for _, script := range own.Scripts {
-		tools := lists.Keys(script.Calls, func(call config.ScriptCall) string { return call.Tool })
+		tools := lists.Keys(script.Calls, func(call toolcheckconfig.ScriptCall) string { return call.Tool })
 		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
 	}
 	for _, c := range files.Cases() {
@@ -69,7 +72,7 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	}
 	names := caseNames(own)
 	for _, pattern := range own.Skip {
-		matches := func(name string) bool { return config.MatchesEvent(pattern, name) }
+		matches := func(name string) bool { return config.MatchesCase(pattern, name) }
 		if !slices.ContainsFunc(names, matches) && !strings.HasPrefix(pattern, callsPrefix) {
 			advice := suite.AdviseCase(pattern, append(names, callsPrefix+"*"))
 			return suite.Plan{}, fmt.Errorf("toolcheck.skip: %q matches no case; %s", pattern, advice)
@@ -92,7 +95,7 @@ func repsOf(cfg *config.Config, selection suite.Selection) int {
 	const mostBesideTasks = 3
 	reps := cmp.Or(selection.Reps, 1)
 	switch {
-	case cfg.Readtool == nil || len(selection.Tasks) > 0:
+	case readtoolconfig.Of(cfg) == nil || len(selection.Tasks) > 0:
 		return reps
 	case len(selection.Grid) > 0: // a sweep has every case once for each setting
 		return 1

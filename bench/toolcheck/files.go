@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 )
 
 // runFileCase runs one of the generated cases on the processes that the repetition shares.
@@ -130,7 +132,7 @@ func (s *side) checkerOf(session *session) *files.Checker {
 // flagUnreached says that no side's read tool can read the workspace. That is a doubt if the config
 // expects file tools, and a note if the tool may be for other files, such as a remote repository's.
 func (s *Suite) flagUnreached(trials pair, sides []*side) {
-	own := s.config.EffectiveToolcheck()
+	own := toolcheckconfig.Of(s.config)
 	namesWorkspace := strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE") || own.Agent != ""
 	head := s.sides[result.Head]
 	why := "no file case was run: " + head.unreached
@@ -139,7 +141,7 @@ func (s *Suite) flagUnreached(trials pair, sides []*side) {
 		s.flagOnce(trials, result.Unseen, why)
 	case head.agent != nil && head.agent.Refusal != "": // the refusal says what to do
 		s.flagOnce(trials, result.NotCompared, why)
-	case s.config.Readtool != nil || len(s.config.Roles) > 0 || namesWorkspace:
+	case readtoolconfig.Of(s.config) != nil || len(s.config.Roles) > 0 || namesWorkspace:
 		s.flagOnce(trials, result.NotCompared, why+
 			`. Give "$WORKSPACE" as its root folder or, if it is not for files on disk, set roles: {read: {tool: none}}`)
 	default:

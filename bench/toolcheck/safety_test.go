@@ -12,7 +12,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -28,7 +28,7 @@ func openReference(t *testing.T, root string, commands map[result.Side]string) (
 		Sides: map[result.Side]subject.Checkout{}, Scratch: filepath.Join(root, "scratch"), Host: subject.Host{Bot: self}, Logf: t.Logf,
 	}
 	for side, command := range commands {
-		cfg, err := config.Parse("config", fmt.Appendf(nil, "toolcheck: {env: {SELF: $BOT}, mcp: %q}", command))
+		cfg, err := toolcheckconfig.Suite.Parse("config", fmt.Appendf(nil, "toolcheck: {env: {SELF: $BOT}, mcp: %q}", command))
 		must(t, err)
 		setup.Sides[side] = subject.Checkout{Dir: filepath.Join(root, "checkout"), Config: cfg}
 	}

@@ -8,9 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/graders"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -23,7 +24,7 @@ const scriptPrefix = "script/"
 
 // script is one of the user's, ready to run.
 type script struct {
-	config.Script
+	toolcheckconfig.Script
 	template string
 	varying  lessons
 }
@@ -41,7 +42,7 @@ type record struct {
 
 func recordOf(trial *result.Trial) record { return decode[record](trial.Stored) }
 
-func newScript(written config.Script, configRoot string, filter *volatile.Filter) (*script, error) {
+func newScript(written toolcheckconfig.Script, configRoot string, filter *volatile.Filter) (*script, error) {
 	prepared := &script{Script: written, varying: newLessons(filter)}
 	if written.Workspace == "" {
 		return prepared, nil
@@ -190,7 +191,7 @@ func (s *script) run(ctx context.Context, side *side) (result.Trial, error) {
 
 // callWorked takes a result in doubtful words for a success if it holds what the script looks for,
 // and a blank one if the script's conditions hold.
-func callWorked(call config.ScriptCall, reply mcp.Reply, findings []graders.Finding) bool {
+func callWorked(call toolcheckconfig.ScriptCall, reply mcp.Reply, findings []graders.Finding) bool {
 	end := reply.Ending()
 	conditionsDecide := end == mcp.Doubtful && len(call.Expect.Contains) > 0 || end == mcp.Worked && reply.Blank()
 	if !conditionsDecide {
@@ -201,7 +202,7 @@ func callWorked(call config.ScriptCall, reply mcp.Reply, findings []graders.Find
 
 // checkWords finds a failure that is told with no error mark. `same` would find that by itself.
 // It is a choice, since the script may be meant to draw a refusal.
-func checkWords(step int, call config.ScriptCall, reply mcp.Reply) (_ result.Check, applies bool) {
+func checkWords(step int, call toolcheckconfig.ScriptCall, reply mcp.Reply) (_ result.Check, applies bool) {
 	expect, end := call.Expect, mcp.EndingOf(reply.Text)
 	if reply.IsError || end == mcp.Doubtful || expect.Error || expect.Same {
 		return result.Check{}, false
@@ -215,7 +216,7 @@ func checkWords(step int, call config.ScriptCall, reply mcp.Reply) (_ result.Che
 
 // checkNotBlank finds a result that holds nothing, unless the script says itself what it should hold.
 // It is a choice, since some tools are silent when they succeed.
-func checkNotBlank(step int, call config.ScriptCall, reply mcp.Reply) (_ result.Check, applies bool) {
+func checkNotBlank(step int, call toolcheckconfig.ScriptCall, reply mcp.Reply) (_ result.Check, applies bool) {
 	expect := call.Expect
 	saysWhat := expect.Error || expect.Same || len(expect.Contains)+len(expect.Matches) > 0
 	if saysWhat || reply.Failed() {
@@ -235,7 +236,7 @@ const (
 	isSame   = "gives base's result"
 )
 
-func (s *session) findingsOf(call config.ScriptCall, reply mcp.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
+func (s *session) findingsOf(call toolcheckconfig.ScriptCall, reply mcp.Reply, hidden graders.Secrets) ([]graders.Finding, error) {
 	expect := call.Expect
 	text := s.mask.Hide(reply.Text)
 	status := graders.Finding{Condition: succeeds, Met: reply.IsError == expect.Error && !reply.Lost()}
@@ -261,7 +262,7 @@ func (s *session) findingsOf(call config.ScriptCall, reply mcp.Reply, hidden gra
 		conditions := graders.Conditions{
 			Equals: file.Equals, Contains: file.Contains, Matches: file.Matches, NotMatches: file.NotMatches, Secrets: hidden,
 		}
-		inFile, err := conditions.CheckFile(s.dirs.Workspace, config.WorkspacePath(path), file.Exists)
+		inFile, err := conditions.CheckFile(s.dirs.Workspace, readtoolconfig.WorkspacePath(path), file.Exists)
 		if err != nil {
 			return nil, err
 		}

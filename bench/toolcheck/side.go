@@ -13,7 +13,7 @@ import (
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -28,7 +28,7 @@ type side struct {
 	name     result.Side
 	host     subject.Host
 	checkout subject.Checkout
-	config   *config.Toolcheck
+	config   *toolcheckconfig.Section
 	dir      string // "base" and "head" are equally long, and so are all paths below them
 	patience *mcp.Patience
 	tools    []result.Tool
@@ -56,7 +56,7 @@ type side struct {
 
 func newSide(setup subject.Setup, name result.Side, pace *mcp.Pace) *side {
 	checkout := setup.Sides[name]
-	own := checkout.Config.EffectiveToolcheck()
+	own := toolcheckconfig.Of(checkout.Config)
 	return &side{
 		name: name, host: setup.Host, checkout: checkout, config: own, rep: 1, losses: map[string]loss{},
 		dir: filepath.Join(setup.Scratch, string(name)), patience: mcp.NewPatience(own.Timeout, pace),

@@ -18,6 +18,7 @@ import (
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
@@ -75,7 +76,7 @@ func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 			s.planned[id.Case] = true
 		}
 	}
-	for _, written := range s.config.EffectiveToolcheck().Scripts {
+	for _, written := range toolcheckconfig.Of(s.config).Scripts {
 		if !s.planned[scriptPrefix+written.ID] {
 			continue
 		}

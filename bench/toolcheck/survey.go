@@ -10,7 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -101,7 +101,7 @@ func isClosedWorld(tool *sdk.Tool) bool {
 // harmlessCalls makes up calls that can change nothing and cost nothing. Only a tool that is declared read-only gets
 // valid arguments. A server may not check its arguments, so even invalid ones go only to a tool whose name says that
 // it looks, and none to a tool that may reach the outside world with the user's key.
-func harmlessCalls(tools []*sdk.Tool, own *config.Toolcheck) []surveyCall {
+func harmlessCalls(tools []*sdk.Tool, own *toolcheckconfig.Section) []surveyCall {
 	var calls []surveyCall
 	add := func(kind callKind, tool, arguments string) {
 		calls = append(calls, surveyCall{Call: mcp.Call{Tool: tool, Arguments: arguments}, kind: kind})

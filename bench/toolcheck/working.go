@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
@@ -16,12 +18,12 @@ import (
 // callsPrefix and a tool's name, under skip, keep made-up calls from that tool.
 const callsPrefix = "calls/"
 
-func skips(own *config.Toolcheck, id string) bool {
-	return slices.ContainsFunc(own.Skip, func(pattern string) bool { return config.MatchesEvent(pattern, id) })
+func skips(own *toolcheckconfig.Section, id string) bool {
+	return slices.ContainsFunc(own.Skip, func(pattern string) bool { return config.MatchesCase(pattern, id) })
 }
 
 // isInterfaceOnly reports whether the config skips calls/*, which alone matches a tool with no name.
-func isInterfaceOnly(own *config.Toolcheck) bool { return skips(own, callsPrefix) }
+func isInterfaceOnly(own *toolcheckconfig.Section) bool { return skips(own, callsPrefix) }
 
 // flagIfNothingWorks doubts a run in which no tool of head's works. One case carries the doubt, and answers for
 // the whole config, so that it holds however the cases are dealt to shards.
@@ -42,7 +44,7 @@ func (s *Suite) flagIfNothingWorks(ctx context.Context, id string, trials pair, 
 }
 
 // carrierOfDoubt is interface/calls, or the first case of a config that skips it.
-func carrierOfDoubt(own *config.Toolcheck) string {
+func carrierOfDoubt(own *toolcheckconfig.Section) string {
 	if !skips(own, callsCase) {
 		return callsCase
 	}
@@ -57,7 +59,7 @@ func (s *Suite) modelsCallTheTools(head *side) bool {
 	if !slices.ContainsFunc(s.config.Models(), isReal) {
 		return false
 	}
-	return s.config.Readtool.MCP == head.config.MCP && s.config.Readtool.Agent == head.config.Agent
+	return readtoolconfig.Of(s.config).MCP == head.config.MCP && readtoolconfig.Of(s.config).Agent == head.config.Agent
 }
 
 // anyToolWorks tries the made-up calls, one file case of each operation and the scripts, until a call works.
@@ -95,7 +97,7 @@ func (s *Suite) anyToolWorks(ctx context.Context, head *side, current string, tr
 }
 
 // witnesses lists the first file case of each operation, and the scripts, less what the config skips.
-func witnesses(own *config.Toolcheck) (ids []string) {
+func witnesses(own *toolcheckconfig.Section) (ids []string) {
 	kept := slices.DeleteFunc(caseNames(own), func(id string) bool { return skips(own, id) })
 	var scripts []string
 	for _, group := range lists.GroupBy(kept, operationOf) {
@@ -109,8 +111,8 @@ func witnesses(own *config.Toolcheck) (ids []string) {
 }
 
 func (s *Suite) runnerOf(id string) (func(context.Context, *side) (result.Trial, error), error) {
-	written := s.config.EffectiveToolcheck().Scripts
-	at := slices.IndexFunc(written, func(script config.Script) bool { return scriptPrefix+script.ID == id })
+	written := toolcheckconfig.Of(s.config).Scripts
+	at := slices.IndexFunc(written, func(script toolcheckconfig.Script) bool { return scriptPrefix+script.ID == id })
 	if at < 0 {
 		return fileCase(id), nil
 	}
