@@ -91,7 +91,7 @@ func (v *verdictFlags) readShown(console app.Console) error {
 		if err != nil {
 			return fmt.Errorf("--accept: %w", err)
 		}
-		v.shown = append(v.shown, report.Findings()...)
+		v.shown = append(v.shown, report.Acceptable()...)
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (v *verdictFlags) acceptor(ctx context.Context, console app.Console) app.Ac
 		return nil
 	}
 	return func(findings []result.Acceptance) []result.Acceptance {
-		accepted, err := result.SelectFindings(findings, slices.DeleteFunc(slices.Clone(v.accept), namesReport))
+		accepted, err := result.SelectAcceptable(findings, slices.DeleteFunc(slices.Clone(v.accept), namesReport))
 		if err != nil { // no mistake, since a script keeps its list after the change is merged
 			fmt.Fprintln(console.Stderr, progress.Plain("--accept: "+err.Error()))
 		}

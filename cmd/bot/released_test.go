@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v4"
 
-	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/app/plan"
 )
 
 const (
@@ -34,7 +34,7 @@ func TestNothingThatWasReleasedIsGone(t *testing.T) {
 	}
 	released := strings.Split(strings.TrimSpace(string(data)), "\n")
 	offered := slices.Concat(commandLines(commandTree()), toolLines(), actionLines(t))
-	for _, key := range config.Keys() {
+	for _, key := range plan.ConfigFormat.Keys() {
 		offered = append(offered, "config "+key)
 	}
 	for _, line := range released {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/buildinfo"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/setup/demo"
@@ -32,7 +32,7 @@ func newInitCommand(console app.Console) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if printSchema {
-				schema, err := config.Schema()
+				schema, err := plan.ConfigFormat.Schema()
 				if err == nil {
 					_, err = console.Stdout.Write(schema)
 				}

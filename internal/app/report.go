@@ -20,11 +20,11 @@ import (
 const maxSamples = 60
 
 // Acceptor says which changes are intended, given all that got worse. It is not called when nothing did, and may be nil.
-type Acceptor func(findings []result.Acceptance) []result.Acceptance
+type Acceptor func(changes []result.Acceptance) []result.Acceptance
 
 func (a Acceptor) mark(report *result.Report) {
-	if findings := report.Findings(); a != nil && len(findings) > 0 {
-		bench.Accept(report, a(findings))
+	if changes := report.Acceptable(); a != nil && len(changes) > 0 {
+		bench.Accept(report, a(changes))
 	}
 }
 

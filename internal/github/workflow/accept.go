@@ -97,7 +97,7 @@ func newReceipt(p *jobPlan, shown stamp) (receipt, error) {
 		return r, fmt.Errorf("nothing got worse in its result for %.7s", shown.Head)
 	}
 	var err error
-	r.Findings.Value, err = result.SelectFindings(findings, request.Names)
+	r.Findings.Value, err = result.SelectAcceptable(findings, request.Names)
 	return r, err
 }
 

@@ -91,7 +91,7 @@ func (j *job) receipts(ctx context.Context, p *jobPlan) ([]receipt, error) {
 		}
 		if allowed {
 			// So an edit of the command can take cases away, and can add none.
-			r.Findings.Value, _ = result.SelectFindings(r.Findings.Value, command.Accept)
+			r.Findings.Value, _ = result.SelectAcceptable(r.Findings.Value, command.Accept)
 			r.Reason = command.Reason
 			standing = append(standing, r)
 		}
@@ -119,7 +119,7 @@ func redResultsAfter(shown stamp, p *jobPlan, end ending) []redResult {
 	if shown.Head == p.Head && shown.Target == p.Target {
 		results = slices.DeleteFunc(slices.Clone(shown.Red.Value), func(r redResult) bool { return r.Check == p.Check })
 	}
-	if end.Report == nil || len(end.Report.Findings()) == 0 {
+	if end.Report == nil || len(end.Report.Acceptable()) == 0 {
 		return results
 	}
 	report := end.Report
@@ -131,7 +131,7 @@ func redResultsAfter(shown stamp, p *jobPlan, end ending) []redResult {
 		Check: p.Check, Source: p.Source, RunID: p.RunID, Verdict: report.Verdict,
 		Doubtful: report.Doubt != "" || !end.complete(),
 	}
-	for _, finding := range report.Findings() {
+	for _, finding := range report.Acceptable() {
 		if rows[finding.CellID].Metrics[finding.Metric].Status == result.Worse {
 			red.Worse = append(red.Worse, finding)
 		} else {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/weakening"
@@ -98,7 +99,7 @@ func (j *job) versionOf(ctx context.Context, commit string, files map[string]str
 	if err != nil {
 		return weakening.Version{}, err
 	}
-	cfg, err := config.Parse(paths[at], data)
+	cfg, err := plan.ConfigFormat.Parse(paths[at], data)
 	if err != nil {
 		return weakening.Version{}, exit.Usage(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
@@ -198,7 +199,7 @@ func (j *job) firstConfig(ctx context.Context, commits ...string) (*config.Confi
 			} else if err != nil {
 				return nil, "", err
 			}
-			cfg, err := config.Parse(path, data)
+			cfg, err := plan.ConfigFormat.Parse(path, data)
 			if err != nil {
 				return nil, "", exit.Usage(err)
 			}
