@@ -89,7 +89,7 @@ func (s *scene) call(values roles.Values, items ...roles.Values) answer {
 }
 
 // send makes the calls at once, and records them as steps.
-func (s *scene) send(calls ...Call) []answer {
+func (s *scene) send(calls ...mcp.Call) []answer {
 	answers := make([]answer, len(calls))
 	for i, reply := range s.exchange(calls...) {
 		reply = s.awaitSearch(calls[i], reply)
@@ -128,7 +128,7 @@ func (s *scene) withoutPaths(text, name string) string {
 }
 
 // exchange gives no replies once the subject has left a call unanswered, so that a hang costs a case only once.
-func (s *scene) exchange(calls ...Call) []mcp.Reply {
+func (s *scene) exchange(calls ...mcp.Call) []mcp.Reply {
 	if s.err != nil || s.silence != "" {
 		return nil
 	}

@@ -146,7 +146,7 @@ type router struct {
 	current *lane
 }
 
-func (r *router) Call(ctx context.Context, calls ...Call) ([]mcp.Reply, error) {
+func (r *router) Call(ctx context.Context, calls ...mcp.Call) ([]mcp.Reply, error) {
 	l := r.current
 	inFolder := strings.Contains(calls[0].Arguments, l.scene.folder)
 	switch {
