@@ -77,6 +77,7 @@ func newWorkspace(t *testing.T, contents files) string {
 
 func TestEdit(t *testing.T) {
 	type edits = []arguments
+	latin1 := arguments{"encoding": "latin1"}
 	dir := newWorkspace(t, nil)
 	c := serve(t, dir)
 	for name, test := range map[string]struct {
@@ -85,24 +86,26 @@ func TestEdit(t *testing.T) {
 		after            string // unchanged when empty
 		says             string
 	}{
-		"diff":              {before: "a\nb\n", old: "b", new: "c", after: "a\nc\n", says: "Edited f: 1 replacement.\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"},
-		"plain text":        {before: "a.*b (", old: ".*b (", new: `$& $1 $$ \1 \n &amp;`, after: `a$& $1 $$ \1 \n &amp;`},
-		"spacing":           {before: "\n\ta  \nb\n\n", old: "b", new: " c\t ", after: "\n\ta  \n c\t \n\n"},
-		"deletion":          {before: "a\r\nb\r\nc", old: "b\n", new: "", after: "a\r\nc"},
-		"CRLF":              {before: "a\r\nb\r\nc\r\n", old: "a\nb", new: "x\ny\nz", after: "x\r\ny\r\nz\r\nc\r\n"},
-		"CRLF, last line":   {before: "a\r\nb", old: "b", new: "b\nc\n", after: "a\r\nb\r\nc\r\n"},
-		"CRLF, not doubled": {before: "a\r\nb\r\n", old: "a", new: "x\r\ny", after: "x\r\ny\r\nb\r\n"},
-		"from a line end":   {before: "a\r\nb\r\n", old: "\nb", new: "", after: "a\r\n"},
-		"CRLF to LF":        {before: "a\r\nb\r\n", old: "\r\n", new: "\n", more: arguments{"replace_all": true}, after: "a\nb\n"},
-		"CRLF asked of LF":  {before: "a\nb\n", old: "a\r\nb", new: "x\r\ny", after: "x\ny\n"},
-		"mixed":             {before: "a\r\nb\nc\r\nd\n", old: "a\nb\nc\nd", new: "a\nB\nnew\nc\nd", after: "a\r\nB\nnew\nc\r\nd\n"},
-		"BOM":               {before: "\ufeffa", old: "a", new: "b", after: "\ufeffb"},
-		"UTF-16":            {before: "\xfe\xff\x00a\x00\r\x00\n", old: "a", new: "é\nb", after: "\xfe\xff\x00\xe9\x00\r\x00\n\x00b\x00\r\x00\n"},
-		"Latin-1":           {before: "caf\xe9 cr\xe8me", old: "café", new: "thé", after: "th\xe9 cr\xe8me"},
-		"GBK":               {before: "\xd6\xd0\xce\xc4 a", old: "文", new: "国", after: "\xd6\xd0\xb9\xfa a"},
-		"undefined bytes":   {before: "\x81 \x8d \xe9 a", old: "a", new: "b", after: "\x81 \x8d \xe9 b"},
-		"a stray byte":      {before: "éé \xff a", old: "a", new: "è", after: "éé \xff è"},
-		"all":               {before: "aaaaa", old: "aa", new: "aaa", more: arguments{"replace_all": true}, after: "aaaaaaa", says: "Edited f: 2 replacements..."},
+		"diff":                   {before: "a\nb\n", old: "b", new: "c", after: "a\nc\n", says: "Edited f: 1 replacement.\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"},
+		"plain text":             {before: "a.*b (", old: ".*b (", new: `$& $1 $$ \1 \n &amp;`, after: `a$& $1 $$ \1 \n &amp;`},
+		"spacing":                {before: "\n\ta  \nb\n\n", old: "b", new: " c\t ", after: "\n\ta  \n c\t \n\n"},
+		"deletion":               {before: "a\r\nb\r\nc", old: "b\n", new: "", after: "a\r\nc"},
+		"CRLF":                   {before: "a\r\nb\r\nc\r\n", old: "a\nb", new: "x\ny\nz", after: "x\r\ny\r\nz\r\nc\r\n"},
+		"CRLF, last line":        {before: "a\r\nb", old: "b", new: "b\nc\n", after: "a\r\nb\r\nc\r\n"},
+		"CRLF, not doubled":      {before: "a\r\nb\r\n", old: "a", new: "x\r\ny", after: "x\r\ny\r\nb\r\n"},
+		"from a line end":        {before: "a\r\nb\r\n", old: "\nb", new: "", after: "a\r\n"},
+		"CRLF to LF":             {before: "a\r\nb\r\n", old: "\r\n", new: "\n", more: arguments{"replace_all": true}, after: "a\nb\n"},
+		"CRLF asked of LF":       {before: "a\nb\n", old: "a\r\nb", new: "x\r\ny", after: "x\ny\n"},
+		"mixed":                  {before: "a\r\nb\nc\r\nd\n", old: "a\nb\nc\nd", new: "a\nB\nnew\nc\nd", after: "a\r\nB\nnew\nc\r\nd\n"},
+		"BOM":                    {before: "\ufeffa", old: "a", new: "b", after: "\ufeffb"},
+		"UTF-16":                 {before: "\xfe\xff\x00a\x00\r\x00\n", old: "a", new: "é\nb", after: "\xfe\xff\x00\xe9\x00\r\x00\n\x00b\x00\r\x00\n"},
+		"Latin-1":                {before: "caf\xe9 cr\xe8me", old: "café", new: "thé", more: latin1, after: "th\xe9 cr\xe8me"},
+		"no encoding":            {before: "caf\xe9", old: "caf", new: "th", says: "error: f was not changed: it is not valid UTF-8; give encoding..."},
+		"GBK":                    {before: "\xd6\xd0\xce\xc4 a", old: "文", new: "国", more: arguments{"encoding": "GBK"}, after: "\xd6\xd0\xb9\xfa a"},
+		"undefined bytes":        {before: "\x81 \x8d \xe9 a", old: "a", new: "b", more: latin1, after: "\x81 \x8d \xe9 b"},
+		"a stray byte":           {before: "éé \xff a", old: "a", new: "b", more: latin1, after: "éé \xff b"},
+		"a stray byte, as UTF-8": {before: "éé \xff a", old: "a", new: "b", more: arguments{"encoding": "UTF-8"}, says: "error: ...not valid in its encoding..."},
+		"all":                    {before: "aaaaa", old: "aa", new: "aaa", more: arguments{"replace_all": true}, after: "aaaaaaa", says: "Edited f: 2 replacements..."},
 		"a list": {before: "a b b", after: "d e e", more: arguments{"edits": edits{
 			{"old_text": "a", "new_text": "c"}, {"old_text": "c", "new_text": "d"}, {"old_text": "b", "new_text": "e", "replace_all": true}}}},
 		"a list that fails": {before: "a b", says: "error: f was not changed: edit 2 of 2: old_text was not found", more: arguments{"edits": edits{
@@ -114,10 +117,12 @@ func TestEdit(t *testing.T) {
 		"other spacing":  {before: "x\n\tsay(“hi”)\n", old: `  say("hi")`, new: "b", says: "error: ...not found. Line 2 is like..."},
 		"empty old text": {before: "a", new: "b", says: "error: ...old_text is empty..."},
 		"no change":      {before: "a", old: "a", new: "a", says: "error: ...are the same"},
-		"does not fit":   {before: "caf\xe9", old: "caf", new: "茶", says: "error: ...Windows-1252, cannot hold the new text"},
-		"damaged UTF-16": {before: "\xff\xfea\x00\x00\xd8", old: "a", new: "b", says: "error: ...not valid UTF-16LE..."},
+		"does not fit":   {before: "caf\xe9", old: "caf", new: "茶", more: latin1, says: "error: ...latin1, cannot hold the new text"},
+		"damaged UTF-16": {before: "\xff\xfea\x00\x00\xd8", old: "a", new: "b", says: "error: ...not valid in its encoding..."},
 		"binary":         {before: "a\x00\x00\x01", old: "a", new: "b", says: "error: f is a binary file..."},
-		"a long diff":    {before: strings.Repeat("a\n", 5000), old: "a", new: "b", more: arguments{"replace_all": true}, after: strings.Repeat("b\n", 5000), says: "...more lines of the diff are left out.]"},
+		"repeated lines": {before: "a\n" + strings.Repeat("z\n", 9) + "a\n", old: "a", new: "b", more: arguments{"replace_all": true},
+			after: "b\n" + strings.Repeat("z\n", 9) + "b\n", says: "...@@\n-a\n+b\n z\n z\n z\n@@ -8,4 +8,4 @@\n z\n z\n z\n-a\n+b\n"},
+		"a long diff": {before: strings.Repeat("a\n", 5000), old: "a", new: "b", more: arguments{"replace_all": true}, after: strings.Repeat("b\n", 5000), says: "...more lines of the diff are left out.]"},
 	} {
 		files{"f": test.before}.writeTo(t, dir)
 		given := arguments{"path": "f", "old_text": test.old, "new_text": test.new}

@@ -9,7 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding"
+
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 const (
@@ -25,7 +28,7 @@ type editInput struct {
 	ReplaceAll bool          `json:"replace_all,omitempty" jsonschema:"Replace every occurrence"`
 	Edits      []replacement `json:"edits,omitempty" jsonschema:"Several edits, applied in order. If one fails, none is made"`
 	DryRun     bool          `json:"dry_run,omitempty" jsonschema:"Show the diff and change nothing"`
-	Encoding   string        `json:"encoding,omitempty" jsonschema:"Default: detected"`
+	Encoding   string        `json:"encoding,omitempty" jsonschema:"Default: UTF-8"`
 }
 
 // replacements returns the list of edits, or the single one as a list.
@@ -51,7 +54,7 @@ func (w *workspace) edit(_ context.Context, input editInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	given, err := namedCharset(input.Encoding)
+	named, err := namedEncoding(input.Encoding)
 	if err != nil {
 		return "", err
 	}
@@ -72,7 +75,7 @@ func (w *workspace) edit(_ context.Context, input editInput) (string, error) {
 	if err != nil {
 		return "", plainError(file.name, err)
 	}
-	before, stored, err := decodeForEdit(file.name, data, given, replacements)
+	before, stored, err := decodeForEdit(file.name, data, named)
 	if err != nil {
 		return "", err
 	}
@@ -83,54 +86,42 @@ func (w *workspace) edit(_ context.Context, input editInput) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s was not changed: %w", file.name, err)
 	}
-	data, err = stored.encode(after)
+	data, err = stored.NewEncoder().Bytes([]byte(after))
 	if err != nil {
-		return "", fmt.Errorf("%s was not changed: its encoding, %s, cannot hold the new text", file.name, stored.name)
+		return "", fmt.Errorf("%s was not changed: its encoding, %s, cannot hold the new text", file.name, input.Encoding)
 	}
-	changes := shortDiff(before, after)
+	made, changes := phrase.Count(count, "replacement"), shortDiff(before, after)
 	if input.DryRun {
-		return fmt.Sprintf("Dry run: %s would get %s.\n%s", file.name, count, changes), nil
+		return fmt.Sprintf("Dry run: %s would get %s.\n%s", file.name, made, changes), nil
 	}
 	if err := w.save(file.real, data, info); err != nil {
 		return "", plainError(file.name, err)
 	}
-	return fmt.Sprintf("Edited %s: %s.\n%s", file.name, count, changes), nil
+	return fmt.Sprintf("Edited %s: %s.\n%s", file.name, made, changes), nil
 }
 
-func (c charset) encode(text string) ([]byte, error) {
-	encoded, err := c.encoding.NewEncoder().String(text)
-	return []byte(c.bom + encoded), err
-}
-
-// decodeForEdit returns a file's text, and a charset that turns that text back into exactly the same bytes.
-func decodeForEdit(name string, data []byte, given *charset, replacements []replacement) (string, charset, error) {
-	reader := newTextReader(bytes.NewReader(data), given)
+// decodeForEdit returns a file's text, and the encoding that it is to be saved in.
+func decodeForEdit(name string, data []byte, named encoding.Encoding) (string, encoding.Encoding, error) {
+	reader := newTextReader(bytes.NewReader(data), named)
 	if reader.binaryType != "" {
-		return "", charset{}, binaryError(name, reader.binaryType, int64(len(data)))
+		return "", nil, binaryError(name, reader.binaryType, int64(len(data)))
 	}
 	text, err := io.ReadAll(reader)
 	if err != nil {
-		return "", charset{}, err
+		return "", nil, fmt.Errorf("%s was not changed: %w", name, err)
 	}
-	if again, err := reader.charset.encode(string(text)); err == nil && bytes.Equal(again, data) {
-		return string(text), reader.charset, nil
+	stored := encodingOf(data, text, named)
+	if stored == nil {
+		return "", nil, fmt.Errorf("%s was not changed: some bytes are not valid in its encoding, and would change too", name)
 	}
-	// ASCII is the same in every legacy encoding, so such an edit can work on the bytes themselves.
-	beyondASCII := func(r replacement) bool { return !isASCII(r.OldText + r.NewText) }
-	if reader.charset.guessed && !slices.ContainsFunc(replacements, beyondASCII) {
-		return string(data), plainUTF8, nil
-	}
-	return "", charset{}, fmt.Errorf("%s was not changed: it is not valid %s, so other bytes would change too",
-		name, reader.charset.name)
+	return string(text), stored, nil
 }
-
-func isASCII(text string) bool { return asciiPrefix([]byte(text)) == len(text) }
 
 // shortDiff is a unified diff without its header, cut to a size that does not flood.
 func shortDiff(before, after string) string {
-	const headerLines = 3
+	const headerLines = 2
 	var text []byte
-	lines := slices.Collect(bytes.Lines(diff.Diff("", []byte(withLF(before)), "", []byte(withLF(after)))))
+	lines := slices.Collect(bytes.Lines([]byte(udiff.Unified("", "", withLF(before), withLF(after)))))
 	for i := headerLines; i < len(lines); i++ {
 		if len(text) >= diffBytes {
 			return fmt.Sprintf("%s[%d more lines of the diff are left out.]", text, len(lines)-i)

@@ -1,18 +1,13 @@
 package fileserver
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/binary"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
 )
 
 const (
@@ -44,72 +39,6 @@ func wantRegular(name string, mode fs.FileMode) error {
 	return nil
 }
 
-// textReader gives a file's text as UTF-8.
-type textReader struct {
-	raw *bufio.Reader
-	// charset and decoded are set at the first byte above ASCII, however far into the file that is.
-	charset charset
-	decoded io.Reader
-	// binaryType is the media type of a file that is not text at all.
-	binaryType string
-}
-
-// newTextReader finds the charset from the file's bytes, unless one is given.
-func newTextReader(file io.Reader, given *charset) *textReader {
-	r := &textReader{raw: bufio.NewReaderSize(file, bufferBytes), charset: plainUTF8}
-	head, _ := r.raw.Peek(sniffBytes) // a failure shows again at the first read
-	found, isUnicode := unicodeCharset(head)
-	switch {
-	case given != nil && found.bom == "":
-		r.use(*given)
-	case isUnicode:
-		r.use(found)
-	default:
-		r.binaryType = binaryType(head)
-		if r.binaryType != "" {
-			r.use(plainUTF8)
-		}
-	}
-	return r
-}
-
-func (r *textReader) use(c charset) {
-	_, _ = r.raw.Discard(len(c.bom))
-	r.charset, r.decoded = c, r.raw
-	if c.encoding != encoding.Nop {
-		r.decoded = c.encoding.NewDecoder().Reader(r.raw)
-	}
-}
-
-func (r *textReader) Read(into []byte) (int, error) {
-	if r.decoded != nil {
-		return r.decoded.Read(into)
-	}
-	if _, err := r.raw.Peek(1); err != nil {
-		return 0, err
-	}
-	ahead, _ := r.raw.Peek(min(len(into), r.raw.Buffered()))
-	if ascii := asciiPrefix(ahead); ascii > 0 || len(into) == 0 {
-		return r.raw.Read(into[:ascii])
-	}
-	sample, _ := r.raw.Peek(sniffBytes)
-	r.use(guessCharset(sample))
-	return r.decoded.Read(into)
-}
-
-// asciiPrefix returns how many bytes of ASCII the data starts with. It takes eight at a time, since logs are long.
-func asciiPrefix(data []byte) int {
-	const highBits = 0x8080808080808080
-	at := 0
-	for at+8 <= len(data) && binary.LittleEndian.Uint64(data[at:])&highBits == 0 {
-		at += 8
-	}
-	for at < len(data) && data[at] < utf8.RuneSelf {
-		at++
-	}
-	return at
-}
-
 // binaryType returns the media type of a file that starts with head, or "" if it is text.
 func binaryType(head []byte) string {
 	mediaType, _, _ := strings.Cut(http.DetectContentType(head), ";")
@@ -117,7 +46,7 @@ func binaryType(head []byte) string {
 		return mediaType
 	}
 	// A signature alone is not enough: text may well start with "BM" or "ID3".
-	if len(head) == sniffBytes {
+	if len(head) > 0 { // it may end inside a character
 		head = head[:runeStart(head, len(head)-1)]
 	}
 	if !utf8.Valid(head) && (mediaType == "application/pdf" || slices.ContainsFunc(head, isControl)) {
@@ -126,8 +55,17 @@ func binaryType(head []byte) string {
 	return ""
 }
 
+// isControl is true for the control characters that text does not hold.
+func isControl(b byte) bool {
+	return b < ' ' && !strings.ContainsRune("\a\b\t\n\v\f\r\x1a\x1b", rune(b))
+}
+
 func binaryError(name, mediaType string, size int64) error {
-	return fmt.Errorf("%s is a binary file (%s, %d bytes), not text", name, mediaType, size)
+	advice := ""
+	if mediaType == "application/octet-stream" {
+		advice = "; if it is UTF-16 with no byte order mark, give encoding"
+	}
+	return fmt.Errorf("%s is a binary file (%s, %d bytes), not text%s", name, mediaType, size, advice)
 }
 
 // runeStart moves an index back to the start of the character that it is in.

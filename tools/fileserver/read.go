@@ -22,7 +22,7 @@ type readInput struct {
 	Limit    int    `json:"limit,omitempty" jsonschema:"Number of lines"`
 	Tail     int    `json:"tail,omitempty" jsonschema:"Return only this many last lines"`
 	Column   int    `json:"column,omitempty" jsonschema:"For a line that was cut: the byte to go on from"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"Default: detected"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"Default: UTF-8"`
 }
 
 func (input readInput) check() error {
@@ -41,7 +41,7 @@ func (w *workspace) read(ctx context.Context, input readInput) (string, error) {
 	if err := input.check(); err != nil {
 		return "", err
 	}
-	given, err := namedCharset(input.Encoding)
+	named, err := namedEncoding(input.Encoding)
 	if err != nil {
 		return "", err
 	}
@@ -55,13 +55,12 @@ func (w *workspace) read(ctx context.Context, input readInput) (string, error) {
 	if kind := specialKind(file.mode); kind != "" && w.settings.Enabled("special_file_guard") {
 		return "", fmt.Errorf("%s is %s, not a regular file; reading it could block for ever", file.name, kind)
 	}
-	var text *textReader
 	lines, err := w.readPage(ctx, w.newPage(input), func() (io.Reader, io.Closer, error) {
 		opened, err := w.root.Open(file.real)
 		if err != nil {
 			return nil, nil, plainError(file.name, err)
 		}
-		text = newTextReader(opened, given)
+		text := newTextReader(opened, named)
 		if text.binaryType == "" || !w.settings.Enabled("sniff_binary") {
 			return text, opened, nil
 		}
@@ -72,8 +71,8 @@ func (w *workspace) read(ctx context.Context, input readInput) (string, error) {
 		}
 		return nil, nil, binaryError(file.name, text.binaryType, info.Size())
 	})
-	if err == nil && text.charset.guessed {
-		lines = fmt.Sprintf("[Not UTF-8; read as %s. If that looks wrong, give encoding.]\n%s", text.charset.name, lines)
+	if errors.Is(err, errNotUTF8) {
+		return "", fmt.Errorf("%s was not read: %w", file.name, err)
 	}
 	return lines, err
 }

@@ -14,19 +14,9 @@ type replacement struct {
 	ReplaceAll bool   `json:"replace_all,omitempty"`
 }
 
-// replacementCount prints as "1 replacement" or "2 replacements".
-type replacementCount int
-
-func (n replacementCount) String() string {
-	if n == 1 {
-		return "1 replacement"
-	}
-	return fmt.Sprintf("%d replacements", int(n))
-}
-
 // replaceEach applies each replacement to the result of the one before.
-func replaceEach(text string, replacements []replacement) (string, replacementCount, error) {
-	var total replacementCount
+func replaceEach(text string, replacements []replacement) (string, int, error) {
+	total := 0
 	for i, r := range replacements {
 		spans, err := r.locate(text)
 		if err != nil && len(replacements) > 1 {
@@ -36,7 +26,7 @@ func replaceEach(text string, replacements []replacement) (string, replacementCo
 			return "", 0, err
 		}
 		text = r.apply(text, spans)
-		total += replacementCount(len(spans))
+		total += len(spans)
 	}
 	return text, total, nil
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 )
@@ -27,6 +28,7 @@ type searchInput struct {
 	Literal    bool   `json:"literal,omitempty" jsonschema:"Take the pattern as plain text"`
 	Context    int    `json:"context,omitempty" jsonschema:"Lines to show before and after each match"`
 	Limit      int    `json:"limit,omitempty" jsonschema:"Most matches to return. Default: 100"`
+	Encoding   string `json:"encoding,omitempty" jsonschema:"Default: UTF-8"`
 }
 
 func (input searchInput) compile() (*regexp.Regexp, error) {
@@ -51,6 +53,10 @@ func (w *workspace) search(ctx context.Context, input searchInput) (string, erro
 	}
 	if input.Context < 0 || input.Context > maxContextLines {
 		return "", fmt.Errorf("context is %d, and must be from 0 to %d", input.Context, maxContextLines)
+	}
+	named, err := namedEncoding(input.Encoding)
+	if err != nil {
+		return "", err
 	}
 	found, err := newMatches(input.Limit, defaultHits)
 	if err != nil {
@@ -80,7 +86,7 @@ func (w *workspace) search(ctx context.Context, input searchInput) (string, erro
 			return err
 		}
 		defer opened.Close()
-		text := newTextReader(opened, nil)
+		text := newTextReader(opened, named)
 		if text.binaryType == "" {
 			return s.scan(ctx, text)
 		}
@@ -106,12 +112,14 @@ type fileSearch struct {
 }
 
 // scan takes blocks of whole lines: one pass of the pattern over a block is far faster than one for each line.
-func (s *fileSearch) scan(ctx context.Context, text *textReader) error {
+func (s *fileSearch) scan(ctx context.Context, text io.Reader) error {
 	blocks := bufio.NewScanner(text)
 	blocks.Buffer(make([]byte, bufferBytes), searchLineBytes)
 	blocks.Split(wholeLines)
 	for !s.found.more && ctx.Err() == nil && blocks.Scan() {
-		s.scanBlock(blocks.Bytes())
+		if blocks.Err() == nil { // else the block ends inside a line
+			s.scanBlock(blocks.Bytes())
+		}
 	}
 	return blocks.Err()
 }

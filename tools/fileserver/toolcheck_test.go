@@ -45,7 +45,8 @@ var otherByDesign = map[string][]string{
 	"an edit needs the exact text":                                      {"edit/loose-*", "edit/create", "edit/fill-empty"},
 	"a change needs no read before it": {"edit/unread", "*/after-change", "write/overwrite-by-default",
 		"*/*-read", "*/read-*"},
-	"a write stores the bytes it is given": {"write/over-*"},
+	"an encoding that nothing declares must be named": {"*/*latin1", "*/*cp1252", "*/*gbk", "*/*shift-jis", "*/one-bad-byte"},
+	"a write stores the bytes it is given":            {"write/over-*"},
 }
 
 // leftToTheSDK is a choice that the MCP library makes: it drops the calls in flight when stdin closes.

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -53,7 +54,7 @@ func (w *workspace) nameToWrite(given string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if name == "." || isASCII(name) {
+	if len(name) == utf8.RuneCountInString(name) { // ASCII, as "." is, has one spelling
 		return name, nil
 	}
 	if onDisk, err := w.respell(name); err == nil && norm.NFC.String(onDisk) == norm.NFC.String(name) {
