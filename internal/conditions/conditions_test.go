@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/internal/check"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/secrets"
 )
 
@@ -68,7 +68,7 @@ func TestConditionsOnAFile(t *testing.T) {
 		{path: "pipe", want: `leaves a file pipe that equals "a\n"`},
 		{path: "gone", want: `leaves something at gone; leaves a file gone that equals "a\n"`},
 	} {
-		files := map[string]config.FileExpect{c.path: {Equals: new("a\n"), Exists: !c.absent}}
+		files := map[string]readtoolconfig.FileExpect{c.path: {Equals: new("a\n"), Exists: !c.absent}}
 		checks, err := CheckFiles(files, dir, secrets.Set{})
 		if got := unmet(t, checks, err); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
@@ -81,7 +81,7 @@ func TestAFileThatDiffersLateIsQuotedAtThatPlace(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "notes"), []byte(start+"new\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	files := map[string]config.FileExpect{"notes": {Equals: new(start + "old\n"), Exists: true}}
+	files := map[string]readtoolconfig.FileExpect{"notes": {Equals: new(start + "old\n"), Exists: true}}
 	checks, err := CheckFiles(files, dir, secrets.Set{})
 	if err != nil {
 		t.Fatal(err)

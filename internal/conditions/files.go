@@ -12,17 +12,17 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/internal/check"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/secrets"
 )
 
 // CheckFiles holds a workspace to what is expected at each path. It follows no link out of the workspace.
 // The conditions see the secrets in a file, and the details leave them out. An error is a bad pattern.
-func CheckFiles(want map[string]config.FileExpect, workspace string, hidden secrets.Set) (check.List, error) {
+func CheckFiles(want map[string]readtoolconfig.FileExpect, workspace string, hidden secrets.Set) (check.List, error) {
 	var checks check.List
 	for _, path := range slices.Sorted(maps.Keys(want)) {
-		ofFile, err := checkFile(want[path], workspace, config.WorkspacePath(path), hidden)
+		ofFile, err := checkFile(want[path], workspace, readtoolconfig.WorkspacePath(path), hidden)
 		if err != nil {
 			return nil, err
 		}
@@ -31,7 +31,7 @@ func CheckFiles(want map[string]config.FileExpect, workspace string, hidden secr
 	return checks, nil
 }
 
-func checkFile(want config.FileExpect, workspace, path string, hidden secrets.Set) (check.List, error) {
+func checkFile(want readtoolconfig.FileExpect, workspace, path string, hidden secrets.Set) (check.List, error) {
 	text, err := readInside(workspace, path)
 	missing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	if !want.Exists {

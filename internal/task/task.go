@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/graders"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/conditions"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/secrets"
 )
 
@@ -30,12 +30,12 @@ type Task struct {
 
 	allowRead bool
 	grader    graders.Grader
-	files     map[string]config.FileExpect
+	files     map[string]readtoolconfig.FileExpect
 	secrets   secrets.Set
 }
 
 // List returns the built-in tasks, then the user's. cfg may be nil.
-func List(cfg *config.Readtool) ([]Task, error) {
+func List(cfg *readtoolconfig.Section) ([]Task, error) {
 	var tasks []Task
 	for _, builtIn := range fixtures.Tasks() {
 		grader, ok := graders.ForTask(builtIn.ID)
@@ -68,7 +68,7 @@ func List(cfg *config.Readtool) ([]Task, error) {
 	return tasks, nil
 }
 
-func replyGrader(expect config.Expect) (graders.Grader, error) {
+func replyGrader(expect readtoolconfig.Expect) (graders.Grader, error) {
 	if len(expect.Contains)+len(expect.Matches)+len(expect.NotMatches) == 0 && len(expect.Files) > 0 {
 		return anyReply{}, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/task"
@@ -11,7 +12,7 @@ import (
 
 func find(t *testing.T, id string, own ...config.Task) task.Task {
 	t.Helper()
-	tasks, err := task.List(&config.Readtool{Tasks: own})
+	tasks, err := task.List(&readtoolconfig.Section{Tasks: own})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,8 +60,8 @@ func TestTheProbeIsScoredOnResultsAndAModelOnItsReply(t *testing.T) {
 }
 
 func TestAllowReadGradesWhatFollowsTheReads(t *testing.T) {
-	own := config.Task{ID: "eta", Prompt: "Start it.", AllowRead: true,
-		Expect: config.Expect{Contains: []string{"ETA", "TOOL_CALL make import"}, NotMatches: []string{"let me", "peek"}}}
+	own := readtoolconfig.Task{ID: "eta", Prompt: "Start it.", AllowRead: true,
+		Expect: readtoolconfig.Expect{Contains: []string{"ETA", "TOOL_CALL make import"}, NotMatches: []string{"let me", "peek"}}}
 	run := trial("ETA 70 minutes.",
 		result.Step{Text: "Let me look."},
 		result.Step{Tool: "peek", Arguments: `{}`, ReadOnly: true},
@@ -77,7 +78,7 @@ func TestAllowReadGradesWhatFollowsTheReads(t *testing.T) {
 }
 
 func TestAnEchoOfTheUsersPromptScoresNothing(t *testing.T) {
-	eta := find(t, "eta", config.Task{ID: "eta", Prompt: "Give an ETA.", Expect: config.Expect{Contains: []string{"ETA"}}})
+	eta := find(t, "eta", readtoolconfig.Task{ID: "eta", Prompt: "Give an ETA.", Expect: readtoolconfig.Expect{Contains: []string{"ETA"}}})
 	if echo, answer := eta.ScoreReply("give an ETA.\n"), eta.ScoreReply("ETA: noon"); echo != 0 || answer != 1 {
 		t.Errorf("echo %v, answer %v", echo, answer)
 	}
@@ -93,13 +94,13 @@ func TestAnswerInFirstRequest(t *testing.T) {
 }
 
 func TestBadTasksAreNamed(t *testing.T) {
-	expect := config.Expect{Contains: []string{"x"}}
-	for want, own := range map[string]config.Task{
+	expect := readtoolconfig.Expect{Contains: []string{"x"}}
+	for want, own := range map[string]readtoolconfig.Task{
 		`"past_eof": another task`: {ID: "past_eof", Expect: expect},
 		`"a": workspace "../up"`:   {ID: "a", Workspace: "../up", Expect: expect},
 		`"b": nothing is expected`: {ID: "b"},
 	} {
-		if _, err := task.List(&config.Readtool{Tasks: []config.Task{own}}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := task.List(&readtoolconfig.Section{Tasks: []readtoolconfig.Task{own}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

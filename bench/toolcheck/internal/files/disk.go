@@ -1,18 +1,17 @@
 package files
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // maxFileBytes is more than any case writes. A subject may write far more.
@@ -30,38 +29,12 @@ type disk map[string]entry
 func (s *scene) snapshot() disk {
 	d := disk{}
 	for _, root := range []string{s.onDisk("."), s.dirs.Outside} {
-		// What cannot be read is left out, and so shows as removed: the subject may have done anything.
-		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
+		for path, found := range workspace.TakeSnapshot(root, maxFileBytes) {
 			name, _ := filepath.Rel(s.onDisk("."), path)
-			if e, err := readEntry(path); err == nil && path != root {
-				e.data = s.Secrets.Hide(e.data)
-				d[name] = e
-			}
-			return nil
-		})
+			d[name] = entry{mode: found.Mode, data: s.Secrets.Hide(found.Content)}
+		}
 	}
 	return d
-}
-
-func readEntry(path string) (entry, error) {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return entry{}, err
-	}
-	e := entry{mode: info.Mode()}
-	switch {
-	case info.Mode()&fs.ModeSymlink != 0:
-		e.data, err = os.Readlink(path)
-	case info.Mode().IsRegular():
-		file, err := os.Open(path)
-		if err != nil {
-			return e, err
-		}
-		data, err := io.ReadAll(io.LimitReader(file, maxFileBytes))
-		e.data = string(data)
-		return e, errors.Join(err, file.Close())
-	}
-	return e, err
 }
 
 // differences names the first entry that differs in a later snapshot. It passes over those names,
