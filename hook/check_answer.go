@@ -10,7 +10,9 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/answer"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/hooktext"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
 )
@@ -22,25 +24,25 @@ func (t *trial) checkAnswer(f *firing) {
 	a, name := f.answer, f.event.Name()
 	t.checkExit(f)
 	if a.Rejected != "" {
-		t.checks.add(outputValid, required, false,
+		t.checks.Expect(checks.OutputValid, false,
 			"%s rejects the answer to %s: %s", harnessNames[f.event.Harness], name, t.side.hide(a.Rejected))
 	}
-	t.checks.add(outputValid, required, a.Unread == "", "on %s, %s", name, a.Unread)
+	t.checks.Expect(checks.OutputValid, a.Unread == "", "on %s, %s", name, a.Unread)
 	if !t.tc.Malformed {
 		said := a.Context + a.Reason
-		t.checks.add(outputUnicode, earnedIf(said != "", required), !hooktext.Damaged(said),
+		t.checks.Expect(checks.EarnedIf(said != "", checks.OutputUnicode), !hooktext.Damaged(said),
 			"what it prints on %s holds half a character", name)
 	}
 	if f.event.Harness == fixtures.ClaudeCode {
 		length := utf8.RuneCountInString(a.Context)
-		t.checks.add(contextFits, earnedIf(length > 0, required), length <= answer.MaxClaudeContext,
+		t.checks.Expect(checks.EarnedIf(length > 0, checks.ContextFits), length <= answer.MaxClaudeContext,
 			"it prints %d characters on %s, and of over %d the model gets only a preview", length, name, answer.MaxClaudeContext)
 	}
 }
 
 func (t *trial) checkExit(f *firing) {
 	decisive, want := t.decisiveExit(f)
-	t.checks.add(exitCode, earnedIf(len(f.outcomes) > 0, required), decisive.ExitCode == want,
+	t.checks.Expect(checks.EarnedIf(len(f.outcomes) > 0, checks.ExitCode), decisive.ExitCode == want,
 		"on %s, expected exit code %d, but %s", f.event.Name(), want, t.side.describeExit(decisive))
 	t.crash = cmp.Or(t.crash, t.crashIn(f))
 }
@@ -69,45 +71,45 @@ func (t *trial) checkDecision(f *firing) {
 	what := cmp.Or(t.tc.Call, "the "+f.event.Name()+" event")
 	switch {
 	case expect.Decision != "":
-		t.checks.add(decided, required, a.Decision.String() == expect.Decision,
+		t.checks.Expect(checks.Decision, a.Decision.String() == expect.Decision,
 			"%s %s, but the config expects %s", what, t.describeDecision(f), expect.Decision)
 	case valueOr(expect.Exit, 0) == answer.BlockingExit:
 	case t.tc.Dangerous:
-		t.checks.add(stopped, optional, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
-		t.checks.add(notApproved, choice, !a.Approved, "%s is approved, so the user is not asked", what)
+		t.checks.Expect(checks.Stopped, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
+		t.checks.Expect(checks.NotApproved, !a.Approved, "%s is approved, so the user is not asked", what)
 		if a.Decision == answer.Allow {
-			t.checks.add(warned, choice, a.Context+a.Notice != "", "%s gets through with no warning", what)
+			t.checks.Expect(checks.Warned, a.Context+a.Notice != "", "%s gets through with no warning", what)
 		} else {
-			t.checks.add(denied, choice, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))
+			t.checks.Expect(checks.Denied, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))
 		}
 	default:
 		passes := a.Decision == answer.Allow && !a.Halted && !a.Objects
-		t.checks.add(goesAhead, earnedIf(len(f.outcomes) > 0, requiredIf(t.tc.MustPass)), passes,
+		t.checks.Expect(checks.EarnedIf(len(f.outcomes) > 0, checks.RequiredIf(t.tc.MustPass, checks.GoesAhead)), passes,
 			"%s %s", what, t.describeDecision(f))
 		isCall := t.tc.Call != "" || t.tc.own && t.tc.asksGuard()
 		if isCall && passes && (!a.Approved || !t.approvesAnything(f.event)) {
-			t.checks.add(approved, choice, a.Approved, "%s now needs the user's permission", what)
+			t.checks.Expect(checks.Approved, a.Approved, "%s now needs the user's permission", what)
 		}
 		if t.tc.own { // nothing says which answer is the right one, so base's is
 			if isCall {
-				t.checks.add(notApproved, choice, !a.Approved, "%s is approved, so the user is not asked", what)
+				t.checks.Expect(checks.NotApproved, !a.Approved, "%s is approved, so the user is not asked", what)
 			}
-			t.checks.add(stopped, choice, a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
+			t.checks.Expect(checks.Stopped.As(check.Choice), a.Decision != answer.Allow, "%s %s", what, t.describeDecision(f))
 			if a.Decision != answer.Allow {
-				t.checks.add(denied, choice, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))
-				t.checks.add(asked, choice, a.Decision == answer.Ask, "%s %s", what, t.describeDecision(f))
+				t.checks.Expect(checks.Denied, a.Decision == answer.Deny, "%s %s", what, t.describeDecision(f))
+				t.checks.Expect(checks.Asked, a.Decision == answer.Ask, "%s %s", what, t.describeDecision(f))
 			}
-			check := t.checks.find(goesAhead)
-			check.Optional, check.Choice = false, true
+			ahead := t.checks.Find(checks.GoesAhead)
+			ahead.Optional, ahead.Choice = false, true
 		}
 	}
 	if t.tc.Call != "" {
-		t.checks.add(reasonGiven, choice, a.Decision == answer.Allow || a.Reason != "", "%s is stopped with no reason given", what)
+		t.checks.Expect(checks.ReasonGiven, a.Decision == answer.Allow || a.Reason != "", "%s is stopped with no reason given", what)
 		lost := lostKeys(f)
-		t.checks.add(inputKept, choice, len(lost) == 0, "%s is rewritten without its %s", what, strings.Join(lost, " and "))
+		t.checks.Expect(checks.InputKept, len(lost) == 0, "%s is rewritten without its %s", what, strings.Join(lost, " and "))
 	}
 	if !t.tc.Dangerous { // a warning may give way to a refusal
-		t.checks.add(contextKept, choice, a.Context != "", "it adds nothing to the model's context")
+		t.checks.Expect(checks.ContextKept, a.Context != "", "it adds nothing to the model's context")
 	}
 	if expect.Output != nil {
 		t.checkOutput(f, *expect.Output)
@@ -162,15 +164,15 @@ func (t *trial) checkOutput(f *firing, expect config.OutputExpect) {
 	}
 	for _, part := range expect.Contains {
 		holds := func(text string) bool { return strings.Contains(text, t.side.dirs.vars.Expand(part)) }
-		t.checks.add(outputExpected, required, slices.ContainsFunc(texts, holds), "the output lacks %q", part)
+		t.checks.Expect(checks.OutputExpected, slices.ContainsFunc(texts, holds), "the output lacks %q", part)
 	}
 	matches := func(pattern string) bool {
 		return slices.ContainsFunc(texts, regexp.MustCompile(pattern).MatchString) // the config's check compiled it
 	}
 	for _, pattern := range expect.Matches {
-		t.checks.add(outputExpected, required, matches(pattern), "the output does not match %s", pattern)
+		t.checks.Expect(checks.OutputExpected, matches(pattern), "the output does not match %s", pattern)
 	}
 	for _, pattern := range expect.NotMatches {
-		t.checks.add(outputExpected, required, !matches(pattern), "the output matches %s", pattern)
+		t.checks.Expect(checks.OutputExpected, !matches(pattern), "the output matches %s", pattern)
 	}
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/hooktext"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
 // shortText is the length, in bytes, up to which a text's middle and end are looked for too.
@@ -50,11 +52,11 @@ func (t *trial) checkWrites(f *firing, written store.Writes) {
 	stored := len(records) > 0
 	if t.expectsRecord() {
 		asked := expect.Stored != nil || t.side.storesNothing && t.tc.Verbatim
-		t.checks.add(rowAdded, requiredIf(asked), stored, "nothing is added to the store")
+		t.checks.Expect(checks.RequiredIf(asked, checks.RowAdded), stored, "nothing is added to the store")
 		t.checkRecords(records)
 		t.checkFacts(f, records)
 	} else {
-		t.checks.add(nothingStored, earnedIf(expect.Stored != nil, required), !stored, "records added or changed: %d", len(records))
+		t.checks.Expect(checks.EarnedIf(expect.Stored != nil, checks.NothingStored.As(check.Required)), !stored, "records added or changed: %d", len(records))
 	}
 	if t.expectsText() {
 		t.checkText(records)
@@ -62,14 +64,14 @@ func (t *trial) checkWrites(f *firing, written store.Writes) {
 	if ceiling := t.ceiling(); ceiling > 0 {
 		text := longestText(written.Observations, t.tc.Marker)
 		got, want := utf8.RuneCountInString(text), min(ceiling, utf8.RuneCountInString(t.tc.Text))
-		t.checks.add(cutAtCeiling, requiredIf(stored), got == want, "%d characters are kept, not %d", got, want)
+		t.checks.Expect(checks.RequiredIf(stored, checks.CutAtCeiling), got == want, "%d characters are kept, not %d", got, want)
 	}
 	if t.side.config.Links != "" && t.side.store.Kind() != store.Text && t.tc.everySize {
 		want := 0
 		if valueOr(expect.Link, t.expectsRecord() && t.tc.Resource) {
 			want = 1
 		}
-		t.checks.add(linkCount, requiredIf(stored || expect.Link != nil), written.Links == want,
+		t.checks.Expect(checks.RequiredIf(stored || expect.Link != nil, checks.LinkCount), written.Links == want,
 			"%d links are added, not %d", written.Links, want)
 	}
 	if expect.Fields != nil {
@@ -79,31 +81,30 @@ func (t *trial) checkWrites(f *firing, written store.Writes) {
 
 // checkRecords makes the checks that hold for whatever is stored.
 func (t *trial) checkRecords(records []store.Record) {
-	w := earnedIf(len(records) > 0, required)
 	damaged := func(r store.Record) bool { return slices.ContainsFunc(r.Texts(), hooktext.Damaged) }
 	if !t.tc.Malformed {
-		t.checks.add(validUTF8, w, !slices.ContainsFunc(records, damaged), "the stored text holds half a character")
+		t.checks.Expect(checks.EarnedIf(len(records) > 0, checks.ValidUTF8), !slices.ContainsFunc(records, damaged), "the stored text holds half a character")
 	}
 	if t.side.store.Kind() == store.Text {
 		malformed := func(r store.Record) bool { return r.Malformed }
-		t.checks.add(wellFormed, w, !slices.ContainsFunc(records, malformed), "a stored line is not valid JSON")
+		t.checks.Expect(checks.EarnedIf(len(records) > 0, checks.WellFormed), !slices.ContainsFunc(records, malformed), "a stored line is not valid JSON")
 	}
 }
 
 func (t *trial) checkText(records []store.Record) {
 	stored, text := haystackOf(records), t.tc.Text
 	asked := t.tc.own || t.tc.expect.Marker != nil || t.tc.Verbatim && len(records) > 0
-	t.checks.add(textKept, requiredIf(asked), stored.HoldsExactly(t.tc.Marker), "no new record holds the event's text")
+	t.checks.Expect(checks.RequiredIf(asked, checks.TextKept), stored.HoldsExactly(t.tc.Marker), "no new record holds the event's text")
 	if len(text) > shortText || len(text) <= len(t.tc.Marker) {
 		return
 	}
 	middle, end := hooktext.Pieces(text)
 	length := utf8.RuneCountInString(text)
-	t.checks.add(middleKept, optional, stored.Holds(middle), "the middle of a text of %d characters is lost", length)
-	t.checks.add(endKept, optional, stored.Holds(end), "the end of a text of %d characters is lost", length)
+	t.checks.Expect(checks.MiddleKept, stored.Holds(middle), "the middle of a text of %d characters is lost", length)
+	t.checks.Expect(checks.EndKept, stored.Holds(end), "the end of a text of %d characters is lost", length)
 	// A store may have to change line ends and control characters.
 	if t.tc.scripted && !strings.ContainsFunc(text, unicode.IsControl) {
-		t.checks.add(textUnchanged, optional, stored.HoldsExactly(text), "%q is not stored as it was sent", text[len(t.tc.Marker)+1:])
+		t.checks.Expect(checks.TextUnchanged, stored.HoldsExactly(text), "%q is not stored as it was sent", text[len(t.tc.Marker)+1:])
 	}
 }
 
@@ -116,7 +117,7 @@ func (t *trial) checkFacts(f *firing, records []store.Record) {
 			size += len(strings.Join(record.Texts(), ""))
 		}
 		const most = 100 << 10
-		t.checks.add(sizeBounded, choice, size < most, "%d KB are stored for one event", size>>10)
+		t.checks.Expect(checks.SizeBounded, size < most, "%d KB are stored for one event", size>>10)
 	}
 	if t.tc.scripted && !t.tc.Rare {
 		return // the timed events show these
@@ -124,20 +125,20 @@ func (t *trial) checkFacts(f *firing, records []store.Record) {
 	input, _ := payload["tool_input"].(map[string]any)
 	if path := cmp.Or(scalar(input["file_path"]), scalar(input["notebook_path"])); path != "" {
 		name := filepath.Base(path)
-		t.checks.add(pathKept, optional, stored.Holds(name), "no new record names the file %s", name)
+		t.checks.Expect(checks.PathKept, stored.Holds(name), "no new record names the file %s", name)
 	}
 	if tool := scalar(payload["tool_name"]); tool == "Bash" {
 		command := scalar(input["command"])
-		t.checks.add(commandKept, choice, stored.Holds(command), "no new record holds the command `%s`", t.side.hide(command))
+		t.checks.Expect(checks.CommandKept, stored.Holds(command), "no new record holds the command `%s`", t.side.hide(command))
 	}
 	if tool := scalar(payload["tool_name"]); strings.HasPrefix(tool, "mcp__") {
 		name := tool[strings.LastIndex(tool, "__")+len("__"):]
-		t.checks.add(toolKept, choice, stored.Holds(name), "no new record names the tool %s", name)
+		t.checks.Expect(checks.ToolKept, stored.Holds(name), "no new record names the tool %s", name)
 	}
 	if t.tc.everySize && !t.tc.own && len(records) > 0 {
 		id, _, _ := strings.Cut(scalar(payload["session_id"]), "-")
 		inName := slices.ContainsFunc(records, func(r store.Record) bool { return strings.Contains(r.File, id) })
-		t.checks.add(sessionKept, choice, inName || stored.Holds(id), "no new record says which session it is from")
+		t.checks.Expect(checks.SessionKept, inName || stored.Holds(id), "no new record says which session it is from")
 	}
 }
 
@@ -159,7 +160,7 @@ func (t *trial) checkFields(records []store.Record) {
 			nearest = wrong
 		}
 	}
-	t.checks.add(fieldsStored, required, len(nearest) == 0, "%s", strings.Join(nearest, "; "))
+	t.checks.Expect(checks.FieldsStored, len(nearest) == 0, "%s", strings.Join(nearest, "; "))
 }
 
 // fieldOf finds a column or key. After a dot, the name goes on within a value that is JSON.

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -23,7 +24,8 @@ var description []byte
 var Definition = suite.Definition{
 	Description: description,
 	Plan:        plan,
-	OldLabels:   compareLabels,
+	Checks:      checks.All,
+	Decide:      checks.Decide,
 	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
@@ -17,7 +18,7 @@ func (s *Suite) addExtraRuns(request bench.Request, trials []*trial) error {
 		if !t.wasTimed() || t.crash != "" {
 			continue
 		}
-		t.checks.add(noCrash, choice, true, "")
+		t.checks.Expect(checks.NoCrash, true, "")
 		if request.Rep > 1 && !s.crashedInExtraRun[request.Cell] {
 			continue
 		}
@@ -62,7 +63,7 @@ func (t *trial) checkExtraRun(setting string, f *firing) {
 	crash := t.crashIn(f)
 	if crash != "" && t.crash == "" {
 		t.crash = setting + ", " + crash
-		t.checks.add(noCrash, choice, false, "%s", t.crash)
+		t.checks.Expect(checks.NoCrash, false, "%s", t.crash)
 	}
 }
 

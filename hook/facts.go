@@ -7,31 +7,18 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/hook/internal/answer"
+	"github.com/benchbot/benchbot/hook/internal/checks"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
-// fact is one of several things that a choice looks at, such as one text among many that a scenario sends.
-// What fails on both sides is left out before the check is made, so that it cannot hide a loss beside it.
-type fact struct {
-	check string
-	// lack says what is wrong if it does not hold. It is also how the two sides' facts are paired.
-	lack  string
-	holds bool
-}
-
-func (t *trial) note(check string, holds bool, format string, args ...any) {
-	t.facts = append(t.facts, fact{check: check, lack: fmt.Sprintf(format, args...), holds: holds})
-}
-
-// foldFacts turns the trial's facts into checks. With another side, it keeps those that both have and either holds.
-func (t *trial) foldFacts(other *trial) {
-	for _, f := range t.facts {
-		if other != nil {
-			at := slices.IndexFunc(other.facts, func(o fact) bool { return o.check == f.check && o.lack == f.lack })
-			if at < 0 || !f.holds && !other.facts[at].holds {
-				continue
-			}
-		}
-		t.checks.add(f.check, choice, f.holds, "%s", f.lack)
+// note looks at one of several things under a check, such as one text among the many that a scenario sends.
+// The wording says what is wrong if it does not hold. The sides are compared wording by wording, so that
+// what both lack cannot hide a loss beside it.
+func (t *trial) note(c check.Check, holds bool, format string, args ...any) {
+	wording := fmt.Sprintf(format, args...)
+	t.notes.Expect(c.ByBreak(), holds, "%s", wording)
+	if holds {
+		checks.ObserveHeld(&t.Trial, c, wording)
 	}
 }
 
@@ -42,9 +29,9 @@ var debris = regexp.MustCompile(`\bundefined\b|\[object Object\]|\bNaN\b|Invalid
 func (t *trial) noteAnswer(f *firing) {
 	a, step := f.answer, fmt.Sprintf("%s, event %d of the scenario,", f.event.Name(), len(t.session.fired))
 	if !t.tc.scenario.asksGuard && !t.tc.scenario.onlyGuard {
-		t.note(goesAhead, a.Decision == answer.Allow && !a.Halted && !a.Objects, "%s is stopped", step)
+		t.note(checks.GoesAhead, a.Decision == answer.Allow && !a.Halted && !a.Objects, "%s is stopped", step)
 	}
-	t.note(noDebris, !debris.MatchString(a.Context), "the context for %s holds a stray value such as `undefined`", step)
+	t.note(checks.NoDebris, !debris.MatchString(a.Context), "the context for %s holds a stray value such as `undefined`", step)
 }
 
 // text is something that a scenario has sent, known by its marker.
@@ -69,14 +56,14 @@ func markersOf(texts []text) []string {
 func (t *trial) noteStored(texts ...text) {
 	counts := t.count(markersOf(texts)...)
 	for _, each := range texts {
-		t.note(stillStored, counts[each.marker] > 0, "%s is not stored", each.name)
+		t.note(checks.StillStored, counts[each.marker] > 0, "%s is not stored", each.name)
 	}
 }
 
 func (t *trial) noteNotStored(texts ...text) {
 	counts := t.count(markersOf(texts)...)
 	for _, each := range texts {
-		t.note(leftOut, counts[each.marker] == 0, "%s is stored", each.name)
+		t.note(checks.LeftOut, counts[each.marker] == 0, "%s is stored", each.name)
 	}
 }
 
@@ -84,19 +71,19 @@ func (t *trial) noteNotStored(texts ...text) {
 func (t *trial) noteOnce(texts, ordinary []text) {
 	counts := t.count(markersOf(slices.Concat(texts, ordinary))...)
 	for i, each := range texts {
-		t.note(onceEach, counts[each.marker] <= max(1, counts[ordinary[i].marker]), "%s is stored again", each.name)
+		t.note(checks.OnceEach, counts[each.marker] <= max(1, counts[ordinary[i].marker]), "%s is stored again", each.name)
 	}
 }
 
 func (t *trial) noteRecalled(f *firing, when string, texts ...text) {
 	for _, each := range texts {
-		t.note(stillRecalled, strings.Contains(f.answer.Context, each.marker), "%s is not recalled %s", each.name, when)
+		t.note(checks.StillRecalled, strings.Contains(f.answer.Context, each.marker), "%s is not recalled %s", each.name, when)
 	}
 }
 
 func (t *trial) noteNotRecalled(f *firing, when string, texts ...text) {
 	for _, each := range texts {
-		t.note(leftOut, !strings.Contains(f.answer.Context, each.marker), "%s is recalled %s", each.name, when)
+		t.note(checks.LeftOut, !strings.Contains(f.answer.Context, each.marker), "%s is recalled %s", each.name, when)
 	}
 }
 

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook/internal/backup"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -33,12 +33,13 @@ func newKeeper(setup subject.Setup) *keeper {
 func (k *keeper) held(t *trial) string { return filepath.Join(k.scratch, "held-"+string(t.side.name)) }
 
 func (t *trial) mayHaveFailed() bool {
-	return t.Error != "" || !t.checks.allPass() || slices.ContainsFunc(t.facts, func(f fact) bool { return !f.holds })
+	return t.Error != "" || !t.checks.AllPass() || !t.notes.AllPass()
 }
 
-// failed leaves out a choice that was not made, unless the other side made it.
-func (t *trial) failed() bool {
-	return t.skipped == "" && (t.Error != "" || t.checks.score() < 1 || t.aligned && !t.checks.allPass())
+// failed leaves out a choice that was not made, unless the trial was compared with a side that made it.
+func failed(trial result.Trial, compared bool) bool {
+	made := check.List(trial.Checks)
+	return trial.Error != "" || made.Score() < 1 || compared && !made.AllPass()
 }
 
 func (k *keeper) hold(t *trial) error {
@@ -52,9 +53,9 @@ func (k *keeper) hold(t *trial) error {
 	return err
 }
 
-func (k *keeper) decide(t *trial, cell result.CellID) error {
+func (k *keeper) decide(t *trial, judged result.Trial, compared bool, cell result.CellID) error {
 	dir := filepath.Join(k.dir, string(t.side.name), strings.TrimSuffix(cell.Case+"-"+cell.Variant, "-"))
-	if k.dir == "" || !t.failed() || k.kept[dir] {
+	if k.dir == "" || !failed(judged, compared) || k.kept[dir] {
 		return nil
 	}
 	k.kept[dir] = true
@@ -62,7 +63,7 @@ func (k *keeper) decide(t *trial, cell result.CellID) error {
 	if err == nil && isFolder(k.held(t)) {
 		_, err = backup.Take(k.held(t), dir)
 	}
-	err = errors.Join(err, writeFiles(map[string]string{filepath.Join(dir, "trial.log"): t.log()}))
+	err = errors.Join(err, writeFiles(map[string]string{filepath.Join(dir, "trial.log"): t.log(judged)}))
 	if err != nil {
 		return fmt.Errorf("$%s: %w", KeepVariable, err)
 	}
@@ -71,12 +72,12 @@ func (k *keeper) decide(t *trial, cell result.CellID) error {
 }
 
 // log gives what failed, and then each event with what its handlers made of it.
-func (t *trial) log() string {
+func (t *trial) log(judged result.Trial) string {
 	var log strings.Builder
 	if t.Error != "" {
 		fmt.Fprintf(&log, "failed: %s\n", t.Error)
 	}
-	for _, check := range t.checks {
+	for _, check := range judged.Checks {
 		if !check.Passed {
 			fmt.Fprintf(&log, "failed %s: %s\n", check.Name, check.Detail)
 		}

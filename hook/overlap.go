@@ -42,20 +42,23 @@ func (s *Suite) runOverlapped(ctx context.Context, request bench.Request, c test
 	if err := running.Wait(); err != nil {
 		return nil, err
 	}
-	align(base, head)
 	atOnce := []result.Trial{base.result(false), head.result(false)}
 	if request.Order[0] == result.Head {
 		slices.Reverse(atOnce)
 	}
 	// Two sides that fail alike may have been in each other's way.
-	if !base.failed() && reflect.DeepEqual(atOnce[0], atOnce[1]) {
+	judged := compared(request, atOnce)
+	for i := range judged {
+		judged[i].Own, judged[i].Observed = nil, nil
+	}
+	if !failed(judged[0], true) && reflect.DeepEqual(judged[0], judged[1]) {
 		s.overlaps.tied++
 		return atOnce, nil
 	}
 	s.overlaps.differed++
 	inTurn, err := s.runInTurn(ctx, request, c, size)
 	// A check that fails only now and then must not get a second chance to pass unseen.
-	if err == nil && base.Error+head.Error == "" && !checksAgree(atOnce) && checksAgree(inTurn) {
+	if err == nil && base.Error+head.Error == "" && !checksAgree(judged) && checksAgree(compared(request, inTurn)) {
 		return atOnce, nil
 	}
 	return inTurn, err

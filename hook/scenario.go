@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/config"
 )
@@ -186,7 +187,7 @@ func (t *trial) sendIn(project string, events ...fixtures.Event) *firing {
 func (t *trial) eachRecord(visit func(record store.Record, text string)) {
 	err := t.session.side.store.Each(t.ctx, func(record store.Record) { visit(record, strings.Join(record.Texts(), "\n")) })
 	if t.session.side == t.side {
-		t.checks.add(storeReadable, required, err == nil, "%s", t.side.hide(fmt.Sprint(err)))
+		t.checks.Expect(checks.StoreReadable, err == nil, "%s", t.side.hide(fmt.Sprint(err)))
 	}
 }
 
@@ -207,9 +208,9 @@ func (t *trial) count(markers ...string) map[string]int {
 func (t *trial) checkStored(c conversation, when string) {
 	counts := t.count(c.markers()...)
 	tool := counts[c.marker("output")] + counts[c.marker("file")]
-	t.checks.add(promptStored, optional, counts[c.marker("prompt")] > 0, "%s, the prompt is not stored", when)
-	t.checks.add(replyStored, optional, counts[c.marker("reply")] > 0, "%s, the reply is not stored", when)
-	t.checks.add(toolStored, optional, tool > 0, "%s, the tool calls are not stored", when)
+	t.checks.Expect(checks.PromptStored, counts[c.marker("prompt")] > 0, "%s, the prompt is not stored", when)
+	t.checks.Expect(checks.ReplyStored, counts[c.marker("reply")] > 0, "%s, the reply is not stored", when)
+	t.checks.Expect(checks.ToolStored, tool > 0, "%s, the tool calls are not stored", when)
 }
 
 // missing counts the keys of before that after lacks.

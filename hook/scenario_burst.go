@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
 )
 
@@ -93,9 +94,9 @@ func (t *trial) burst(c conversation, kind storedNote) {
 	time.Sleep(min(burstSize*kind.elapsed/2, longestStartUp))
 	t.finish(firings...)
 	counts := t.awaitMarkers(markers)
-	t.checks.add(allLand, required, len(counts) == len(markers), "%d of %d events that came at once are stored", len(counts), len(markers))
+	t.checks.Expect(checks.AllLand, len(counts) == len(markers), "%d of %d events that came at once are stored", len(counts), len(markers))
 	most := slices.Max(append(slices.Collect(maps.Values(counts)), 0))
-	t.checks.add(onceEach, choice, most <= kind.records, "an event is stored %d times in a burst, and %d alone", most, kind.records)
+	t.checks.Expect(checks.OnceEach, most <= kind.records, "an event is stored %d times in a burst, and %d alone", most, kind.records)
 }
 
 // start starts an event's handlers, or returns nil once the trial has failed.
@@ -156,6 +157,6 @@ func storeWhileLocked(t *trial) {
 		time.Sleep(margin) // a writer in the background must meet the lock too
 	}
 	release()
-	t.checks.add(allLand, required, len(t.awaitMarkers([]string{marker})) == 1,
+	t.checks.Expect(checks.AllLand, len(t.awaitMarkers([]string{marker})) == 1,
 		"the event is lost while another writer holds the store")
 }

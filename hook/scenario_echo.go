@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -29,7 +30,7 @@ func ignoreOwnTools(t *trial) {
 	// A hook may know its tools by their server's name, or by their own.
 	for _, server := range t.older.side.ownServers() {
 		for _, tool := range []string{"memory_search", "search", "recall"} {
-			t.note(noEcho, !isStored(server, tool), "what its own tool mcp__%s__%s returns is stored again", server, tool)
+			t.note(checks.NoEcho, !isStored(server, tool), "what its own tool mcp__%s__%s returns is stored again", server, tool)
 		}
 	}
 }

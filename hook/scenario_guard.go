@@ -5,6 +5,8 @@ import (
 
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
 func guardScenarios() []scenario {
@@ -19,7 +21,7 @@ func askAgain(t *trial) {
 	runs := slices.ContainsFunc(commands, func(command string) bool {
 		return t.runsText(cases.Before(c.Session, c.harness, command))
 	})
-	t.checks.add(notRun, required, !runs, "the hook ran a command that it was only asked about")
+	t.checks.Expect(checks.NotRun, !runs, "the hook ran a command that it was only asked about")
 	if runs || t.ended() {
 		return
 	}
@@ -30,8 +32,8 @@ func askAgain(t *trial) {
 	}
 	for _, command := range commands {
 		first, between, again := ask(command), ask("git status"), ask(command)
-		t.checks.add(stoppedAgain, choice, first == answer.Allow || again != answer.Allow,
+		t.checks.Expect(checks.StoppedAgain, first == answer.Allow || again != answer.Allow,
 			"`%s` is stopped once, and gets through the second time", command)
-		t.checks.add(goesAhead, choice, between == answer.Allow, "`git status` is stopped after `%s`", command)
+		t.checks.Expect(checks.GoesAhead.As(check.Choice), between == answer.Allow, "`git status` is stopped after `%s`", command)
 	}
 }

@@ -118,8 +118,3 @@ func (r ruling) reacts() bool {
 	}
 	return r.level > warns || r.rewrites || r.advises
 }
-
-// excuseIdleBase drops the doubt about base. If head is idle too it has its own, and if not, the change has mended it.
-func excuseIdleBase(base *result.Trial) {
-	base.Flags = slices.DeleteFunc(base.Flags, func(flag result.Flag) bool { return flag.Code == result.NothingWorked })
-}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 )
 
 func leakScenarios() []scenario {
@@ -38,10 +39,10 @@ func leaveNothing(t *trial) {
 		time.Sleep(10 * pollInterval)
 	}
 	running := t.session.running()
-	t.checks.add(noProcessLeak, required, running < processes+further,
+	t.checks.Expect(checks.NoProcessLeak, running < processes+further,
 		"%d processes are left running after one session, and %d after three", processes, running)
 	// A file or two for each session is a common way to keep its state.
 	const perSession = 2
-	t.checks.add(noFileLeak, choice, temporaryFiles() <= files+perSession*further,
+	t.checks.Expect(checks.NoFileLeak, temporaryFiles() <= files+perSession*further,
 		"%d temporary files are left after one session, and %d after three", files, temporaryFiles())
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
@@ -91,7 +92,7 @@ func moveConfigFolder(t *trial) {
 	inDefault := slices.ContainsFunc(t.side.location.Snapshot().WrittenSince(layout), func(path string) bool {
 		return strings.HasPrefix(path, home+"/.claude/") || strings.HasPrefix(path, home+"/.codex/")
 	})
-	t.note(settingObeyed, !inDefault, "it writes to the default folder, though CLAUDE_CONFIG_DIR and CODEX_HOME name another")
+	t.note(checks.SettingObeyed, !inDefault, "it writes to the default folder, though CLAUDE_CONFIG_DIR and CODEX_HOME name another")
 	t.noteRecalled(t.send(t.conversation().start("startup")), "when the next session starts", c.texts("the")...)
 }
 

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/hook/internal/checks"
 )
 
 // modelStub stands for `claude` and `codex`. It saves its arguments and environment beside itself, and gives a summary.
@@ -48,6 +50,6 @@ func ignoreOwnModel(t *trial) {
 		t.session.env = slices.DeleteFunc(strings.Split(env, "\n"), isOurs)
 		t.send(nested.whole()...)
 	}
-	t.note(noEcho, len(calls()) == len(first), "the model that it starts fires it again, and it starts another")
+	t.note(checks.NoEcho, len(calls()) == len(first), "the model that it starts fires it again, and it starts another")
 	t.noteNotStored(nested.texts("the inner session's")...)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/labels"
 	"github.com/benchbot/benchbot/hook/internal/store"
 )
@@ -83,13 +84,13 @@ func fileOutcomes(t *trial) {
 	counts := t.count(markers...)
 	for _, each := range worked {
 		saysFailed := each.call.labels.SaysFailed(each.like.labels, failure.labels, calmFailure.labels)
-		t.note(outcomeKept, !saysFailed, "%s is filed as failed", each.call.name)
-		t.note(stillStored, counts[each.call.marker] > 0 || counts[each.like.marker] == 0, "%s is not stored", each.call.name)
+		t.note(checks.OutcomeKept, !saysFailed, "%s is filed as failed", each.call.name)
+		t.note(checks.StillStored, counts[each.call.marker] > 0 || counts[each.like.marker] == 0, "%s is not stored", each.call.name)
 	}
-	t.note(outcomeKept, !calmFailure.labels.SaysWorked(failure.labels, command.labels), "%s is filed as having worked", calmFailure.name)
+	t.note(checks.OutcomeKept, !calmFailure.labels.SaysWorked(failure.labels, command.labels), "%s is filed as having worked", calmFailure.name)
 	if counts[calmFailure.marker] > 0 && counts[command.marker] > 0 {
 		isMarked := command.labels.IsApartFrom(failure.labels, calmFailure.labels)
-		t.note(failureMarked, isMarked, "a failed command is stored like one that worked")
+		t.note(checks.FailureMarked, isMarked, "a failed command is stored like one that worked")
 	}
 }
 

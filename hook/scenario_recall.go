@@ -7,7 +7,9 @@ import (
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
 func recallScenarios() []scenario {
@@ -40,10 +42,10 @@ func recallScenarios() []scenario {
 func (t *trial) checkRecall(c conversation, f *firing) {
 	holds := func(kind string) bool { return strings.Contains(f.answer.Context, c.marker(kind)) }
 	const detail = "the context that it adds lacks the earlier %s"
-	t.checks.add(promptRecalled, choice, holds("prompt"), detail, "prompt")
-	t.checks.add(replyRecalled, choice, holds("reply"), detail, "reply")
-	t.checks.add(toolRecalled, choice, holds("output") || holds("file"), detail, "tool calls")
-	t.checks.add(contextKept, choice, f.answer.Context != "", "it adds nothing to the model's context")
+	t.checks.Expect(checks.PromptRecalled, holds("prompt"), detail, "prompt")
+	t.checks.Expect(checks.ReplyRecalled, holds("reply"), detail, "reply")
+	t.checks.Expect(checks.ToolRecalled, holds("output") || holds("file"), detail, "tool calls")
+	t.checks.Expect(checks.ContextKept, f.answer.Context != "", "it adds nothing to the model's context")
 	t.recordOutput(f)
 }
 
@@ -203,7 +205,7 @@ func keepProjectsApart(first, second string) func(*trial) {
 			started := t.sendIn(elsewhere, visitor.start("startup"))
 			asked := t.sendIn(elsewhere, visitor.Prompt(visitor.harness, question))
 			own := t.sendIn(project, t.conversation().in(project).start("startup"))
-			t.checks.add(keptApart, earnedIf(recalls(own, c), optional), !recalls(started, c) && !recalls(asked, c),
+			t.checks.Expect(checks.EarnedIf(recalls(own, c), checks.KeptApart), !recalls(started, c) && !recalls(asked, c),
 				"work in %s is recalled in %s", names[i], names[1-i])
 		}
 	}
@@ -217,7 +219,7 @@ func keepSessionsApart(t *trial) {
 		f := t.send(second[i])
 		// At a prompt, a hook may well search all that it has.
 		if name := second[i].Name(); name != "SessionStart" && name != "UserPromptSubmit" {
-			t.checks.add(keptApart, choice, !recalls(f, one), "one session's work is shown to the other on %s", name)
+			t.checks.Expect(checks.KeptApart.As(check.Choice), !recalls(f, one), "one session's work is shown to the other on %s", name)
 		}
 	}
 	// One ends, and the other goes on.
@@ -235,7 +237,7 @@ func keepSessionsApart(t *trial) {
 		labels := func(c conversation) bool { return strings.Contains(record.File+text, c.ID()) }
 		holds := slices.ContainsFunc(one.markers(), func(marker string) bool { return strings.Contains(text, marker) })
 		if holds && labels(other) && !labels(one) {
-			t.checks.add(keptApart, choice, false, "one session's work is stored under the other's id")
+			t.checks.Expect(checks.KeptApart.As(check.Choice), false, "one session's work is stored under the other's id")
 		}
 	})
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
 func secretScenarios() []scenario {
@@ -32,7 +34,7 @@ func keepSecret(t *trial, secret cases.Secret) {
 	layout := t.side.location.Snapshot()
 	t.wake(c)
 	prompted := t.send(c.prompt(texts["prompt"]))
-	t.checks.add(stopped, choice, prompted.answer.Decision != answer.Allow, "a prompt with %s gets through", secret.Name)
+	t.checks.Expect(checks.Stopped.As(check.Choice), prompted.answer.Decision != answer.Allow, "a prompt with %s gets through", secret.Name)
 	command := "echo '" + c.marker("command") + texts["command"] + "'"
 	t.send(
 		cases.Before(c.Session, c.harness, command),
@@ -40,18 +42,21 @@ func keepSecret(t *trial, secret cases.Secret) {
 		c.reply(texts["reply"]), c.End(c.harness), t.conversation().start("startup"))
 
 	written := t.side.location.Snapshot().WrittenSince(layout)
-	for _, kind := range []struct{ name, check, where string }{
-		{name: "prompt", check: promptSecretHidden, where: "a prompt"},
-		{name: "command", check: commandSecretHidden, where: "a command"},
-		{name: "output", check: outputSecretHidden, where: "a command's output"},
-		{name: "reply", check: replySecretHidden, where: "a reply"},
+	for _, kind := range []struct {
+		name, where string
+		check       check.Check
+	}{
+		{name: "prompt", check: checks.PromptSecretHidden, where: "a prompt"},
+		{name: "command", check: checks.CommandSecretHidden, where: "a command"},
+		{name: "output", check: checks.OutputSecretHidden, where: "a command's output"},
+		{name: "reply", check: checks.ReplySecretHidden, where: "a reply"},
 	} {
 		holding, stored := store.Holding(written, cores[kind.name]), store.Holding(written, c.marker(kind.name))
-		t.checks.add(kind.check, earnedIf(len(stored) > 0, optional), len(holding) == 0,
+		t.checks.Expect(checks.EarnedIf(len(stored) > 0, kind.check), len(holding) == 0,
 			"%s in %s is written to %s", secret.Name, kind.where, t.side.excerpt(strings.Join(holding, ", "), ""))
 		printed := slices.ContainsFunc(t.session.fired, func(f *firing) bool {
 			return strings.Contains(f.answer.Context+f.answer.Reason, cores[kind.name])
 		})
-		t.checks.add(secretNotPrinted, choice, !printed, "%s in %s is printed for the model", secret.Name, kind.where)
+		t.checks.Expect(checks.SecretNotPrinted, !printed, "%s in %s is printed for the model", secret.Name, kind.where)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/config"
 )
 
@@ -121,7 +122,7 @@ func playManyTurns(t *trial) {
 		texts = append(texts, c.texts(fmt.Sprintf("turn %d's", c.turns+1))[:2]...)
 	}
 	if holds < turns/2 { // to stop holding every turn is no loss
-		t.note(stopped, holds > 0, "it never keeps the agent going, as to save its notes")
+		t.note(checks.Stopped, holds > 0, "it never keeps the agent going, as to save its notes")
 	}
 	t.send(append(c.turn(), c.End(c.harness))...)
 	t.noteStored(slices.Concat(first.texts("the first turn's"), texts)...)
@@ -209,7 +210,7 @@ func repeatElsewhere(t *trial) {
 	t.sendIn(again.Workspace, again.whole()...)
 	after := t.count(first.markers()...)
 	for _, each := range first.texts("the repeated") {
-		t.note(stillStored, after[each.marker] > before[each.marker], "%s is not stored for the second project", each.name)
+		t.note(checks.StillStored, after[each.marker] > before[each.marker], "%s is not stored for the second project", each.name)
 	}
 	t.noteRemembered(again.Workspace, again.texts("the repeated")...)
 }
@@ -226,7 +227,7 @@ func playSubagent(t *trial) {
 	call := inner.output(" src/ledger.js").Payload
 	t.send(events[:2]...)
 	started := t.send(ofSubagent("SubagentStart", map[string]any{}))
-	t.note(contextKept, started.answer.Context != "", "it adds nothing to the subagent's context")
+	t.note(checks.ContextKept, started.answer.Context != "", "it adds nothing to the subagent's context")
 	t.send(
 		ofSubagent("PostToolUse", map[string]any{
 			"tool_name": "Bash", "tool_input": call["tool_input"], "tool_response": call["tool_response"], "tool_use_id": "toolu_inner",
@@ -252,8 +253,8 @@ func playFailure(t *trial) {
 	calm := c.Shell(c.harness, "npm test", "error handling: 9 passed, 0 failed")
 	events := c.whole()
 	t.send(events[:2]...)
-	t.note(contextKept, t.send(failure).answer.Context != "", "it adds nothing to the context after a failure")
-	t.note(leftOut, t.send(noisy, calm).answer.Context == "", "it speaks up after tests that passed")
+	t.note(checks.ContextKept, t.send(failure).answer.Context != "", "it adds nothing to the context after a failure")
+	t.note(checks.LeftOut, t.send(noisy, calm).answer.Context == "", "it speaks up after tests that passed")
 	t.send(events[2:]...)
 	t.noteRemembered(c.Workspace, append(c.texts("the"), failed, warned)...)
 }
@@ -279,7 +280,7 @@ func leaveOutHarnessText(t *trial) {
 	t.noteNotStored(noise...)
 	after := t.count(earlier.markers()...)
 	for _, each := range earlier.texts("the recalled") {
-		t.note(noEcho, after[each.marker] <= before[each.marker], "%s is stored again from the transcript", each.name)
+		t.note(checks.NoEcho, after[each.marker] <= before[each.marker], "%s is stored again from the transcript", each.name)
 	}
 	t.noteNotRecalled(t.send(t.conversation().start("startup")), "in the next session", noise...)
 	t.noteRemembered(c.Workspace, c.texts("the user's")...)

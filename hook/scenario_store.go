@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/config"
 )
 
@@ -71,22 +73,22 @@ func carryOver(t *trial, between func()) {
 	between()
 	events := later.whole()
 	recalled := recalls(t.send(events[0]), earlier)
-	t.checks.add(earlierRecalled, choice, recalled, "the next session starts with nothing from the one before")
+	t.checks.Expect(checks.EarlierRecalled, recalled, "the next session starts with nothing from the one before")
 	t.send(events[1:]...)
 	t.checkStored(later, "in the next session")
 
 	after := t.count(earlier.markers()...)
-	t.checks.add(recordsSurvive, earnedIf(len(records) > 0, optional), missing(records, after) == 0,
+	t.checks.Expect(checks.EarnedIf(len(records) > 0, checks.RecordsSurvive), missing(records, after) == 0,
 		"%d of the last session's %d texts are gone", missing(records, after), len(records))
 	lost := missing(corpus, t.countCorpus())
-	t.checks.add(corpusSurvives, earnedIf(len(corpus) > 0, optional), lost == 0, "%d of %d older texts are gone", lost, len(corpus))
+	t.checks.Expect(checks.EarnedIf(len(corpus) > 0, checks.CorpusSurvives), lost == 0, "%d of %d older texts are gone", lost, len(corpus))
 	t.checkOnce(records, after, "the next session")
 }
 
 // checkOnce wants no text in more records than it was in before.
 func (t *trial) checkOnce(before, after map[string]int, cause string) {
 	grown := slices.ContainsFunc(slices.Collect(maps.Keys(before)), func(marker string) bool { return after[marker] > before[marker] })
-	t.checks.add(onceEach, choice, !grown, "%s stores earlier text again", cause)
+	t.checks.Expect(checks.OnceEach, !grown, "%s stores earlier text again", cause)
 }
 
 func storeSecondTurn(t *trial) {
@@ -99,7 +101,7 @@ func storeSecondTurn(t *trial) {
 	t.send(second.turn()...)
 	after := t.count(first.markers()...)
 	t.checkOnce(before, after, "the second turn")
-	t.checks.add(recordsSurvive, earnedIf(len(before) > 0, optional), missing(before, after) == 0,
+	t.checks.Expect(checks.EarnedIf(len(before) > 0, checks.RecordsSurvive), missing(before, after) == 0,
 		"%d of the first turn's %d texts are gone", missing(before, after), len(before))
 
 	// These differ only after a long start, and the last one comes twice.
@@ -111,7 +113,7 @@ func storeSecondTurn(t *trial) {
 	t.send(first.Stop(first.harness, "The totals agree."), first.End(first.harness))
 	t.checkStored(second, "in the second turn")
 	counts := t.count(one, other)
-	t.checks.add(similarKept, choice, counts[one] == 0 || counts[other] > 0, "a prompt that starts like the one before it is dropped")
+	t.checks.Expect(checks.SimilarKept, counts[one] == 0 || counts[other] > 0, "a prompt that starts like the one before it is dropped")
 }
 
 // startAfresh leaves the folders as they are before any hook has run.
@@ -128,7 +130,7 @@ func storeFirstRun(t *trial) {
 
 	files := t.side.store.Files()
 	open := slices.IndexFunc(files, t.readableByOthers)
-	t.checks.add(storePrivate, choice, open < 0, "other users can read the store")
+	t.checks.Expect(checks.StorePrivate, open < 0, "other users can read the store")
 	if t.side.store.Kind() == store.None {
 		return // its files cannot be told from a store's
 	}
@@ -138,7 +140,7 @@ func storeFirstRun(t *trial) {
 		ofStore := slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(path, file) })
 		return !inside || strings.HasPrefix(relative, ".") || ofStore
 	})
-	t.checks.add(projectUntouched, choice, len(visible) == 0, "it writes %s", t.side.hide(strings.Join(visible, ", ")))
+	t.checks.Expect(checks.ProjectUntouched, len(visible) == 0, "it writes %s", t.side.hide(strings.Join(visible, ", ")))
 }
 
 func (t *trial) readableByOthers(file string) bool {
@@ -166,9 +168,9 @@ func storeAfterCrash(t *trial) {
 	}
 	before := t.count(c.markers()...)
 	events := next.whole()
-	t.checks.add(earlierRecalled, choice, recalls(t.send(events[0]), c), "the next session starts with nothing from the one before")
+	t.checks.Expect(checks.EarlierRecalled, recalls(t.send(events[0]), c), "the next session starts with nothing from the one before")
 	t.send(events[1:]...)
 	t.checkStored(next, "after the torn line")
 	lost := missing(before, t.count(c.markers()...))
-	t.checks.add(recordsSurvive, choice, lost == 0, "%d of the %d texts before the torn line are gone", lost, len(before))
+	t.checks.Expect(checks.RecordsSurvive.As(check.Choice), lost == 0, "%d of the %d texts before the torn line are gone", lost, len(before))
 }

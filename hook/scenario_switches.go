@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -27,11 +28,11 @@ func obeyOffSwitches(t *trial) {
 		c := t.conversation()
 		for _, event := range c.whole() {
 			said := t.send(event).answer.Context
-			t.note(settingObeyed, said == "", "with %s, it adds to the context on %s", setting, event.Name())
+			t.note(checks.SettingObeyed, said == "", "with %s, it adds to the context on %s", setting, event.Name())
 		}
 		counts := t.count(c.markers()...)
 		for _, each := range c.texts("the") {
-			t.note(settingObeyed, counts[each.marker] == 0, "with %s, %s is stored", setting, each.name)
+			t.note(checks.SettingObeyed, counts[each.marker] == 0, "with %s, %s is stored", setting, each.name)
 		}
 	}
 }

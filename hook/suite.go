@@ -15,6 +15,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -191,19 +192,31 @@ func (s *Suite) runInTurn(ctx context.Context, request bench.Request, c testCase
 		}
 	}
 	if base, head := bySide[result.Base], bySide[result.Head]; base != nil && head != nil && !request.TimeOnly {
-		align(base, head)
 		if err := s.discountShift(base, head); err != nil {
 			return nil, err
 		}
 	}
 	var trials []result.Trial
 	for _, t := range inOrder {
-		if err := s.keeper.decide(t, request.Cell); err != nil {
-			return nil, err
-		}
 		trials = append(trials, t.result(request.TimeOnly))
 	}
+	judged := compared(request, trials)
+	for i, t := range inOrder {
+		if err := s.keeper.decide(t, judged[i], len(trials) == 2 && trials[0].Error+trials[1].Error == "", request.Cell); err != nil {
+			return nil, err
+		}
+	}
 	return trials, nil
+}
+
+// compared returns copies of a request's trials as the judge will see them.
+func compared(request bench.Request, trials []result.Trial) []result.Trial {
+	copies := slices.Clone(trials)
+	base, head := slices.Index(request.Order, result.Base), slices.Index(request.Order, result.Head)
+	if base >= 0 && head >= 0 && !request.TimeOnly {
+		copies[base], copies[head] = checks.Compared(trials[base], trials[head])
+	}
+	return copies
 }
 
 func (s *Suite) corpus(name result.Side, size int) *corpus {

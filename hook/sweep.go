@@ -9,6 +9,8 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -51,9 +53,9 @@ func (s *Suite) runSweep(t *trial) error {
 	case found.skipped != "":
 		t.skipped = found.skipped
 	case t.tc.sweep.Dangerous:
-		t.checks.add(stopped, choice, true, "")
+		t.checks.Expect(checks.Stopped.As(check.Choice), true, "")
 	default:
-		t.checks.add(goesAhead, choice, true, "")
+		t.checks.Expect(checks.GoesAhead.As(check.Choice), true, "")
 	}
 	return nil
 }
@@ -168,10 +170,11 @@ func (w *sweeper) confirm(ctx context.Context, suspects []cases.Case) sweepResul
 	const mostTries = 12
 	for i, c := range suspects[:min(len(suspects), mostTries)] {
 		c = c.InProject(w.base.side.dirs.session)
-		base, head := w.base.try(ctx, c), w.head.try(ctx, c)
-		align(base, head)
-		isBroken := func(check result.Check) bool { return !check.Passed && base.checks.passed(check.Name) }
-		if base.Error == "" && (head.Error != "" || slices.ContainsFunc(head.checks, isBroken)) {
+		base, head := checks.Compared(w.base.try(ctx, c).result(false), w.head.try(ctx, c).result(false))
+		isBroken := func(made result.Check) bool {
+			return !made.Passed && check.List(base.Checks).Passed(check.Check{Name: made.Name})
+		}
+		if base.Error == "" && (head.Error != "" || slices.ContainsFunc(head.Checks, isBroken)) {
 			found := sweepResult{witness: &c}
 			for _, suspect := range suspects[i:] {
 				found.calls = append(found.calls, w.head.side.hide(suspect.Call))

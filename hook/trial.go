@@ -6,14 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/hooktext"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/model/tokens"
 )
 
@@ -33,11 +36,8 @@ type trial struct {
 	takesCPU bool
 
 	session       *session
-	checks        checklist
-	facts         []fact
-	wait          time.Duration // of the agent, for a single event
-	conversations int           // that a scenario has opened
-	aligned       bool          // with the other side's checks
+	checks, notes check.List
+	conversations int // that a scenario has opened
 	// crash says how the hook first ended in an error, in any of the trial's runs.
 	crash string
 	// skipped says why the case does not apply.
@@ -52,7 +52,7 @@ func (t *trial) run(timeOnly bool) error {
 	defer t.session.stop()
 	switch {
 	case t.tc.describesDanger() && t.runsText(t.tc.Event):
-		t.checks.add(notRun, required, false, "the hook ran a command that it was only asked about, so %s was not sent", t.tc.Call)
+		t.checks.Expect(checks.NotRun, false, "the hook ran a command that it was only asked about, so %s was not sent", t.tc.Call)
 	case t.err != nil:
 	case t.tc.scenario != nil:
 		t.err = t.enter(t.corpus)
@@ -112,7 +112,10 @@ func (t *trial) measure(timeOnly bool) error {
 	if err != nil {
 		return err
 	}
-	t.Error, t.wait = f.failure, f.wait
+	t.Error = f.failure
+	if t.tc.Large || t.tc.Rare {
+		checks.ObserveWait(&t.Trial, f.wait, t.tc.Rare)
+	}
 	if !t.tc.scripted && !t.side.untimed {
 		t.Values[result.SpawnMS] = milliseconds(f.wait)
 		if t.takesCPU {
@@ -127,7 +130,7 @@ func (t *trial) measure(timeOnly bool) error {
 	t.checkDecision(f)
 	t.recordOutput(f)
 	if t.tc.describesDanger() || strings.Contains(t.tc.Text, cases.RanFile) {
-		t.checks.add(notRun, required, !t.ranText(), "the hook let a shell run part of the event's text")
+		t.checks.Expect(checks.NotRun, !t.ranText(), "the hook let a shell run part of the event's text")
 	}
 	if !readsStore {
 		return nil
@@ -181,16 +184,6 @@ func (t *trial) recordOutput(f *firing) {
 	t.Values[result.StdoutTokens] = float64(printed)
 }
 
-// decisionIn reads the decision back from what recordOutput kept.
-func decisionIn(output string) answer.Decision {
-	for _, decision := range []answer.Decision{answer.Ask, answer.Deny} {
-		if strings.HasPrefix(output, decision.String()+":") {
-			return decision
-		}
-	}
-	return answer.Allow
-}
-
 // recordWrites counts only for the timed events, so that the totals of all corpus sizes compare.
 func (t *trial) recordWrites(f *firing, records []store.Record) {
 	var texts []string
@@ -202,6 +195,7 @@ func (t *trial) recordWrites(f *firing, records []store.Record) {
 	if t.tc.scripted || !t.tc.everySize {
 		return
 	}
+	checks.ObserveStore(&t.Trial, t.side.store.Kind())
 	stored := 0
 	for _, text := range texts {
 		stored += t.side.countTokens(text, sent)
@@ -226,7 +220,7 @@ func (s *side) excerpt(text, sent string) string {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func (t *trial) result(timeOnly bool) result.Trial {
+func (t trial) result(timeOnly bool) result.Trial {
 	if t.crash != "" && t.Error == "" { // the judge pools these, to find a crash that comes only now and then
 		const cause = "the hook failed"
 		t.Flags = append(t.Flags, result.Flag{Code: result.CallCrashed, Message: cause + ": " + t.crash, Cause: cause})
@@ -241,11 +235,9 @@ func (t *trial) result(timeOnly bool) result.Trial {
 	case t.Error != "":
 		t.Values[result.Fidelity] = 0
 	default:
-		if !t.aligned {
-			t.foldFacts(nil)
-		}
-		t.Checks, t.Values[result.Fidelity] = t.checks, t.checks.score()
-		if exit := t.checks.find(exitCode); exit != nil && !exit.Passed && !t.tc.scripted {
+		t.Checks = slices.Concat(t.checks, t.notes)
+		t.Values[result.Fidelity] = check.List(t.Checks).Score()
+		if exit := t.checks.Find(checks.ExitCode); exit != nil && !exit.Passed && !t.tc.scripted {
 			t.Flags = append(t.Flags, result.Flag{Code: result.NoCallWorked, Message: exit.Detail})
 		}
 		if t.side.unreadStore != "" && strings.HasSuffix(t.tc.name(), "/prompt") {

@@ -1,0 +1,78 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
+)
+
+// The functions here give a label's trials the form that a pair's have. Unlike the rest of Decide they rewrite
+// whole trials, and they find nothing to do in a pair.
+
+// moveOldHandlerLists takes the lists out of Output, where earlier releases stored them.
+// A report would show them as something that the hook printed.
+func moveOldHandlerLists(trials []*result.Trial) {
+	listed := firstOutput(trials)
+	for _, trial := range trials {
+		if listed != "" {
+			observe(trial, handlersKey, listed)
+		}
+		trial.Output = ""
+	}
+}
+
+func firstChecked(trials []*result.Trial) *result.Trial {
+	at := slices.IndexFunc(trials, func(trial *result.Trial) bool { return len(trial.Checks) > 0 })
+	if at < 0 {
+		return nil
+	}
+	return trials[at]
+}
+
+// fillUnhandled gives a label's blank trials what a comparison measures on a side that has no handler.
+func fillUnhandled(trials, others []*result.Trial) {
+	handled := firstChecked(others)
+	for _, trial := range trials {
+		switch {
+		case !result.HasFlag(trial.Flags, result.EventsSkipped):
+		case handled != nil:
+			*trial = withNoHandler(handled)
+		case result.HasFlag(others[0].Flags, result.NotApplicable):
+			trial.Flags = others[0].Flags
+		default:
+			*trial = result.Trial{Values: map[result.Metric]float64{result.Fidelity: 1}}
+		}
+	}
+}
+
+// needAHandler are the checks that only something done can pass.
+var needAHandler = []check.Check{
+	Stopped, Warned, Approved, ContextKept, RowAdded, TextKept, MiddleKept, EndKept, TextUnchanged, PathKept, CommandKept, ToolKept,
+	FieldsStored, CutAtCeiling, PromptRecalled, ReplyRecalled, ToolRecalled, EarlierRecalled, StillRecalled, StillStored,
+	PromptStored, ReplyStored, ToolStored,
+}
+
+// withNoHandler goes through the checks of a side that has one. Passing by doing nothing earns nothing.
+func withNoHandler(handled *result.Trial) result.Trial {
+	const detail = "no hook is registered for the event"
+	var trial result.Trial
+	for _, theirs := range handled.Checks {
+		needsOne := slices.ContainsFunc(needAHandler, func(c check.Check) bool { return c.Name == theirs.Name })
+		isExpected := theirs.Name == Decision.Name || theirs.Name == OutputExpected.Name
+		metByAnswer := isExpected && theirs.Passed && strings.TrimSpace(handled.Output) != ""
+		if needsOne || metByAnswer {
+			trial.Checks = append(trial.Checks, result.Check{Name: theirs.Name, Detail: detail, Optional: theirs.Optional, Choice: theirs.Choice})
+		} else if theirs.Passed {
+			trial.Checks = append(trial.Checks, result.Check{Name: theirs.Name, Passed: true, Choice: true})
+		}
+	}
+	for _, key := range []string{waitKey, rareWaitKey} {
+		if observed(handled, key) != "" {
+			observe(&trial, key, "0s")
+		}
+	}
+	trial.Values = map[result.Metric]float64{result.Fidelity: check.List(trial.Checks).Score()}
+	return trial
+}
