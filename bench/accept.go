@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/cause"
 )
 
 // Accept is the last step of judging: it marks each change for the worse that an acceptance covers.
@@ -31,6 +32,7 @@ func Accept(report *result.Report, acceptances []result.Acceptance) {
 		comparison.Accepted = accepted
 		rows[loss.CellID].Metrics[loss.Metric] = comparison
 	}
+	report.Grouped = cause.Findings(report) // what is accepted is no longer one finding with what is not
 }
 
 // acceptedThroughParts accepts a total when all the cases that moved it are accepted.

@@ -60,4 +60,4 @@ func (s sample) withSharedBias(peers []*cell, way direction) sample {
 	return s
 }
 
-func biasOf(pair result.Pair) float64 { return max(0, pair.Base.Bias, pair.Head.Bias) }
+func biasOf(pair *result.Pair) float64 { return max(0, pair.Base.Bias, pair.Head.Bias) }

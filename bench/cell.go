@@ -47,17 +47,19 @@ func variantOf(suites result.Suites, id result.CellID) *variant {
 type cell struct {
 	result.PlannedCell
 	*variant
-	index  int           // in the plan
-	pairs  []result.Pair // by rep
-	usable []result.Pair // those with both sides and no provider fault
+	index  int            // in the plan
+	pairs  []*result.Pair // by rep
+	usable []*result.Pair // those with both sides and no provider fault
 	// retests count towards the suite's rate of crashes, and nothing else.
-	retests []result.Pair
+	retests []*result.Pair
 	// trials holds each side's trials that count towards its means.
 	trials map[result.Side][]*result.Trial
 	// assessments has an entry for each metric that decides.
 	assessments []*assessment
 	checks      []checkTally // of a scripted case
-	wanted      []job
+	// suspicions is what the first pair of a scripted case points to.
+	suspicions []suspicion
+	wanted     []job
 	// muchSlower says that a large rise in one of its times is confirmed.
 	muchSlower bool
 }
@@ -78,7 +80,6 @@ func (j job) timeOnly() bool { return len(j.times) > 0 }
 // cellsOf sorts pairs into the cells that the run is to measure.
 func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 	var cells []*cell
-	byID := make(map[result.CellID]*cell, len(run.Cells))
 	type kind struct {
 		total    result.CellID
 		scripted bool
@@ -93,47 +94,59 @@ func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 		if variants[k] == nil {
 			variants[k] = variantOf(run.Suites, planned.CellID)
 		}
-		c := &cell{PlannedCell: planned, variant: variants[k], index: index, trials: map[result.Side][]*result.Trial{}}
-		cells = append(cells, c)
-		byID[planned.CellID] = c
+		cells = append(cells, &cell{PlannedCell: planned, variant: variants[k], index: index})
 	}
-	for _, pair := range pairs {
-		switch c := byID[pair.Cell]; {
-		case c == nil:
-		case pair.Phase == result.Retest && pair.Base != nil && pair.Head != nil:
-			c.retests = append(c.retests, pair)
-		default:
-			c.pairs = append(c.pairs, pair)
-		}
-	}
-	for _, c := range cells {
-		slices.SortStableFunc(c.pairs, func(a, b result.Pair) int { return cmp.Compare(a.Rep, b.Rep) })
-		for _, pair := range c.pairs {
-			c.addTrials(pair)
-		}
-	}
+	addPairs(run, cells, pairs)
 	return cells
+}
+
+// addPairs replaces each cell that has new pairs by one that has them too, and is not yet assessed.
+func addPairs(run result.Run, cells []*cell, pairs []result.Pair) {
+	added := map[result.CellID][]*result.Pair{}
+	for i, pair := range pairs {
+		added[pair.Cell] = append(added[pair.Cell], &pairs[i])
+	}
+	for i, old := range cells {
+		if len(added[old.CellID]) == 0 {
+			continue
+		}
+		cells[i] = &cell{PlannedCell: run.Cells[old.index], variant: old.variant, index: old.index}
+		cells[i].take(slices.Concat(old.pairs, old.retests, added[old.CellID]))
+	}
+}
+
+// take gives a new cell its pairs.
+func (c *cell) take(pairs []*result.Pair) {
+	slices.SortStableFunc(pairs, func(a, b *result.Pair) int { return cmp.Compare(a.Rep, b.Rep) })
+	var base, head []*result.Trial
+	for _, pair := range pairs {
+		isWhole := pair.Base != nil && pair.Head != nil
+		if pair.Phase == result.Retest && isWhole {
+			c.retests = append(c.retests, pair)
+			continue
+		}
+		c.pairs = append(c.pairs, pair)
+		if pair.HasProviderFault() {
+			continue
+		}
+		if pair.Base != nil {
+			base = append(base, pair.Base)
+		}
+		if pair.Head != nil {
+			head = append(head, pair.Head)
+		}
+		if isWhole {
+			c.usable = append(c.usable, pair)
+		}
+	}
+	c.trials = map[result.Side][]*result.Trial{result.Base: base, result.Head: head}
 }
 
 var bothSides = []result.Side{result.Base, result.Head}
 
-func (c *cell) addTrials(pair result.Pair) {
-	if pair.HasProviderFault() {
-		return
-	}
-	for _, side := range bothSides {
-		if trial := pair.Trial(side); trial != nil {
-			c.trials[side] = append(c.trials[side], trial)
-		}
-	}
-	if pair.Base != nil && pair.Head != nil {
-		c.usable = append(c.usable, pair)
-	}
-}
-
 // missing lists the jobs of a phase that starts after rep `after` and has `count` pairs.
 func (c *cell) missing(phase result.Phase, after, count int) []job {
-	byRep := func(p result.Pair, rep int) int { return cmp.Compare(p.Rep, rep) }
+	byRep := func(p *result.Pair, rep int) int { return cmp.Compare(p.Rep, rep) }
 	var jobs []job
 	for position := range count {
 		rep := after + position + 1

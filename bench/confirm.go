@@ -40,7 +40,7 @@ func readyToConfirm(cells []*cell) bool {
 		if len(c.wanted) > 0 {
 			wanted[c.wanted[0].phase] = true
 		}
-		begun = begun || slices.ContainsFunc(c.pairs, func(p result.Pair) bool { return p.Phase == result.Confirm })
+		begun = begun || slices.ContainsFunc(c.pairs, func(p *result.Pair) bool { return p.Phase == result.Confirm })
 	}
 	return !wanted[result.Screen] && (begun || !wanted[result.Repeat])
 }

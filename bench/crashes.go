@@ -58,7 +58,7 @@ func (t crashTally) confirmed() bool { return t.likelihoodRatio() >= 1/crashAlph
 func poolable(cells []*cell) []*cell {
 	return slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool {
 		alwaysCrashes := func(side result.Side) bool {
-			return !slices.ContainsFunc(c.usable, func(pair result.Pair) bool { return crashOf(pair.Trial(side)) == "" })
+			return !slices.ContainsFunc(c.usable, func(pair *result.Pair) bool { return crashOf(pair.Trial(side)) == "" })
 		}
 		score := c.assessmentOf(c.suite.Score)
 		tooFewReps := c.Reps < minReps && !c.suite.Scripted

@@ -231,7 +231,7 @@ const excerptWidth = 240
 // and the latest from which volatile text was left out, since by then the most had been learnt.
 func (c *cell) explanation() *result.Difference {
 	score := c.suite.Score
-	gap := func(pair result.Pair) float64 { return pair.Head.Values[score] - pair.Base.Values[score] }
+	gap := func(pair *result.Pair) float64 { return pair.Head.Values[score] - pair.Base.Values[score] }
 	var best *result.Difference
 	bestRank := 0
 	for i, pair := range c.usable {
@@ -239,7 +239,7 @@ func (c *cell) explanation() *result.Difference {
 			continue
 		}
 		// A model makes other calls each time. Without one, a difference that did not come back was volatile.
-		vanished := slices.ContainsFunc(c.usable[i+1:], func(later result.Pair) bool {
+		vanished := slices.ContainsFunc(c.usable[i+1:], func(later *result.Pair) bool {
 			return later.Difference == nil && !later.Base.TimeOnly && gap(later) == gap(pair)
 		})
 		if vanished && !c.usesModel {

@@ -4,54 +4,55 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/cause"
 )
 
-// One fault often shows in dozens of scripted cases, and each repetition of each costs several starts of the subject.
-// So only the first few cases with a symptom, its leaders, get all their pairs. Once one of those has confirmed it, the
-// verdict stands, and any other case needs only to echo it on minReps pairs.
+// One fault often shows in dozens of scripted cases. So only the first few cases with a cause, its leaders, get all their
+// pairs. Once one of those has confirmed it, the verdict stands, and any other case needs only to echo it on minReps pairs.
 const (
-	leadersOfSymptom = 3
+	leadersOfCause = 3
 	// echoAlpha admits three failures against none. The leader has already paid for any false alarm.
 	echoAlpha = 0.06
 )
 
-// symptom is a check or an exact cost, and the way in which head differs in it.
-type symptom struct {
-	check  string
-	cost   result.Metric
+// suspicion is a cause that a case's first pairs point to, and the way in which head differs by it.
+type suspicion struct {
+	result.Cause
 	status result.Status
 }
 
 // spareEchoes cuts short the repetitions of one suite's cases that only echo others.
 func spareEchoes(cells []*cell) {
-	leaders := map[symptom][]*cell{}
+	leaders := map[suspicion][]*cell{}
 	for _, c := range cells {
-		if !c.suite.Scripted || c.sharesProcess || c.Reps != 1 {
+		if len(c.suspicions) == 0 {
 			continue
 		}
-		symptoms, _ := c.symptomsUpTo(1)
 		leads := false
-		for _, s := range symptoms {
-			if len(leaders[s]) < leadersOfSymptom {
+		for _, s := range c.suspicions {
+			if len(leaders[s]) < leadersOfCause {
 				leaders[s], leads = append(leaders[s], c), true
 			}
 		}
-		if len(symptoms) > 0 && !leads && len(c.wanted) > 0 && len(c.usable) <= minReps {
-			c.follow(symptoms, leaders)
+		if !leads && len(c.wanted) > 0 && len(c.usable) <= minReps {
+			c.follow(leaders)
 		}
 	}
 }
 
-// follow leaves the cell to its usual repetitions unless it shows the same symptoms each time, and they are confirmed.
-func (c *cell) follow(symptoms []symptom, leaders map[symptom][]*cell) {
-	if early := slices.DeleteFunc(slices.Clone(c.wanted), func(j job) bool { return j.rep > minReps }); len(early) > 0 {
+// follow leaves the cell to its usual repetitions unless it shows the same causes each time, and they are confirmed.
+func (c *cell) follow(leaders map[suspicion][]*cell) {
+	early := slices.DeleteFunc(slices.Clone(c.wanted), func(j job) bool { return j.rep > minReps })
+	if len(early) > 0 {
 		c.wanted = early
 		return
 	}
-	if again, steady := c.symptomsUpTo(minReps); !steady || !slices.Equal(again, symptoms) || len(c.usable) < minReps {
+	checks := c.tallyPairs(minReps)
+	again, steady := c.suspicionsUpTo(minReps, checks)
+	if !steady || !slices.Equal(again, c.suspicions) || len(c.usable) < minReps {
 		return
 	}
-	for _, s := range symptoms {
+	for _, s := range c.suspicions {
 		if slices.ContainsFunc(leaders[s], s.confirmedIn) {
 			continue
 		}
@@ -61,40 +62,42 @@ func (c *cell) follow(symptoms []symptom, leaders map[symptom][]*cell) {
 		return
 	}
 	c.wanted = nil
-	c.settleAsEcho()
+	c.settleAsEcho(checks)
 }
 
-// symptomsUpTo lists the differences in the first pairs. It reports whether each check's was in all of them.
-func (c *cell) symptomsUpTo(lastRep int) (symptoms []symptom, steady bool) {
+// suspicionsUpTo lists what differs in the first pairs, which have those checks. It reports whether all of them showed it.
+func (c *cell) suspicionsUpTo(lastRep int, checks tallies) (suspicions []suspicion, steady bool) {
 	steady = true
-	for _, t := range c.tallyPairs(lastRep) {
-		if status, _ := t.test(); status != result.Same {
-			symptoms = append(symptoms, symptom{check: t.Name, status: status})
+	for _, t := range checks {
+		if status := t.leaning(); status != result.Same {
+			suspicions = append(suspicions, suspicion{cause.OfCheck(t.Name, c.usable[0].Difference), status})
 			steady = steady && t.splits()
 		}
 	}
 	for _, a := range c.assessments {
+		if a.sample.spec.isScore() {
+			continue
+		}
 		first := a.sample.where(func(o observation) bool { return o.rep <= lastRep })
-		if moved, ok := first.movement(); ok && moved.way != flat && !first.spec.isScore() {
-			symptoms = append(symptoms, symptom{cost: first.spec.Name, status: moved.way.status(first.spec)})
+		if moved, ok := first.movement(); ok && moved.way != flat {
+			suspicions = append(suspicions, suspicion{cause.OfMetric(first.spec.MetricSpec), moved.way.status(first.spec)})
 			steady = steady && a.exactDifference(first) != flat
 		}
 	}
-	return symptoms, steady
+	return suspicions, steady
 }
 
-func (s symptom) confirmedIn(c *cell) bool {
-	if s.cost != "" {
-		return c.assessmentOf(s.cost).status == s.status
+func (s suspicion) confirmedIn(c *cell) bool {
+	if s.Kind == result.SameMetric {
+		return c.assessmentOf(result.Metric(s.Name)).status == s.status
 	}
-	return slices.ContainsFunc(c.checks, func(t checkTally) bool { return t.Name == s.check && t.Status == s.status })
+	return slices.ContainsFunc(c.checks, func(t checkTally) bool { return t.Name == s.Name && t.Status == s.status })
 }
 
-func (c *cell) settleAsEcho() {
-	checks := c.tallyPairs(minReps)
+func (c *cell) settleAsEcho(checks tallies) {
 	checks.decide(0)
 	for i, t := range checks {
-		if status, _ := t.test(); status != result.Same {
+		if status := t.leaning(); status != result.Same {
 			checks[i].Status = status
 		}
 	}

@@ -27,6 +27,33 @@ func (l *flagList) addDetailed(code result.FlagCode, cause, detail string) {
 	*l = append(*l, result.Flag{Code: code, Message: cause + prefixed(": ", oneLine(detail)), Cause: cause})
 }
 
+// flagRows gives each row the judge's flags, and then those of its trials.
+func (g group) flagRows() {
+	said := map[result.Flag]bool{}
+	for i, c := range g.cells {
+		g.rows[i].Flags = c.addTrialFlags(c.flags(g.rows[i]), said)
+	}
+}
+
+// saidOnce are the flags that a wholly scripted suite may raise in hundreds of cases for one cause.
+var saidOnce = []result.FlagCode{result.Listed, result.Unseen, result.NotCompared}
+
+// addTrialFlags adds the first flag of each code, and of Listed each different one. said has those of earlier cells.
+func (c *cell) addTrialFlags(flags []result.Flag, said map[result.Flag]bool) []result.Flag {
+	for _, trial := range slices.Concat(c.trials[result.Head], c.trials[result.Base]) {
+		for _, flag := range trial.Flags {
+			isNew := !result.HasFlag(flags, flag.Code) || flag.Code == result.Listed && !slices.Contains(flags, flag)
+			// The judge raises NotApplicable itself, once it has seen both sides.
+			if !isNew || said[flag] || flag.Code == result.NotApplicable {
+				continue
+			}
+			flags = append(flags, flag)
+			said[flag] = c.sharesProcess && slices.Contains(saidOnce, flag.Code)
+		}
+	}
+	return flags
+}
+
 func (c *cell) flags(row *result.Cell) []result.Flag {
 	flags := flagList{}
 	c.flagFailures(&flags)
@@ -42,14 +69,6 @@ func (c *cell) flags(row *result.Cell) []result.Flag {
 	base, head := c.servedBy(result.Base), c.servedBy(result.Head)
 	if base != head && base != "" && head != "" {
 		flags.add(result.ServedDiffers, "base was served by %s, head by %s; pin the provider", base, head)
-	}
-	for _, trial := range slices.Concat(c.trials[result.Head], c.trials[result.Base]) {
-		for _, flag := range trial.Flags {
-			isNew := !result.HasFlag(flags, flag.Code) || flag.Code == result.Listed && !slices.Contains(flags, flag)
-			if isNew && flag.Code != result.NotApplicable { // which the judge raises, once it has seen both sides
-				flags = append(flags, flag)
-			}
-		}
 	}
 	return flags
 }
@@ -83,7 +102,7 @@ func (c *cell) flagFailures(flags *flagList) {
 	}
 }
 
-func providerFaultOf(pair result.Pair) string {
+func providerFaultOf(pair *result.Pair) string {
 	for _, side := range bothSides {
 		if trial := pair.Trial(side); trial != nil && trial.ProviderFault {
 			return trial.Error
@@ -180,12 +199,4 @@ func unsteadyMachine(cells []*cell) []result.Flag {
 			100*math.Expm1(stats.Median(gaps)))
 	}
 	return flags
-}
-
-// counted writes a number with its noun, which takes an "s" in the plural.
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

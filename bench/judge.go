@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/cause"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -96,7 +97,7 @@ func (c *cell) usableInScreen() (count int) {
 	return count
 }
 
-// conclude adds each cell's checks, flags, breaks and explanation, and gives the verdict.
+// conclude adds each cell's checks, flags, breaks and explanation, then the findings and the verdict.
 func conclude(report *result.Report, run result.Run, groups []group) {
 	tooFewReps := false
 	for _, g := range groups {
@@ -114,8 +115,9 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 	withholdCPUGains(groups)
 	judgeCrashes(groups)
 	for _, g := range groups {
+		g.flagRows()
 		for i, c := range g.cells {
-			g.rows[i].Flags, g.rows[i].Breaks = c.flags(g.rows[i]), c.breaks(g.rows[i], run.Volatile)
+			g.rows[i].Breaks = c.breaks(g.rows[i], run.Volatile)
 			if c.needsExplaining(g.rows[i]) {
 				g.rows[i].Difference = c.explanation()
 			}
@@ -123,6 +125,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 		g.flagUnseen(run)
 	}
 	addWeakenings(report, run.Weakenings)
+	report.Grouped = cause.Findings(report)
 	decide(report, run, groups)
 }
 

@@ -71,7 +71,7 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 func (c *cell) dropUnlikeCosts() {
 	ofBase := len(c.trials[result.Base])
 	trials := c.suite.Comparable(c.Variant, slices.Concat(c.trials[result.Base], c.trials[result.Head]))
-	c.trials[result.Base], c.trials[result.Head] = trials[:ofBase], trials[ofBase:]
+	c.trials = map[result.Side][]*result.Trial{result.Base: trials[:ofBase], result.Head: trials[ofBase:]}
 }
 
 // zipSides lines the trials up for counting and for assessment a first difference, never for a test.
@@ -84,7 +84,7 @@ func (c *cell) zipSides(differ *differ) {
 		} else {
 			pair.Difference = c.usable[i-1].Difference
 		}
-		c.usable = append(c.usable, pair)
+		c.usable = append(c.usable, &pair)
 	}
 	c.Reps = len(c.usable)
 }
@@ -222,8 +222,9 @@ func Describe(run result.Run, pairs []result.Pair) *result.Report {
 		return plainComparison(spec, nil, c.figure(result.Head, spec))
 	})
 	for _, g := range groups {
+		g.flagRows()
 		for i, c := range g.cells {
-			g.rows[i].Pairs, g.rows[i].Flags = len(c.trials[result.Head]), c.flags(g.rows[i])
+			g.rows[i].Pairs = len(c.trials[result.Head])
 			g.total.Pairs += g.rows[i].Pairs
 		}
 	}

@@ -27,6 +27,9 @@ func (s *scheduler) runWithRetries(ctx context.Context, jobs []job, parallel int
 }
 
 func (s *scheduler) lostAmong(jobs []job) []job {
+	if len(s.lost) == 0 {
+		return nil
+	}
 	lost, answered := map[result.CellID]int{}, map[result.CellID]bool{}
 	for _, pair := range s.pairs {
 		if pair.HasProviderFault() {

@@ -38,7 +38,7 @@ func valueOf(trial *result.Trial, spec metric) (float64, bool) {
 	return value, ok
 }
 
-func sampleOf(pairs []result.Pair, spec metric) sample {
+func sampleOf(pairs []*result.Pair, spec metric) sample {
 	s := sample{spec, make([]observation, 0, len(pairs))}
 	for _, pair := range pairs {
 		base, hasBase := valueOf(pair.Base, spec)
@@ -61,7 +61,7 @@ func sampleOf(pairs []result.Pair, spec metric) sample {
 	return s
 }
 
-func breaksACheck(pair result.Pair) bool {
+func breaksACheck(pair *result.Pair) bool {
 	return slices.ContainsFunc(pair.Head.Checks, func(onHead result.Check) bool {
 		passed := func(onBase result.Check) bool { return onBase.Name == onHead.Name && onBase.Passed }
 		return !onHead.Passed && slices.ContainsFunc(pair.Base.Checks, passed)

@@ -49,10 +49,11 @@ func Measure(ctx context.Context, run result.Run, options Options) (pairs []resu
 	if s.differ, err = newDiffer(run.Volatile); err != nil {
 		return options.Done, "", err
 	}
+	cells := cellsOf(run, s.pairs)
 	for {
 		before := len(s.pairs)
 		var model, local []job
-		for _, j := range wanted(run, s.pairs, s.Only) {
+		for _, j := range wanted(run, cells, s.Only) {
 			if j.cell.usesModel {
 				model = append(model, j)
 			} else {
@@ -70,6 +71,7 @@ func Measure(ctx context.Context, run result.Run, options Options) (pairs []resu
 		if err != nil || len(s.pairs) == before {
 			return s.pairs, s.cutShort, err
 		}
+		addPairs(run, cells, s.pairs[before:])
 	}
 }
 
@@ -87,14 +89,13 @@ type scheduler struct {
 
 // Wants reports whether Measure has any pair left to run, so that a finished run need not be built again.
 func Wants(run result.Run, options Options) bool {
-	return run.Suites.Check(run.Cells) != nil || len(wanted(run, options.Done, options.Only)) > 0
+	return run.Suites.Check(run.Cells) != nil || len(wanted(run, cellsOf(run, options.Done), options.Only)) > 0
 }
 
-func wanted(run result.Run, pairs []result.Pair, only result.Side) []job {
+func wanted(run result.Run, cells []*cell, only result.Side) []job {
 	if only == "" {
-		return inRounds(assess(run, pairs), run.Seed)
+		return inRounds(assessTogether(run, assessAlone(cells)), run.Seed)
 	}
-	cells := cellsOf(run, pairs)
 	for _, c := range cells {
 		reps := c.Reps
 		if c.suite.Scripted {

@@ -2,92 +2,12 @@ package bench
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/stats"
 )
-
-// assessment is the state of one deciding metric of one cell.
-type assessment struct {
-	cell   *cell
-	sample sample
-	exact  bool
-	// status is Better, Worse or Unknown once the procedure has decided, and otherwise empty.
-	status result.Status
-	change change // behind a Better or Worse
-	note   string // behind an Unknown
-	// pValue and alpha are those of the last test, if there was one.
-	pValue, alpha *float64
-}
-
-func (a *assessment) leaveUnknown(format string, args ...any) {
-	a.status, a.note = result.Unknown, fmt.Sprintf(format, args...)
-}
-
-// assess replays the whole procedure on the pairs so far. It gives what is known and
-// what is still wanted, so the scheduler, a resumed run and the judge cannot disagree.
-func assess(run result.Run, pairs []result.Pair) []*cell {
-	cells := cellsOf(run, pairs)
-	var sampled []*cell
-	for _, c := range cells {
-		if c.suite.Scripted {
-			c.assessScripted()
-		} else {
-			c.screen()
-			sampled = append(sampled, c)
-		}
-	}
-	// Each family is confirmed apart from the others, so none waits on a missing shard or a spent budget.
-	type family struct {
-		shard     int
-		usesModel bool
-	}
-	for _, members := range lists.GroupBy(sampled, func(c *cell) family { return family{c.Shard, c.usesModel} }) {
-		confirmFamily(members, alphaFor(run, members[0].usesModel))
-	}
-	type shardOfSuite struct {
-		shard int
-		suite result.CellID
-	}
-	suites := lists.GroupBy(cells, func(c *cell) shardOfSuite { return shardOfSuite{c.Shard, suiteOf(c)} })
-	for _, suite := range suites {
-		spareEchoes(suite)
-	}
-	// Retests wait for the whole shard. One suite's repeats hold back another's confirmation, whose numbers they would take.
-	busy := map[int]bool{}
-	for _, c := range cells {
-		busy[c.Shard] = busy[c.Shard] || len(c.wanted) > 0
-	}
-	for _, suite := range suites {
-		if !busy[suite[0].Shard] {
-			wantRetests(suite)
-		}
-	}
-	return cells
-}
-
-// alphaFor is the significance level of one shard's model cells, or of its other cells.
-func alphaFor(run result.Run, forModels bool) float64 {
-	shards, mixed := 1, false
-	for _, planned := range run.Cells {
-		shards = max(shards, planned.Shard)
-		suite, _ := run.Suites.Find(planned.Suite)
-		mixed = mixed || !suite.IsScripted(planned.Case) && suite.UsesModel(planned.Variant) != forModels
-	}
-	alpha := cellAlpha / float64(shards)
-	switch {
-	case !mixed:
-		return alpha
-	case forModels:
-		return alpha * modelShare
-	default:
-		return alpha * (1 - modelShare)
-	}
-}
 
 // screen wants the cell's first pairs, then enough more to decide on an exact difference.
 func (c *cell) screen() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
@@ -14,7 +15,7 @@ import (
 // Eight failures against none just meet it. It is not split over the cases, since only a flaky one can spend it.
 const checkAlpha = 1e-4
 
-// scriptedLooks count all of a case's pairs. Every case that goes on passes through the same looks,
+// scriptedLooks count all of a case's pairs. The cases that go on pass through them together,
 // so the suite is asked for one repetition after another, and can keep one process for each.
 var scriptedLooks = []look{
 	{pairs: 2, futility: 1},
@@ -84,16 +85,15 @@ func (c *cell) tallyPairs(lastRep int) tallies {
 	return all
 }
 
-// test gives the status that the tally leans to, and its p-value.
-func (t checkTally) test() (result.Status, float64) {
-	pValue := stats.FisherTest(t.BaseFailures, t.baseTrials, t.HeadFailures, t.headTrials) / 2
+// leaning gives the status that the tally would have, if it were confirmed.
+func (t checkTally) leaning() result.Status {
 	switch gap := t.HeadFailures*t.baseTrials - t.BaseFailures*t.headTrials; {
 	case gap > 0:
-		return result.Worse, pValue
+		return result.Worse
 	case gap < 0 && !t.Choice:
-		return result.Better, pValue
+		return result.Better
 	default:
-		return result.Same, 1
+		return result.Same
 	}
 }
 
@@ -105,7 +105,10 @@ func (t checkTally) splits() bool {
 // decide gives each check its status. It reports whether one may yet be decided by more pairs.
 func (l tallies) decide(futility float64) (open bool) {
 	for i, t := range l {
-		status, pValue := t.test()
+		status, pValue := t.leaning(), 1.0
+		if status != result.Same {
+			pValue = stats.FisherTest(t.BaseFailures, t.baseTrials, t.HeadFailures, t.headTrials) / 2
+		}
 		l[i].pValue = pValue
 		switch {
 		case pValue <= checkAlpha:
@@ -145,6 +148,9 @@ func (c *cell) assessScripted() {
 	upTo := func(pairs int) []job { return c.missing(result.Repeat, c.Reps, max(0, pairs-c.Reps)) }
 	checks := c.tallyPairs(c.Reps)
 	open := checks.decide(1)
+	if c.Reps == 1 {
+		c.suspicions, _ = c.suspicionsUpTo(1, checks)
+	}
 	for i, look := range scriptedLooks {
 		// Results that differ get a second pair, from which to learn what is volatile.
 		learning := i == 0 && c.resultsDiffer()
@@ -169,7 +175,7 @@ func (c *cell) judgeByChecks(checks tallies, open bool, alpha float64) {
 	case checks.has(result.Worse):
 		score.status = result.Worse
 	case open:
-		score.leaveUnknown("differed, but the run ended after %s", counted(len(c.usable), "pair"))
+		score.leaveUnknown("differed, but the run ended after %s", phrase.Count(len(c.usable), "pair"))
 	case checks.has(result.Better):
 		score.status = result.Better
 	}
@@ -201,7 +207,7 @@ func (c *cell) assessScriptedLabels() {
 	checks := c.tallyPairs(len(c.usable))
 	checks.decide(0)
 	for i, t := range checks {
-		status, _ := t.test()
+		status := t.leaning()
 		split := t.splits()
 		if status == result.Same {
 			continue
@@ -209,7 +215,7 @@ func (c *cell) assessScriptedLabels() {
 		if split && t.headTrials >= minReps {
 			checks[i].Status = status
 		} else if split && len(c.usable) < minReps {
-			score.leaveUnknown("differed on %s, of the %d needed", counted(len(c.usable), "trial"), minReps)
+			score.leaveUnknown("differed on %s, of the %d needed", phrase.Count(len(c.usable), "trial"), minReps)
 		}
 	}
 	c.checks = checks

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // decide gives the verdict. The first rule that holds decides, so a doubt outranks a gain.
@@ -144,7 +145,7 @@ func (g group) whyNoCallWorked() string {
 // flagUnseen flags what was run, and yet could not have shown a change.
 func (g group) flagUnseen(run result.Run) {
 	for i, c := range g.cells {
-		hasScores := func(pair result.Pair) bool { return c.scored(pair.Base) && c.scored(pair.Head) }
+		hasScores := func(pair *result.Pair) bool { return c.scored(pair.Base) && c.scored(pair.Head) }
 		seen := slices.ContainsFunc(c.usable, hasScores) || c.suite.Scripted && len(c.usable) > 0
 		flags := (*flagList)(&g.rows[i].Flags)
 		switch {
@@ -165,7 +166,7 @@ func (g group) flagUnseen(run result.Run) {
 }
 
 func (c *cell) wasTried(side result.Side) bool {
-	return slices.ContainsFunc(c.pairs, func(pair result.Pair) bool { return pair.Trial(side) != nil })
+	return slices.ContainsFunc(c.pairs, func(pair *result.Pair) bool { return pair.Trial(side) != nil })
 }
 
 // whyInconclusive gives the gravest doubt: a part that was not run, then thin coverage, then any other blocking flag.
@@ -199,7 +200,7 @@ func whyInconclusive(report *result.Report, run result.Run, groups []group) stri
 		}
 	}
 	if wanted > 0 {
-		return fmt.Sprintf("the run ended with %s still to measure", counted(wanted, "pair"))
+		return fmt.Sprintf("the run ended with %s still to measure", phrase.Count(wanted, "pair"))
 	}
 	return ""
 }

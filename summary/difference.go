@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/cause"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
@@ -81,7 +82,7 @@ func diffListing(diff string) []page.Block {
 func byDiff(cells []*cell) [][]*cell {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool { return c.Difference == nil })
 	groups := lists.GroupBy(cells, func(c *cell) [2]string {
-		return [2]string{string(c.Difference.Kind), changedLines(c.Difference)}
+		return [2]string{string(c.Difference.Kind), cause.OfDiff(c.Difference).Name}
 	})
 	slices.SortStableFunc(groups, func(a, b []*cell) int { return len(b) - len(a) })
 	return groups

@@ -54,6 +54,8 @@ func (r reading) label() string {
 	return r.metric()
 }
 
+func (r reading) id() result.Change { return result.Change{CellID: r.cell.CellID, Metric: r.spec.Name} }
+
 func (r reading) isScore() bool { return r.spec.Name == r.cell.suite.Score }
 
 func (r reading) measured() bool     { return orNull(r.Base) != nil || orNull(r.Head) != nil }

@@ -210,19 +210,19 @@ func (p *scorecardPage) addEvidence(suite result.SuiteSpec, verb string, tone pa
 		if about := suite.Cases[name]; about != "" {
 			line = append(line, page.Text(": "+sentence(about)))
 		}
-		var findings page.List
+		var sights page.List
 		var steps []result.Step
 		for _, check := range checks {
-			finding := cmp.Or(check.Detail, check.Check)
+			seen := cmp.Or(check.Detail, check.Check)
 			if check.Failed < check.Trials {
-				finding = strings.TrimSpace(fmt.Sprintf("%s (in %d of %d runs)", finding, check.Failed, check.Trials))
+				seen = strings.TrimSpace(fmt.Sprintf("%s (in %d of %d runs)", seen, check.Failed, check.Trials))
 			}
-			if finding != "" {
-				findings = append(findings, page.Line{page.Text(finding)})
+			if seen != "" {
+				sights = append(sights, page.Line{page.Text(seen)})
 			}
 			steps = append(steps, check.Steps...)
 		}
-		p.evidence = append(p.evidence, line, findings)
+		p.evidence = append(p.evidence, line, sights)
 		if len(steps) > 0 {
 			p.evidence = append(p.evidence, page.Listing{Text: stepsText(lists.Unique(steps))})
 		}

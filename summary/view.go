@@ -61,7 +61,8 @@ func newView(report *result.Report, context Context, detail detail) view {
 	}
 	all = slices.Concat(lists.GroupBy(all, func(c *cell) result.CellID { return c.Total() })...)
 	v := view{Report: report, detail: detail, context: context, cells: all, shifts: findShifts(all)}
-	v.worse, v.better = findFindings(v.shifts, result.Worse), findFindings(v.shifts, result.Better)
+	stored := storedFindings(*report)
+	v.worse, v.better = arrange(stored, v.shifts, result.Worse), arrange(stored, v.shifts, result.Better)
 	for _, suite := range lists.GroupBy(all, func(c *cell) string { return c.Suite }) {
 		several := slices.ContainsFunc(suite, func(c *cell) bool { return c.Variant != suite[0].Variant })
 		for _, c := range suite {

@@ -58,7 +58,9 @@ type Report struct {
 	Sensitivity []Sensitivity `json:"sensitivity"`
 	Cells       []Cell        `json:"cells"`
 	Totals      []Cell        `json:"totals"`
-	Suites      Suites        `json:"suites,omitempty"`
+	// Grouped groups what got worse or better by its cause.
+	Grouped []Finding `json:"findings,omitempty"`
+	Suites  Suites    `json:"suites,omitempty"`
 }
 
 // Coverage counts pairs.
@@ -113,6 +115,11 @@ type CheckComparison struct {
 	Choice bool `json:"choice,omitempty"`
 	// Detail says what was seen where it failed: on head, or else on base.
 	Detail string `json:"detail,omitempty"`
+}
+
+// Went reports whether the check has that status. A design choice counts only when it broke.
+func (c CheckComparison) Went(status Status) bool {
+	return c.Status == status && (!c.Choice || status == Worse)
 }
 
 // Comparison is one metric on both sides. A missing value is nil.
