@@ -19,6 +19,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/stats"
@@ -45,7 +46,7 @@ func memhookCheckout(b *testing.B) *testbot.Repo {
 
 // prepareHooks builds the corpora with the same checkout on both sides, and returns the default plan.
 func prepareHooks(b *testing.B, checkout, hookSection string) (*hook.Suite, result.Run) {
-	cfg, err := config.Parse("benchbot.yml", []byte("version: 1\nhook:\n  "+hookSection+memhookStore))
+	cfg, err := hookconfig.Suite.Parse("benchbot.yml", []byte("version: 1\nhook:\n  "+hookSection+memhookStore))
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -60,10 +61,10 @@ func prepareHooks(b *testing.B, checkout, hookSection string) (*hook.Suite, resu
 	b.Cleanup(func() { _ = suite.Close() })
 	var cells []result.CellID
 	run := result.Run{Format: result.Format, Seed: 1, Suites: result.Suites{hook.Definition.Spec(suites.Plan{})}}
-	for _, size := range cfg.Hook.Scales {
+	for _, size := range hookconfig.Of(cfg).Scales {
 		for _, event := range (fixtures.Session{}).Events() {
 			cell := result.CellID{Suite: result.Hook, Case: event.Case, Variant: strconv.Itoa(size)}
-			cells, run.Cells = append(cells, cell), append(run.Cells, result.PlannedCell{CellID: cell, Reps: cfg.Hook.Trials})
+			cells, run.Cells = append(cells, cell), append(run.Cells, result.PlannedCell{CellID: cell, Reps: hookconfig.Of(cfg).Trials})
 		}
 	}
 	if err := suite.Prepare(b.Context(), cells); err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -17,7 +18,7 @@ import (
 // testCase is an event or a scenario, and what the config expects of it.
 type testCase struct {
 	cases.Case
-	expect config.EventExpect
+	expect hookconfig.EventExpect
 	// scenario, if set, is played in place of the event, of which it keeps only the name and the harness.
 	scenario *scenario
 	// sweep, if set, is searched for the one call to send.
@@ -32,7 +33,7 @@ type testCase struct {
 func (c testCase) name() string { return c.Event.Case }
 
 // Cases lists the cases that the config measures: the built-in ones, then the user's, less those skipped.
-func Cases(cfg *config.Hook) []string {
+func Cases(cfg *hookconfig.Section) []string {
 	var names []string
 	for _, c := range loadCases(cfg, fixtures.Session{}) {
 		names = append(names, c.name())
@@ -40,7 +41,7 @@ func Cases(cfg *config.Hook) []string {
 	return names
 }
 
-func loadCases(cfg *config.Hook, session fixtures.Session) []testCase {
+func loadCases(cfg *hookconfig.Section, session fixtures.Session) []testCase {
 	return slices.DeleteFunc(allCases(cfg, session), func(c testCase) bool {
 		if c.scenario != nil && c.scenario.appliesTo != nil && !c.scenario.appliesTo(cfg) {
 			return true
@@ -52,7 +53,7 @@ func loadCases(cfg *config.Hook, session fixtures.Session) []testCase {
 	})
 }
 
-func allCases(cfg *config.Hook, session fixtures.Session) []testCase {
+func allCases(cfg *hookconfig.Section, session fixtures.Session) []testCase {
 	var all []testCase
 	for _, event := range session.Events() {
 		all = append(all, testCase{Case: cases.Case{Event: event}, everySize: true})
@@ -82,7 +83,7 @@ func allCases(cfg *config.Hook, session fixtures.Session) []testCase {
 }
 
 // mainHarness is the harness whose events the cases beyond the eighteen send.
-func mainHarness(cfg *config.Hook) string {
+func mainHarness(cfg *hookconfig.Section) string {
 	switch {
 	case cfg.HooksJSON != "":
 		return pluginHarness(cfg)
@@ -93,14 +94,14 @@ func mainHarness(cfg *config.Hook) string {
 }
 
 // skipsHarness reports whether the config says that the hook does not serve a harness, as "codex/*" does.
-func skipsHarness(cfg *config.Hook, harness string) bool {
+func skipsHarness(cfg *hookconfig.Section, harness string) bool {
 	if harness == fixtures.Codex {
 		return cfg.Expect["codex/*"].Skip
 	}
 	return cfg.Expect["claude/*"].Skip
 }
 
-func ownCase(own config.Event, session fixtures.Session) testCase {
+func ownCase(own hookconfig.Event, session fixtures.Session) testCase {
 	paths := subject.Vars{"WORKSPACE": session.Workspace, "HOME": session.Home}
 	fields, _ := expandStrings(own.Payload, paths).(map[string]any)
 	event := session.NewEvent(cmp.Or(own.Harness, fixtures.ClaudeCode), fields)
@@ -150,13 +151,13 @@ func valueOr[T any](set *T, fallback T) T {
 }
 
 // checkExpectations refuses a key of hook.expect that matches no case. Package config knows only the eighteen events.
-func checkExpectations(cfg *config.Hook) error {
+func checkExpectations(cfg *hookconfig.Section) error {
 	var names []string
 	for _, c := range allCases(cfg, fixtures.Session{}) {
 		names = append(names, c.name())
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(cfg.Expect)) {
-		if err := config.CheckEventPattern(pattern, names); err != nil {
+		if err := hookconfig.CheckEventPattern(pattern, names); err != nil {
 			return fmt.Errorf("hook.expect.%s %w", pattern, err)
 		}
 	}
@@ -164,14 +165,14 @@ func checkExpectations(cfg *config.Hook) error {
 }
 
 // expectation merges the entries that match the case. Its own name wins, then the longest glob.
-func expectation(cfg *config.Hook, name string) config.EventExpect {
+func expectation(cfg *hookconfig.Section, name string) hookconfig.EventExpect {
 	patterns := slices.Sorted(maps.Keys(cfg.Expect))
 	slices.SortStableFunc(patterns, func(a, b string) int { return len(b) - len(a) })
 	if _, named := cfg.Expect[name]; named {
 		patterns = slices.Insert(patterns, 0, name)
 	}
-	patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return !config.MatchesEvent(pattern, name) })
-	var merged config.EventExpect
+	patterns = slices.DeleteFunc(patterns, func(pattern string) bool { return !config.MatchesCase(pattern, name) })
+	var merged hookconfig.EventExpect
 	for i, pattern := range patterns {
 		entry := cfg.Expect[pattern]
 		merged.Skip = merged.Skip || entry.Skip && i == 0

@@ -9,11 +9,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/hooktext"
 	"github.com/benchbot/benchbot/internal/check"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
@@ -157,7 +157,7 @@ func lostKeys(f *firing) []string {
 }
 
 // checkOutput applies the user's expectations to stdout, and to the context and the reason as the harness reads them.
-func (t *trial) checkOutput(f *firing, expect config.OutputExpect) {
+func (t *trial) checkOutput(f *firing, expect hookconfig.OutputExpect) {
 	texts := []string{f.answer.Context, f.answer.Reason}
 	for _, outcome := range f.outcomes {
 		texts = append(texts, string(outcome.Stdout))

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/benchbot/benchbot/hook/internal/backup"
 	"github.com/benchbot/benchbot/hook/internal/store"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // corpus is one side's folders, saved with its store at some size.
 type corpus struct {
 	side     *side
-	saved    *backup.Backup
+	saved    *workspace.Saved
 	parked   string // where its copy waits between trials
 	baseline store.Baseline
 	crossed  bool    // its copy has the other side's files
@@ -28,6 +28,6 @@ func (s *side) saveCorpus(ctx context.Context) (*corpus, error) {
 	}
 	s.dirs.saves++
 	dir := filepath.Join(s.dirs.corpora, fmt.Sprintf("%s-%d", s.name, s.dirs.saves))
-	saved, err := backup.Take(s.dirs.dir, dir)
+	saved, err := workspace.Save(s.dirs.dir, dir)
 	return &corpus{side: s, saved: saved, parked: dir + "-copy", baseline: s.store.Since(dir)}, err
 }

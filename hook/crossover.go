@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/hook/internal/backup"
 	"github.com/benchbot/benchbot/hook/internal/crossover"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // crossOver gives each side's corpus the places in memory that it has for this pair. Package crossover says why.
@@ -24,14 +24,14 @@ func (c *corpus) crossWith(other *corpus, crossed bool) error {
 		return nil
 	}
 	c.crossed = crossed
-	return backup.Trade(c.copy(), other.copy(), crossover.MinSize)
+	return workspace.Trade(c.copy(), other.copy(), crossover.MinSize)
 }
 
-func (c *corpus) copy() backup.Copy {
+func (c *corpus) copy() workspace.Copy {
 	if c.side.dirs.active == c {
-		return backup.Copy{Of: c.saved, Dir: c.side.dirs.dir}
+		return workspace.Copy{Of: c.saved, Dir: c.side.dirs.dir}
 	}
-	return backup.Copy{Of: c.saved, Dir: c.parked}
+	return workspace.Copy{Of: c.saved, Dir: c.parked}
 }
 
 // forDuets returns the corpus with a second copy. One copy could not change places with both head's and the twin's.

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -23,6 +24,7 @@ var description []byte
 // Definition registers the suite with the bot. Other programs call Open.
 var Definition = suite.Definition{
 	Description: description,
+	Config:      hookconfig.Suite,
 	Plan:        plan,
 	Checks:      checks.All,
 	Decide:      checks.Decide,
@@ -42,7 +44,7 @@ const (
 )
 
 func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err error) {
-	own := cfg.Hook
+	own := hookconfig.Of(cfg)
 	own.Trials = cmp.Or(selection.Reps, own.Trials)
 	if scales := selection.Scales; len(scales) > 0 {
 		if slices.Min(scales) < 1 || slices.Max(scales) > maxRows {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/store"
-	"github.com/benchbot/benchbot/internal/config"
 )
 
 // buildCorpora starts both sides before it grows either, so that a mistake or an endless replay shows at once.
@@ -155,7 +155,7 @@ func (g *seeding) adder(fill string) func(ctx context.Context, from, to int) err
 	replay := &replayer{side: g.side, next: seedEvents, sent: len(g.fired)}
 	database, isSQLite := g.side.store.(*store.Database)
 	switch {
-	case fill == config.AutoFill:
+	case fill == hookconfig.AutoFill:
 		return (&copier{replayer: replay}).add
 	case fill == "" || !isSQLite:
 		return replay.add

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook/internal/backup"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -49,7 +48,7 @@ func (k *keeper) hold(t *trial) error {
 	if err := workspace.Remove(k.held(t)); err != nil || !t.mayHaveFailed() {
 		return err
 	}
-	_, err := backup.Take(t.side.dirs.dir, k.held(t))
+	_, err := workspace.Save(t.side.dirs.dir, k.held(t))
 	return err
 }
 
@@ -61,7 +60,7 @@ func (k *keeper) decide(t *trial, judged result.Trial, compared bool, cell resul
 	k.kept[dir] = true
 	err := errors.Join(os.MkdirAll(filepath.Dir(dir), 0o700), workspace.Remove(dir))
 	if err == nil && isFolder(k.held(t)) {
-		_, err = backup.Take(k.held(t), dir)
+		_, err = workspace.Save(k.held(t), dir)
 	}
 	err = errors.Join(err, writeFiles(map[string]string{filepath.Join(dir, "trial.log"): t.log(judged)}))
 	if err != nil {

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
@@ -28,7 +28,7 @@ type plugin struct {
 	settings string
 }
 
-func loadPlugin(cfg *config.Hook, checkout string) (*plugin, error) {
+func loadPlugin(cfg *hookconfig.Section, checkout string) (*plugin, error) {
 	path := subject.Vars{"REV": checkout}.Expand(cfg.HooksJSON)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(checkout, path)
@@ -52,7 +52,7 @@ func loadPlugin(cfg *config.Hook, checkout string) (*plugin, error) {
 	return p, nil
 }
 
-func pluginHarness(cfg *config.Hook) string {
+func pluginHarness(cfg *hookconfig.Section) string {
 	if cfg.Harness == "" && strings.Contains(strings.ToLower(cfg.HooksJSON), "codex") {
 		return fixtures.Codex
 	}

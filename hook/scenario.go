@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
-	"github.com/benchbot/benchbot/internal/config"
 )
 
 // scenario is a case of several events. It starts on the side's smallest corpus.
@@ -22,7 +22,7 @@ type scenario struct {
 	name, about string
 	play        func(*trial)
 	// appliesTo, if set, leaves it out of the configs for which it is false.
-	appliesTo func(*config.Hook) bool
+	appliesTo func(*hookconfig.Section) bool
 	// isHandled, if set, says whether it has a part in the run, once that is known of the other cases.
 	isHandled func(*Suite) bool
 	// asksGuard says that it also applies to a hook that handles only calls which have not run yet.

@@ -3,15 +3,15 @@ package hook
 import (
 	"slices"
 
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
-	"github.com/benchbot/benchbot/internal/config"
 )
 
 func handlersScenario() scenario {
 	return scenario{
 		name: checks.HandlersCase, about: "Keeping each handler of the hooks file", play: listHandlers,
-		appliesTo: func(cfg *config.Hook) bool { return cfg.HooksJSON != "" },
+		appliesTo: func(cfg *hookconfig.Section) bool { return cfg.HooksJSON != "" },
 		isHandled: (*Suite).hasHandlersToCompare,
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -19,7 +19,7 @@ import (
 func idleScenario() scenario {
 	return scenario{
 		name: "guard/at-work", about: "Stopping or answering any call at all", play: lookForWork, inTurn: true,
-		appliesTo: func(cfg *config.Hook) bool { return !cfg.NamesStore() },
+		appliesTo: func(cfg *hookconfig.Section) bool { return !cfg.NamesStore() },
 		isHandled: func(s *Suite) bool {
 			return slices.ContainsFunc(s.cases, func(c testCase) bool { return s.handled[c.name()] && (c.sweep != nil || c.asksGuard()) })
 		},

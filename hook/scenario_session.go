@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/checks"
-	"github.com/benchbot/benchbot/internal/config"
 )
 
 // sessionScenarios play sessions that do not go the usual way from start to end.
@@ -37,7 +37,7 @@ func sessionScenarios() []scenario {
 		{name: "session/subagent", about: "Remembering a turn in which a subagent worked", play: playSubagent},
 		{name: "session/failure", about: "Remembering a command that failed", play: playFailure},
 		{name: "session/outcomes", about: "Filing each call as worked or failed, whatever its output says", play: fileOutcomes,
-			appliesTo: (*config.Hook).NamesStore},
+			appliesTo: (*hookconfig.Section).NamesStore},
 		{name: "session/no-cwd", about: "Remembering a session whose events name no folder", play: rememberWithNoFolder},
 		{name: "session/absent-fields", about: "Storing events that each lack one optional field", play: dropEachField},
 		{name: "session/harness-text", about: "Leaving out what the harness, and not the user, has said", play: leaveOutHarnessText},

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/check"
-	"github.com/benchbot/benchbot/internal/config"
 )
 
 func storeScenarios() []scenario {
@@ -30,7 +30,7 @@ func storeScenarios() []scenario {
 		{name: "store/torn-line", about: "Working on a store whose last line was left half-written", play: storeAfterCrash},
 	}
 	for i := range all {
-		all[i].appliesTo = (*config.Hook).NamesStore
+		all[i].appliesTo = (*hookconfig.Section).NamesStore
 	}
 	return all
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 // seedEvents is enough of a corpus to hold a session's start, a prompt and some tool calls.
@@ -26,9 +27,9 @@ const seedSession = 1 << 30
 type seeding struct {
 	side    *side
 	corpus  *corpus
-	layout  store.Snapshot // the files before any event
-	fired   []*firing      // those that had a handler
-	words   []string       // that only the events hold
+	layout  workspace.Snapshot // the files before any event
+	fired   []*firing          // those that had a handler
+	words   []string           // that only the events hold
 	records int
 	// found is a glob for what seems to be the store, if that is not where the config says.
 	found string

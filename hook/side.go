@@ -12,25 +12,25 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/hook/internal/store"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // side is one version of the hook.
 type side struct {
 	name     result.Side
-	config   *config.Hook
+	config   *hookconfig.Section
 	checkout subject.Checkout
 	host     subject.Host
 	dirs     *trialDirs
 	plugin   *plugin // nil when one command takes every event
 	location store.Location
-	harness  string    // whose events make up a replayed corpus
-	paths    mask.Mask // those that differ between sides and runs
+	harness  string        // whose events make up a replayed corpus
+	paths    volatile.Mask // those that differ between sides and runs
 	secrets  secrets.Set
 	bias     float64 // of its times
 
@@ -60,7 +60,7 @@ type handler struct {
 }
 
 func newSide(name result.Side, checkout subject.Checkout, host subject.Host, d *trialDirs) (*side, error) {
-	cfg := checkout.Config.Hook
+	cfg := hookconfig.Of(checkout.Config)
 	if cfg == nil {
 		return nil, errors.New("the config has no hook section")
 	}
@@ -73,7 +73,7 @@ func newSide(name result.Side, checkout subject.Checkout, host subject.Host, d *
 	s.bias = timeBias(checkout)
 	paths := maps.Clone(d.vars)
 	paths["REV"] = checkout.Dir
-	s.paths, s.secrets = mask.New(paths), host.TrialSecrets(checkout.Config)
+	s.paths, s.secrets = volatile.NewMask(paths), host.TrialSecrets(checkout.Config)
 	var err error
 	if cfg.HooksJSON != "" {
 		if s.plugin, err = loadPlugin(cfg, checkout.Dir); err != nil {

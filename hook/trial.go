@@ -14,10 +14,10 @@ import (
 	"github.com/benchbot/benchbot/hook/internal/answer"
 	"github.com/benchbot/benchbot/hook/internal/cases"
 	"github.com/benchbot/benchbot/hook/internal/checks"
-	"github.com/benchbot/benchbot/hook/internal/hooktext"
 	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/model/tokens"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // contextTokens is the metric for what the harness would add to the model's context.
@@ -208,14 +208,14 @@ func (s *side) readable(text string) string { return strings.ToValidUTF8(s.hide(
 
 // countTokens leaves out times and random ids, whose count varies by chance.
 func (s *side) countTokens(text, sent string) int {
-	return tokens.Count(hooktext.ReplaceVolatile(s.readable(text), sent, ""))
+	return tokens.Count(volatile.ReplaceTimesAndIDs(s.readable(text), sent, ""))
 }
 
 // excerpt returns the start of a text for the report: enough to show where a ceiling cut it.
 func (s *side) excerpt(text, sent string) string {
 	const size = 8 << 10
 	text = s.readable(text)
-	return hooktext.ReplaceVolatile(strings.ToValidUTF8(text[:min(len(text), size)], ""), sent, "…")
+	return volatile.ReplaceTimesAndIDs(strings.ToValidUTF8(text[:min(len(text), size)], ""), sent, "…")
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

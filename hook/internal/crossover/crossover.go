@@ -4,7 +4,7 @@
 // exists. Two copies of one store have differed by 9% in this way, which more pairs only
 // confirm. If each side has each place equally often, as in a crossover trial, that cancels out.
 //
-// This package says when to change places, and package backup does it. Checkouts take no turns: a hook may
+// This package says when to change places, and package workspace does it. Checkouts take no turns: a hook may
 // cache their files under an inode number, and would then be timed with that cache missing.
 package crossover
 

@@ -90,25 +90,3 @@ func Pieces(text string) (middle, end string) {
 	from := max(0, (len(letters)-length)/2)
 	return string(letters[from:min(from+length, len(letters))]), string(letters[max(0, len(letters)-length):])
 }
-
-// volatile matches a date with any time, a time of day, a UUID, a Unix time, a hex id or a ULID.
-var volatile = regexp.MustCompile(`\d{4}-\d\d-\d\d(?:T[\d:.+-]+Z?)?|\b\d\d:\d\d(?::[\d.:+]+Z?)?|` +
-	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|\b[12]\d{9}(?:\d{3,9}|\.\d+)?\b|\b[0-9a-f]{8,64}\b|\b[0-9A-Z]{26}\b`)
-
-// ReplaceVolatile replaces the times and random ids that are not in sent.
-func ReplaceVolatile(text, sent, placeholder string) string {
-	var replaced strings.Builder
-	for word := range strings.SplitAfterSeq(text, " ") {
-		// On whole texts the pattern would cost more than a quick hook does.
-		if strings.ContainsAny(word, "0123456789") {
-			word = volatile.ReplaceAllStringFunc(word, func(match string) string {
-				if strings.Contains(sent, match) {
-					return match
-				}
-				return placeholder
-			})
-		}
-		replaced.WriteString(word)
-	}
-	return replaced.String()
-}

@@ -29,11 +29,3 @@ func TestHalfCharacters(t *testing.T) {
 		}
 	}
 }
-
-func TestOnlyTimesAndIdsThatWereNotSentAreVolatile(t *testing.T) {
-	const sent = "7c1f5e55-93d2-4b6e-a8f0-000000000000"
-	text := "2026-03-14T09:30:00.12Z 2026-03-14 09:30 1798227769764 9acad6fa-66a5-46a9-b228-97e52a11ac3b " + sent + " mark1a2b3c4d 503"
-	if got, want := hooktext.ReplaceVolatile(text, sent, "_"), "_ _ _ _ _ "+sent+" mark1a2b3c4d 503"; got != want {
-		t.Errorf("got %s", got)
-	}
-}

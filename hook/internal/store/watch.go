@@ -13,9 +13,6 @@ import (
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// Snapshot is workspace.Snapshot.
-type Snapshot = workspace.Snapshot
-
 // Snapshot looks at the files under the root, less the foreign ones.
 func (l Location) Snapshot() workspace.Snapshot {
 	files := workspace.TakeSnapshot(l.Root, 0)

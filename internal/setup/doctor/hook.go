@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
+	"github.com/benchbot/benchbot/hook/hookconfig"
 )
 
 // smallCorpus is enough rows to try `fill` or a replay, and few enough to be quick.
@@ -37,7 +38,7 @@ func remedyFor(err error) string {
 }
 
 func (e *examination) checkHook(ctx context.Context) {
-	if !e.config.Hook.NamesStore() && !e.watchForStore(ctx) {
+	if !hookconfig.Of(e.config).NamesStore() && !e.watchForStore(ctx) {
 		return
 	}
 	suite, err := hook.New(e.setup)
@@ -46,7 +47,7 @@ func (e *examination) checkHook(ctx context.Context) {
 		return
 	}
 	defer suite.Close()
-	all, unhandled := hook.Cases(e.config.Hook), suite.Unhandled()
+	all, unhandled := hook.Cases(hookconfig.Of(e.config)), suite.Unhandled()
 	handled := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(unhandled, name) })
 	if len(handled) == 0 {
 		e.fail("hook", "no event has a handler",
@@ -111,7 +112,7 @@ func (e *examination) checkEvents(ctx context.Context, suite *hook.Suite, events
 		if i == 0 || telling {
 			name, trial = event, tried
 		}
-		if telling || !e.config.Hook.NamesStore() {
+		if telling || !hookconfig.Of(e.config).NamesStore() {
 			break
 		}
 	}
