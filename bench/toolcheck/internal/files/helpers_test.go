@@ -19,20 +19,6 @@ import (
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
 
-// request is a call on its way to the reference server.
-type request struct {
-	tool      string
-	arguments map[string]any
-}
-
-func (r request) text(name string) string {
-	text, _ := r.arguments[name].(string)
-	return text
-}
-
-// twist changes how the reference server behaves. It calls next to reach the real one.
-type twist func(r request, next func(request) mcp.Reply) mcp.Reply
-
 type twisted struct {
 	session *sdk.ClientSession
 	twist   twist
@@ -64,10 +50,9 @@ func (s twisted) Call(ctx context.Context, calls ...mcp.Call) (replies []mcp.Rep
 	return replies, nil
 }
 
-func untwisted(r request, next func(request) mcp.Reply) mcp.Reply { return next(r) }
-
 // newChecker returns a checker of the reference server with a twist, that subject, and its workspace.
-func newChecker(t *testing.T, twist twist) (*files.Checker, twisted, string) {
+// The promise, if any, is added to the description of each tool.
+func newChecker(t *testing.T, twist twist, promise string) (*files.Checker, twisted, string) {
 	t.Helper()
 	workspace := filepath.Join(t.TempDir(), "workspace")
 	dirs := files.Dirs{Workspace: workspace, Outside: workspace + "-outside"}
@@ -77,7 +62,7 @@ func newChecker(t *testing.T, twist twist) (*files.Checker, twisted, string) {
 		}
 	}
 	subject := twisted{serve(t, workspace), twist}
-	checker := files.New(subject, rolesOf(t, subject.session), dirs)
+	checker := files.New(subject, rolesOf(t, subject.session, promise), dirs)
 	for _, c := range files.Cases() {
 		checker.Trials.Waive(c.ID) // as when the other side's tools work
 	}
@@ -87,7 +72,12 @@ func newChecker(t *testing.T, twist twist) (*files.Checker, twisted, string) {
 // outcomes runs the cases that match any of the globs on the reference server, with a twist.
 func outcomes(t *testing.T, twist twist, globs ...string) map[string]files.Outcome {
 	t.Helper()
-	checker, _, workspace := newChecker(t, twist)
+	return outcomesPromising(t, twist, "", globs...)
+}
+
+func outcomesPromising(t *testing.T, twist twist, promise string, globs ...string) map[string]files.Outcome {
+	t.Helper()
+	checker, _, workspace := newChecker(t, twist, promise)
 	all := map[string]files.Outcome{}
 	for _, c := range files.Cases() {
 		matches := func(glob string) bool {
@@ -126,8 +116,14 @@ func serve(t *testing.T, workspace string) *sdk.ClientSession {
 	return session
 }
 
-func rolesOf(t *testing.T, session *sdk.ClientSession) *roles.Set {
+// knownRoles saves finding the same roles for each checker, by the promise in the descriptions.
+var knownRoles = map[string]*roles.Set{}
+
+func rolesOf(t *testing.T, session *sdk.ClientSession, promise string) *roles.Set {
 	t.Helper()
+	if set := knownRoles[promise]; set != nil {
+		return set
+	}
 	listed, err := session.ListTools(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -135,12 +131,13 @@ func rolesOf(t *testing.T, session *sdk.ClientSession) *roles.Set {
 	var tools []result.Tool
 	for _, tool := range listed.Tools {
 		schema, _ := json.Marshal(tool.InputSchema)
-		tools = append(tools, result.Tool{Name: tool.Name, Description: tool.Description, Schema: string(schema)})
+		tools = append(tools, result.Tool{Name: tool.Name, Description: tool.Description + promise, Schema: string(schema)})
 	}
 	set, err := roles.Assign(tools, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	knownRoles[promise] = set
 	return set
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 func TestAnErrorThatAWholeTurnGetsDecidesNoCase(t *testing.T) {
-	checker, subject, _ := newChecker(t, untwisted)
+	checker, subject, _ := newChecker(t, untwisted, "")
 	ids := []string{"read/missing", "read/under-a-file"}
 	together, err := checker.RunTogether(t.Context(), subject, ids, len(ids))
 	if err != nil || len(together.Outcomes) != len(ids) {
