@@ -1,4 +1,4 @@
-// Package graders scores answers: a reply in, a score from 0 to 1 out.
+// Package graders scores the answers to readtool's tasks, from 0 to 1.
 //
 // Graders are loose about phrasing (case, Markdown, kinds of space, quote and
 // dash) and strict about facts: 412 is not 4120, and "not empty" is not

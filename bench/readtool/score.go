@@ -27,7 +27,7 @@ func (r *run) score(record gateway.Record) result.Trial {
 	failure := cmp.Or(record.Err, silence(record))
 	if failure == nil {
 		hidden := r.suite.setup.Host.OutputSecrets(r.launch.Checkout.Config)
-		trial.Checks, failure = r.task.Hiding(hidden).CheckFiles(r.launch.Vars["WORKSPACE"])
+		trial.Checks, failure = r.task.CheckFiles(r.launch.Vars["WORKSPACE"], hidden)
 	}
 	for i, check := range trial.Checks {
 		trial.Checks[i].Detail = r.serving.Mask.Hide(check.Detail)

@@ -31,7 +31,6 @@ type Task struct {
 	allowRead bool
 	grader    graders.Grader
 	files     map[string]readtoolconfig.FileExpect
-	secrets   secrets.Set
 }
 
 // List returns the built-in tasks, then the user's. cfg may be nil.
@@ -82,15 +81,10 @@ func (anyReply) Reply(string) float64     { return 1 }
 func (anyReply) Results([]string) float64 { return 1 }
 func (anyReply) Leaked(string) bool       { return false }
 
-// Hiding returns the task with the secrets that CheckFiles must not quote.
-func (t Task) Hiding(hidden secrets.Set) Task {
-	t.secrets = hidden
-	return t
-}
-
 // CheckFiles holds the workspace, as a trial left it, to what the task expects. Score needs the checks in the trial.
-func (t Task) CheckFiles(workspace string) ([]result.Check, error) {
-	checks, err := conditions.CheckFiles(t.files, workspace, t.secrets)
+// Their details leave out the hidden values.
+func (t Task) CheckFiles(workspace string, hidden secrets.Set) ([]result.Check, error) {
+	checks, err := conditions.CheckFiles(t.files, workspace, hidden)
 	if err != nil {
 		return nil, fmt.Errorf("task %q: %w", t.ID, err)
 	}

@@ -1,21 +1,19 @@
 package memhook
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // A block that was cut before its end is hidden to the end of the text. What is in a group is kept.
-var secretPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)` +
-		`|<private>.*?(?:</private>|$)` +
-		`|\b(?:sk-|sk_live_|AIza|gh[pousr]_|github_pat_|AKIA|xox[a-z]-|eyJ)[\w.-]{8,}` +
-		`|(Bearer )[\w.=-]{8,}` +
-		`|(://[^\s:/]+:)[^\s@/]+\b(@)` +
-		`|((?i:password|secret|token|api_key)\\?"?(?:=|: )\\?"?)[^\s"\\]{8,}`)
-})
+var secretPattern = lazy.Pattern(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)` +
+	`|<private>.*?(?:</private>|$)` +
+	`|\b(?:sk-|sk_live_|AIza|gh[pousr]_|github_pat_|AKIA|xox[a-z]-|eyJ)[\w.-]{8,}` +
+	`|(Bearer )[\w.=-]{8,}` +
+	`|(://[^\s:/]+:)[^\s@/]+\b(@)` +
+	`|((?i:password|secret|token|api_key)\\?"?(?:=|: )\\?"?)[^\s"\\]{8,}`)
 
 // secretHints spare most events the cost of compiling the pattern.
 var secretHints = strings.Fields("private sk- sk_live_ aiza ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ akia xox eyj " +

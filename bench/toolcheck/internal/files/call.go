@@ -2,7 +2,6 @@ package files
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // answer is a reply as the checks read it.
@@ -64,13 +64,7 @@ func (a answer) hasNumber(number int) bool {
 }
 
 // quote shows the start of a text.
-func quote(text string) string {
-	const most = 90
-	if runes := []rune(text); len(runes) > most {
-		return fmt.Sprintf("%q…", string(runes[:most]))
-	}
-	return fmt.Sprintf("%q", text)
-}
+func quote(text string) string { return strconv.Quote(phrase.Clip(text, 90)) }
 
 func callOf(tool *roles.Tool, values roles.Values, items ...roles.Values) mcp.Call {
 	return mcp.Call{Tool: tool.Name, Arguments: tool.Arguments(values, items...)}
