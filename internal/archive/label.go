@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -17,11 +17,11 @@ const (
 	reportsDir = "reports" // within resultsDir, so no label can have this name
 )
 
-var labelName = regexp.MustCompile(`^\w[\w.+@-]*$`)
+var labelName = lazy.Pattern(`^\w[\w.+@-]*$`)
 
 // LabelFolder is where a label is saved below a repository's root.
 func LabelFolder(root, name string) (Folder, error) {
-	if !labelName.MatchString(name) || name == reportsDir {
+	if !labelName().MatchString(name) || name == reportsDir {
 		return Folder{}, exit.Usagef("label %q must be letters, digits and ._+@- and cannot be %q", name, reportsDir)
 	}
 	return Folder{Path: filepath.Join(root, resultsDir, name), Label: name}, nil

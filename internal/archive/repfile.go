@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // repFile is one repetition of every case of one variant, on one side.
@@ -65,7 +65,7 @@ func readRecords(path string, side result.Side, suites result.Suites) ([]result.
 	return pairs, nil
 }
 
-var repName = regexp.MustCompile(`^rep\d+\.json$`)
+var repName = lazy.Pattern(`^rep\d+\.json$`)
 
 // listRepFiles returns the paths of a side's rep files, relative to it, with rep2 before rep10.
 func listRepFiles(sideDir string) ([]string, error) {
@@ -73,7 +73,7 @@ func listRepFiles(sideDir string) ([]string, error) {
 	var total int64
 	root := sideDir + string(filepath.Separator) // which follows a link to the side itself
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !repName.MatchString(entry.Name()) {
+		if err != nil || !repName().MatchString(entry.Name()) {
 			return err
 		}
 		size, err := checkFile(path, maxRepFileBytes)

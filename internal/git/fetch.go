@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Fetched refs have a namespace of their own, so the checkout's branches and tags stay as they are.
@@ -160,13 +161,13 @@ func (r *Repo) fetch(ctx context.Context, env []string, from, depth string, refs
 	})
 }
 
-var passingFault = regexp.MustCompile(`(?:returned error:|HTTP) (?:429|5\d\d)|Could not resolve host|Connection (?:reset|timed out)|early EOF`)
+var passingFault = lazy.Pattern(`(?:returned error:|HTTP) (?:429|5\d\d)|Could not resolve host|Connection (?:reset|timed out)|early EOF`)
 
 // Retry repeats a git command that talks to a server while it fails for a reason that may pass.
 func Retry(ctx context.Context, command func() error) error {
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := command()
-		if err != nil && !passingFault.MatchString(err.Error()) {
+		if err != nil && !passingFault().MatchString(err.Error()) {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err

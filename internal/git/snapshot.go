@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Identity makes the bot the author and committer. With a fixed date, one tree gets one commit id; "" is now.
@@ -145,7 +146,7 @@ func (r *Repo) addFiles(ctx context.Context, env, only []string) error {
 	return err
 }
 
-var scratchFolder = regexp.MustCompile(`^benchbot-(\w+-)?\d+/`)
+var scratchFolder = lazy.Pattern(`^benchbot-(\w+-)?\d+/`)
 
 // unfitToCommit picks the untracked paths that no commit could hold: a file that we may not read,
 // a nested repository with no commit, and our own scratch folders when TMPDIR is in the tree.
@@ -155,7 +156,7 @@ func (r *Repo) unfitToCommit(ctx context.Context, untracked []string) []string {
 	var unfit []string
 	for _, path := range untracked {
 		full := filepath.Join(r.Root, path)
-		scratch := scratchFolder.FindString(strings.TrimPrefix(full, temp+"/"))
+		scratch := scratchFolder().FindString(strings.TrimPrefix(full, temp+"/"))
 		switch {
 		case scratch != "" && isWithin(temp, r.Root):
 			folder, _ := filepath.Rel(r.Root, filepath.Join(temp, scratch))

@@ -2,8 +2,9 @@ package secrets
 
 import (
 	"os"
-	"regexp"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // pieceIndex finds what a cut has left of a secret, as in "bad token ghp_Zq81xK…".
@@ -27,18 +28,18 @@ type seed struct {
 func (s seed) text() string { return s.part[s.offset : s.offset+pieceLength] }
 
 var (
-	tokenPart    = regexp.MustCompile(`[\w+/.=-]{8,}`)
-	alphanumeric = regexp.MustCompile(`^[A-Za-z0-9]+$`)
-	wordOrNumber = regexp.MustCompile(`^([A-Z]?[a-z]+|[A-Z]+|[0-9]+)$`)
+	tokenPart    = lazy.Pattern(`[\w+/.=-]{8,}`)
+	alphanumeric = lazy.Pattern(`^[A-Za-z0-9]+$`)
+	wordOrNumber = lazy.Pattern(`^([A-Z]?[a-z]+|[A-Z]+|[0-9]+)$`)
 )
 
 // randomSeeds gives the places in a value that no other text has by chance.
 func randomSeeds(value string) []seed {
 	var seeds []seed
-	for _, part := range tokenPart.FindAllString(value, -1) {
+	for _, part := range tokenPart().FindAllString(value, -1) {
 		for offset := range len(part) - pieceLength + 1 {
 			s := seed{part: part, offset: offset}
-			isRandom := alphanumeric.MatchString(s.text()) && !wordOrNumber.MatchString(s.text())
+			isRandom := alphanumeric().MatchString(s.text()) && !wordOrNumber().MatchString(s.text())
 			if isRandom && !strings.Contains(os.TempDir(), s.text()) { // a user's name may be in every path
 				seeds = append(seeds, s)
 			}
@@ -49,20 +50,20 @@ func randomSeeds(value string) []seed {
 
 var (
 	// A URL, a path, JSON and a PEM file each start and end as others of their kind do.
-	structured = regexp.MustCompile(`^([a-z0-9+]+://|/|\{\s*"|-----)`)
-	firstWord  = regexp.MustCompile(`^[a-z]+[_. -]`)
-	lastWord   = regexp.MustCompile(`[_. -][a-z]+$`)
+	structured = lazy.Pattern(`^([a-z0-9+]+://|/|\{\s*"|-----)`)
+	firstWord  = lazy.Pattern(`^[a-z]+[_. -]`)
+	lastWord   = lazy.Pattern(`[_. -][a-z]+$`)
 )
 
 // endSeeds gives a value's start and its end, one of which any cut leaves. One word of several
 // is not enough for a match, or the key "no-key-required" would take "required" out of every schema.
 func endSeeds(value string) []seed {
-	if len(value) <= pieceLength || structured.MatchString(value) {
+	if len(value) <= pieceLength || structured().MatchString(value) {
 		return nil
 	}
 	return []seed{
-		{part: value, least: len(firstWord.FindString(value))},
-		{part: value, offset: len(value) - pieceLength, least: len(lastWord.FindString(value))},
+		{part: value, least: len(firstWord().FindString(value))},
+		{part: value, offset: len(value) - pieceLength, least: len(lastWord().FindString(value))},
 	}
 }
 

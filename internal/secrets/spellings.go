@@ -6,26 +6,27 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // No format escapes these characters, so such a value can still be found in a finished trial.
-var nameOrNumber = regexp.MustCompile(`^([A-Za-z_.-]{1,24}|[0-9.-]+)$`)
+var nameOrNumber = lazy.Pattern(`^([A-Za-z_.-]{1,24}|[0-9.-]+)$`)
 
-var plainAddress = regexp.MustCompile(`^[a-z0-9+]+://[\w.:/-]+$`)
+var plainAddress = lazy.Pattern(`^[a-z0-9+]+://[\w.:/-]+$`)
 
 // isOrdinary reports whether a value may be a word of a protocol, a tool's name, part of a trial's paths,
 // or a public address that one call returns and the next is given.
 func isOrdinary(value string) bool {
-	if plainAddress.MatchString(value) && len(randomSeeds(value)) == 0 {
+	if plainAddress().MatchString(value) && len(randomSeeds(value)) == 0 {
 		return true
 	}
-	return nameOrNumber.MatchString(value) || strings.Contains(os.TempDir()+"/", value)
+	return nameOrNumber().MatchString(value) || strings.Contains(os.TempDir()+"/", value)
 }
 
 // mostNesting allows for JSON in an API's answer, in a tool's result, in an agent's account of it, in a request.

@@ -61,7 +61,7 @@ func AppendFile(path, header, entry string) (numbered []string, err error) {
 
 // holds looks for the marker that starts an entry. One with no marker is always new.
 func holds(path, entry string) (bool, error) {
-	marker := runMarker.FindString(entry)
+	marker := runMarker().FindString(entry)
 	if marker == "" {
 		return false, nil
 	}

@@ -10,6 +10,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 const (
@@ -105,14 +107,14 @@ func link(name string) string { return "[" + name + "](" + url.PathEscape(name) 
 
 const markerPattern = `<!-- benchbot run [^\n]*-->`
 
-var runMarker = regexp.MustCompile(`^` + markerPattern)
+var runMarker = lazy.Pattern(`^` + markerPattern)
 
 // An entry starts with its run's hidden marker, or else with its heading, which holds the date.
-var entryStart = regexp.MustCompile(`(?m)^(?:` + markerPattern + `\r?\n[^\n]|## (?:\d{4}-\d\d-\d\d|Run\b))`)
+var entryStart = lazy.Pattern(`(?m)^(?:` + markerPattern + `\r?\n[^\n]|## (?:\d{4}-\d\d-\d\d|Run\b))`)
 
 // split cuts a log into what precedes its entries, and the entries. Text that someone added goes with the entry above it.
 func split(text []byte) (preamble []byte, entries [][]byte) {
-	starts := entryStart.FindAllIndex(text, -1)
+	starts := entryStart().FindAllIndex(text, -1)
 	if len(starts) == 0 {
 		return text, nil
 	}

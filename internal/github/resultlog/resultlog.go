@@ -13,7 +13,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -21,6 +20,7 @@ import (
 
 	"github.com/benchbot/benchbot/internal/archive/runlog"
 	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // The files that are kept beside the summary.
@@ -58,9 +58,9 @@ type Entry struct {
 }
 
 var (
-	lostRace  = regexp.MustCompile(`\[rejected\]|fetch first|non-fast-forward|cannot lock ref|failed to (?:update ref|lock)|already exists|incorrect old value`)
-	protected = regexp.MustCompile(`\bGH0(?:06|13)\b|hook declined|repository rule violations`)
-	forbidden = regexp.MustCompile(`returned error: 403|Permission to .* denied|access to repository not granted`)
+	lostRace  = lazy.Pattern(`\[rejected\]|fetch first|non-fast-forward|cannot lock ref|failed to (?:update ref|lock)|already exists|incorrect old value`)
+	protected = lazy.Pattern(`\bGH0(?:06|13)\b|hook declined|repository rule violations`)
+	forbidden = lazy.Pattern(`returned error: 403|Permission to .* denied|access to repository not granted`)
 )
 
 // Append adds an entry, creating the branch and the files if need be.
@@ -80,7 +80,7 @@ func (l Log) Append(ctx context.Context, entry Entry) error {
 	}
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
 		err := git.Retry(ctx, func() error { return w.try(ctx, entry) })
-		if err != nil && (!lostRace.MatchString(err.Error()) || protected.MatchString(err.Error())) {
+		if err != nil && (!lostRace().MatchString(err.Error()) || protected().MatchString(err.Error())) {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
@@ -88,10 +88,10 @@ func (l Log) Append(ctx context.Context, entry Entry) error {
 	if err == nil {
 		return nil
 	}
-	if protected.MatchString(err.Error()) {
+	if protected().MatchString(err.Error()) {
 		return fmt.Errorf("%w; exclude the branch `%s` from that rule, or set `summary_branch: none`", ErrProtected, l.Branch)
 	}
-	if forbidden.MatchString(err.Error()) {
+	if forbidden().MatchString(err.Error()) {
 		return ErrForbidden
 	}
 	return fmt.Errorf("could not append to %s on branch %s: %w", l.Path, l.Branch, err)

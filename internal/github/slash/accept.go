@@ -2,8 +2,9 @@ package slash
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // AcceptUsage shows the command that accepts changes.
@@ -12,16 +13,16 @@ const AcceptUsage = "/bench accept all|CASE,CASE [reason]"
 const maxReasonRunes = 200
 
 var (
-	allCases = regexp.MustCompile("(?i)^`?all`?(?:[,:.;]? |[,:.;!]?$)")
-	caseList = regexp.MustCompile(`^[^ ,]+(?: ?, ?[^ ,]+)*`)
+	allCases = lazy.Pattern("(?i)^`?all`?(?:[,:.;]? |[,:.;!]?$)")
+	caseList = lazy.Pattern(`^[^ ,]+(?: ?, ?[^ ,]+)*`)
 )
 
 // parseAccept reads the words after "/bench accept". The reason is the rest of the line, or else the later lines.
 func parseAccept(words []string, laterLines string) (Command, error) {
 	text := strings.Join(words, " ")
-	command, list := Command{Accept: []string{"all"}}, allCases.FindString(text)
+	command, list := Command{Accept: []string{"all"}}, allCases().FindString(text)
 	if list == "" {
-		command.Accept, list = nil, caseList.FindString(text)
+		command.Accept, list = nil, caseList().FindString(text)
 		// Names are often copied with their backticks, and followed by a colon before the reason.
 		names := strings.NewReplacer(" ", "", "`", "").Replace(strings.TrimRight(list, ":.;"))
 		if takeNames(&command.Accept, "accept", names) != nil {

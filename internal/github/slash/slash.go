@@ -6,12 +6,12 @@ package slash
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/app/plan"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Usage shows every option.
@@ -38,9 +38,9 @@ type Command struct {
 }
 
 var (
-	shaPattern  = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
-	namePattern = regexp.MustCompile(`^[\pL\pN_~*][\pL\pN_./:@+~*-]*$`)
-	looseMarks  = regexp.MustCompile(` ?([=,]) ?`)
+	shaPattern  = lazy.Pattern(`^[0-9a-f]{7,64}$`)
+	namePattern = lazy.Pattern(`^[\pL\pN_~*][\pL\pN_./:@+~*-]*$`)
+	looseMarks  = lazy.Pattern(` ?([=,]) ?`)
 )
 
 // Parse reads the first line that is not blank. So a command that is quoted, fenced or only mentioned is none.
@@ -61,7 +61,7 @@ func Parse(comment string) (Command, error) {
 		return Command{}, fmt.Errorf("the command is longer than %d bytes", maxLineBytes)
 	}
 	var command Command
-	for word := range strings.FieldsSeq(looseMarks.ReplaceAllString(strings.Join(words[1:], " "), "$1")) {
+	for word := range strings.FieldsSeq(looseMarks().ReplaceAllString(strings.Join(words[1:], " "), "$1")) {
 		if err := command.take(word); err != nil {
 			return Command{}, err
 		}
@@ -84,7 +84,7 @@ func (c *Command) take(word string) error {
 		return takeNames(&c.Models, key, value)
 	case key == "reps":
 		return c.takeReps(value)
-	case shaPattern.MatchString(strings.ToLower(word)):
+	case shaPattern().MatchString(strings.ToLower(word)):
 		if c.SHA != "" {
 			return errors.New("the command names two commits")
 		}
@@ -120,7 +120,7 @@ func (c *Command) takeReps(value string) error {
 
 func takeNames(names *[]string, key, value string) error {
 	for name := range strings.SplitSeq(value, ",") {
-		if !namePattern.MatchString(name) {
+		if !namePattern().MatchString(name) {
 			return fmt.Errorf("%s is %q; it takes names with commas between them", key, value)
 		}
 		if !slices.Contains(*names, name) {

@@ -3,14 +3,14 @@ package workflow
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // The event names no pull request, but its branch does: gh-readonly-queue/main/pr-7-<commit>.
-var queueBranch = regexp.MustCompile(`/pr-(\d+)-[0-9a-f]+$`)
+var queueBranch = lazy.Pattern(`/pr-(\d+)-[0-9a-f]+$`)
 
 // planQueue measures a merge queue's commit against its parent, which holds the pull requests ahead of it.
 func (j *job) planQueue(ctx context.Context, p *jobPlan) error {
@@ -19,7 +19,7 @@ func (j *job) planQueue(ctx context.Context, p *jobPlan) error {
 		return exit.Usagef("the merge_group event names no commits")
 	}
 	p.Source, p.Title, p.Check, p.Head, p.Base = fromQueue, "merge queue", standardCheck, group.HeadSHA, group.BaseSHA
-	if match := queueBranch.FindStringSubmatch(group.HeadRef); match != nil {
+	if match := queueBranch().FindStringSubmatch(group.HeadRef); match != nil {
 		p.PR, _ = strconv.Atoi(match[1])
 		p.Title = fmt.Sprintf("PR %d in the merge queue", p.PR)
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // planSweep reads the form from the event's payload, so its text never passes through the workflow's expressions.
@@ -48,7 +48,7 @@ func (j *job) planSweep(ctx context.Context, p *jobPlan) error {
 	return p.fitShards(cfg)
 }
 
-var spacedComma = regexp.MustCompile(`\s*,\s*`)
+var spacedComma = lazy.Pattern(`\s*,\s*`)
 
 func (j *job) readSweepForm(p *jobPlan) error {
 	form, s := j.event.Input, &p.Selection
@@ -56,7 +56,7 @@ func (j *job) readSweepForm(p *jobPlan) error {
 	if models := splitList(form("models")); len(models) > 0 {
 		s.Models = models
 	}
-	s.Grid = strings.Fields(strings.ReplaceAll(spacedComma.ReplaceAllString(form("grid"), ","), ";", " "))
+	s.Grid = strings.Fields(strings.ReplaceAll(spacedComma().ReplaceAllString(form("grid"), ","), ";", " "))
 	var mistakes []error
 	number := func(name, text string, most, otherwise int) int {
 		if strings.TrimSpace(text) == "" {

@@ -31,7 +31,8 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer unlock()
-	cmd := exec.Command("go", "build", "-o", binary, "./cmd/bot")
+	// Leaving out the debugger's tables, as go test does, saves a third of the link.
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/bot")
 	cmd.Dir = root()
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build ./cmd/bot: %w\n%s", err, output)
