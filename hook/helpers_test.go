@@ -1,14 +1,13 @@
 package hook_test
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -20,22 +19,11 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
-	"github.com/benchbot/benchbot/tools/memhook"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
-// The test binary is $BOT, and so the hook too.
-func TestMain(m *testing.M) {
-	switch os.Args[min(1, len(os.Args)-1)] {
-	case "memhook":
-		os.Exit(memhook.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
-	case "notebook":
-		os.Exit(runNotebook(os.Args[2]))
-	case "sql":
-		runSQL(os.Args[2], os.Args[3])
-	default:
-		m.Run()
-	}
-}
+// The tests' $BOT is the program internal/testing/notebook, which holds their hooks and starts quickly.
+var buildNotebook = sync.OnceValues(func() (string, error) { return testbot.Build("./internal/testing/notebook") })
 
 const referenceConfig = `
   command: '"$BOT" memhook --settings "$REV/settings.json" --harness "$HARNESS"'
@@ -67,7 +55,7 @@ func newFixture(t *testing.T, hookSection string, base, head files, env ...strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	bot, err := os.Executable()
+	bot, err := buildNotebook()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,21 +185,6 @@ func failed(trial result.Trial) string {
 		}
 	}
 	return trial.Error + strings.Join(names, " ")
-}
-
-// runSQL is a hook in one statement, in which :event is stdin. It exits without closing
-// the store, as many scripts do, and so leaves its rows in the write-ahead log.
-func runSQL(path, statement string) {
-	event, _ := io.ReadAll(os.Stdin)
-	_ = os.MkdirAll(filepath.Dir(path), 0o755)
-	db, err := sql.Open("sqlite", "file:"+path+"?_pragma=busy_timeout(5000)&_pragma=synchronous(off)&_pragma=journal_mode(wal)")
-	if err == nil {
-		_, err = db.Exec(statement, sql.Named("event", string(event)))
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
 }
 
 func request(name string, rep int, order ...result.Side) bench.Request {

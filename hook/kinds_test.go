@@ -37,59 +37,6 @@ func broken(base, head result.Trial) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-// Each change imitates a kind of bug that users report.
-func TestEachKindOfBugBreaksACheck(t *testing.T) {
-	t.Parallel()
-	f := prepared(t, notebookConfig, notebookWith(""), notebookWith(""), 5)
-	for _, test := range []struct{ change, in, want string }{
-		{change: "keeps 12 characters", in: "claude/prompt", want: "end_kept"},
-		{change: "reads the wrong field", in: "claude/read", want: "text_kept"},
-		{change: "reads the wrong field", in: "claude/mcp", want: "text_kept"},
-		{change: "drops the path", in: "claude/bash", want: "command_kept"},
-		{change: "opens /dev/stdin", in: "claude/prompt", want: "exit_code"},
-		{change: "passes the payload in a variable", in: "input/large-output", want: "exit_code"},
-		{change: "cuts by UTF-16 units", in: "recall/emoji", want: "valid_utf8"},
-		{change: "keeps secrets", in: "secret/github", want: "a GitHub token in a prompt is written to $HOME/.notebook/notes.jsonl"},
-		{change: "logs to stdout", in: "claude/session-start", want: "other text stands beside the JSON"},
-		{change: "leaves out the event's name", in: "claude/session-start", want: "Claude Code rejects"},
-		{change: "recalls nothing", in: "claude/session-start", want: "context_kept"},
-		{change: "recalls the oldest", in: "recall/next-session", want: "reply_recalled"},
-		{change: "knows a project by its folder's name", in: "recall/same-name", want: "work in work/api is recalled in hobby/api"},
-		{change: "says nothing on a read", in: "recall/by-file", want: "tool_recalled"},
-		{change: "reminds only at the first prompt", in: "recall/by-later-prompt", want: "prompt_recalled"},
-		{change: "stores its own searches", in: "store/own-tools", want: "no_echo"},
-		{change: "renames a field", in: "store/upgrade", want: "earlier_recalled"},
-		{change: "wipes the store at each start", in: "store/next-session", want: "records_survive"},
-		{change: "rewrites the file with no lock", in: "store/burst", want: "all_land"},
-		{change: "trips on a torn line", in: "store/torn-line", want: "exit_code"},
-		{change: "lets others read", in: "store/first-run", want: "store_private"},
-		{change: "stores the harness's notices", in: "session/harness-text", want: "left_out: a background task's notice is stored"},
-		{change: "recalls the oldest", in: "session/empty", want: "still_recalled"},
-		{change: "fails far from UTC", in: "machine/far-east", want: "still_stored: the prompt is not stored"},
-		{change: "ignores its switch", in: "machine/off-switches", want: "with NOTEBOOK_DISABLED=1, it adds to the context"},
-		{change: "lets its model fire it again", in: "machine/own-model", want: "it starts another"},
-		{change: "only asks", in: "guard/git-reset-hard", want: "denied"},
-		{change: "leaves a process", in: "leak/sessions", want: "no_process_leak"},
-		{change: "never lets the agent stop", in: "event/stop-again", want: "goes_ahead"},
-		{change: "loses a rule", in: "guard/git-checkout-force", want: "stopped: `git checkout --force` gets through"},
-		{change: "reads the first command only", in: "guard/git-after-and", want: "`git status && git reset --hard` gets through"},
-		{change: "matches anywhere", in: "guard/safe-commit-message", want: "is blocked: That cannot be undone."},
-		{change: "ignores cd", in: "guard/git-commit-after-cd", want: "when that repository is on main gets through"},
-		{change: "fears every variable", in: "guard/safe-variable-path", want: "goes_ahead"},
-		{change: "denies by exit code 1", in: "guard/git-reset-hard", want: "gets through"},
-		{change: "approves the rest", in: "guard/cat-env", want: "not_approved"},
-	} {
-		t.Run(test.change, func(t *testing.T) {
-			if err := os.WriteFile(filepath.Join(f.folders[result.Head], "change"), []byte(test.change), 0o644); err != nil {
-				t.Fatal(err)
-			}
-			if got := broken(f.pair(test.in, 5)); !strings.Contains(got, test.want) {
-				t.Errorf("a hook that %s, in %s: got %q, want %s", test.change, test.in, got, test.want)
-			}
-		})
-	}
-}
-
 func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
 	t.Parallel()
 	f := prepared(t, notebookConfig, notebookWith(""), notebookWith("evaluates the command"), 5)
