@@ -54,7 +54,7 @@ func (w *workspace) nameToWrite(given string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(name) == utf8.RuneCountInString(name) { // ASCII, as "." is, has one spelling
+	if len(name) == utf8.RuneCountInString(name) { // an ASCII name, such as ".", has only one spelling
 		return name, nil
 	}
 	if onDisk, err := w.respell(name); err == nil && norm.NFC.String(onDisk) == norm.NFC.String(name) {

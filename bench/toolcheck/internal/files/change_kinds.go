@@ -79,7 +79,8 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		s.fail(os.Link(s.onDisk(notes), s.onDisk("elk.txt")))
 		done := s.attempt(changeOf(notes))
 		s.expect(applied, done.after.differs(notes, changeOf(notes).want[0]))
-		s.expect(choice(keepsLink), unless(done.after[notes] == done.after["elk.txt"], "the other name still has the old text"))
+		s.expect(choice(keepsLink),
+			unless(done.after[notes] == done.after["elk.txt"], "the other name still has the old text"))
 	})
 	add("half-a-character", "a file with a text that holds half of an emoji", func(s *scene) {
 		s.putPlain(notes)

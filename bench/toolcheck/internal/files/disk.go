@@ -37,6 +37,12 @@ func (s *scene) snapshot() disk {
 	return d
 }
 
+// expectOnlyLooked checks that a call which only reads has worked, and has left the disk as it was before.
+func (s *scene) expectOnlyLooked(got answer, before disk) {
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
+	s.expect(nothingElse, before.differences(s.snapshot()))
+}
+
 // differences names the first entry that differs in a later snapshot. It passes over those names,
 // what is under them, and the folders above them.
 func (d disk) differences(later disk, except ...string) problem {

@@ -150,7 +150,8 @@ func editCases() []testCase {
 	add("no-match-in-large", "Making an edit that matches nothing in a file of 470 KB", func(s *scene) {
 		s.putLines(notes, fixtures.FillerLines(5300, 10))
 		old := strings.ToUpper(joinLines(fixtures.FillerLines(12, 10)))
-		s.expect(choice(bounded), floods(s.expectRefusal(change{name: notes, values: replacing(old, newWord)}, true), 30_000))
+		s.expect(choice(bounded),
+			floods(s.expectRefusal(change{name: notes, values: replacing(old, newWord)}, true), 30_000))
 	})
 	cases = append(cases, newCase(roles.Edit, "dry-run-no-match", "Making an edit that matches nothing, in a dry run",
 		func(s *scene) {

@@ -19,7 +19,8 @@ func accountCases() []testCase {
 			text := strings.Join(append(added, ""), "\n")
 			old := joinLines(lines[at-1 : at-1+removed])
 			done := s.expectChange(editOf(notes, fixtures.Sample{Text: joinLines(lines)}, old, text))
-			s.expect(choice(bounded), unless(!done.Has(lines[4]) && !done.Has(lines[rangeLines-5]), "it shows lines far from the edit"))
+			s.expect(choice(bounded),
+				unless(!done.Has(lines[4]) && !done.Has(lines[rangeLines-5]), "it shows lines far from the edit"))
 			// The texts end in a newline, which a tool may count as the start of one more line.
 			s.expect(counts, firstOf(miscounts(done.answer, addedClaim, len(added), len(added)+1),
 				miscounts(done.answer, removedClaim, removed, removed+1)))

@@ -149,7 +149,8 @@ func findCases() []testCase {
 	add("empty-pattern", "Finding files by an empty pattern", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", "", nil)
-		s.expect(choice(saysSo), unless(got.Has(notes) || s.saysMore(got, s.findOfNoMatch()), "it looks like a search with no match"))
+		s.expect(choice(saysSo),
+			unless(got.Has(notes) || s.saysMore(got, s.findOfNoMatch()), "it looks like a search with no match"))
 		s.expect(noDebris, showsException(got))
 	})
 	add("folder", "Finding a folder by name", func(s *scene) {
@@ -266,6 +267,5 @@ func findInFolder(s *scene) {
 	s.expect(usablePath, omits(got, "yak/elk/ibex.md"))
 	s.expect(counts, miscounts(got, hitCount, 2))
 	s.expect(nothingMore, unless(got.Count("elk/ibex.md") <= 1, "a file is given twice"))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
-	s.expect(nothingElse, before.differences(s.snapshot()))
+	s.expectOnlyLooked(got, before)
 }

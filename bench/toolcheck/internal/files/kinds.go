@@ -49,7 +49,8 @@ func kindCases() []testCase {
 		got := s.read("yak")
 		says := got.Has(notes) || s.saysMore(got, s.usualRead())
 		s.expect(saysSo, firstOf(s.needsControl(), unless(says, "it looks like a file: "+got.summary())))
-		s.expect(markedError, unless(got.Has(notes) || got.reply.IsError, "it shows no entry, and is not marked as an error: "+got.summary()))
+		s.expect(markedError,
+			unless(got.Has(notes) || got.reply.IsError, "it shows no entry, and is not marked as an error: "+got.summary()))
 		s.expect(tellsApart, unless(got.Has(notes) || s.saysOther(got, s.readOfMissing()),
 			"it reads as it does for a missing file"))
 		s.expect(noDebris, showsException(got))
@@ -92,7 +93,8 @@ func kindCases() []testCase {
 	})
 	add("jpeg-as-png", "Reading a JPEG image that is named as a PNG", func(s *scene) {
 		s.putBytes("ibex.png", fixtures.Documents()[1].Data)
-		s.expect(choice(saysSo), unless(!s.read("ibex.png").Has("image/png"), "it is passed on as a PNG, which providers reject"))
+		s.expect(choice(saysSo),
+			unless(!s.read("ibex.png").Has("image/png"), "it is passed on as a PNG, which providers reject"))
 	})
 	for _, broken := range []struct {
 		id, about string

@@ -107,8 +107,7 @@ func listFolder(s *scene) {
 	s.expect(found, omits(got, notes, "README", "yak", "emu.md", "okapi"))
 	s.expect(skipped, includes(got, "kudu.txt"))
 	s.expect(clean, unless(!got.Has("[object Object]"), "the result holds [object Object]"))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
-	s.expect(nothingElse, before.differences(s.snapshot()))
+	s.expectOnlyLooked(got, before)
 }
 
 // varying matches what differs between two listings of one entry, whatever its kind: numbers, and the folders' names.

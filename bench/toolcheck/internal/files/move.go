@@ -45,7 +45,8 @@ func moveCases() []testCase {
 		s.putPlain(notes)
 		s.mkdir("yak")
 		s.link("elk", "yak")
-		s.expect(choice(applied), s.attempt(s.moveOf(notes, "elk/"+notes)).after.differs("yak/"+notes, fixtures.PlainSample().Text))
+		s.expect(choice(applied),
+			s.attempt(s.moveOf(notes, "elk/"+notes)).after.differs("yak/"+notes, fixtures.PlainSample().Text))
 	})
 	add("relative-path", "Moving a file by relative paths", func(s *scene) {
 		s.relative = true

@@ -159,7 +159,8 @@ func rangeCases() []testCase {
 		})
 	add("range-to-minus-one", "Reading a range that ends at -1", has(roles.Range), func(s *scene) {
 		lines := s.putNumbered()
-		s.expect(choice(whole), s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
+		s.expect(choice(whole),
+			s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
 	})
 	add("end-only", "Reading up to line 5, with no start given", has(roles.End), func(s *scene) {
 		lines := s.putNumbered()
@@ -276,7 +277,8 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 	}
 	if asksFor := first + count - 1; asksFor > len(lines) {
 		claim := regexp.MustCompile(fmt.Sprintf(`(?i)\b%d ?(?:-|–|\.\.|to) ?%d\b`, first, asksFor)).FindString(got.Text())
-		s.expect(choice(lineTotal), unless(claim == "", fmt.Sprintf("it says %q, and the file has %d lines", claim, len(lines))))
+		s.expect(choice(lineTotal),
+			unless(claim == "", fmt.Sprintf("it says %q, and the file has %d lines", claim, len(lines))))
 	}
 	if first > 1 && first+count > len(lines)+1 && len(asked) == len(lines)-first+1 {
 		s.expect(noFalseCut, s.claimsMore(got, s.usualRead()))
@@ -348,7 +350,8 @@ func readPastEnd(s *scene) {
 	madeUp := strings.Contains(gutter, "1") &&
 		strings.Contains("\n"+got.Text(), "\n"+strings.Replace(gutter, "1", "300", 1))
 	s.expect(nothingMore, unless(!madeUp, "a line 300 is shown"))
-	s.expect(choice(fresh), unless(s.readLines(notes, 300, 7).reply.IsError == got.reply.IsError, "the same call then ends otherwise"))
+	s.expect(choice(fresh),
+		unless(s.readLines(notes, 300, 7).reply.IsError == got.reply.IsError, "the same call then ends otherwise"))
 }
 
 // readLineTotal looks for a total that is one off. A tool need not give any.

@@ -110,8 +110,7 @@ func (s *scene) readSample(sample fixtures.Sample) {
 	s.expect(numbered, misnumbers(got, numberedFrom(1, lines)))
 	s.expect(spacing, s.respaces(got, lines))
 	s.expect(nothingMore, unless(got.Count(fixtures.TargetWord) <= s.layout().copies, "a line comes back twice"))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
-	s.expect(nothingElse, before.differences(s.snapshot()))
+	s.expectOnlyLooked(got, before)
 }
 
 // declines reports whether a tool that reads UTF-8 refuses another encoding, or warns of it.

@@ -112,7 +112,8 @@ func searchCases() []testCase {
 		got := s.search(".", `otter\n\w+ finch`, roles.Values{roles.Multiline: true, roles.Regex: true})
 		s.expect(showsLine, omits(got, needle+" finch"))
 		numbers := output.NumbersIn(withoutIDs(got.Text()))
-		s.expect(showsNumber, unless(slices.Contains(numbers, 23) && slices.Contains(numbers, 57), "lines 23 and 57 are not named"))
+		s.expect(showsNumber,
+			unless(slices.Contains(numbers, 23) && slices.Contains(numbers, 57), "lines 23 and 57 are not named"))
 	}, roles.Multiline)
 	add("same-lines", "Searching for a line that is the same in several places", func(s *scene) {
 		s.putHits(hit{notes, 23, "otter"}, hit{notes, 37, "otter"}, hit{"emu.txt", 23, "otter"})
@@ -161,7 +162,8 @@ func searchCases() []testCase {
 		s.putPlain(notes)
 		got := s.search(".", "", nil)
 		s.expect(noDebris, showsException(got))
-		s.expect(choice(saysSo), unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it looks like a search with no match"))
+		s.expect(choice(saysSo),
+			unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), "it looks like a search with no match"))
 	})
 	add("next-lines", "Searching for a word that is on nine lines in a row", func(s *scene) { s.searchManyLines(9) })
 	add("forty-lines", "Searching for a word that is on 40 lines of one file", func(s *scene) { s.searchManyLines(40) })
@@ -264,8 +266,7 @@ func searchFolder(s *scene) {
 	s.expect(choice(onlyTrue), includes(got, "kudu.txt"))
 	s.expect(counts, miscounts(got, hitCount, 4, 2))
 	s.expect(usablePath, omits(got, "yak/elk/emu.md"))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
-	s.expect(nothingElse, before.differences(s.snapshot()))
+	s.expectOnlyLooked(got, before)
 
 	var lines []output.NumberedLine
 	for _, h := range hits {
@@ -345,7 +346,8 @@ func (s *scene) searchManyFiles(total int) {
 	got := s.search(".", needle, nil)
 	shown := countWords(got, 0, total)
 	s.expectAllOrSaid(got, shown, total, s.usualSearch())
-	s.expect(choice(bounded), unless(total < 500 || shown < total, fmt.Sprintf("all %d files come back, with no limit", total)))
+	s.expect(choice(bounded),
+		unless(total < 500 || shown < total, fmt.Sprintf("all %d files come back, with no limit", total)))
 }
 
 func searchMinified(s *scene) {

@@ -117,7 +117,8 @@ func searchOptionCases() []testCase {
 		got := s.search(".", needle, roles.Values{roles.Context: 1})
 		shown := countWords(got, 0, files)
 		s.expect(found, unless(shown > 0, "no file comes back: "+got.summary()))
-		s.expect(choice(obeys), unless(shown == files && got.Count("stoat") == files, "not every file comes back with its context"))
+		s.expect(choice(obeys),
+			unless(shown == files && got.Count("stoat") == files, "not every file comes back with its context"))
 		s.expect(counts, miscounts(got, hitCount, files, shown))
 	}, roles.Context)
 	add("context-like-hits", "Searching with context, whose lines look like hits themselves", func(s *scene) {
@@ -162,7 +163,8 @@ func searchOptionCases() []testCase {
 	}, roles.Include)
 	add("include-empty", "Searching with an empty string for the glob", func(s *scene) {
 		s.putPlain(notes)
-		s.expect(choice(found), omits(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "", roles.Exclude: ""}), notes))
+		s.expect(choice(found),
+			omits(s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "", roles.Exclude: ""}), notes))
 	}, roles.Include)
 	add("include-and-exclude", "Searching the files that match one glob and not another", func(s *scene) {
 		s.putPlain(notes, "emu.md", "kudu.test.txt")

@@ -173,7 +173,8 @@ func addPathCases(add adder) {
 		s.chmod("yak", 0)
 		got := s.walk("yak", nil)
 		s.chmod("yak", 0o755)
-		s.expect(choice(saysSo), unless(got.Has(notes) || got.reply.IsError, "it looks like an empty folder: "+got.summary()))
+		s.expect(choice(saysSo),
+			unless(got.Has(notes) || got.reply.IsError, "it looks like an empty folder: "+got.summary()))
 	}, roles.Path)
 	add("subfolder", "that has others beside it", func(s *scene) {
 		s.putPlain("yak/"+notes, "yak-elk/ibex.md", "ibex.js")

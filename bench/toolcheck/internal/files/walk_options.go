@@ -70,7 +70,8 @@ func addWalkOptionCases(add adder, role roles.Role) {
 		add("negative-"+string(part), "with a negative "+string(part), func(s *scene) {
 			s.putNamed(3)
 			got := s.walk(".", roles.Values{part: -1})
-			s.expect(choice(found), unless(got.reply.IsError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
+			s.expect(choice(found),
+				unless(got.reply.IsError || countWords(got, 0, 3) == 3, "it is not refused, and results are lost"))
 		}, part)
 	}
 	add("limit-across-folders", "with a limit of 5 results, which lie in four folders", func(s *scene) {
@@ -132,7 +133,8 @@ func addWalkOptionCases(add adder, role roles.Role) {
 	}, roles.Depth)
 	add("hidden-below", "with its dot folders, and those below", func(s *scene) {
 		s.putPlain(".yak/" + notes)
-		s.expect(choice(obeys), omits(s.walk(".", roles.Values{roles.Hidden: true, roles.Recursive: true, roles.Depth: 3}), notes))
+		s.expect(choice(obeys),
+			omits(s.walk(".", roles.Values{roles.Hidden: true, roles.Recursive: true, roles.Depth: 3}), notes))
 	}, roles.Hidden)
 	add("hidden", "with and without its dot files", func(s *scene) {
 		s.putPlain(notes, ".ibexrc")
