@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app/plan"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -37,8 +36,12 @@ func imports(t *testing.T) map[string][]string {
 }
 
 // groupOf gives a folder directly under internal or bench, or else a top-level one.
+// A suite's section of the config stands alone, since it is there to be imported without the suite.
 func groupOf(path string) string {
 	parts := strings.Split(path, "/")
+	if last := len(parts) - 1; last > 0 && parts[last] == parts[last-1]+"config" {
+		return path
+	}
 	if len(parts) > 1 && (parts[0] == "internal" || parts[0] == "bench") {
 		return parts[0] + "/" + parts[1]
 	}
@@ -86,7 +89,7 @@ func TestOnlyTheRegistryAndTheDoctorImportASuite(t *testing.T) {
 
 // builtIn plans every suite in full.
 func builtIn(t *testing.T) result.Run {
-	cfg, err := config.Load("../.github/benchbot.yml")
+	cfg, err := plan.ConfigFormat.Load("../.github/benchbot.yml")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -97,6 +97,8 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 		origin = fmt.Sprintf("of another version, %.12s (%s has changed since)", earlier.Head.SHA, changed[0])
 	case err != nil:
 		origin = fmt.Sprintf("of another version, %.12s", earlier.Head.SHA)
+	case !config.HashedAlike(earlier.ConfigHash, m.run.ConfigHash):
+		origin = "made by an earlier benchbot, whose record of the config this one cannot check (they can still be compared)"
 	case earlier.ConfigHash != m.run.ConfigHash:
 		origin = "made with another config"
 	case archive.ChangedInput(earlier, m.run) != "":

@@ -7,18 +7,30 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 )
 
-// place is where a key and its value were written.
-type place struct{ key, value position }
+// place is a key and its value, as they were written.
+type place struct{ key, value *yaml.Node }
 
 // decoder fills Go values from the tree, and notes where each came from for the checks that follow.
 type decoder struct {
-	found  *problems
-	places map[string]place // by path, such as readtool.tasks[0].id
+	format  Format
+	partial bool // the file may have sections of suites that the format lacks
+	found   problems
+	places  map[string]place // by path, such as readtool.tasks[0].id
+	keys    []string         // the format's, once a hint has needed them
 }
 
-func (d *decoder) decode(n *node, target reflect.Value, path string, tag reflect.StructTag) {
+func (d *decoder) note(path string, key, value *yaml.Node) {
+	if d.places == nil {
+		d.places = map[string]place{}
+	}
+	d.places[path] = place{key, value}
+}
+
+func (d *decoder) decode(n *yaml.Node, target reflect.Value, path string, tag reflect.StructTag) {
 	switch target.Kind() {
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
@@ -35,65 +47,73 @@ func (d *decoder) decode(n *node, target reflect.Value, path string, tag reflect
 		}
 	default:
 		if want := setScalar(n, target, tag); want != "" {
-			d.found.add(n.at, "%s is %s; %s", path, n.describe(), want)
+			d.found.add(positionOf(n), "%s is %s; %s", path, describe(n), want)
 		}
 	}
 }
 
-func (d *decoder) decodeStruct(n *node, target reflect.Value, path string) {
-	fields := fieldsOf(target.Type())
-	lone := slices.IndexFunc(fields, field.isLone)
-	if n.kind == scalarKind && lone >= 0 {
+func (d *decoder) decodeStruct(n *yaml.Node, target reflect.Value, path string) {
+	isOverride := strings.HasPrefix(path, "base.") && strings.Count(path, ".") == 1
+	if !isOverride { // there, a key that is absent keeps head's value
 		setDefaults(target)
-		d.decode(n, target.FieldByIndex(fields[lone].index), path, fields[lone].tag)
-		return
 	}
-	if n.kind != mappingKind && n.kind != nullKind {
-		d.found.add(n.at, "%s is %s; it must be a mapping (key: value) with keys among: %s",
-			cmp.Or(path, "the config"), n.describe(), strings.Join(keysOf(target.Type()), ", "))
-		return
-	}
-	setDefaults(target)
-	if section, ok := target.Addr().Interface().(interface{ noteWritten(*node) }); ok {
-		section.noteWritten(n)
-	}
-	for _, each := range n.entries {
-		i := slices.IndexFunc(fields, func(f field) bool { return f.key == each.key.text })
-		if i < 0 {
-			d.unknownKey(each.key, target.Type(), path)
-			continue
+	fields := d.format.fieldsOf(target.Type())
+	switch lone := slices.IndexFunc(fields, Field.isLone); {
+	case n.Kind == yaml.MappingNode:
+		for key, value := range entriesOf(n) {
+			d.decodeField(key, value, target, fields, path)
 		}
-		f, child := fields[i], join(path, each.key.text)
-		isSection := f.typ.Kind() == reflect.Pointer && f.typ.Elem().Kind() == reflect.Struct
-		if each.value.kind != nullKind || isSection {
-			d.places[child] = place{each.key.at, each.value.at}
-			d.decode(each.value, target.FieldByIndex(f.index), child, f.tag)
-		}
+	case isNull(n):
+	case n.Kind == yaml.ScalarNode && lone >= 0:
+		d.decode(n, fields[lone].In(target), path, fields[lone].Tag)
+	default:
+		d.found.add(positionOf(n), "%s is %s; it must be a mapping (key: value) with keys among: %s",
+			cmp.Or(path, "the config"), describe(n), strings.Join(keysOf(fields), ", "))
 	}
 }
 
-func setDefaults(section reflect.Value) {
-	for _, each := range fieldsOf(section.Type()) {
-		section.FieldByIndex(each.index).Set(each.defaultValue())
+func (d *decoder) decodeField(key, value *yaml.Node, target reflect.Value, fields []Field, parent string) {
+	i := slices.IndexFunc(fields, func(f Field) bool { return f.Key == key.Value })
+	if i < 0 {
+		d.unknownKey(key, value, keysOf(fields), parent)
+		return
 	}
+	field, path := fields[i], join(parent, key.Value)
+	isSection := field.Type.Kind() == reflect.Pointer && field.Type.Elem().Kind() == reflect.Struct
+	if isNull(value) && !isSection {
+		return
+	}
+	d.note(path, key, value)
+	decoded := field.defaultValue()
+	d.decode(value, decoded, path, field.Tag)
+	field.set(target, decoded)
 }
 
-func (d *decoder) unknownKey(key *node, within reflect.Type, path string) {
+func (d *decoder) unknownKey(key, value *yaml.Node, choices []string, parent string) {
+	advice := Advise(key.Value, choices)
+	if Nearest(key.Value, choices) == "" {
+		homes := d.sectionsWith(key.Value)
+		mayBeSuite := (parent == "" || parent == "base") && (value.Kind == yaml.MappingNode || isNull(value))
+		if len(homes) > 0 {
+			advice = fmt.Sprintf("it belongs %s (%s)", strings.Join(homes, " or "), advice)
+		} else if d.partial && mayBeSuite {
+			return
+		}
+	}
 	where := "at the top level"
-	if path != "" {
-		where = "in " + path
+	if parent != "" {
+		where = "in " + parent
 	}
-	advice := advise(key.text, keysOf(within))
-	if homes := sectionsWith(key.text); len(homes) > 0 && nearest(key.text, keysOf(within)) == "" {
-		advice = fmt.Sprintf("it belongs %s (%s)", strings.Join(homes, " or "), advice)
-	}
-	d.found.add(key.at, "unknown key %s %s; %s", quote(key.text), where, advice)
+	d.found.add(positionOf(key), "unknown key %s %s; %s", Quote(key.Value), where, advice)
 }
 
 // sectionsWith says where a key is valid, since a known key in the wrong place is mostly a slip of indentation.
-func sectionsWith(key string) []string {
+func (d *decoder) sectionsWith(key string) []string {
+	if d.keys == nil {
+		d.keys = d.format.Keys()
+	}
 	var sections []string
-	for _, path := range Keys() {
+	for _, path := range d.keys {
 		dot := strings.LastIndex(path, ".")
 		switch {
 		case path[dot+1:] != key || strings.HasPrefix(path, "base."):
@@ -106,70 +126,72 @@ func sectionsWith(key string) []string {
 	return sections
 }
 
-func (d *decoder) decodeMap(n *node, target reflect.Value, path string, tag reflect.StructTag) {
-	if n.kind != mappingKind {
+func (d *decoder) decodeMap(n *yaml.Node, target reflect.Value, path string, tag reflect.StructTag) {
+	if n.Kind != yaml.MappingNode {
 		// The value is not shown: it may be NAME=secret.
-		d.found.add(n.at, "%s must be a mapping, written as NAME: value on indented lines", path)
+		d.found.add(positionOf(n), "%s must be a mapping, written as NAME: value on indented lines", path)
 		return
 	}
-	if len(n.entries) > 0 {
+	if len(n.Content) > 0 {
 		target.Set(reflect.MakeMap(target.Type()))
 	}
-	for _, each := range n.entries {
-		child := join(path, shorten(each.key.text))
-		d.places[child] = place{each.key.at, each.value.at}
-		value := reflect.New(target.Type().Elem()).Elem()
-		d.decode(each.value, value, child, tag)
-		target.SetMapIndex(reflect.ValueOf(each.key.text), value)
+	for key, value := range entriesOf(n) {
+		child := Entry(path, key.Value)
+		d.note(child, key, value)
+		decoded := reflect.New(target.Type().Elem()).Elem()
+		d.decode(value, decoded, child, tag)
+		target.SetMapIndex(reflect.ValueOf(key.Value), decoded)
 	}
 }
 
 // decodeList takes a lone value as a list of one.
-func (d *decoder) decodeList(n *node, target reflect.Value, path string, tag reflect.StructTag) {
-	items := []*node{n}
-	if n.kind == listKind {
-		items = n.items
-	}
+func (d *decoder) decodeList(n *yaml.Node, target reflect.Value, path string, tag reflect.StructTag) {
+	items := itemsOf(n)
 	if len(items) == 0 {
 		if target.Len() > 0 {
-			d.found.add(n.at, "%s is empty; list at least one, or remove the key to get %v", path, target.Interface())
+			d.found.add(positionOf(n), "%s is empty; list at least one, or remove the key to get %v", path, target.Interface())
 		}
 		return
 	}
 	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
 	for i, item := range items {
-		d.places[indexed(path, i)] = place{item.at, item.at}
-		d.decode(item, target.Index(i), indexed(path, i), tag)
+		d.note(Item(path, i), item, item)
+		d.decode(item, target.Index(i), Item(path, i), tag)
 	}
 }
 
-func indexed(path string, i int) string { return fmt.Sprintf("%s[%d]", path, i) }
-
 // jsonValue converts free-form YAML that will be sent as JSON.
-func (d *decoder) jsonValue(n *node, path string) any {
-	switch n.kind {
-	case listKind:
-		list := make([]any, len(n.items))
-		for i, item := range n.items {
+func (d *decoder) jsonValue(n *yaml.Node, path string) any {
+	switch n.Kind {
+	case yaml.SequenceNode:
+		list := make([]any, len(n.Content))
+		for i, item := range n.Content {
 			list[i] = d.jsonValue(item, path)
 		}
 		return list
-	case mappingKind:
-		object := make(map[string]any, len(n.entries))
-		for _, each := range n.entries {
-			object[each.key.text] = d.jsonValue(each.value, path)
+	case yaml.MappingNode:
+		object := map[string]any{}
+		for key, value := range entriesOf(n) {
+			object[key.Value] = d.jsonValue(value, path)
 		}
 		return object
 	}
-	switch number := n.literal.(type) {
-	case uint64:
-		if number <= math.MaxInt64 {
-			return int64(number)
-		}
+	var literal any
+	if err := n.Decode(&literal); err != nil {
+		d.found.add(positionOf(n), "%s holds %s, which is no %s; remove the tag", path, describe(n), n.Tag)
+	}
+	switch typed := literal.(type) {
+	case nil, bool, int64, uint64:
+		return typed
+	case int:
+		return int64(typed)
 	case float64:
-		if math.IsNaN(number) || math.IsInf(number, 0) {
-			d.found.add(n.at, "%s holds %s, which JSON cannot; use a finite number, or put it in quotes", path, n.describe())
+		if math.IsNaN(typed) || math.IsInf(typed, 0) {
+			d.found.add(positionOf(n), "%s holds %s, which JSON cannot; use a finite number, or put it in quotes", path, describe(n))
+		}
+		if strings.Contains(n.Value, ".") {
+			return typed
 		}
 	}
-	return n.literal
+	return n.Value // a date stays text, and so does an id that only looks like a float, such as the commit 12345e7
 }

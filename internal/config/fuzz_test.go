@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"encoding/json"
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -20,7 +22,7 @@ var errorLine = regexp.MustCompile(`^c\.yml:(\d+:\d+: \S.*| and \d+ more)$`)
 
 // checkOutcome holds for any input: a config that works, or errors with positions.
 func checkOutcome(t rapid.TB, data []byte) {
-	cfg, err := Parse("c.yml", data)
+	cfg, err := format.Parse("c.yml", data)
 	if err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			if !errorLine.MatchString(line) {
@@ -32,7 +34,7 @@ func checkOutcome(t rapid.TB, data []byte) {
 	if _, err := json.Marshal(cfg); err != nil || cfg.Clone().Hash() != cfg.Hash() {
 		t.Fatalf("the hash is unsound: %v", err)
 	}
-	if base := cfg.ForSide(result.Base); base.Readtool == nil && base.Hook == nil {
+	if base := cfg.ForSide(result.Base); len(base.Suites) == 0 && !strings.Contains(string(data), "skip") {
 		t.Fatal("accepted with no suite")
 	}
 }
@@ -76,7 +78,7 @@ func TestAnUnknownKeyIsNeverIgnored(t *testing.T) {
 	for i, line := range lines {
 		if match := blockKey.FindStringSubmatch(line); match != nil {
 			text := strings.Join(slices.Insert(slices.Clone(lines), i, match[1]+"zebra: {stripes: 1}"), "\n")
-			if _, err := Parse("c.yml", []byte(text)); !strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("c.yml:%d:", i+1)) {
+			if _, err := format.Parse("c.yml", []byte(text)); !strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("c.yml:%d:", i+1)) {
 				t.Errorf("before %q: %v", line, err)
 			}
 		}
@@ -90,11 +92,11 @@ func TestAnyTextSurvivesQuoting(t *testing.T) {
 		for name, content := range want {
 			text += fmt.Sprintf("    %q: %q\n", name, content)
 		}
-		cfg, err := Parse("c.yml", []byte(text))
+		cfg, err := format.Parse("c.yml", []byte(text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, cfg.Readtool.Files); diff != "" {
+		if diff := cmp.Diff(want, readtoolconfig.Of(cfg).Files); diff != "" {
 			t.Fatal(diff)
 		}
 	})

@@ -1,8 +1,10 @@
-package config
+package config_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/benchbot/benchbot/hook/hookconfig"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -19,7 +21,7 @@ base:
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if value := got.Hook.Env["RANGE"]; value != "~1.2" {
+	if value := hookconfig.Of(got).Env["RANGE"]; value != "~1.2" {
 		t.Errorf("a value that is no path became %q", value)
 	}
 }

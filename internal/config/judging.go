@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // Threshold is how far a metric may move and still count as the same.
@@ -28,19 +30,19 @@ func ParseThreshold(text string) (Threshold, bool) {
 }
 
 // checkJudging checks the keys that change how trials are judged. The plan checks the names of metrics.
-func (c *checker) checkJudging() {
-	for i, text := range c.cfg.Volatile {
+func (c *Checker) checkJudging() {
+	for i, text := range c.Config.Volatile {
 		pattern, err := regexp.Compile(text)
 		if err != nil {
-			c.fail(indexed("volatile", i), "is not a regular expression: %s", shorten(err.Error()))
+			c.Fail(Item("volatile", i), "is not a regular expression: %s", phrase.Clip(err.Error(), maxQuotedRunes))
 		} else if pattern.MatchString("") {
-			c.fail(indexed("volatile", i), "is %s, which matches an empty text; use + in place of *", quote(text))
+			c.Fail(Item("volatile", i), "is %s, which matches an empty text; use + in place of *", Quote(text))
 		}
 	}
-	for name, text := range c.cfg.Thresholds {
+	for name, text := range c.Config.Thresholds {
 		if _, valid := ParseThreshold(text); !valid {
-			c.fail(join("thresholds", shorten(name)), "is %s; it must be off, or a percentage from %d%% to %d%%, such as 10%%",
-				quote(text), minThresholdPercent, maxThresholdPercent)
+			c.Fail(Entry("thresholds", name), "is %s; it must be off, or a percentage from %d%% to %d%%, such as 10%%",
+				Quote(text), minThresholdPercent, maxThresholdPercent)
 		}
 	}
 }

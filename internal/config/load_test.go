@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"errors"
@@ -9,15 +9,22 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/hook/hookconfig"
+	"github.com/benchbot/benchbot/internal/config"
+
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-func mustParse(t testing.TB, text string) *Config {
+var format = config.Format{readtoolconfig.Suite, toolcheckconfig.Suite, hookconfig.Suite}
+
+func mustParse(t testing.TB, text string) *config.Config {
 	t.Helper()
-	cfg, err := Parse("c.yml", []byte(text))
+	cfg, err := format.Parse("c.yml", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -25,28 +32,32 @@ func mustParse(t testing.TB, text string) *Config {
 }
 
 func TestFullConfig(t *testing.T) {
-	cfg, err := Load("testdata/full.yml")
+	cfg, err := format.Load("testdata/full.yml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := &Config{
+	server := readtoolconfig.Subject{MCP: `node "$REV/tools/server.js" "$WORKSPACE"`}
+	want := &config.Config{
 		Version: 1, Paths: []string{"tools/**"}, Build: "npm ci", KeepEnv: []string{"MY_LOGIN"},
-		Providers: map[string]Provider{"local": {BaseURL: "http://127.0.0.1:8080/v1", KeyEnv: "LOCAL_KEY"}},
-		Budget:    Budget{Time: 30 * time.Minute, Tokens: 5_000_000, USD: 10},
-		Readtool: &Readtool{
-			ReadtoolSubject: ReadtoolSubject{MCP: `node "$REV/tools/server.js" "$WORKSPACE"`},
-			Provider:        "openrouter", Models: []string{"probe", "anthropic/claude-opus-4.8", "qwen/qwen3.8-max"},
+		Providers: map[string]config.Provider{"local": {BaseURL: "http://127.0.0.1:8080/v1", KeyEnv: "LOCAL_KEY"}},
+		Budget:    config.Budget{Time: 30 * time.Minute, Tokens: 5_000_000, USD: 10},
+	}
+	want.Suites = config.Sections{
+		"readtool": &readtoolconfig.Section{
+			Subject:  server,
+			Provider: "openrouter", Models: []string{"probe", "anthropic/claude-opus-4.8", "qwen/qwen3.8-max"},
 			Reps: 3, MaxTurns: 40, Timeout: 300 * time.Second, ToolTimeout: 10 * time.Second, Share: true, Parallel: 6,
-			Tasks: []Task{{
+			Tasks: []readtoolconfig.Task{{
 				ID: "launch_eta", Prompt: "Start the import and tell me when it will finish.", Workspace: "evals/import", AllowRead: true,
-				Expect: Expect{Contains: []string{"ETA"}, Matches: []string{`\d+ minutes`}, NotMatches: []string{"cannot"}},
+				Expect: readtoolconfig.Expect{Contains: []string{"ETA"}, Matches: []string{`\d+ minutes`}, NotMatches: []string{"cannot"}},
 			}},
 		},
-		Hook: &Hook{
-			HookSubject: HookSubject{
+		"toolcheck": &toolcheckconfig.Section{Subject: server, Timeout: 10 * time.Second},
+		"hook": &hookconfig.Section{
+			Subject: hookconfig.Subject{
 				Command: `"$REV/bin/memhook" --harness "$HARNESS"`, Env: map[string]string{"MEMHOOK_DB": "$DB"}, DB: "$DB",
 				Rows: "SELECT content, summary, metadata FROM memories", Observation: "SELECT content FROM memories",
-				Ceilings: &Ceilings{Prompt: 2000, Response: 500}, Links: "SELECT count(*) FROM edges",
+				Ceilings: &hookconfig.Ceilings{Prompt: 2000, Response: 500}, Links: "SELECT count(*) FROM edges",
 				Fill: "INSERT INTO memories(content) VALUES (:text)",
 			},
 			Scales: []int{100, 1000, 10000}, Trials: 8, TrialsWritten: true, Timeout: 30 * time.Second, Settle: 2 * time.Second,
@@ -63,16 +74,16 @@ func TestFullConfig(t *testing.T) {
 func TestLoadFindsTheFile(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "benchbot.yml")
-	if _, err := Load(path); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "bot init") {
+	if _, err := format.Load(path); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "bot init") {
 		t.Errorf("missing file: %v", err)
 	}
-	if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), "is a directory") {
+	if _, err := format.Load(dir); err == nil || !strings.Contains(err.Error(), "is a directory") {
 		t.Errorf("folder: %v", err)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "benchbot.yaml"), []byte("hook: {comand: x}"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "benchbot.yaml:1:8: unknown key") {
+	if _, err := format.Load(path); err == nil || !strings.Contains(err.Error(), "benchbot.yaml:1:8: unknown key") {
 		t.Errorf("the error should name the .yaml file: %v", err)
 	}
 }
@@ -80,14 +91,12 @@ func TestLoadFindsTheFile(t *testing.T) {
 func TestEncodings(t *testing.T) {
 	const text = "# café\nbuild: |\n  make\n  make 漢\nhook:\n  command: \"x\n    y\"\n"
 	want := mustParse(t, text)
-	if want.Build != "make\nmake 漢\n" || want.Hook.Command != "x y" {
-		t.Fatalf("got %q and %q", want.Build, want.Hook.Command)
+	if want.Build != "make\nmake 漢\n" || hookconfig.Of(want).Command != "x y" {
+		t.Fatalf("got %q and %q", want.Build, hookconfig.Of(want).Command)
 	}
 	for _, each := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM,
 		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
 	} {
 		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
 			saved, err := each.NewEncoder().String(strings.ReplaceAll(text, "\n", lineEnd))
@@ -97,6 +106,21 @@ func TestEncodings(t *testing.T) {
 			if diff := cmp.Diff(want, mustParse(t, saved)); diff != "" {
 				t.Errorf("%v with %q: %s", each, lineEnd, diff)
 			}
+		}
+	}
+}
+
+func TestOtherEncodingsAreRefusedByName(t *testing.T) {
+	for _, each := range []encoding.Encoding{
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+	} {
+		saved, err := each.NewEncoder().String("# café\n" + command)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := format.Parse("c.yml", []byte(saved)); err == nil || !strings.Contains(err.Error(), "UTF-32, or in UTF-16 with no") {
+			t.Errorf("%v: %v", each, err)
 		}
 	}
 }
@@ -117,6 +141,8 @@ var sameMeaning = map[string][2]string{
 	"document markers":  {"%YAML 1.2\n---\nhook: {command: x}\n...\n", `hook: {command: x}`},
 	"trailing marker":   {"# top\n---\nhook: {command: x}\n---\n# nothing\n", `hook: {command: x}`},
 	"tabs after colons": {"hook:\t\n  command:\tx\t# why\n  trials:\t9\t\n", `hook: {command: x, trials: 9}`},
+	"tab in plain text": {"build: a\tb\nhook: {command: x}", `{build: "a\tb", hook: {command: x}}`},
+	"anchor on nothing": {"hook:\n  command: x\n  env:\n    &unused\n  trials: 9", `hook: {command: x, trials: 9}`},
 	"tab inside quotes": {"build: 'a\tb'\nhook: {command: x}", `{build: "a\tb", hook: {command: x}}`},
 	"JSON with tabs":    {"{\n\t\"hook\": {\n\t\t\"command\":\"x\",\n\t\t\"trials\":9\n\t}\n}", `hook: {command: x, trials: 9}`},
 	"indented whole":    {"    hook:\n      command: x\n", `hook: {command: x}`},
@@ -136,11 +162,11 @@ func TestSpellingsMeanTheSame(t *testing.T) {
 
 func TestFreeFormValuesKeepTheirTypes(t *testing.T) {
 	cfg := mustParse(t, `hook: {command: x, events: [{id: e, payload: {hook_event_name: Stop, n: 3, q: "3", f: -0.5, b: true, z: null, l: [1, {k: v}]}}]}`)
-	want := Event{ID: "e", Harness: "claude-code", Payload: map[string]any{
+	want := hookconfig.Event{ID: "e", Harness: "claude-code", Payload: map[string]any{
 		"hook_event_name": "Stop", "n": int64(3), "q": "3", "f": -0.5, "b": true, "z": nil, "l": []any{int64(1), map[string]any{"k": "v"}},
 	}}
 	want.KeyOrder = map[string][]string{"": {"hook_event_name", "n", "q", "f", "b", "z", "l"}, "l.1": {"k"}}
-	if diff := cmp.Diff(want, cfg.Hook.Events[0]); diff != "" {
+	if diff := cmp.Diff(want, hookconfig.Of(cfg).Events[0]); diff != "" {
 		t.Error(diff)
 	}
 }

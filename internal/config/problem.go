@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 const (
@@ -68,31 +68,19 @@ func printable(message string) string {
 	}, message)
 }
 
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > maxQuotedRunes {
-		return string(runes[:maxQuotedRunes]) + "..."
-	}
-	return text
-}
+// Quote gives a value as a message shows it.
+func Quote(text string) string { return strconv.Quote(phrase.Clip(text, maxQuotedRunes)) }
 
-func quote(text string) string { return strconv.Quote(shorten(text)) }
-
-// advise names the choice nearest to a bad value, if one is near, and then all of them.
-func advise(bad string, choices []string) string {
+// Advise names the choice nearest to a bad value, if one is near, and then all of them.
+func Advise(bad string, choices []string) string {
 	list := "valid choices: " + strings.Join(choices, ", ")
-	if near := nearest(bad, choices); near != "" {
+	if near := Nearest(bad, choices); near != "" {
 		return fmt.Sprintf("did you mean %q? (%s)", near, list)
 	}
 	return list
 }
 
-func nearest(bad string, choices []string) string {
-	bad = strings.ToLower(shorten(bad))
-	best, limit := "", min(2, len(bad)/2)
-	for _, choice := range choices {
-		if distance := levenshtein.ComputeDistance(bad, strings.ToLower(choice)); distance <= limit {
-			best, limit = choice, distance-1
-		}
-	}
-	return best
+// Nearest gives the choice of which a bad value may be a misspelling, or "".
+func Nearest(bad string, choices []string) string {
+	return phrase.Nearest(bad, choices, min(2, len(bad)/2))
 }

@@ -5,22 +5,25 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/benchbot/benchbot/internal/lazy"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // maxExactInteger is the largest count that a float64 holds exactly.
 const maxExactInteger = 1 << 53
 
-var leadingZero = regexp.MustCompile(`^0\d`)
+var leadingZero = lazy.Pattern(`^0\d`)
 
 // setScalar stores n in target. If it cannot, it says what was wanted.
 // It goes by the text, not by YAML's guess at a type, so quotes never matter.
-func setScalar(n *node, target reflect.Value, tag reflect.StructTag) (want string) {
-	text := strings.TrimSpace(n.text)
+func setScalar(n *yaml.Node, target reflect.Value, tag reflect.StructTag) (want string) {
+	text := strings.TrimSpace(n.Value)
 	switch {
 	case target.Kind() == reflect.String:
 		return setText(n, target, tag)
@@ -32,15 +35,19 @@ func setScalar(n *node, target reflect.Value, tag reflect.StructTag) (want strin
 	return setNumber(text, target, tag)
 }
 
-func setText(n *node, target reflect.Value, tag reflect.StructTag) string {
+func setText(n *yaml.Node, target reflect.Value, tag reflect.StructTag) string {
 	// A key with nothing after it is "". A written null or ~ could mean either that or itself.
-	if blank := n.kind == nullKind && n.text == ""; n.kind != scalarKind && !blank {
+	if n.Kind != yaml.ScalarNode || isNull(n) && n.Value != "" {
 		return "it must be text; if it is meant as text, put it in quotes"
 	}
-	if choices := choicesOf(tag); choices != nil && !slices.Contains(choices, n.text) {
-		return advise(n.text, choices)
+	if choices := choicesOf(tag); choices != nil && !slices.Contains(choices, n.Value) {
+		return Advise(n.Value, choices)
 	}
-	target.SetString(n.text)
+	text := n.Value
+	if rest, fromHome := strings.CutPrefix(text, "~/"); fromHome && tag.Get("home") != "" {
+		text = "$HOME/" + rest
+	}
+	target.SetString(text)
 	return ""
 }
 
@@ -73,7 +80,7 @@ func setNumber(text string, target reflect.Value, tag reflect.StructTag) string 
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 	finite := err == nil && math.Abs(value) <= maxExactInteger
 	switch {
-	case leadingZero.MatchString(text):
+	case leadingZero().MatchString(text):
 		// Octal in YAML 1.1, decimal in 1.2, and what [1,000] splits into.
 		return "write a number with no leading zero and no comma"
 	case target.CanFloat() && finite:

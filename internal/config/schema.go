@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v4"
 )
 
 const (
@@ -15,26 +16,26 @@ const (
 
 // Schema returns a JSON Schema of the config, for editors. It has the keys, types, ranges and
 // defaults; the rules that span keys are the loader's alone.
-func Schema() ([]byte, error) {
-	schema := schemaOf(reflect.TypeFor[Config](), "")
+func (f Format) Schema() ([]byte, error) {
+	schema := f.schemaOf(reflect.TypeFor[Config](), "")
 	schema.Schema, schema.Title = "http://json-schema.org/draft-07/schema#", "benchbot config"
 	text, err := json.MarshalIndent(schema, "", "  ")
 	return append(text, '\n'), err
 }
 
 // schemaOf is as lenient as the loader, so that an editor marks no config that works.
-func schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
+func (f Format) schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	switch t.Kind() {
 	case reflect.Pointer:
-		return schemaOf(t.Elem(), tag)
+		return f.schemaOf(t.Elem(), tag)
 	case reflect.Struct:
-		return structSchema(t)
+		return f.structSchema(t)
 	case reflect.Map:
-		return &jsonschema.Schema{Types: []string{"object", "null"}, AdditionalProperties: schemaOf(t.Elem(), tag)}
+		return &jsonschema.Schema{Types: []string{"object", "null"}, AdditionalProperties: f.schemaOf(t.Elem(), tag)}
 	case reflect.Slice:
 		// Keywords apply only to their own type, so one schema can be "an item, or a list of them".
-		either := schemaOf(t.Elem(), tag)
-		either.Types, either.Items = append([]string{"array"}, either.Types...), schemaOf(t.Elem(), tag)
+		either := f.schemaOf(t.Elem(), tag)
+		either.Types, either.Items = append([]string{"array"}, either.Types...), f.schemaOf(t.Elem(), tag)
 		return either
 	case reflect.Interface:
 		return &jsonschema.Schema{}
@@ -47,17 +48,17 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	return numberSchema(t, tag)
 }
 
-func structSchema(t reflect.Type) *jsonschema.Schema {
+func (f Format) structSchema(t reflect.Type) *jsonschema.Schema {
 	schema := &jsonschema.Schema{
 		Types:                []string{"object", "null"},
 		Properties:           map[string]*jsonschema.Schema{},
-		PropertyOrder:        keysOf(t),
+		PropertyOrder:        keysOf(f.fieldsOf(t)),
 		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
 	}
-	for _, each := range fieldsOf(t) {
-		property := schemaOf(each.typ, each.tag)
-		property.Description, property.Default = each.tag.Get("doc"), defaultJSON(each.defaultNode())
-		schema.Properties[each.key] = property
+	for _, each := range f.fieldsOf(t) {
+		property := f.schemaOf(each.Type, each.Tag)
+		property.Description, property.Default = each.Tag.Get("doc"), defaultJSON(each.defaultNode())
+		schema.Properties[each.Key] = property
 		if each.isLone() {
 			schema.Types = append([]string{"object"}, property.Types...)
 		}
@@ -93,19 +94,19 @@ func numberSchema(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	return schema
 }
 
-func defaultJSON(n *node) json.RawMessage {
+func defaultJSON(n *yaml.Node) json.RawMessage {
 	switch {
 	case n == nil:
 		return nil
-	case n.kind == listKind:
+	case n.Kind == yaml.SequenceNode:
 		var items []json.RawMessage
-		for _, item := range n.items {
+		for _, item := range n.Content {
 			items = append(items, defaultJSON(item))
 		}
 		list, _ := json.Marshal(items)
 		return list
-	case json.Valid([]byte(n.text)):
-		return json.RawMessage(n.text)
+	case json.Valid([]byte(n.Value)):
+		return json.RawMessage(n.Value)
 	}
-	return json.RawMessage(strconv.Quote(n.text))
+	return json.RawMessage(strconv.Quote(n.Value))
 }

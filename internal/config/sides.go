@@ -3,8 +3,9 @@ package config
 import (
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
@@ -55,27 +56,30 @@ func (c *Config) ForSide(side result.Side) *Config {
 	if base.Build != nil {
 		clone.Build = *base.Build
 	}
-	if base.Readtool != nil && clone.Readtool != nil {
-		clone.Readtool.override(base.Readtool)
-	}
-	if base.Toolcheck != nil {
-		clone.Toolcheck = clone.EffectiveToolcheck()
-		clone.Toolcheck.override(base.Toolcheck)
-	}
-	if base.Hook != nil && clone.Hook != nil {
-		if base.Hook.Command != "" || base.Hook.HooksJSON != "" {
-			clone.Hook.Command, clone.Hook.HooksJSON = "", ""
+	for suite, top := range base.Subjects {
+		if clone.HasSuite(suite) {
+			override(subjectOf(clone.Suites[suite]), reflect.ValueOf(top).Elem())
 		}
-		overlay(&clone.Hook.HookSubject, base.Hook)
 	}
 	return clone
 }
 
+// override lays one subject over another. A program replaces the other's program, and the details that went with it.
+func override(subject, top reflect.Value) {
+	if len(programKeysSet(top)) > 0 {
+		for _, each := range Fields(subject.Type()) {
+			if each.Tag.Get("program") != "" {
+				each.In(subject).SetZero()
+			}
+		}
+	}
+	overlay(subject, top)
+}
+
 // overlay copies the fields that are set in top. Maps are merged name by name.
-func overlay[T any](target, top *T) {
-	for _, each := range fieldsOf(reflect.TypeFor[T]()) {
-		to := reflect.ValueOf(target).Elem().FieldByIndex(each.index)
-		from := reflect.ValueOf(top).Elem().FieldByIndex(each.index)
+func overlay(target, top reflect.Value) {
+	for _, each := range Fields(target.Type()) {
+		to, from := each.In(target), deepCopy(each.In(top))
 		switch {
 		case from.IsZero():
 		case from.Kind() == reflect.Map && !to.IsNil():
@@ -88,48 +92,47 @@ func overlay[T any](target, top *T) {
 	}
 }
 
+// shareSubject gives a suite the lender's subject on each side, with the suite's own keys laid over it.
+func (c *Config) shareSubject(suite, lender string) {
+	own := subjectOf(c.Suites[suite])
+	shared := func(side result.Side) reflect.Value {
+		subject := subjectOf(c.ForSide(side).Suites[lender])
+		override(subject, own)
+		return subject
+	}
+	if c.Base != nil && c.Base.Subjects[lender] != nil {
+		base := shared(result.Base)
+		if top := c.Base.Subjects[suite]; top != nil {
+			override(base, reflect.ValueOf(top).Elem())
+		}
+		c.Base.Subjects[suite] = base.Addr().Interface()
+	}
+	own.Set(shared(result.Head))
+}
+
 // Commands lists the commands that start the subjects, on either side.
-func (c *Config) Commands() []string {
-	var commands []string
-	for _, side := range []*Config{c.ForSide(result.Head), c.ForSide(result.Base)} {
-		if side.Readtool != nil {
-			commands = append(commands, side.Readtool.MCP, side.Readtool.Agent)
-		}
-		if side.Toolcheck != nil {
-			commands = append(commands, side.Toolcheck.MCP, side.Toolcheck.Agent)
-		}
-		if side.Hook != nil {
-			commands = append(commands, side.Hook.Command)
-		}
+func (c *Config) Commands() (commands []string) {
+	for _, outline := range slices.Concat(c.outlines(), c.ForSide(result.Base).outlines()) {
+		commands = append(commands, outline.Commands...)
 	}
 	return commands
 }
 
-var revPattern = regexp.MustCompile(`\$\{?REV\b`)
-
 // RevUnused reports whether some suite never names $REV, and so runs the same program on both sides.
 func (c *Config) RevUnused() bool {
-	// A `base:` that starts another program makes the sides differ without $REV.
-	head, base := c.ForSide(result.Head), c.ForSide(result.Base)
-	isOneProgram := func(head, base ReadtoolSubject) bool {
-		return reflect.DeepEqual(head, base) && !namesRev(head.MCP+" "+head.Agent, head.Env, head.Files)
+	base := c.ForSide(result.Base)
+	for suite, section := range c.Suites {
+		// A `base:` that starts another program makes the sides differ without $REV.
+		if reflect.DeepEqual(section, base.Suites[suite]) && !section.Outline().usesCheckout() {
+			return true
+		}
 	}
-	if head.Readtool != nil && isOneProgram(head.Readtool.ReadtoolSubject, base.Readtool.ReadtoolSubject) {
-		return true
-	}
-	if c.Toolcheck != nil && c.runsToolcheck() &&
-		isOneProgram(head.EffectiveToolcheck().ReadtoolSubject, base.EffectiveToolcheck().ReadtoolSubject) {
-		return true
-	}
-	// A hooks file is read from each side's checkout.
-	h := head.Hook
-	return h != nil && reflect.DeepEqual(h, base.Hook) && h.HooksJSON == "" && !namesRev(h.Command, h.Env)
+	return false
 }
 
-func namesRev(command string, tables ...map[string]string) bool {
-	texts := []string{command}
-	for _, table := range tables {
-		texts = slices.AppendSeq(texts, maps.Values(table))
-	}
-	return slices.ContainsFunc(texts, revPattern.MatchString)
+var revPattern = lazy.Pattern(`\$\{?REV\b`)
+
+func (o Outline) usesCheckout() bool {
+	texts := slices.Concat(o.Commands, slices.Collect(maps.Values(*o.Env)), slices.Collect(maps.Values(o.Files)))
+	return o.FromCheckout || slices.ContainsFunc(texts, revPattern().MatchString)
 }

@@ -1,9 +1,12 @@
-package config
+package config_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/benchbot/benchbot/hook/hookconfig"
+	"github.com/benchbot/benchbot/internal/config"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -26,10 +29,10 @@ func TestForSide(t *testing.T) {
 func TestCloneSharesNothing(t *testing.T) {
 	cfg := mustParse(t, "hook: {command: x, env: {A: a}, expect: {e: {exit: 2}}, events: [{id: e, payload: {hook_event_name: S, l: [{k: v}]}}]}")
 	before, clone := cfg.Hash(), cfg.Clone()
-	clone.Hook.Env["A"], clone.Hook.Scales[0], *clone.Hook.Expect["e"].Exit = "b", 7, 0
-	clone.Hook.Events[0].Payload["l"].([]any)[0].(map[string]any)["k"] = "w"
+	hookconfig.Of(clone).Env["A"], hookconfig.Of(clone).Scales[0], *hookconfig.Of(clone).Expect["e"].Exit = "b", 7, 0
+	hookconfig.Of(clone).Events[0].Payload["l"].([]any)[0].(map[string]any)["k"] = "w"
 	if cfg.Hash() != before || clone.Hash() == before {
-		t.Errorf("editing the clone gave %+v", cfg.Hook)
+		t.Errorf("editing the clone gave %+v", hookconfig.Of(cfg))
 	}
 }
 
@@ -67,7 +70,7 @@ func TestTouches(t *testing.T) {
 		{"!docs/**", "main.go", true},
 		{"!docs/**", "docs/a.md", false},
 	} {
-		if got := (&Config{Paths: strings.Fields(each.paths)}).Touches(strings.Fields(each.changed)); got != each.want {
+		if got := (&config.Config{Paths: strings.Fields(each.paths)}).Touches(strings.Fields(each.changed)); got != each.want {
 			t.Errorf("%+v: got %v", each, got)
 		}
 	}
@@ -79,8 +82,8 @@ func TestProviders(t *testing.T) {
   openai: {base_url: "http://127.0.0.1:1/v1"}
   anthropic: {key_env: WORK_KEY}
 `)
-	for name, want := range map[string]Provider{
-		"openrouter": {BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY", API: "chat", Models: map[string]Model{"m": {Pin: "p"}}},
+	for name, want := range map[string]config.Provider{
+		"openrouter": {BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY", API: "chat", Models: map[string]config.Model{"m": {Pin: "p"}}},
 		"openai":     {BaseURL: "http://127.0.0.1:1/v1", API: "chat"},
 		"anthropic":  {BaseURL: "https://api.anthropic.com/v1", KeyEnv: "WORK_KEY", API: "chat"},
 		"ollama":     {BaseURL: "http://127.0.0.1:11434/v1", API: "chat"},

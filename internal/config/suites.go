@@ -1,72 +1,58 @@
 package config
 
 import (
+	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 )
 
-// section returns a suite's field, which is a pointer. A suite with no key is our own mistake.
-func (c *Config) section(suite string) reflect.Value {
-	fields := fieldsOf(reflect.TypeFor[Config]())
-	at := slices.IndexFunc(fields, func(f field) bool { return f.key == suite })
-	if at < 0 {
-		panic("the config has no key for the suite " + suite)
-	}
-	return reflect.ValueOf(c).Elem().FieldByIndex(fields[at].index)
-}
-
 // HasSuite reports whether the suite is configured, or runs by default.
-func (c *Config) HasSuite(suite string) bool {
-	if suite == toolcheckKey {
-		return c.runsToolcheck()
-	}
-	return !c.section(suite).IsNil()
-}
+func (c *Config) HasSuite(suite string) bool { return c.Suites[suite] != nil }
 
-// DropSuites removes the suites' sections. Toolcheck keeps the subject that it shares with readtool.
-// It needs no section, so HasSuite may still report it afterwards.
-func (c *Config) DropSuites(suites []string) {
-	if slices.Contains(suites, readtoolKey) && !slices.Contains(suites, toolcheckKey) && c.runsToolcheck() {
-		c.spellOutToolcheck()
-	}
-	for _, suite := range suites {
-		c.section(suite).SetZero()
+// DropSuite removes a suite's section, and its part of `base:`.
+func (c *Config) DropSuite(suite string) {
+	delete(c.Suites, suite)
+	if c.Base != nil {
+		delete(c.Base.Subjects, suite)
 	}
 }
 
 // AddEnv lays variables over the env of a suite that the config has.
 func (c *Config) AddEnv(suite string, added map[string]string) {
-	if suite == toolcheckKey {
-		c.Toolcheck = c.EffectiveToolcheck()
-	}
-	env := c.section(suite).Elem().FieldByName("Env").Addr().Interface().(*map[string]string)
+	env := c.Suites[suite].Outline().Env
 	if *env == nil {
 		*env = map[string]string{}
 	}
 	maps.Copy(*env, added)
 }
 
-// Models lists the configured models, the probe included.
-func (c *Config) Models() []string {
-	if c.Readtool == nil {
-		return nil
+func (c *Config) outlines() (outlines []Outline) {
+	for _, suite := range slices.Sorted(maps.Keys(c.Suites)) {
+		outlines = append(outlines, c.Suites[suite].Outline())
 	}
-	return c.Readtool.Models
+	return outlines
+}
+
+// Models lists the configured models, the probe included.
+func (c *Config) Models() (models []string) {
+	for _, outline := range c.outlines() {
+		models = append(models, outline.Models...)
+	}
+	return models
+}
+
+// ModelProvider names the provider that serves the models.
+func (c *Config) ModelProvider() (name string) {
+	for _, outline := range c.outlines() {
+		name = cmp.Or(name, outline.Provider)
+	}
+	return name
 }
 
 // Workspaces lists the folders of the repository that cases take their files from.
-func (c *Config) Workspaces() []string {
-	var folders []string
-	if c.Readtool != nil {
-		for _, task := range c.Readtool.Tasks {
-			folders = append(folders, task.Workspace)
-		}
-	}
-	if c.Toolcheck != nil {
-		for _, script := range c.Toolcheck.Scripts {
-			folders = append(folders, script.Workspace)
-		}
+func (c *Config) Workspaces() (folders []string) {
+	for _, outline := range c.outlines() {
+		folders = append(folders, outline.Workspaces...)
 	}
 	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }

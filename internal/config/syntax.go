@@ -3,90 +3,103 @@ package config
 import (
 	"errors"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"github.com/benchbot/benchbot/internal/lazy"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// parseDocument returns the body of the file's one document, or nil if it has none.
-func parseDocument(text string, found *problems) ast.Node {
-	tokens := onlyDocument(lexer.Tokenize(text), found)
-	checkTokenLimits(tokens, found)
-	if len(*found) > 0 {
-		return nil
+const noBreakSpace = "\u00a0"
+
+// emptyFile stands for a value that was not written.
+var emptyFile = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+
+// readTree gives the file's one document, resolved. It is of no use if any problem is found.
+func readTree(data []byte, found *problems) *yaml.Node {
+	if len(data) > maxFileBytes {
+		found.add(fileStart, "the file is over %d KiB, which is the limit; keep long texts in files of the repository",
+			maxFileBytes>>10)
+		return emptyFile
 	}
-	// Duplicates are left to the tree, which words them better.
-	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if err != nil {
-		at, message := fileStart, err.Error()
-		if located, ok := errors.AsType[yaml.Error](err); ok {
-			at, message = positionOf(located.GetToken()), located.GetMessage()
-		}
-		found.add(at, "not valid YAML: %s%s", message, syntaxHint(text, at))
-		return nil
+	text := readText(data, found)
+	r := resolver{found: found, extents: map[*yaml.Node]extent{}}
+	for line := range strings.Lines(text) {
+		r.lines = append(r.lines, []rune(line))
 	}
-	if len(file.Docs) == 0 {
-		return nil
-	}
-	return file.Docs[0].Body
+	return r.resolve(parseDocument(text, found))
 }
 
-// onlyDocument drops comments, directives and document markers. Left to itself, the parser
-// silently loses whatever follows an empty document.
-func onlyDocument(tokens token.Tokens, found *problems) token.Tokens {
-	var content token.Tokens
-	var end *token.Token
-	directiveLine := 0
-	for _, each := range tokens {
+// readText gives the file as UTF-8 with Unix line ends, or "" if it is not text.
+func readText(data []byte, found *problems) string {
+	decoded, _, _ := transform.Bytes(utf.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(string(decoded), "\ufeff"))
+	isUTF8 := utf8.Valid(data)
+	for offset, r := range text {
 		switch {
-		case each.Type == token.CommentType || positionOf(each).line == directiveLine:
-		case each.Type == token.DirectiveType && len(content) == 0:
-			directiveLine = positionOf(each).line
-		case each.Type == token.DocumentHeaderType || each.Type == token.DocumentEndType:
-			if len(content) > 0 {
-				end = each
-			}
-		case end != nil:
-			found.add(positionOf(end), "a second YAML document starts here; a config is one document, so remove the separator")
-			return nil
+		case r == 0:
+			found.add(positionAfter(text[:offset]),
+				"there is a zero byte here, as in UTF-32, or in UTF-16 with no byte order mark; save the file as UTF-8")
+		case r == utf8.RuneError && !strings.HasPrefix(text[offset:], string(utf8.RuneError)):
+			found.add(positionAfter(text[:offset]), "byte 0x%02X is not UTF-8; save the file as UTF-8", text[offset])
+		case r == utf8.RuneError && !isUTF8:
+			found.add(positionAfter(text[:offset]), "the file is damaged here; retype this character, and save it as UTF-8")
+		case unicode.IsControl(r) && r != '\n' && r != '\t':
+			found.add(positionAfter(text[:offset]),
+				"control character %U is not allowed; remove it, or write it as an escape in double quotes", r)
 		default:
-			content = append(content, each)
+			continue
 		}
+		return ""
 	}
-	return content
+	return text
 }
 
-// checkTokenLimits bounds the parser, which takes quadratic time on long or deep input.
-func checkTokenLimits(tokens token.Tokens, found *problems) {
-	if len(tokens) > maxTokens {
-		found.add(positionOf(tokens[maxTokens]),
-			"the file has more than %d keys, values and punctuation marks, which is the limit", maxTokens)
+// versionDirective is dropped, since the parser reads YAML 1.2 but refuses a file that says so.
+var versionDirective = lazy.Pattern(`(?m)^%YAML .*`)
+
+// parseDocument returns the body of the one document that is not empty.
+func parseDocument(text string, found *problems) *yaml.Node {
+	text = versionDirective().ReplaceAllString(text, "")
+	var documents []yaml.Node
+	limit := yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthFunc(checkDepth)))
+	if err := yaml.Load([]byte(text), &documents, yaml.WithAllDocuments(), limit); err != nil {
+		reportSyntax(err, text, found)
+		return emptyFile
+	}
+	body := emptyFile
+	for _, document := range documents {
+		switch content := document.Content[0]; {
+		case isNull(content):
+		case body == emptyFile:
+			body = content
+		default:
+			found.add(positionOf(&document), "a second YAML document starts here; a config is one document, so remove the separator")
+			return emptyFile
+		}
+	}
+	return body
+}
+
+func checkDepth(depth int, _ *yaml.DepthContext) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	return nil
+}
+
+func reportSyntax(err error, text string, found *problems) {
+	located, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		found.add(fileStart, "%v", err)
 		return
 	}
-	brackets, openers, line := 0, 0, 0
-	for _, each := range tokens {
-		at := positionOf(each)
-		if at.line != line {
-			openers, line = 0, at.line
-		}
-		switch each.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(0, brackets-1)
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType, token.AnchorType, token.TagType:
-			if brackets == 0 {
-				openers++
-			}
-		}
-		if brackets+openers > maxDepth {
-			found.add(at, tooDeep, maxDepth)
-			return
-		}
-	}
+	at := position{max(1, located.Mark.Line), max(1, located.Mark.Column)}
+	found.add(at, "not valid YAML: %s%s", located.Message, syntaxHint(text, at))
 }
 
 // syntaxHint names the usual mistake behind a parser's complaint.
@@ -114,11 +127,4 @@ func syntaxHint(text string, at position) string {
 		return "; if this is a glob or holds a ${VARIABLE}, put it in quotes"
 	}
 	return "; check the indentation, quotes and brackets here and on the line before"
-}
-
-func positionOf(t *token.Token) position {
-	if t == nil || t.Position == nil {
-		return fileStart
-	}
-	return position{max(1, t.Position.Line), max(1, t.Position.Column)}
 }

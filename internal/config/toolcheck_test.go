@@ -1,8 +1,11 @@
-package config
+package config_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -15,32 +18,32 @@ func TestToolcheckSharesReadtoolsSubject(t *testing.T) {
 	type env = map[string]string
 	for _, c := range []struct {
 		name, text string
-		base, head ReadtoolSubject
+		base, head readtoolconfig.Subject
 	}{
 		{
 			name: "by default",
 			text: shared + "base: {readtool: {mcp: old}}",
-			base: ReadtoolSubject{MCP: "old", Env: env{"A": "a", "B": "b"}},
-			head: ReadtoolSubject{MCP: "new", URL: address, Env: env{"A": "a", "B": "b"}},
+			base: readtoolconfig.Subject{MCP: "old", Env: env{"A": "a", "B": "b"}},
+			head: readtoolconfig.Subject{MCP: "new", URL: address, Env: env{"A": "a", "B": "b"}},
 		},
 		{
 			name: "with variables of its own",
 			text: shared + "toolcheck: {env: {B: own}}\nbase: {toolcheck: {env: {A: old}}}",
-			base: ReadtoolSubject{MCP: "new", URL: address, Env: env{"A": "old", "B": "own"}},
-			head: ReadtoolSubject{MCP: "new", URL: address, Env: env{"A": "a", "B": "own"}},
+			base: readtoolconfig.Subject{MCP: "new", URL: address, Env: env{"A": "old", "B": "own"}},
+			head: readtoolconfig.Subject{MCP: "new", URL: address, Env: env{"A": "a", "B": "own"}},
 		},
 		{
 			name: "not when it has a command",
 			text: shared + "toolcheck: {mcp: other}\nbase: {readtool: {mcp: old}}",
-			base: ReadtoolSubject{MCP: "other"},
-			head: ReadtoolSubject{MCP: "other"},
+			base: readtoolconfig.Subject{MCP: "other"},
+			head: readtoolconfig.Subject{MCP: "other"},
 		},
 	} {
 		cfg := mustParse(t, c.text)
-		for _, dropped := range [][]string{nil, {"readtool", "hook"}} {
-			cfg.DropSuites(dropped)
-			for side, want := range map[result.Side]ReadtoolSubject{result.Base: c.base, result.Head: c.head} {
-				if diff := cmp.Diff(want, cfg.ForSide(side).EffectiveToolcheck().ReadtoolSubject); diff != "" {
+		for _, dropped := range []string{"hook", "readtool"} {
+			cfg.DropSuite(dropped)
+			for side, want := range map[result.Side]readtoolconfig.Subject{result.Base: c.base, result.Head: c.head} {
+				if diff := cmp.Diff(want, toolcheckconfig.Of(cfg.ForSide(side)).Subject); diff != "" {
 					t.Errorf("%s, %s, without %v: %s", c.name, side, dropped, diff)
 				}
 			}
@@ -50,8 +53,8 @@ func TestToolcheckSharesReadtoolsSubject(t *testing.T) {
 
 func TestAFileExpectationMayBeALoneText(t *testing.T) {
 	cfg := mustParse(t, "toolcheck: {mcp: x, scripts: {id: s, calls: {tool: t, expect: {files: {a: '', b: {exists: no}}}}}}")
-	want := map[string]FileExpect{"a": {Equals: new(""), Exists: true}, "b": {}}
-	if diff := cmp.Diff(want, cfg.Toolcheck.Scripts[0].Calls[0].Expect.Files); diff != "" {
+	want := map[string]readtoolconfig.FileExpect{"a": {Equals: new(""), Exists: true}, "b": {}}
+	if diff := cmp.Diff(want, toolcheckconfig.Of(cfg).Scripts[0].Calls[0].Expect.Files); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -74,7 +77,7 @@ func TestToolcheckProblems(t *testing.T) {
 		script + "{files: {../a: x}}}]}]}":                         "inside the workspace",
 		script + "{files: {a: {exists: false, contains: x}}}}]}]}": "cannot both be absent",
 	} {
-		if _, err := Parse("c.yml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := format.Parse("c.yml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

@@ -2,12 +2,11 @@ package suite
 
 import (
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // AdviseCase says what to write in place of a name that is no case. Suites have hundreds of cases,
@@ -22,16 +21,7 @@ func AdviseCase(bad string, cases []string) string {
 		choices = append(choices, group...)
 	}
 	advice := "choose from " + strings.Join(choices, ", ")
-
-	bad = strings.ToLower(bad[:min(len(bad), 200)])
-	nearest, limit := "", min(3, len(bad)/3)
-	for _, name := range cases {
-		distance := levenshtein.ComputeDistance(bad, strings.ToLower(name))
-		if distance <= limit {
-			nearest, limit = name, distance-1
-		}
-	}
-	if nearest != "" {
+	if nearest := phrase.Nearest(bad, cases, min(3, len(bad)/3)); nearest != "" {
 		return fmt.Sprintf("did you mean %q? Or %s", nearest, advice)
 	}
 	return advice
@@ -42,9 +32,7 @@ func AdviseName(bad string, names []string) string {
 	if len(names) == 0 {
 		return "there is none to choose from"
 	}
-	bad = strings.ToLower(bad[:min(len(bad), 200)])
-	distance := func(name string) int { return levenshtein.ComputeDistance(bad, strings.ToLower(name)) }
-	return fmt.Sprintf("did you mean %q?", slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) }))
+	return fmt.Sprintf("did you mean %q?", phrase.Nearest(bad, names, math.MaxInt))
 }
 
 func groupOf(name string) string {

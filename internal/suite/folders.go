@@ -17,7 +17,7 @@ import (
 
 // OpenFolders opens and prepares a suite on two folders that are already built, and plans its usual cells.
 func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head string) (bench.SuiteCloser, result.Run, error) {
-	cfg, err := config.Parse("config", text)
+	cfg, err := d.Config.Parse("config", text)
 	if err != nil {
 		return nil, result.Run{}, err
 	}

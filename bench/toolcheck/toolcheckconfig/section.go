@@ -1,23 +1,110 @@
 // Package toolcheckconfig is the toolcheck suite's section of the config.
 package toolcheckconfig
 
-import "github.com/benchbot/benchbot/internal/config"
+import (
+	"slices"
+	"strings"
+	"time"
 
-// The section's types.
-type (
-	Section    = config.Toolcheck
-	Script     = config.Script
-	ScriptCall = config.ScriptCall
-	CallExpect = config.CallExpect
+	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
+	"github.com/benchbot/benchbot/internal/config"
 )
 
-// Suite describes the section.
-var Suite = config.Suite{Key: "toolcheck"}
+const key = "toolcheck"
 
-// Of returns a config's section, with readtool's subject if it names none.
-func Of(cfg *config.Config) *Section { return cfg.EffectiveToolcheck() }
+// Suite describes the section to package config.
+var Suite = config.Suite{
+	Key:     key,
+	Doc:     "Scripted checks of tools. It runs by default on readtool's subject.",
+	BaseDoc: "The same for toolcheck, where it differs from readtool.",
+	Section: new(Section),
+	Shares:  &readtoolconfig.Suite,
+}
+
+// Of returns a config's section, or nil if the suite does not run.
+func Of(cfg *config.Config) *Section {
+	section, _ := cfg.Suites[key].(*Section)
+	return section
+}
 
 // SharesSubject reports whether the suite runs readtool's command.
 func SharesSubject(cfg *config.Config) bool {
-	return cfg.Readtool != nil && Of(cfg).Command() == cfg.Readtool.Command()
+	own, other := Of(cfg), readtoolconfig.Of(cfg)
+	return own != nil && other != nil && own.MCP == other.MCP && own.Agent == other.Agent
+}
+
+// Section configures the suite of scripted tool calls. With no mcp or agent, it runs on readtool's subject.
+type Section struct {
+	readtoolconfig.Subject
+
+	Skip    []string      `yaml:"skip" weaker:"skip" doc:"Cases to leave out, by name or glob. \"*\" turns the suite off, and calls/* checks the interface alone."`
+	Timeout time.Duration `yaml:"timeout" default:"10s" min:"1ms" max:"24h" weaker:"changed" doc:"Limit for one tool call."`
+	Scripts []Script      `yaml:"scripts" weaker:"shrunk" doc:"Your own calls, beside the built-in cases."`
+}
+
+// Script is a series of calls to one process.
+type Script struct {
+	ID        string       `yaml:"id" weaker:"never" doc:"The script's name in reports."`
+	Workspace string       `yaml:"workspace" weaker:"workspace" doc:"A folder of the repository. Default: an empty one."`
+	Calls     []ScriptCall `yaml:"calls" weaker:"shrunk" doc:"The calls, in order."`
+}
+
+// ScriptCall is one tool call and what should come of it.
+type ScriptCall struct {
+	Tool      string         `yaml:"tool" weaker:"changed" doc:"The tool's name."`
+	Arguments map[string]any `yaml:"arguments" weaker:"changed" doc:"Its arguments. Variables such as $WORKSPACE are expanded."`
+	Expect    CallExpect     `yaml:"expect" weaker:"shrunk" doc:"What should come of the call. Default: it does not fail."`
+}
+
+// CallExpect is met when all of its conditions are.
+type CallExpect struct {
+	Contains   []string `yaml:"contains" weaker:"shrunk" doc:"Texts that must appear in the result."`
+	Matches    []string `yaml:"matches" weaker:"shrunk" doc:"Regular expressions that must match."`
+	NotMatches []string `yaml:"not_matches" weaker:"shrunk" doc:"Regular expressions that must not match."`
+	Error      bool     `yaml:"error" weaker:"changed" doc:"Whether the result is marked as an error."`
+	Same       bool     `yaml:"same" weaker:"shrunk" doc:"The result is base's, volatile parts aside."`
+
+	Files map[string]readtoolconfig.FileExpect `yaml:"files" weaker:"shrunk" doc:"What the workspace holds afterwards, by path."`
+}
+
+// Outline says what the section starts, and with which folders.
+func (s *Section) Outline() config.Outline {
+	outline := s.Subject.Outline()
+	outline.Off = slices.Contains(s.Skip, "*")
+	for _, script := range s.Scripts {
+		outline.Workspaces = append(outline.Workspaces, script.Workspace)
+	}
+	return outline
+}
+
+// Complete checks the skips and the scripts. The suite's plan checks that each skip matches a case.
+func (s *Section) Complete(c *config.Checker) {
+	for i, pattern := range s.Skip {
+		c.CheckGlob(config.Item("toolcheck.skip", i), pattern)
+	}
+	var ids []string
+	for i, script := range s.Scripts {
+		script.check(c, config.Item("toolcheck.scripts", i))
+		ids = append(ids, script.ID)
+	}
+	c.CheckIDs("toolcheck.scripts", ids, config.PlainID, nil)
+}
+
+func (s Script) check(c *config.Checker, at string) {
+	c.CheckInRepository(at+".workspace", s.Workspace)
+	if len(s.Calls) == 0 {
+		c.FailKey(at, "needs calls, such as [{tool: list_items}]")
+	}
+	for i, call := range s.Calls {
+		call.check(c, config.Item(at+".calls", i))
+	}
+}
+
+func (s ScriptCall) check(c *config.Checker, at string) {
+	if strings.TrimSpace(s.Tool) == "" {
+		c.FailKey(at, "needs a tool")
+	}
+	expect := s.Expect
+	conditions := readtoolconfig.Expect{Contains: expect.Contains, Matches: expect.Matches, NotMatches: expect.NotMatches, Files: expect.Files}
+	conditions.Check(c, at+".expect")
 }

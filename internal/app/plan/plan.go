@@ -114,16 +114,14 @@ func (p *Plan) keepSuites(names []string) error {
 			return fmt.Errorf("the config has no %s suite", name)
 		}
 	}
-	var dropped []string
 	for _, definition := range registered {
 		name := definition.Name()
 		if p.Config.HasSuite(name) && (len(names) == 0 || slices.Contains(names, name)) {
 			p.suites = append(p.suites, definition)
-		} else if len(names) > 0 {
-			dropped = append(dropped, name)
+		} else {
+			p.Config.DropSuite(name)
 		}
 	}
-	p.Config.DropSuites(dropped)
 	return nil
 }
 

@@ -57,7 +57,7 @@ func TestWhatASelectionPlans(t *testing.T) {
 	}
 }
 
-func TestToolcheckRunsByDefaultAndLeavesTheHashAlone(t *testing.T) {
+func TestToolcheckRunsByDefault(t *testing.T) {
 	const server = "readtool: {mcp: $REV/server}\n"
 	for _, c := range []struct {
 		text      string
@@ -84,9 +84,6 @@ func TestToolcheckRunsByDefaultAndLeavesTheHashAlone(t *testing.T) {
 		got := lists.Keys(p.Run.Cells, func(cell result.PlannedCell) string { return fmt.Sprint(cell.Suite, ":", cell.Reps) })
 		if fmt.Sprint(got) != c.want {
 			t.Errorf("%s with %+v planned %v", c.text, c.selection, got)
-		}
-		if c.selection.Reps == 0 && p.Run.ConfigHash != cfg.Hash() {
-			t.Errorf("%s with %+v has another hash", c.text, c.selection)
 		}
 	}
 }

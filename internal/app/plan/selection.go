@@ -3,9 +3,10 @@ package plan
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -52,7 +53,7 @@ type setting struct {
 
 const maxSettings = 64
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var variableName = lazy.Pattern(`^[A-Za-z_]\w*$`)
 
 // settingsOf returns every combination of the grid's values.
 func settingsOf(grid []string) ([]setting, error) {
@@ -60,7 +61,7 @@ func settingsOf(grid []string) ([]setting, error) {
 	for _, axis := range grid {
 		name, list, ok := strings.Cut(axis, "=")
 		name = strings.TrimSpace(name)
-		if !ok || !variableName.MatchString(name) {
+		if !ok || !variableName().MatchString(name) {
 			return nil, fmt.Errorf("grid %q is not NAME=value,value, such as TOKENIZER=dict,chars", axis)
 		}
 		if _, twice := settings[0].env[name]; twice {

@@ -3,11 +3,13 @@ package weakening
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // path is where a value stands in the config.
@@ -26,7 +28,11 @@ func (p path) entry(name string) path { return path{p.key, p.place + "." + name}
 type comparer struct {
 	before, after Version
 	changes       []change
+	eitherSide    []string // the keys met so far whose tag has eitherSideSuffix
 }
+
+// eitherSideSuffix marks a key of a subject that a check needs on both sides, so that head may not drop it either.
+const eitherSideSuffix = ",either-side"
 
 func (c *comparer) note(at path, value, format string, args ...any) {
 	levels := strings.Split(at.key, ".")
@@ -34,18 +40,18 @@ func (c *comparer) note(at path, value, format string, args ...any) {
 	c.changes = append(c.changes, change{key: key, place: at.place, value: value, sentence: fmt.Sprintf(format, args...)})
 }
 
-// fields compares two structs. Any change of a key that has no class counts.
+// fields compares two structs by their weaker tags. Any change of a key that has none counts.
 func (c *comparer) fields(at path, before, after reflect.Value) {
-	for _, field := range reflect.VisibleFields(before.Type()) {
-		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		if key == "" || key == "-" {
-			continue
-		}
-		compare := ruleFor(at.field(key).key)
+	for _, field := range config.Fields(before.Type()) {
+		name, eitherSide := strings.CutSuffix(field.Tag.Get("weaker"), eitherSideSuffix)
+		compare := ruleNamed(name)
 		if compare == nil {
 			compare = (*comparer).mustStay
 		}
-		compare(c, at.field(key), before.FieldByIndex(field.Index), after.FieldByIndex(field.Index))
+		if eitherSide {
+			c.eitherSide = append(c.eitherSide, at.field(field.Key).key)
+		}
+		compare(c, at.field(field.Key), field.In(before), field.In(after))
 	}
 }
 
@@ -166,26 +172,9 @@ func encode(value reflect.Value) string {
 // brief quotes the start of a value.
 func brief(text string) string {
 	const most = 100
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
+	text = phrase.Clip(text, most)
 	if text == "" || strings.ContainsAny(text, "`\n") {
 		return fmt.Sprintf("%q", text)
 	}
 	return "`" + text + "`"
-}
-
-// filesIn returns the ids of a folder's files, by their paths below it. A submodule stands for all that it holds.
-// The repository's root gives none, since every pull request changes that.
-func filesIn(files map[string]string, folder string) map[string]string {
-	folder = filepath.Clean(folder) + "/"
-	found := map[string]string{}
-	for file, id := range files {
-		if name, inside := strings.CutPrefix(file, folder); inside {
-			found[name] = id
-		} else if strings.HasPrefix(folder, file+"/") {
-			found[""] = id
-		}
-	}
-	return found
 }

@@ -3,65 +3,48 @@ package weakening
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 )
 
 // rule notes what may check less between two values of a key.
 type rule func(c *comparer, at path, before, after reflect.Value)
 
-// ruleFor classes a key, which is given without the user's own names. It returns nil for one that has no class.
-func ruleFor(key string) rule {
-	const subject, expect = "{readtool,toolcheck}.", "{readtool.tasks,toolcheck.scripts.calls}.expect"
-	const conditions = "{contains,matches,not_matches}"
-	classes := []struct {
-		rule rule
-		keys []string
-	}{
-		{(*comparer).harmless, []string{
-			"version", "readtool.{share,parallel}", "providers.{key_env,models.price}",
-			"budget", // a run that spends it is no pass
-			"build",  // both sides get it, and the repository's own scripts could do whatever it does
-			"base",   // it is applied before the comparison
-			"{readtool.tasks,toolcheck.scripts,hook.events}.id",
-			"hook.expect.skip", // lostHookCases sees its effect
-		}},
-		{(*comparer).mustStay, []string{
-			subject + "{mcp,agent,env,files,url,tool_results}", "roles",
-			"readtool.provider", "providers.{base_url,api,params}", "providers.models.{api,params,pin}",
-			"readtool.tasks.{prompt,allow_read}", "toolcheck.scripts.calls.{tool,arguments,expect.error}", expect + ".files.exists",
-			"hook.{command,hooks_json,harness,env,db,rows,fill,settle}",
-			"hook.expect.{exit,stored,marker,link,decision}", "hook.events.{harness,payload}",
-			// A longer limit lets a hang pass, and a shorter one can fail a case on both sides, where it then shows nothing.
-			"{readtool,toolcheck,hook}.timeout", "readtool.tool_timeout",
-		}},
-		{(*comparer).mayGrow, []string{
-			"{readtool,toolcheck,hook,keep_env}", "providers", "providers.models",
-			"readtool.{models,tasks}", "toolcheck.scripts", "toolcheck.scripts.calls", "toolcheck.scripts.calls.expect.same",
-			expect, expect + "." + conditions, expect + ".files", expect + ".files.equals", expect + ".files." + conditions,
-			"hook.{scales,observation,links,ceilings,events}", "hook.ceilings.{prompt,response}", "hook.events.contains",
-			"hook.expect.{fields,output}", "hook.expect.output." + conditions,
-		}},
-		{(*comparer).mayRise, []string{"readtool.{reps,max_turns}", "hook.trials"}},
-		{(*comparer).workspace, []string{"{readtool.tasks,toolcheck.scripts}.workspace"}},
-		{(*comparer).paths, []string{"paths"}},
-		{(*comparer).skip, []string{"toolcheck.skip"}},
-		{(*comparer).volatile, []string{"volatile"}},
-		{(*comparer).thresholds, []string{"thresholds"}},
-		{(*comparer).expectations, []string{"hook.expect"}},
-	}
-	for _, class := range classes {
-		if slices.ContainsFunc(class.keys, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, key) }) {
-			return class.rule
+// ruleNamed returns the rule that a key's weaker tag names, or nil.
+// A time limit is "changed": a longer one lets a hang pass, and a shorter one can fail a case on both sides.
+func ruleNamed(name string) rule {
+	return map[string]rule{
+		"never":      (*comparer).harmless,
+		"changed":    (*comparer).mustStay,
+		"shrunk":     (*comparer).mayGrow,
+		"lowered":    (*comparer).mayRise,
+		"workspace":  (*comparer).workspace,
+		"skip":       (*comparer).skip,
+		"paths":      (*comparer).paths,
+		"volatile":   (*comparer).volatile,
+		"thresholds": (*comparer).thresholds,
+		"suites":     (*comparer).suites,
+	}[name]
+}
+
+// suites compares the section of each suite that ran before.
+func (c *comparer) suites(_ path, before, after reflect.Value) {
+	for _, suite := range plan.ConfigFormat {
+		old, now := before.Interface().(config.Sections)[suite.Key], after.Interface().(config.Sections)[suite.Key]
+		if old == nil {
+			continue
 		}
+		if now != nil && suite.Align != nil {
+			suite.Align(old, now)
+		}
+		c.mayGrow(path{}.field(suite.Key), reflect.ValueOf(old).Elem(), reflect.Indirect(reflect.ValueOf(now)))
 	}
-	return nil
 }
 
 // workspace wants every file that a case started from to be there still, unchanged, under whatever folder it now names.
@@ -93,9 +76,10 @@ func (c *comparer) paths(at path, _, after reflect.Value) {
 	}
 }
 
+// skip is for a list of globs of cases to leave out.
 func (c *comparer) skip(at path, before, after reflect.Value) {
 	for _, pattern := range after.Interface().([]string) {
-		covers := func(old string) bool { return config.MatchesEvent(old, pattern) }
+		covers := func(old string) bool { return config.MatchesCase(old, pattern) }
 		if !slices.ContainsFunc(before.Interface().([]string), covers) {
 			c.note(at.entry(pattern), "", "it now skips `%s`", pattern)
 		}
@@ -129,29 +113,17 @@ func (c *comparer) thresholds(at path, before, after reflect.Value) {
 	}
 }
 
-// expectations takes an entry that is absent for an empty one, since a new entry overrides what a case expects by itself.
-func (c *comparer) expectations(at path, before, after reflect.Value) {
-	old, now := before.Interface().(map[string]config.EventExpect), after.Interface().(map[string]config.EventExpect)
-	for _, pattern := range keysOf(before, after) {
-		isNewEvent := hasEvent(c.after.config.Hook, pattern) && !hasEvent(c.before.config.Hook, pattern)
-		if isNewEvent || old[pattern].Skip {
-			continue
+// filesIn returns the ids of a folder's files, by their paths below it. A submodule stands for all that it holds.
+// The repository's root gives none, since every pull request changes that.
+func filesIn(files map[string]string, folder string) map[string]string {
+	folder = filepath.Clean(folder) + "/"
+	found := map[string]string{}
+	for file, id := range files {
+		if name, inside := strings.CutPrefix(file, folder); inside {
+			found[name] = id
+		} else if strings.HasPrefix(folder, file+"/") {
+			found[""] = id
 		}
-		was, is := old[pattern], now[pattern]
-		// A case takes its fields and its output from one entry alone, so new ones may displace another entry's.
-		for _, other := range keysOf(before) {
-			if mayOverlap(pattern, other) && is.Output != nil && was.Output == nil {
-				was.Output = old[other].Output
-			}
-			if mayOverlap(pattern, other) && is.Fields != nil && was.Fields == nil {
-				was.Fields = old[other].Fields
-			}
-		}
-		c.fields(at.entry(pattern), reflect.ValueOf(was), reflect.ValueOf(is))
 	}
-}
-
-func mayOverlap(a, b string) bool {
-	bothGlobs := strings.ContainsAny(a, "*?[") && strings.ContainsAny(b, "*?[")
-	return bothGlobs || config.MatchesEvent(a, b) || config.MatchesEvent(b, a)
+	return found
 }

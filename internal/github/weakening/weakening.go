@@ -1,6 +1,6 @@
 // Package weakening finds where a pull request's config may check less than the one that it replaces.
 //
-// A change counts unless it is known to check as much or more. The package does no I/O:
+// A change counts unless its key's weaker tag says that it checks as much or more. The package does no I/O:
 // package workflow reads the commits, and the judge makes a case of each key that is found.
 package weakening
 
@@ -97,42 +97,36 @@ func summarise(changes []change) result.Weakening {
 // between compares two versions. How head is built and started is part of the change under test,
 // so what must stay is how base is: as the earlier config starts either its own code or its base.
 func between(before, after Version) []change {
-	compare := func(old, now result.Side) []change {
+	compare := func(old, now result.Side) comparer {
 		c := comparer{before: before, after: after}
 		c.fields(path{}, reflect.ValueOf(*before.view(old, before)), reflect.ValueOf(*after.view(now, before)))
-		return c.changes
+		return c
 	}
-	onBase := alsoIn(compare(result.Head, result.Base), compare(result.Base, result.Base))
-	onHead := compare(result.Head, result.Head)
+	onBase := alsoIn(compare(result.Head, result.Base).changes, compare(result.Base, result.Base).changes)
+	head := compare(result.Head, result.Head)
 	for i, c := range onBase {
-		if !slices.Contains(onHead, c) {
+		if !slices.Contains(head.changes, c) {
 			onBase[i].key, onBase[i].sentence = "base", "under `base`, "+c.sentence
 		}
 	}
-	onHead = slices.DeleteFunc(onHead, func(c change) bool { return !isDroppedQuery(c) })
+	droppedOnHead := slices.DeleteFunc(head.changes, func(c change) bool {
+		return c.value != "" || !slices.Contains(head.eitherSide, c.key)
+	})
 	return lists.Unique(slices.Concat(
-		withoutShared(onBase), onHead, ownBuildForBase(before, after), lostCheckout(before, after), lostHookCases(before, after),
+		withoutShared(onBase), droppedOnHead, ownBuildForBase(before, after), lostCheckout(before, after), lostCases(before, after),
 	))
 }
 
 // view returns what one side runs under. Providers count only as far as the models of the reference use them.
 func (v Version) view(side result.Side, reference Version) *config.Config {
 	cfg := v.config.ForSide(side)
-	cfg.Toolcheck = cfg.EffectiveToolcheck()
-	if !v.config.HasSuite("toolcheck") {
-		cfg.Toolcheck = nil
-	}
-	models := slices.DeleteFunc(slices.Clone(reference.config.Models()), func(model string) bool { return model == result.Probe })
 	cfg.Providers = nil
-	if cfg.Readtool == nil {
+	models := slices.DeleteFunc(reference.config.Models(), func(model string) bool { return model == result.Probe })
+	if len(models) == 0 || cfg.Models() == nil {
 		return cfg
 	}
-	if len(models) == 0 {
-		cfg.Readtool.Provider = ""
-		return cfg
-	}
-	name := reference.config.Readtool.Provider
-	provider, _ := v.config.ResolveProvider(name) // if it is gone, readtool.provider has changed
+	name := reference.config.ModelProvider()
+	provider, _ := v.config.ResolveProvider(name) // if it is gone, the suite's provider has changed
 	used := map[string]config.Model{}
 	for _, model := range models {
 		used[model] = provider.Models[model]
@@ -142,20 +136,24 @@ func (v Version) view(side result.Side, reference Version) *config.Config {
 	return cfg
 }
 
-// withoutShared leaves out what toolcheck only takes from readtool.
+// withoutShared leaves out what a suite only takes from the one whose subject it shares.
 func withoutShared(changes []change) []change {
-	inReadtool := map[[2]string]bool{}
-	for _, c := range changes {
-		if rest, ok := strings.CutPrefix(c.place, "readtool."); ok && rest != "timeout" {
-			inReadtool[[2]string{"toolcheck." + rest, c.value}] = true
+	type placedValue struct{ place, value string }
+	taken := map[placedValue]bool{}
+	for _, sharer := range plan.ConfigFormat {
+		if sharer.Shares == nil {
+			continue
+		}
+		subjectKeys := sharer.SubjectKeys()
+		for _, c := range changes {
+			rest, isLenders := strings.CutPrefix(c.place, sharer.Shares.Key+".")
+			key, _, _ := strings.Cut(rest, ".")
+			if isLenders && slices.Contains(subjectKeys, key) {
+				taken[placedValue{sharer.Key + "." + rest, c.value}] = true
+			}
 		}
 	}
-	return slices.DeleteFunc(changes, func(c change) bool { return inReadtool[[2]string{c.place, c.value}] })
-}
-
-// isDroppedQuery reports whether head loses a key that a check needs on both sides.
-func isDroppedQuery(c change) bool {
-	return c.value == "" && slices.Contains([]string{"hook.observation", "hook.links", "hook.ceilings"}, c.key)
+	return slices.DeleteFunc(changes, func(c change) bool { return taken[placedValue{c.place, c.value}] })
 }
 
 // ownBuildForBase finds a build that is for base alone, and is not the one that it had.
@@ -178,29 +176,21 @@ func lostCheckout(before, after Version) []change {
 	return []change{{key: "command", place: "$REV", sentence: sentence}}
 }
 
-// lostHookCases asks the suite which of its cases still run, since globs, the store and the hooks file all decide that.
-func lostHookCases(before, after Version) (changes []change) {
-	if before.config.Hook == nil || after.config.Hook == nil {
-		return nil
-	}
-	for _, id := range before.cases {
-		wasOwn, isOwn := hasEvent(before.config.Hook, id.Case), hasEvent(after.config.Hook, id.Case)
-		lost := change{key: "hook.cases", place: id.String()}
-		switch {
-		case id.Suite != result.Hook || wasOwn && !isOwn: // the rule for hook.events finds that
-			continue
-		case isOwn && !wasOwn:
-			lost.sentence = fmt.Sprintf("an event of the config takes the place of the case `%s`", id.Case)
-		case !slices.Contains(after.cases, id):
-			lost.sentence = fmt.Sprintf("the case `%s` no longer runs", id.Case)
-		default:
+// lostCases asks the suites about each case that ran before.
+func lostCases(before, after Version) (changes []change) {
+	for _, owner := range plan.ConfigFormat {
+		old, now := before.config.Suites[owner.Key], after.config.Suites[owner.Key]
+		if owner.LostCase == nil || now == nil {
 			continue
 		}
-		changes = append(changes, lost)
+		for _, id := range before.cases {
+			if id.Suite != owner.Key {
+				continue
+			}
+			if sentence := owner.LostCase(old, now, id.Case, slices.Contains(after.cases, id)); sentence != "" {
+				changes = append(changes, change{key: owner.Key + ".cases", place: id.String(), sentence: sentence})
+			}
+		}
 	}
 	return changes
-}
-
-func hasEvent(hook *config.Hook, id string) bool {
-	return slices.ContainsFunc(hook.Events, func(event config.Event) bool { return strings.EqualFold(event.ID, id) })
 }

@@ -2,11 +2,13 @@ package weakening
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 )
 
@@ -66,7 +68,7 @@ func (e edit) version(t *testing.T) Version {
 	}
 	maps.Copy(files, e.files)
 	maps.DeleteFunc(files, func(_, id string) bool { return id == "" })
-	cfg, err := config.Parse("config", []byte(text))
+	cfg, err := plan.ConfigFormat.Parse("config", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,12 +198,26 @@ func TestWhatTheTargetChangedSinceIsNotThePullRequests(t *testing.T) {
 	}
 }
 
-func TestEveryKeyOfTheConfigIsClassed(t *testing.T) {
-	for _, key := range config.Keys() {
-		key = strings.TrimPrefix(strings.ReplaceAll(key, ".*", ""), "base.")
-		isPart := strings.HasPrefix(key, "budget.") || strings.HasPrefix(key, "providers.models.price.")
-		if ruleFor(key) == nil && !isPart {
-			t.Errorf("ruleFor does not say which changes of %s may check less", key)
+func TestEveryKeyOfTheConfigSaysWhenItChecksLess(t *testing.T) {
+	var visit func(typ reflect.Type)
+	visit = func(typ reflect.Type) {
+		switch typ.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Map:
+			visit(typ.Elem())
+		case reflect.Struct:
+			for _, field := range config.Fields(typ) {
+				name := strings.TrimSuffix(field.Tag.Get("weaker"), eitherSideSuffix)
+				if ruleNamed(name) == nil {
+					t.Errorf("%s.%s needs a weaker tag that names a rule, and has %q", typ, field.Name, name)
+				}
+				if name != "never" {
+					visit(field.Type)
+				}
+			}
 		}
+	}
+	visit(reflect.TypeFor[config.Config]())
+	for _, suite := range plan.ConfigFormat {
+		visit(reflect.TypeOf(suite.Section))
 	}
 }

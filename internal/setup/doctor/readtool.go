@@ -108,7 +108,7 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 	prepareErr := suite.Prepare(ctx, cells)
 	tools, err := suite.Tools(ctx, result.Head)
 	if err != nil {
-		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", readtoolconfig.Of(e.config).ReadtoolSubject))
+		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", readtoolconfig.Of(e.config).Subject))
 		e.shown.failedStart = true
 		return false
 	}

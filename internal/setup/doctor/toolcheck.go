@@ -89,7 +89,7 @@ func (e *examination) startToolcheck(ctx context.Context, opened *toolcheck.Suit
 	}
 	if err = cmp.Or(prepareErr, err); err != nil {
 		own := toolcheckconfig.Of(e.config)
-		remedy := startRemedy(toolcheckSuite, own.ReadtoolSubject)
+		remedy := startRemedy(toolcheckSuite, own.Subject)
 		if len(e.config.Roles) > 0 || len(own.Scripts) > 0 {
 			remedy = "If that names an entry of `roles` or a script, correct it. Otherwise:\n" + remedy
 		}
