@@ -32,7 +32,7 @@ func Accept(report *result.Report, acceptances []result.Acceptance) {
 		comparison.Accepted = accepted
 		rows[loss.CellID].Metrics[loss.Metric] = comparison
 	}
-	report.Grouped = cause.Findings(report) // what is accepted is no longer one finding with what is not
+	report.Findings = cause.Findings(report) // what is accepted is no longer one finding with what is not
 }
 
 // acceptedThroughParts accepts a total when all the cases that moved it are accepted.

@@ -125,7 +125,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 		g.flagUnseen(run)
 	}
 	addWeakenings(report, run.Weakenings)
-	report.Grouped = cause.Findings(report)
+	report.Findings = cause.Findings(report)
 	decide(report, run, groups)
 }
 

@@ -41,8 +41,8 @@ func (f finding) accepted() (accepted *result.Accepted) {
 
 // storedFindings returns the judge's findings. For a report that was stored without any, it asks as the judge does.
 func storedFindings(report result.Report) []result.Finding {
-	if report.Grouped != nil {
-		return report.Grouped
+	if report.Findings != nil {
+		return report.Findings
 	}
 	report.Suites = first(report.Suites, mostSuites)
 	return cause.Findings(&report)

@@ -196,9 +196,3 @@ func (r *Report) AllAccepted() bool {
 	}
 	return r.Verdict == Regressed || r.Verdict == Mixed
 }
-
-// Findings is the old name of Acceptable.
-func (r *Report) Findings() []Acceptance { return r.Acceptable() }
-
-// SelectFindings is the old name of SelectAcceptable.
-var SelectFindings = SelectAcceptable

@@ -58,9 +58,9 @@ type Report struct {
 	Sensitivity []Sensitivity `json:"sensitivity"`
 	Cells       []Cell        `json:"cells"`
 	Totals      []Cell        `json:"totals"`
-	// Grouped groups what got worse or better by its cause.
-	Grouped []Finding `json:"findings,omitempty"`
-	Suites  Suites    `json:"suites,omitempty"`
+	// Findings groups what got worse or better by its cause.
+	Findings []Finding `json:"findings,omitempty"`
+	Suites   Suites    `json:"suites,omitempty"`
 }
 
 // Coverage counts pairs.

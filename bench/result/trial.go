@@ -36,7 +36,8 @@ type Trial struct {
 	Observed map[string][]string `json:"observed,omitempty"`
 
 	// Flags are what only the suite can see, such as EstimatedTokens. Its cell shows the first
-	// of each code, and of Listed each different one.
+	// of each code, and of Listed each different one. In a wholly scripted suite, a Listed, Unseen or
+	// NotCompared flag that an earlier cell has is not shown again.
 	Flags []Flag `json:"flags,omitempty"`
 
 	// Own is set where the comparison with the other side has changed the trial's checks, flags or values.
