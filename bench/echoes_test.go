@@ -46,7 +46,7 @@ func showsIf(shows bool, symptom string) string {
 	return ""
 }
 
-func TestOnlyTheFirstCasesWithASymptomGetAllTheirPairs(t *testing.T) {
+func TestOnlyTheFirstCasesWithACauseGetAllTheirPairs(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
 		symptom func(n, rep int) string
@@ -92,5 +92,48 @@ func TestRunWithEchoesIsNoPassUntilItEndsAndResumesAnywhere(t *testing.T) {
 		if verdict := bench.Judge(run, resumed).Verdict; verdict != result.Regressed {
 			t.Errorf("resumed after %d pairs, it is %s", cut, verdict)
 		}
+	}
+}
+
+func TestCasesThatShareAProcessAndACauseAreOneFindingOnFewPairs(t *testing.T) {
+	t.Parallel()
+	report := judge(t, scriptedRun(6), func(id result.CellID, side result.Side, _ int) result.Trial {
+		trial := checked("ok", side == result.Base)
+		if id.Case == "case5" {
+			trial.Transcript.Steps[0].Tool = "edit"
+		}
+		return trial
+	})
+	var pairs []int
+	for _, cell := range report.Cells {
+		pairs = append(pairs, cell.Pairs)
+	}
+	if !slices.Equal(pairs, []int{8, 8, 8, 3, 3, 8}) || len(report.Findings) != 2 {
+		t.Fatalf("on %v pairs, the findings are %+v", pairs, report.Findings)
+	}
+	first := report.Findings[0]
+	if first.Cause != (result.Cause{Kind: result.SameCheck, Name: "a", Tool: "read"}) || len(first.Changes) != 5 {
+		t.Errorf("the first finding is %+v", first)
+	}
+}
+
+func TestAFlagThatManyScriptedCasesRaiseStaysOnTheFirst(t *testing.T) {
+	t.Parallel()
+	report := judge(t, scriptedRun(3), func(id result.CellID, _ result.Side, _ int) result.Trial {
+		trial := checked("ok", true)
+		trial.Flags = []result.Flag{{Code: result.Unseen, Message: "no side started"}}
+		if id.Case == "case2" {
+			trial.Flags = append(trial.Flags, result.Flag{Code: result.Unseen, Message: "no call worked"})
+		}
+		return trial
+	})
+	var messages []string
+	for _, cell := range report.Cells {
+		for _, flag := range cell.Flags {
+			messages = append(messages, cell.Case+": "+flag.Message)
+		}
+	}
+	if !slices.Equal(messages, []string{"case0: no side started", "case2: no call worked"}) || report.Verdict != result.Inconclusive {
+		t.Errorf("%s, with %q", report.Verdict, messages)
 	}
 }

@@ -6,8 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/rendered"
 	"github.com/benchbot/benchbot/summary"
 )
 
@@ -92,11 +95,11 @@ func toolReport() *result.Report { return toolReportOf(3) }
 // everyForm words a report in each of the forms that must say the same.
 func everyForm(t *testing.T, report *result.Report) map[string]string {
 	return map[string]string{
-		"comment":  Render(t, unfolded(summary.Comment(report, published))).Text,
-		"markdown": Render(t, summary.Markdown(report, published)).Text,
-		"entry":    Render(t, summary.Entry(report, published)).Text,
+		"comment":  rendered.Render(t, unfolded(summary.Comment(report, published))).Text,
+		"markdown": rendered.Render(t, summary.Markdown(report, published)).Text,
+		"entry":    rendered.Render(t, summary.Entry(report, published)).Text,
 		"terminal": summary.Terminal(report, false),
-		"html":     Read(checkHTML(t, report, nil)).Text,
+		"html":     rendered.Read(checkHTML(t, report, nil)).Text,
 	}
 }
 
@@ -116,6 +119,24 @@ func TestOneBugInFortyCasesIsOneItemInEveryForm(t *testing.T) {
 	wantNotIn(t, unfolded(comment), "a character is lost", "No such file")
 	if len(comment) > 6000 {
 		t.Errorf("the comment has %d bytes", len(comment))
+	}
+}
+
+func TestAReportThatWasStoredWithoutFindingsReadsTheSame(t *testing.T) {
+	report := toolReport()
+	want := everyForm(t, report)
+	report.Findings = nil
+	if diff := cmp.Diff(want, everyForm(t, report)); diff != "" {
+		t.Errorf("(-with findings +without):\n%s", diff)
+	}
+}
+
+func TestEveryFormShowsTheFindingsAsTheyWereStored(t *testing.T) {
+	report := toolReport()
+	report.Findings[0].Changes = append(report.Findings[0].Changes, report.Findings[1].Changes...)
+	report.Findings = report.Findings[:1]
+	for _, text := range everyForm(t, report) {
+		wantIn(t, text, "1 thing got worse", "3 more cases")
 	}
 }
 

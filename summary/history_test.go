@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/rendered"
 	"github.com/benchbot/benchbot/summary"
 )
 
@@ -24,7 +25,7 @@ func drawChart(t rapid.TB, history []byte) string {
 	if err := xml.Unmarshal(chart, new(struct{})); err != nil {
 		t.Fatalf("%v in:\n%s", err, chart)
 	}
-	checkTags(t, Read(string(chart)), "svg title style rect text g line polyline circle")
+	checkTags(t, rendered.Read(string(chart)), "svg title style rect text g line polyline circle")
 	return string(chart)
 }
 

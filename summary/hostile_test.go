@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/rendered"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -71,7 +72,7 @@ func (f forger) apply(report *result.Report) forgery {
 }
 
 func TestAReportMadeOfAttacksIsInert(t *testing.T) {
-	for _, attack := range Attacks {
+	for _, attack := range rendered.Attacks {
 		// Words that choose a layout are kept, so that the attack reaches every section.
 		layout := regexp.MustCompile(`^(regressed|worse|hook|readtool|all|\d+|spawn_ms|check_broken|tools|correct|same|tool_result|changed|listed|already_failing)$`)
 		everywhere := forger{
@@ -98,7 +99,7 @@ func TestAnyForgedReportIsInert(t *testing.T) {
 				if odds.Draw(t, "keep") > 0 {
 					return old
 				}
-				return Hostile().Draw(t, "text")
+				return rendered.Hostile().Draw(t, "text")
 			},
 			number: func(old float64) float64 {
 				if odds.Draw(t, "keep") > 0 {
@@ -121,8 +122,8 @@ func checkInert(t rapid.TB, f forgery) {
 	checkMarkdown(t, summary.Entry(f.Report, f.Context), min(len(f.Context.RunID), 1))
 
 	terminal, headline := summary.Terminal(f.Report, false), summary.Headline(f.Report)
-	CheckLog(t, terminal+summary.Label(f.Report)+headline)
-	CheckLog(t, ownColors.ReplaceAllString(summary.Terminal(f.Report, true), ""))
+	rendered.CheckLog(t, terminal+summary.Label(f.Report)+headline)
+	rendered.CheckLog(t, ownColors.ReplaceAllString(summary.Terminal(f.Report, true), ""))
 	if utf8.RuneCountInString(headline) > 140 || strings.Contains(headline, "\n") {
 		t.Fatalf("not a commit status: %q", headline)
 	}
@@ -142,8 +143,8 @@ var ownColors = regexp.MustCompile("\x1b\\[(0|1|2|33|1;31|1;32)m")
 
 func checkMarkdown(t rapid.TB, source string, markers int) {
 	t.Helper()
-	CheckLog(t, strings.ReplaceAll(source, "\u200b", "_"))
-	document := Render(t, source)
+	rendered.CheckLog(t, strings.ReplaceAll(source, "\u200b", "_"))
+	document := rendered.Render(t, source)
 	checkTags(t, document, "h1 h2 h4 p ol ul li table thead tbody tr th td pre code strong a details summary")
 	for _, attribute := range document.Attributes {
 		if attribute.Key == "href" && attribute.Val != published.RunURL && attribute.Val != published.ReportURL {
@@ -159,7 +160,7 @@ func checkMarkdown(t rapid.TB, source string, markers int) {
 }
 
 // checkTags fails on an element that is not allowed, or is not closed in order.
-func checkTags(t rapid.TB, document Document, allowed string) {
+func checkTags(t rapid.TB, document rendered.Document, allowed string) {
 	t.Helper()
 	names := strings.Fields(allowed)
 	var open []string
@@ -184,9 +185,9 @@ func checkTags(t rapid.TB, document Document, allowed string) {
 
 func TestPlansAndTablesAreInert(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := Hostile().Draw(t, "text")
+		text := rendered.Hostile().Draw(t, "text")
 		run := result.Run{Cells: make([]result.PlannedCell, 1), Flags: make([]result.Flag, 1)}
 		forger{func(string) string { return text }, func(float64) float64 { return 1 }}.forge(reflect.ValueOf(&run).Elem())
-		CheckLog(t, summary.Plan(run)+summary.Table([]string{text, text}, [][]string{{text}, {"", text, text}}))
+		rendered.CheckLog(t, summary.Plan(run)+summary.Table([]string{text, text}, [][]string{{text}, {"", text, text}}))
 	})
 }

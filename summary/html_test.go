@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/testing/rendered"
 	"github.com/benchbot/benchbot/summary"
 )
 
@@ -21,7 +22,7 @@ func checkHTML(t rapid.TB, report *result.Report, samples []result.Pair) string 
 	if err != nil {
 		t.Fatal(err)
 	}
-	document := Read(html)
+	document := rendered.Read(html)
 	checkTags(t, document, `html head meta title style body header main footer h1 h2 p div span small b i mark a ol ul li pre code
 		table thead tbody tr th td details summary figure figcaption svg g text line rect circle`)
 	for _, attribute := range document.Attributes {

@@ -214,7 +214,7 @@ func bestCommonScore(pairs []result.Pair) (base, head []*result.Trial) {
 	return nil, nil
 }
 
-// testedPairs lists the sets of whole pairs that docs/method.md lets a change come from.
+// testedPairs lists the sets of whole pairs that docs/method-reference.md lets a change come from.
 func testedPairs() (all []selection) {
 	alike := func(p result.Pair) bool {
 		return p.Base.Error == "" && p.Head.Error == "" && scoreOf(p.Base) == scoreOf(p.Head)

@@ -1,4 +1,4 @@
-package summary_test
+package page_test
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/benchbot/benchbot/internal/testing/rendered"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
@@ -14,7 +15,7 @@ import (
 func TestEscapedTextRendersAsItself(t *testing.T) {
 	check := func(t rapid.TB, text string) {
 		text += "."
-		document := Render(t, "Before\n"+page.Escape(text))
+		document := rendered.Render(t, "Before\n"+page.Escape(text))
 		want := "Before\n" + strings.Trim(page.Visible(text), " ") + "\n"
 		if got := strings.ReplaceAll(document.Text, "\u200b", ""); got != want || !slices.Equal(document.Tags, []string{"p", "/p"}) {
 			t.Fatalf("%q rendered as %q in %v", text, got, document.Tags)
@@ -23,15 +24,15 @@ func TestEscapedTextRendersAsItself(t *testing.T) {
 			t.Fatalf("GitHub would act on %q in %q", live, text)
 		}
 	}
-	for _, attack := range Attacks {
+	for _, attack := range rendered.Attacks {
 		check(t, attack)
 	}
-	rapid.Check(t, func(t *rapid.T) { check(t, Hostile().Draw(t, "text")) })
+	rapid.Check(t, func(t *rapid.T) { check(t, rendered.Hostile().Draw(t, "text")) })
 }
 
 func TestEscapedTextStartsNoBlock(t *testing.T) {
-	for _, text := range append([]string{"-", "+", "1)", "---", "- - -", "=", "    a", "#", "***"}, Attacks...) {
-		if tags := Render(t, "Before\n"+page.Escape(text)).Tags; !slices.Equal(tags, []string{"p", "/p"}) {
+	for _, text := range append([]string{"-", "+", "1)", "---", "- - -", "=", "    a", "#", "***"}, rendered.Attacks...) {
+		if tags := rendered.Render(t, "Before\n"+page.Escape(text)).Tags; !slices.Equal(tags, []string{"p", "/p"}) {
 			t.Errorf("%q made %v", text, tags)
 		}
 	}
@@ -62,22 +63,22 @@ func everyBlock(a, b string) []page.Block {
 
 func TestTextNeverChangesTheStructure(t *testing.T) {
 	// Text that cannot stand in a code span is written as prose.
-	structure := func(document Document) []string {
+	structure := func(document rendered.Document) []string {
 		return slices.DeleteFunc(document.Tags, func(tag string) bool { return strings.HasSuffix(tag, "code") })
 	}
-	wantMarkdown := structure(Render(t, page.Markdown(1e6, everyBlock("a", "b")...)))
-	wantHTML := structure(Read(string(page.HTML(everyBlock("a", "b")...))))
+	wantMarkdown := structure(rendered.Render(t, page.Markdown(1e6, everyBlock("a", "b")...)))
+	wantHTML := structure(rendered.Read(string(page.HTML(everyBlock("a", "b")...))))
 	rapid.Check(t, func(t *rapid.T) {
-		blocks := everyBlock(Hostile().Draw(t, "a"), Hostile().Draw(t, "b"))
+		blocks := everyBlock(rendered.Hostile().Draw(t, "a"), rendered.Hostile().Draw(t, "b"))
 		source := page.Markdown(1e6, blocks...)
-		document := Render(t, source)
+		document := rendered.Render(t, source)
 		if live := document.Live(); live != "" || strings.Contains(source, "<!--") || !slices.Equal(structure(document), wantMarkdown) {
 			t.Fatalf("live text %q, or an element that we did not write, in:\n%s", live, source)
 		}
-		if fragment := string(page.HTML(blocks...)); !slices.Equal(structure(Read(fragment)), wantHTML) {
+		if fragment := string(page.HTML(blocks...)); !slices.Equal(structure(rendered.Read(fragment)), wantHTML) {
 			t.Fatalf("an element that we did not write is in:\n%s", fragment)
 		}
-		CheckLog(t, page.Terminal(false, blocks...))
+		rendered.CheckLog(t, page.Terminal(false, blocks...))
 	})
 }
 

@@ -1,4 +1,5 @@
-package summary_test
+// Package rendered takes a report's Markdown and HTML apart for tests, and has the hostile texts that they try.
+package rendered
 
 import (
 	"bytes"
