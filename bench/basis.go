@@ -34,7 +34,7 @@ func (moved change) basis() *result.Basis {
 	// A time is estimated pair by pair. When the machine's speed jumps, the averages may say what no case does.
 	var cases []stats.Stratum
 	low, high := moved.Low, moved.High
-	for _, ofCase := range lists.GroupBy(s.observations, func(o observation) string { return o.name }) {
+	for _, ofCase := range lists.GroupBy(s.observations, func(o observation) string { return o.pair.Cell.Case }) {
 		own := sample{s.spec, ofCase}
 		base, head := own.sides()
 		cases = append(cases, stats.Stratum{First: base, Second: head})

@@ -9,7 +9,7 @@ import (
 
 // metric is one of a suite's metrics, as it applies to a cell's variant.
 type metric struct {
-	result.MetricSpec
+	*result.MetricSpec
 	score result.Metric // the suite's
 }
 
@@ -35,9 +35,9 @@ func variantOf(suites result.Suites, id result.CellID) *variant {
 	v.suite.Scripted = suite.IsScripted(id.Case)
 	for _, spec := range v.suite.MetricsOf(id.Variant) {
 		if spec.Overhead {
-			v.overheads = append(v.overheads, metric{spec, suite.Score})
+			v.overheads = append(v.overheads, metric{&spec, suite.Score})
 		} else {
-			v.metrics = append(v.metrics, metric{spec, suite.Score})
+			v.metrics = append(v.metrics, metric{&spec, suite.Score})
 		}
 	}
 	return v

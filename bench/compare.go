@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -25,7 +24,9 @@ func finite(value float64) *float64 {
 // figure is what a report shows for one side, over all its trials.
 func (c *cell) figure(side result.Side, spec metric) *float64 {
 	source := spec
-	source.Name = cmp.Or(spec.P95Of, spec.Name)
+	if spec.P95Of != "" {
+		source.MetricSpec = &result.MetricSpec{Name: spec.P95Of}
+	}
 	values := c.values(side, source)
 	switch {
 	case len(values) == 0:
@@ -138,7 +139,7 @@ func (c *cell) stages() map[string]result.Comparison {
 // stageMetric is the metric that stages add up to, whose floor they share.
 func (v *variant) stageMetric() metric {
 	spec, _ := v.suite.Metric(v.suite.StagesOf)
-	return metric{MetricSpec: spec}
+	return metric{MetricSpec: &spec}
 }
 
 func summarise(values []float64, summary func([]float64) float64) *float64 {

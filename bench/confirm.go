@@ -63,7 +63,7 @@ func (c candidate) confirm(alpha float64, peers []*cell) {
 			c.leaveUnknown("confirmation stopped at %d of %d pairs", look.pairs-len(jobs), look.pairs)
 			return
 		}
-		inLook := func(o observation) bool { return o.rep > after && o.rep <= after+look.pairs }
+		inLook := func(o observation) bool { return o.pair.Rep > after && o.pair.Rep <= after+look.pairs }
 		fresh := c.sample.where(inLook).evidenceFor(c.way)
 		pValue, moved := 1.0, change{}
 		if fresh.size() >= minReps {

@@ -36,6 +36,11 @@ func crashOf(trial *result.Trial) string {
 	return how
 }
 
+func (c *cell) headCrashed() bool {
+	crashed := func(pair *result.Pair) bool { return crashOf(pair.Head) != "" }
+	return slices.ContainsFunc(c.usable, crashed) || slices.ContainsFunc(c.retests, crashed)
+}
+
 // crashTally counts the starts of a suite's subject, and those that ended badly.
 type crashTally struct {
 	starts             int
@@ -113,6 +118,9 @@ func suiteOf(c *cell) result.CellID { return result.CellID{Suite: c.Suite, Setti
 // wantRetests asks for more pairs of one shard's suite, for as long as head seems to crash more than base.
 // It uses free pairs if the suite has any.
 func wantRetests(suite []*cell) {
+	if !slices.ContainsFunc(suite, (*cell).headCrashed) {
+		return
+	}
 	cells := poolable(suite)
 	tally := tallyCrashes(cells)
 	leastRatio, mostBatches := 1.0, maxRetestBatches
@@ -165,6 +173,9 @@ func judgeCrashes(groups []group) {
 		totals[g.total.CellID] = g.total
 	}
 	for _, suite := range lists.GroupBy(all, suiteOf) {
+		if !slices.ContainsFunc(suite, (*cell).headCrashed) {
+			continue
+		}
 		tally := tallyCrashes(poolable(suite))
 		retesting := slices.ContainsFunc(suite, func(c *cell) bool {
 			return len(c.wanted) > 0 && c.wanted[0].phase == result.Retest

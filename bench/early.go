@@ -59,7 +59,7 @@ func (c *cell) phaseOf(rep int) result.Phase {
 func (c *cell) openAfterEarlyPairs() []sample {
 	var open []sample
 	for _, a := range c.assessments {
-		early := a.sample.where(func(o observation) bool { return o.rep <= c.EarlyReps })
+		early := a.sample.where(func(o observation) bool { return o.pair.Rep <= c.EarlyReps })
 		if early.size() > 0 && (early.fair().size() < c.EarlyReps || !early.plainlyEqual()) {
 			open = append(open, early)
 		}

@@ -78,9 +78,9 @@ func (c *cell) suspicionsUpTo(lastRep int, checks tallies) (suspicions []suspici
 		if a.sample.spec.isScore() {
 			continue
 		}
-		first := a.sample.where(func(o observation) bool { return o.rep <= lastRep })
+		first := a.sample.where(func(o observation) bool { return o.pair.Rep <= lastRep })
 		if moved, ok := first.movement(); ok && moved.way != flat {
-			suspicions = append(suspicions, suspicion{cause.OfMetric(first.spec.MetricSpec), moved.way.status(first.spec)})
+			suspicions = append(suspicions, suspicion{cause.OfMetric(*first.spec.MetricSpec), moved.way.status(first.spec)})
 			steady = steady && a.exactDifference(first) != flat
 		}
 	}

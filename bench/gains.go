@@ -34,14 +34,15 @@ func withholdGains(groups []group) {
 // withholdCPUGains takes back a saving of CPU time where the caller now waits longer.
 func withholdCPUGains(groups []group) {
 	for _, g := range groups {
+		metrics := g.metrics()
 		waitsLonger := func(row *result.Cell) bool {
-			return slices.ContainsFunc(g.metrics(), func(spec metric) bool {
+			return slices.ContainsFunc(metrics, func(spec metric) bool {
 				return spec.Latency && (row.Metrics[spec.Name].Status == result.Worse ||
 					g.total.Metrics[spec.Name].Status == result.Worse)
 			})
 		}
 		anyWaitsLonger := slices.ContainsFunc(g.rows, waitsLonger)
-		for _, spec := range g.metrics() {
+		for _, spec := range metrics {
 			if spec.CPU && anyWaitsLonger {
 				g.withhold(spec, "the wait grew", func(row *result.Cell) bool { return row == g.total || waitsLonger(row) })
 			}

@@ -11,9 +11,7 @@ import (
 // observation is one metric of one pair.
 type observation struct {
 	base, head float64
-	name       string // of the case
-	rep        int
-	phase      result.Phase
+	pair       *result.Pair
 	errored    bool
 	// fair says that neither side errored and both scored the same. A cheap failure is no win.
 	fair bool
@@ -54,8 +52,7 @@ func sampleOf(pairs []*result.Pair, spec metric) sample {
 			earned = (!scored || score > 0) && !breaksACheck(pair)
 		}
 		s.observations = append(s.observations, observation{
-			base: base, head: head, name: pair.Cell.Case, rep: pair.Rep, phase: pair.Phase,
-			errored: errored, fair: fair, earned: earned, bias: biasOf(pair),
+			base: base, head: head, pair: pair, errored: errored, fair: fair, earned: earned, bias: biasOf(pair),
 		})
 	}
 	return s
@@ -79,11 +76,11 @@ func (s sample) where(keep func(observation) bool) sample {
 }
 
 func (s sample) screened() sample {
-	return s.where(func(o observation) bool { return o.phase == result.Screen })
+	return s.where(func(o observation) bool { return o.pair.Phase == result.Screen })
 }
 
 func (s sample) beforeConfirmation() sample {
-	return s.where(func(o observation) bool { return o.phase != result.Confirm })
+	return s.where(func(o observation) bool { return o.pair.Phase != result.Confirm })
 }
 
 func (s sample) fair() sample { return s.where(func(o observation) bool { return o.fair }) }

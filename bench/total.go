@@ -168,21 +168,29 @@ func pooledWeight(spec metric) float64 {
 // gateWeight multiplies a gate's weight, since a gate stands for several totals.
 const gateWeight = 5
 
+// gateID is the same for the tests of one metric in all of a suite's variants.
+type gateID struct {
+	suite  string
+	metric result.Metric
+}
+
+func (t pooledTest) gate() gateID { return gateID{t.total.Suite, t.spec.Name} }
+
 // judgeTotals splits alpha over the tests. An alpha of 0 gives their estimates alone.
 func judgeTotals(tests []pooledTest, alpha float64) {
 	// One variant has too few pairs to show 5% on a busy machine, so such a time is also tested over all of them.
-	gates := map[metric]sample{}
+	gates := map[gateID]sample{}
 	for _, test := range tests {
 		if pooled, complete := test.pool(); complete && (test.spec.Latency || test.spec.CPU) {
-			gates[test.spec] = sample{test.spec, append(gates[test.spec].observations, pooled.observations...)}
+			gates[test.gate()] = sample{test.spec, append(gates[test.gate()].observations, pooled.observations...)}
 		}
 	}
 	weights := 0.0
 	for _, test := range tests {
 		weights += pooledWeight(test.spec)
 	}
-	for spec := range gates {
-		weights += gateWeight * pooledWeight(spec)
+	for _, gate := range gates {
+		weights += gateWeight * pooledWeight(gate.spec)
 	}
 	for _, test := range tests {
 		oneSided := alpha * pooledWeight(test.spec) / weights / 2
@@ -195,7 +203,7 @@ func judgeTotals(tests []pooledTest, alpha float64) {
 		confirmed := false
 		if complete && alpha > 0 && moved.way != flat {
 			pValue, level := pooled.pValue(moved.way), oneSided
-			gate, gated := gates[test.spec]
+			gate, gated := gates[test.gate()]
 			if gated && pValue > level && gate.pValue(moved.way) <= gateWeight*oneSided {
 				level = gatedAlpha
 			}

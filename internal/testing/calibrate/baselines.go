@@ -19,7 +19,7 @@ func (s scenario) measureInBlocks(seed uint64) []blocks {
 	w := newSimulator(s.conditions, s.edit, seed)
 	var all []blocks
 	for _, cell := range w.plan() {
-		suite, _ := result.Suites{scriptedSuite, hookSuite}.Find(cell.Suite)
+		suite, _ := suites.Find(cell.Suite)
 		values := map[result.Side]map[result.Metric][]float64{result.Base: {}, result.Head: {}}
 		for i, side := range []result.Side{result.Base, result.Head} {
 			for range cell.Reps {

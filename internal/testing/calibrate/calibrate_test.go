@@ -1,28 +1,31 @@
 package main
 
 import (
-	"math"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/benchbot/benchbot/bench/result"
 )
 
-// quickRuns can show only a gross fault. The full table takes minutes.
-const quickRuns = 50
-
-func TestTheJudgeIsNearEveryTarget(t *testing.T) {
+func TestATargetOfOnePercentIsAlmostSurelyMissedAtThree(t *testing.T) {
 	for _, s := range scenarios {
-		t.Run(s.name, func(t *testing.T) {
-			t.Parallel()
-			const runs = 16
-			target := max(s.atLeast, s.atMost)
-			slack := 2.5 * math.Sqrt(target*(1-target)/runs)
-			if r := s.measure(runs); !s.meets(r, slack) {
-				t.Errorf("got %+v, want %s", r, s.target())
+		if s.atMost == 0 {
+			continue
+		}
+		alarms, chanceToPass := distuv.Binomial{N: runsOfRow, P: 0.03}, 0.0
+		for count := 0.0; count <= runsOfRow; count++ {
+			if s.meets(rates{judge: count / runsOfRow}) {
+				chanceToPass += alarms.Prob(count)
 			}
-		})
+		}
+		if chanceToPass == 0 || chanceToPass > 1.0/40_000 {
+			t.Errorf("%s: false alarms in 3%% of runs would pass with a chance of %g", s.name, chanceToPass)
+		}
 	}
 }
+
+const quickRuns = 50
 
 func TestAChangeOfTheStatedSmallestSizeIsUsuallyFound(t *testing.T) {
 	for metric, touches := range map[result.Metric]func(result.CellID) bool{result.SpawnMS: oneHookCell, result.TotalTokens: oneTaskCell} {

@@ -1,6 +1,6 @@
 // Calibrate prints how often the judge raises a false alarm, and how often it finds a planted change.
 //
-// Seeded simulations drive the real scheduler and judge. It exits 1 when a target is missed.
+// Seeded simulations drive the real scheduler and judge. It exits 1 when a target is missed, and CI runs it whole.
 //
 //	go run ./internal/testing/calibrate
 package main
@@ -19,11 +19,15 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 )
 
+// runsOfRow is enough to tell 1% from 3%, which gives at most 10 in 1,000 about once in 50,000 tries.
+const runsOfRow = 1000
+
 // rates are the shares of runs in which each rule made the scenario's claim.
 type rates struct {
 	judge, threePercent, uTest float64
 	inconclusive               float64
 	cost                       float64 // model calls, against a plain A/B
+	pairs                      float64 // of a run
 }
 
 func (s scenario) measure(runs int) rates {
@@ -40,18 +44,19 @@ func (s scenario) measure(runs int) rates {
 		count(&total.threePercent, s.claimed(baselineReport(inBlocks, pastThreePercent)))
 		count(&total.uTest, s.claimed(baselineReport(inBlocks, uTestRejects)))
 		total.cost += float64(report.Usage.ModelCalls)
+		total.pairs += float64(report.Coverage.Planned + report.Coverage.Extra)
 	}
 	n, plainCalls := float64(runs), float64(2*len(models)*taskCount*taskReps*callsPerTrial)
 	return rates{
-		total.judge / n, total.threePercent / n, total.uTest / n, total.inconclusive / n, total.cost / (n * plainCalls),
+		judge: total.judge / n, threePercent: total.threePercent / n, uTest: total.uTest / n,
+		inconclusive: total.inconclusive / n, cost: total.cost / (n * plainCalls), pairs: total.pairs / n,
 	}
 }
 
-// meets allows the judge's rate to be off its target by slack.
-func (s scenario) meets(r rates, slack float64) bool {
-	within := func(value, limit, slack float64) bool { return limit == 0 || value <= limit+slack }
-	return r.judge >= s.atLeast-slack && within(r.judge, s.atMost, slack) &&
-		within(r.cost, s.maxCost, 0) && within(r.inconclusive, s.maxInconclusive, slack)
+func (s scenario) meets(r rates) bool {
+	within := func(value, limit float64) bool { return limit == 0 || value <= limit }
+	return r.judge >= s.atLeast && within(r.judge, s.atMost) &&
+		within(r.cost, s.maxCost) && within(r.inconclusive, s.maxInconclusive)
 }
 
 func (s scenario) target() string {
@@ -75,10 +80,14 @@ func (s scenario) target() string {
 }
 
 func main() {
-	runs := flag.Int("runs", 1000, "simulated runs for each row")
+	runs := flag.Int("runs", runsOfRow, "simulated runs for each row")
 	only := flag.String("only", "", "run only the rows whose name holds this text")
 	flag.Parse()
 	scenarios := slices.DeleteFunc(slices.Clone(scenarios), func(s scenario) bool { return !strings.Contains(s.name, *only) })
+	if len(scenarios) == 0 || *runs < 1 {
+		fmt.Fprintf(os.Stderr, "nothing to run: %d rows have %q in their names, and -runs is %d\n", len(scenarios), *only, *runs)
+		os.Exit(2)
+	}
 	debug.SetGCPercent(1000) // the heap is tiny and short-lived
 	measured := make([]rates, len(scenarios))
 	var workers errgroup.Group
@@ -91,19 +100,20 @@ func main() {
 	}
 	_ = workers.Wait()
 
-	fmt.Println("| Case | Target | benchbot | ±3% rule | U test | Inconclusive | Model calls |\n|---|---|--:|--:|--:|--:|--:|")
+	fmt.Println("| Case | Target | benchbot | ±3% rule | U test | Inconclusive | Pairs | Model calls |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|")
 	code := 0
 	for i, s := range scenarios {
 		r, missed := measured[i], ""
-		if !s.meets(r, 0) {
+		if !s.meets(r) {
 			code, missed = 1, " (missed)"
 		}
 		cost := ""
 		if r.cost > 0 {
 			cost = fmt.Sprintf("%.2fx", r.cost)
 		}
-		fmt.Printf("| %s | %s%s | %.2f%% | %.0f%% | %.0f%% | %.1f%% | %s |\n",
-			s.name, s.target(), missed, 100*r.judge, 100*r.threePercent, 100*r.uTest, 100*r.inconclusive, cost)
+		fmt.Printf("| %s | %s%s | %.2f%% | %.0f%% | %.0f%% | %.1f%% | %.0f | %s |\n",
+			s.name, s.target(), missed, 100*r.judge, 100*r.threePercent, 100*r.uTest, 100*r.inconclusive, r.pairs, cost)
 	}
 	os.Exit(code)
 }

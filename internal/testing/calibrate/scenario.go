@@ -28,9 +28,10 @@ const (
 )
 
 var (
-	shared   = conditions{sharing: true}
-	busy     = conditions{sharing: true, busyWalls: true}
-	compiled = conditions{sharing: true, compiled: true}
+	shared    = conditions{sharing: true}
+	busy      = conditions{sharing: true, busyWalls: true}
+	compiled  = conditions{sharing: true, compiled: true}
+	slowTools = conditions{tasksOnly: true, slowTools: true}
 	// A tool change reaches every model that is given the task.
 	oneTask     = func(id result.CellID) bool { return id.Case == "task4" }
 	oneTaskCell = func(id result.CellID) bool { return oneTask(id) && id.Variant == models[0] }
@@ -83,30 +84,32 @@ var scenarios = []scenario{
 	unchanged("a compiled hook whose two copies differ", compiled),
 	unchanged("3 shards", conditions{shards: 3}),
 	unchanged("both sides crash on one start in ten, probe alone", conditions{tasksOnly: true, crashRate: 0.1}).rarelyInconclusive(),
+	unchanged("slow tools, probe alone", slowTools),
 	unchanged("1 of 500 scripted cases flaky", conditions{flakyCases: 1}).rarelyInconclusive(),
 	unchanged("25 of 500 scripted cases flaky", conditions{flakyCases: 25}).rarelyInconclusive(),
 	planted("One of 54 hook cells takes 10% more CPU", busy, edit{oneHookCell, cpuMS, 1.10}, 0.95),
 	planted("One of 54 hook cells takes 6% more CPU", busy, edit{oneHookCell, cpuMS, 1.06}, 0.80),
 	planted("One of 54 hook cells takes twice the CPU", busy, edit{oneHookCell, cpuMS, 2}, 0.99).within(10),
 	planted("One of 54 hook cells only waits twice as long", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.99),
-	planted("The same hook cell, on few pairs", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.9).within(10),
+	planted("One of 54 hook cells only waits twice as long, on few pairs", shared, edit{oneHookCell, result.SpawnMS, 2}, 0.9).within(10),
 	planted("One of 54 hook cells only waits 25% longer", shared, edit{oneHookCell, result.SpawnMS, 1.25}, 0.70),
 	planted("Every hook cell takes 5% more CPU", shared, edit{everyHook, cpuMS, 1.05}, 0.80),
 	planted("Every hook cell only waits 5% longer", shared, edit{everyHook, result.SpawnMS, 1.05}, 0.80),
 	planted("One of a compiled hook's 54 cells takes 15% more CPU", compiled, edit{oneHookCell, cpuMS, 1.15}, 0.95),
 	planted("Every cell of a compiled hook takes 15% more CPU", compiled, edit{everyHook, cpuMS, 1.15}, 0.80),
+	planted("One task's tools take 40% longer, probe alone", slowTools, edit{oneTask, result.ToolS, 1.4}, 0.70),
 	planted("One task's tokens down 79%", shared, edit{oneTask, result.TotalTokens, 0.21}, 0.99).costing(0.85),
-	planted("The same, on one model only", shared, edit{oneTaskCell, result.TotalTokens, 0.21}, 0.99).costing(0.85),
+	planted("One task's tokens down 79%, on one model", shared, edit{oneTaskCell, result.TotalTokens, 0.21}, 0.99).costing(0.85),
 	planted("One task's tokens down 43%", shared, edit{oneTask, result.TotalTokens, 0.57}, 0.90),
-	planted("The same, on one model only", shared, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.90),
+	planted("One task's tokens down 43%, on one model", shared, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.90),
 	planted("One task's tokens down 43%, sharing off", conditions{}, edit{oneTask, result.TotalTokens, 0.57}, 0.75),
-	planted("The same, on one model only", conditions{}, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.75),
+	planted("One task's tokens down 43%, on one model, sharing off", conditions{}, edit{oneTaskCell, result.TotalTokens, 0.57}, 0.75),
 	planted("One task's accuracy to 0, on one model", shared, edit{oneTaskCell, result.Accuracy, 0}, 0.99),
 	planted("One task's accuracy to 50%, on one model", shared, edit{oneTaskCell, result.Accuracy, 0.5}, 0.75),
 	{name: "Head fails half its trials, cheaply", conditions: shared, edit: edit{everyTask, result.Accuracy, 0.5},
 		claim: improvedBy, atMost: 0.01},
 	crashing("Head crashes on one start in ten", shared),
-	crashing("The same, on the probe's 12 tasks alone", conditions{tasksOnly: true}),
+	crashing("Head crashes on one start in ten, probe alone", conditions{tasksOnly: true}),
 	planted("One scripted case broken, beside 25 flaky", conditions{flakyCases: 25}, edit{oneScripted, correctness, 0}, 0.99),
 	planted("One scripted case fails 4 times in 5", conditions{flakyCases: 25}, edit{oneScripted, correctness, 0.2}, 0.75),
 }
@@ -114,7 +117,7 @@ var scenarios = []scenario{
 // simulate puts one seeded simulation through the real scheduler and judge.
 func (s scenario) simulate(seed uint64) *result.Report {
 	w := newSimulator(s.conditions, s.edit, seed)
-	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan(), Suites: result.Suites{scriptedSuite, hookSuite}}
+	run := result.Run{Format: result.Format, Seed: seed, Cells: w.plan(), Suites: suites}
 	var all []result.Pair
 	for index := min(1, s.shards); index <= s.shards; index++ {
 		part := run

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench"
+	"github.com/benchbot/benchbot/bench/readtool"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -35,7 +36,7 @@ const (
 	cpuMS       result.Metric = "cpu_ms"
 )
 
-var hookSuite = hook.Definition.Spec(suite.Plan{})
+var suites = result.Suites{readtool.Definition.Spec(suite.Plan{}), hook.Definition.Spec(suite.Plan{}), scriptedSuite}
 
 var scriptedSuite = result.SuiteSpec{
 	Name: "scripted", Scripted: true, ScoredByChecks: true, Score: correctness,
@@ -66,6 +67,8 @@ type conditions struct {
 	flakyCases int
 	// tasksOnly plans the probe's tasks and nothing else, which is the smallest usual run.
 	tasksOnly bool
+	// slowTools gives those tasks a tool time, which is a hundred times the next spawn time.
+	slowTools bool
 }
 
 // edit is what head does differently.
@@ -210,12 +213,14 @@ func (w *simulator) trial(id result.CellID, side result.Side, slot float64) resu
 	case id.Suite == scriptedSuite.Name:
 		return w.scriptedTrial(id, factor(correctness))
 	case id.Variant == result.Probe:
-		return result.Trial{Values: map[result.Metric]float64{result.Accuracy: 1, result.TotalTokens: 1000}}
+		values := map[result.Metric]float64{result.Accuracy: 1, result.TotalTokens: 1000}
+		if w.slowTools {
+			values[result.ToolS] = w.nextSpawn() / 10 * factor(result.ToolS)
+		}
+		return result.Trial{Values: values}
 	case id.Suite == result.Hook:
-		w.spawns++
-		ms := spawnSeries()[(w.clock+w.spawns)%len(spawnSeries())] * (1 + w.drift*float64(w.spawns)/100)
 		return result.Trial{Values: map[result.Metric]float64{
-			result.Fidelity: 1, result.StoredTokens: 120, result.SpawnMS: ms * slot * factor(result.SpawnMS)}}
+			result.Fidelity: 1, result.StoredTokens: 120, result.SpawnMS: w.nextSpawn() * slot * factor(result.SpawnMS)}}
 	}
 	if w.random.Float64() < w.providerLoss {
 		return result.Trial{Error: "429", ProviderFault: true}
@@ -232,6 +237,12 @@ func (w *simulator) trial(id result.CellID, side result.Side, slot float64) resu
 		Values: map[result.Metric]float64{result.Accuracy: score, result.TotalTokens: math.Round(tokens)},
 		Usage:  result.Usage{ModelCalls: callsPerTrial},
 	}
+}
+
+// nextSpawn gives the milliseconds of the next start.
+func (w *simulator) nextSpawn() float64 {
+	w.spawns++
+	return spawnSeries()[(w.clock+w.spawns)%len(spawnSeries())] * (1 + w.drift*float64(w.spawns)/100)
 }
 
 func (w *simulator) scriptedTrial(id result.CellID, chance float64) result.Trial {
