@@ -34,7 +34,7 @@ func verbatim[T param.ParamStruct, Pointer param.InferPtr[T]](raw string) T {
 // replayable returns arguments that every provider accepts in a history. The call's result reports the fault.
 func replayable(arguments string) string {
 	if object, err := argumentObject(arguments); err == nil {
-		return string(object)
+		return object
 	}
 	return "{}"
 }

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/model/gateway"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // callsOf returns a transcript's tool calls, which the caller may change.
@@ -22,13 +23,13 @@ func callsOf(transcript *result.Transcript) []*result.Step {
 	return calls
 }
 
-// markFailures marks the failed calls that the subject did not. Two of the model APIs have no field for
-// that, and some servers set none. The judge needs it to tell a subject on which nothing works.
+// markFailures marks the failed calls that the subject did not, so that the judge can tell one on which nothing works.
+// A server's words alone add no mark, since the report shows a mark that head has lost.
 func (r *run) markFailures(transcript *result.Transcript) {
 	control := r.suite.controls[r.side]
 	for _, call := range callsOf(transcript) {
-		refused := r.isAgent() && agent.Refusal(call.Text) != ""
-		call.IsError = call.IsError || refused || control.failedLike(call.Text)
+		saysSo := r.isAgent() && agent.Failed(mcp.Reply{Text: call.Text})
+		call.IsError = call.IsError || saysSo || control.failedLike(call.Text)
 	}
 }
 
@@ -39,8 +40,8 @@ func (r *run) refusal(transcript *result.Transcript) error {
 	if !r.isAgent() || len(calls) == 0 || slices.ContainsFunc(calls, ran) {
 		return nil
 	}
-	return fmt.Errorf("the agent refused every tool call, since %s: %s returned %.300q",
-		agent.Refusal(calls[0].Text), calls[0].Tool, strings.Join(strings.Fields(calls[0].Text), " "))
+	return fmt.Errorf("the agent refused every tool call, since %s: %s returned %q",
+		agent.Refusal(calls[0].Text), calls[0].Tool, phrase.OneLine(calls[0].Text, 300))
 }
 
 // silence explains a model that said nothing and called nothing, and is nil for any other.

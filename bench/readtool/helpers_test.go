@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
 )
 
@@ -48,7 +49,7 @@ type rig struct {
 	provider *fakeprovider.Server
 	config   *config.Config
 	setup    subject.Setup
-	suite    *Suite
+	suite    *suite.Running
 	pids     string
 }
 
@@ -103,7 +104,7 @@ func cell(task, model string) result.CellID {
 var colour = cell("colour", "m")
 
 func (r *rig) prepare(cells ...result.CellID) (err error) {
-	if r.suite, err = New(r.setup); err != nil {
+	if r.suite, err = Definition.Start(r.setup); err != nil {
 		return err
 	}
 	r.t.Cleanup(func() { _ = r.suite.Close() })

@@ -9,7 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/model/gateway"
-	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/subject"
 )
 
 const systemPrompt = "You are a coding agent in the project at %s. Use the tools to look at its files, then answer briefly."
@@ -30,18 +30,19 @@ type opening struct {
 }
 
 // driveServer is our agent loop: it lets the model call an MCP server's tools until it answers.
-func (r *run) driveServer(session *gateway.Session, command proc.Command) (gateway.Record, error) {
-	server := mcp.Server{Command: command, URL: r.url, TextResults: r.config.ReadsText()}
-	tools, err := openToolbox(session.Context(), server, r.startLimit(), r.config.ToolTimeout)
+func (r *run) driveServer(session *gateway.Session, program subject.Program) (gateway.Record, error) {
+	spec := mcp.Server{Command: program.Command, URL: program.URL, TextResults: r.config.ReadsText()}
+	server, err := mcp.Open(session.Context(), spec, mcp.FullPatience(r.config.ToolTimeout))
 	if err != nil {
-		return session.End(), fmt.Errorf("the MCP server did not start: %w", err)
+		return session.End(), err
 	}
-	defer tools.close()
-	r.offered = tools.offered
+	defer server.Stop()
+	r.offered = offer(server.Tools)
+	tools := &toolbox{server: server, offered: r.offered}
 	defer func() { r.crash = tools.crash }()
 	start := opening{
 		model: r.serving.Model, prompt: r.task.Prompt, tools: tools.offered,
-		system: strings.TrimSpace(fmt.Sprintf(systemPrompt, r.launch.Vars["WORKSPACE"]) + "\n\n" + tools.instructions),
+		system: strings.TrimSpace(fmt.Sprintf(systemPrompt, r.launch.Vars["WORKSPACE"]) + "\n\n" + server.Instructions),
 	}
 	_, switched := r.suite.switched.Load(start.model)
 	prefersResponses := start.model != result.Probe && r.suite.provider.PrefersResponses(start.model)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -20,10 +21,6 @@ import (
 
 // Prepare checks the key, writes the workspaces and starts each side once. It calls no model.
 func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
-	return s.secrets.HideInError(s.prepare(ctx, cells))
-}
-
-func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(id result.CellID) bool { return id.Suite != result.Readtool })
 	if len(cells) == 0 {
 		return nil
@@ -114,7 +111,7 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	if first.Prompt == controlTask.Prompt {
 		r.serving.Upstream = r.withHints(s.scoutScript(side))
 	}
-	r.serving.Timeout = min(r.serving.Timeout, 2*r.startLimit())
+	r.serving.Timeout = min(r.serving.Timeout, 2*mcp.StartLimit(r.config.ToolTimeout))
 	record, err := r.perform(ctx)
 	switch {
 	case err != nil:
@@ -122,7 +119,8 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	case record.Protocol == "":
 		return record.Err
 	}
-	s.secrets.HideInTrial(&result.Trial{Transcript: &record.Transcript})
+	// The tools are shown outside any trial, so their secrets are hidden here.
+	s.setup.Host.TrialSecrets(s.config).HideInTrial(&result.Trial{Transcript: &record.Transcript})
 	record.Transcript.Tools = r.hinted(record.Transcript.Tools)
 	s.tools[side] = record.Transcript.Tools
 	s.noteScouting(r, record.Transcript)

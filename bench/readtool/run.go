@@ -3,15 +3,12 @@ package readtool
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
-	"time"
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/gateway"
-	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/task"
@@ -25,7 +22,6 @@ type run struct {
 	task    task.Task
 	dirs    *subject.Folders
 	launch  subject.Launch
-	url     string // of a server that speaks HTTP
 	serving gateway.Trial
 	offered []offeredTool // by a server, once it has started
 	crash   string        // says which call the server died in, if it did
@@ -47,7 +43,7 @@ func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *s
 	hidden["REV"] = checkout.Dir
 	r.launch.Vars["PROMPT"], r.launch.Vars["MODEL"] = chosen.Prompt, model
 	if r.isAgent() {
-		r.serving.Key, r.serving.ToolTimeout = "bench-"+rand.Text(), cfg.ToolTimeout
+		r.serving.Key, r.serving.ToolTimeout = agent.NewKey(), cfg.ToolTimeout
 		r.launch.Vars["BASE_URL"], r.launch.Vars["API_KEY"] = s.baseURL, r.serving.Key
 		hidden["BASE_URL"], hidden["API_KEY"] = s.baseURL, r.serving.Key
 	}
@@ -67,23 +63,13 @@ func (r *run) isAgent() bool { return r.config.Agent != "" }
 
 func (r *run) isProbe() bool { return r.serving.Model == result.Probe }
 
-// startLimit is how long a server may take to list its tools.
-func (r *run) startLimit() time.Duration {
-	return max(30*time.Second, r.config.ToolTimeout)
-}
-
 // perform runs the trial. The subject's failure is in the record; an error ends the whole run.
 func (r *run) perform(ctx context.Context) (gateway.Record, error) {
-	command, err := r.setUp()
+	program, err := r.setUp()
 	if err != nil {
 		return gateway.Record{}, err
 	}
-	drive := r.driveServer
-	if r.isAgent() {
-		drive = agent.Run
-	}
-	session := r.suite.gateway.Begin(ctx, r.serving)
-	record, failure := drive(session, command)
+	record, failure := r.drive(r.suite.gateway.Begin(ctx, r.serving), program)
 	switch {
 	case ctx.Err() != nil:
 		return record, ctx.Err()
@@ -97,19 +83,20 @@ func (r *run) perform(ctx context.Context) (gateway.Record, error) {
 	return record, nil
 }
 
-// setUp resets the folders and returns the command to start in them.
-func (r *run) setUp() (proc.Command, error) {
-	host := r.suite.setup.Host
-	err := r.dirs.Reset(r.suite.pool.templates[r.task.Workspace])
-	if err != nil {
-		return proc.Command{}, err
+// setUp resets the folders and returns the program to start in them.
+func (r *run) setUp() (subject.Program, error) {
+	if err := r.dirs.Reset(r.suite.pool.templates[r.task.Workspace]); err != nil {
+		return subject.Program{}, err
 	}
-	r.url, err = r.launch.OpenPort(r.config.URL)
-	if err != nil {
-		return proc.Command{}, err
+	return r.suite.setup.Host.Program(r.launch, r.dirs, subject.Recipe{
+		Section: "readtool", Command: cmp.Or(r.config.Agent, r.config.MCP), URL: r.config.URL, Files: r.config.Files,
+	})
+}
+
+// drive runs the subject until its session with the model ends. An error is the subject's failure.
+func (r *run) drive(session *gateway.Session, program subject.Program) (gateway.Record, error) {
+	if r.isAgent() {
+		return agent.Run(session, program.Command)
 	}
-	if err := r.dirs.WriteFiles(r.config.Files, host.Scope(r.launch)); err != nil {
-		return proc.Command{}, fmt.Errorf("readtool.files: %w", err)
-	}
-	return host.Command(r.launch, cmp.Or(r.config.Agent, r.config.MCP))
+	return r.driveServer(session, program)
 }

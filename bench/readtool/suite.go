@@ -19,7 +19,6 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/model/gateway"
 	"github.com/benchbot/benchbot/internal/model/probe"
-	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 	"github.com/benchbot/benchbot/internal/task"
@@ -27,11 +26,10 @@ import (
 
 // Suite is the readtool suite for one comparison. Prepare comes before any other method but Close.
 type Suite struct {
-	setup   subject.Setup
-	config  *config.Config // head's; only the subject's command, env and files differ by side
-	tasks   map[string]task.Task
-	secrets secrets.Set
-	pool    dirPool
+	setup  subject.Setup
+	config *config.Config // head's; only the subject's command, env and files differ by side
+	tasks  map[string]task.Task
+	pool   dirPool
 
 	gateway    *gateway.Gateway
 	provider   *gateway.Provider // nil when only the probe runs
@@ -60,7 +58,7 @@ func New(setup subject.Setup) (*Suite, error) {
 		return nil, err
 	}
 	s := &Suite{
-		setup: setup, config: cfg, tasks: map[string]task.Task{}, secrets: setup.Host.TrialSecrets(cfg),
+		setup: setup, config: cfg, tasks: map[string]task.Task{},
 		pool:  dirPool{scratch: setup.Scratch, templates: map[string]string{}},
 		tools: map[result.Side][]result.Tool{}, controls: map[result.Side]control{},
 		toolTrials: map[result.Side]toolTrials{},
@@ -101,17 +99,15 @@ func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Tr
 		}
 		record, err := r.perform(ctx)
 		if err != nil {
-			return nil, s.secrets.HideInError(err)
+			return nil, err
 		}
 		if kindOf(record.Err, gateway.Rejected, gateway.Overflow, gateway.Forbidden) {
 			refusals = append(refusals, record.Err)
 		}
-		trial := r.score(record)
-		s.secrets.HideInTrial(&trial)
-		trials, records[side] = append(trials, trial), record
+		trials, records[side] = append(trials, r.score(record)), record
 	}
 	if len(refusals) > 0 && len(refusals) == len(trials) && s.refusesEveryTask(request.Cell) {
-		return nil, s.secrets.HideInError(fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, refusals[0]))
+		return nil, fmt.Errorf("model %s has answered no call: %w", request.Cell.Variant, refusals[0])
 	}
 	if usesModel(request.Cell) {
 		weighPair(request.Order, trials, records)

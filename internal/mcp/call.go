@@ -10,48 +10,42 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
-// Result is a tool's reply, as text for a model.
-type Result struct {
-	Text    string
-	IsError bool
-	// Media says that the result has a part that is not text.
-	Media bool
-	// Structured is the result's structured part, or nil.
-	Structured any
-	// Invalid says why the reply was no valid result, if it was none.
-	Invalid string
-	// Took ends at the reply's last byte, before our own decoding.
-	Took time.Duration
+// rawResult is what a model is not shown of a result, and a strict client checks.
+type rawResult struct {
+	structured any
+	invalid    string // why it was no valid result, if it was none
 }
 
-// Call calls a tool. A failure that the server reports is a Result. An error means that it sent
-// no reply and has been stopped; Took is still set, to exactly the limit after ErrTimeout.
-func (c *Client) Call(ctx context.Context, tool string, arguments json.RawMessage, limit time.Duration) (Result, error) {
-	var reply *sdk.CallToolResult
+// call calls a tool. If the reply is lost, the server has been stopped.
+func (c *client) call(ctx context.Context, call Call, limit time.Duration) (Reply, rawResult) {
+	var got *sdk.CallToolResult
 	began := time.Now()
 	err := c.within(ctx, limit, func(ctx context.Context) (err error) {
-		reply, err = c.session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: arguments})
+		got, err = c.session.CallTool(ctx, &sdk.CallToolParams{Name: call.Tool, Arguments: json.RawMessage(call.Arguments)})
 		return err
 	})
 	took := max(c.link.lastReply().Sub(began), 0)
 	refusal, flaw := refusalIn(err), c.link.takeFlaw()
 	switch {
 	case err == nil:
-		return Result{
-			Text: render(reply, c.server.TextResults), IsError: reply.IsError, Took: took,
-			Media: slices.ContainsFunc(reply.Content, isMedia), Structured: reply.StructuredContent, Invalid: flaw,
-		}, nil
+		text, media := render(got, c.server.TextResults), slices.ContainsFunc(got.Content, isMedia)
+		reply := Reply{Text: text, IsError: got.IsError, Media: media, Took: took}
+		return reply, rawResult{structured: got.StructuredContent, invalid: flaw}
 	case refusal != nil:
-		return Result{Text: refusal.Message, IsError: true, Took: took}, nil
-	case errors.Is(err, ErrTimeout):
-		return Result{Took: limit}, err
-	case c.Stopped():
-		return Result{Took: time.Since(began)}, err
+		return Reply{Text: refusal.Message, IsError: true, Took: took}, rawResult{}
+	case errors.Is(err, errTimeout):
+		return Hang(limit), rawResult{}
+	case c.stopped.Load():
+		reply := Crash(err)
+		reply.Took = time.Since(began)
+		return reply, rawResult{}
 	default:
 		text := "The tool's reply could not be read: " + err.Error()
-		return Result{Text: text, IsError: true, Invalid: err.Error(), Took: took}, nil
+		return Reply{Text: text, IsError: true, Took: took}, rawResult{invalid: err.Error()}
 	}
 }
 
@@ -62,7 +56,7 @@ func render(reply *sdk.CallToolResult, preferText bool) string {
 	var parts []string
 	structured := reply.StructuredContent != nil && !useText
 	if structured {
-		parts = append(parts, plainJSON(reply.StructuredContent))
+		parts = append(parts, plainjson.Text(reply.StructuredContent))
 	}
 	for _, content := range reply.Content {
 		if !structured || isMedia(content) {
@@ -70,15 +64,6 @@ func render(reply *sdk.CallToolResult, preferText bool) string {
 		}
 	}
 	return strings.Join(parts, "\n")
-}
-
-// plainJSON leaves <, > and & as they are, as clients in other languages do.
-func plainJSON(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return strings.TrimSuffix(text.String(), "\n")
 }
 
 func isMedia(content sdk.Content) bool {
@@ -110,39 +95,4 @@ func renderPart(content sdk.Content) string {
 		}
 	}
 	return "[unsupported content]"
-}
-
-// rawResult is what a model is not shown of a result, and a strict client checks.
-type rawResult struct {
-	structured any
-	invalid    string // why it was no valid result, if it was none
-}
-
-// call calls a tool. If the reply is lost, the server has been stopped.
-func (c *Client) call(ctx context.Context, call Call, limit time.Duration) (Reply, rawResult) {
-	var got *sdk.CallToolResult
-	began := time.Now()
-	err := c.within(ctx, limit, func(ctx context.Context) (err error) {
-		got, err = c.session.CallTool(ctx, &sdk.CallToolParams{Name: call.Tool, Arguments: json.RawMessage(call.Arguments)})
-		return err
-	})
-	took := max(c.link.lastReply().Sub(began), 0)
-	refusal, flaw := refusalIn(err), c.link.takeFlaw()
-	switch {
-	case err == nil:
-		text, media := render(got, c.server.TextResults), slices.ContainsFunc(got.Content, isMedia)
-		reply := Reply{Text: text, IsError: got.IsError, Media: media, Took: took}
-		return reply, rawResult{structured: got.StructuredContent, invalid: flaw}
-	case refusal != nil:
-		return Reply{Text: refusal.Message, IsError: true, Took: took}, rawResult{}
-	case errors.Is(err, ErrTimeout):
-		return Hang(limit), rawResult{}
-	case c.Stopped():
-		reply := Crash(err)
-		reply.Took = time.Since(began)
-		return reply, rawResult{}
-	default:
-		text := "The tool's reply could not be read: " + err.Error()
-		return Reply{Text: text, IsError: true, Took: took}, rawResult{invalid: err.Error()}
-	}
 }

@@ -14,29 +14,17 @@ import (
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
-// Server says how to start a server and read its results.
-type Server struct {
-	Command proc.Command
-	// URL is the loopback address at which the command serves Streamable HTTP. Empty means stdio.
-	URL string
-	// TextResults reads the text of a result that has a structured part too.
-	TextResults bool
-	// Validate has a session check each result, for its Objections.
-	Validate bool
-}
+// client talks to one run of a server, which it kills when a call passes a limit. Calls may be made in parallel.
+type client struct {
+	tools        []*sdk.Tool
+	instructions string
 
-// Client is one run of a server. Calls may be made in parallel.
-type Client struct {
-	// Tools and Instructions are what the server declared when it started.
-	Tools        []*sdk.Tool
-	Instructions string
-
-	server  Server
-	process *proc.Process
-	link    link
-	session *sdk.ClientSession
-	stop    sync.Once
-	stopped atomic.Bool
+	server   Server
+	process  *proc.Process
+	link     link
+	session  *sdk.ClientSession
+	stopping sync.Once
+	stopped  atomic.Bool
 }
 
 // link is a transport that can say what went wrong with it.
@@ -53,18 +41,18 @@ type link interface {
 	takeFlaw() string
 }
 
-// ErrTimeout is the cause of a call or a start that outlasted its limit.
-var ErrTimeout = errors.New("no reply in time")
+// errTimeout is the cause of a call or a start that outlasted its limit.
+var errTimeout = errors.New("no reply in time")
 
 // within runs an exchange. If that times out or the connection ends, it stops the server and says why.
-func (c *Client) within(ctx context.Context, limit time.Duration, exchange func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrTimeout)
+func (c *client) within(ctx context.Context, limit time.Duration, exchange func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errTimeout)
 	defer cancel()
 	// Only killing the server ends a write that it does not read.
 	spare := context.AfterFunc(ctx, c.process.Stop)
 	err := exchange(ctx)
 	if !spare() || ctx.Err() != nil { // the exchange may see the deadline before the function does
-		c.Stop()
+		c.stop()
 		return context.Cause(ctx)
 	}
 	if err == nil || refusalIn(err) != nil {
@@ -72,7 +60,7 @@ func (c *Client) within(ctx context.Context, limit time.Duration, exchange func(
 	}
 	if broken := c.link.failure(err); broken != nil {
 		err = c.explain(broken)
-		c.Stop()
+		c.stop()
 	}
 	return err
 }
@@ -87,9 +75,9 @@ func refusalIn(err error) *jsonrpc.Error {
 	return refusal
 }
 
-func (c *Client) explain(broken error) error {
+func (c *client) explain(broken error) error {
 	_, hasStatus := errors.AsType[*statusError](broken)
-	if hasStatus || errors.Is(broken, ErrTooLarge) {
+	if hasStatus || errors.Is(broken, errTooLarge) {
 		return broken
 	}
 	select {
@@ -103,16 +91,9 @@ func (c *Client) explain(broken error) error {
 	return errors.New("the server closed its stdin or stdout")
 }
 
-// TakeStray returns the first line that a stdio server wrote to stdout and that was not MCP, since the last call of it.
-// We pass over such lines so that a run can go on. Real clients may not.
-func (c *Client) TakeStray() string { return c.link.takeStray() }
-
-// Stopped reports whether the server has been killed, by Stop or by a call that went wrong.
-func (c *Client) Stopped() bool { return c.stopped.Load() }
-
-// Stop kills the server and all that it started. It may be called again.
-func (c *Client) Stop() {
-	c.stop.Do(func() {
+// stop kills the server and all that it started. It may be called again.
+func (c *client) stop() {
+	c.stopping.Do(func() {
 		c.stopped.Store(true)
 		c.process.StopAll()
 		_ = c.link.Close()

@@ -107,7 +107,7 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // as much as arrives is enough to quote
 		_ = response.Body.Close()
 		response.Body = io.NopCloser(bytes.NewReader(body))
-		_ = l.fail(&statusError{response.Status, quotable(strings.Join(strings.Fields(string(body)), " "))})
+		_ = l.fail(&statusError{response.Status, brief(strings.Join(strings.Fields(string(body)), " "))})
 	}
 	return response, nil
 }
@@ -123,7 +123,7 @@ func (b *boundedBody) Read(buffer []byte) (int, error) {
 	n, err := b.from.Read(buffer)
 	b.read += n
 	if b.read > maxReply {
-		err = ErrTooLarge
+		err = errTooLarge
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		_ = b.link.fail(err)

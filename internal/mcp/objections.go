@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,12 +17,18 @@ type Objections struct {
 	Stray string
 	// Results says, by tool, what was first wrong with a result.
 	Results map[string]string
+	// Unchecked says, by tool, why its results could not be held to its output schema. That is no fault of theirs.
+	Unchecked map[string]string
+}
+
+func noObjections() Objections {
+	return Objections{Results: map[string]string{}, Unchecked: map[string]string{}}
 }
 
 // TakeObjections returns those since it was last called.
 func (s *Session) TakeObjections() Objections {
 	taken := s.objections
-	s.objections = Objections{Results: map[string]string{}}
+	s.objections = noObjections()
 	return taken
 }
 
@@ -32,36 +39,35 @@ func (s *Session) noteStray(during string) {
 	}
 }
 
+// maxValidated is the size of a result beyond which the client may have dropped some of it.
+const maxValidated = 256 << 10
+
+// noteResult holds a result to MCP and to its tool's output schema, as the SDKs' clients do.
 func (s *Session) noteResult(tool string, reply Reply, raw rawResult) {
 	if !s.server.Validate || s.objections.Results[tool] != "" {
 		return
 	}
-	if fault := s.faultIn(tool, reply, raw); fault != "" {
-		s.objections.Results[tool] = tool + " " + fault
-	}
-}
-
-// maxValidated is the size of a result beyond which the client may have dropped some of it.
-const maxValidated = 256 << 10
-
-// faultIn holds a result to MCP and to its tool's output schema, as the SDKs' clients do.
-// What it returns continues a sentence that the tool's name begins.
-func (s *Session) faultIn(tool string, reply Reply, raw rawResult) string {
 	if raw.invalid != "" {
-		return fmt.Sprintf("gave a result that is not valid MCP (%s)", phrase.OneLine(raw.invalid, maxQuote))
+		s.objections.Results[tool] = fmt.Sprintf("%s gave a result that is not valid MCP (%s)", tool, brief(raw.invalid))
+		return
 	}
 	at := slices.IndexFunc(s.Tools, func(declared *sdk.Tool) bool { return declared.Name == tool })
 	if reply.IsError || at < 0 || s.Tools[at].OutputSchema == nil || len(reply.Text) > maxValidated {
-		return ""
+		return
 	}
 	if raw.structured == nil {
-		return "has an output schema, but gave no structured content"
+		s.objections.Results[tool] = tool + " has an output schema, but gave no structured content"
+		return
 	}
 	if s.validators[tool] == nil {
-		s.validators[tool] = new(schema.NewValidator(s.Tools[at].OutputSchema))
+		s.validators[tool] = schema.NewValidator(s.Tools[at].OutputSchema)
 	}
-	if err := s.validators[tool].Check(raw.structured); err != nil {
-		return fmt.Sprintf("gave a result that breaks its output schema (%s)", phrase.OneLine(err.Error(), maxQuote))
+	err := s.validators[tool].Check(raw.structured)
+	if errors.Is(err, schema.ErrUnchecked) {
+		s.objections.Unchecked[tool] = fmt.Sprintf("the output schema of %s %s", tool, brief(err.Error()))
+	} else if err != nil {
+		s.objections.Results[tool] = fmt.Sprintf("%s gave a result that breaks its output schema (%s)", tool, brief(err.Error()))
 	}
-	return ""
 }
+
+func brief(text string) string { return phrase.OneLine(text, maxQuote) }

@@ -12,7 +12,7 @@ func (s *Session) Prompts(ctx context.Context) ([]*sdk.Prompt, error) {
 	if s.client.capabilities().Prompts == nil {
 		return nil, nil
 	}
-	return listAll(ctx, s, (*Client).promptsPage)
+	return listAll(ctx, s, promptsPage)
 }
 
 // Resources lists the server's resources, if it declares any.
@@ -20,7 +20,7 @@ func (s *Session) Resources(ctx context.Context) ([]*sdk.Resource, error) {
 	if s.client.capabilities().Resources == nil {
 		return nil, nil
 	}
-	return listAll(ctx, s, (*Client).resourcesPage)
+	return listAll(ctx, s, resourcesPage)
 }
 
 // ResourceTemplates lists the server's resource templates, if it declares resources.
@@ -28,12 +28,12 @@ func (s *Session) ResourceTemplates(ctx context.Context) ([]*sdk.ResourceTemplat
 	if s.client.capabilities().Resources == nil {
 		return nil, nil
 	}
-	return listAll(ctx, s, (*Client).templatesPage)
+	return listAll(ctx, s, templatesPage)
 }
 
-func listAll[T any](ctx context.Context, s *Session, page func(*Client, context.Context, string) ([]*T, string, error)) (items []*T, err error) {
+func listAll[T any](ctx context.Context, s *Session, page pager[T]) (items []*T, err error) {
 	err = s.request(ctx, func(ctx context.Context) (err error) {
-		items, err = collect(paged(ctx, func(ctx context.Context, cursor string) ([]*T, string, error) { return page(s.client, ctx, cursor) }))
+		items, err = collect(ctx, s.client.session, page)
 		return err
 	})
 	// Many servers declare a capability and leave one of its lists out.

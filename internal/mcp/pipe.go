@@ -24,8 +24,8 @@ const maxReply = 64 << 20
 // maxQuote is how much of a line that is not MCP is kept for an error message.
 const maxQuote = 200
 
-// ErrTooLarge is the cause of a call during which the server wrote more than the limit.
-var ErrTooLarge = fmt.Errorf("the server's reply passed the limit of %d MiB", maxReply>>20)
+// errTooLarge is the cause of a call during which the server wrote more than the limit.
+var errTooLarge = fmt.Errorf("the server's reply passed the limit of %d MiB", maxReply>>20)
 
 // pipe is the stdio transport. Unlike the SDK's own, it outlives lines that are
 // not MCP, notes when a reply ended, and does not hold a long reply whole.
@@ -140,7 +140,7 @@ func (p *pipe) readLine() (line []byte, ended time.Time, err error) {
 	for {
 		piece, err := p.stdout.ReadSlice('\n')
 		if p.received.Add(int64(len(piece))) > maxReply {
-			return nil, ended, ErrTooLarge
+			return nil, ended, errTooLarge
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
 			if long == nil {

@@ -17,7 +17,19 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/proc"
 )
+
+// Server says how to start a server and read its results.
+type Server struct {
+	Command proc.Command
+	// URL is the loopback address at which the command serves Streamable HTTP. Empty means stdio.
+	URL string
+	// TextResults reads the text of a result that has a structured part too.
+	TextResults bool
+	// Validate has each result checked, for the session's Objections.
+	Validate bool
+}
 
 // Session is a server that has been started. A hang, a crash or a flood costs one call, and the next starts it again.
 // Its methods are for one goroutine.
@@ -30,15 +42,14 @@ type Session struct {
 
 	server     Server
 	patience   *Patience
-	client     *Client
+	client     *client
 	validators map[string]*schema.Validator // by tool
 	objections Objections
 }
 
 // Open starts the server and lists its tools. An error is the server's failure. The caller must call Stop.
 func Open(ctx context.Context, server Server, patience *Patience) (*Session, error) {
-	s := &Session{server: server, patience: patience, validators: map[string]*schema.Validator{}}
-	s.objections.Results = map[string]string{}
+	s := &Session{server: server, patience: patience, validators: map[string]*schema.Validator{}, objections: noObjections()}
 	if err := s.start(ctx); err != nil {
 		return nil, fmt.Errorf("the MCP server did not start: %w", err)
 	}
@@ -49,18 +60,18 @@ func Open(ctx context.Context, server Server, patience *Patience) (*Session, err
 func StartLimit(timeout time.Duration) time.Duration { return max(30*time.Second, timeout) }
 
 func (s *Session) start(ctx context.Context) error {
-	client, err := Start(ctx, s.server, StartLimit(s.patience.Timeout))
+	c, err := connect(ctx, s.server, StartLimit(s.patience.Timeout))
 	if err != nil {
 		return err
 	}
-	s.client, s.Tools, s.Instructions = client, client.Tools, client.Instructions
-	s.Banner = client.link.takeStray()
+	s.client, s.Tools, s.Instructions = c, c.tools, c.instructions
+	s.Banner = c.link.takeStray()
 	return nil
 }
 
 // Revive starts the server again if a hang or a crash has ended it. Every request does that by itself.
 func (s *Session) Revive(ctx context.Context) error {
-	if !s.client.Stopped() {
+	if !s.client.stopped.Load() {
 		return nil
 	}
 	if err := s.start(ctx); err != nil {
@@ -70,10 +81,12 @@ func (s *Session) Revive(ctx context.Context) error {
 }
 
 // Stop kills the server and all that it started. It may be called again.
-func (s *Session) Stop() { s.client.Stop() }
+func (s *Session) Stop() { s.client.stop() }
 
 // IsStateless reports whether the server speaks only MCP 2026-07-28 or later.
-func (s *Session) IsStateless() bool { return s.client.IsStateless() }
+func (s *Session) IsStateless() bool {
+	return s.client.session.InitializeResult().ProtocolVersion >= statelessVersion
+}
 
 // Call makes the calls at once.
 func (s *Session) Call(ctx context.Context, calls ...Call) ([]Reply, error) {
@@ -113,7 +126,7 @@ func (s *Session) request(ctx context.Context, send func(context.Context) error)
 	}
 	limit := s.patience.Limit()
 	err := s.client.within(ctx, limit, send)
-	if errors.Is(err, ErrTimeout) {
+	if errors.Is(err, errTimeout) {
 		s.patience.Note(limit, Hang(limit))
 	}
 	s.noteStray("a request for prompts or resources")

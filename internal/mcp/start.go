@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/internal/buildinfo"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
@@ -21,19 +22,19 @@ const (
 
 var errRefused = errors.New("the server refused the MCP handshake")
 
-// Start starts the server and lists its tools. The caller must call Stop.
-func Start(ctx context.Context, server Server, limit time.Duration) (*Client, error) {
+// connect starts the server and lists its tools. The caller must call stop.
+func connect(ctx context.Context, server Server, limit time.Duration) (*client, error) {
 	began := time.Now()
-	client, err := startWith(ctx, server, handshakeVersion, limit)
+	c, err := connectWith(ctx, server, handshakeVersion, limit)
 	if !errors.Is(err, errRefused) {
-		return client, err
+		return c, err
 	}
 	// A server that refused for another reason may never answer this, so it gets less time.
 	limit = min(limit, 5*time.Second+3*time.Since(began))
-	client, statelessErr := startWith(ctx, server, statelessVersion, limit)
+	c, statelessErr := connectWith(ctx, server, statelessVersion, limit)
 	switch {
 	case statelessErr == nil:
-		return client, nil
+		return c, nil
 	case errors.Is(statelessErr, errNoTools):
 		return nil, statelessErr
 	default:
@@ -41,7 +42,7 @@ func Start(ctx context.Context, server Server, limit time.Duration) (*Client, er
 	}
 }
 
-func startWith(ctx context.Context, server Server, version string, limit time.Duration) (*Client, error) {
+func connectWith(ctx context.Context, server Server, version string, limit time.Duration) (*client, error) {
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
@@ -49,7 +50,7 @@ func startWith(ctx context.Context, server Server, version string, limit time.Du
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{server: server, process: process}
+	c := &client{server: server, process: process}
 	if server.URL == "" {
 		c.link = newPipe(process.Stdin, process.Stdout)
 	} else {
@@ -59,23 +60,23 @@ func startWith(ctx context.Context, server Server, version string, limit time.Du
 	if err == nil {
 		return c, nil
 	}
-	c.Stop()
+	c.stop()
 	return nil, c.whyNotStarted(err, limit)
 }
 
 var errNoTools = errors.New("its tools could not be listed")
 
-func (c *Client) handshake(ctx context.Context, version string) error {
+func (c *client) handshake(ctx context.Context, version string) error {
 	// With roots advertised, a server would drop the folders named in its command for our empty list.
 	options := &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}}
-	client := sdk.NewClient(&sdk.Implementation{Name: "benchbot", Version: buildinfo.Version}, options)
-	session, err := client.Connect(ctx, c.link, &sdk.ClientSessionOptions{ProtocolVersion: version})
+	identity := &sdk.Implementation{Name: "benchbot", Version: buildinfo.Version}
+	session, err := sdk.NewClient(identity, options).Connect(ctx, c.link, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		return err
 	}
 	c.session = session
-	c.Instructions = session.InitializeResult().Instructions
-	c.Tools, err = collect(paged(ctx, c.toolsPage))
+	c.instructions = session.InitializeResult().Instructions
+	c.tools, err = collect(ctx, session, toolsPage)
 	if refusalIn(err) != nil && c.capabilities().Tools == nil {
 		return nil // it has only prompts or resources
 	}
@@ -85,27 +86,29 @@ func (c *Client) handshake(ctx context.Context, version string) error {
 	return nil
 }
 
-// IsStateless reports whether the server speaks only MCP 2026-07-28 or later.
-func (c *Client) IsStateless() bool {
-	return c.session.InitializeResult().ProtocolVersion >= statelessVersion
+func (c *client) capabilities() sdk.ServerCapabilities {
+	if declared := c.session.InitializeResult().Capabilities; declared != nil {
+		return *declared
+	}
+	return sdk.ServerCapabilities{}
 }
 
 // whyNotStarted words the error of a start, with what the stopped server wrote.
-func (c *Client) whyNotStarted(err error, limit time.Duration) error {
+func (c *client) whyNotStarted(err error, limit time.Duration) error {
 	web, overHTTP := c.link.(*httpLink)
 	_, hasStatus := errors.AsType[*statusError](err)
 	refusal := refusalIn(err)
 	switch {
-	case errors.Is(err, ErrTimeout) && overHTTP && !web.listening:
+	case errors.Is(err, errTimeout) && overHTTP && !web.listening:
 		err = fmt.Errorf("nothing listened at %s within %s; does the command use $PORT?", c.server.URL, limit)
-	case errors.Is(err, ErrTimeout):
+	case errors.Is(err, errTimeout):
 		err = fmt.Errorf("no answer to the MCP handshake within %s", limit)
 	case c.session == nil && refusal != nil:
-		err = fmt.Errorf("%w: %q (code %d)", errRefused, quotable(refusal.Message), refusal.Code)
+		err = fmt.Errorf("%w: %q (code %d)", errRefused, phrase.Clip(refusal.Message, maxQuote), refusal.Code)
 	case c.session == nil && hasStatus:
 		err = fmt.Errorf("%w: %w", errRefused, err)
 	}
-	if stray := c.TakeStray(); stray != "" {
+	if stray := c.link.takeStray(); stray != "" {
 		err = fmt.Errorf("%w; its stdout, which must carry only MCP messages, had %q", err, stray)
 	}
 	if stderr := c.process.Stderr(); stderr != "" {
@@ -113,5 +116,3 @@ func (c *Client) whyNotStarted(err error, limit time.Duration) error {
 	}
 	return err
 }
-
-func quotable(text string) string { return text[:min(len(text), maxQuote)] }

@@ -14,15 +14,15 @@ import (
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
-// Process is a running agent whose tools we call, by playing its model. Between calls it waits for the model's answer.
-type Process struct {
-	// Tools are those that it offered in its first request.
-	Tools []result.Tool
-	// MarksErrors says that its model API has a field for a call that failed.
-	MarksErrors bool
+// process is a running agent whose tools we call, by playing its model. Between calls it waits for the model's answer.
+type process struct {
+	// tools are those that it offered in its first request.
+	tools []result.Tool
+	// marksErrors says that its model API has a field for a call that failed.
+	marksErrors bool
 
 	remote *gateway.Remote
-	stop   context.CancelFunc
+	cancel context.CancelFunc
 	ended  chan struct{}
 	// failure says why it ended. It is set before ended is closed.
 	failure error
@@ -31,15 +31,15 @@ type Process struct {
 	calls   int
 }
 
-// ErrTimeout is the cause of a call that outlasted its limit.
-var ErrTimeout = errors.New("no result in time")
+// errTimeout is the cause of a call that outlasted its limit.
+var errTimeout = errors.New("no result in time")
 
-// Start runs an agent up to its first request with tools. The command must reach the gateway with that key.
-func Start(ctx context.Context, g *gateway.Gateway, key string, command proc.Command, limit time.Duration) (*Process, error) {
+// startProcess runs an agent up to its first request with tools. The command must reach the gateway with that key.
+func startProcess(ctx context.Context, g *gateway.Gateway, key string, command proc.Command, limit time.Duration) (*process, error) {
 	const forever = 1000 * time.Hour
-	p := &Process{remote: gateway.NewRemote(), ended: make(chan struct{})}
-	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	p.stop = stop
+	p := &process{remote: gateway.NewRemote(), ended: make(chan struct{})}
+	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	p.cancel = cancel
 	session := g.Begin(life, gateway.Trial{Upstream: p.remote, Model: result.Probe, Key: key, Timeout: forever})
 	go func() {
 		defer close(p.ended)
@@ -48,13 +48,13 @@ func Start(ctx context.Context, g *gateway.Gateway, key string, command proc.Com
 
 	select {
 	case p.waiting = <-p.remote.Turns():
-		p.Tools, p.MarksErrors = p.waiting.Opening().Tools, p.waiting.Protocol == wire.Messages
+		p.tools, p.marksErrors = p.waiting.Opening().Tools, p.waiting.Protocol == wire.Messages
 		return p, nil
 	case <-p.ended:
 	case <-time.After(limit):
 	case <-ctx.Done():
 	}
-	p.Stop()
+	p.stop()
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -64,26 +64,26 @@ func Start(ctx context.Context, g *gateway.Gateway, key string, command proc.Com
 	return p, nil // it offers no tools
 }
 
-// Stop ends the agent and all that it started.
-func (p *Process) Stop() {
-	p.stop()
+// stop ends the agent and all that it started.
+func (p *process) stop() {
+	p.cancel()
 	<-p.ended
 }
 
-// Ready reports whether the agent still waits for a call.
-func (p *Process) Ready() bool { return p.waiting != nil && !p.waiting.Abandoned() }
+// ready reports whether the agent still waits for a call.
+func (p *process) ready() bool { return p.waiting != nil && !p.waiting.Abandoned() }
 
-// HistorySize is the bytes of the last request, which holds all turns so far.
-func (p *Process) HistorySize() int {
+// historySize is the bytes of the last request, which holds all turns so far.
+func (p *process) historySize() int {
 	if p.waiting == nil {
 		return 0
 	}
 	return len(p.waiting.Body)
 }
 
-// Call makes the calls in one turn, and returns their results in order. Their ids are filled in here.
+// call makes the calls in one turn, and returns their results in order. Their ids are filled in here.
 // After an error the agent has been stopped, since a call cannot be taken back.
-func (p *Process) Call(ctx context.Context, limit time.Duration, calls ...wire.Call) ([]wire.ToolResult, error) {
+func (p *process) call(ctx context.Context, limit time.Duration, calls ...wire.Call) ([]wire.ToolResult, error) {
 	calls = slices.Clone(calls)
 	for i := range calls {
 		p.calls++
@@ -108,10 +108,10 @@ func (p *Process) Call(ctx context.Context, limit time.Duration, calls ...wire.C
 			}
 			return nil, errors.New("the agent exited before it returned the call's result")
 		case <-deadline:
-			p.Stop()
-			return nil, ErrTimeout
+			p.stop()
+			return nil, errTimeout
 		case <-ctx.Done():
-			p.Stop()
+			p.stop()
 			return nil, ctx.Err()
 		}
 	}

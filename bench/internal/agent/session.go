@@ -67,7 +67,7 @@ type Session struct {
 	driver  *Driver
 	command proc.Command
 	key     string
-	process *Process
+	process *process
 	// warmUp is added to the limit of a process's first turn, in which agents load their tools.
 	warmUp time.Duration
 }
@@ -79,26 +79,26 @@ func (d *Driver) Open(ctx context.Context, command proc.Command, key string) (*S
 	if err := s.start(ctx); err != nil {
 		return nil, err
 	}
-	s.Tools = s.process.Tools
+	s.Tools = s.process.tools
 	return s, nil
 }
 
 func (s *Session) start(ctx context.Context) error {
 	s.driver.starts++
 	began, timeout := time.Now(), s.driver.patience.Timeout
-	process, err := Start(ctx, s.driver.gateway, s.key, s.command, max(2*time.Minute, timeout))
+	started, err := startProcess(ctx, s.driver.gateway, s.key, s.command, max(2*time.Minute, timeout))
 	if err != nil {
 		return err
 	}
-	s.process, s.warmUp = process, timeout+time.Since(began)
+	s.process, s.warmUp = started, timeout+time.Since(began)
 	return nil
 }
 
 // Stop ends the agent and all that it started. It may be called again.
-func (s *Session) Stop() { s.process.Stop() }
+func (s *Session) Stop() { s.process.stop() }
 
 // MarksErrors reports whether the agent's model API has a field for a call that failed.
-func (s *Session) MarksErrors() bool { return s.process.MarksErrors }
+func (s *Session) MarksErrors() bool { return s.process.marksErrors }
 
 // Every request holds the whole history, so a long one makes each call slow, and may be compacted.
 // It is dropped for a new process while starts are left, and after that only when it nears the gateway's limit.
@@ -110,11 +110,11 @@ const (
 
 // Worn reports whether the next case should get a new session.
 func (s *Session) Worn() bool {
-	if len(s.process.Tools) == 0 {
+	if len(s.process.tools) == 0 {
 		return false
 	}
-	size := s.process.HistorySize()
-	if !s.process.Ready() || size > longestHistory {
+	size := s.process.historySize()
+	if !s.process.ready() || size > longestHistory {
 		return true
 	}
 	return size > longHistory && s.driver.starts < spareStarts && !s.driver.hasQuit
@@ -133,7 +133,7 @@ func (s *Session) Call(ctx context.Context, calls ...mcp.Call) ([]mcp.Reply, err
 func (s *Session) Turn(ctx context.Context, limit time.Duration, calls []mcp.Call) []mcp.Reply {
 	began := time.Now()
 	forAll := func(reply mcp.Reply) []mcp.Reply { return slices.Repeat([]mcp.Reply{reply}, len(calls)) }
-	if !s.process.Ready() {
+	if !s.process.ready() {
 		s.Stop()
 		if err := s.start(ctx); err != nil {
 			return forAll(mcp.Crash(err))
@@ -143,9 +143,9 @@ func (s *Session) Turn(ctx context.Context, limit time.Duration, calls []mcp.Cal
 	for i, call := range calls {
 		made[i] = wire.Call{Name: call.Tool, Arguments: call.Arguments}
 	}
-	results, err := s.process.Call(ctx, limit+s.warmUp, made...)
+	results, err := s.process.call(ctx, limit+s.warmUp, made...)
 	s.warmUp = 0
-	if errors.Is(err, ErrTimeout) {
+	if errors.Is(err, errTimeout) {
 		return forAll(mcp.Hang(limit))
 	}
 	if err != nil {

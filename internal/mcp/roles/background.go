@@ -1,8 +1,10 @@
 package roles
 
+import "github.com/benchbot/benchbot/internal/lazy"
+
 var (
-	searchID     = pattern(`(?i)(?:session(?:[ _]?id)?|(?:search|job|task)[ _]?id|handle)"?(?::|=) ?"?([\w$-]+)`)
-	stillRunning = pattern(`(?i)status\W+(running|in.progress|pending)|"?(running"?\W+true|(is.?)?complete"?\W+false)`)
+	searchID     = lazy.Pattern(`(?i)(?:session(?:[ _]?id)?|(?:search|job|task)[ _]?id|handle)"?(?::|=) ?"?([\w$-]+)`)
+	stillRunning = lazy.Pattern(`(?i)status\W+(running|in.progress|pending)|"?(running"?\W+true|(is.?)?complete"?\W+false)`)
 )
 
 // SearchID returns the id under which a search goes on in the background, from the result that started it, or "".

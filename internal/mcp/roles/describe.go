@@ -40,3 +40,12 @@ func (t *Tool) Modes() []string {
 	}
 	return modes
 }
+
+// Identity is the same for two tools that are one tool, in one role, with the same arguments sent with every call.
+func (t *Tool) Identity() string {
+	identity := fmt.Sprint(t.Role, " ", t.Name)
+	for _, mode := range t.modes {
+		identity += fmt.Sprintf(" %s=%v", mode.fullName(), mode.value)
+	}
+	return identity
+}

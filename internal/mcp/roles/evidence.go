@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // The one call that tries a tool may itself cost money or send something. So a fitting verb and fitting arguments
@@ -35,7 +37,7 @@ func (t *Tool) refusal(reader *Tool) string {
 // why such a reader of files calls itself open-world, and we never set it.
 func (t *Tool) hasSwitchForURLs() bool {
 	return t.Role == Read && slices.ContainsFunc(t.offer.arguments, func(a argument) bool {
-		return a.is("boolean") && a.Default != true && hasWord(a.name(), "url")
+		return a.Is("boolean") && a.Default != true && hasWord(a.name(), "url")
 	})
 }
 
@@ -45,10 +47,10 @@ const (
 )
 
 var (
-	aboutFiles = pattern(`(?i)\b(files?|file ?(name|path|system)s?|directories|(a|the|given|one) directory)\b`)
-	aboutPath  = pattern(`(?i)\b(paths?|director(y|ies))\b`)
-	aboutWeb   = pattern(`(?i)\b(web|internet|online|cloud|remote)\b`)
-	aboutHere  = pattern(`(?i)\b(workspace|project|codebase|repository|folders?)\b`)
+	aboutFiles = lazy.Pattern(`(?i)\b(files?|file ?(name|path|system)s?|directories|(a|the|given|one) directory)\b`)
+	aboutPath  = lazy.Pattern(`(?i)\b(paths?|director(y|ies))\b`)
+	aboutWeb   = lazy.Pattern(`(?i)\b(web|internet|online|cloud|remote)\b`)
+	aboutHere  = lazy.Pattern(`(?i)\b(workspace|project|codebase|repository|folders?)\b`)
 )
 
 // pathArgument returns the argument that says where the tool works. It has no steps if there is none.
@@ -85,7 +87,7 @@ func (t *Tool) fitsBeside(reader *Tool) bool {
 	return isOneOf(o.Name, "read edit replace insert write move rename")
 }
 
-var aboutOtherThings = pattern(`(?i)\b(dates?|time(stamp)?|iso.?8601|yyyy|city|address|latitude|coordinates|urls?|` +
+var aboutOtherThings = lazy.Pattern(`(?i)\b(dates?|time(stamp)?|iso.?8601|yyyy|city|address|latitude|coordinates|urls?|` +
 	`e-?mail|sender)\b`)
 
 // isNoPath reports whether an argument that is named like a path holds something else, such as a date in "from".

@@ -1,24 +1,19 @@
 package roles
 
 import (
-	"regexp"
+	"encoding/json"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
-
-// pattern compiles on first use: the bot's binary is also the reference hook, whose start-up is timed.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // offer is a tool whose schema has been read, or one operation of a tool that has several.
 type offer struct {
 	result.Tool
-	input     schema
+	input     schema.Outline
 	arguments []argument
 	// selector is the argument that chooses the operation, and operation is its value.
 	selector  *argument
@@ -26,20 +21,22 @@ type offer struct {
 }
 
 func readOffer(t result.Tool) offer {
-	input := parseSchema(t.Schema)
+	var declared any
+	_ = json.Unmarshal([]byte(t.Schema), &declared) // a schema that is no JSON declares no arguments
+	input := schema.OutlineOf(declared)
 	return offer{Tool: t, input: input, arguments: argumentsOf(input, nil, true)}
 }
 
 // operations splits a tool such as editor(command: view | create | str_replace) into one offer for each.
 func (o offer) operations() []offer {
 	at := slices.IndexFunc(o.arguments, func(a argument) bool {
-		return isOneOf(a.name(), "command cmd operation op action verb method") && len(a.choices()) > 1
+		return isOneOf(a.name(), "command cmd operation op action verb method") && len(a.Choices()) > 1
 	})
 	if at < 0 {
 		return []offer{o}
 	}
 	var offers []offer
-	for _, operation := range o.arguments[at].choices() {
+	for _, operation := range o.arguments[at].Choices() {
 		one := o
 		one.selector, one.operation = &o.arguments[at], operation
 		one.arguments = slices.Delete(slices.Clone(o.arguments), at, at+1)
@@ -101,7 +98,7 @@ func (o offer) mayAct() bool {
 		return !toolname.OnlyLooks(o.operation) && !o.named("read") || o.leavesFiles()
 	}
 	for _, a := range o.arguments {
-		if slices.ContainsFunc(a.choices(),
+		if slices.ContainsFunc(a.Choices(),
 			func(choice string) bool { return toolname.Acts(choice) && !isOneOf(choice, "and or") }) {
 			return true
 		}

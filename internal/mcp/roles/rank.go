@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
@@ -61,11 +62,11 @@ func (t *Tool) needsUnknownText() bool {
 				return false
 			}
 		}
-		return a.required && a.is("string") && a.Default == nil && len(a.Enum) == 0 && !isOneOf(a.name(), remarks)
+		return a.required && a.Is("string") && a.Default == nil && len(a.Enum) == 0 && !isOneOf(a.name(), remarks)
 	})
 }
 
-var readsFiles = pattern(`(?i)^\W*(\w+ )?(read|return|get|show|view|display|print|fetch|open|load|output)s?\b.{0,60}` +
+var readsFiles = lazy.Pattern(`(?i)^\W*(\w+ )?(read|return|get|show|view|display|print|fetch|open|load|output)s?\b.{0,60}` +
 	`\b(contents?|text|lines)\b|^\W*reads?\b.{0,30}\bfile`)
 
 func readVerbRank(o offer) int {
@@ -118,8 +119,8 @@ func searchRank(t *Tool) int {
 }
 
 var (
-	aboutContents = pattern(`(?i)\b(contents?|grep|ripgrep|inside|within|regex|regular expression|text|lines?|substring)\b`)
-	aboutNames    = pattern(`(?i)\b((file ?)?names?|glob|wildcard|files and directories|paths? match\w*)\b`)
+	aboutContents = lazy.Pattern(`(?i)\b(contents?|grep|ripgrep|inside|within|regex|regular expression|text|lines?|substring)\b`)
+	aboutNames    = lazy.Pattern(`(?i)\b((file ?)?names?|glob|wildcard|files and directories|paths? match\w*)\b`)
 )
 
 // subjectOfSearch tells what a search looks at by default, from its name or else its description. It may be neither.
@@ -161,7 +162,7 @@ func searchModes(arguments []argument, role Role) []setting {
 			continue
 		}
 		for value := range strings.FieldsSeq(values) {
-			if slices.Contains(a.choices(), value) {
+			if slices.Contains(a.Choices(), value) {
 				return []setting{{a, value}}
 			}
 		}
@@ -169,7 +170,7 @@ func searchModes(arguments []argument, role Role) []setting {
 	return nil
 }
 
-var aboutFolder = pattern(`(?i)\b(director(y|ies)|folders?|entries|files)\b`)
+var aboutFolder = lazy.Pattern(`(?i)\b(director(y|ies)|folders?|entries|files)\b`)
 
 func listRank(o offer) int {
 	if isSearch(o) && !o.named("list ls dir directory folder") || o.named("allowed info size create branches git syntax") {

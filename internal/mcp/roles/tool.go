@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Tool is a tool in one role.
@@ -39,7 +41,7 @@ func (t *Tool) Repeats(part Part) bool {
 		return false
 	}
 	a := t.parts[part]
-	return a.is("array") || slices.ContainsFunc(a.steps, func(s step) bool { return s.inList })
+	return a.Is("array") || slices.ContainsFunc(a.steps, func(s step) bool { return s.inList })
 }
 
 // InListForm returns the tool as it takes several edits in one call, or nil. A tool may take one edit
@@ -69,7 +71,7 @@ func (t *Tool) NameOf(part Part) string {
 
 // Allows reports whether the tool takes the part, and its enum, if it has one, lists the value.
 func (t *Tool) Allows(part Part, value string) bool {
-	return t.Has(part) && (len(t.parts[part].Enum) == 0 || slices.Contains(t.parts[part].choices(), value))
+	return t.Has(part) && (len(t.parts[part].Enum) == 0 || slices.Contains(t.parts[part].Choices(), value))
 }
 
 // Mentions reports whether the description of the tool, or of the part, holds one of the phrases.
@@ -176,7 +178,7 @@ func (t *Tool) inherit(base *Tool) {
 	}
 }
 
-var absoluteOnly = pattern(`(?i)\b(must be (an )?|always use |only )absolute`)
+var absoluteOnly = lazy.Pattern(`(?i)\b(must be (an )?|always use |only )absolute`)
 
 func (t *Tool) wantsAbsolute() bool {
 	about := strings.ToLower(t.NameOf(Path) + " " + t.parts[Path].Description)
@@ -195,8 +197,8 @@ type Numbering struct {
 }
 
 var (
-	zeroBased = pattern(`(?i)\b(0|zero)[- ](based|indexed)|\bto skip\b|\b(from|starts? at|starting at|first line is) (0|zero)\b`)
-	oneBased  = pattern(`(?i)\b(1|one)[- ](based|indexed)|\b(from|starts? at|starting at|first line is) (1|one)\b`)
+	zeroBased = lazy.Pattern(`(?i)\b(0|zero)[- ](based|indexed)|\bto skip\b|\b(from|starts? at|starting at|first line is) (0|zero)\b`)
+	oneBased  = lazy.Pattern(`(?i)\b(1|one)[- ](based|indexed)|\b(from|starts? at|starting at|first line is) (1|one)\b`)
 )
 
 func (t *Tool) numbering() Numbering {

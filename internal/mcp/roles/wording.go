@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
@@ -25,7 +26,7 @@ type wording struct {
 }
 
 // about matches a description, in any case.
-func about(expression string) func() *regexp.Regexp { return pattern("(?i)" + expression) }
+func about(expression string) func() *regexp.Regexp { return lazy.Pattern("(?i)" + expression) }
 
 const (
 	pathNames = "path filepath file filename targetfile absolutepath relativepath pathname " +
@@ -202,7 +203,7 @@ func (w wording) choose(free []argument, by evidence) int {
 
 // fits reports whether the argument takes the part's kind of value. An enum takes no text of ours.
 func (w wording) fits(a argument) bool {
-	isChoice := len(a.choices()) > 0 && w.part != Encoding
+	isChoice := len(a.Choices()) > 0 && w.part != Encoding
 	return a.kind()&w.kind != 0 && !isChoice
 }
 
@@ -211,7 +212,7 @@ func hasWord(name, words string) bool { return toolname.Has(name, strings.Fields
 // enumValue returns the first of the values that the argument's enum has, as the enum spells it, or "".
 func enumValue(a argument, values string) string {
 	for value := range strings.FieldsSeq(values) {
-		for _, choice := range a.choices() {
+		for _, choice := range a.Choices() {
 			if joined(choice) == value {
 				return choice
 			}

@@ -2,9 +2,9 @@ package schema
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -27,7 +27,7 @@ func LintInput(schema any) []Fault {
 		}
 	}
 	for _, name := range namesIn(propertiesOf(root)) {
-		if !argumentName.MatchString(name) {
+		if !argumentName().MatchString(name) {
 			l.add(name, "has a name that Anthropic's API rejects; it takes up to 64 letters, digits, _, . and -")
 		}
 		if _, isBoolean := propertiesOf(root)[name].(bool); isBoolean {
@@ -48,7 +48,7 @@ func LintOutput(schema any, mustBeObject bool) []Fault {
 	return lists.Unique(l.faults)
 }
 
-var argumentName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+var argumentName = lazy.Pattern(`^[A-Za-z0-9_.-]{1,64}$`)
 
 type linter struct {
 	document

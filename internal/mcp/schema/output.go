@@ -10,7 +10,15 @@ import (
 
 // CompareOutput lists how head's output schema differs from base's. It reads both for what they promise
 // to a reader of results, so a new field and a narrower type are no change.
-func CompareOutput(base, head any) []Change { return compareWith((*comparison).outputs, base, head) }
+func CompareOutput(base, head any) []Change {
+	changes := compareWith((*comparison).outputs, base, head)
+	// Results that were held to a schema must not escape it unseen. What LintOutput finds is reported there.
+	unreadable := NewValidator(head).gaveUp
+	if unreadable != nil && NewValidator(base).gaveUp == nil && len(LintOutput(head, false)) == 0 {
+		changes = append(changes, Change{Kind: NotCompared, What: unreadable.Error()})
+	}
+	return changes
+}
 
 func (c *comparison) outputs(promised, given []object, _ bool) (found difference) {
 	promised, given = typedByChoices(promised), typedByChoices(given)

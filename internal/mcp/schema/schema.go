@@ -1,4 +1,5 @@
-// Package schema reads the JSON Schemas of tools: what clients reject in one, and what a later one no longer accepts.
+// Package schema is the one reader of the JSON Schemas of tools: what their arguments are, which values they take,
+// what clients reject in one, and what a later one no longer accepts.
 //
 // Schemas come from the software under test, so any JSON value is taken, and nothing is fetched.
 package schema
@@ -161,13 +162,17 @@ func merge(first, second object) object {
 	return merged
 }
 
+// namedTypes returns the types that a schema names, whether or not JSON Schema has them.
+func namedTypes(schema object) []string {
+	if name, single := schema["type"].(string); single {
+		return []string{name}
+	}
+	return texts(schema["type"])
+}
+
 // typesOf returns the valid types that a schema names or implies. None means any.
 func typesOf(schema object) []string {
-	types := texts(schema["type"])
-	if name, single := schema["type"].(string); single {
-		types = []string{name}
-	}
-	types = slices.DeleteFunc(types, func(name string) bool { return !slices.Contains(typeNames, name) })
+	types := slices.DeleteFunc(namedTypes(schema), func(name string) bool { return !slices.Contains(typeNames, name) })
 	switch {
 	case len(types) == 0 && len(propertiesOf(schema)) > 0:
 		return []string{"object"}

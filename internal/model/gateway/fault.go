@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/model/wire"
 )
 
@@ -41,13 +41,13 @@ const (
 )
 
 var (
-	overflowPattern = regexp.MustCompile(`(?i)context_length_exceeded|exceed_context_size|request_too_large|maximum context length|` +
+	overflowPattern = lazy.Pattern(`(?i)context_length_exceeded|exceed_context_size|request_too_large|maximum context length|` +
 		`exceeds the context window|prompt is too long|input token count.*exceeds|exceeds the available context|longer than the context length`)
-	creditPattern = regexp.MustCompile(`(?i)insufficient[_ ](quota|credits?|balance|funds)|payment_required|billing_error|` +
+	creditPattern = lazy.Pattern(`(?i)insufficient[_ ](quota|credits?|balance|funds)|payment_required|billing_error|` +
 		`credit balance is too low|specified (workspace )?API usage limits|` +
 		`\b(key|budget|credit|spend|spending|billing)[_ ](hard[_ ])?(limit|cap)[_ ](has been |was |is )?(exceeded|reached)|` +
 		`(reached|exceeded) (its|your|the) (\w+ )?(spend|spending|credit) (limit|cap)|spend_limit|budget(_| has been )exceeded`)
-	keyPattern = regexp.MustCompile(`(?i)invalid_api_key|authentication_error|API key not valid`)
+	keyPattern = lazy.Pattern(`(?i)invalid_api_key|authentication_error|API key not valid`)
 )
 
 // classify decides what a failed response means. Inside HTTP 200, the error's own code stands for the status.
@@ -68,11 +68,11 @@ func (p *Provider) classify(status int, failure wire.Failure) *Fault {
 	switch {
 	case failure.Temporary:
 		meaning, fault.retryable = "is unavailable", true
-	case status == http.StatusUnauthorized || keyPattern.MatchString(words):
+	case status == http.StatusUnauthorized || keyPattern().MatchString(words):
 		meaning, fault.Kind = "refused the key; check "+keyName, Fatal
-	case status == http.StatusPaymentRequired || creditPattern.MatchString(words):
+	case status == http.StatusPaymentRequired || creditPattern().MatchString(words):
 		meaning, fault.Kind = "has no credit left for "+keyName+", or that key has reached its spending limit", Fatal
-	case status == http.StatusRequestEntityTooLarge || overflowPattern.MatchString(words):
+	case status == http.StatusRequestEntityTooLarge || overflowPattern().MatchString(words):
 		meaning, fault.Kind = "reports a context overflow", Overflow
 	case status == http.StatusRequestTimeout || status == http.StatusConflict ||
 		status == http.StatusTooManyRequests || status >= 500:

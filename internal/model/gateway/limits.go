@@ -12,8 +12,8 @@ import (
 
 // These limits bound a trial's memory, and the size of its record on disk.
 const (
-	// MaxResult is how many bytes of a tool result reach a model or a transcript.
-	MaxResult = 100_000
+	// maxResult is how many bytes of a tool result reach a model or a transcript.
+	maxResult = 100_000
 	// maxCalls bounds the tool calls in one reply.
 	maxCalls = 100
 	// maxConversation bounds a trial's prompt, tools, calls and results together. It is about a million tokens.
@@ -29,12 +29,12 @@ var (
 	errConversationTooLong = fmt.Errorf("the prompt, tools, calls and results came to over %d MB", maxConversation/1_000_000)
 )
 
-// Cut shortens a text to MaxResult, at a character's edge, and says so in the text.
+// Cut shortens a text to maxResult, at a character's edge, and says so in the text.
 func Cut(text string) (_ string, cut bool) {
-	if len(text) <= MaxResult {
+	if len(text) <= maxResult {
 		return text, false
 	}
-	return strings.ToValidUTF8(text[:MaxResult], "") + "\n[truncated: the result was cut at 100 KB]", true
+	return strings.ToValidUTF8(text[:maxResult], "") + "\n[truncated: the result was cut at 100 KB]", true
 }
 
 // readReply reads in blocks and joins them last, so that an endless stream costs maxReply and no copy of it.

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/model/wire"
 )
 
@@ -39,9 +40,9 @@ var (
 	capNames = []string{"max_tokens", "max_completion_tokens", "max_output_tokens"}
 
 	// A small context refuses a cap that leaves no room for the prompt, often without naming the field.
-	aboutCap       = regexp.MustCompile(`(?i)max[_ ]?(\w+[_ ]?)?tokens|in the (completion|output)|output tokens`)
-	aboutCache     = regexp.MustCompile(`cache_control`)
-	aboutReasoning = regexp.MustCompile(`(?i)encrypted[_ ]content|\binclude\b`)
+	aboutCap       = lazy.Pattern(`(?i)max[_ ]?(\w+[_ ]?)?tokens|in the (completion|output)|output tokens`)
+	aboutCache     = lazy.Pattern(`cache_control`)
+	aboutReasoning = lazy.Pattern(`(?i)encrypted[_ ]content|\binclude\b`)
 )
 
 // sendWithDefaults makes one attempt. It drops each default that the model refuses, for this call and all later ones.
@@ -83,14 +84,14 @@ func (p *Provider) defaults(c call) []defaultField {
 	var fields []defaultField
 	names := p.capNames(c.Protocol)
 	if at := slices.IndexFunc(names, accepted); at >= 0 && !slices.ContainsFunc(capNames, given) {
-		fields = append(fields, defaultField{names[at], outputCap, aboutCap})
+		fields = append(fields, defaultField{names[at], outputCap, aboutCap()})
 	}
 	if p.cachesOnRequest(c) && !given("cache_control") && accepted("cache_control") {
-		fields = append(fields, defaultField{"cache_control", map[string]string{"type": "ephemeral"}, aboutCache})
+		fields = append(fields, defaultField{"cache_control", map[string]string{"type": "ephemeral"}, aboutCache()})
 	}
 	// Our loop stores nothing with the provider, so reasoning has to travel in the history.
 	if c.ownLoop && c.Protocol == wire.Responses && !given("include") && accepted("include") {
-		fields = append(fields, defaultField{"include", []string{"reasoning.encrypted_content"}, aboutReasoning})
+		fields = append(fields, defaultField{"include", []string{"reasoning.encrypted_content"}, aboutReasoning()})
 	}
 	return fields
 }

@@ -209,7 +209,7 @@ func TestOversizedTrialEndsWithASmallRecord(t *testing.T) {
 		session := r.begin(Trial{})
 		_, body := r.post("chat/completions", "throwaway", chatAgent.body())
 		for index := range wire.ParseReply(wire.Chat, []byte(body)).Calls {
-			session.Resolve(index, result.Step{Text: strings.Repeat("x", MaxResult)}, 0)
+			session.Resolve(index, result.Step{Text: strings.Repeat("x", maxResult)}, 0)
 		}
 		record := session.End()
 		if size := len(fmt.Sprint(record.Transcript)); record.Err == nil || !strings.Contains(record.Err.Error(), says) || size > 100_000 {

@@ -10,13 +10,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 var (
-	listedFile = pattern(`^[^\w$./]*(?:(?i:file|path)[^\w$./]+)?([\w$./-]*\w\.\w{1,5})(?:$|[:\s(,]|-\d)`)
+	listedFile = lazy.Pattern(`^[^\w$./]*(?:(?i:file|path)[^\w$./]+)?([\w$./-]*\w\.\w{1,5})(?:$|[:\s(,]|-\d)`)
 	// hitLine matches "path:12:", "12:", "Line 12" and a JSON key "line" with its value.
-	hitLine       = pattern(`(?mi)^(?:[^\n:]{0,200}\.\w+:|\s*|\W*line(?:_?number|_?no)?[\s:]+)(\d{1,9})(?:[:|\t]| -)|^\W*line(?:_?number|_?no)?[\s:]+(\d{1,9})\b`)
-	unicodeEscape = pattern(`\\u[0-9a-fA-F]{4}`)
+	hitLine       = lazy.Pattern(`(?mi)^(?:[^\n:]{0,200}\.\w+:|\s*|\W*line(?:_?number|_?no)?[\s:]+)(\d{1,9})(?:[:|\t]| -)|^\W*line(?:_?number|_?no)?[\s:]+(\d{1,9})\b`)
+	unicodeEscape = lazy.Pattern(`\\u[0-9a-fA-F]{4}`)
 )
 
 // lineStarts returns the start of each of the first lines, which is where a search puts names and numbers.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -23,12 +25,11 @@ const (
 )
 
 var (
-	errorStart    = pattern(`^\W*(Error|error|Failed)\b|"error": ?"`)
-	needsAbsolute = pattern(`(?i)absolute|access denied|outside (of )?(the )?allowed|not allowed`)
-	noMatches     = pattern(`(?i)\b(no|0) (match|result|files|hits)|total[ _]?(count|matches|results|found|results found)\W{1,3}0\b`)
-	lineTotal     = pattern(`(?i)total[ _]?(?:lines)?\W{1,3}(\d[\d,]*)|(\d[\d,]*) (?:lines total|total lines)|(?:\d of|file has) (\d[\d,]*)`)
-	offsetHint    = pattern(`(?i)(?:next|use|with|continue)\D{0,24}(?:offset|start_?line|line_?start)\W{1,3}(\d+)`)
-	jsonStart     = pattern(`^\s*[\[{][\s\[{]*"`)
+	needsAbsolute = lazy.Pattern(`(?i)absolute|access denied|outside (of )?(the )?allowed|not allowed`)
+	noMatches     = lazy.Pattern(`(?i)\b(no|0) (match|result|files|hits)|total[ _]?(count|matches|results|found|results found)\W{1,3}0\b`)
+	lineTotal     = lazy.Pattern(`(?i)total[ _]?(?:lines)?\W{1,3}(\d[\d,]*)|(\d[\d,]*) (?:lines total|total lines)|(?:\d of|file has) (\d[\d,]*)`)
+	offsetHint    = lazy.Pattern(`(?i)(?:next|use|with|continue)\D{0,24}(?:offset|start_?line|line_?start)\W{1,3}(\d+)`)
+	jsonStart     = lazy.Pattern(`^\s*[\[{][\s\[{]*"`)
 )
 
 // message returns the result if it is short enough to be one.
@@ -52,7 +53,7 @@ func (o outcome) opening() string {
 	return message[:min(len(message), remarkBytes)]
 }
 
-func (o outcome) failed() bool  { return o.isError || errorStart().MatchString(o.opening()) }
+func (o outcome) failed() bool  { return mcp.Reply{Text: o.message(), IsError: o.isError}.Failed() }
 func (o outcome) running() bool { return roles.StillRunning(o.remarks()) }
 
 // These two are asked of every read on every turn, so they look for plain words before any pattern.

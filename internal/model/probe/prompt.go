@@ -1,17 +1,12 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-)
 
-// pattern compiles on first use: the bot's binary is also the reference hook, whose start-up is timed.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+	"github.com/benchbot/benchbot/internal/lazy"
+)
 
 // request is what the probe understands of a prompt.
 type request struct {
@@ -24,10 +19,10 @@ type request struct {
 type span struct{ first, count int }
 
 var (
-	codeSpan  = pattern("`([^`\n]+)`")
-	pathEnd   = pattern(`(/|\.[A-Za-z]\w{0,7})$`)
-	barePath  = pattern(`^(\.?\w[\w.-]*/)+([\w.-]+\.\w+)?$|^\w[\w.-]+\.[a-z]\w{0,7}$`)
-	lineRange = pattern(`(?i)\blines (\d{1,9}) ?(?:-|–|to|through) ?(\d{1,9})\b`)
+	codeSpan  = lazy.Pattern("`([^`\n]+)`")
+	pathEnd   = lazy.Pattern(`(/|\.[A-Za-z]\w{0,7})$`)
+	barePath  = lazy.Pattern(`^(\.?\w[\w.-]*/)+([\w.-]+\.\w+)?$|^\w[\w.-]+\.[a-z]\w{0,7}$`)
+	lineRange = lazy.Pattern(`(?i)\blines (\d{1,9}) ?(?:-|–|to|through) ?(\d{1,9})\b`)
 )
 
 // parsePrompt takes the paths from the prompt, and the first other word in backticks as the thing to look for.

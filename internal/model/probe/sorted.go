@@ -4,11 +4,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 var (
-	gutter    = pattern(`^\s*(?:\d+[\s:|→#]\s*)?`)
-	entryName = pattern(`^[@A-Za-z][\w@./-]*`)
+	gutter    = lazy.Pattern(`^\s*(?:\d+[\s:|→#]\s*)?`)
+	entryName = lazy.Pattern(`^[@A-Za-z][\w@./-]*`)
 )
 
 // namesByLead returns the names in a page, by the text that leads up to each on its line.

@@ -2,11 +2,12 @@ package wire
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // spot is a place in an event that holds prose or arguments, or a piece of them.
@@ -103,7 +104,7 @@ func callScope(call gjson.Result) string {
 }
 
 // signature finds signed reasoning, as Anthropic, Gemini and the routers in front of them write it.
-var signature = regexp.MustCompile(`"(thought_)?signature"\s*:\s*"[^"]|"redacted_thinking"|"format"\s*:\s*"anthropic-`)
+var signature = lazy.Pattern(`"(thought_)?signature"\s*:\s*"[^"]|"redacted_thinking"|"format"\s*:\s*"anthropic-`)
 
 // IsSigned reports whether a response holds reasoning that is valid only after the very request that it answered.
-func IsSigned(body []byte) bool { return signature.Match(body) }
+func IsSigned(body []byte) bool { return signature().Match(body) }

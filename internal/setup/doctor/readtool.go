@@ -13,7 +13,9 @@ import (
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/probe"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // Both tasks read a small ordinary file. A tool may refuse one of them by design, but hardly both.
@@ -62,22 +64,22 @@ func (e *examination) checkReadtool(ctx context.Context, hasKey bool) {
 		// The suite starts nothing without a key. With none, no model is called, so this is never sent.
 		setup.Host.Environ = append(slices.Clone(setup.Host.Environ), provider.KeyEnv+"=no-key-is-set")
 	}
-	suite, err := readtool.New(setup)
+	opened, err := readtool.Definition.Start(setup)
 	if err != nil {
 		e.fail("readtool", err.Error(), "Correct the readtool section.")
 		return
 	}
-	defer suite.Close()
+	defer opened.Close()
 	e.checkWorkspaces()
-	if !e.checkStart(ctx, suite) {
+	if !e.checkStart(ctx, opened) {
 		return
 	}
 	if e.usesProbe() {
-		e.checkProbeReads(ctx, suite)
+		e.checkProbeReads(ctx, opened)
 	}
 	if hasKey && e.options.CallModels {
 		for _, model := range e.paidModels() {
-			e.checkModel(ctx, suite, model)
+			e.checkModel(ctx, opened, model)
 		}
 	}
 }
@@ -98,15 +100,15 @@ func (e *examination) checkWorkspaces() {
 }
 
 // checkStart starts the subject, lists its tools and maps them.
-func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) bool {
+func (e *examination) checkStart(ctx context.Context, opened *suite.Running) bool {
 	var cells []result.CellID
 	for _, model := range readtoolconfig.Of(e.config).Models {
 		for _, task := range smallTasks {
 			cells = append(cells, taskCell(task, model))
 		}
 	}
-	prepareErr := suite.Prepare(ctx, cells)
-	tools, err := suite.Tools(ctx, result.Head)
+	prepareErr := opened.Prepare(ctx, cells)
+	tools, err := opened.Instance.(*readtool.Suite).Tools(ctx, result.Head)
 	if err != nil {
 		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", readtoolconfig.Of(e.config).Subject))
 		e.shown.failedStart = true
@@ -129,10 +131,10 @@ func (e *examination) checkStart(ctx context.Context, suite *readtool.Suite) boo
 }
 
 // checkProbeReads catches a subject that starts but serves the wrong folder, which would tie every comparison.
-func (e *examination) checkProbeReads(ctx context.Context, suite *readtool.Suite) {
+func (e *examination) checkProbeReads(ctx context.Context, opened *suite.Running) {
 	var firstErr error
 	for _, task := range smallTasks {
-		trial, err := runOnce(ctx, suite, taskCell(task, result.Probe))
+		trial, err := runOnce(ctx, opened, taskCell(task, result.Probe))
 		var read result.Step
 		if err == nil {
 			read, err = firstCall(trial)
@@ -155,7 +157,7 @@ func firstCall(trial result.Trial) (result.Step, error) {
 		switch {
 		case step.Tool == "":
 		case step.IsError || step.TimedOut:
-			return step, fmt.Errorf("%s %s failed: %.300s", step.Tool, step.Arguments, step.Text)
+			return step, fmt.Errorf("%s %s failed: %s", step.Tool, step.Arguments, phrase.Clip(step.Text, 300))
 		default:
 			return step, nil
 		}
@@ -163,8 +165,8 @@ func firstCall(trial result.Trial) (result.Step, error) {
 	return result.Step{}, errors.New("no tool was called")
 }
 
-func (e *examination) checkModel(ctx context.Context, suite *readtool.Suite, model string) {
-	trial, err := runOnce(ctx, suite, taskCell(smallTasks[0], model))
+func (e *examination) checkModel(ctx context.Context, opened *suite.Running, model string) {
+	trial, err := runOnce(ctx, opened, taskCell(smallTasks[0], model))
 	if err == nil && trial.Error != "" {
 		err = errors.New(trial.Error)
 	}

@@ -34,7 +34,7 @@ type agent struct {
 	contextTokens    int
 	refusal          string
 
-	server  *mcp.Client
+	server  *mcp.Session
 	history []object
 }
 
@@ -65,7 +65,7 @@ func RunIfAsked() {
 	dir, err := os.Getwd()
 	check(err)
 	command := proc.Command{Args: flags.Args(), Dir: dir, Env: os.Environ()}
-	a.server, err = mcp.Start(context.Background(), mcp.Server{Command: command}, time.Minute)
+	a.server, err = mcp.Open(context.Background(), mcp.Server{Command: command}, mcp.FullPatience(time.Hour))
 	check(err)
 	a.run()
 	a.server.Stop()
@@ -88,7 +88,7 @@ func (a *agent) run() {
 		if len(reply.Calls) == 0 {
 			return
 		}
-		var results []mcp.Result
+		var results []mcp.Reply
 		for _, call := range reply.Calls {
 			results = append(results, a.call(call))
 		}
@@ -97,13 +97,14 @@ func (a *agent) run() {
 	log.Fatal("reached the limit on turns")
 }
 
-func (a *agent) call(call wire.Call) mcp.Result {
+func (a *agent) call(call wire.Call) mcp.Reply {
 	if a.refusal != "" {
-		return mcp.Result{Text: a.refusal, IsError: true}
+		return mcp.Reply{Text: a.refusal, IsError: true}
 	}
-	result, err := a.server.Call(context.Background(), call.Name, json.RawMessage(call.Arguments), time.Hour)
+	replies, err := a.server.Call(context.Background(), mcp.Call{Tool: call.Name, Arguments: call.Arguments})
 	check(err)
-	return result
+	check(replies[0].Cause)
+	return replies[0]
 }
 
 func (a *agent) ask() wire.Reply {
@@ -147,7 +148,7 @@ func (a *agent) tools() []object {
 }
 
 // remember adds a turn to the history, in the API's own form.
-func (a *agent) remember(calls []wire.Call, results []mcp.Result) {
+func (a *agent) remember(calls []wire.Call, results []mcp.Reply) {
 	var made, told []object
 	for i, call := range calls {
 		text := results[i].Text

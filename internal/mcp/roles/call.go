@@ -1,9 +1,10 @@
 package roles
 
 import (
-	"encoding/json"
 	"slices"
-	"strings"
+
+	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // firstPage is how many lines a plain read asks for, where a range is required.
@@ -31,11 +32,7 @@ func (t *Tool) Arguments(values Values, items ...Values) string {
 	}
 	complete(t.offer.input, root)
 
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(root) // only texts, numbers, flags and decoded JSON
-	return strings.TrimSpace(encoded.String())
+	return plainjson.Text(root)
 }
 
 // defaults gives the required parts that have an obvious value.
@@ -74,7 +71,7 @@ func (t *Tool) putAll(root map[string]any, index int, values Values) {
 // put sets the argument, making the objects and lists around it. Index is its place in the innermost list.
 func (a argument) put(object map[string]any, index int, value any) {
 	_, isText := value.(string)
-	wraps := isText && a.is("array") && (!a.is("string") || index > 0)
+	wraps := isText && a.Is("array") && (!a.Is("string") || index > 0)
 	innermost := -1
 	for level, s := range a.steps {
 		if s.inList && !wraps {
@@ -112,7 +109,7 @@ func (s step) enter(object map[string]any, index int) map[string]any {
 }
 
 // complete gives required arguments a value, and takes the omitted ones out.
-func complete(s schema, value any) {
+func complete(s schema.Outline, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, name := range s.Required {
@@ -136,23 +133,22 @@ func complete(s schema, value any) {
 }
 
 // harmlessValue fills a required argument that the caller has no use for.
-func harmlessValue(s schema) any {
+func harmlessValue(s schema.Outline) any {
 	const roomyNumber = 200
-	isNull := func(option schema) bool { return option.is("null") }
 	switch {
 	case s.Default != nil:
 		return s.Default
 	case len(s.Enum) > 0:
 		return s.Enum[0]
-	case isNull(s) || slices.ContainsFunc(s.AnyOf, isNull):
+	case s.Nullable:
 		return nil
-	case s.is("string") || s.Type == nil:
+	case s.Is("string") || s.Types == nil:
 		return ""
-	case s.is("boolean"):
+	case s.Is("boolean"):
 		return false
-	case s.is("array"):
+	case s.Is("array"):
 		return []any{}
-	case s.is("object"):
+	case s.Is("object"):
 		return map[string]any{}
 	}
 	return roomyNumber

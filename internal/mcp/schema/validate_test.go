@@ -1,0 +1,101 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestValuesAreHeldToASchema(t *testing.T) {
+	const draft7 = `'$schema': 'http://json-schema.org/draft-07/schema#', `
+	for name, c := range map[string]struct{ schema, good, bad, says string }{
+		"a field's type": {
+			schema: `{'properties': {'a': {'type': 'integer'}, 'b': {'type': 'string'}}}`, good: `{'a': 1}`, bad: `{'b': 2, 'a': 1.5}`,
+			says: "at '/a': got number, want integer; at '/b': got number, want string",
+		},
+		"a type that holds itself": {
+			schema: `{'$ref': '#/$defs/Tree', ` + definitions + `}`, good: `{'kids': [{'kids': []}]}`, bad: `{'kids': [{'kids': 1}]}`,
+			says: "at '/kids/0/kids'",
+		},
+		"a lookahead":           {schema: `{'pattern': '^(?!\\.)\\w+$'}`, good: `'a'`, bad: `'.a'`, says: "does not match"},
+		"a named group":         {schema: `{'pattern': '^(?<x>a)\\k<x>$'}`, good: `'aa'`, bad: `'ab'`, says: "does not match"},
+		"a class of letters":    {schema: `{'pattern': '^\\p{L}\\u{1F600}$'}`, good: `'é😀'`, bad: `'1😀'`, says: "does not match"},
+		"a needless escape":     {schema: `{'pattern': '^[\\w\\-\\_]+\\:$'}`, good: `'a-b:'`, bad: `'a b:'`, says: "does not match"},
+		"ECMAScript's digits":   {schema: `{'pattern': '^\\d$'}`, good: `'3'`, bad: `'٣'`, says: "does not match"},
+		"a tuple of draft 7":    {schema: `{` + draft7 + `'items': [{'type': 'string'}]}`, good: `['a', 1]`, bad: `[1]`, says: "at '/0'"},
+		"a format, never bound": {schema: `{` + draft7 + `'type': 'string', 'format': 'date'}`, good: `'soon'`, bad: `1`, says: "want string"},
+		"an unknown dialect":    {schema: `{'$schema': 'draft-7', 'type': 'string'}`, good: `'a'`, bad: `1`, says: "want string"},
+		"an anchor": {
+			schema: `{'$ref': '#text', '$defs': {'a': {'$anchor': 'text', 'type': 'string'}}}`, good: `'a'`, bad: `1`, says: "want string",
+		},
+		"a generic type's name": {
+			schema: `{'$ref': '#/$defs/Page[str]', '$defs': {'Page[str]': {'type': 'string'}}}`, good: `'a'`, bad: `1`, says: "want string",
+		},
+	} {
+		validator := NewValidator(parse(t, c.schema))
+		err := validator.Check(parse(t, c.bad))
+		if err == nil || errors.Is(err, ErrUnchecked) || !strings.Contains(err.Error(), c.says) {
+			t.Errorf("%s: %s gave %v", name, c.bad, err)
+		}
+		if err := validator.Check(parse(t, c.good)); err != nil {
+			t.Errorf("%s: %s gave %v", name, c.good, err)
+		}
+	}
+}
+
+// doubling has references that lead to its last part in 2^60 ways.
+func doubling() string {
+	parts := []string{`'60': {'type': 'integer'}`}
+	for i := range 60 {
+		parts = append(parts, fmt.Sprintf(`'%d': {'anyOf': [{'$ref': '#/$defs/%d'}, {'$ref': '#/$defs/%[2]d'}]}`, i, i+1))
+	}
+	return `{'not': {'$ref': '#/$defs/0'}, '$defs': {` + strings.Join(parts, ",") + `}}`
+}
+
+func TestASchemaThatCannotBeUsedSaysSo(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a reference was fetched") }))
+	defer server.Close()
+	file := filepath.Join(t.TempDir(), "any.json")
+	if err := os.WriteFile(file, []byte("{}"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for schema, says := range map[string]string{
+		`{'$ref': '#'}`:                     "go round in a circle",
+		`{'$ref': '#/$defs/Gone'}`:          "not found",
+		`{'$ref': '` + server.URL + `/a'}`:  "refers to " + server.URL + "/a, which is not fetched",
+		`{'$ref': 'file://` + file + `'}`:   "which is not fetched",
+		`{'$ref': '` + file + `'}`:          "which is not fetched",
+		`{'$ref': 'other.json'}`:            "refers to other.json, which is not fetched",
+		`{'type': 'string', 'required': 1}`: "no valid JSON Schema: at '/required'",
+		`{'pattern': '('}`:                  "no valid JSON Schema: at '/pattern'",
+		doubling():                          "takes more than 300000 steps",
+	} {
+		err := NewValidator(parse(t, schema)).Check("a")
+		if !errors.Is(err, ErrUnchecked) || !strings.Contains(err.Error(), says) {
+			t.Errorf("%.100s gave %v", schema, err)
+		}
+	}
+}
+
+func TestAPatternThatBacktracksIsGivenUp(t *testing.T) {
+	validator := NewValidator(parse(t, `{'pattern': '^(a+)+$'}`))
+	validator.compiled.Pattern.(pattern).MatchTimeout = maxMatchTime / 100
+	if err := validator.Check(strings.Repeat("a", 60) + "b"); !errors.Is(err, ErrUnchecked) {
+		t.Error(err)
+	}
+}
+
+func TestAnOutputSchemaThatCanNoLongerBeUsedIsNotCompared(t *testing.T) {
+	good, bad := parse(t, `{'type': 'string'}`), parse(t, `{'type': 'string', 'pattern': '('}`)
+	if changes := CompareOutput(good, bad); len(changes) != 1 || changes[0].Kind != NotCompared {
+		t.Errorf("on head alone: %v", changes)
+	}
+	if changes := CompareOutput(bad, bad); len(changes) > 0 {
+		t.Errorf("on both sides: %v", changes)
+	}
+}
