@@ -2,16 +2,17 @@ package scaffold
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // PlaceholderRef names no commit, so a workflow that still has it fails instead of running unreviewed code.
 const PlaceholderRef = "PIN-A-RELEASE"
 
 var (
-	releasePattern = regexp.MustCompile(`^v\d+\.\d+\.\d+(-(alpha|beta|rc)[.\d]*)?$`)
-	usesPattern    = regexp.MustCompile(`^[\w.-]+/[\w.-]+@[\w./+-]+$`)
+	releasePattern = lazy.Pattern(`^v\d+\.\d+\.\d+(-(alpha|beta|rc)[.\d]*)?$`)
+	usesPattern    = lazy.Pattern(`^[\w.-]+/[\w.-]+@[\w./+-]+$`)
 )
 
 // Action is the copy of benchbot that the workflows run.
@@ -21,7 +22,7 @@ type Action struct {
 
 // ActionOf returns the action that matches a build of the bot, or a placeholder when the build is no release.
 func ActionOf(repository, version string) Action {
-	if !releasePattern.MatchString(version) {
+	if !releasePattern().MatchString(version) {
 		version = PlaceholderRef
 	}
 	return Action{repository + "@" + version}
@@ -29,7 +30,7 @@ func ActionOf(repository, version string) Action {
 
 // ParseAction checks a reference that the user gave.
 func ParseAction(uses string) (Action, error) {
-	if !usesPattern.MatchString(uses) {
+	if !usesPattern().MatchString(uses) {
 		return Action{}, fmt.Errorf("%q is not an action; write it as owner/repo@ref, with a release tag or a commit", uses)
 	}
 	return Action{uses}, nil

@@ -1,9 +1,10 @@
 package scaffold
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // guess is what one config says.
@@ -56,10 +57,10 @@ func (s *server) findings() []string {
 	return lines
 }
 
-var plainWord = regexp.MustCompile(`^[\w./@-]+$`)
+var plainWord = lazy.Pattern(`^[\w./@-]+$`)
 
 func shellWord(text string) string {
-	if plainWord.MatchString(text) {
+	if plainWord().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

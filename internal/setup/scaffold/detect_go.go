@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 const (
@@ -13,8 +15,8 @@ const (
 )
 
 var (
-	goFile = regexp.MustCompile(`\.go$`)
-	goMain = regexp.MustCompile(`(?m)^package main\b`)
+	goFile = lazy.Pattern(`\.go$`)
+	goMain = lazy.Pattern(`(?m)^package main\b`)
 )
 
 func goServerAt(t tree, source string) *server {
@@ -37,7 +39,7 @@ func goServerAt(t tree, source string) *server {
 // goPrograms lists the folders that hold a main package.
 func goPrograms(t tree) []string {
 	var dirs []string
-	for _, file := range t.grep(goFile, goMain) {
+	for _, file := range t.grep(goFile(), goMain()) {
 		if !slices.Contains(dirs, path.Dir(file)) {
 			dirs = append(dirs, path.Dir(file))
 		}
@@ -49,7 +51,7 @@ func goPrograms(t tree) []string {
 func importers(t tree, library string, programs []string) []string {
 	module, _ := t.above(library, "go.mod")
 	var direct []string
-	for _, file := range t.grep(goFile, regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8("/"+below(module, library)+`"`, "")))) {
+	for _, file := range t.grep(goFile(), regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8("/"+below(module, library)+`"`, "")))) {
 		if slices.Contains(programs, path.Dir(file)) {
 			direct = append(direct, path.Dir(file))
 		}

@@ -9,18 +9,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 const nodeServes = `StdioServerTransport|StreamableHTTPServerTransport|serveStdio\(|new (Mcp|MCP)Server\(|new FastMCP\(`
 
 var (
-	packageFile = regexp.MustCompile(`(^|/)package\.json$`)
-	nodeFile    = regexp.MustCompile(`\.[cm]?[jt]s$`)
-	typeScript  = regexp.MustCompile(`\.([cm]?)ts$`)
-	nodeStart   = regexp.MustCompile(`^(?:node|tsx|ts-node) +(\S+\.[cm]?[jt]s)\b`)
+	packageFile = lazy.Pattern(`(^|/)package\.json$`)
+	nodeFile    = lazy.Pattern(`\.[cm]?[jt]s$`)
+	typeScript  = lazy.Pattern(`\.([cm]?)ts$`)
+	nodeStart   = lazy.Pattern(`^(?:node|tsx|ts-node) +(\S+\.[cm]?[jt]s)\b`)
 	// A tsconfig may hold comments, so it is not read as JSON.
-	tsOutDir  = regexp.MustCompile(`(?m)^[^/\n]*(?:"[^"\n]*"[^/\n]*)*"outDir"\s*:\s*"([^"]+)"`)
-	tsRootDir = regexp.MustCompile(`(?m)^[^/\n]*(?:"[^"\n]*"[^/\n]*)*"rootDir"\s*:\s*"([^"]+)"`)
+	tsOutDir  = lazy.Pattern(`(?m)^[^/\n]*(?:"[^"\n]*"[^/\n]*)*"outDir"\s*:\s*"([^"]+)"`)
+	tsRootDir = lazy.Pattern(`(?m)^[^/\n]*(?:"[^"\n]*"[^/\n]*)*"rootDir"\s*:\s*"([^"]+)"`)
 )
 
 var nodeInstallers = []struct{ lockfile, install, run string }{
@@ -56,14 +58,14 @@ func nodeServerAt(t tree, source string) *server {
 		build: pkg.build(t), library: pkg.isLibrary(t)}
 	entry, runner := pkg.entry(t, found.source), "node"
 	switch {
-	case !typeScript.MatchString(entry):
+	case !typeScript().MatchString(entry):
 	case pkg.dependsOn("tsx"):
 		installed, _ := pkg.installer(t)
 		runner = inRev(path.Join(installed, "node_modules/.bin/tsx"))
 	case pkg.compiles(t):
 		entry = pkg.compiledPath(t, entry)
 	}
-	if typeScript.MatchString(found.source) {
+	if typeScript().MatchString(found.source) {
 		found.language = "TypeScript"
 	}
 	found.command = runner + " " + inRev(entry)
@@ -79,7 +81,7 @@ func (p nodePackage) isLibrary(t tree) bool {
 	if p.Name == "" || p.Bin != nil || p.Scripts["start"] != "" {
 		return false
 	}
-	return len(t.grep(packageFile, regexp.MustCompile(regexp.QuoteMeta(strconv.Quote(p.Name))+`\s*:`))) > 0
+	return len(t.grep(packageFile(), regexp.MustCompile(regexp.QuoteMeta(strconv.Quote(p.Name))+`\s*:`))) > 0
 }
 
 func (p nodePackage) compiles(t tree) bool {
@@ -124,7 +126,7 @@ func (p nodePackage) entry(t tree, source string) string {
 		file, _ := bin[likeliest(slices.Sorted(maps.Keys(bin)))].(string)
 		declared = append(declared, file)
 	}
-	declared = append(declared, submatch(nodeStart, p.Scripts["start"]), p.Main)
+	declared = append(declared, submatch(nodeStart(), p.Scripts["start"]), p.Main)
 	for _, file := range declared {
 		// `npm init` names an index.js whether or not there is one, so a missing file must be one that a build could make.
 		built := p.Scripts["build"] != "" || p.compiles(t)
@@ -138,12 +140,12 @@ func (p nodePackage) entry(t tree, source string) string {
 // compiledPath says where tsc puts a source file.
 func (p nodePackage) compiledPath(t tree, source string) string {
 	options := t.read(path.Join(p.dir, "tsconfig.json"))
-	script := typeScript.ReplaceAllString(source, ".${1}js")
-	outDir := submatch(tsOutDir, options)
+	script := typeScript().ReplaceAllString(source, ".${1}js")
+	outDir := submatch(tsOutDir(), options)
 	if outDir == "" {
 		return script
 	}
-	rootDir := path.Clean(cmp.Or(submatch(tsRootDir, options), "src"))
+	rootDir := path.Clean(cmp.Or(submatch(tsRootDir(), options), "src"))
 	return path.Join(p.dir, outDir, strings.TrimPrefix(below(p.dir, script), rootDir+"/"))
 }
 

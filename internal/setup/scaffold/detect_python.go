@@ -2,17 +2,18 @@ package scaffold
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 const pythonServes = `\b(FastMCP|MCPServer|stdio_server|StreamableHTTPSessionManager)\(`
 
 var (
-	pythonFile   = regexp.MustCompile(`\.py$`)
-	scriptsTable = regexp.MustCompile(`(?m)^\[(?:project|tool\.poetry)\.scripts\].*\n((?:[^\[\n].*\n?|\n)*)`)
-	scriptName   = regexp.MustCompile(`(?m)^\s*["']?([\w.-]+)["']?\s*=`)
-	isPackage    = regexp.MustCompile(`(?m)^\[(project|tool\.poetry)\]`)
+	pythonFile   = lazy.Pattern(`\.py$`)
+	scriptsTable = lazy.Pattern(`(?m)^\[(?:project|tool\.poetry)\.scripts\].*\n((?:[^\[\n].*\n?|\n)*)`)
+	scriptName   = lazy.Pattern(`(?m)^\s*["']?([\w.-]+)["']?\s*=`)
+	isPackage    = lazy.Pattern(`(?m)^\[(project|tool\.poetry)\]`)
 )
 
 func pythonServerAt(t tree, source string) *server {
@@ -40,7 +41,7 @@ func pythonServerAt(t tree, source string) *server {
 
 func pythonScripts(pyproject string) []string {
 	var names []string
-	for _, match := range scriptName.FindAllStringSubmatch(submatch(scriptsTable, pyproject), -1) {
+	for _, match := range scriptName().FindAllStringSubmatch(submatch(scriptsTable(), pyproject), -1) {
 		names = append(names, match[1])
 	}
 	return names
@@ -57,7 +58,7 @@ func pythonInstall(t tree, project string, hasScript bool) string {
 		return pip + "-r requirements.txt ."
 	case has("requirements.txt"):
 		return pip + "-r requirements.txt"
-	case hasScript || has("setup.py") || isPackage.MatchString(t.read(path.Join(project, "pyproject.toml"))):
+	case hasScript || has("setup.py") || isPackage().MatchString(t.read(path.Join(project, "pyproject.toml"))):
 		return pip + "."
 	}
 	return ""

@@ -3,16 +3,15 @@ package scaffold
 import (
 	_ "embed"
 	"maps"
-	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 //go:embed benchbot.yml.tmpl
 var configSource string
-
-var configTemplate = template.Must(template.New("config").Funcs(template.FuncMap{"yaml": yamlText}).Parse(configSource))
 
 // render writes the guess as a config, with the likeliest next edits in comments.
 func (g guess) render(action Action) string {
@@ -26,6 +25,7 @@ func (g guess) render(action Action) string {
 	if g.hook != nil {
 		data["Hooks"], data["Hook"] = g.hook.path, g.hook
 	}
+	configTemplate := template.Must(template.New("config").Funcs(template.FuncMap{"yaml": yamlText}).Parse(configSource))
 	var text strings.Builder
 	if err := configTemplate.Execute(&text, data); err != nil {
 		panic(err) // the template is fixed at build time
@@ -60,12 +60,12 @@ func (s *server) section() serverSection {
 	return section
 }
 
-var plainYAML = regexp.MustCompile(`^[\w$(.][\w $&()"'./@*=-]*$`)
+var plainYAML = lazy.Pattern(`^[\w$(.][\w $&()"'./@*=-]*$`)
 
 // yamlText quotes no more than it must, since people will edit the line.
 func yamlText(text string) string {
 	switch {
-	case plainYAML.MatchString(text):
+	case plainYAML().MatchString(text):
 		return text
 	case strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }):
 		return strconv.Quote(text)

@@ -14,9 +14,10 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
@@ -25,7 +26,7 @@ import (
 
 const ignorePath = "results/.gitignore"
 
-var logFile = regexp.MustCompile(`^results/SUMMARY(-\d+)?\.md$`)
+var logFile = lazy.Pattern(`^results/SUMMARY(-\d+)?\.md$`)
 
 // Init writes a config, the workflows and results/.gitignore in the repository.
 // In a monorepo, serverNames chooses the servers to set up; without any it takes the likeliest.
@@ -63,7 +64,7 @@ func Init(ctx context.Context, repo *git.Repo, action Action, serverNames []stri
 
 // ignoreRules hides only our reports when the project keeps results of its own in that folder.
 func ignoreRules(paths []string) string {
-	isTheirs := func(file string) bool { return strings.HasPrefix(file, "results/") && !logFile.MatchString(file) }
+	isTheirs := func(file string) bool { return strings.HasPrefix(file, "results/") && !logFile().MatchString(file) }
 	if slices.ContainsFunc(paths, isTheirs) {
 		return "/reports/\n"
 	}

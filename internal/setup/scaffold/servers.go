@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // server is a guess at an MCP server.
@@ -33,7 +35,7 @@ const handWritten = `["']tools/list["']`
 
 // languages says how to find a server in each.
 var languages = []struct {
-	files *regexp.Regexp
+	files func() *regexp.Regexp
 	sdk   string // matches a file that makes a server with an SDK
 	// serverAt returns the server that the file belongs to, or nil.
 	serverAt func(t tree, source string) *server
@@ -49,7 +51,7 @@ func detectServers(t tree) []*server {
 	for _, language := range languages {
 		sdk := regexp.MustCompile(language.sdk)
 		var found []*server
-		for _, source := range onePerFolder(t.grep(language.files, regexp.MustCompile(language.sdk+"|"+handWritten))) {
+		for _, source := range onePerFolder(t.grep(language.files(), regexp.MustCompile(language.sdk+"|"+handWritten))) {
 			each := language.serverAt(t, source)
 			if each == nil || slices.ContainsFunc(found, each.isPartOf) {
 				continue
@@ -63,10 +65,10 @@ func detectServers(t tree) []*server {
 	}
 	slices.SortStableFunc(all, func(a, b *server) int { return remoteness(a.source) - remoteness(b.source) })
 	// Beside a better guess, these are more likely an example, a library and a client.
-	if len(all) > 0 && sideShow.MatchString(all[0].source) {
+	if len(all) > 0 && sideShow().MatchString(all[0].source) {
 		all = all[:1]
 	}
-	all = prefer(all, func(s *server) bool { return !sideShow.MatchString(s.source) })
+	all = prefer(all, func(s *server) bool { return !sideShow().MatchString(s.source) })
 	all = prefer(all, func(s *server) bool { return !s.library })
 	all = prefer(all, func(s *server) bool { return s == all[0] || slices.Contains(withSDK, s) })
 
@@ -122,7 +124,7 @@ func (s *server) ownCode(t tree, all []*server) string {
 	var code strings.Builder
 	for _, file := range t.paths {
 		isOthers := func(other *server) bool { return within(other.home, file) && !within(other.home, s.home) }
-		isAside := sideShow.MatchString(file) && !sideShow.MatchString(s.source)
+		isAside := sideShow().MatchString(file) && !sideShow().MatchString(s.source)
 		if within(s.project, file) && sameLanguage(file, s.source) && !isAside && !slices.ContainsFunc(all, isOthers) {
 			code.WriteString(t.read(file) + "\n")
 		}
@@ -131,15 +133,15 @@ func (s *server) ownCode(t tree, all []*server) string {
 }
 
 func sameLanguage(a, b string) bool {
-	return path.Ext(a) == path.Ext(b) || nodeFile.MatchString(a) && nodeFile.MatchString(b)
+	return path.Ext(a) == path.Ext(b) || nodeFile().MatchString(a) && nodeFile().MatchString(b)
 }
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+var notInName = lazy.Pattern(`[^a-z0-9]+`)
 
 // nameServers names each server after its folder, or after that folder's whole path where the names would collide.
 func nameServers(all []*server) {
 	asName := func(text string) string {
-		return cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), "-"), "-"), "main")
+		return cmp.Or(strings.Trim(notInName().ReplaceAllString(strings.ToLower(text), "-"), "-"), "main")
 	}
 	folders, uses := map[*server]string{}, map[string]int{}
 	for _, s := range all {

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Detection reads at most this much, so that it stays quick in a huge repository.
@@ -17,9 +19,9 @@ const (
 )
 
 var (
-	notTheProduct = regexp.MustCompile(`(^|/)(node_modules|vendor|\.?venv|site-packages|testdata|fixtures|tests?|__tests__|e2e)/|[._](test|spec|d)\.\w+$|(^|/)test_[^/]*$`)
-	sideShow      = regexp.MustCompile(`(^|/)(examples?|samples?|docs|scripts)/`)
-	worthReading  = regexp.MustCompile(`\.(go|[cm]?[jt]s|py)$|(^|/)(go\.mod|package\.json|pyproject\.toml|requirements\.txt|hooks\.json)$`)
+	notTheProduct = lazy.Pattern(`(^|/)(node_modules|vendor|\.?venv|site-packages|testdata|fixtures|tests?|__tests__|e2e)/|[._](test|spec|d)\.\w+$|(^|/)test_[^/]*$`)
+	sideShow      = lazy.Pattern(`(^|/)(examples?|samples?|docs|scripts)/`)
+	worthReading  = lazy.Pattern(`\.(go|[cm]?[jt]s|py)$|(^|/)(go\.mod|package\.json|pyproject\.toml|requirements\.txt|hooks\.json)$`)
 )
 
 // tree is the part of a repository that may hold the subject, likeliest files first.
@@ -30,7 +32,7 @@ type tree struct {
 
 func newTree(fsys fs.FS, paths []string) tree {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
-		return !worthReading.MatchString(file) || notTheProduct.MatchString(file)
+		return !worthReading().MatchString(file) || notTheProduct().MatchString(file)
 	})
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(remoteness(a)-remoteness(b), cmp.Compare(a, b)) })
 	return tree{fsys, paths[:min(len(paths), maxFiles)]}
@@ -40,7 +42,7 @@ func newTree(fsys fs.FS, paths []string) tree {
 func remoteness(file string) int {
 	const sideShowPenalty = 100
 	depth := strings.Count(file, "/")
-	if sideShow.MatchString(file) {
+	if sideShow().MatchString(file) {
 		return depth + sideShowPenalty
 	}
 	return depth
