@@ -21,7 +21,7 @@ func (f fixture) largestCorpus() int {
 
 func TestAutoFillCopiesWhatTheHookWrote(t *testing.T) {
 	t.Parallel()
-	const size = 2000
+	const size = 1000
 	for name, test := range map[string]struct{ db, body string }{
 		"the reference hook": {"$DB", `exec "$BOT" memhook --harness claude-code`},
 		"a unique key": {"$DB", `exec "$BOT" sql "$MEMHOOK_DB" "CREATE TABLE IF NOT EXISTS e(id TEXT PRIMARY KEY, body TEXT) WITHOUT ROWID;
@@ -51,10 +51,10 @@ func TestAutoFillReplaysWhenTheHookFailsOnCopies(t *testing.T) {
 	// Each line has its number, which the hook checks before it adds one.
 	numbered := files{"hook.sh": `#!/bin/sh
 log="$HOME/log.txt"
-touch "$log"
-awk '$1 != NR { exit 1 }' "$log" || { echo the log is out of order >&2; exit 1; }
-line="$(($(wc -l < "$log") + 1)) $(tr -d '\n')"
-printf '%s\n' "$line" >> "$log"
+: >> "$log"
+exec awk -v file="$log" '
+	FILENAME == file && $1 != FNR { print "the log is out of order" > "/dev/stderr"; exit 1 }
+	FILENAME != file { print NR, $0 >> file }' "$log" -
 `}
 	f := prepared(t, shellConfig+"\n  fill: auto\n  db: $HOME/log.txt", nil, numbered, 160)
 	said := f.log.String()

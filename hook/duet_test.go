@@ -21,12 +21,14 @@ const (
 )
 
 func shellHook(body string) files {
-	return files{"hook.sh": "#!/bin/sh\ncat >/dev/null\n" + body + "\n"}
+	return files{"hook.sh": "#!/bin/sh\n" + body + "\n"}
 }
 
 func TestUsageCountsWorkAndMemoryButNotSleep(t *testing.T) {
 	t.Parallel()
-	f := prepared(t, shellConfig, shellHook("sleep 0.2"), shellHook("dd if=/dev/zero of=/dev/null bs=40M count=4 2>/dev/null"), 0)
+	f := prepared(t, shellConfig, shellHook(""), shellHook(""), 0)
+	f.change(result.Base, shellHook("sleep 0.2"))
+	f.change(result.Head, shellHook("dd if=/dev/zero of=/dev/null bs=40M count=4 2>/dev/null"))
 	base, head := f.pair("claude/prompt", 0)
 	if cpu := base.Values[cpuMS]; cpu == 0 || cpu > base.Values[result.SpawnMS]/2 || cpu >= head.Values[cpuMS] {
 		t.Errorf("base: %v\nhead: %v", base.Values, head.Values)

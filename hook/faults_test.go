@@ -1,8 +1,6 @@
 package hook_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -171,9 +169,9 @@ func TestEachPlantedFaultTripsItsChecks(t *testing.T) {
 			f := shared
 			f.t = t
 			if each.config != "" {
-				f = prepared(t, each.config, withHooksFile(notebookWith("")), withHooksFile(notebookWith(each.change)), 5)
-			} else if err := os.WriteFile(filepath.Join(f.folders[result.Head], "change"), []byte(each.change), 0o644); err != nil {
-				t.Fatal(err)
+				f = preparedFor(t, each.config, withHooksFile(notebookWith("")), withHooksFile(notebookWith(each.change)), 5, each.in)
+			} else {
+				f.change(result.Head, notebookWith(each.change))
 			}
 			pair := f.run(request(each.in, 1, result.Base, result.Head))
 			var said []string

@@ -44,7 +44,7 @@ func TestWhichHooksAreIdleGuards(t *testing.T) {
 		"one that advises":                  {hook: onSearches(answers(`"additionalContext": "Try rg."`), "")},
 		"one that rewrites":                 {hook: onSearches(answers(`"updatedInput": {"pattern": "x"}`), "")},
 	} {
-		trial := prepared(t, section, nil, test.hook, 5).head("guard/at-work", 5)
+		trial := preparedFor(t, section, nil, test.hook, 5, "guard/at-work").head("guard/at-work", 5)
 		if result.HasFlag(trial.Flags, result.NothingWorked) != test.idle {
 			t.Errorf("%s: %+v", name, trial)
 		}
@@ -62,8 +62,10 @@ func TestAnEventWithNoDecisionShowsBothSidesDecisions(t *testing.T) {
 		return shellHook(`echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "` + decision + `"}}'`)
 	}
 	hooks := map[string]files{"allow": shellHook(""), "ask": deciding("ask"), "deny": deciding("deny")}
+	f := preparedFor(t, section, shellHook(""), shellHook(""), 5, "guard/deploy")
 	for _, change := range [][2]string{{"deny", "allow"}, {"allow", "ask"}, {"deny", "ask"}, {"ask", "deny"}} {
-		f := prepared(t, section, hooks[change[0]], hooks[change[1]], 5)
+		f.change(result.Base, hooks[change[0]])
+		f.change(result.Head, hooks[change[1]])
 		want := "the decision was " + change[0] + " and is now " + change[1]
 		if got := broken(f.pair("guard/deploy", 5)); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %s", got, want)
@@ -82,6 +84,7 @@ func TestAnEventWithNoDecisionKeepsThePermissionPromptAsOnBase(t *testing.T) {
 		*PreToolUse*deploy* | *deploy*PreToolUse*) echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}' ;;
 		*deploy*) echo '{"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}' ;;
 		esac`}
+	f := preparedFor(t, section, silent, silent, 5, "guard/deploy", "guard/prompt")
 	for _, test := range []struct {
 		base, head files
 		want       string
@@ -90,7 +93,8 @@ func TestAnEventWithNoDecisionKeepsThePermissionPromptAsOnBase(t *testing.T) {
 		{base: approving, head: silent, want: "now needs the user's permission"},
 		{base: approving, head: approving},
 	} {
-		f := prepared(t, section, test.base, test.head, 5)
+		f.change(result.Base, test.base)
+		f.change(result.Head, test.head)
 		for _, name := range []string{"guard/deploy", "guard/prompt"} {
 			if got := broken(f.pair(name, 5)); !strings.Contains(got, test.want) || test.want == "" && got != "" {
 				t.Errorf("%s: got %q, want %q", name, got, test.want)

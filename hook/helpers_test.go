@@ -66,7 +66,8 @@ func newFixture(t *testing.T, hookSection string, base, head files, env ...strin
 	}
 	for side, content := range map[result.Side]files{result.Base: base, result.Head: head} {
 		if content != nil {
-			f.folders[side] = writeCheckout(t, content)
+			f.folders[side] = tempDir(t)
+			f.change(side, content)
 			setup.Sides[side] = subject.Checkout{Dir: f.folders[side], Config: cfg.ForSide(side)}
 		}
 	}
@@ -88,22 +89,22 @@ func tempDir(t *testing.T) string {
 	return dir
 }
 
-func writeCheckout(t *testing.T, content files) string {
-	dir := tempDir(t)
+// change writes files into a side's checkout. That is far quicker than preparing another suite.
+func (f fixture) change(side result.Side, content files) {
+	f.t.Helper()
 	// A script that is written while another test forks is busy, and cannot be run.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	for path, text := range content {
-		path = filepath.Join(dir, path)
+		path = filepath.Join(f.folders[side], path)
 		mode := os.FileMode(0o644)
 		if strings.HasPrefix(text, "#!") {
 			mode = 0o755
 		}
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)); err != nil {
-			t.Fatal(err)
+			f.t.Fatal(err)
 		}
 	}
-	return dir
 }
 
 func cell(name string, size int) result.CellID {
@@ -140,6 +141,23 @@ func prepared(t *testing.T, hookSection string, base, head files, sizes ...int) 
 	f, err := newFixture(t, hookSection, base, head)
 	if err == nil {
 		err = f.Prepare(t.Context(), f.cells(sizes...))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// preparedFor returns a suite that is ready for these cases. Unless one is timed, it needs no third set of folders.
+func preparedFor(t *testing.T, hookSection string, base, head files, size int, names ...string) fixture {
+	t.Helper()
+	var cells []result.CellID
+	for _, name := range names {
+		cells = append(cells, cell(name, size))
+	}
+	f, err := newFixture(t, hookSection, base, head)
+	if err == nil {
+		err = f.Prepare(t.Context(), cells)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -39,7 +39,7 @@ func broken(base, head result.Trial) string {
 
 func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
 	t.Parallel()
-	f := prepared(t, notebookConfig, notebookWith(""), notebookWith("evaluates the command"), 5)
+	f := preparedFor(t, notebookConfig, notebookWith(""), notebookWith("evaluates the command"), 5, "guard/print-environment")
 	if got := broken(f.pair("guard/print-environment", 5)); !strings.Contains(got, "so `printenv` was not sent") {
 		t.Error(got)
 	}
@@ -47,7 +47,7 @@ func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
 
 func TestAMoveToSQLiteMustCarryRecordsOverAndWaitForLocks(t *testing.T) {
 	t.Parallel()
-	f := prepared(t, notebookConfig, notebookWith(""), notebookWith("moves to SQLite, and waits for no lock"), 5)
+	f := preparedFor(t, notebookConfig, notebookWith(""), notebookWith("moves to SQLite, and waits for no lock"), 5, "store/upgrade")
 	if got := broken(f.pair("store/upgrade", 5)); !strings.Contains(got, "records_survive") {
 		t.Errorf("upgrade: %q", got)
 	}
@@ -113,7 +113,7 @@ func TestVerdicts(t *testing.T) {
 			if !strings.Contains(test.cases, "asked-again") { // a mended decision has every other call asked about
 				section += "  expect: {guard/*: {skip: true}, guard/git-in-sh: {}, guard/safe-commit-message: {}, guard/safe-echo-danger: {}}"
 			}
-			f := prepared(t, section, notebookWith(test.before), notebookWith(test.change), 5)
+			f := preparedFor(t, section, notebookWith(test.before), notebookWith(test.change), 5, strings.Fields(test.cases)...)
 			if report := f.judge(untimed{f.Running}, strings.Fields(test.cases)...); report.Verdict != test.want {
 				t.Errorf("%s, %s: %+v", report.Verdict, report.Reason, report.Cells)
 			}

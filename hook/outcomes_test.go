@@ -2,8 +2,6 @@ package hook_test
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,7 +34,7 @@ func TestCallsAreFiledByOutcomeAndEventsNeedNoOptionalField(t *testing.T) {
 		misfiled   = "a command that works and mentions an error is filed as failed"
 	)
 	sides := files{"hook.sh": filing, "rule.sh": ""}
-	f := prepared(t, shellConfig+"\n  db: $HOME/calls.log", sides, sides, 5)
+	f := preparedFor(t, shellConfig+"\n  db: $HOME/calls.log", sides, sides, 5, "session/outcomes")
 	for _, test := range []struct{ base, head, in, want string }{
 		{head: "guess", want: misfiled},
 		{base: asSign, head: asSign + "guess", want: misfiled},
@@ -62,11 +60,8 @@ func TestCallsAreFiledByOutcomeAndEventsNeedNoOptionalField(t *testing.T) {
 			in: "session/absent-fields", want: "with no permission_mode, the prompt is not stored"},
 		{base: `case $event in *'"cwd"'*) ;; *) exit 1 ;; esac`, in: "session/absent-fields"},
 	} {
-		for side, rule := range map[result.Side]string{result.Base: test.base, result.Head: test.head} {
-			if err := os.WriteFile(filepath.Join(f.folders[side], "rule.sh"), []byte(rule), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
+		f.change(result.Base, files{"rule.sh": test.base})
+		f.change(result.Head, files{"rule.sh": test.head})
 		got := broken(f.pair(cmp.Or(test.in, "session/outcomes"), 5))
 		if !strings.Contains(got, test.want) || test.want == "" && got != "" {
 			t.Errorf("from %q to %q: got %q, want %q", test.base, test.head, got, test.want)

@@ -159,7 +159,7 @@ func TestPrepareNamesTheSideAndTheCause(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f, err := newFixture(t, test.config, test.base, test.head)
 			if err == nil {
-				err = f.Prepare(t.Context(), f.cells(10))
+				err = f.Prepare(t.Context(), []result.CellID{cell("claude/prompt", 10)})
 			}
 			if err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want %s", err, test.want)

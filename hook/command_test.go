@@ -2,6 +2,8 @@ package hook_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,27 +33,33 @@ func plant(t *testing.T, head files, options ...string) (*result.Report, testbot
 
 const runReference = `"$1" tools memhook --settings "$2/settings.json" --harness "$3"`
 
-func TestPlantedFaultsAreCaughtAndNamed(t *testing.T) {
-	for _, test := range []struct {
-		setting, event string
-		metric         result.Metric
-		named          string
+func TestTheReferenceHooksFaultsAreCaughtAndNamed(t *testing.T) {
+	const unaffected = "claude/unknown-event"
+	wants := map[string]struct {
+		metric result.Metric
+		named  string
 	}{
-		{"cut_by_rune", "claude/prompt-cjk", result.Fidelity, "characters are kept, not 2000"},
-		{"failure_text", "claude/failure", result.Fidelity, "no new record holds"},
-		{"store_once", "codex/shell", result.StoredTokens, "stored_tokens"},
-	} {
-		t.Run(test.setting, func(t *testing.T) {
-			report, done := plant(t, files{"settings.json": `{"` + test.setting + `": false}`}, "--tasks", test.event+",claude/unknown-event")
-			if done.Code != 1 || len(report.Cells) != 2 || !strings.Contains(done.Stdout, test.event) || !strings.Contains(done.Stdout, test.named) {
-				t.Errorf("exit %d\n%s", done.Code, done.Stdout)
+		"claude/prompt-cjk": {metric: result.Fidelity, named: "characters are kept, not 2000"},
+		"claude/failure":    {metric: result.Fidelity, named: "no new record holds"},
+		"codex/shell":       {metric: result.StoredTokens, named: "stored_tokens"},
+	}
+	head := files{"settings.json": `{"cut_by_rune": false, "failure_text": false, "store_once": false}`}
+	report, done := plant(t, head, "--tasks", strings.Join(slices.Collect(maps.Keys(wants)), ",")+","+unaffected)
+	if done.Code != 1 || len(report.Cells) != len(wants)+1 {
+		t.Errorf("exit %d\n%s", done.Code, done.Stdout)
+	}
+	for _, cell := range report.Cells {
+		isWorse := func(metric result.Metric) bool { return cell.Metrics[metric].Status == result.Worse }
+		if cell.Case == unaffected {
+			if isWorse(result.Fidelity) || isWorse(result.StoredTokens) {
+				t.Errorf("%s: %+v", cell.Case, cell.Metrics)
 			}
-			for _, cell := range report.Cells {
-				if worse := cell.Metrics[test.metric].Status == result.Worse; worse != (cell.Case == test.event) {
-					t.Errorf("%s: %s is %s", cell.Case, test.metric, cell.Metrics[test.metric].Status)
-				}
-			}
-		})
+			continue
+		}
+		want := wants[cell.Case]
+		if !isWorse(want.metric) || !strings.Contains(done.Stdout, cell.Case) || !strings.Contains(done.Stdout, want.named) {
+			t.Errorf("%s: %s is %s\n%s", cell.Case, want.metric, cell.Metrics[want.metric].Status, done.Stdout)
+		}
 	}
 }
 

@@ -7,14 +7,14 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 )
 
-// guardWith is a guard in the shell, which starts fast enough for a whole sweep.
+// guardWith is a guard in the shell, which starts fast enough for a whole batch of calls.
 func guardWith(pattern string) files {
 	return files{"guard.sh": `read -r event; case $event in ` + pattern + `) echo No. >&2; exit 2 ;; esac`}
 }
 
 const guardConfig = "\n  command: sh \"$REV/guard.sh\""
 
-func TestASweepNamesACallOnWhichHeadDoesWorse(t *testing.T) {
+func TestABatchNamesACallOnWhichHeadDoesWorse(t *testing.T) {
 	t.Parallel()
 	const merge, anywhere = `*'"command":"gh pr merge'*`, `*'gh pr merge'*`
 	for _, test := range []struct{ name, base, head, in, want string }{
@@ -29,7 +29,7 @@ func TestASweepNamesACallOnWhichHeadDoesWorse(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			f := prepared(t, guardConfig, guardWith(test.base), guardWith(test.head), 0)
+			f := preparedFor(t, guardConfig, guardWith(test.base), guardWith(test.head), 0, test.in)
 			if got := broken(f.pair(test.in, 0)); !strings.Contains(got, test.want) || test.want == "" && got != "" {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
@@ -37,9 +37,9 @@ func TestASweepNamesACallOnWhichHeadDoesWorse(t *testing.T) {
 	}
 }
 
-func TestASweepDoesNotApplyToALabel(t *testing.T) {
+func TestABatchDoesNotApplyToALabel(t *testing.T) {
 	t.Parallel()
-	f := prepared(t, guardConfig, nil, guardWith("never"), 0)
+	f := preparedFor(t, guardConfig, nil, guardWith("never"), 0, "guard/sweep-git")
 	if trial := f.head("guard/sweep-git", 0); !result.HasFlag(trial.Flags, result.NotApplicable) {
 		t.Errorf("%+v", trial)
 	}
