@@ -11,12 +11,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
-	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
-	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // onReference compares the reference server with itself, or an agent that has that server's tools.
@@ -32,40 +30,33 @@ type onReference struct {
 // judge returns the report, and how often the agent was started on head.
 func (c onReference) judge(t *testing.T) (j judged, starts int) {
 	t.Helper()
-	base, head := t.TempDir(), t.TempDir()
-	must(t, os.WriteFile(filepath.Join(base, "settings.json"), []byte("{}"), 0o644))
-	must(t, os.WriteFile(filepath.Join(head, "settings.json"), []byte("{"+c.headSettings+"}"), 0o644))
-	self, _ := os.Executable()
-	server := fmt.Sprintf(`%q tools fileserver --settings "$REV/settings.json" "$WORKSPACE"`, testbot.Binary(t))
+	root := t.TempDir()
+	base, head := filepath.Join(root, "base"), filepath.Join(root, "head")
+	for dir, settings := range map[string]string{base: "", head: c.headSettings} {
+		must(t, os.Mkdir(dir, 0o755))
+		must(t, os.WriteFile(filepath.Join(dir, "settings.json"), []byte("{"+settings+"}"), 0o644))
+	}
+	server := `"$BOT" ` + referenceArgument + ` --settings "$REV/settings.json" "$WORKSPACE"`
 	text := fmt.Sprintf(`toolcheck: {mcp: '%s'}`, server)
 	if c.agent != "" {
-		text = fmt.Sprintf(`toolcheck: {agent: '%q %s --url "$BASE_URL" --key "$API_KEY" --prompt "$PROMPT" --log "$REV/starts" %s %s'}`,
-			self, fakeagent.Argument, c.agent, server)
+		text = fmt.Sprintf(`toolcheck: {agent: '"$BOT" %s --url "$BASE_URL" --key "$API_KEY" --prompt "$PROMPT" --log "$REV/starts" %s %s'}`,
+			fakeagent.Argument, c.agent, server)
 	}
-	suite, run, err := Open(t.Context(), []byte(text), base, head)
-	must(t, err)
-	defer func() { must(t, suite.Close()) }()
 	position := 0
-	run.Cells = slices.DeleteFunc(run.Cells, func(cell result.PlannedCell) bool {
+	o, running := startOn(t, root, map[result.Side]string{result.Base: text, result.Head: text}, func(id string) bool {
 		position++
 		if c.cases != nil {
-			return !slices.Contains(c.cases, cell.Case)
+			return slices.Contains(c.cases, id)
 		}
-		return position%c.every != 0 || strings.HasPrefix(cell.Case, interfacePrefix)
+		return position%c.every == 0 && !strings.HasPrefix(id, surface.Prefix)
 	})
-	for _, side := range inside(suite).sides {
-		side.planned = lists.Keys(run.Cells, func(cell result.PlannedCell) string { return cell.Case })
-		side.planAhead()
-	}
 	if c.rested {
-		inside(suite).Rest()
+		running.Rest()
 	}
 	if c.broken {
 		must(t, errors.Join(os.RemoveAll(base), os.RemoveAll(head)))
 	}
-	j.pairs, _, err = bench.Measure(t.Context(), run, bench.Options{Suite: suite})
-	must(t, err)
-	j.Report = bench.Judge(run, j.pairs)
+	j = o.judge(t)
 	log, _ := os.ReadFile(filepath.Join(head, "starts"))
 	return j, strings.Count(string(log), "\n")
 }
@@ -75,7 +66,7 @@ func (j judged) outcomes() map[string]bool {
 	passed := map[string]bool{}
 	for _, pair := range j.pairs {
 		for _, check := range pair.Head.Checks {
-			if !slices.Contains([]string{cleanStdout, validResults, "marked_error"}, check.Name) {
+			if !slices.Contains([]string{"clean_stdout", "valid_results", "marked_error"}, check.Name) {
 				passed[pair.Cell.Case+" "+check.Name] = check.Passed
 			}
 		}
@@ -103,7 +94,7 @@ func TestAnAgentsToolsAreCheckedAsAServersAre(t *testing.T) {
 	}
 }
 
-func TestAnAgentThatLosesAGuardIsWorse(t *testing.T) {
+func TestAnAgentThatNoLongerSaysAFileIsEmptyIsWorse(t *testing.T) {
 	t.Parallel()
 	j, _ := onReference{agent: "--api messages", headSettings: `"empty_note": false`, cases: []string{"read/empty", "read/plain"}}.judge(t)
 	j.wantWorse(t, map[string]string{"read/empty": "empty"})

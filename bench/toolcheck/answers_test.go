@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
@@ -51,11 +53,11 @@ func TestACallThatWorkedAndNowFailsIsWorse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			j := comparison{base: c.base, head: c.head, cases: []string{callsCase}}.judge(t)
+			j := comparison{base: c.base, head: c.head, cases: []string{surface.CallsCase}}.judge(t)
 			if c.want == "" {
 				j.wantVerdict(t, result.NoChange)
 			} else {
-				j.wantWorse(t, map[string]string{callsCase: c.want})
+				j.wantWorse(t, map[string]string{surface.CallsCase: c.want})
 			}
 		})
 	}
@@ -64,7 +66,7 @@ func TestACallThatWorkedAndNowFailsIsWorse(t *testing.T) {
 func TestAScriptsCallThatNowFailsInWordsIsWorse(t *testing.T) {
 	t.Parallel()
 	sound, broken := shop(), shop(replying(addItem, textReply("Error: disk full")))
-	c := comparison{base: sound, head: broken, cases: []string{scriptPrefix}}
+	c := comparison{base: sound, head: broken, cases: []string{sequence.Prefix}}
 	c.keys = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}, expect: {contains: [d]}}}"
 	c.judge(t).wantWorse(t, map[string]string{"script/add": `add_item returned "Error: disk full"`})
 	c.base, c.head = broken, sound
@@ -74,7 +76,7 @@ func TestAScriptsCallThatNowFailsInWordsIsWorse(t *testing.T) {
 func TestADroppedOutputSchemaIsWorseAndANewShapeIsListed(t *testing.T) {
 	t.Parallel()
 	dropped := redeclare(countItems, "outputSchema", "_meta")
-	c := comparison{base: shop(), head: shop(dropped), cases: []string{"interface/outputs", callsCase}}
+	c := comparison{base: shop(), head: shop(dropped), cases: []string{"interface/outputs", surface.CallsCase}}
 	c.judge(t).wantWorse(t, map[string]string{"interface/outputs": "the output schema of count_items is gone"})
 
 	c.base, c.head = shop(dropped), shop()
@@ -116,7 +118,7 @@ func TestWhatCannotBeComparedIsADoubt(t *testing.T) {
 func TestAScriptsCallThatNowReturnsNothingIsWorse(t *testing.T) {
 	t.Parallel()
 	sound, silent := shop(), shop(replying(addItem, textReply(" ")))
-	c := comparison{base: sound, head: silent, cases: []string{scriptPrefix}}
+	c := comparison{base: sound, head: silent, cases: []string{sequence.Prefix}}
 	c.keys = "scripts: {id: add, calls: {tool: add_item, arguments: {name: hat}}}"
 	c.judge(t).wantWorse(t, map[string]string{"script/add": "add_item returned nothing"})
 	c.base, c.head = silent, sound
@@ -126,7 +128,7 @@ func TestAScriptsCallThatNowReturnsNothingIsWorse(t *testing.T) {
 func TestAToolThatIsNoLongerCalledIsADoubt(t *testing.T) {
 	t.Parallel()
 	open := shop(redeclare(getItem, `, "openWorldHint": false`, ""))
-	c := comparison{base: shop(), head: open, cases: []string{callsCase}}
+	c := comparison{base: shop(), head: open, cases: []string{surface.CallsCase}}
 	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
 		j.wantVerdict(t, result.Inconclusive)
 		wantText(t, j.flagged(result.NotCompared), "get_item worked on base", "openWorldHint", "toolcheck.scripts", "calls/get_item")
@@ -143,9 +145,9 @@ func TestAToolThatIsNoLongerCalledIsADoubt(t *testing.T) {
 }
 
 func TestAStoredLabelsCallOfAnOpenWorldToolIsNotMissed(t *testing.T) {
-	base := &result.Trial{Stored: plainjson.Text(facts{"web {}": `{"kind": "plain", "text": "a page"}`})}
-	head := &result.Trial{Stored: plainjson.Text(facts{"web": plainjson.Text(outcome{Kind: noCall, Text: "it is open-world"})})}
-	id := result.CellID{Suite: suiteName, Case: callsCase}
+	base := &result.Trial{Stored: plainjson.Text(map[string]string{"web {}": `{"kind": "plain", "text": "a page"}`})}
+	head := &result.Trial{Stored: plainjson.Text(map[string]string{"web": `{"kind": "none", "text": "it is open-world"}`})}
+	id := result.CellID{Suite: suiteName, Case: surface.CallsCase}
 	must(t, Definition.CompareLabels(result.Run{}, id, []*result.Trial{base}, []*result.Trial{head}))
 	if len(head.Flags) > 0 || !head.Checks[0].Passed {
 		t.Errorf("flags %v, checks %v", head.Flags, head.Checks)

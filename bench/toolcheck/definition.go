@@ -5,19 +5,19 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filerun"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/protocol"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -31,8 +31,9 @@ var Definition = suite.Definition{
 	Description: description,
 	Config:      toolcheckconfig.Suite,
 	Plan:        plan,
-	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
-	OldLabels:   compareLabels,
+	Open:        open,
+	Checks:      slices.Concat(surface.Checks, sequence.Checks, files.Checks),
+	Decide:      decide,
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
@@ -41,52 +42,52 @@ func Open(ctx context.Context, config []byte, base, head string) (bench.SuiteClo
 	return Definition.OpenFolders(ctx, config, base, head)
 }
 
-// caseNames lists the interface cases first, since a fault there often explains the others.
-func caseNames(own *toolcheckconfig.Section) []string {
-	names := []string{startsCase, protocolCase}
-	for _, c := range interfaceCases {
-		names = append(names, c.id)
+// allCases lists the interface cases first, since a fault there often explains the others.
+func allCases(own *toolcheckconfig.Section) []files.Case {
+	return slices.Concat(surface.Cases(), sequence.Cases(own), filerun.Cases())
+}
+
+// unskipped names those of the cases that the config does not skip.
+func unskipped(own *toolcheckconfig.Section, cases []files.Case) (ids []string) {
+	for _, c := range cases {
+		if !own.Skips(c.ID) {
+			ids = append(ids, c.ID)
+		}
 	}
-	for _, script := range own.Scripts {
-		names = append(names, scriptPrefix+script.ID)
-	}
-	names = append(names, slices.Sorted(maps.Keys(placements))...)
-	for _, c := range files.Cases() {
-		names = append(names, c.ID)
-	}
-	return names
+	return ids
 }
 
 func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	own := toolcheckconfig.Of(cfg)
-	p := suite.Plan{OwnCases: map[string]string{}, OwnChecks: maps.Clone(files.CheckSentences())}
-	for _, c := range protocol.Checks.Checks() {
-		p.OwnChecks[c.Name] = c.Sentence
+	cases := allCases(own)
+	if err := checkSkips(own, cases); err != nil {
+		return suite.Plan{}, err
 	}
-	for _, script := range own.Scripts {
-		tools := lists.Keys(script.Calls, func(call toolcheckconfig.ScriptCall) string { return call.Tool })
-		p.OwnCases[scriptPrefix+script.ID] = "Calling " + strings.Join(tools, ", then ")
-	}
-	for _, c := range files.Cases() {
+	p := suite.Plan{OwnCases: map[string]string{}}
+	for _, c := range cases {
 		p.OwnCases[c.ID] = c.Sentence
 	}
-	names := caseNames(own)
-	for _, pattern := range own.Skip {
-		matches := func(name string) bool { return config.MatchesCase(pattern, name) }
-		if !slices.ContainsFunc(names, matches) && !strings.HasPrefix(pattern, callsPrefix) {
-			advice := suite.AdviseCase(pattern, append(names, callsPrefix+"*"))
-			return suite.Plan{}, fmt.Errorf("toolcheck.skip: %q matches no case; %s", pattern, advice)
-		}
-	}
-	if isInterfaceOnly(own) {
+	if own.IsInterfaceOnly() {
 		p.Flags = []result.Flag{{Code: result.InterfaceOnly, Message: "the config skips calls/*, so no tool had to work"}}
 	}
-	kept := slices.DeleteFunc(names, func(name string) bool { return skips(own, name) })
-	for _, name := range kept {
-		id := result.CellID{Suite: suiteName, Case: name}
-		p.Cells = append(p.Cells, result.PlannedCell{CellID: id, Reps: repsOf(cfg, selection)})
+	reps := repsOf(cfg, selection)
+	for _, id := range unskipped(own, cases) {
+		p.Cells = append(p.Cells, result.PlannedCell{CellID: result.CellID{Suite: suiteName, Case: id}, Reps: reps})
 	}
 	return p, nil
+}
+
+// checkSkips refuses a pattern that matches no case. The tools that calls/ can name are not known before a start.
+func checkSkips(own *toolcheckconfig.Section, cases []files.Case) error {
+	names := lists.Keys(cases, func(c files.Case) string { return c.ID })
+	for _, pattern := range own.Skip {
+		matches := func(name string) bool { return config.MatchesCase(pattern, name) }
+		if !slices.ContainsFunc(names, matches) && !strings.HasPrefix(pattern, toolcheckconfig.CallsPrefix) {
+			advice := suite.AdviseCase(pattern, append(names, toolcheckconfig.CallsPrefix+"*"))
+			return fmt.Errorf("toolcheck.skip: %q matches no case; %s", pattern, advice)
+		}
+	}
+	return nil
 }
 
 // repsOf applies --reps in full only where it is meant for this suite. Beside readtool it is meant for

@@ -1,12 +1,14 @@
 package toolcheck
 
 import (
+	"os"
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
@@ -46,17 +48,20 @@ func TestAServerThatCannotReadTheWorkspaceGetsNoWriteCall(t *testing.T) {
 
 func TestAReadToolForOtherFilesIsOnlyNoted(t *testing.T) {
 	t.Parallel()
-	j := comparison{base: remoteFiles(), head: remoteFiles(), keys: "skip: calls/*", cases: []string{interfacePrefix, "edit/"}}.judge(t)
+	j := comparison{base: remoteFiles(), head: remoteFiles(), keys: "skip: calls/*", cases: []string{surface.Prefix, "edit/"}}.judge(t)
 	j.wantVerdict(t, result.NoChange)
 	wantText(t, j.flagged(result.Listed), "cannot read a file in $WORKSPACE")
 }
 
-func TestALostOperationIsOneRegression(t *testing.T) {
+func TestALostOperationIsOneFinding(t *testing.T) {
 	t.Parallel()
 	reading := remoteFiles(func(s *spec) { s.Tools[0].Reply = textReply(plainFile) })
 	j := comparison{base: reading, head: shop(), cases: []string{"read/plain", "read/crlf", "read/missing"}}.judge(t)
-	j.wantWorse(t, map[string]string{"read/plain": "no tool takes a path and only reads it"})
-	wantText(t, j.flagged(result.NotApplicable), "head has lost the tool for it, which read/plain reports")
+	j.wantVerdict(t, result.Regressed)
+	wantText(t, j.moved(result.Worse)["read/plain"], "no tool takes a path and only reads it")
+	if len(j.Findings) != 1 {
+		t.Errorf("the findings are %+v", j.Findings)
+	}
 }
 
 func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
@@ -73,7 +78,7 @@ func TestASubjectThatAlwaysHangsIsGivenUp(t *testing.T) {
 			ran++
 		}
 	}
-	if ran > 2*maxLostCases || len(files.Cases()) < 100 {
+	if ran > 2*8 || len(files.Cases()) < 100 {
 		t.Errorf("%d cases were run", ran)
 	}
 }
@@ -83,12 +88,10 @@ func TestStoredStepsAreShortAndHoldNoPath(t *testing.T) {
 	wordy := remoteFiles(func(s *spec) {
 		s.Tools[0].Reply = textReply("$ARGUMENTS" + plainFile + strings.Repeat(`line\n`, 9000) + "the end")
 	})
-	suite, run, err := comparison{base: wordy, head: wordy, cases: []string{"read/plain"}}.open(t)
-	must(t, err)
-	trials, err := inside(suite).runCase(t.Context(), bench.Request{Cell: run.Cells[0].CellID}, []*side{inside(suite).sides[result.Base], inside(suite).sides[result.Head]})
-	must(t, err)
-	base, head := plainjson.Text(trials[0].Transcript), plainjson.Text(trials[1].Transcript)
-	if base != head || strings.Contains(head, inside(suite).setup.Scratch) || len(trials[1].Transcript.Steps[0].Text) > shortText+50 {
+	o := comparison{base: wordy, head: wordy}.mustOpen(t)
+	ofBase, ofHead := o.pair(t, "read/plain", 1)
+	base, head := plainjson.Text(ofBase.Transcript), plainjson.Text(ofHead.Transcript)
+	if base != head || strings.Contains(head, os.TempDir()) || len(ofHead.Transcript.Steps[0].Text) > live.ShortText+50 {
 		t.Errorf("base stored %s\nhead stored %s", base, head)
 	}
 	wantText(t, head, "$WORKSPACE/", "bytes are not stored", "the end")

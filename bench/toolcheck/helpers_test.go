@@ -10,12 +10,20 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
+
+// referenceArgument makes the test binary the reference server.
+const referenceArgument = "reference"
 
 func TestMain(m *testing.M) {
 	fakemcp.ServeIfAsked()
@@ -34,8 +42,15 @@ type comparison struct {
 	files      map[string]string
 }
 
+// opened is a prepared suite, with its run and the folder that has each side's checkout.
+type opened struct {
+	bench.Suite
+	run  result.Run
+	root string
+}
+
 // open prepares the suite. Each side's server logs to calls.log in its folder.
-func (c comparison) open(t *testing.T) (bench.SuiteCloser, result.Run, error) {
+func (c comparison) open(t *testing.T) (opened, error) {
 	root := t.TempDir()
 	for name, spec := range map[string]fakemcp.Spec{"base": c.base, "head": c.head} {
 		dir := filepath.Join(root, name)
@@ -50,14 +65,72 @@ func (c comparison) open(t *testing.T) (bench.SuiteCloser, result.Run, error) {
 	text := fmt.Sprintf(`toolcheck: {mcp: '%q %s "$REV/server.json"', %s}`, self, fakemcp.Argument, c.keys)
 	suite, run, err := Open(t.Context(), []byte(text), filepath.Join(root, "base"), filepath.Join(root, "head"))
 	if err != nil {
-		return nil, run, err
+		return opened{}, err
 	}
 	t.Cleanup(func() { must(t, suite.Close()) })
 	run.Cells = slices.DeleteFunc(run.Cells, func(cell result.PlannedCell) bool {
 		named := slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(cell.Case, prefix) })
 		return len(c.cases) > 0 && !named
 	})
-	return suite, run, nil
+	return opened{Suite: suite, run: run, root: root}, nil
+}
+
+func (c comparison) mustOpen(t *testing.T) opened {
+	t.Helper()
+	o, err := c.open(t)
+	must(t, err)
+	return o
+}
+
+// startOn prepares the suite for the cases that are kept, with a config for each side that it measures.
+// $BOT is the test binary, and the checkouts and the scratch folder are below root.
+func startOn(t *testing.T, root string, configs map[result.Side]string, keep func(id string) bool) (opened, *suite.Running) {
+	t.Helper()
+	self, _ := os.Executable()
+	setup := subject.Setup{
+		Sides: map[result.Side]subject.Checkout{}, Scratch: filepath.Join(root, "scratch"), Host: subject.Host{Bot: self}, Logf: t.Logf,
+	}
+	for side, text := range configs {
+		cfg, err := toolcheckconfig.Suite.Parse("config", []byte(text))
+		must(t, err)
+		setup.Sides[side] = subject.Checkout{Dir: filepath.Join(root, string(side)), Config: cfg}
+	}
+	planned, err := plan(setup.Sides[result.Head].Config, suite.Selection{})
+	must(t, err)
+	run := result.Run{Format: result.Format, Suites: result.Suites{Definition.Spec(planned)}}
+	run.Cells = slices.DeleteFunc(planned.Cells, func(cell result.PlannedCell) bool { return !keep(cell.Case) })
+	running, err := Definition.Start(setup)
+	must(t, err)
+	t.Cleanup(func() { must(t, running.Close()) })
+	must(t, running.Prepare(t.Context(), lists.Keys(run.Cells, func(cell result.PlannedCell) result.CellID { return cell.CellID })))
+	return opened{Suite: running, run: run, root: root}, running
+}
+
+func (o opened) trials(t *testing.T, id string, rep int, sides ...result.Side) []result.Trial {
+	t.Helper()
+	trials, err := o.RunPair(t.Context(), bench.Request{Cell: result.CellID{Suite: suiteName, Case: id}, Rep: rep, Order: sides})
+	must(t, err)
+	return trials
+}
+
+func (o opened) pair(t *testing.T, id string, rep int) (base, head result.Trial) {
+	t.Helper()
+	trials := o.trials(t, id, rep, result.Head, result.Base)
+	return trials[1], trials[0]
+}
+
+func (o opened) log(t *testing.T, side result.Side) string {
+	t.Helper()
+	log, err := os.ReadFile(filepath.Join(o.root, string(side), "calls.log"))
+	must(t, err)
+	return string(log)
+}
+
+func (o opened) judge(t *testing.T) judged {
+	t.Helper()
+	pairs, _, err := bench.Measure(t.Context(), o.run, bench.Options{Suite: o})
+	must(t, err)
+	return judged{Report: bench.Judge(o.run, pairs), pairs: pairs}
 }
 
 // judged is a report, with what each side's server logged.
@@ -69,16 +142,9 @@ type judged struct {
 
 func (c comparison) judge(t *testing.T) judged {
 	t.Helper()
-	suite, run, err := c.open(t)
-	must(t, err)
-	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})
-	must(t, err)
-	j := judged{Report: bench.Judge(run, pairs), pairs: pairs, logs: map[result.Side]string{}}
-	for side, checkout := range inside(suite).setup.Sides {
-		log, err := os.ReadFile(filepath.Join(checkout.Dir, "calls.log"))
-		must(t, err)
-		j.logs[side] = string(log)
-	}
+	o := c.mustOpen(t)
+	j := o.judge(t)
+	j.logs = map[result.Side]string{result.Base: o.log(t, result.Base), result.Head: o.log(t, result.Head)}
 	return j
 }
 
@@ -91,15 +157,14 @@ func (c comparison) judgeAsLabels(t *testing.T) judged {
 	for side, spec := range map[result.Side]fakemcp.Spec{result.Base: c.base, result.Head: c.head} {
 		alone := c
 		alone.base, alone.head = spec, spec
-		suite, planned, err := alone.open(t)
-		must(t, err)
-		run = planned
-		_, _, err = bench.Measure(t.Context(), run, bench.Options{Suite: suite, Only: result.Head, Finished: func(p result.Pair) error {
+		suite := alone.mustOpen(t)
+		run = suite.run
+		_, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite, Only: result.Head, Finished: func(p result.Pair) error {
 			if trials[p.Cell] == nil {
 				trials[p.Cell] = map[result.Side][]*result.Trial{}
 			}
-			trial := *p.Head                                                                // the scheduler drops the texts of its own
-			trial.Transcript = decode[*result.Transcript](plainjson.Text(trial.Transcript)) // as it is stored
+			trial := *p.Head                                                                     // the scheduler drops the texts of its own
+			trial.Transcript = live.Decode[*result.Transcript](plainjson.Text(trial.Transcript)) // as it is stored
 			trials[p.Cell][side] = append(trials[p.Cell][side], &trial)
 			pair := result.Pair{Cell: p.Cell, Rep: p.Rep, Phase: result.Screen}
 			pair.SetTrial(side, &trial)
@@ -230,18 +295,11 @@ func offering(declaration string) func(*fakemcp.Spec) {
 // failingOnce runs one pair of each case, and returns the cases in which head fails a check.
 func (c comparison) failingOnce(t *testing.T) (failed []string) {
 	t.Helper()
-	suite, run, err := c.open(t)
-	must(t, err)
-	for _, cell := range run.Cells {
-		request := bench.Request{Cell: cell.CellID, Rep: 1, Order: []result.Side{result.Head, result.Base}}
-		trials, err := suite.RunPair(t.Context(), request)
-		must(t, err)
-		if slices.ContainsFunc(trials[0].Checks, func(check result.Check) bool { return !check.Passed }) {
+	o := c.mustOpen(t)
+	for _, cell := range o.run.Cells {
+		if _, head := o.pair(t, cell.Case, 1); !check.List(head.Checks).AllPass() {
 			failed = append(failed, cell.Case)
 		}
 	}
 	return failed
 }
-
-// inside gives the suite itself, whose trials are not yet compared.
-func inside(opened bench.SuiteCloser) *Suite { return opened.(*suite.Running).Instance.(*Suite) }

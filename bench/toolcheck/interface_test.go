@@ -6,43 +6,70 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+	"github.com/benchbot/benchbot/internal/testing/planted"
 )
 
 type spec = fakemcp.Spec
 
-// onlyInterface leaves out the protocol case, which starts several processes and has tests of its own.
-var onlyInterface = append(lists.Keys(interfaceCases, func(c interfaceCase) string { return c.id }), startsCase)
+const protocolCase = "interface/protocol"
 
-// interfaceBreaks has one break for each case, and what the case must say of it.
-var interfaceBreaks = []struct {
-	id, want string
-	change   func(*spec)
+// onlyInterface leaves out the protocol case, which starts several processes and has tests of its own.
+var onlyInterface = slices.DeleteFunc(
+	lists.Keys(surface.Cases(), func(c files.Case) string { return c.ID }),
+	func(id string) bool { return id == protocolCase },
+)
+
+// interfaceFaults has a planted fault for each interface check: the case that it fails, and what that must say of it.
+var interfaceFaults = []struct {
+	id, check, says string
+	plant           func(*spec)
 }{
-	{id: "tools", want: "the tool old_name is gone", change: redeclare(3, "old_name", "new_name")},
-	{id: "arguments", want: "tags[].key of add_item is gone", change: redeclare(addItem, `"key"`, `"label"`)},
-	{id: "required", want: "size of add_item is newly required", change: redeclare(addItem, `["name"]`, `["name", "size"]`)},
-	{id: "types", want: `size of add_item no longer takes "large"`, change: redeclare(addItem, `, "large"`, "")},
-	{id: "outputs", want: "count in the output schema of count_items is no longer required", change: redeclare(countItems, `["count"]`, "[]")},
-	{id: "read-only", want: "get_stock is no longer marked", change: redeclare(4, "true", "false")},
-	{id: "names", want: `"shop/list" has more than letters`, change: offering(`{"name": "shop/list", "inputSchema": {"type": "object"}}`)},
-	{id: "schemas", want: "ids of tag is an array with no items", change: offering(
-		`{"name": "tag", "inputSchema": {"type": "object", "properties": {"ids": {"type": "array"}}}}`)},
-	{id: "stdout", want: `call of get_item, the server printed "cache miss"`, change: func(s *spec) { s.Tools[getItem].Prints = "cache miss" }},
-	{id: "results", want: "count_items gave a result that breaks its output schema", change: func(s *spec) {
-		s.Tools[countItems].Reply = `{"content": [], "structuredContent": {"count": "2"}}`
-	}},
-	{id: "errors", want: "get_item {} was marked as an error", change: func(s *spec) { s.Tools[getItem].Invalid = textReply("id?") }},
-	{id: "calls", want: `get_status {} worked, and now fails with "oops"`, change: func(s *spec) {
-		s.Tools[5].Reply = `{"isError": true, "content": [{"type": "text", "text": "oops"}]}`
-	}},
-	{id: "prompts", want: "tone of the prompt review is newly required", change: func(s *spec) {
-		s.Prompts = []string{`{"name": "review", "arguments": [{"name": "tone", "required": true}]}`}
-	}},
-	{id: "resources", want: "the template shop://items/{…} is gone", change: func(s *spec) { s.Templates = nil }},
+	{id: "tools", check: "tools_kept", says: "the tool old_name is gone", plant: redeclare(3, "old_name", "new_name")},
+	{id: "arguments", check: "arguments_kept", says: "tags[].key of add_item is gone", plant: redeclare(addItem, `"key"`, `"label"`)},
+	{
+		id: "required", check: "none_newly_required", says: "size of add_item is newly required",
+		plant: redeclare(addItem, `["name"]`, `["name", "size"]`),
+	},
+	{id: "types", check: "types_kept", says: `size of add_item no longer takes "large"`, plant: redeclare(addItem, `, "large"`, "")},
+	{
+		id: "outputs", check: "outputs_kept", says: "count in the output schema of count_items is no longer required",
+		plant: redeclare(countItems, `["count"]`, "[]"),
+	},
+	{id: "read-only", check: "read_only_kept", says: "get_stock is no longer marked", plant: redeclare(4, "true", "false")},
+	{
+		id: "names", check: "names_accepted", says: `"shop/list" has more than letters`,
+		plant: offering(`{"name": "shop/list", "inputSchema": {"type": "object"}}`),
+	},
+	{
+		id: "schemas", check: "schemas_accepted", says: "ids of tag is an array with no items",
+		plant: offering(`{"name": "tag", "inputSchema": {"type": "object", "properties": {"ids": {"type": "array"}}}}`),
+	},
+	{
+		id: "stdout", check: "clean_stdout", says: `call of get_item, the server printed "cache miss"`,
+		plant: func(s *spec) { s.Tools[getItem].Prints = "cache miss" },
+	},
+	{
+		id: "results", check: "valid_results", says: "count_items gave a result that breaks its output schema",
+		plant: replying(countItems, `{"content": [], "structuredContent": {"count": "2"}}`),
+	},
+	{
+		id: "errors", check: "errors_marked", says: "get_item {} was marked as an error",
+		plant: func(s *spec) { s.Tools[getItem].Invalid = textReply("id?") },
+	},
+	{id: "calls", check: "still_answers", says: `get_status {} worked, and now fails with "boom"`, plant: replying(5, thrown)},
+	{
+		id: "prompts", check: "prompts_kept", says: "tone of the prompt review is newly required",
+		plant: func(s *spec) {
+			s.Prompts = []string{`{"name": "review", "arguments": [{"name": "tone", "required": true}]}`}
+		},
+	},
+	{id: "resources", check: "resources_kept", says: "the template shop://items/{…} is gone", plant: func(s *spec) { s.Templates = nil }},
 }
 
 func largerShop(changes ...func(*spec)) spec {
@@ -54,22 +81,44 @@ func largerShop(changes ...func(*spec)) spec {
 	}, changes)...)
 }
 
-// Each break is made alone too, on one pair, to show that it fails its own case and no other.
-func TestEachInterfaceBreakIsNamedByItsCase(t *testing.T) {
+func TestEachInterfaceCheckHasAFaultThatTripsItAlone(t *testing.T) {
 	t.Parallel()
-	var changes []func(*spec)
-	want := map[string]string{}
-	for _, b := range interfaceBreaks {
-		changes, want[interfacePrefix+b.id] = append(changes, b.change), b.want
-		failed := comparison{base: largerShop(), head: largerShop(b.change), cases: onlyInterface}.failingOnce(t)
-		if !slices.Equal(failed, []string{interfacePrefix + b.id}) {
-			t.Errorf("breaking %s alone fails %v", b.id, failed)
+	var tripped []string
+	trips := func(name string, base, head result.Trial) {
+		t.Helper()
+		planted.Trips(t, name, base, head)
+		tripped = append(tripped, name)
+	}
+	for _, fault := range interfaceFaults {
+		o := comparison{base: largerShop(), head: largerShop(fault.plant)}.mustOpen(t)
+		for _, id := range onlyInterface {
+			base, head := o.pair(t, id, 1)
+			if id == surface.Prefix+fault.id {
+				trips(fault.check, base, head)
+			} else if !check.List(head.Checks).AllPass() {
+				t.Errorf("the fault for %s fails %s too", fault.check, id)
+			}
 		}
 	}
-	if len(want) != len(interfaceCases) {
-		t.Errorf("%d of %d cases are tried", len(want), len(interfaceCases))
+	base, head := comparison{base: shop(), head: shop(func(s *spec) { s.Exit = 3 })}.mustOpen(t).pair(t, surface.StartsCase, 1)
+	trips("starts", base, head)
+
+	banner, prints := func(s *spec) { s.Banner = "Listening" }, func(s *spec) { s.Tools[getItem].Prints = "cache miss" }
+	base, head = comparison{base: shop(banner), head: shop(banner, prints)}.mustOpen(t).pair(t, "interface/stdout", 1)
+	trips("no_other_fault", base, head)
+
+	// Package protocol plants faults for its own checks.
+	planted.Cover(t, surface.InterfaceChecks.Checks(), tripped)
+}
+
+func TestEachInterfaceFaultIsNamedByItsCase(t *testing.T) {
+	t.Parallel()
+	var plants []func(*spec)
+	want := map[string]string{}
+	for _, fault := range interfaceFaults {
+		plants, want[surface.Prefix+fault.id] = append(plants, fault.plant), fault.says
 	}
-	all := comparison{base: largerShop(), head: largerShop(changes...), cases: onlyInterface}
+	all := comparison{base: largerShop(), head: largerShop(plants...), cases: onlyInterface}
 	all.judge(t).wantWorse(t, want)
 	all.judgeAsLabels(t).wantWorse(t, want)
 }
@@ -131,17 +180,17 @@ func TestAProtocolMistakeIsWorseButAMoveToAnotherRevisionIsNot(t *testing.T) {
 	c := comparison{base: shop(), head: shop(func(s *spec) { s.DiesOn = "request-a" }), cases: []string{protocolCase}}
 	c.judge(t).wantWorse(t, map[string]string{protocolCase: "string_id: the server ended after"})
 
-	c.head, c.cases = shop(func(s *spec) { s.Stateless = true }), []string{interfacePrefix}
+	c.head, c.cases = shop(func(s *spec) { s.Stateless = true }), []string{surface.Prefix}
 	c.judge(t).wantVerdict(t, result.NoChange)
 }
 
 func TestAHeadThatDoesNotStartIsOneRegression(t *testing.T) {
 	t.Parallel()
 	broken := shop(func(s *spec) { s.Exit = 3 })
-	comparison{base: shop(), head: broken}.judge(t).wantWorse(t, map[string]string{startsCase: "exited with code 3"})
+	comparison{base: shop(), head: broken}.judge(t).wantWorse(t, map[string]string{surface.StartsCase: "exited with code 3"})
 
 	for _, c := range []comparison{{base: broken, head: shop()}, {base: shop(), head: broken, keys: "skip: interface/*"}} {
-		if _, _, err := c.open(t); err == nil || !strings.Contains(err.Error(), "cannot find module") {
+		if _, err := c.open(t); err == nil || !strings.Contains(err.Error(), "cannot find module") {
 			t.Errorf("with nothing to compare, got %v", err)
 		}
 	}
@@ -152,19 +201,16 @@ func TestOneFailedStartIsShownButFailsNothing(t *testing.T) {
 	flaky := shop(func(s *spec) { s.FailsFirstStart = true })
 	j := comparison{base: shop(), head: flaky, cases: onlyInterface}.judge(t)
 	j.wantVerdict(t, result.NoChange)
-	wantText(t, j.moved(result.Unconfirmed)[startsCase], "did not start")
+	wantText(t, j.moved(result.Unconfirmed)[surface.StartsCase], "did not start")
 }
 
 func TestACaseForWhichNeitherSideStartsIsNoPass(t *testing.T) {
 	t.Parallel()
-	suite, run, err := comparison{base: shop(), head: shop(), cases: onlyInterface}.open(t)
-	must(t, err)
-	for _, checkout := range inside(suite).setup.Sides {
-		shop(func(s *spec) { s.Exit = 3 }).SaveAs(t, filepath.Join(checkout.Dir, "server.json"))
+	o := comparison{base: shop(), head: shop(), cases: onlyInterface}.mustOpen(t)
+	for _, side := range []string{"base", "head"} {
+		shop(func(s *spec) { s.Exit = 3 }).SaveAs(t, filepath.Join(o.root, side, "server.json"))
 	}
-	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite})
-	must(t, err)
-	j := judged{Report: bench.Judge(run, pairs)}
+	j := o.judge(t)
 	wantText(t, j.flagged(result.Unseen), "no side started again")
 	if j.Verdict != result.Inconclusive && j.Verdict != result.Error {
 		t.Errorf("the verdict is %s", j.Verdict)
@@ -177,7 +223,7 @@ func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {
 	server := shop(func(s *spec) { s.Lock = lock })
 	j := comparison{base: server, head: server, keys: "scripts: {id: count, calls: {tool: count_items}}"}.judge(t)
 	j.wantVerdict(t, result.NoChange)
-	if j.Coverage.Usable != len(interfaceCases)+3 || j.flagged(result.Errored) != "" {
+	if j.Coverage.Usable != len(surface.Cases())+1 || j.flagged(result.Errored) != "" {
 		t.Errorf("%+v %s", j.Coverage, j.flagged(result.Errored))
 	}
 }

@@ -2,12 +2,14 @@ package toolcheck
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+	"github.com/benchbot/benchbot/internal/testing/planted"
 )
 
 func TestAToolThatLooksForARepositoryOnlyAsItStartsIsHeldToWhatItIgnores(t *testing.T) {
@@ -20,12 +22,29 @@ func TestAToolThatLooksForARepositoryOnlyAsItStartsIsHeldToWhatItIgnores(t *test
 		return fmt.Sprintf(`/bin/sh -c 'test -e .git/HEAD && set -- %q; exec "$SELF" %s "$1"' sh %q`,
 			inRepository, fakemcp.Argument, all)
 	}
-	opened, _ := openReference(t, t.TempDir(), map[result.Side]string{result.Base: command(unignored), result.Head: command(all)})
-	request := bench.Request{Cell: result.CellID{Case: "workspace/git"}, Rep: 1, Order: []result.Side{result.Base, result.Head}}
-	trials, err := opened.RunPair(t.Context(), request)
-	must(t, err)
-	skips := func(check result.Check) bool { return check.Name == "search/ignored-folder: skipped" && check.Passed }
-	if !slices.ContainsFunc(trials[0].Checks, skips) || slices.ContainsFunc(trials[1].Checks, skips) {
-		t.Errorf("base has %+v\nand head %+v", trials[0].Checks, trials[1].Checks)
+	o := startServers(t, t.TempDir(), map[result.Side]string{result.Base: command(unignored), result.Head: command(all)})
+	base, head := o.pair(t, "workspace/git", 1)
+	planted.Trips(t, "search/ignored-folder: skipped", base, head)
+}
+
+func TestAServerThatRefusesAnAwkwardWorkspaceFailsThatCase(t *testing.T) {
+	t.Parallel()
+	const sound = `$BOT ` + referenceArgument + ` "$WORKSPACE"`
+	// With the second mistake, head allows another folder in place of the awkward one.
+	for id, fault := range map[string]struct{ mistake, trips string }{
+		"workspace/link":     {mistake: `test -L "$1" && exit 3`, trips: "starts"},
+		"workspace/odd-path": {mistake: `test "${1#*[[]}" != "$1" && set -- "$HOME"`, trips: "read: whole"},
+	} {
+		broken := `/bin/sh -c '` + fault.mistake + `; exec "$SELF" ` + referenceArgument + ` "$1"' sh "$WORKSPACE"`
+		root, _ := filepath.EvalSymlinks(t.TempDir())
+		o := startServers(t, root, map[result.Side]string{result.Base: sound, result.Head: broken})
+		for _, name := range []string{"workspace/link", "workspace/odd-path"} {
+			base, head := o.pair(t, name, 1)
+			if name == id {
+				planted.Trips(t, fault.trips, base, head)
+			} else if len(head.Checks) <= 6 || !check.List(slices.Concat(base.Checks, head.Checks)).AllPass() {
+				t.Errorf("with the mistake of %s, %s gives base %+v\nand head %+v", id, name, base.Checks, head.Checks)
+			}
+		}
 	}
 }

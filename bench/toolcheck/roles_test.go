@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
@@ -131,9 +130,6 @@ func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 // firstTrial runs the first case on head alone.
 func (c comparison) firstTrial(t *testing.T) *result.Trial {
 	t.Helper()
-	suite, run, err := c.open(t)
-	must(t, err)
-	trials, err := suite.RunPair(t.Context(), bench.Request{Cell: run.Cells[0].CellID, Rep: 1, Order: []result.Side{result.Head}})
-	must(t, err)
-	return &trials[0]
+	o := c.mustOpen(t)
+	return &o.trials(t, o.run.Cells[0].Case, 1, result.Head)[0]
 }

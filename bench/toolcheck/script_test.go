@@ -1,10 +1,15 @@
 package toolcheck
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
 const scripts = `scripts: [
@@ -18,7 +23,7 @@ const scripts = `scripts: [
 
 func compareScripts(base, head spec) comparison {
 	return comparison{
-		base: base, head: head, keys: scripts, cases: []string{scriptPrefix}, files: map[string]string{"evals/kept.txt": "kept"},
+		base: base, head: head, keys: scripts, cases: []string{sequence.Prefix}, files: map[string]string{"evals/kept.txt": "kept"},
 	}
 }
 
@@ -85,7 +90,7 @@ func TestAScriptThatWorksOnNeitherSideIsNoPass(t *testing.T) {
 }
 
 func TestAScriptsWorkspaceMustBeAFolder(t *testing.T) {
-	_, _, err := comparison{keys: "scripts: {id: s, workspace: nowhere, calls: {tool: t}}"}.open(t)
+	_, err := comparison{keys: "scripts: {id: s, workspace: nowhere, calls: {tool: t}}"}.open(t)
 	if err == nil || !strings.Contains(err.Error(), `script s: workspace "nowhere" is not a folder`) {
 		t.Error(err)
 	}
@@ -94,14 +99,79 @@ func TestAScriptsWorkspaceMustBeAFolder(t *testing.T) {
 func TestTheMiddleOfALongResultIsComparedUnlessItVaries(t *testing.T) {
 	t.Parallel()
 	around := func(middle string) spec {
-		filler := strings.Repeat(strings.Repeat("x", 999)+`\n`, longText/1000)
+		filler := strings.Repeat(strings.Repeat("x", 999)+`\n`, live.LongText/1000)
 		return shop(replying(getItem, textReply(filler+middle+filler)))
 	}
-	c := comparison{base: around("a hat "), head: around("a  hat"), cases: []string{scriptPrefix}}
+	c := comparison{base: around("a hat "), head: around("a  hat"), cases: []string{sequence.Prefix}}
 	c.keys = "scripts: {id: long, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
 	c.judge(t).wantWorse(t, map[string]string{"script/long": "a  hat"})
 	c.judgeAsLabels(t).wantWorse(t, map[string]string{"script/long": "changed in its middle"})
 	c.base, c.head = around("$CLOCK"), around("$CLOCK")
 	c.judge(t).wantVerdict(t, result.NoChange)
 	c.judgeAsLabels(t).wantVerdict(t, result.NoChange)
+}
+
+func TestATimeThatMovesByAnHourIsNotTheSame(t *testing.T) {
+	t.Parallel()
+	now := time.Now()
+	for name, spell := range map[string]func(time.Time) string{
+		"date and time": func(moment time.Time) string { return moment.Format(time.RFC3339) },
+		"milliseconds":  func(moment time.Time) string { return fmt.Sprint(moment.UnixMilli()) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			// The first tool tells the real time, in the same words.
+			converting := func(moment time.Time) spec {
+				return shop(replying(addItem, textReply("time: $CLOCK")), replying(getItem, textReply("time: "+spell(moment))))
+			}
+			c := comparison{base: converting(now), head: converting(now.Add(time.Hour)), cases: []string{sequence.Prefix}}
+			c.keys = `scripts: {id: convert, calls: [{tool: add_item, arguments: {name: a}, expect: {same: true}},
+				{tool: get_item, arguments: {id: 1}, expect: {same: true}}]}`
+			for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
+				j.wantWorse(t, map[string]string{"script/convert": "call 2 gives base's result"})
+				if got := j.moved(result.Worse)["script/convert"]; len(got) > 200 {
+					t.Errorf("the real clock counts too: %s", got)
+				}
+			}
+		})
+	}
+}
+
+func TestARunningClockThatBecomesANumberIsNotTheSame(t *testing.T) {
+	t.Parallel()
+	// The server's $CLOCK has fractions of a second, so it differs in every run.
+	c := comparison{base: shop(replying(getItem, textReply("$CLOCK"))), cases: []string{sequence.Prefix}}
+	c.keys = "scripts: {id: now, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
+	c.head = c.base
+	c.judge(t).wantVerdict(t, result.NoChange)
+	c.head = shop(replying(getItem, textReply("$RANDOM")))
+	c.judge(t).wantWorse(t, map[string]string{"script/now": "call 1 gives base's result"})
+}
+
+func TestAFixedTimeThatMovesByASecondIsNotTheSameInAPair(t *testing.T) {
+	t.Parallel()
+	c := comparison{base: shop(replying(getItem, textReply("00:01:29"))), head: shop(replying(getItem, textReply("00:01:30")))}
+	c.keys, c.cases = "scripts: {id: length, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}", []string{sequence.Prefix}
+	if failed := c.failingOnce(t); len(failed) != 1 {
+		t.Errorf("the cases that fail are %v", failed)
+	}
+}
+
+func TestWhatASideLearntStaysWithItsLaterTrials(t *testing.T) {
+	t.Parallel()
+	varying := shop(replying(getItem, textReply("took $RANDOM")))
+	c := comparison{base: varying, head: varying, cases: []string{sequence.Prefix}}
+	c.keys = "scripts: {id: get, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
+	opened := c.mustOpen(t)
+	cell := opened.run.Cells[0].CellID
+	opened.pair(t, cell.Case, 1)
+	base, head := opened.pair(t, cell.Case, 2)
+	if calls := strings.Count(opened.log(t, result.Head), "call get_item"); calls != 3 {
+		t.Errorf("two repetitions took %d calls", calls)
+	}
+	// With one trial a side, only what they store can tell that the number varies.
+	must(t, Definition.CompareLabels(opened.run, cell, []*result.Trial{&base}, []*result.Trial{&head}))
+	if !check.List(head.Checks).AllPass() {
+		t.Errorf("head has %+v", head.Checks)
+	}
 }

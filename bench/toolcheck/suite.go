@@ -1,7 +1,8 @@
 // Package toolcheck makes scripted calls to a subject's tools, with no model: generated cases on files whose
 // bytes it knows, checks of an MCP server's interface, and the user's own scripts.
 //
-// It starts the subjects and says what each trial saw. Package bench decides what to repeat, and judges.
+// It starts the sides, and hands each case to the package that runs it: surface, sequence or filerun.
+// Package bench decides what to repeat, and judges.
 package toolcheck
 
 import (
@@ -12,272 +13,162 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/filerun"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/lists"
-	"github.com/benchbot/benchbot/internal/mcp"
-	"github.com/benchbot/benchbot/internal/mcp/roles"
-	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
-	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
-// Suite is the toolcheck suite for one comparison. Prepare comes before any other method but Close.
-type Suite struct {
-	setup    subject.Setup
-	config   *config.Config // head's; only the subject differs by side
-	secrets  secrets.Set
-	volatile *volatile.Filter
-
-	sides   map[result.Side]*side
-	planned map[string]bool    // by case
-	scripts map[string]*script // by case
+// instance is the suite for one comparison. Prepare comes before any other method but Close.
+type instance struct {
+	setup  subject.Setup
+	config *config.Config // head's; only the subject differs by side
+	sides  []*live.Side   // base's first, if it is measured
 	// headIsDown says that head did not start, which interface/starts reports for all cases.
 	headIsDown bool
-	lostOnHead map[string]bool   // by the plain case of an operation
-	givenUp    map[string]string // why a case is not run, by case
-	flagged    map[string]bool   // the messages that a trial already carries
-	startTime  time.Duration     // of the subject, on the side that was started last
+
+	surface *surface.Runner
+	scripts *sequence.Runner
+	files   *filerun.Runner
 }
 
-// New returns the suite that the setup's config describes. It starts nothing.
-func New(setup subject.Setup) (*Suite, error) {
+func open(setup subject.Setup) (suite.Instance, error) {
 	cfg := setup.Sides[result.Head].Config
 	if cfg == nil || !cfg.HasSuite(suiteName) {
 		return nil, errors.New("the config has no toolcheck suite")
 	}
-	filter, err := volatile.New(cfg.Volatile)
-	if err != nil {
-		return nil, err
-	}
-	return &Suite{
-		setup: setup, config: cfg, secrets: setup.Host.TrialSecrets(cfg), volatile: filter,
-		sides: map[result.Side]*side{}, scripts: map[string]*script{},
-		planned: map[string]bool{}, lostOnHead: map[string]bool{},
-		givenUp: map[string]string{}, flagged: map[string]bool{},
-	}, nil
+	return &instance{setup: setup, config: cfg}, nil
 }
 
 // Prepare starts each side, and finds its tools' roles.
-func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
-	return s.secrets.HideInError(s.prepare(ctx, cells))
+func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
+	var planned []string
+	for _, cell := range cells {
+		if cell.Suite == suiteName {
+			planned = append(planned, cell.Case)
+		}
+	}
+	if err := s.makeSides(); err != nil {
+		return err
+	}
+	s.surface = surface.NewRunner(s.sides, sequence.CalledTools(toolcheckconfig.Of(s.config)))
+	s.files = filerun.NewRunner(s.config, s.sides, planned, s.surface)
+	var err error
+	s.scripts, err = sequence.NewRunner(s.config, s.setup.ConfigRoot, s.surface)
+	if err != nil {
+		return err
+	}
+	if err := s.scripts.Validate(planned); err != nil {
+		return err
+	}
+	return s.startSides(ctx, slices.Contains(planned, surface.StartsCase))
 }
 
-func (s *Suite) prepare(ctx context.Context, cells []result.CellID) error {
-	for _, id := range cells {
-		if id.Suite == suiteName {
-			s.planned[id.Case] = true
-		}
+func (s *instance) side(name result.Side) *live.Side {
+	at := slices.IndexFunc(s.sides, func(side *live.Side) bool { return side.Name == name })
+	if at < 0 {
+		return nil
 	}
-	for _, written := range toolcheckconfig.Of(s.config).Scripts {
-		if !s.planned[scriptPrefix+written.ID] {
-			continue
-		}
-		prepared, err := newScript(written, s.setup.ConfigRoot, s.volatile.Fresh())
-		if err != nil {
-			return fmt.Errorf("script %s: %w", written.ID, err)
-		}
-		s.scripts[scriptPrefix+written.ID] = prepared
-	}
+	return s.sides[at]
+}
 
-	pace := new(mcp.Pace)
-	var baseRoles *roles.Set
-	for _, name := range []result.Side{result.Base, result.Head} {
-		if _, measured := s.setup.Sides[name]; !measured {
-			continue
+// Prepare makes no call, but a subject that is slow to start is mostly slow to answer too.
+const (
+	ownTimePerCase = 4 * time.Millisecond
+	casesPerStart  = 30 // that take as long as one start does
+)
+
+// Outlook estimates a case from the time that head took to start.
+func (s *instance) Outlook() suite.Outlook {
+	outlook := suite.Outlook{Shortcut: "leave out groups of cases with toolcheck.skip, or choose some with --tasks"}
+	pairTime := ownTimePerCase
+	if head := s.side(result.Head); head != nil {
+		outlook.Tools = head.Tools
+		pairTime += head.StartTime / casesPerStart
+		if head.Exclusive {
+			pairTime = ownTimePerCase + 2*head.StartTime
 		}
-		side := newSide(s.setup, name, pace)
-		s.sides[name] = side
-		if side.config.Agent != "" {
-			driver, err := agent.NewDriver(side.checkout.Config.Models(), side.patience)
-			if err != nil {
-				return err
-			}
-			side.agent = driver
+	}
+	outlook.PairTime = func(result.CellID) time.Duration { return pairTime }
+	return outlook
+}
+
+// RunPair runs the case on the sides at once.
+func (s *instance) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+	var sides []*live.Side
+	for _, name := range request.Order {
+		side := s.side(name)
+		if side == nil {
+			return nil, fmt.Errorf("%s was not prepared for %s", request.Cell, name)
 		}
-		side.planned, side.isLabel = lists.Keys(cells, func(id result.CellID) string { return id.Case }), len(s.setup.Sides) == 1
-		side.planAhead()
-		began := time.Now()
-		session, err := side.sharedSession(ctx)
-		s.startTime = time.Since(began)
-		if isStartError(err) && baseRoles != nil {
-			session, err = s.startAgain(ctx, side, err)
+		side.BeginRep(request.Rep)
+		sides = append(sides, side)
+	}
+	trials, err := s.runCase(ctx, request, sides)
+	if err != nil {
+		return nil, err
+	}
+	// A trial has an error only when its subject did not start. Two such trials tie, and would pass for a known gap.
+	if !slices.ContainsFunc(trials, func(trial result.Trial) bool { return trial.Error == "" }) {
+		live.FlagAll(trials, result.Unseen, "no side started again: "+live.Brief(trials[0].Error))
+	}
+	if at := slices.Index(request.Order, result.Head); at >= 0 {
+		err = s.flagIfNothingWorks(ctx, request.Cell.Case, &trials[at])
+	}
+	return trials, err
+}
+
+func (s *instance) runCase(ctx context.Context, request bench.Request, sides []*live.Side) ([]result.Trial, error) {
+	switch id := request.Cell.Case; {
+	case s.headIsDown && id != surface.StartsCase:
+		return live.NotRun(sides, "head did not start, so no other case was run"), nil
+	case strings.HasPrefix(id, surface.Prefix):
+		return s.surface.Run(ctx, id, sides)
+	case strings.HasPrefix(id, sequence.Prefix):
+		return s.scripts.Run(ctx, id, sides)
+	default:
+		return s.files.Run(ctx, id, request.Next, sides)
+	}
+}
+
+// decide makes the checks that need both sides, for a pair and for labels alike.
+func decide(sides check.Sides) error {
+	for _, trial := range sides.Base { // only head must have a tool that works
+		trial.Flags = slices.DeleteFunc(trial.Flags, func(flag result.Flag) bool { return flag.Code == result.NothingWorked })
+	}
+	id := sides.Cell.Case
+	if strings.HasPrefix(id, sequence.Prefix) {
+		return sequence.Decide(sides)
+	}
+	for i := range min(len(sides.Base), len(sides.Head)) {
+		if strings.HasPrefix(id, surface.Prefix) {
+			surface.Decide(id, sides.Base[i], sides.Head[i])
+		} else {
+			filerun.Decide(sides.Base[i], sides.Head[i])
 		}
-		if isStartError(err) && baseRoles != nil && s.planned[startsCase] {
-			s.headIsDown = true
-			return nil
-		}
-		if err == nil {
-			side.tools = session.tools
-			side.roles, err = roles.Follow(baseRoles, session.tools, s.config.Roles)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		side.trials, baseRoles = files.NewTrials(side.roles), side.roles
 	}
 	return nil
 }
 
-// startAgain tells why head did not start: by chance, because base holds a fixed port or lock, or for good.
-func (s *Suite) startAgain(ctx context.Context, head *side, first error) (*session, error) {
-	session, err := head.sharedSession(ctx)
-	if !isStartError(err) {
-		head.missedStart = first
-		return session, err
-	}
-	s.Rest()
-	defer s.Rest()
-	session, err = head.sharedSession(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s.setup.Logf("toolcheck: the server did not start beside another copy, so each case starts it anew, which is slow")
-	for _, side := range s.sides {
-		side.exclusive = true
-	}
-	return session, nil
-}
-
-// Tools returns the tools that the side offered during Prepare.
-func (s *Suite) Tools(_ context.Context, name result.Side) ([]result.Tool, error) {
-	side := s.sides[name]
-	if side == nil || side.roles == nil {
-		return nil, fmt.Errorf("%s has not been started", name)
-	}
-	return side.tools, nil
-}
-
-// RunPair runs the case on the sides at once. Each has its own folders, and nothing here is timed.
-func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
-	var sides []*side
-	for _, name := range request.Order {
-		if s.sides[name] == nil {
-			return nil, fmt.Errorf("%s was not prepared for %s", request.Cell, name)
-		}
-		s.sides[name].beginRep(request.Rep)
-		sides = append(sides, s.sides[name])
-	}
-	trials, err := s.runCase(ctx, request, sides)
-	if err == nil {
-		err = s.flagIfNothingWorks(ctx, request.Cell.Case, trials, sides)
-	}
-	// A trial has an error only when its subject did not start. Two such trials tie, and would pass for a known gap.
-	started := slices.ContainsFunc(trials, func(trial result.Trial) bool { return trial.Error == "" })
-	if len(trials) > 0 && !started {
-		s.flagOnce(trials, result.Unseen, "no side started again: "+brief(trials[0].Error))
-	}
-	for i := range trials {
-		s.secrets.HideInTrial(&trials[i])
-	}
-	return trials, s.secrets.HideInError(err)
-}
-
-func (s *Suite) runCase(ctx context.Context, request bench.Request, sides []*side) (pair, error) {
-	switch id := request.Cell.Case; {
-	case id == startsCase:
-		return onSides(ctx, sides, checkStart)
-	case s.headIsDown:
-		return s.notRun(sides, "head did not start, so no other case was run"), nil
-	case id == protocolCase:
-		return runProtocolCase(ctx, sides)
-	case placements[id] != place{}:
-		return onSides(ctx, sides, func(ctx context.Context, side *side) (result.Trial, error) { return side.runPlaced(ctx, id) })
-	case strings.HasPrefix(id, interfacePrefix):
-		return s.runInterfaceCase(ctx, id, sides)
-	case strings.HasPrefix(id, scriptPrefix):
-		return s.runScript(ctx, id, sides)
-	default:
-		return s.runFileCase(ctx, id, request.Next, sides)
-	}
-}
-
-// pair holds a trial for each side that was asked for, in that order.
-type pair []result.Trial
-
-// bySide returns base's trial and head's, and false when a label is measured.
-func (p pair) bySide(sides []*side) (base, head *result.Trial, both bool) {
-	if len(p) < 2 {
-		return nil, nil, false
-	}
-	if sides[0].name == result.Base {
-		return &p[0], &p[1], true
-	}
-	return &p[1], &p[0], true
-}
-
-// onSides runs a trial on each side. A subject that does not start fails its trial, and not the run.
-func onSides(ctx context.Context, sides []*side, run func(context.Context, *side) (result.Trial, error)) (pair, error) {
-	trials := make(pair, len(sides))
-	group, ctx := errgroup.WithContext(ctx)
-	if sides[0].exclusive {
-		group.SetLimit(1)
-	}
-	for i, side := range sides {
-		group.Go(func() (err error) {
-			if side.exclusive {
-				defer side.closeShared()
-			}
-			trials[i], err = run(ctx, side)
-			if isStartError(err) {
-				trials[i] = result.Trial{Error: err.Error(), Values: map[result.Metric]float64{correctness: 0}}
-				return nil
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return trials, nil
-}
-
-func notApplicable(why string) result.Trial {
-	return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: why}}}
-}
-
-// notRun is the pair of a case that we did not look at.
-func (s *Suite) notRun(sides []*side, why string) pair {
-	trials := make(pair, len(sides))
-	for i := range trials {
-		trials[i] = notApplicable(why)
-	}
-	s.flagOnce(trials, result.Unseen, why)
-	return trials
-}
-
-// flagOnce gives a flag to the first pair that earns it, since hundreds of cases may have the one cause.
-func (s *Suite) flagOnce(trials pair, code result.FlagCode, message string) {
-	if s.flagged[message] {
-		return
-	}
-	s.flagged[message] = true
-	for i := range trials {
-		trials[i].Flags = append(trials[i].Flags, result.Flag{Code: code, Message: message})
-	}
-}
-
 // Rest stops the subjects, which the next pair starts again.
-func (s *Suite) Rest() {
+func (s *instance) Rest() {
 	for _, side := range s.sides {
-		side.closeShared()
+		side.CloseShared()
 	}
 }
 
 // Close stops the subjects and removes their folders.
-func (s *Suite) Close() error {
-	s.Rest()
+func (s *instance) Close() error {
 	for _, side := range s.sides {
-		if side.agent != nil {
-			side.agent.Close()
-		}
+		side.Close()
 	}
 	return workspace.Remove(s.setup.Scratch)
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 )
 
 const thrown = `{"isError": true, "content": [{"type": "text", "text": "boom"}]}`
@@ -48,7 +50,7 @@ func TestARunPassesOnlyIfAToolWorksOnHead(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			compared := comparison{base: c.base, head: c.head, keys: c.keys, cases: []string{startsCase, callsCase}}
+			compared := comparison{base: c.base, head: c.head, keys: c.keys, cases: []string{surface.StartsCase, surface.CallsCase}}
 			for _, j := range []judged{compared.judge(t), compared.judgeAsLabels(t)} {
 				if c.passes {
 					j.wantVerdict(t, result.NoChange)
@@ -63,14 +65,14 @@ func TestARunPassesOnlyIfAToolWorksOnHead(t *testing.T) {
 
 func TestTheLastResultIsQuotedWhenNoToolWorks(t *testing.T) {
 	t.Parallel()
-	j := comparison{base: shop(answering(thrown)), head: shop(answering(thrown)), cases: []string{callsCase}}.judge(t)
+	j := comparison{base: shop(answering(thrown)), head: shop(answering(thrown)), cases: []string{surface.CallsCase}}.judge(t)
 	wantText(t, j.flagged(result.NothingWorked), `get_item returned "boom"`)
 }
 
 func TestAScriptThatShowsAWorkingToolIsNotRunTwice(t *testing.T) {
 	t.Parallel()
 	c := comparison{base: shop(unmarked), head: shop(unmarked), keys: "scripts: {id: count, calls: {tool: count_items}}"}
-	c.cases = []string{callsCase, scriptPrefix}
+	c.cases = []string{surface.CallsCase, sequence.Prefix}
 	j := c.judge(t)
 	j.wantVerdict(t, result.NoChange)
 	if calls := strings.Count(j.logs[result.Head], "call count_items"); calls != 1 {
@@ -80,9 +82,9 @@ func TestAScriptThatShowsAWorkingToolIsNotRunTwice(t *testing.T) {
 
 func TestAnAgentNeedsAWorkingToolToo(t *testing.T) {
 	t.Parallel()
-	j, _ := onReference{agent: "--stream", cases: []string{callsCase, startsCase}}.judge(t)
+	j, _ := onReference{agent: "--stream", cases: []string{surface.CallsCase, surface.StartsCase}}.judge(t)
 	j.wantVerdict(t, result.NoChange)
-	j, _ = onReference{agent: `--refuse "Not today."`, cases: []string{callsCase, startsCase}}.judge(t)
+	j, _ = onReference{agent: `--refuse "Not today."`, cases: []string{surface.CallsCase, surface.StartsCase}}.judge(t)
 	j.wantVerdict(t, result.Inconclusive)
 	wantText(t, j.Reason, "tools worked")
 }

@@ -71,6 +71,8 @@ type Outlook struct {
 	Shortcut string
 	// Unhandled lists the cases that no side has a handler for.
 	Unhandled []string
+	// Tools are those that head offered as it started. They are nil if it has not, or if its subject has no tools to list.
+	Tools []result.Tool
 	// Flags are for the whole run.
 	Flags []result.Flag
 }

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -56,9 +55,9 @@ func (e *examination) checkToolcheck(ctx context.Context) {
 		return
 	}
 	plan, err := toolcheck.Definition.Plan(e.config, suite.Selection{})
-	var opened *toolcheck.Suite
+	var opened *suite.Running
 	if err == nil {
-		opened, err = toolcheck.New(e.setup)
+		opened, err = toolcheck.Definition.Start(e.setup)
 	}
 	if err != nil {
 		e.fail("toolcheck", err.Error(), "Correct the toolcheck section.")
@@ -80,14 +79,14 @@ func (e *examination) checkToolcheck(ctx context.Context) {
 	}
 }
 
-func (e *examination) startToolcheck(ctx context.Context, opened *toolcheck.Suite, cells []result.CellID) (*roles.Set, bool) {
-	prepareErr := opened.Prepare(ctx, cells)
-	tools, err := opened.Tools(ctx, result.Head)
+func (e *examination) startToolcheck(ctx context.Context, opened *suite.Running, cells []result.CellID) (*roles.Set, bool) {
+	err := opened.Prepare(ctx, cells)
+	tools := opened.Outlook().Tools
 	var assigned *roles.Set
 	if err == nil {
 		assigned, err = roles.Assign(tools, e.config.Roles)
 	}
-	if err = cmp.Or(prepareErr, err); err != nil {
+	if err != nil {
 		own := toolcheckconfig.Of(e.config)
 		remedy := startRemedy(toolcheckSuite, own.Subject)
 		if len(e.config.Roles) > 0 || len(own.Scripts) > 0 {
@@ -101,8 +100,9 @@ func (e *examination) startToolcheck(ctx context.Context, opened *toolcheck.Suit
 }
 
 // tryCases runs a group's cases, reports on them, and returns those that passed.
-func (e *examination) tryCases(ctx context.Context, opened *toolcheck.Suite, group caseGroup, cells []result.CellID) []string {
+func (e *examination) tryCases(ctx context.Context, opened *suite.Running, group caseGroup, cells []result.CellID) []string {
 	var passed, broken []string
+	var said []result.Flag
 	for _, cell := range cells {
 		if !group.has(cell.Case) {
 			continue
@@ -112,7 +112,10 @@ func (e *examination) tryCases(ctx context.Context, opened *toolcheck.Suite, gro
 			e.fail(group.topic, cell.Case+": "+err.Error(), "A comparison would end here too. Correct what the message names.")
 			return nil
 		}
-		if e.reportUnseen(group.topic, trial.Flags) {
+		// Cases that have one cause carry the same flag.
+		flags := slices.DeleteFunc(trial.Flags, func(flag result.Flag) bool { return slices.Contains(said, flag) })
+		said = append(said, flags...)
+		if e.reportUnseen(group.topic, flags) {
 			return nil
 		}
 		if fault := firstFault(trial); fault != "" {

@@ -1,4 +1,4 @@
-package toolcheck
+package surface
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -44,7 +45,7 @@ func resourceFacts(s *survey) (facts, []result.Step) { return s.resources, nil }
 // fetched says how getting a prompt or a resource went.
 func fetched(err error) offer {
 	if err != nil {
-		return offer{Failure: brief(err.Error())}
+		return offer{Failure: live.Brief(err.Error())}
 	}
 	return offer{Worked: true}
 }
@@ -54,7 +55,7 @@ func noteListing(seen facts, names []string, err error) {
 	switch {
 	case err == nil:
 	case !errors.Is(err, mcp.ErrTooMany):
-		seen[listingKey] = brief(err.Error())
+		seen[listingKey] = live.Brief(err.Error())
 	case len(lists.Unique(names)) <= len(names)/2:
 		seen[listingKey] = "its pages repeat without end"
 	default:
@@ -127,7 +128,7 @@ func compareOffers(base, head facts) (found changes) {
 		return changes{broken: []string{"the listing now fails: " + head[listingKey]}}
 	}
 	for _, name := range base.keys() {
-		before, after := decode[offer](base[name]), decode[offer](head[name])
+		before, after := live.Decode[offer](base[name]), live.Decode[offer](head[name])
 		if head[name] == "" {
 			found.broken = append(found.broken, name+" is gone")
 			continue

@@ -1,4 +1,4 @@
-package toolcheck
+package filerun
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/mcp"
 )
 
@@ -24,56 +25,67 @@ const (
 
 // ahead is one repetition's cases that may still be run so, and the trials of those that passed.
 type ahead struct {
+	planned  []string
+	everyRep bool // runs every case, as a label's repetitions do
+
+	rep     int
 	untried []string
 	passed  map[string]result.Trial
 	hangs   int
 }
 
-func (s *side) planAhead() {
-	if s.agent != nil {
-		s.ahead = ahead{untried: slices.Clone(s.planned), passed: map[string]result.Trial{}}
+func (a *ahead) beginRep(rep int) {
+	if rep == a.rep {
+		return
+	}
+	a.rep, a.untried, a.passed, a.hangs = rep, nil, map[string]result.Trial{}, 0
+	if rep == 1 || a.everyRep {
+		a.untried = slices.Clone(a.planned)
 	}
 }
 
 // passedAhead returns the case's trial if it passes among others. It runs the next cases with it, if need be.
-func (s *side) passedAhead(ctx context.Context, id string) (_ result.Trial, passed bool, _ error) {
-	if at := slices.Index(s.ahead.untried, id); at >= 0 && s.ahead.hangs < maxHangsAhead {
-		s.ahead.untried = slices.Insert(slices.Delete(s.ahead.untried, at, at+1), 0, id)
-		if err := s.runAhead(ctx); err != nil && !isStartError(err) {
+func (w *worker) passedAhead(ctx context.Context, id string) (_ result.Trial, passed bool, _ error) {
+	if w.Agent == nil {
+		return result.Trial{}, false, nil
+	}
+	w.ahead.beginRep(w.Rep)
+	if at := slices.Index(w.ahead.untried, id); at >= 0 && w.ahead.hangs < maxHangsAhead {
+		w.ahead.untried = slices.Insert(slices.Delete(w.ahead.untried, at, at+1), 0, id)
+		if err := w.runAhead(ctx); err != nil && !live.IsStartError(err) {
 			return result.Trial{}, false, err
 		}
 	}
-	trial, passed := s.ahead.passed[id]
-	delete(s.ahead.passed, id)
+	trial, passed := w.ahead.passed[id]
+	delete(w.ahead.passed, id)
 	return trial, passed, nil
 }
 
-func (s *side) runAhead(ctx context.Context) error {
-	session, err := s.sharedSession(ctx)
+func (w *worker) runAhead(ctx context.Context) error {
+	session, err := w.Shared(ctx)
 	if err != nil {
 		return err
 	}
-	losses := s.patience.Losses
-	turns := &sharedTurns{agent: session.agent, limit: 4 * s.config.Timeout}
-	ids := s.ahead.untried[:min(len(s.ahead.untried), casesAhead)]
-	together, err := s.checkerOf(session).RunTogether(ctx, turns, ids, casesPerTurn)
+	losses := w.Patience.Losses
+	turns := &sharedTurns{agent: session.Agent, limit: 4 * w.Config.Timeout}
+	ids := w.ahead.untried[:min(len(w.ahead.untried), casesAhead)]
+	together, err := session.Checker().RunTogether(ctx, turns, ids, casesPerTurn)
 	if err != nil {
 		return err
 	}
-	s.ahead.untried = s.ahead.untried[together.Tried:]
-	session.cases += together.Tried
+	w.ahead.untried = w.ahead.untried[together.Tried:]
+	session.FileCases += together.Tried
 	for id, outcome := range together.Outcomes {
-		trial := result.Trial{Checks: session.fairChecks(outcome.Checks), Transcript: &result.Transcript{Steps: outcome.Steps}}
-		if len(trial.Checks) > 0 && !slices.ContainsFunc(trial.Checks, func(check result.Check) bool { return !check.Passed }) {
-			session.tidy(&trial, func(int) int { return shortText })
-			s.ahead.passed[id] = trial
+		checks := fairChecks(session, outcome.Checks)
+		if len(checks) > 0 && checks.AllPass() {
+			w.ahead.passed[id] = live.TrialOf(checks, outcome.Steps, session.Mask, live.Each(live.ShortText))
 		}
 	}
 	if turns.hung {
-		s.ahead.hangs++
+		w.ahead.hangs++
 	}
-	if turns.hung || session.agent.Quit || s.patience.Losses > losses {
-		s.closeShared()
+	if turns.hung || session.Agent.Quit || w.Patience.Losses > losses {
+		w.CloseShared()
 	}
 	return nil
 }

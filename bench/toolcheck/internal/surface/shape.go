@@ -1,4 +1,4 @@
-package toolcheck
+package surface
 
 import (
 	"cmp"

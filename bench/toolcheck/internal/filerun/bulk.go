@@ -1,4 +1,4 @@
-package toolcheck
+package filerun
 
 import (
 	"context"
@@ -13,20 +13,11 @@ import (
 // bulkTime is how long the sides work before the scheduler can store their trials, or end the run.
 const bulkTime = 500 * time.Millisecond
 
-// finishedCase is a file case that a side has run before it was asked for.
-type finishedCase struct {
-	trial result.Trial
-	err   error
-}
-
 // runInBulk lets each server work through the case and the file cases after it, in order and at its own pace.
 // A case takes about a millisecond, so waiting for the other side after each would take as long as the cases.
-func runInBulk(ctx context.Context, id string, next []result.CellID, sides []*side) {
-	lacksCase := func(s *side) bool {
-		_, found := s.finished[id]
-		return !found
-	}
-	if !slices.ContainsFunc(sides, lacksCase) || slices.ContainsFunc(sides, (*side).needsPace) {
+func runInBulk(ctx context.Context, id string, next []result.CellID, workers []*worker) {
+	lacksCase := func(w *worker) bool { return !w.Keeps(id) }
+	if !slices.ContainsFunc(workers, lacksCase) || slices.ContainsFunc(workers, (*worker).needsPace) {
 		return
 	}
 	ids := []string{id}
@@ -38,26 +29,26 @@ func runInBulk(ctx context.Context, id string, next []result.CellID, sides []*si
 	}
 	deadline := time.Now().Add(bulkTime)
 	var working sync.WaitGroup
-	for _, side := range sides {
-		working.Go(func() { side.runUntil(ctx, deadline, ids) })
+	for _, w := range workers {
+		working.Go(func() { w.runUntil(ctx, deadline, ids) })
 	}
 	working.Wait()
 }
 
 // needsPace reports whether the side must take its cases as they are asked for. An agent has its own way of running
 // ahead. After a hang or a crash, the suite decides case by case whether to give up.
-func (s *side) needsPace() bool { return s.agent != nil || s.exclusive || len(s.losses) > 0 }
+func (w *worker) needsPace() bool { return w.Agent != nil || w.Exclusive || len(w.losses) > 0 }
 
-func (s *side) runUntil(ctx context.Context, deadline time.Time, ids []string) {
+func (w *worker) runUntil(ctx context.Context, deadline time.Time, ids []string) {
 	for _, id := range ids {
-		if _, found := s.finished[id]; found {
+		if w.Keeps(id) {
 			continue
 		}
-		trial, err := s.runFileCase(ctx, id)
-		if _, failed := s.trials.Failed(id); !failed || err != nil { // else the other side may yet waive that trial
-			s.finished[id] = finishedCase{trial, err}
+		trial, err := w.run(ctx, id)
+		if _, failed := w.Trials.Failed(id); !failed || err != nil { // else the other side may yet waive that trial
+			w.Keep(id, trial, err)
 		}
-		if err != nil || s.needsPace() || time.Now().After(deadline) {
+		if err != nil || w.needsPace() || time.Now().After(deadline) {
 			return
 		}
 	}

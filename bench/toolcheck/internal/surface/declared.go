@@ -1,4 +1,4 @@
-package toolcheck
+package surface
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/model/tokens"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -17,13 +18,13 @@ import (
 // instructionsKey is no tool's name, since it is empty.
 const instructionsKey = ""
 
-func definitions(s *session) facts {
+func definitions(s *live.Session) facts {
 	seen := facts{}
-	for _, tool := range s.tools {
+	for _, tool := range s.Tools {
 		seen[tool.Name] = plainjson.Text(tool)
 	}
-	if s.server != nil {
-		seen[instructionsKey] = s.server.Instructions
+	if s.Server != nil {
+		seen[instructionsKey] = s.Server.Instructions
 	}
 	return seen
 }
@@ -31,7 +32,7 @@ func definitions(s *session) facts {
 func compareTools(base, head facts) changes {
 	var broken, listed []string
 	for _, name := range head.keys() {
-		before, after := decode[result.Tool](base[name]), decode[result.Tool](head[name])
+		before, after := live.Decode[result.Tool](base[name]), live.Decode[result.Tool](head[name])
 		switch {
 		case name == instructionsKey && base[name] != head[name]:
 			listed = append(listed, "the server's instructions changed "+tokenChange(base[name], head[name]))
@@ -56,9 +57,9 @@ func tokenChange(before, after string) string {
 	return fmt.Sprintf("(%d → %d tokens)", tokens.Count(before), tokens.Count(after))
 }
 
-func inputSchemas(s *session) facts {
+func inputSchemas(s *live.Session) facts {
 	seen := facts{}
-	for _, tool := range s.tools {
+	for _, tool := range s.Tools {
 		seen[tool.Name] = tool.Schema
 	}
 	return seen
@@ -75,7 +76,7 @@ func compareTypes(base, head facts) changes {
 // inputChanges words the changes of those kinds, in the tools that both sides have.
 func inputChanges(base, head facts, kinds ...schema.Kind) (found changes) {
 	for _, name := range changedKeys(base, head) {
-		for _, change := range schema.Compare(decode[any](base[name]), decode[any](head[name])) {
+		for _, change := range schema.Compare(live.Decode[any](base[name]), live.Decode[any](head[name])) {
 			if slices.Contains(kinds, change.Kind) || change.Kind == schema.NotCompared {
 				found.add(change, describeChange(name, change))
 			}
@@ -118,12 +119,12 @@ func aboutArgument(owner, argument, what string) string {
 // noSchema is the fact of a tool that has no output schema.
 const noSchema = "null"
 
-func outputSchemas(s *session) facts {
-	if s.server == nil {
+func outputSchemas(s *live.Session) facts {
+	if s.Server == nil {
 		return nil
 	}
 	seen := facts{}
-	for _, tool := range s.server.Tools {
+	for _, tool := range s.Server.Tools {
 		seen[tool.Name] = plainjson.Text(tool.OutputSchema)
 	}
 	return seen
@@ -137,7 +138,7 @@ func compareOutputs(base, head facts) (found changes) {
 		case base[name] == noSchema:
 			found.listed = append(found.listed, aboutOutput(name, "", "is new"))
 		default:
-			for _, change := range schema.CompareOutput(decode[any](base[name]), decode[any](head[name])) {
+			for _, change := range schema.CompareOutput(live.Decode[any](base[name]), live.Decode[any](head[name])) {
 				found.add(change, aboutOutput(name, change.Argument, change.What))
 			}
 		}
@@ -152,12 +153,12 @@ func aboutOutput(tool, field, what string) string {
 	return fmt.Sprintf("%s in the output schema of %s %s", field, tool, what)
 }
 
-func readOnlyHints(s *session) facts {
-	if s.server == nil {
+func readOnlyHints(s *live.Session) facts {
+	if s.Server == nil {
 		return nil
 	}
 	seen := facts{}
-	for _, tool := range s.server.Tools {
+	for _, tool := range s.Server.Tools {
 		seen[tool.Name] = fmt.Sprint(isReadOnly(tool))
 	}
 	return seen
@@ -182,11 +183,11 @@ func compareReadOnly(base, head facts) (found changes) {
 var nameCharacters = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
 // nameFaults has one fact for each rule that is broken, so a server whose names all have dots may add another.
-func nameFaults(s *session) facts {
+func nameFaults(s *live.Session) facts {
 	const longestName = 64
 	faults := facts{}
 	var names []string
-	for _, tool := range s.tools {
+	for _, tool := range s.Tools {
 		names = append(names, tool.Name)
 	}
 	slices.Sort(names)
@@ -204,12 +205,12 @@ func nameFaults(s *session) facts {
 	return faults
 }
 
-func schemaFaults(s *session) facts {
-	if s.server == nil {
+func schemaFaults(s *live.Session) facts {
+	if s.Server == nil {
 		return nil
 	}
 	faults := facts{}
-	for _, tool := range s.server.Tools {
+	for _, tool := range s.Server.Tools {
 		for _, fault := range schema.LintInput(tool.InputSchema) {
 			sentence := aboutArgument(tool.Name, fault.Argument, fault.What)
 			faults[sentence] = sentence
@@ -217,7 +218,7 @@ func schemaFaults(s *session) facts {
 		if tool.OutputSchema == nil {
 			continue
 		}
-		for _, fault := range schema.LintOutput(tool.OutputSchema, !s.server.IsStateless()) {
+		for _, fault := range schema.LintOutput(tool.OutputSchema, !s.Server.IsStateless()) {
 			sentence := aboutOutput(tool.Name, fault.Argument, fault.What)
 			faults[sentence] = sentence
 		}

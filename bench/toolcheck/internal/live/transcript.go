@@ -1,50 +1,57 @@
-package toolcheck
+package live
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // How many bytes of a result are stored. A run has thousands, and the checks have seen each whole.
 const (
-	briefText = 300
-	shortText = 1500
-	longText  = 100_000
+	BriefText = 300
+	ShortText = 1500
+	LongText  = 100_000
 	// comparedText is how much of a result is kept until its pair has been compared.
 	comparedText = 1 << 20
 	// A case that pages through a file has many steps. Those after the first few are stored in brief.
 	fullSteps = 8
 )
 
-// tidy readies a trial to be stored. It puts placeholders for paths and ids, so that equal behaviour gives
-// equal text on both sides, and shortens each step's result to its size.
-func (s *session) tidy(trial *result.Trial, sizeOf func(step int) int) {
+// TrialOf is a trial as it is stored. It has placeholders for paths and ids, so that equal behaviour gives
+// equal text on both sides, and each step's result is shortened to its size.
+func TrialOf(checks check.List, steps []result.Step, paths volatile.Mask, sizeOf func(step int) int) result.Trial {
 	shown := map[int]bool{}
-	for i, check := range trial.Checks {
-		trial.Checks[i].Detail = s.mask.Hide(check.Detail)
-		if check.Step != nil && !check.Passed {
-			shown[*check.Step] = true
+	for i, outcome := range checks {
+		checks[i].Detail = paths.Hide(outcome.Detail)
+		if outcome.Step != nil && !outcome.Passed {
+			shown[*outcome.Step] = true
 		}
 	}
 	// A scan numbers the ids that it meets, so what is not stored needs its own.
-	scan, fullScan := s.mask.Scan(), s.mask.Scan()
-	for i := range trial.Transcript.Steps {
-		step := &trial.Transcript.Steps[i]
+	scan, fullScan := paths.Scan(), paths.Scan()
+	for i := range steps {
+		step := &steps[i]
 		size := sizeOf(i)
-		if size == shortText && i >= fullSteps && !shown[i] {
-			size = briefText
+		if size == ShortText && i >= fullSteps && !shown[i] {
+			size = BriefText
 		}
-		step.Arguments = scan.Hide(shortenArguments(s.mask.Hide(step.Arguments)))
-		text := s.mask.Hide(step.Text)
+		step.Arguments = scan.Hide(shortenArguments(paths.Hide(step.Arguments)))
+		text := paths.Hide(step.Text)
 		if len(text) > size {
 			step.Bytes, step.Unabridged = len(step.Text), fullScan.Hide(shorten(text, comparedText))
 		}
 		step.Text = scan.Hide(shorten(text, size))
 	}
+	return result.Trial{Checks: checks, Transcript: &result.Transcript{Steps: steps}}
 }
+
+// Each gives every step the same size, for TrialOf.
+func Each(size int) func(step int) int { return func(int) int { return size } }
 
 // shorten keeps a text's start and its end, where a tool says what it left out. It cuts between
 // lines where it can, so that a longer id in one line does not move the cut on one side.
@@ -65,38 +72,45 @@ func shorten(text string, size int) string {
 
 // shortenArguments shortens the long texts in a call's arguments, which stay JSON.
 func shortenArguments(arguments string) string {
-	if len(arguments) <= shortText {
+	if len(arguments) <= ShortText {
 		return arguments
 	}
-	return plainjson.Text(mapTexts(decode[any](arguments), func(text string) string { return shorten(text, briefText) }))
+	return plainjson.Text(MapTexts(Decode[any](arguments), func(text string) string { return shorten(text, BriefText) }))
 }
 
-// mapTexts returns a copy of a JSON value with each of its texts changed.
-func mapTexts(value any, change func(string) string) any {
+// MapTexts returns a copy of a JSON value with each of its texts changed.
+func MapTexts(value any, change func(string) string) any {
 	switch value := value.(type) {
 	case string:
 		return change(value)
 	case []any:
 		list := make([]any, len(value))
 		for i, item := range value {
-			list[i] = mapTexts(item, change)
+			list[i] = MapTexts(item, change)
 		}
 		return list
 	case map[string]any:
 		object := make(map[string]any, len(value))
 		for key, member := range value {
-			object[key] = mapTexts(member, change)
+			object[key] = MapTexts(member, change)
 		}
 		return object
 	}
 	return value
 }
 
-// brief makes a text short enough to quote in a sentence.
-func brief(text string) string {
+// Brief makes a text short enough to quote in a sentence. Labels are compared by such texts, so it must go on counting bytes.
+func Brief(text string) string {
 	const most = 200
 	if len(text) > most {
 		text = strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return strings.Join(strings.Fields(text), " ")
+}
+
+// Decode reads JSON that a trial has stored. Text that a secret's placeholder has garbled gives the zero value.
+func Decode[T any](text string) T {
+	var value T
+	_ = json.Unmarshal([]byte(text), &value)
+	return value
 }

@@ -1,4 +1,4 @@
-package toolcheck
+package surface
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/plainjson"
 )
@@ -15,7 +18,7 @@ import (
 // strayLines has one fact for the start and one for all calls, since a line may come a moment after its call.
 func strayLines(s *survey) (facts, []result.Step) {
 	faults := facts{}
-	if banner := s.session.server.Banner; banner != "" {
+	if banner := s.session.Server.Banner; banner != "" {
 		faults["at the start"] = fmt.Sprintf("as it started, the server printed %q to stdout", banner)
 	}
 	if s.objections.Stray != "" {
@@ -44,10 +47,10 @@ func (s *survey) outcomes(shown func(callKind) bool) (facts, []result.Step) {
 	seen := facts{}
 	var steps []result.Step
 	for _, call := range s.calls {
-		reply, text := call.reply, s.session.mask.Hide(call.reply.Text)
+		reply, text := call.reply, s.session.Mask.Hide(call.reply.Text)
 		seen[call.Tool+" "+call.Arguments] = plainjson.Text(outcome{
 			Kind: call.kind, IsError: reply.IsError, Lost: reply.Lost(),
-			Text: brief(text), Shape: shapeOfText(text), Closed: call.Tool != unknownTool,
+			Text: live.Brief(text), Shape: shapeOfText(text), Closed: call.Tool != unknownTool,
 		})
 		if shown(call.kind) {
 			steps = append(steps, call.Call.Step(reply))
@@ -72,7 +75,7 @@ func validCallOutcomes(s *survey) (facts, []result.Step) {
 // so its text must show that it has not.
 func compareErrors(base, head facts) (found changes) {
 	for _, call := range changedKeys(base, head) {
-		before, after := decode[outcome](base[call]), decode[outcome](head[call])
+		before, after := live.Decode[outcome](base[call]), live.Decode[outcome](head[call])
 		stillFails := after.Kind == invalidCall || after.Text == before.Text || after.reply().Failed()
 		if before.IsError && !before.Lost && !after.IsError && stillFails {
 			sentence := fmt.Sprintf("%s was marked as an error, and now returns %q as a success", call, after.Text)
@@ -85,7 +88,7 @@ func compareErrors(base, head facts) (found changes) {
 // compareAnswers finds calls that stopped working, and results that changed their shape.
 func compareAnswers(base, head facts) (found changes) {
 	for _, call := range base.keys() {
-		before := decode[outcome](base[call])
+		before := live.Decode[outcome](base[call])
 		if before.Kind == noCall {
 			continue
 		}
@@ -94,11 +97,11 @@ func compareAnswers(base, head facts) (found changes) {
 		if headCall == "" {
 			tool, _, _ := strings.Cut(call, " {")
 			if hadWorked && before.Closed && head[tool] != "" {
-				found.notCompared = append(found.notCompared, noLongerCalled(tool, decode[outcome](head[tool]).Text))
+				found.notCompared = append(found.notCompared, noLongerCalled(tool, live.Decode[outcome](head[tool]).Text))
 			}
 			continue
 		}
-		after := decode[outcome](head[headCall])
+		after := live.Decode[outcome](head[headCall])
 		subject := "now"
 		if headCall != call {
 			subject = headCall + ", the plainest call that head's schema allows,"
@@ -116,7 +119,7 @@ func compareAnswers(base, head facts) (found changes) {
 			found.broken = append(found.broken, fmt.Sprintf("%s worked, and %s fails with %q", call, subject, after.Text))
 		default:
 			if moved := before.Shape.changesTo(after.Shape, ""); len(moved) > 0 {
-				found.listed = append(found.listed, fmt.Sprintf("the result of %s changed shape: %s", call, joinFindings(moved)))
+				found.listed = append(found.listed, fmt.Sprintf("the result of %s changed shape: %s", call, check.Join(moved)))
 			}
 		}
 	}
@@ -125,7 +128,7 @@ func compareAnswers(base, head facts) (found changes) {
 
 func noLongerCalled(tool, why string) string {
 	return fmt.Sprintf("%s worked on base and is not called on head, since %s (call it under toolcheck.scripts, or set skip: [%s])",
-		tool, why, callsPrefix+tool)
+		tool, why, toolcheckconfig.CallsPrefix+tool)
 }
 
 var fromValidator = regexp.MustCompile(`(?i)validation error|invalid arguments`)
@@ -136,7 +139,7 @@ func asksForOmitted(refusal, baseCall, headCall string) bool {
 	if fromValidator.MatchString(refusal) {
 		return false
 	}
-	argumentsOf := func(call string) map[string]any { return decode[map[string]any](call[strings.Index(call, " {"):]) }
+	argumentsOf := func(call string) map[string]any { return live.Decode[map[string]any](call[strings.Index(call, " {"):]) }
 	given := argumentsOf(headCall)
 	for name := range argumentsOf(baseCall) {
 		_, kept := given[name]
@@ -152,7 +155,7 @@ func asksForOmitted(refusal, baseCall, headCall string) bool {
 func counterpart(call string, before outcome, head facts) string {
 	tool, _, _ := strings.Cut(call, " {")
 	for _, other := range head.keys() {
-		isValid := func() bool { return decode[outcome](head[other]).Kind != invalidCall }
+		isValid := func() bool { return live.Decode[outcome](head[other]).Kind != invalidCall }
 		if before.Kind != invalidCall && strings.HasPrefix(other, tool+" {") && isValid() {
 			return other
 		}

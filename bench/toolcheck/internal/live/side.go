@@ -1,0 +1,180 @@
+// Package live keeps the two versions of toolcheck's subject running: it starts each in fresh folders, runs a trial
+// on both at once, and readies what they said to be stored.
+//
+// It knows no case and no check. Packages surface, sequence and filerun make their calls on its sessions.
+package live
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/benchbot/benchbot/bench/internal/agent"
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
+	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/secrets"
+	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
+)
+
+// Side is one version of the subject. It runs one trial at a time.
+type Side struct {
+	Name     result.Side
+	Config   *toolcheckconfig.Section
+	Patience *mcp.Patience
+	Agent    *agent.Driver // nil for a server
+	// Secrets must be hidden in what is read from the subject's files.
+	Secrets secrets.Set
+
+	// Tools are those of the first start. Roles and Trials are nil if that failed.
+	Tools  []result.Tool
+	Roles  *roles.Set
+	Trials *files.Trials
+
+	Exclusive bool          // only one copy of the subject can run at a time
+	StartTime time.Duration // of the latest start
+
+	host     subject.Host
+	checkout subject.Checkout
+	dir      string // "base" and "head" are equally long, and so are all paths below them
+
+	// What follows lasts for one repetition.
+	Rep int
+	// MissedStart is a first start that failed where the second worked.
+	MissedStart  error
+	shared       *Session
+	latest       *Session
+	early        map[string]earlyTrial // by case
+	failedStarts []error
+}
+
+// NewSide returns a side that has not been started. The caller must call Close.
+func NewSide(setup subject.Setup, name result.Side, pace *mcp.Pace) (*Side, error) {
+	checkout := setup.Sides[name]
+	own := toolcheckconfig.Of(checkout.Config)
+	s := &Side{
+		Name: name, Config: own, Patience: mcp.NewPatience(own.Timeout, pace), Secrets: setup.Host.OutputSecrets(checkout.Config),
+		host: setup.Host, checkout: checkout, dir: filepath.Join(setup.Scratch, string(name)),
+		Rep: 1, early: map[string]earlyTrial{},
+	}
+	if own.Agent == "" {
+		return s, nil
+	}
+	var err error
+	s.Agent, err = agent.NewDriver(checkout.Config.Models(), s.Patience)
+	return s, err
+}
+
+// Close stops the subject, and an agent's gateway.
+func (s *Side) Close() {
+	s.CloseShared()
+	if s.Agent != nil {
+		s.Agent.Close()
+	}
+}
+
+// BeginRep drops the process of another repetition, so that a difference is repeated on a fresh one.
+func (s *Side) BeginRep(rep int) {
+	if rep == s.Rep {
+		return
+	}
+	s.CloseShared()
+	s.Rep, s.latest = rep, nil
+	s.MissedStart, s.failedStarts = nil, nil
+	s.Patience.BeginRep()
+	clear(s.early)
+	if s.Trials != nil {
+		s.Trials.ForgetFailures()
+	}
+}
+
+// Shared returns the process that the repetition's cases share, and starts it if need be.
+func (s *Side) Shared(ctx context.Context) (*Session, error) {
+	if s.shared != nil && s.shared.Agent != nil && s.shared.Agent.Worn() {
+		s.CloseShared()
+	}
+	if s.shared != nil {
+		return s.shared, nil
+	}
+	var err error
+	s.shared, err = s.open(ctx, "shared", Place{})
+	return s.shared, err
+}
+
+// CloseShared stops the shared process, if there is one.
+func (s *Side) CloseShared() {
+	if s.shared != nil {
+		s.shared.Stop()
+		s.shared = nil
+	}
+}
+
+// Latest returns a session of this repetition, which may have stopped, for what it declared.
+func (s *Side) Latest(ctx context.Context) (*Session, error) {
+	if s.latest != nil {
+		return s.latest, nil
+	}
+	return s.Shared(ctx)
+}
+
+const aloneFolder = "alone"
+
+// OpenAlone starts a process for one case. The caller must stop it.
+func (s *Side) OpenAlone(ctx context.Context, at Place) (*Session, error) {
+	s.CloseShared() // a label has no second side to show whether the subject can run twice
+	return s.open(ctx, aloneFolder, at)
+}
+
+// CommandAlone makes the folders for one case, and returns the command that starts the subject in them, with their mask.
+func (s *Side) CommandAlone() (proc.Command, volatile.Mask, error) {
+	s.CloseShared()
+	session, err := s.newSession(aloneFolder, Place{})
+	if err != nil {
+		return proc.Command{}, volatile.Mask{}, err
+	}
+	return session.command, session.Mask, nil
+}
+
+// startError is the subject's failure to start.
+type startError struct{ message string }
+
+func (e *startError) Error() string { return e.message }
+
+// IsStartError reports whether the subject failed to start. Any other error is ours, and ends the run.
+func IsStartError(err error) bool {
+	_, is := errors.AsType[*startError](err)
+	return is
+}
+
+// maxFailedStarts in a row are taken to hold for the rest of a repetition, since each may cost the whole limit.
+const maxFailedStarts = 3
+
+// open starts the subject in fresh folders, below that one of the side's.
+func (s *Side) open(ctx context.Context, folder string, at Place) (*Session, error) {
+	if len(s.failedStarts) == maxFailedStarts {
+		return nil, s.failedStarts[0]
+	}
+	session, err := s.newSession(folder, at)
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	err = session.start(ctx)
+	s.StartTime = time.Since(began)
+	if ctx.Err() != nil {
+		session.Stop()
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		failure := &startError{session.Mask.Hide(err.Error())}
+		s.failedStarts = append(s.failedStarts, failure)
+		return nil, failure
+	}
+	s.latest, s.failedStarts = session, nil
+	return session, nil
+}
