@@ -5,40 +5,30 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench/folder"
-	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 // 15a5175 wrote this label, and was killed during this comparison.
 const resumableSample = samples + "/format1/resumable"
 
-func TestAStoredLabelAndAKilledRunCanGoOn(t *testing.T) {
+func TestAStoredLabelAndAKilledRunAreKeptAndRefusedWithTheReason(t *testing.T) {
 	t.Parallel()
 	repo := sampleRepo(t)
-	goOn := func(name string, args ...string) *folder.Results {
-		earlier := readResults(t, filepath.Join(resumableSample, name))
-		mustRun(t, repo, append(args, "--tasks", "empty_config,claude/prompt", "--reps", "4")...)
-		now := readResults(t, filepath.Join(repo.Dir, "results", name))
-		for _, pair := range earlier.Pairs {
-			if !slices.ContainsFunc(now.Pairs, func(p result.Pair) bool { return cmp.Equal(p, pair) }) {
-				t.Errorf("%s: rep %d of %s was lost or run again", name, pair.Rep, pair.Cell)
-			}
+	selection := []string{"--tasks", "empty_config,claude/prompt", "--reps", "4"}
+	wantExit(t, repo.Bot(append([]string{"run", "--label", "before"}, selection...)...), 2, "made by an earlier benchbot")
+	wantExit(t, repo.Bot(append([]string{"compare", "--out", "results/unfinished"}, selection...)...), 2, "another version of benchbot")
+	for _, name := range []string{"before", "unfinished"} {
+		earlier, now := readResults(t, filepath.Join(resumableSample, name)), readResults(t, filepath.Join(repo.Dir, "results", name))
+		if diff := cmp.Diff(earlier.Pairs, now.Pairs); diff != "" || len(now.Pairs) == 0 {
+			t.Errorf("%s has %d pairs: %s", name, len(now.Pairs), diff)
 		}
-		return now
 	}
-	if label := goOn("before", "run", "--label", "before"); len(label.Pairs) != 8 {
-		t.Errorf("the label has %d trials, want 8", len(label.Pairs))
-	}
-	report := goOn("unfinished", "compare", "--out", "results/unfinished", "--fail-on", "none").Report
-	if report.Verdict != result.Regressed || report.Coverage.Usable != 8 || result.IsPartial(report.Flags) {
-		t.Errorf("resumed to %s with %+v and %v", report.Verdict, report.Coverage, report.Flags)
-	}
+	mustRun(t, repo, "report", "results/unfinished", "--fail-on", "none")
 }
 
 // sampleRepo makes the sample's two commits again, with the ids that they had.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 )
 
@@ -94,6 +95,9 @@ func howRunsDiffer(a, b result.Run, changed ChangedFiles) string {
 		return difference
 	case a.Filter != b.Filter:
 		return fmt.Sprintf("its options are %q, not %q", a.Filter, b.Filter)
+	case !config.HashedAlike(a.ConfigHash, b.ConfigHash):
+		return "another version of benchbot made it, whose record of the config this one cannot check " +
+			"(that version can finish it, and `bot report` still reads it)"
 	case a.ConfigHash != b.ConfigHash:
 		return "its config differs"
 	default:

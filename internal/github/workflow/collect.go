@@ -12,6 +12,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/config"
 )
 
 // shardsFolder is where, under the runner's temporary folder, action.yml puts the measuring jobs' artifacts.
@@ -51,6 +52,9 @@ func (j *job) collect(ctx context.Context, p *jobPlan) (app.Outcome, error) {
 			report.Head.SHA, report.Base.SHA)
 	}
 	if run, err := (archive.Folder{Path: out}).ReadRun(); err == nil && p.isOfAnotherConfig(run) {
+		if !config.HashedAlike(run.ConfigHash, p.ConfigHash) {
+			return app.Outcome{}, errors.New("the results were planned and measured by different versions of benchbot; run all the jobs again")
+		}
 		return app.Outcome{}, errors.New("the results are of another config; each config needs a workflow of its own")
 	}
 	return outcome, nil
