@@ -6,11 +6,10 @@ import (
 
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/task"
 )
 
-func find(t *testing.T, id string, own ...config.Task) task.Task {
+func find(t *testing.T, id string, own ...readtoolconfig.Task) task.Task {
 	t.Helper()
 	tasks, err := task.List(&readtoolconfig.Section{Tasks: own})
 	if err != nil {

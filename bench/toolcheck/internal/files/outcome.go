@@ -7,15 +7,6 @@ import (
 	"github.com/benchbot/benchbot/internal/check"
 )
 
-// CheckSentences says, by a check's name, what should hold.
-func CheckSentences() map[string]string {
-	sentences := map[string]string{}
-	for _, c := range Checks.Checks() {
-		sentences[c.Name] = c.Sentence
-	}
-	return sentences
-}
-
 // A problem says in plain words why a check fails. The empty one says that it holds.
 type problem = string
 

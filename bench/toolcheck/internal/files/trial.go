@@ -31,19 +31,16 @@ func NewTrials(tools *roles.Set) *Trials {
 	return &Trials{tools: tools, passed: map[string]bool{}, failed: map[string]Failure{}}
 }
 
-// keyOf tells a tool in one role from itself in another, but not from itself with fewer options.
-func keyOf(tool *roles.Tool) string { return fmt.Sprintln(tool.Role, tool.Name, tool.Modes()) }
-
 // passes reports whether a tool keeps its role. One that the config names needs no trial.
 func (t *Trials) passes(tool *roles.Tool) bool {
-	return tool != nil && (t.passed[keyOf(tool)] || t.tools.IsConfigured(tool.Role))
+	return tool != nil && (t.passed[tool.Identity()] || t.tools.IsConfigured(tool.Role))
 }
 
 func (t *Trials) failureOf(tool *roles.Tool) (Failure, bool) {
 	if tool == nil || t.passes(tool) {
 		return Failure{}, false
 	}
-	failure, failed := t.failed[keyOf(tool)]
+	failure, failed := t.failed[tool.Identity()]
 	return failure, failed
 }
 
@@ -54,9 +51,9 @@ func (t *Trials) isDue(tool *roles.Tool) bool {
 
 func (t *Trials) note(tool *roles.Tool, failure Failure) {
 	if failure.Why == "" {
-		t.passed[keyOf(tool)] = true
+		t.passed[tool.Identity()] = true
 	} else {
-		t.failed[keyOf(tool)] = failure
+		t.failed[tool.Identity()] = failure
 	}
 }
 
