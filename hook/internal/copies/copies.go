@@ -1,6 +1,6 @@
 // Package copies grows a file of a hook's store by repeating what one session added to it.
 //
-// It knows the formats, and nothing of the hook: package hook tries the hook on the result.
+// It knows the formats, and nothing of the hook: package corpus tries the hook on the result.
 package copies
 
 import (

@@ -1,6 +1,6 @@
 // Package store reads what a hook keeps, from outside: SQLite files, text files or nothing.
 //
-// It says which records are there and which are new. Package hook judges them.
+// It says which records are there and which are new. Packages single and scenario judge them.
 package store
 
 import (
