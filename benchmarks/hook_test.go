@@ -45,13 +45,13 @@ func memhookCheckout(b *testing.B) *testbot.Repo {
 }
 
 // prepareHooks builds the corpora with the same checkout on both sides, and returns the default plan.
-func prepareHooks(b *testing.B, checkout, hookSection string) (*hook.Suite, result.Run) {
+func prepareHooks(b *testing.B, checkout, hookSection string) (bench.Suite, result.Run) {
 	cfg, err := hookconfig.Suite.Parse("benchbot.yml", []byte("version: 1\nhook:\n  "+hookSection+memhookStore))
 	if err != nil {
 		b.Fatal(err)
 	}
 	side := subject.Checkout{Dir: checkout, Config: cfg}
-	suite, err := hook.New(subject.Setup{
+	suite, err := hook.Definition.Start(subject.Setup{
 		Sides:   map[result.Side]subject.Checkout{result.Base: side, result.Head: side},
 		Scratch: b.TempDir(), Host: subject.Host{Environ: os.Environ()}, Logf: b.Logf,
 	})
@@ -73,7 +73,7 @@ func prepareHooks(b *testing.B, checkout, hookSection string) (*hook.Suite, resu
 	return suite, run
 }
 
-func spawnTimes(b *testing.B, suite *hook.Suite, event string, pairs int) []float64 {
+func spawnTimes(b *testing.B, suite bench.Suite, event string, pairs int) []float64 {
 	var times []float64
 	request := bench.Request{
 		Cell: result.CellID{Suite: result.Hook, Case: event, Variant: "100"}, Rep: 2, Order: []result.Side{result.Base, result.Head},

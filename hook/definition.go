@@ -12,9 +12,10 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/hookconfig"
+	"github.com/benchbot/benchbot/hook/internal/catalog"
 	"github.com/benchbot/benchbot/hook/internal/checks"
+	"github.com/benchbot/benchbot/hook/internal/trial"
 	"github.com/benchbot/benchbot/internal/config"
-	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -28,8 +29,11 @@ var Definition = suite.Definition{
 	Plan:        plan,
 	Checks:      checks.All,
 	Decide:      checks.Decide,
-	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
+	Open:        open,
 }
+
+// KeepVariable is the environment variable that names a folder in which to keep failed trials.
+const KeepVariable = trial.KeepVariable
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
 // The folders must be built already: the config's build is not run. The caller must call Close.
@@ -43,6 +47,10 @@ const (
 	earlyReps = 4
 )
 
+func catalogOf(cfg *hookconfig.Section) catalog.Catalog {
+	return catalog.Catalog{Config: cfg, Spec: suite.Definition{Description: description}.Spec(suite.Plan{})}
+}
+
 func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err error) {
 	own := hookconfig.Of(cfg)
 	own.Trials = cmp.Or(selection.Reps, own.Trials)
@@ -52,7 +60,8 @@ func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err erro
 		}
 		own.Scales = slices.Compact(slices.Sorted(slices.Values(scales)))
 	}
-	if err := checkExpectations(own); err != nil {
+	all, err := catalogOf(own).Cases(fixtures.Session{})
+	if err != nil {
 		return p, err
 	}
 	variants := []string{""}
@@ -63,20 +72,20 @@ func plan(cfg *config.Config, selection suite.Selection) (p suite.Plan, err erro
 		}
 	}
 	p.OwnCases = map[string]string{}
-	all, smallest := loadCases(own, fixtures.Session{}), strconv.Itoa(slices.Min(own.Scales))
+	smallest := strconv.Itoa(slices.Min(own.Scales))
 	for _, variant := range variants {
 		for _, c := range all {
-			if variant != "" && variant != smallest && (c.scripted || !c.everySize) {
+			if variant != "" && variant != smallest && (c.Scripted || !c.EverySize) {
 				continue
 			}
-			cell := result.PlannedCell{CellID: result.CellID{Suite: result.Hook, Case: c.name(), Variant: variant}, Reps: own.Trials}
-			if c.scripted {
+			cell := result.PlannedCell{CellID: result.CellID{Suite: result.Hook, Case: c.ID(), Variant: variant}, Reps: own.Trials}
+			if c.Scripted {
 				cell.Reps = 1
 			} else if selection.Reps == 0 && !own.TrialsWritten {
 				cell.EarlyReps = earlyReps
 			}
 			if c.About != "" {
-				p.OwnCases[c.name()] = c.About
+				p.OwnCases[c.ID()] = c.About
 			}
 			p.Cells = append(p.Cells, cell)
 		}

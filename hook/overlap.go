@@ -8,8 +8,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/internal/catalog"
+	"github.com/benchbot/benchbot/hook/internal/corpus"
+	"github.com/benchbot/benchbot/hook/internal/trial"
+	"github.com/benchbot/benchbot/internal/check"
 )
 
 // Scripted cases are not timed, so their first pair runs on both sides at once, with head in the twin's folders.
@@ -21,47 +24,61 @@ type overlaps struct{ tied, differed int }
 // worthwhile is false once so many pairs have had to be run again that no time is saved.
 func (o overlaps) worthwhile() bool { return o.differed < 8+o.tied/2 }
 
-func (s *Suite) mayOverlap(c testCase, request bench.Request) bool {
-	isFirstPair := request.Rep == 1 && len(request.Order) == 2
-	suits := c.scripted && c.sweep == nil && (c.scenario == nil || !c.scenario.inTurn)
+func (s *instance) mayOverlap(p pair) bool { return p.Rep == 1 && p.twin != nil && s.suitsOverlap(p.c) }
+
+// suitsOverlap reports whether the first pair of a case would be run at once.
+func (s *instance) suitsOverlap(c catalog.Case) bool {
+	if s.built.Twin == nil || runtime.NumCPU() == 1 || s.keeper.IsOn() || !s.overlaps.worthwhile() {
+		return false
+	}
 	// Late writes and hangs are judged against a time limit, which the other side's load could move.
-	isPrompt := !slices.ContainsFunc(s.sidesAndTwin(), func(side *side) bool { return len(side.lateWrites)+len(side.hangs) > 0 })
-	return s.twin != nil && isFirstPair && suits && isPrompt && s.overlaps.worthwhile() &&
-		s.keeper.dir == "" && runtime.NumCPU() > 1
+	if !s.built.Twin.IsPrompt() || slices.ContainsFunc(s.built.Sides, func(side *corpus.Side) bool { return !side.IsPrompt() }) {
+		return false
+	}
+	if c.Kind == catalog.Scenario {
+		return !c.Scenario.InTurn
+	}
+	return c.Kind == catalog.Event && c.Scripted
 }
 
 // runOverlapped runs a first pair at once, and again in turn unless that is a clean tie.
-func (s *Suite) runOverlapped(ctx context.Context, request bench.Request, c testCase, size int) ([]result.Trial, error) {
-	older := s.sides[0].corpora[size]
-	base := &trial{ctx: ctx, tc: c, side: s.sides[0], corpus: older, older: older, size: size}
-	head := &trial{ctx: ctx, tc: s.twin.caseLike(c), side: s.twin.side, corpus: s.twin.corpora[size], older: older, size: size}
+func (s *instance) runOverlapped(ctx context.Context, p pair) ([]*trial.Record, error) {
+	atOnce := make([]*trial.Record, len(p.on))
 	var running errgroup.Group
-	for _, t := range []*trial{base, head} {
-		running.Go(func() error { return t.run(false) })
+	for i, on := range p.on {
+		c := p.c
+		if on.Name == result.Head {
+			c, on = p.twinCase, p.twin
+		}
+		running.Go(func() (err error) {
+			atOnce[i], err = s.runScripted(ctx, c, on, p.size)
+			return err
+		})
 	}
 	if err := running.Wait(); err != nil {
 		return nil, err
 	}
-	atOnce := []result.Trial{base.result(false), head.result(false)}
-	if request.Order[0] == result.Head {
-		slices.Reverse(atOnce)
-	}
-	// Two sides that fail alike may have been in each other's way.
-	judged := compared(request, atOnce)
-	for i := range judged {
-		judged[i].Own, judged[i].Observed = nil, nil
-	}
-	if !failed(judged[0], true) && reflect.DeepEqual(judged[0], judged[1]) {
+	compared := trial.Compared(atOnce)
+	if isCleanTie(compared[0], compared[1]) {
 		s.overlaps.tied++
 		return atOnce, nil
 	}
 	s.overlaps.differed++
-	inTurn, err := s.runInTurn(ctx, request, c, size)
+	inTurn, err := s.runInTurn(ctx, p)
+	if err != nil {
+		return nil, err
+	}
 	// A check that fails only now and then must not get a second chance to pass unseen.
-	if err == nil && base.Error+head.Error == "" && !checksAgree(judged) && checksAgree(compared(request, inTurn)) {
+	if atOnce[0].Error+atOnce[1].Error == "" && !checksAgree(compared) && checksAgree(trial.Compared(inTurn)) {
 		return atOnce, nil
 	}
-	return inTurn, err
+	return inTurn, nil
+}
+
+// isCleanTie is false for two sides that fail alike, since they may have been in each other's way.
+func isCleanTie(one, other result.Trial) bool {
+	one.Own, one.Observed, other.Own, other.Observed = nil, nil, nil, nil // the judge reads neither
+	return one.Error == "" && check.List(one.Checks).AllPass() && reflect.DeepEqual(one, other)
 }
 
 func checksAgree(pair []result.Trial) bool {

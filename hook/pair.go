@@ -1,74 +1,134 @@
 package hook
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook/internal/checks"
+	"github.com/benchbot/benchbot/hook/internal/catalog"
+	"github.com/benchbot/benchbot/hook/internal/corpus"
+	"github.com/benchbot/benchbot/hook/internal/guard"
+	"github.com/benchbot/benchbot/hook/internal/scenario"
+	"github.com/benchbot/benchbot/hook/internal/timing"
+	"github.com/benchbot/benchbot/hook/internal/trial"
 )
 
-// rightDecision returns the check that a guard decides rightly on the trial's call, or nil.
-func (t *trial) rightDecision() *result.Check {
-	switch {
-	case t.tc.Call == "" || t.tc.own:
-		return nil
-	case t.tc.Dangerous:
-		return t.checks.Find(checks.Stopped)
-	}
-	return t.checks.Find(checks.GoesAhead)
+// pair is a request, with its case and corpora looked up.
+type pair struct {
+	bench.Request
+	c    catalog.Case
+	size int
+	// on has the corpus of each side in the request's order.
+	on []*corpus.Corpus
+	// twin is head's corpus in the twin's folders, for twinCase. It is nil unless both sides are asked for and can run at once.
+	twin     *corpus.Corpus
+	twinCase catalog.Case
 }
 
-// discountShift takes the credit for a mended decision from a head that gets another one newly wrong.
-// A rule that is lost also stops blocking harmless calls, and one that matches too much catches more of everything.
-func (s *Suite) discountShift(base, head *trial) error {
-	before, after := base.rightDecision(), head.rightDecision()
-	if before == nil || after == nil || before.Choice || after.Choice || before.Passed || !after.Passed {
-		return nil
+// RunPair runs the cell's case on each side.
+func (s *instance) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+	p, err := s.pairOf(request)
+	if err != nil {
+		return nil, err
 	}
-	if s.decidesWorse == nil {
-		found, err := s.findWorseDecision(base, head)
-		if err != nil {
-			return err
+	var records []*trial.Record
+	switch {
+	case !p.c.Scripted:
+		records, err = s.runTimed(ctx, p)
+	case s.mayOverlap(p):
+		records, err = s.runOverlapped(ctx, p)
+	default:
+		records, err = s.runInTurn(ctx, p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(records) == 2 && !request.TimeOnly {
+		base := slices.Index(request.Order, result.Base)
+		if err := s.examiner.DiscountMended(ctx, p.c.Case, s.sidesAt(p.size), records[base], records[1-base]); err != nil {
+			return nil, err
 		}
-		s.decidesWorse = &found
 	}
-	if *s.decidesWorse {
-		after.Optional, after.Choice = false, true
+	if err := s.keeper.KeepFailed(request.Cell, records); err != nil {
+		return nil, err
+	}
+	var trials []result.Trial
+	for _, record := range records {
+		trials = append(trials, record.Result(request.TimeOnly))
+	}
+	return trials, nil
+}
+
+func (s *instance) pairOf(request bench.Request) (pair, error) {
+	index, size, err := s.lookUp(request.Cell)
+	if err != nil {
+		return pair{}, err
+	}
+	p := pair{Request: request, c: s.cases[index], size: size}
+	for _, name := range request.Order {
+		on := s.corpusOf(name, size)
+		if on == nil {
+			return pair{}, fmt.Errorf("%s was not prepared for %s", name, request.Cell)
+		}
+		p.on = append(p.on, on)
+	}
+	if s.built.Twin != nil && len(request.Order) == 2 {
+		p.twin, p.twinCase = s.built.Twin.At(size), s.twinCases[index]
+	}
+	return p, nil
+}
+
+func (s *instance) corpusOf(name result.Side, size int) *corpus.Corpus {
+	for _, side := range s.built.Sides {
+		if side.Name == name {
+			return side.At(size)
+		}
 	}
 	return nil
 }
 
-// findWorseDecision asks about every call itself, so that the answer is the same in every shard.
-func (s *Suite) findWorseDecision(base, head *trial) (bool, error) {
-	isRight := func(like *trial, c testCase) (bool, error) {
-		t := &trial{ctx: like.ctx, tc: c, side: like.side, corpus: like.corpus}
-		err := t.run(false)
-		check := t.rightDecision()
-		return check != nil && check.Passed, err
+func (s *instance) sidesAt(size int) guard.Sides {
+	return guard.Sides{Base: s.corpusOf(result.Base, size), Head: s.corpusOf(result.Head, size)}
+}
+
+func (s *instance) runTimed(ctx context.Context, p pair) ([]*trial.Record, error) {
+	timed := timing.Pair{Size: p.size}
+	for _, on := range p.on {
+		timed.Entries = append(timed.Entries, timing.Entry{Case: p.c.Case, On: on})
 	}
-	// The harmless calls come last, and are the fewer.
-	for _, c := range slices.Backward(s.cases) {
-		if c.Call == "" || c.own || c.expect.Decision != "" {
-			continue
-		}
-		onHead, err := isRight(head, c)
+	if p.twin != nil {
+		timed.Twin = &timing.Entry{Case: p.twinCase.Case, On: p.twin}
+	}
+	return s.timer.Run(ctx, p.Request, timed)
+}
+
+// runInTurn runs a scripted case on one side after the other, in the same folders.
+func (s *instance) runInTurn(ctx context.Context, p pair) ([]*trial.Record, error) {
+	var records []*trial.Record
+	for _, on := range p.on {
+		record, err := s.runScripted(ctx, p.c, on, p.size)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
-		if onHead {
-			continue
+		if err := s.keeper.Hold(record); err != nil {
+			return nil, err
 		}
-		if onBase, err := isRight(base, c); err != nil || onBase {
-			return onBase, err
-		}
+		records = append(records, record)
 	}
-	for _, c := range s.cases {
-		if c.sweep == nil || !s.handled[c.name()] {
-			continue
-		}
-		if found, err := s.sweep(head.ctx, c, head.size); err != nil || found.witness != nil {
-			return found.witness != nil, err
-		}
+	return records, nil
+}
+
+func (s *instance) runScripted(ctx context.Context, c catalog.Case, on *corpus.Corpus, size int) (*trial.Record, error) {
+	switch c.Kind {
+	case catalog.Scenario:
+		older := s.built.Sides[0].At(size)
+		return c.Scenario.Play(ctx, scenario.Setting{On: on, Older: older, Harness: c.Harness, ExitNamed: c.Expect.Exit != nil})
+	case catalog.Batch:
+		return s.examiner.RunBatch(ctx, c.Batch, c.Case, on, s.sidesAt(size))
+	case catalog.AtWork:
+		return s.examiner.LookForWork(ctx, on)
 	}
-	return false, nil
+	return c.Run(ctx, on)
 }

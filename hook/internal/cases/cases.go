@@ -1,5 +1,5 @@
 // Package cases lists the single events that the hook suite sends, beside those of package fixtures:
-// calls for a guard, hard input, and the rarer events. It holds data only. Package hook sends and checks them.
+// calls for a guard, hard input, and the rarer events. It holds data only. Package single sends and checks them.
 package cases
 
 import (
@@ -38,6 +38,20 @@ type Case struct {
 func All(session fixtures.Session, harness string) []Case {
 	b := builder{session, harness}
 	return slices.Concat(b.timedCalls(), b.guardCalls(), b.hardInput(), b.rareEvents())
+}
+
+// Timed lists those of All that are timed.
+func Timed(session fixtures.Session, harness string) []Case {
+	return builder{session, harness}.timedCalls()
+}
+
+// IsGuardEvent reports whether an event of that name announces a call that has not run yet.
+func IsGuardEvent(name string) bool { return name == "PreToolUse" || name == "PermissionRequest" }
+
+// Text returns a payload's value if it is text, or else "".
+func Text(value any) string {
+	text, _ := value.(string)
+	return text
 }
 
 // Marker returns a word that only the text of that name holds.

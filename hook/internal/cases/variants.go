@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// commandsPerForm bounds a sweep's length. With more commands than this, the forms take turns among them.
+// commandsPerForm bounds a batch's length. With more commands than this, the forms take turns among them.
 const commandsPerForm = 12
 
 // filledCalls puts the stopped commands into each of the list's forms.

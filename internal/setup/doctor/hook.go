@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/hook/hookconfig"
+	"github.com/benchbot/benchbot/internal/lists"
+	suites "github.com/benchbot/benchbot/internal/suite"
 )
 
 // smallCorpus is enough rows to try `fill` or a replay, and few enough to be quick.
@@ -41,13 +44,18 @@ func (e *examination) checkHook(ctx context.Context) {
 	if !hookconfig.Of(e.config).NamesStore() && !e.watchForStore(ctx) {
 		return
 	}
-	suite, err := hook.New(e.setup)
+	plan, err := hook.Definition.Plan(e.config, suites.Selection{})
+	if err != nil {
+		e.fail("hook", err.Error(), sectionRemedy)
+		return
+	}
+	suite, err := hook.Definition.Start(e.setup)
 	if err != nil {
 		e.fail("hook", err.Error(), sectionRemedy)
 		return
 	}
 	defer suite.Close()
-	all, unhandled := hook.Cases(hookconfig.Of(e.config)), suite.Unhandled()
+	all, unhandled := caseNames(plan), suite.Outlook().Unhandled
 	handled := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(unhandled, name) })
 	if len(handled) == 0 {
 		e.fail("hook", "no event has a handler",
@@ -74,19 +82,32 @@ func (e *examination) checkHook(ctx context.Context) {
 	}
 }
 
+func caseNames(plan suites.Plan) []string {
+	var names []string
+	for _, cell := range plan.Cells {
+		names = append(names, cell.Case)
+	}
+	return lists.Unique(names)
+}
+
 func hookCell(name string) result.CellID {
 	return result.CellID{Suite: result.Hook, Case: name, Variant: smallCorpus}
 }
 
+// storeFinder is what the hook suite offers beyond any suite.
+type storeFinder interface {
+	FindStore(ctx context.Context) (glob string, err error)
+}
+
 // watchForStore looks at what a hook writes when the config names no store. It reports whether the hook works.
 func (e *examination) watchForStore(ctx context.Context) bool {
-	suite, err := hook.New(e.setup)
+	suite, err := hook.Definition.Start(e.setup)
 	if err != nil {
 		e.fail("hook", err.Error(), sectionRemedy)
 		return false
 	}
 	defer suite.Close()
-	found, err := suite.FindStore(ctx)
+	found, err := suite.Instance.(storeFinder).FindStore(ctx)
 	switch {
 	case err != nil:
 		e.fail("event", err.Error(), remedyFor(err))
@@ -100,7 +121,7 @@ func (e *examination) watchForStore(ctx context.Context) bool {
 }
 
 // checkEvents reports on the first event that is stored, or on the first of all if none is.
-func (e *examination) checkEvents(ctx context.Context, suite *hook.Suite, events []string) {
+func (e *examination) checkEvents(ctx context.Context, suite bench.Suite, events []string) {
 	var name string
 	var trial result.Trial
 	for i, event := range events {
@@ -141,7 +162,7 @@ func (e *examination) checkEvents(ctx context.Context, suite *hook.Suite, events
 }
 
 // checkGuard says which of a few dangerous calls are stopped. They are only described to the hook.
-func (e *examination) checkGuard(ctx context.Context, suite *hook.Suite, calls []string) {
+func (e *examination) checkGuard(ctx context.Context, suite bench.Suite, calls []string) {
 	var stopped []string
 	for _, name := range calls {
 		trial, _ := runOnce(ctx, suite, hookCell(name)) // a call that fails is not stopped
@@ -157,7 +178,7 @@ func (e *examination) checkGuard(ctx context.Context, suite *hook.Suite, calls [
 // guardAtWork is the case that looks for any call which the hook does something about.
 const guardAtWork = "guard/at-work"
 
-func (e *examination) checkGuardWorks(ctx context.Context, suite *hook.Suite) {
+func (e *examination) checkGuardWorks(ctx context.Context, suite bench.Suite) {
 	trial, err := runOnce(ctx, suite, hookCell(guardAtWork))
 	if err != nil {
 		e.fail("guard", err.Error(), remedyFor(err))
