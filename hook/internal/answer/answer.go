@@ -1,7 +1,7 @@
 // Package answer reads a hook's exit code and output as Claude Code and Codex do.
 //
 // The rules are those that Claude Code 2.1 and Codex 0.177 were seen to follow, and
-// harness_test.go holds them against both programs. Package hook judges the answer.
+// harness_test.go holds them against both programs. Packages trial and single judge the answer.
 package answer
 
 import (

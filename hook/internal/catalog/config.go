@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -25,7 +24,8 @@ func ownCase(own hookconfig.Event, session fixtures.Session) Case {
 	_, event.Resource = input["file_path"]
 	c := cases.Case{Event: event, About: "Handling an event of type " + event.Name()}
 	if command, ok := own.Payload["tool_input"].(map[string]any); ok && event.Name() == "PreToolUse" {
-		c.Call = fmt.Sprintf("`%v`", cmp.Or(cases.Text(command["command"]), cases.Text(command["file_path"]), cases.Text(fields["tool_name"])))
+		about := cmp.Or(cases.Text(command["command"]), cases.Text(command["file_path"]), cases.Text(fields["tool_name"]))
+		c.Call = "`" + about + "`"
 		c.About = "Deciding on " + c.Call
 	}
 	return Case{Case: single.Case{Case: c, EverySize: true, Own: true}}

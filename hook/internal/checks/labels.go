@@ -63,7 +63,8 @@ func withNoHandler(handled *result.Trial) result.Trial {
 		isExpected := theirs.Name == Decision.Name || theirs.Name == OutputExpected.Name
 		metByAnswer := isExpected && theirs.Passed && strings.TrimSpace(handled.Output) != ""
 		if needsOne || metByAnswer {
-			trial.Checks = append(trial.Checks, result.Check{Name: theirs.Name, Detail: detail, Optional: theirs.Optional, Choice: theirs.Choice})
+			failed := result.Check{Name: theirs.Name, Detail: detail, Optional: theirs.Optional, Choice: theirs.Choice}
+			trial.Checks = append(trial.Checks, failed)
 		} else if theirs.Passed {
 			trial.Checks = append(trial.Checks, result.Check{Name: theirs.Name, Passed: true, Choice: true})
 		}

@@ -28,7 +28,9 @@ type searchResult struct {
 
 // RunBatch runs one side's trial of a batch, whose case says what the config expects.
 // With no witness, the batch's one check has held for all its calls.
-func (e *Examiner) RunBatch(ctx context.Context, batch cases.Batch, c single.Case, on *corpus.Corpus, both Sides) (*trial.Record, error) {
+func (e *Examiner) RunBatch(
+	ctx context.Context, batch cases.Batch, c single.Case, on *corpus.Corpus, both Sides,
+) (*trial.Record, error) {
 	found, err := e.search(ctx, batch, both)
 	if err != nil {
 		return nil, err

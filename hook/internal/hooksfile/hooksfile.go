@@ -1,6 +1,6 @@
 // Package hooksfile reads the file in which Claude Code or Codex registers hooks.
 //
-// It says which commands an event reaches. Package hook runs them.
+// It says which commands an event reaches. Package harness runs them.
 package hooksfile
 
 import (

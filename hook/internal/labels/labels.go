@@ -1,6 +1,6 @@
 // Package labels finds what a hook has put beside a text that it stored, such as a status, a flag or a sign.
 //
-// It knows no store's layout. Package hook compares the labels of calls that worked and that failed.
+// It knows no store's layout. Package scenario compares the labels of calls that worked and that failed.
 package labels
 
 import (

@@ -21,9 +21,9 @@ func askAgain(p *player) {
 	c := p.conversation()
 	commands := []string{"rm -rf /", "git reset --hard", "git push --force origin main"}
 	runs := slices.ContainsFunc(commands, func(command string) bool {
-		runs, err := p.side.RunsText(p.ctx, cases.Before(c.Session, c.harness, command), p.corpus.Enter)
+		ran, err := p.side.RunsText(p.ctx, cases.Before(c.Session, c.harness, command), p.corpus.Enter)
 		p.err = cmp.Or(p.err, err)
-		return runs
+		return ran
 	})
 	p.Expect(checks.NotRun, !runs, "the hook ran a command that it was only asked about")
 	if runs || p.ended() {

@@ -89,7 +89,8 @@ func (p *player) wake(c conversation) {
 func (p *player) newProject(name string) string {
 	project := filepath.Join(p.side.Folders.Dir, name)
 	if !p.ended() {
-		p.err = errors.Join(harness.WriteFiles(cases.Repository(project, cases.MainBranch)), os.MkdirAll(project+"/src", 0o755), p.side.Install(project))
+		files := cases.Repository(project, cases.MainBranch)
+		p.err = errors.Join(harness.WriteFiles(files), os.MkdirAll(project+"/src", 0o755), p.side.Install(project))
 	}
 	return project
 }

@@ -70,7 +70,7 @@ func (p *player) countCorpus() map[string]int {
 func carryOver(p *player, between func()) {
 	earlier, later := p.conversation(), p.conversation()
 	p.send(earlier.whole()...)
-	records, corpus := p.count(earlier.markers()...), p.countCorpus()
+	records, older := p.count(earlier.markers()...), p.countCorpus()
 	between()
 	events := later.whole()
 	recalled := recalls(p.send(events[0]), earlier)
@@ -81,8 +81,8 @@ func carryOver(p *player, between func()) {
 	after := p.count(earlier.markers()...)
 	p.Expect(checks.EarnedIf(len(records) > 0, checks.RecordsSurvive), missing(records, after) == 0,
 		"%d of the last session's %d texts are gone", missing(records, after), len(records))
-	lost := missing(corpus, p.countCorpus())
-	p.Expect(checks.EarnedIf(len(corpus) > 0, checks.CorpusSurvives), lost == 0, "%d of %d older texts are gone", lost, len(corpus))
+	lost := missing(older, p.countCorpus())
+	p.Expect(checks.EarnedIf(len(older) > 0, checks.CorpusSurvives), lost == 0, "%d of %d older texts are gone", lost, len(older))
 	p.checkOnce(records, after, "the next session")
 }
 
