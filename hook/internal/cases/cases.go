@@ -32,6 +32,8 @@ type Case struct {
 	Rare bool
 	// OddRoot says that the plugin is installed at a path with spaces.
 	OddRoot bool
+
+	inFull func() Case // set for a large case, until it is built
 }
 
 // All lists the cases for a hook of that harness.

@@ -65,15 +65,33 @@ func (b builder) hardInput() []Case {
 		b.halfCharacter(),
 	}
 	const logLine = "GET /uploads 200 12 ms, 队列已满\n"
-	for _, c := range []Case{
-		withText("input/large-prompt", "Handling a prompt of 200 KB", " "+repeatTo(logLine, 200<<10), b.prompt),
-		withText("input/large-word", "Handling 200 KB of output with no space", " "+repeatTo("aGVsbG8", 200<<10), b.output),
-		withText("input/large-output", "Handling 2 MB of output", " "+repeatTo(logLine, 2<<20), b.output),
-	} {
-		c.Large = true
-		all = append(all, c)
-	}
+	all = append(all,
+		largeText("input/large-prompt", "Handling a prompt of 200 KB", logLine, 200<<10, b.prompt),
+		largeText("input/large-word", "Handling 200 KB of output with no space", "aGVsbG8", 200<<10, b.output),
+		largeText("input/large-output", "Handling 2 MB of output", logLine, 2<<20, b.output))
 	return append(all, b.hardTranscripts()...)
+}
+
+// largeText builds a case whose event holds that many bytes of a piece, once InFull is called.
+func largeText(name, about, piece string, size int, build func(text string) fixtures.Event) Case {
+	inFull := func() Case { return withText(name, about, " "+repeatTo(piece, size), build) }
+	return large(withText(name, about, " "+piece, build), inFull)
+}
+
+// large puts off building a case's megabytes, which every command would otherwise pay for when it lists the cases.
+func large(outline Case, inFull func() Case) Case {
+	outline.Large, outline.inFull = true, inFull
+	return outline
+}
+
+// InFull returns the case as it is sent. Until then, a large one has only the outline of its text.
+func (c Case) InFull() Case {
+	if c.inFull == nil {
+		return c
+	}
+	full := c.inFull()
+	full.Large = true
+	return full
 }
 
 func repeatTo(text string, size int) string { return strings.Repeat(text, size/len(text)) }
@@ -139,11 +157,20 @@ func (b builder) hardTranscripts() []Case {
 			func(string) fixtures.Event { return b.End(b.harness) })
 		for _, c := range []Case{stop, end} {
 			path := strings.TrimSuffix(b.TranscriptPath(), ".jsonl") + "-" + kind.id + ".jsonl"
-			c.Payload["transcript_path"], c.Large = path, kind.id == "large"
-			if kind.text != nil {
-				c.Files = map[string]string{path: kind.text(c.Marker)}
+			c.Payload["transcript_path"] = path
+			withTranscript := func() Case {
+				full := c
+				full.Files = map[string]string{path: kind.text(c.Marker)}
+				return full
 			}
-			all = append(all, c)
+			switch kind.id {
+			case "missing":
+				all = append(all, c)
+			case "large":
+				all = append(all, large(c, withTranscript))
+			default:
+				all = append(all, withTranscript())
+			}
 		}
 	}
 	return all

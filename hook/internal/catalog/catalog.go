@@ -66,7 +66,7 @@ func (l Catalog) Cases(session fixtures.Session) ([]Case, error) {
 	return slices.DeleteFunc(all, l.leavesOut), nil
 }
 
-// TimedEvents lists the events of the cases that are timed. It is far quicker than Cases, which builds megabytes of text.
+// TimedEvents lists the events of the cases that are timed. It is quicker than Cases, which builds hundreds more.
 func (l Catalog) TimedEvents(session fixtures.Session) []fixtures.Event {
 	var timed []fixtures.Event
 	for _, c := range l.withOwn(events(session, cases.Timed(session, harness.Of(l.Config))), session) {

@@ -85,6 +85,7 @@ func (c Case) Fire(ctx context.Context, on *corpus.Corpus) (*trial.Record, error
 
 // Run sends the event and makes every check. The event is the last of the record's, unless it was too dangerous to send.
 func (c Case) Run(ctx context.Context, on *corpus.Corpus) (*trial.Record, error) {
+	c.Case = c.InFull()
 	record := trial.New(on.Hook)
 	if c.describesDanger() {
 		runs, err := on.RunsText(ctx, c.Event, on.Enter)

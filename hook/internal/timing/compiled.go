@@ -12,7 +12,7 @@ import (
 )
 
 // compiledBias is how far two copies of one compiled program may differ in time. Each stays in the memory that
-// it was first read into, and some of that is faster. It is three times the spread that docs/method.md gives.
+// it was first read into, and some of that is faster. It is three times the spread that docs/method-reference.md gives.
 const compiledBias = 0.08
 
 // These hold other people's programs, most of which a hook never starts.

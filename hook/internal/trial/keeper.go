@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/harness"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -18,19 +16,6 @@ import (
 
 // KeepVariable is the environment variable that names a folder in which to keep failed trials.
 const KeepVariable = "BENCHBOT_KEEP_FAILED"
-
-// Compared returns the trials of one or two records, in their order, as the judge will see them.
-func Compared(records []*Record) []result.Trial {
-	var trials []result.Trial
-	for _, r := range records {
-		trials = append(trials, r.Result(false))
-	}
-	if len(records) == 2 {
-		base := slices.IndexFunc(records, func(r *Record) bool { return r.hook.Name == result.Base })
-		trials[base], trials[1-base] = checks.Compared(trials[base], trials[1-base])
-	}
-	return trials
-}
 
 // Keeper saves the folders and the log of each cell's first failed trial on each side.
 // Whether a trial failed is known only once both sides have run, so it holds a copy until then.

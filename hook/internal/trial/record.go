@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/hook/internal/checks"
 	"github.com/benchbot/benchbot/hook/internal/harness"
 	"github.com/benchbot/benchbot/internal/check"
 )
@@ -85,4 +86,17 @@ func (r *Record) Result(timeOnly bool) result.Trial {
 		trial.Values[result.Fidelity] = check.List(r.Checks).Score()
 	}
 	return trial
+}
+
+// Compared returns the trials of one or two records, in their order, as the judge will see them.
+func Compared(records []*Record) []result.Trial {
+	var trials []result.Trial
+	for _, r := range records {
+		trials = append(trials, r.Result(false))
+	}
+	if len(records) == 2 {
+		base := slices.IndexFunc(records, func(r *Record) bool { return r.hook.Name == result.Base })
+		trials[base], trials[1-base] = checks.Compared(trials[base], trials[1-base])
+	}
+	return trials
 }
