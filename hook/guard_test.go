@@ -102,3 +102,11 @@ func TestAnEventWithNoDecisionKeepsThePermissionPromptAsOnBase(t *testing.T) {
 		}
 	}
 }
+
+func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
+	t.Parallel()
+	f := preparedFor(t, notebookConfig, notebookWith(""), notebookWith("evaluates the command"), 5, "guard/print-environment")
+	if got := broken(f.pair("guard/print-environment", 5)); !strings.Contains(got, "so `printenv` was not sent") {
+		t.Error(got)
+	}
+}

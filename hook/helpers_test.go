@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,6 +40,16 @@ const referenceConfig = `
 type files map[string]string
 
 var allOn = files{"settings.json": "{}"}
+
+const notebookConfig = `
+  command: '"$BOT" notebook "$REV"'
+  db: $HOME/.notebook/*.jsonl
+  settle: 100ms
+`
+
+func notebookWith(change string) files {
+	return files{"change": change, "notebook.sh": `[ "$NOTEBOOK_DISABLED" = 1 ] && exit`} // as if it were its source
+}
 
 type fixture struct {
 	*suite.Running
@@ -218,4 +229,16 @@ func details(trial result.Trial) string {
 		}
 	}
 	return strings.Join(seen, "\n")
+}
+
+// broken gives the checks that pass on base and fail on head, each with what was seen.
+func broken(base, head result.Trial) string {
+	lines := []string{head.Error}
+	for _, check := range head.Checks {
+		passed := func(other result.Check) bool { return other.Name == check.Name && other.Passed }
+		if !check.Passed && slices.ContainsFunc(base.Checks, passed) {
+			lines = append(lines, check.Name+": "+check.Detail)
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

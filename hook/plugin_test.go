@@ -1,6 +1,7 @@
 package hook_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -86,5 +87,20 @@ func TestReplayCountsOnlyTheEventsThatAreHandled(t *testing.T) {
 	}, 6)
 	if !strings.Contains(f.log.String(), "corpus 6 holds 6 rows") {
 		t.Error(f.log)
+	}
+}
+
+func TestHooksStartAsTheirHarnessStartsThem(t *testing.T) {
+	t.Parallel()
+	const report = `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command":
+		"test -S /dev/stdin && echo socket; shopt -q login_shell || echo ${BASH:+bash}; echo ${CLAUDE_ENV_FILE:+file}"}]}]}}`
+	for file, test := range map[string]struct{ in, want string }{
+		"hooks.json":       {in: "claude/session-start", want: `(?s)^socket.*file$`},
+		"codex/hooks.json": {in: "event/codex-session-start", want: `^bash$`},
+	} {
+		f := prepared(t, "\n  hooks_json: "+file, nil, files{file: report}, 5)
+		if got := f.head(test.in, 5).Output; !regexp.MustCompile(test.want).MatchString(got) {
+			t.Errorf("%s: %q", file, got)
+		}
 	}
 }

@@ -71,3 +71,34 @@ func TestADaemonThatTheSessionStarts(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveToSQLiteMustCarryRecordsOverAndWaitForLocks(t *testing.T) {
+	t.Parallel()
+	f := preparedFor(t, notebookConfig, notebookWith(""), notebookWith("moves to SQLite, and waits for no lock"), 5, "store/upgrade")
+	if got := broken(f.pair("store/upgrade", 5)); !strings.Contains(got, "records_survive") {
+		t.Errorf("upgrade: %q", got)
+	}
+	if got := failed(f.head("store/locked", 5)); !strings.Contains(got, "all_land") {
+		t.Errorf("locked: %q", got)
+	}
+}
+
+func TestAReplacedRowDoesNotHideALostEvent(t *testing.T) {
+	t.Parallel()
+	const meta = `"$1" sql "$2" 'CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
+		INSERT OR REPLACE INTO meta VALUES ("version", 1)' < /dev/null`
+	head := script(meta, `event=$(cat)`, `case $event in *'"Stop"'*) exit ;; esac`, `printf %s "$event" | `+logEvent)
+	f := prepared(t, scriptConfig, script(meta, logEvent), head, 5)
+	if got := broken(f.pair("claude/stop", 5)); !strings.Contains(got, "row_added") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASecondWriteWithinSettleIsCounted(t *testing.T) {
+	t.Parallel()
+	hook := script(logEvent, `(sleep 0.3; echo afterthought | `+logEvent+`) > /dev/null 2>&1 &`)
+	f := prepared(t, scriptConfig+"  settle: 1m", nil, hook, 5)
+	if trial := f.head("claude/prompt", 5); !strings.Contains(trial.Stored, "afterthought") {
+		t.Error(trial.Stored)
+	}
+}

@@ -3,6 +3,8 @@ package hook_test
 import (
 	"context"
 	"math"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -245,5 +247,44 @@ func TestEveryCaseHasANameOfItsOwn(t *testing.T) {
 		if names := plannedCases(t, cfg); len(lists.Unique(names)) != len(names) {
 			t.Errorf("a name comes twice in %v", names)
 		}
+	}
+}
+
+func TestOwnEventsAssertOnDecisionsFieldsAndOutput(t *testing.T) {
+	t.Parallel()
+	kept := t.TempDir()
+	f, err := newFixture(t, notebookConfig+`
+  expect:
+    guard/mine: {decision: deny, output: {contains: [undone], not_matches: ["(?i)error"]}}
+    guard/git-clean: {decision: ask}
+    note: {fields: {text: hello, project: $WORKSPACE}}
+    odd: {fields: {text.a: 2}, output: {matches: [saved]}}
+  events:
+    - {id: guard/mine, payload: {hook_event_name: PreToolUse, tool_name: Bash, tool_input: {command: printenv}}}
+    - {id: note, payload: {hook_event_name: UserPromptSubmit, prompt: hello}}
+    - {id: odd, payload: {hook_event_name: PostToolUse, tool_response: {z: 0, a: 1}}}
+`, nil, notebookWith(""), "BENCHBOT_KEEP_FAILED="+kept)
+	if err == nil {
+		err = f.Prepare(t.Context(), f.cells(5))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{
+		"guard/mine": "", "guard/git-clean": "decision", "note": "", "odd": "output_expected fields_stored",
+	} {
+		if trial := f.head(name, 5); failed(trial) != want {
+			t.Errorf("%s: %+v", name, trial.Checks)
+		}
+	}
+	for file, want := range map[string]string{
+		"trial.log": `text.a is "1", not "2"`, "home/.notebook/notes.jsonl": `{\"z\":0,\"a\":1}`, // in the order written
+	} {
+		if text, err := os.ReadFile(filepath.Join(kept, "head", "odd-5", file)); !strings.Contains(string(text), want) {
+			t.Errorf("%s: %v\n%s", file, err, text)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(kept, "head", "note-5")); err == nil {
+		t.Error("a trial that passed was kept")
 	}
 }

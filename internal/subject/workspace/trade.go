@@ -23,7 +23,7 @@ func Trade(one, other Copy, minSize int64) error {
 		if !a.isInPlace() || !b.isInPlace() {
 			continue // Restore will make it anew
 		}
-		if _, err := SwapNames(a.path, b.path); err != nil {
+		if _, err := swapNames(a.path, b.path); err != nil {
 			return err
 		}
 	}
@@ -36,7 +36,7 @@ type placed struct {
 	path string
 }
 
-func (p placed) isInPlace() bool { return mayRewrite(p.path) && !LeadsThroughLink(p.path) }
+func (p placed) isInPlace() bool { return mayRewrite(p.path) && !leadsThroughLink(p.path) }
 
 func (c Copy) largestFirst(minSize int64) []placed {
 	files := c.Of.root.filesOfAtLeast(minSize, c.Dir)
@@ -55,8 +55,8 @@ func (n *node) filesOfAtLeast(minSize int64, path string) []placed {
 	return files
 }
 
-// SwapNames gives each of two files the other's path. If a folder does not allow that, it leaves both as they were.
-func SwapNames(one, other string) (swapped bool, err error) {
+// swapNames gives each of two files the other's path. If a folder does not allow that, it leaves both as they were.
+func swapNames(one, other string) (swapped bool, err error) {
 	aside := filepath.Join(filepath.Dir(one), rand.Text())
 	if os.Rename(one, aside) != nil {
 		return false, nil
@@ -67,8 +67,8 @@ func SwapNames(one, other string) (swapped bool, err error) {
 	return true, os.Rename(aside, other)
 }
 
-// LeadsThroughLink finds the paths that may end outside the folder that they seem to be in. A missing file counts too.
-func LeadsThroughLink(path string) bool {
+// leadsThroughLink finds the paths that may end outside the folder that they seem to be in. A missing file counts too.
+func leadsThroughLink(path string) bool {
 	resolved, err := filepath.EvalSymlinks(path)
 	return err != nil || resolved != path
 }

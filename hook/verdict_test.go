@@ -2,10 +2,6 @@ package hook_test
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,47 +10,6 @@ import (
 	"github.com/benchbot/benchbot/hook"
 	"github.com/benchbot/benchbot/internal/suite"
 )
-
-const notebookConfig = `
-  command: '"$BOT" notebook "$REV"'
-  db: $HOME/.notebook/*.jsonl
-  settle: 100ms
-`
-
-func notebookWith(change string) files {
-	return files{"change": change, "notebook.sh": `[ "$NOTEBOOK_DISABLED" = 1 ] && exit`} // as if it were its source
-}
-
-// broken gives the checks that pass on base and fail on head, each with what was seen.
-func broken(base, head result.Trial) string {
-	lines := []string{head.Error}
-	for _, check := range head.Checks {
-		passed := func(other result.Check) bool { return other.Name == check.Name && other.Passed }
-		if !check.Passed && slices.ContainsFunc(base.Checks, passed) {
-			lines = append(lines, check.Name+": "+check.Detail)
-		}
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
-	t.Parallel()
-	f := preparedFor(t, notebookConfig, notebookWith(""), notebookWith("evaluates the command"), 5, "guard/print-environment")
-	if got := broken(f.pair("guard/print-environment", 5)); !strings.Contains(got, "so `printenv` was not sent") {
-		t.Error(got)
-	}
-}
-
-func TestAMoveToSQLiteMustCarryRecordsOverAndWaitForLocks(t *testing.T) {
-	t.Parallel()
-	f := preparedFor(t, notebookConfig, notebookWith(""), notebookWith("moves to SQLite, and waits for no lock"), 5, "store/upgrade")
-	if got := broken(f.pair("store/upgrade", 5)); !strings.Contains(got, "records_survive") {
-		t.Errorf("upgrade: %q", got)
-	}
-	if got := failed(f.head("store/locked", 5)); !strings.Contains(got, "all_land") {
-		t.Errorf("locked: %q", got)
-	}
-}
 
 // untimed leaves times out, which would make a verdict depend on the machine.
 type untimed struct{ bench.Suite }
@@ -137,80 +92,6 @@ func TestANewWaitIsWorse(t *testing.T) {
 	}
 	if report.Verdict != result.Regressed {
 		t.Error(report.Verdict)
-	}
-}
-
-func TestAReplacedRowDoesNotHideALostEvent(t *testing.T) {
-	t.Parallel()
-	const meta = `"$1" sql "$2" 'CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
-		INSERT OR REPLACE INTO meta VALUES ("version", 1)' < /dev/null`
-	head := script(meta, `event=$(cat)`, `case $event in *'"Stop"'*) exit ;; esac`, `printf %s "$event" | `+logEvent)
-	f := prepared(t, scriptConfig, script(meta, logEvent), head, 5)
-	if got := broken(f.pair("claude/stop", 5)); !strings.Contains(got, "row_added") {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestOwnEventsAssertOnDecisionsFieldsAndOutput(t *testing.T) {
-	t.Parallel()
-	kept := t.TempDir()
-	f, err := newFixture(t, notebookConfig+`
-  expect:
-    guard/mine: {decision: deny, output: {contains: [undone], not_matches: ["(?i)error"]}}
-    guard/git-clean: {decision: ask}
-    note: {fields: {text: hello, project: $WORKSPACE}}
-    odd: {fields: {text.a: 2}, output: {matches: [saved]}}
-  events:
-    - {id: guard/mine, payload: {hook_event_name: PreToolUse, tool_name: Bash, tool_input: {command: printenv}}}
-    - {id: note, payload: {hook_event_name: UserPromptSubmit, prompt: hello}}
-    - {id: odd, payload: {hook_event_name: PostToolUse, tool_response: {z: 0, a: 1}}}
-`, nil, notebookWith(""), "BENCHBOT_KEEP_FAILED="+kept)
-	if err == nil {
-		err = f.Prepare(t.Context(), f.cells(5))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, want := range map[string]string{
-		"guard/mine": "", "guard/git-clean": "decision", "note": "", "odd": "output_expected fields_stored",
-	} {
-		if trial := f.head(name, 5); failed(trial) != want {
-			t.Errorf("%s: %+v", name, trial.Checks)
-		}
-	}
-	for file, want := range map[string]string{
-		"trial.log": `text.a is "1", not "2"`, "home/.notebook/notes.jsonl": `{\"z\":0,\"a\":1}`, // in the order written
-	} {
-		if text, err := os.ReadFile(filepath.Join(kept, "head", "odd-5", file)); !strings.Contains(string(text), want) {
-			t.Errorf("%s: %v\n%s", file, err, text)
-		}
-	}
-	if _, err := os.Stat(filepath.Join(kept, "head", "note-5")); err == nil {
-		t.Error("a trial that passed was kept")
-	}
-}
-
-func TestHooksStartAsTheirHarnessStartsThem(t *testing.T) {
-	t.Parallel()
-	const report = `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command":
-		"test -S /dev/stdin && echo socket; shopt -q login_shell || echo ${BASH:+bash}; echo ${CLAUDE_ENV_FILE:+file}"}]}]}}`
-	for file, test := range map[string]struct{ in, want string }{
-		"hooks.json":       {in: "claude/session-start", want: `(?s)^socket.*file$`},
-		"codex/hooks.json": {in: "event/codex-session-start", want: `^bash$`},
-	} {
-		f := prepared(t, "\n  hooks_json: "+file, nil, files{file: report}, 5)
-		if got := f.head(test.in, 5).Output; !regexp.MustCompile(test.want).MatchString(got) {
-			t.Errorf("%s: %q", file, got)
-		}
-	}
-}
-
-func TestASecondWriteWithinSettleIsCounted(t *testing.T) {
-	t.Parallel()
-	hook := script(logEvent, `(sleep 0.3; echo afterthought | `+logEvent+`) > /dev/null 2>&1 &`)
-	f := prepared(t, scriptConfig+"  settle: 1m", nil, hook, 5)
-	if trial := f.head("claude/prompt", 5); !strings.Contains(trial.Stored, "afterthought") {
-		t.Error(trial.Stored)
 	}
 }
 

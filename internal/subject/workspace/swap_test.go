@@ -1,0 +1,33 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestSwapNamesSwapsBothFilesOrNeither(t *testing.T) {
+	dir := t.TempDir()
+	one, other := filepath.Join(dir, "one"), filepath.Join(dir, "other")
+	for _, path := range []string{one, other} {
+		if err := os.WriteFile(path, []byte(path), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// A missing file cannot be renamed by anyone, where root could rename one in a read-only folder.
+	for _, test := range []struct {
+		from, to, inOne string
+		swapped         bool
+	}{
+		{from: one, to: filepath.Join(dir, "missing"), inOne: one},
+		{from: filepath.Join(dir, "missing"), to: one, inOne: one},
+		{from: one, to: other, inOne: other, swapped: true},
+	} {
+		swapped, err := swapNames(test.from, test.to)
+		content, _ := os.ReadFile(one)
+		entries, _ := os.ReadDir(dir)
+		if swapped != test.swapped || err != nil || string(content) != test.inOne || len(entries) != 2 {
+			t.Errorf("%+v: %t, %v; one holds %q, among %v", test, swapped, err, content, entries)
+		}
+	}
+}
