@@ -2,7 +2,9 @@ package toolcheck
 
 import (
 	"fmt"
+	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,8 +33,21 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == referenceArgument {
 		os.Exit(fileserver.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
+	dir, err := os.MkdirTemp("", "fakemcp")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fakeServer = filepath.Join(dir, "server")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", fakeServer, "../../internal/testing/fakemcp/server")
+	if output, err := build.CombinedOutput(); err != nil {
+		log.Fatalf("%v\n%s", err, output)
+	}
+	defer os.RemoveAll(dir)
 	m.Run()
 }
+
+// fakeServer is a program that serves a saved spec. The tests start it a thousand times, and this binary would take twice as long.
+var fakeServer string
 
 // comparison is two fake servers, and how to compare them.
 type comparison struct {
@@ -49,30 +64,44 @@ type opened struct {
 	root string
 }
 
-// open prepares the suite. Each side's server logs to calls.log in its folder.
+// checkOut writes a side's folder below root. Its server logs to calls.log there.
+func (c comparison) checkOut(t *testing.T, root string, side result.Side, server spec) string {
+	dir := filepath.Join(root, string(side))
+	must(t, os.MkdirAll(filepath.Join(dir, "evals"), 0o755))
+	for path, text := range c.files {
+		must(t, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o644))
+	}
+	server.Log = filepath.Join(dir, "calls.log")
+	server.SaveAs(t, filepath.Join(dir, "server.json"))
+	return dir
+}
+
+func (c comparison) config() string {
+	return fmt.Sprintf(`toolcheck: {mcp: '%q %s "$REV/server.json"', %s}`, fakeServer, fakemcp.Argument, c.keys)
+}
+
+func (c comparison) runs(id string) bool {
+	return len(c.cases) == 0 || slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
+}
+
 func (c comparison) open(t *testing.T) (opened, error) {
 	root := t.TempDir()
-	for name, spec := range map[string]fakemcp.Spec{"base": c.base, "head": c.head} {
-		dir := filepath.Join(root, name)
-		must(t, os.MkdirAll(filepath.Join(dir, "evals"), 0o755))
-		for path, text := range c.files {
-			must(t, os.WriteFile(filepath.Join(dir, path), []byte(text), 0o644))
-		}
-		spec.Log = filepath.Join(dir, "calls.log")
-		spec.SaveAs(t, filepath.Join(dir, "server.json"))
-	}
-	self, _ := os.Executable()
-	text := fmt.Sprintf(`toolcheck: {mcp: '%q %s "$REV/server.json"', %s}`, self, fakemcp.Argument, c.keys)
-	suite, run, err := Open(t.Context(), []byte(text), filepath.Join(root, "base"), filepath.Join(root, "head"))
+	base, head := c.checkOut(t, root, result.Base, c.base), c.checkOut(t, root, result.Head, c.head)
+	suite, run, err := Open(t.Context(), []byte(c.config()), base, head)
 	if err != nil {
 		return opened{}, err
 	}
 	t.Cleanup(func() { must(t, suite.Close()) })
-	run.Cells = slices.DeleteFunc(run.Cells, func(cell result.PlannedCell) bool {
-		named := slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(cell.Case, prefix) })
-		return len(c.cases) > 0 && !named
-	})
+	run.Cells = slices.DeleteFunc(run.Cells, func(cell result.PlannedCell) bool { return !c.runs(cell.Case) })
 	return opened{Suite: suite, run: run, root: root}, nil
+}
+
+// openLabel prepares the suite on that server alone.
+func (c comparison) openLabel(t *testing.T, server spec) opened {
+	root := t.TempDir()
+	c.checkOut(t, root, result.Head, server)
+	o, _ := startOn(t, root, map[result.Side]string{result.Head: c.config()}, c.runs)
+	return o
 }
 
 func (c comparison) mustOpen(t *testing.T) opened {
@@ -89,6 +118,7 @@ func startOn(t *testing.T, root string, configs map[result.Side]string, keep fun
 	self, _ := os.Executable()
 	setup := subject.Setup{
 		Sides: map[result.Side]subject.Checkout{}, Scratch: filepath.Join(root, "scratch"), Host: subject.Host{Bot: self}, Logf: t.Logf,
+		ConfigRoot: filepath.Join(root, "head"),
 	}
 	for side, text := range configs {
 		cfg, err := toolcheckconfig.Suite.Parse("config", []byte(text))
@@ -121,9 +151,9 @@ func (o opened) pair(t *testing.T, id string, rep int) (base, head result.Trial)
 
 func (o opened) log(t *testing.T, side result.Side) string {
 	t.Helper()
-	log, err := os.ReadFile(filepath.Join(o.root, string(side), "calls.log"))
+	lines, err := os.ReadFile(filepath.Join(o.root, string(side), "calls.log"))
 	must(t, err)
-	return string(log)
+	return string(lines)
 }
 
 func (o opened) judge(t *testing.T) judged {
@@ -155,9 +185,7 @@ func (c comparison) judgeAsLabels(t *testing.T) judged {
 	var pairs []result.Pair
 	trials := map[result.CellID]map[result.Side][]*result.Trial{}
 	for side, spec := range map[result.Side]fakemcp.Spec{result.Base: c.base, result.Head: c.head} {
-		alone := c
-		alone.base, alone.head = spec, spec
-		suite := alone.mustOpen(t)
+		suite := c.openLabel(t, spec)
 		run = suite.run
 		_, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: suite, Only: result.Head, Finished: func(p result.Pair) error {
 			if trials[p.Cell] == nil {

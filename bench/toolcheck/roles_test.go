@@ -112,7 +112,7 @@ func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 	} {
 		measure := func(tool fakemcp.Tool, keys string) *result.Trial {
 			server := fakemcp.Spec{Tools: []fakemcp.Tool{tool}}
-			return comparison{base: server, head: server, cases: []string{"search/plain"}, keys: keys}.firstTrial(t)
+			return &comparison{keys: keys}.openLabel(t, server).trials(t, "search/plain", 1, result.Head)[0]
 		}
 		base := measure(textTool("search_all", "", test.baseReply, "pattern", test.path), withRoles("search: {tool: search_all}"))
 		head := measure(textTool("search_all", test.headMore, "No matches.", "pattern", test.path), "")
@@ -125,11 +125,4 @@ func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 			t.Errorf("%s: head would be blamed for losing the case", name)
 		}
 	}
-}
-
-// firstTrial runs the first case on head alone.
-func (c comparison) firstTrial(t *testing.T) *result.Trial {
-	t.Helper()
-	o := c.mustOpen(t)
-	return &o.trials(t, o.run.Cells[0].Case, 1, result.Head)[0]
 }

@@ -36,6 +36,9 @@ func Decide(sides check.Sides) error {
 // decideSame decides head's checks for `same: true`.
 func (v varying) decideSame(base, head run) {
 	for step := range min(len(base.steps), len(head.steps)) {
+		if head.sameCheck(step) == nil {
+			continue
+		}
 		before, after := base.answer(step), head.answer(step)
 		differs := v.difference(before, after)
 		if differs.detail != "" && !ranTogether(base, head) {
@@ -85,20 +88,25 @@ type difference struct {
 
 func (v varying) difference(base, head answer) difference {
 	filter := v.filterOf(head.tool)
-	if !filter.Same(base.text, head.text) {
-		before, after := filter.Hide(base.text), filter.Hide(head.text)
-		was, is := fromFirstDifference(before, after)
-		return difference{fmt.Sprintf("%s returned %q and now returns %q", head.tool, was, is), changedLines(before, after)}
-	}
-	if moved := v.clocksAt(head.step).Moved(v.readings(base), v.readings(head)); len(moved) > 0 {
-		was, is := fromFirstDifference(base.text, head.text)
-		return difference{fmt.Sprintf("%s returned %q and now returns %q, which the passing time does not explain", head.tool, was, is), moved}
-	}
-	bothCut := base.digest != "" && head.digest != ""
-	if bothCut && base.text == head.text && !filter.Same(base.digest, head.digest) {
+	if base.text == head.text {
+		if base.digest == "" || head.digest == "" || filter.Same(base.digest, head.digest) {
+			return difference{}
+		}
 		return difference{"the result of " + head.tool + " changed in its middle, which is too long to store", []string{head.digest}}
 	}
+	if !filter.Same(base.text, head.text) {
+		before, after := filter.Hide(base.text), filter.Hide(head.text)
+		return difference{describeChange(head.tool, before, after), changedLines(before, after)}
+	}
+	if moved := v.clocksAt(head.step).Moved(v.readings(base), v.readings(head)); len(moved) > 0 {
+		return difference{describeChange(head.tool, base.text, head.text) + ", which the passing time does not explain", moved}
+	}
 	return difference{}
+}
+
+func describeChange(tool, before, after string) string {
+	was, is := fromFirstDifference(before, after)
+	return fmt.Sprintf("%s returned %q and now returns %q", tool, was, is)
 }
 
 // changedLines lists the lines that only one text has, after - for base's and + for head's.

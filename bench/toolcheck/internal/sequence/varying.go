@@ -45,9 +45,11 @@ func (v varying) readings(a answer) []volatile.Reading {
 func (v varying) learn(first, second run) {
 	for step := range min(len(first.steps), len(second.steps)) {
 		one, other := first.answer(step), second.answer(step)
-		v.filterOf(one.tool).Learn(one.text, other.text)
 		v.filterOf(one.tool).Learn(one.digest, other.digest)
-		v.clocksAt(step).Learn(v.readings(one), v.readings(other))
+		if one.text != other.text {
+			v.filterOf(one.tool).Learn(one.text, other.text)
+			v.clocksAt(step).Learn(v.readings(one), v.readings(other))
+		}
 	}
 }
 

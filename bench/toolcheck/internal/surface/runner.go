@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // Runner runs the interface cases.
@@ -73,32 +74,35 @@ func (f facts) sentences() (sentences []string) {
 }
 
 func (r *Runner) collectFacts(ctx context.Context, c interfaceCase, side *live.Side) (result.Trial, error) {
-	session, err := side.Latest(ctx)
-	if err != nil {
-		return result.Trial{}, err
-	}
-	var seen facts
-	var steps []result.Step
 	if c.declared != nil {
-		seen = c.declared(session)
-	} else if session.Server != nil {
-		survey, err := r.surveyed(ctx, side)
+		session, err := side.Latest(ctx)
 		if err != nil {
 			return result.Trial{}, err
 		}
-		session = survey.session
-		seen, steps = c.surveyed(survey)
+		return c.trialOf(c.declared(session), nil, session.Mask), nil
 	}
-	if seen == nil {
+	if side.Agent != nil {
 		return result.Trial{}, nil
+	}
+	survey, err := r.surveyed(ctx, side)
+	if err != nil {
+		return result.Trial{}, err
+	}
+	seen, steps := c.surveyed(survey)
+	return c.trialOf(seen, steps, survey.session.Mask), nil
+}
+
+func (c interfaceCase) trialOf(seen facts, steps []result.Step, paths volatile.Mask) result.Trial {
+	if seen == nil {
+		return result.Trial{}
 	}
 	masked := facts{}
 	for key, fact := range seen {
-		masked[session.Mask.Hide(key)] = session.Mask.Hide(fact)
+		masked[paths.Hide(key)] = paths.Hide(fact)
 	}
-	trial := live.TrialOf(c.checksAlone(masked), steps, session.Mask, live.Each(live.BriefText))
+	trial := live.TrialOf(c.checksAlone(masked), steps, paths, live.Each(live.BriefText))
 	trial.Stored = plainjson.Text(masked)
-	return trial, nil
+	return trial
 }
 
 // checksAlone gives the check that a side earns by itself. A case that compares passes until it has both sides.
