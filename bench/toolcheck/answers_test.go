@@ -53,11 +53,11 @@ func TestACallThatWorkedAndNowFailsIsWorse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			j := comparison{base: c.base, head: c.head, cases: []string{surface.CallsCase}}.judge(t)
+			compared := comparison{base: c.base, head: c.head, cases: []string{surface.CallsCase}}
 			if c.want == "" {
-				j.wantVerdict(t, result.NoChange)
+				compared.judge(t).wantVerdict(t, result.NoChange)
 			} else {
-				j.wantWorse(t, map[string]string{surface.CallsCase: c.want})
+				compared.wantBroken(t, map[string]string{surface.CallsCase: c.want})
 			}
 		})
 	}
@@ -77,7 +77,7 @@ func TestADroppedOutputSchemaIsWorseAndANewShapeIsListed(t *testing.T) {
 	t.Parallel()
 	dropped := redeclare(countItems, "outputSchema", "_meta")
 	c := comparison{base: shop(), head: shop(dropped), cases: []string{"interface/outputs", surface.CallsCase}}
-	c.judge(t).wantWorse(t, map[string]string{"interface/outputs": "the output schema of count_items is gone"})
+	c.wantBroken(t, map[string]string{"interface/outputs": "the output schema of count_items is gone"})
 
 	c.base, c.head = shop(dropped), shop()
 	c.judge(t).wantVerdict(t, result.NoChange)
@@ -102,7 +102,7 @@ func TestTypesThatReferToEachOtherHideNoLoss(t *testing.T) {
 			"properties": {` + links[0] + arguments + `}}}`))
 	}
 	c := comparison{base: with(`, "limit": {}`), head: with(""), cases: []string{"interface/arguments"}}
-	c.judge(t).wantWorse(t, map[string]string{"interface/arguments": "the argument limit of run_filter is gone"})
+	c.wantBroken(t, map[string]string{"interface/arguments": "the argument limit of run_filter is gone"})
 }
 
 func TestWhatCannotBeComparedIsADoubt(t *testing.T) {

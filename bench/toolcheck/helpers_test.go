@@ -236,14 +236,21 @@ func (j judged) flagged(code result.FlagCode) string {
 // wantWorse wants those cases and no others to be worse, each with a detail that holds the text.
 func (j judged) wantWorse(t *testing.T, want map[string]string) {
 	t.Helper()
-	got := j.moved(result.Worse)
-	for name, text := range want {
-		if !strings.Contains(got[name], text) {
-			t.Errorf("%s: got %q, want %q in it", name, got[name], text)
+	wantDetails(t, j.moved(result.Worse), want)
+	if len(want) > 0 {
+		j.wantVerdict(t, result.Regressed)
+	}
+}
+
+func wantDetails(t *testing.T, got, want map[string]string) {
+	t.Helper()
+	for id, text := range want {
+		if !strings.Contains(got[id], text) {
+			t.Errorf("%s: got %q, want %q in it", id, got[id], text)
 		}
 	}
-	if len(got) != len(want) || len(want) > 0 && j.Verdict != result.Regressed {
-		t.Errorf("%s (%s); worse: %q", j.Verdict, j.Reason, got)
+	if len(got) != len(want) {
+		t.Errorf("got %q, want only %q", got, want)
 	}
 }
 
@@ -320,14 +327,19 @@ func offering(declaration string) func(*fakemcp.Spec) {
 	return func(spec *fakemcp.Spec) { spec.Tools = append(spec.Tools, fakemcp.Tool{Declaration: declaration}) }
 }
 
-// failingOnce runs one pair of each case, and returns the cases in which head fails a check.
-func (c comparison) failingOnce(t *testing.T) (failed []string) {
+// wantBroken runs one pair of each case. It wants head to fail a check that base passes in those cases and no others,
+// each with a name or a detail that holds the text. It spares the repetitions in which the judge would confirm that.
+func (c comparison) wantBroken(t *testing.T, want map[string]string) {
 	t.Helper()
 	o := c.mustOpen(t)
+	got := map[string]string{}
 	for _, cell := range o.run.Cells {
-		if _, head := o.pair(t, cell.Case, 1); !check.List(head.Checks).AllPass() {
-			failed = append(failed, cell.Case)
+		base, head := o.pair(t, cell.Case, 1)
+		for _, outcome := range head.Checks {
+			if !outcome.Passed && check.List(base.Checks).Passed(check.Check{Name: outcome.Name}) {
+				got[cell.Case] += outcome.Name + ": " + outcome.Detail + "\n"
+			}
 		}
 	}
-	return failed
+	wantDetails(t, got, want)
 }

@@ -171,14 +171,14 @@ func TestAKnownFaultHidesNoNewOne(t *testing.T) {
 func TestFailingPromptsAndResources(t *testing.T) {
 	t.Parallel()
 	head := shop(func(s *spec) { s.Failing = []string{"prompts/list", "resources/read"} })
-	comparison{base: shop(), head: head, cases: []string{"interface/prompts", "interface/resources"}}.judge(t).wantWorse(t,
+	comparison{base: shop(), head: head, cases: []string{"interface/prompts", "interface/resources"}}.wantBroken(t,
 		map[string]string{"interface/prompts": "the listing now fails", "interface/resources": "shop://stock now fails"})
 }
 
 func TestAProtocolMistakeIsWorseButAMoveToAnotherRevisionIsNot(t *testing.T) {
 	t.Parallel()
 	c := comparison{base: shop(), head: shop(func(s *spec) { s.DiesOn = "request-a" }), cases: []string{protocolCase}}
-	c.judge(t).wantWorse(t, map[string]string{protocolCase: "string_id: the server ended after"})
+	c.wantBroken(t, map[string]string{protocolCase: "string_id: the server ended after"})
 
 	c.head, c.cases = shop(func(s *spec) { s.Stateless = true }), []string{surface.Prefix}
 	c.judge(t).wantVerdict(t, result.NoChange)
@@ -290,5 +290,13 @@ func TestAnHTTPServerIsCheckedAndMayLog(t *testing.T) {
 	overHTTP := func(s *spec) { s.HTTP = true }
 	head := shop(overHTTP, func(s *spec) { s.Banner, s.Tools = "Listening", s.Tools[1:] })
 	c := comparison{base: shop(overHTTP), head: head, keys: "url: 'http://localhost:$PORT/mcp'", cases: onlyInterface}
-	c.judge(t).wantWorse(t, map[string]string{"interface/tools": "add_item is gone"})
+	c.wantBroken(t, map[string]string{"interface/tools": "add_item is gone"})
+}
+
+func TestAnOutputSchemaThatCannotBeUsedIsListedAndFailsNothing(t *testing.T) {
+	t.Parallel()
+	server := shop(redeclare(countItems, `{"type": "integer"}`, `{"$ref": "other.json"}`))
+	j := comparison{base: server, head: server, cases: []string{"interface/results"}}.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	wantText(t, j.flagged(result.Listed), "the output schema of count_items cannot be checked")
 }

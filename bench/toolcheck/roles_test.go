@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
@@ -77,8 +78,8 @@ func TestTheConfigGivesARoleWithNoTrial(t *testing.T) {
 	t.Parallel()
 	server := fakemcp.Spec{Tools: []fakemcp.Tool{textTool("grep", openWorld, "nothing", "pattern", "path")}}
 	c := comparison{base: server, head: server, cases: []string{"search/plain"}, keys: withRoles("search: {tool: grep}")}
-	if failed := c.failingOnce(t); len(failed) != 1 {
-		t.Errorf("the case was not run: %v", failed)
+	if _, head := c.mustOpen(t).pair(t, "search/plain", 1); check.List(head.Checks).AllPass() {
+		t.Errorf("the case was not run: %+v", head)
 	}
 }
 

@@ -69,11 +69,12 @@ func TestUnchangedScriptsPassWhateverIsVolatile(t *testing.T) {
 func TestOnlyAScriptShowsWhatAChangingToolPrints(t *testing.T) {
 	t.Parallel()
 	c := compareScripts(shop(), shop(func(s *spec) { s.Tools[addItem].Prints = "saved" }))
+	c.cases = []string{"script/disk", "interface/stdout"}
 	c.judge(t).wantWorse(t, map[string]string{"script/disk": `call of add_item, the server printed "saved"`})
 
 	c = compareScripts(shop(), shop(func(s *spec) { s.Tools[getItem].Prints = "cache miss" }))
 	c.cases = []string{"script/text", "interface/stdout"}
-	c.judge(t).wantWorse(t, map[string]string{"interface/stdout": "cache miss"})
+	c.wantBroken(t, map[string]string{"interface/stdout": "cache miss"})
 }
 
 func TestACrashCostsItsOwnScript(t *testing.T) {
@@ -104,7 +105,7 @@ func TestTheMiddleOfALongResultIsComparedUnlessItVaries(t *testing.T) {
 	}
 	c := comparison{base: around("a hat "), head: around("a  hat"), cases: []string{sequence.Prefix}}
 	c.keys = "scripts: {id: long, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}"
-	c.judge(t).wantWorse(t, map[string]string{"script/long": "a  hat"})
+	c.wantBroken(t, map[string]string{"script/long": "a  hat"})
 	c.judgeAsLabels(t).wantWorse(t, map[string]string{"script/long": "changed in its middle"})
 	c.base, c.head = around("$CLOCK"), around("$CLOCK")
 	c.judge(t).wantVerdict(t, result.NoChange)
@@ -145,16 +146,14 @@ func TestARunningClockThatBecomesANumberIsNotTheSame(t *testing.T) {
 	c.head = c.base
 	c.judge(t).wantVerdict(t, result.NoChange)
 	c.head = shop(replying(getItem, textReply("$RANDOM")))
-	c.judge(t).wantWorse(t, map[string]string{"script/now": "call 1 gives base's result"})
+	c.wantBroken(t, map[string]string{"script/now": "call 1 gives base's result"})
 }
 
 func TestAFixedTimeThatMovesByASecondIsNotTheSameInAPair(t *testing.T) {
 	t.Parallel()
 	c := comparison{base: shop(replying(getItem, textReply("00:01:29"))), head: shop(replying(getItem, textReply("00:01:30")))}
 	c.keys, c.cases = "scripts: {id: length, calls: {tool: get_item, arguments: {id: 1}, expect: {same: true}}}", []string{sequence.Prefix}
-	if failed := c.failingOnce(t); len(failed) != 1 {
-		t.Errorf("the cases that fail are %v", failed)
-	}
+	c.wantBroken(t, map[string]string{"script/length": "00:01:30"})
 }
 
 func TestWhatASideLearntStaysWithItsLaterTrials(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/plainjson"
-	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -42,8 +40,7 @@ type Session struct {
 	FileCases int
 
 	side    *Side
-	command proc.Command
-	url     string // of a server that speaks HTTP
+	program subject.Program
 	key     string // an agent's, for the gateway
 	dirs    files.Dirs
 	checker *files.Checker
@@ -63,26 +60,20 @@ func (s *Side) newSession(folder string, at Place) (*Session, error) {
 	if s.Agent != nil {
 		maps.Copy(launch.Vars, s.Agent.Vars())
 	}
-	url, err := launch.OpenPort(s.Config.URL)
+	recipe := subject.Recipe{Section: "toolcheck", Command: cmp.Or(s.Config.Agent, s.Config.MCP), URL: s.Config.URL, Files: s.Config.Files}
+	program, err := s.host.Program(launch, folders, recipe)
 	if err != nil {
 		return nil, err
-	}
-	if err := folders.WriteFiles(s.Config.Files, s.host.Scope(launch)); err != nil {
-		return nil, fmt.Errorf("toolcheck.files: %w", err)
 	}
 	if err := at.arrange(dir, dirs); err != nil {
 		return nil, err
 	}
-	command, err := s.host.Command(launch, cmp.Or(s.Config.Agent, s.Config.MCP))
-	if err != nil {
-		return nil, err
-	}
 	hidden := maps.Clone(vars)
-	hidden["SCRATCH"], hidden["URL"] = dir, url
+	hidden["SCRATCH"], hidden["URL"] = dir, program.URL
 	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
 	return &Session{
 		Vars: vars, Mask: volatile.NewMask(hidden),
-		side: s, command: command, url: url, key: launch.Vars["API_KEY"], dirs: dirs,
+		side: s, program: program, key: launch.Vars["API_KEY"], dirs: dirs,
 	}, nil
 }
 
@@ -103,14 +94,14 @@ func (at Place) arrange(dir string, dirs files.Dirs) error {
 // start starts the subject. An error is the subject's failure.
 func (s *Session) start(ctx context.Context) error {
 	if s.side.Agent != nil {
-		opened, err := s.side.Agent.Open(ctx, s.command, s.key)
+		opened, err := s.side.Agent.Open(ctx, s.program.Command, s.key)
 		if err != nil {
 			return err
 		}
 		s.Caller, s.Agent, s.Tools = opened, opened, opened.Tools
 		return nil
 	}
-	server := mcp.Server{Command: s.command, URL: s.url, TextResults: s.side.Config.ReadsText(), Validate: true}
+	server := mcp.Server{Command: s.program.Command, URL: s.program.URL, TextResults: s.side.Config.ReadsText(), Validate: true}
 	opened, err := mcp.Open(ctx, server, s.side.Patience)
 	if err != nil {
 		return err

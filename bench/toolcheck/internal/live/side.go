@@ -137,7 +137,7 @@ func (s *Side) CommandAlone() (proc.Command, volatile.Mask, error) {
 	if err != nil {
 		return proc.Command{}, volatile.Mask{}, err
 	}
-	return session.command, session.Mask, nil
+	return session.program.Command, session.Mask, nil
 }
 
 // startError is the subject's failure to start.

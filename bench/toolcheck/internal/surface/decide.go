@@ -20,23 +20,20 @@ func Decide(id string, base, head *result.Trial) {
 	if !known || before == nil || after == nil {
 		return
 	}
-	c.startOver(base, before)
-	c.startOver(head, after)
+	// A trial that was stored without its Own may hold the outcome of an earlier comparison, so start over.
+	base.Checks, head.Checks = c.checksAlone(before), c.checksAlone(after)
 	if c.compare == nil {
 		compareFaults(base, head, before, after)
 		return
 	}
 	found := c.compare(before, after)
 	head.Checks = check.List{c.check.OutcomeOf(found.broken)}
-	head.Flags = append(head.Flags, found.flags()...)
+	base.Flags = slices.DeleteFunc(base.Flags, isAboutChanges)
+	head.Flags = append(slices.DeleteFunc(head.Flags, isAboutChanges), found.flags()...)
 }
 
-// startOver undoes an earlier comparison in a trial that was stored without its Own, and now serves as a label's.
-func (c interfaceCase) startOver(trial *result.Trial, seen facts) {
-	trial.Checks = c.checksAlone(seen)
-	trial.Flags = slices.DeleteFunc(trial.Flags, func(flag result.Flag) bool {
-		return flag.Code == result.Listed || flag.Code == result.NotCompared
-	})
+func isAboutChanges(flag result.Flag) bool {
+	return flag.Code == result.Listed || flag.Code == result.NotCompared
 }
 
 // changes says, in sentences, what head broke, what else is worth listing, and what could not be compared.

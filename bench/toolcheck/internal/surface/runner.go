@@ -89,7 +89,14 @@ func (r *Runner) collectFacts(ctx context.Context, c interfaceCase, side *live.S
 		return result.Trial{}, err
 	}
 	seen, steps := c.surveyed(survey)
-	return c.trialOf(seen, steps, survey.session.Mask), nil
+	trial := c.trialOf(seen, steps, survey.session.Mask)
+	if c.id == resultsCase.id {
+		// A result that could not be validated is no fault, so it is no fact.
+		for _, why := range facts(survey.objections.Unchecked).sentences() {
+			trial.Flags = append(trial.Flags, result.Flag{Code: result.Listed, Message: survey.session.Mask.Hide(why)})
+		}
+	}
+	return trial, nil
 }
 
 func (c interfaceCase) trialOf(seen facts, steps []result.Step, paths volatile.Mask) result.Trial {
