@@ -15,7 +15,7 @@ var (
 	declaresTools = required("declares_tools", "A server that has tools declares that capability")
 	noNulls       = required("no_nulls", "The handshake and the listings hold no null in place of a value")
 
-	olderVersion   = choice("older_version", "A client of the first MCP revision is offered a revision")
+	olderVersion   = choice("older_version", "A client of the first MCP revision, 2024-11-05, is offered a revision")
 	keepsVersion   = choice("keeps_version", "A client of the first MCP revision is given that revision")
 	unknownVersion = choice("unknown_version", "A client of an unknown MCP revision is offered one that exists")
 )
