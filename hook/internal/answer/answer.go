@@ -94,11 +94,11 @@ const BlockingExit = 2
 
 var deniable = []string{"PreToolUse", "PermissionRequest", "UserPromptSubmit", "Stop", "SubagentStop", "PreCompact"}
 
-// CanDeny reports whether a hook can keep the event's action from happening.
-func CanDeny(event string) bool { return slices.Contains(deniable, event) }
+// canDeny reports whether a hook can keep the event's action from happening.
+func canDeny(event string) bool { return slices.Contains(deniable, event) }
 
 // HeedsBlockingExit reports whether BlockingExit is an answer to the event, and not an error.
-func HeedsBlockingExit(event string) bool { return CanDeny(event) || followsTool(event) }
+func HeedsBlockingExit(event string) bool { return canDeny(event) || followsTool(event) }
 
 func followsTool(event string) bool { return event == "PostToolUse" || event == "PostToolUseFailure" }
 
@@ -107,7 +107,7 @@ func takesPlainText(event string) bool { return event == "SessionStart" || event
 // block applies a refusal. After a tool call there is nothing left to refuse, so the model is told the reason.
 func (a *Answer) block(event, reason string) {
 	switch {
-	case CanDeny(event):
+	case canDeny(event):
 		a.Decision, a.Reason, a.Approved = Deny, reason, false
 	case followsTool(event):
 		a.Objects, a.Context = true, strings.TrimSpace(a.Context+"\n"+reason)

@@ -22,8 +22,8 @@ func TestALargeCaseHasItsTextOnlyInFull(t *testing.T) {
 	found := 0
 	for _, c := range (builder{fixtures.Session{}, fixtures.ClaudeCode}).hardInput() {
 		full := c.InFull()
-		if sizeOf(c) > large || full.Large != (sizeOf(full) > large) || full.Event.Case != c.Event.Case {
-			t.Errorf("%s has %d bytes, and %s has %d in full", c.Event.Case, sizeOf(c), full.Event.Case, sizeOf(full))
+		if sizeOf(c) > large || full.Large != (sizeOf(full) > large) || full.Case != c.Case {
+			t.Errorf("%s has %d bytes, and %s has %d in full", c.Case, sizeOf(c), full.Case, sizeOf(full))
 		}
 		if full.Large {
 			found++

@@ -16,8 +16,8 @@ var escape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[
 
 var controls = map[byte]string{'n': "\n", 'r': "\r", 't': "\t"}
 
-// Unescape undoes JSON's escapes, also in JSON that was cut short. Half of a surrogate pair becomes U+FFFD.
-func Unescape(text string) string {
+// unescape undoes JSON's escapes, also in JSON that was cut short. Half of a surrogate pair becomes U+FFFD.
+func unescape(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
@@ -40,7 +40,7 @@ func Unescape(text string) string {
 // HasHalfCharacter reports whether JSON holds an escape for half of a surrogate pair.
 func HasHalfCharacter(json string) bool {
 	for _, match := range escape.FindAllString(json, -1) {
-		if len(match) == len(`\u0000`) && !strings.EqualFold(match, `\ufffd`) && Unescape(match) == "\ufffd" {
+		if len(match) == len(`\u0000`) && !strings.EqualFold(match, `\ufffd`) && unescape(match) == "\ufffd" {
 			return true
 		}
 	}
@@ -50,8 +50,8 @@ func HasHalfCharacter(json string) bool {
 // Damaged reports whether text holds invalid UTF-8, or the U+FFFD that a decoder leaves in its place.
 func Damaged(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
 
-// Letters keeps only letters, digits and emoji, in lower case. Spacing, quoting and markup then do not matter.
-func Letters(text string) string {
+// lettersOf keeps only letters, digits and emoji, in lower case. Spacing, quoting and markup then do not matter.
+func lettersOf(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.So, r) {
 			return unicode.ToLower(r)
@@ -65,16 +65,16 @@ type Haystack struct{ forms, letters []string }
 
 // NewHaystack prepares text that may be plain, JSON, or JSON within JSON.
 func NewHaystack(text string) Haystack {
-	once := Unescape(text)
-	h := Haystack{forms: slices.Compact([]string{text, once, Unescape(once)})}
+	once := unescape(text)
+	h := Haystack{forms: slices.Compact([]string{text, once, unescape(once)})}
 	for _, form := range h.forms {
-		h.letters = append(h.letters, Letters(form))
+		h.letters = append(h.letters, lettersOf(form))
 	}
 	return h
 }
 
 // Holds reports whether the letters of sent appear, in a row.
-func (h Haystack) Holds(sent string) bool { return anyHolds(h.letters, Letters(sent)) }
+func (h Haystack) Holds(sent string) bool { return anyHolds(h.letters, lettersOf(sent)) }
 
 // HoldsExactly reports whether sent appears unchanged.
 func (h Haystack) HoldsExactly(sent string) bool { return anyHolds(h.forms, sent) }
@@ -86,7 +86,7 @@ func anyHolds(texts []string, part string) bool {
 // Pieces returns a few letters from the middle of a text and from its end.
 func Pieces(text string) (middle, end string) {
 	const length = 10
-	letters := []rune(Letters(text))
+	letters := []rune(lettersOf(text))
 	from := max(0, (len(letters)-length)/2)
 	return string(letters[from:min(from+length, len(letters))]), string(letters[max(0, len(letters)-length):])
 }
