@@ -68,7 +68,7 @@ func TestAFullDiskLeavesNoHalfEntry(t *testing.T) {
 	t.Parallel()
 	const limit = 400 << 10 // of any file, which the shell sets in place of a full disk
 	repo := referenceRepo(t)
-	wantExit(t, repo.Bot("compare", "--tasks", "empty_config", "--out", "out"), 0, "")
+	wantExit(t, repo.Bot("compare", "--tasks", "read/empty", "--out", "out"), 0, "")
 	before := strings.Repeat("x", limit-50) + "\n\n"
 	repo.Write("SUMMARY.md", before)
 	cmd := exec.Command("bash", "-c", `ulimit -f "$1"; exec "$0" report out --summary SUMMARY.md`, testbot.Binary(t), strconv.Itoa(limit>>10))

@@ -29,7 +29,7 @@ func writeModelConfig(repo *testbot.Repo, provider *fakeprovider.Server, expecte
 	repo.Write(".github/benchbot.yml", fmt.Sprintf(`version: 1
 providers: {local: {base_url: %q}}
 readtool:
-  mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
+  mcp: fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"
   provider: local
   models: [small]
   parallel: 1
@@ -53,7 +53,7 @@ func TestAStoppedRunKeepsItsTrialsAndResumes(t *testing.T) {
 				return readOverrides(request)
 			})
 			repo, temp := modelRepo(t, provider, "empty"), t.TempDir()
-			repo.Env = []string{"TMPDIR=" + temp}
+			repo.Env = append(repo.Env, "TMPDIR="+temp)
 			args := []string{"compare", "--tasks", "own", "--reps", "5", "--out", "out"}
 			first := repo.BotCommand(args...)
 			if err := first.Start(); err != nil {

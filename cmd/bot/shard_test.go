@@ -31,22 +31,24 @@ func exactValues(report *result.Report) map[string]result.Comparison {
 	return values
 }
 
+const sixTasks = "past_eof,empty_config,near_miss_filename,unicode_nfd,unicode_space,unicode_quote"
+
 func TestThreeShardsMergeToTheUnshardedRun(t *testing.T) {
 	t.Parallel()
 	repo, dir := referenceRepo(t), t.TempDir()
 	repo.Write("tools/settings.json", `{"empty_note": false}`)
 	out := func(name string) string { return filepath.Join(dir, name) }
 	compare := func(name string, more ...string) testbot.Result {
-		return repo.Bot(append([]string{"compare", "--suite", "readtool", "--fail-on", "none", "--out", out(name)}, more...)...)
+		return repo.Bot(append([]string{"compare", "--tasks", sixTasks, "--fail-on", "none", "--out", out(name)}, more...)...)
 	}
 	wantExit(t, compare("whole"), 0, "regressed")
 	for _, index := range []string{"1", "2", "3"} {
-		wantExit(t, compare(index, "--shard", index+"/3"), 0, "12 of 12 pairs")
+		wantExit(t, compare(index, "--shard", index+"/3"), 0, "6 of 6 pairs")
 	}
 
 	wantExit(t, repo.Bot("merge", "--out", out("merged"), out("3"), out("1"), out("2")), 1, "regressed")
 	whole, merged := exactValues(repo.Report(out("whole"))), exactValues(repo.Report(out("merged")))
-	if diff := cmp.Diff(whole, merged); diff != "" || len(whole) != 13*4 {
+	if diff := cmp.Diff(whole, merged); diff != "" || len(whole) != 7*4 {
 		t.Errorf("%d values; merged differs from whole:\n%s", len(whole), diff)
 	}
 

@@ -17,9 +17,9 @@ import (
 
 const referenceConfig = `version: 1
 readtool:
-  mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
+  mcp: fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"
 hook:
-  command: '"$BOT" tools memhook --settings "$REV/tools/settings.json" --harness "$HARNESS"'
+  command: memhook --settings "$REV/tools/settings.json" --harness "$HARNESS"
   env: {MEMHOOK_DB: $DB}
   rows: SELECT content, summary, metadata FROM memories
   fill: INSERT INTO memories(content) VALUES (:text)
@@ -27,16 +27,18 @@ hook:
 `
 
 // Each story starts in repo/, on a branch off main, with the reference subject committed.
-// The files of its archive lie one folder up.
+// The files of its archive lie one folder up. Where any case will do, a story takes toolcheck's read/empty,
+// which needs no large workspace and few starts of the server.
 func TestStories(t *testing.T) {
-	bot := testbot.Binary(t)
+	t.Parallel()
+	path := filepath.Dir(testbot.Binary(t)) + string(os.PathListSeparator) + testbot.Path(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "stories"),
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			repo := referenceRepo(t)
 			env.Cd = filepath.Join(env.WorkDir, "repo")
-			env.Setenv("PATH", filepath.Dir(bot)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("PATH", path)
 			for _, role := range []string{"AUTHOR", "COMMITTER"} {
 				env.Setenv("GIT_"+role+"_NAME", "test")
 				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
@@ -49,6 +51,7 @@ func TestStories(t *testing.T) {
 
 func referenceRepo(t *testing.T) *testbot.Repo {
 	repo := testbot.NewRepo(t)
+	repo.Env = []string{"PATH=" + testbot.Path(t)}
 	repo.Write(".github/benchbot.yml", referenceConfig)
 	repo.Write("tools/settings.json", "{}\n")
 	repo.Commit("Add the tools")

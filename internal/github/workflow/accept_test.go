@@ -37,7 +37,7 @@ func (w *rig) accept(text string) (command *fakegithub.Comment, reply string) {
 }
 
 func TestAnAcceptanceTurnsTheCheckGreenAndLastsIntoTheMergeQueue(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	pull := w.red()
 	w.wantNoRun(w.run(w.say("stranger", "/bench accept all")))
 	w.wantStatus(pull.HeadSHA, "benchbot", "failure")
@@ -77,15 +77,15 @@ func TestAnAcceptanceTurnsTheCheckGreenAndLastsIntoTheMergeQueue(t *testing.T) {
 
 func TestTheCheckPassesOnlyWhenEveryCaseIsAccepted(t *testing.T) {
 	w := newRig(t)
-	pull := w.open(fakegithub.Repository, map[string]string{"tools/settings.json": `{"unicode_names": false, "suggest_names": false, "empty_note": false}`})
+	pull := w.open(fakegithub.Repository, map[string]string{"tools/settings.json": `{"empty_note": false, "keep_line_ends": false}`})
 	_, reply := w.accept("/bench accept all")
 	w.wantIn(reply, "accepted nothing", "wait for its result")
 	w.wantEnd(w.run(fakegithub.Pushed(pull)), 1, "regressed")
-	w.wantEnd(w.run(w.say(fakegithub.Maintainer, "/bench tasks=empty_config")), 1, "regressed")
+	w.wantEnd(w.run(w.say(fakegithub.Maintainer, "/bench tasks=edit/crlf")), 1, "regressed")
 
 	_, reply = w.accept("/bench accept past_eof")
 	w.wantIn(reply, "accepted nothing", "did not get worse", task)
-	_, reply = w.accept("/bench accept empty_config")
+	_, reply = w.accept("/bench accept edit/crlf")
 	w.wantIn(reply, "still fails", task)
 	w.wantStatus(pull.HeadSHA, "benchbot/manual", "success")
 	w.wantStatus(pull.HeadSHA, "benchbot", "failure")
@@ -142,7 +142,7 @@ func TestNoTextOfAStrangersAcceptsAnything(t *testing.T) {
 }
 
 func TestAForksOwnRunCannotAcceptButAMaintainerCan(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	pull := w.open(fakegithub.Fork, regression)
 	results, artifact := w.measureFork(pull)
 	accepting := func(findings []result.Acceptance) []result.Acceptance {
@@ -187,7 +187,7 @@ func TestAResultThatArrivesAfterTheCommandIsNotAccepted(t *testing.T) {
 func TestAcceptingARunThatSawTooLittleDoesNotPassIt(t *testing.T) {
 	w := newRig(t)
 	pull := w.open(fakegithub.Repository, regression)
-	event := w.say(fakegithub.Maintainer, "/bench tasks=past_eof,"+task)
+	event := w.say(fakegithub.Maintainer, "/bench tasks=read/plain,"+task)
 	plan := w.plan(event, "INPUT_SHARDS=2")
 	results := w.measure(event, plan, 1, 2)
 	if err := os.RemoveAll(filepath.Join(strings.TrimPrefix(results, "RUNNER_TEMP="), shardsFolder, "benchbot-shard-1")); err != nil {

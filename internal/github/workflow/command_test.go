@@ -131,7 +131,7 @@ func TestAFilteredCommandNeitherPassesNorHidesTheFullRun(t *testing.T) {
 	w := newRig(t)
 	pull := w.open(fakegithub.Repository, regression)
 	full := w.run(fakegithub.Pushed(pull), "INPUT_MODE=plan")
-	filtered := w.run(w.say(fakegithub.Maintainer, "/bench tasks=past_eof"))
+	filtered := w.run(w.say(fakegithub.Maintainer, "/bench tasks=read/plain"))
 	w.wantEnd(filtered, 0, "no_change")
 	w.wantStatus(pull.HeadSHA, "benchbot", "pending")
 	w.wantStatus(pull.HeadSHA, "benchbot/manual", "success")

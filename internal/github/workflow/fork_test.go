@@ -41,7 +41,7 @@ func TestDependabotWithAReadOnlyTokenIsTreatedLikeAFork(t *testing.T) {
 
 func TestAForksResultIsJudgedAfreshAndShownAsSelfReported(t *testing.T) {
 	built := filepath.Join(t.TempDir(), "built")
-	w := newRig(t, "build: touch "+built)
+	w := newLoggingRig(t, "build: touch "+built)
 	pull := w.open(fakegithub.Fork, regression)
 	results, artifact := w.measureFork(pull)
 	forged := strings.NewReplacer(`"regressed"`, `"improved"`, `"worse"`, `"better"`).Replace(contents(artifact + "/metrics.json"))
@@ -121,7 +121,7 @@ func TestASelfReportNeverReplacesACommandsResult(t *testing.T) {
 	w := newRig(t)
 	pull := w.open(fakegithub.Fork, harmless)
 	w.run(w.say(fakegithub.Maintainer, "/bench "+pull.HeadSHA))
-	w.run(w.say(fakegithub.Maintainer, "/bench "+pull.HeadSHA+" tasks=past_eof"))
+	w.run(w.say(fakegithub.Maintainer, "/bench "+pull.HeadSHA+" tasks=read/plain"))
 	before := w.comment()
 	w.run(fakegithub.Completed(pull, 99), publishing)
 	w.wantStatus(pull.HeadSHA, "benchbot", "success", "/bench")

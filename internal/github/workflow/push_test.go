@@ -14,7 +14,7 @@ import (
 )
 
 func TestEachPushUpdatesOneCommentAndAddsOneEntry(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	pull := w.open(fakegithub.Repository, regression)
 	first := w.run(fakegithub.Pushed(pull))
 	w.wantEnd(first, 1, "regressed")
@@ -129,14 +129,14 @@ func TestASlowRunOfAnOldCommitLeavesTheNewerComment(t *testing.T) {
 }
 
 func TestARefusedTokenKeepsTheVerdictAndNamesThePermissions(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	s := w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "INPUT_TOKEN="+fakegithub.ReadToken)
 	w.wantEnd(s, 0, "no_change")
 	w.wantIn(s.summary, "no_change", "`pull-requests: write`", "`statuses: write`", "`contents: write`")
 }
 
 func TestALostEntryFailsTheJobAndARerunAddsItOnce(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	event := fakegithub.Pushed(w.open(fakegithub.Repository, harmless))
 	plan := w.plan(event)
 	results := w.measure(event, plan, 1)
@@ -148,14 +148,15 @@ func TestALostEntryFailsTheJobAndARerunAddsItOnce(t *testing.T) {
 	}
 }
 
-func TestTwelvePublishersAtOnceLeaveTwelveEntries(t *testing.T) {
-	w := newRig(t)
+func TestPublishersAtOnceEachLeaveAnEntry(t *testing.T) {
+	const atOnce = 3 // package resultlog has the test of many
+	w := newLoggingRig(t)
 	event := fakegithub.Pushed(w.open(fakegithub.Repository, harmless))
 	results := w.measure(event, w.plan(event), 1)
 	w.run(event, publishing, results)
 	earlier := w.logged()
 	var publishers []func(context.Context) step
-	for range 12 {
+	for range atOnce {
 		publishers = append(publishers, w.prepare(event, publishing, results))
 	}
 	var running sync.WaitGroup
@@ -167,19 +168,19 @@ func TestTwelvePublishersAtOnceLeaveTwelveEntries(t *testing.T) {
 		})
 	}
 	running.Wait()
-	w.wantEntries(13)
+	w.wantEntries(atOnce + 1)
 	runs := map[string]bool{}
 	for _, marker := range regexp.MustCompile(`<!-- benchbot run \d+ -->`).FindAllString(w.logged(), -1) {
 		runs[marker] = true
 	}
-	if len(runs) != 13 || !strings.HasPrefix(w.logged(), earlier) {
+	if len(runs) != atOnce+1 || !strings.HasPrefix(w.logged(), earlier) {
 		t.Errorf("got the runs %v in:\n%s", runs, w.logged())
 	}
 }
 
 func TestASubjectCanIssueNoCommandAndLeakNoSecret(t *testing.T) {
 	const key = "key-of-the-provider"
-	w := newRig(t, "keep_env: [MY_KEY]", `hook: {command: sh "$REV/noisy.sh"}`)
+	w := newLoggingRig(t, "keep_env: [MY_KEY]", `hook: {command: sh "$REV/noisy.sh"}`)
 	script := `exec >&2; printf 'z\n::stop-commands::x\n  ::add-mask::y\nz\r::notice::z\nz ##[error]z\n'; echo "is $MY_KEY ` + fakegithub.WriteToken + `"; exit 1`
 	w.base = w.Commit("main", map[string]string{"noisy.sh": script})
 	w.open(fakegithub.Repository, harmless)
@@ -214,7 +215,7 @@ func TestUnsupportedEventsAndModesAreRefused(t *testing.T) {
 }
 
 func TestTheWorkflowsOwnModelsKeepItsRunsInTheTrend(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	w.wantEnd(w.run(fakegithub.Pushed(w.open(fakegithub.Repository, harmless)), "INPUT_MODELS=probe"), 0, "no_change")
 	w.wantEnd(w.run(w.say(fakegithub.Maintainer, "/bench tasks=past_eof"), "INPUT_MODELS=probe"), 0, "no_change")
 	standard, narrowed, _ := strings.Cut(w.File("benchbot-results", "history.jsonl"), "\n")

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,15 +29,18 @@ const (
 	baseConfig = `version: 1
 paths: ["tools/**"]
 readtool:
-  mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
+  mcp: fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"
 `
-	// The one task that runs, unless a test names others. The change below breaks it.
-	task = "unicode_nfd"
+	// The one case that runs, unless a test names others. The change below breaks it.
+	// It is toolcheck's, whose cases share one server and need no large workspace.
+	task = "read/empty"
+	// withReadtool is a runner's variable that puts one of readtool's tasks in that case's place.
+	withReadtool = "TEST_TASK=past_eof"
 )
 
 var (
 	harmless   = map[string]string{"tools/notes.txt": "edited"}
-	regression = map[string]string{"tools/settings.json": `{"unicode_names": false, "suggest_names": false}`}
+	regression = map[string]string{"tools/settings.json": `{"empty_note": false}`}
 )
 
 func TestMain(m *testing.M) {
@@ -47,7 +51,7 @@ func TestMain(m *testing.M) {
 			panic("a fault of ours")
 		}
 		if len(c.Selection.Tasks) == 0 {
-			c.Selection.Tasks = []string{task}
+			c.Selection.Tasks = []string{cmp.Or(console.Host.Getenv("TEST_TASK"), task)}
 		}
 		alone.Lock()
 		defer alone.Unlock()
@@ -62,6 +66,8 @@ type rig struct {
 	t    *testing.T
 	base string
 	runs int
+	// logging says that runs append to the results branch, which costs more than the rest of a run.
+	logging bool
 }
 
 func newRig(t *testing.T, moreConfig ...string) *rig {
@@ -69,6 +75,14 @@ func newRig(t *testing.T, moreConfig ...string) *rig {
 	t.Parallel()
 	w := &rig{Server: fakegithub.New(t), t: t}
 	w.base = w.Commit("main", map[string]string{configPath: baseConfig + strings.Join(moreConfig, "\n"), "tools/settings.json": "{}"})
+	return w
+}
+
+// newLoggingRig is newRig for a test that reads the results branch.
+func newLoggingRig(t *testing.T, moreConfig ...string) *rig {
+	t.Helper()
+	w := newRig(t, moreConfig...)
+	w.logging = true
 	return w
 }
 
@@ -124,11 +138,14 @@ func (w *rig) newRunner(event fakegithub.Event, env ...string) subject.Host {
 	w.runs++
 	files := w.t.TempDir()
 	environ := append([]string{
-		"PATH=" + os.Getenv("PATH"), "INPUT_TOKEN=" + fakegithub.WriteToken,
+		"PATH=" + testbot.Path(w.t), "INPUT_TOKEN=" + fakegithub.WriteToken,
 		"GITHUB_EVENT_NAME=" + event.Name, "GITHUB_EVENT_PATH=" + event.Save(w.t), "GITHUB_RUN_ID=" + strconv.Itoa(w.runs),
 		"GITHUB_REPOSITORY=" + fakegithub.Repository, "GITHUB_SERVER_URL=" + w.URL, "GITHUB_API_URL=" + w.URL + fakegithub.APIPrefix,
 		"GITHUB_WORKSPACE=" + w.Checkout().Dir, "RUNNER_TEMP=" + files, "GITHUB_OUTPUT=" + files + "/output", "GITHUB_STEP_SUMMARY=" + files + "/summary",
 	}, env...)
+	if !w.logging {
+		environ = append(environ, "INPUT_SUMMARY_BRANCH=none")
+	}
 	return subject.Host{Bot: testbot.Binary(w.t), Environ: environ}
 }
 
@@ -202,7 +219,13 @@ func (w *rig) comment() string {
 	return marked[0].Body
 }
 
-func (w *rig) logged() string { return w.File("benchbot-results", "SUMMARY.md") }
+func (w *rig) logged() string {
+	w.t.Helper()
+	if !w.logging {
+		w.t.Fatal("a test that reads the log needs newLoggingRig")
+	}
+	return w.File("benchbot-results", "SUMMARY.md")
+}
 
 func (w *rig) wantEntries(want int) {
 	w.t.Helper()

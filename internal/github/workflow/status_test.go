@@ -157,7 +157,7 @@ func TestThePlanSurvivesAJSONSecret(t *testing.T) {
 }
 
 func TestARuleThatRefusesTheLogIsAWarningWithAdvice(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	event := fakegithub.Pushed(w.open(fakegithub.Repository, harmless))
 	plan := w.plan(event)
 	results := w.measure(event, plan, 1)
@@ -173,7 +173,7 @@ func TestARuleThatRefusesTheLogIsAWarningWithAdvice(t *testing.T) {
 }
 
 func TestTheLogCanBeTurnedOff(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	pull := w.open(fakegithub.Repository, harmless)
 	w.wantEnd(w.run(fakegithub.Pushed(pull), "INPUT_SUMMARY_BRANCH=none"), 0, "no_change")
 	w.wantStatus(pull.HeadSHA, "benchbot", "success")
@@ -185,7 +185,7 @@ func TestTheLogCanBeTurnedOff(t *testing.T) {
 func TestAnInconclusiveRunExitsZeroButIsNotGreen(t *testing.T) {
 	w := newRig(t, "  reps: 1")
 	pull := w.open(fakegithub.Repository, harmless)
-	w.wantEnd(w.run(fakegithub.Pushed(pull)), 0, "inconclusive")
+	w.wantEnd(w.run(fakegithub.Pushed(pull), withReadtool), 0, "inconclusive")
 	w.wantStatus(pull.HeadSHA, "benchbot", "error")
 }
 
@@ -209,7 +209,7 @@ func TestAProviderThatOnlyFailsIsAnErrorOnTheCommit(t *testing.T) {
 	})
 	w := modelRig(t, provider, "small")
 	pull := w.open(fakegithub.Repository, harmless)
-	w.wantEnd(w.run(fakegithub.Pushed(pull)), 3, "error")
+	w.wantEnd(w.run(fakegithub.Pushed(pull), withReadtool), 3, "error")
 	w.wantStatus(pull.HeadSHA, "benchbot", "error")
 	w.wantIn(w.comment(), "500")
 }

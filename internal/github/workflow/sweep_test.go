@@ -29,9 +29,9 @@ func exactValues(t *testing.T, s step) map[string][2]result.Comparison {
 }
 
 func TestThreeShardsGiveWhatOneJobDoesAndAMissingOneIsNamed(t *testing.T) {
-	w := newRig(t)
-	head := w.Commit("topic", regression)
-	event := fakegithub.Dispatched(fakegithub.Object{"head": "topic", "tasks": task + ", past_eof empty_config", "shards": "3"})
+	w := newLoggingRig(t)
+	head := w.Commit("topic", map[string]string{"tools/settings.json": `{"unicode_names": false, "suggest_names": false}`})
+	event := fakegithub.Dispatched(fakegithub.Object{"head": "topic", "tasks": "unicode_nfd, past_eof empty_config", "shards": "3"})
 	whole := w.run(event)
 	w.wantEnd(whole, 1, "regressed")
 
@@ -70,7 +70,7 @@ func TestTheSweepsFormBecomesThePlan(t *testing.T) {
 }
 
 func TestASweepRefusesWhatItCannotTrustOrRun(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	forked := w.open(fakegithub.Fork, harmless).HeadSHA
 	for cause, form := range map[string]fakegithub.Object{
 		"on no branch or tag": {"head": forked},

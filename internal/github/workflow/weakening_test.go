@@ -15,7 +15,7 @@ func skipping(cases string) map[string]string {
 }
 
 func TestAConfigThatChecksLessNeedsAnAcceptanceOfThatVeryChange(t *testing.T) {
-	w := newRig(t)
+	w := newLoggingRig(t)
 	pull := w.open(fakegithub.Repository, skipping("interface/tools")) // which touches none of its paths
 	w.wantEnd(w.run(fakegithub.Pushed(pull)), 1, "regressed")
 	w.wantStatus(pull.HeadSHA, "benchbot", "failure", "config/toolcheck.skip")

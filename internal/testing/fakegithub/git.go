@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/cgi"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -106,10 +107,16 @@ func (s *Server) Push(pull *Pull, files map[string]string) string {
 // Checkout returns a clone of one commit of main, as actions/checkout leaves it.
 func (s *Server) Checkout() *testbot.Repo {
 	s.t.Helper()
-	clone := testbot.NewRepo(s.t)
-	clone.Git("pull", "--quiet", "--depth=1", "file://"+s.gitDir(), "main")
-	clone.Git("remote", "add", "origin", s.URL+"/"+Repository)
-	return clone
+	tip := s.Bare.Git("rev-parse", "main")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.clones[tip] == nil {
+		clone := testbot.NewRepo(s.t)
+		clone.Git("pull", "--quiet", "--depth=1", "file://"+s.gitDir(), "main")
+		clone.Git("remote", "add", "origin", s.URL+"/"+Repository)
+		s.clones[tip] = os.DirFS(clone.Dir)
+	}
+	return testbot.OpenRepo(s.t, s.clones[tip])
 }
 
 // SparseCheckout returns a clone of main with only those folders, and with no other file's content.

@@ -7,6 +7,7 @@ package fakegithub
 import (
 	"bytes"
 	"io"
+	"io/fs"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -53,6 +54,7 @@ type Server struct {
 	seconds  int
 	lfs      map[string]string
 	others   map[string]*testbot.Repo
+	clones   map[string]fs.FS // by main's commit, since a copy costs less than a clone
 }
 
 // Fault makes the next Times requests of that method and path fail.
@@ -64,15 +66,22 @@ type Fault struct {
 	Applied bool
 }
 
+// servedConfig makes a repository behave as one on GitHub does.
+const servedConfig = `[core]
+bare = true
+[receive]
+denyNonFastForwards = true
+autogc = false
+[uploadpack]
+allowFilter = true
+`
+
 // New starts a server with an empty repository.
 func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{t: t, Work: testbot.NewRepo(t), Bare: testbot.NewRepo(t), pulls: map[int]*Pull{}, others: map[string]*testbot.Repo{}}
-	s.lfs = map[string]string{}
-	s.Bare.Git("config", "core.bare", "true")
-	s.Bare.Git("config", "receive.denyNonFastForwards", "true")
-	s.Bare.Git("config", "receive.autogc", "false")
-	s.Bare.Git("config", "uploadpack.allowFilter", "true")
+	s.lfs, s.clones = map[string]string{}, map[string]fs.FS{}
+	s.Bare.Write(".git/config", servedConfig)
 	s.api = s.routes()
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(server.Close)

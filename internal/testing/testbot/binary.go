@@ -2,9 +2,8 @@
 package testbot
 
 import (
-	"fmt"
+	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -23,24 +22,7 @@ func Root(t testing.TB) string {
 	return root()
 }
 
-// The binary keeps one path in the ignored bin folder, so Go links it once for all test packages.
-var build = sync.OnceValues(func() (string, error) {
-	binary := filepath.Join(root(), "bin", "test", "bot")
-	unlock, err := lock(binary + ".lock")
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-	// Leaving out the debugger's tables, as go test does, saves a third of the link.
-	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/bot")
-	cmd.Dir = root()
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build ./cmd/bot: %w\n%s", err, output)
-	}
-	// Go's test cache tracks the files that a test looks at, and this one changes with any source.
-	_, err = os.Stat(binary)
-	return binary, err
-})
+var build = sync.OnceValues(func() (string, error) { return Build("./cmd/bot") })
 
 // Binary builds the bot, once, and returns its path.
 func Binary(t testing.TB) string {
@@ -50,6 +32,23 @@ func Binary(t testing.TB) string {
 		t.Fatal(err)
 	}
 	return binary
+}
+
+var buildReferenceTools = sync.OnceValues(func() (string, error) {
+	_, hookErr := Build("./tools/cmd/memhook")
+	server, serverErr := Build("./tools/cmd/fileserver")
+	return filepath.Dir(server), errors.Join(hookErr, serverErr)
+})
+
+// Path returns a value for PATH that has the reference subject as programs of its own, fileserver and memhook.
+// They start in a third of the time that `bot tools` takes.
+func Path(t testing.TB) string {
+	t.Helper()
+	dir, err := buildReferenceTools()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir + string(os.PathListSeparator) + os.Getenv("PATH")
 }
 
 // Tool returns the path of something that .ci/install put under $BENCHBOT_TOOLS.

@@ -26,7 +26,7 @@ type Repo struct {
 func NewRepo(t testing.TB) *Repo {
 	t.Helper()
 	r := &Repo{Dir: tempDir(t), t: t}
-	r.Git("init", "--quiet", "--initial-branch=main")
+	r.Git("init", "--quiet", "--initial-branch=main", "--template=")
 	return r
 }
 
@@ -74,7 +74,8 @@ func (r *Repo) Commit(message string) string {
 // Git runs git, which must succeed, and returns its trimmed output.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
-	done := r.run(r.command("git", args))
+	// Without this, each commit, fetch or push starts another git to see whether housekeeping is due.
+	done := r.run(r.command("git", append([]string{"-c", "maintenance.auto=false"}, args...)))
 	if done.Code != 0 {
 		r.t.Fatalf("git %s: exit %d\n%s", strings.Join(args, " "), done.Code, done.Stderr)
 	}
