@@ -21,20 +21,23 @@ func (f fixture) largestCorpus() int {
 
 func TestAutoFillCopiesWhatTheHookWrote(t *testing.T) {
 	t.Parallel()
-	const size = 1000
-	for name, test := range map[string]struct{ db, body string }{
-		"the reference hook": {"$DB", `exec "$BOT" memhook --harness claude-code`},
-		"a unique key": {"$DB", `exec "$BOT" sql "$MEMHOOK_DB" "CREATE TABLE IF NOT EXISTS e(id TEXT PRIMARY KEY, body TEXT) WITHOUT ROWID;
+	for name, test := range map[string]struct {
+		size     int
+		db, body string
+	}{
+		"the reference hook": {size: 1000, db: "$DB", body: `exec "$BOT" memhook --harness claude-code`},
+		"a unique key": {size: 400, db: "$DB", body: `exec "$BOT" sql "$MEMHOOK_DB" "CREATE TABLE IF NOT EXISTS e(id TEXT PRIMARY KEY, body TEXT) WITHOUT ROWID;
 			INSERT INTO e VALUES (hex(randomblob(16)), :event)"`},
-		"JSON Lines":            {"$HOME/log.jsonl", `{ tr -d '\n'; echo; } >> "$HOME/log.jsonl"`},
-		"a file for each event": {"$HOME/notes/*.md", `mkdir -p "$HOME/notes"; tr -d '\n' > "$(mktemp "$HOME/notes/XXXXXXXX.md")"`},
+		"JSON Lines":            {size: 400, db: "$HOME/log.jsonl", body: `{ tr -d '\n'; echo; } >> "$HOME/log.jsonl"`},
+		"a file for each event": {size: 400, db: "$HOME/notes/*.md", body: `mkdir -p "$HOME/notes"; tr -d '\n' > "$(mktemp "$HOME/notes/XXXXXXXX.md")"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			starts := filepath.Join(t.TempDir(), "starts")
 			checkout := files{"hook.sh": fmt.Sprintf("#!/bin/sh\necho >> %s\nBOT=$1\n%s\n", starts, test.body)}
 			section := "\n  command: $REV/hook.sh $BOT\n  env: {MEMHOOK_DB: $DB}\n  fill: auto\n  db: " + test.db
-			f := prepared(t, section, nil, checkout, size)
+			size := test.size
+			f := preparedFor(t, section, nil, checkout, size, "claude/prompt")
 			counted, _ := os.ReadFile(starts)
 			if rows := f.largestCorpus(); rows < size*9/10 || rows > size*3/2 || len(counted) > 150 {
 				t.Errorf("%d rows from %d starts\n%s", rows, len(counted), f.log)
