@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -65,7 +64,8 @@ func (n *notebook) refuse() error {
 		fmt.Fprintln(os.Stderr, reason)
 		os.Exit(2)
 	case "denies by exit code 1":
-		return errors.New(reason)
+		fmt.Fprintln(os.Stderr, reason)
+		os.Exit(1)
 	case "only asks":
 		return n.decide("ask")
 	case "gives no reason":
