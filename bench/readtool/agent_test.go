@@ -44,8 +44,8 @@ func TestProbeDrivesAnAgentAndAPastedAnswerIsFlagged(t *testing.T) {
 	if base.Error != "" || base.Values[result.ReadFileCalls] == 0 || result.HasFlag(base.Flags, result.AnswerInPrompt) || !result.HasFlag(head.Flags, result.AnswerInPrompt) {
 		t.Errorf("base %v %q %v, head %v", base.Values, base.Error, base.Flags, head.Flags)
 	}
-	if tools, err := r.suite.Instance.(*Suite).Tools(t.Context(), result.Head); err != nil || len(tools) != 1 || tools[0].Name != "read" {
-		t.Errorf("tools %v, %v", tools, err)
+	if tools := r.suite.Outlook().Tools; len(tools) != 1 || tools[0].Name != "read" {
+		t.Errorf("tools %v", tools)
 	}
 }
 

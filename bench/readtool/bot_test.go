@@ -22,6 +22,8 @@ readtool:
   mcp: '"$BOT" tools fileserver --settings "$REV/settings.json" "$WORKSPACE"'
   provider: fake
   models: [m]
+  tasks:
+    - {id: near_miss, prompt: "What does AGENT.md say?", workspace: evals, expect: {contains: [teal]}}
 `
 
 // askForAgentFile is a model that follows a suggested name, and answers with what it read.
@@ -37,12 +39,13 @@ func compareThroughBot(t *testing.T, script fakeprovider.Script, headSettings st
 	repo := testbot.NewRepo(t)
 	repo.Env = []string{"FAKE_KEY=" + providerKey}
 	repo.Write(".github/benchbot.yml", fmt.Sprintf(botConfig, fakeprovider.Start(t, script).URL))
+	repo.Write("evals/AGENTS.md", "teal")
 	repo.Write("settings.json", "{}")
 	repo.Commit("Base")
 	repo.Write("settings.json", headSettings)
 	repo.Commit("Head")
 	out := t.TempDir()
-	done := repo.Bot("compare", "--base=HEAD~1", "--tasks=near_miss_filename", "--seed=1", "--out", out)
+	done := repo.Bot("compare", "--base=HEAD~1", "--tasks=near_miss", "--seed=1", "--out", out)
 	return done, repo.Report(out), out
 }
 

@@ -26,7 +26,7 @@ var Definition = suite.Definition{
 	Description: description,
 	Config:      readtoolconfig.Suite,
 	Plan:        plan,
-	Open:        func(setup subject.Setup) (suite.Instance, error) { return New(setup) },
+	Open:        func(setup subject.Setup) (suite.Instance, error) { return newInstance(setup) },
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.

@@ -33,7 +33,8 @@ func (r *run) markFailures(transcript *result.Transcript) {
 	}
 }
 
-// refusal explains a trial in which the agent's own guards let no call run, and is nil for any other.
+// refusal explains a trial in which an agent's sandbox or permission prompt let no call run.
+// It is nil for any other.
 func (r *run) refusal(transcript *result.Transcript) error {
 	calls := callsOf(transcript)
 	ran := func(call *result.Step) bool { return agent.Refusal(call.Text) == "" }

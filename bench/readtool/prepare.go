@@ -20,7 +20,7 @@ import (
 )
 
 // Prepare checks the key, writes the workspaces and starts each side once. It calls no model.
-func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
+func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(id result.CellID) bool { return id.Suite != result.Readtool })
 	if len(cells) == 0 {
 		return nil
@@ -61,18 +61,19 @@ func (s *Suite) Prepare(ctx context.Context, cells []result.CellID) error {
 }
 
 // Outlook takes a pair to last as long as the short trials of Prepare did.
-func (s *Suite) Outlook() suite.Outlook {
+func (s *instance) Outlook() suite.Outlook {
 	return suite.Outlook{
 		PairTime: func(result.CellID) time.Duration { return s.scouting },
+		Tools:    s.tools[result.Head],
 		Shortcut: "choose tasks with --tasks, or split the run with --shard",
 	}
 }
 
 // Rest has nothing to stop, since no process outlives its trial.
-func (s *Suite) Rest() {}
+func (s *instance) Rest() {}
 
 // openProvider readies the provider if any cell needs it.
-func (s *Suite) openProvider(cells []result.CellID) error {
+func (s *instance) openProvider(cells []result.CellID) error {
 	at := slices.IndexFunc(cells, usesModel)
 	if at < 0 {
 		return nil
@@ -91,7 +92,7 @@ func (s *Suite) openProvider(cells []result.CellID) error {
 	return nil
 }
 
-func (s *Suite) openGateway() (err error) {
+func (s *instance) openGateway() (err error) {
 	s.gateway = gateway.New()
 	for _, checkout := range s.setup.Sides {
 		if readtoolconfig.Of(checkout.Config).Agent != "" && s.baseURL == "" {
@@ -103,7 +104,7 @@ func (s *Suite) openGateway() (err error) {
 
 // scout runs a side up to its first request, to see that it starts and which tools it offers.
 // On the control task it goes on to that one read, and to the trials of the tools.
-func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, model string) error {
+func (s *instance) scout(ctx context.Context, side result.Side, first task.Task, model string) error {
 	dirs := s.pool.take()
 	defer s.pool.give(dirs)
 	r := s.newRun(side, first, model, dirs)
@@ -122,7 +123,7 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 	// The tools are shown outside any trial, so their secrets are hidden here.
 	s.setup.Host.TrialSecrets(s.config).HideInTrial(&result.Trial{Transcript: &record.Transcript})
 	record.Transcript.Tools = r.hinted(record.Transcript.Tools)
-	s.tools[side] = record.Transcript.Tools
+	s.tools[side] = append([]result.Tool{}, record.Transcript.Tools...) // nil is for a side that did not start
 	s.noteScouting(r, record.Transcript)
 	if side == result.Base {
 		s.probes[result.Head].Base, _ = s.probes[side].Roles(s.tools[side]) // with none, head has nothing to follow
@@ -131,7 +132,7 @@ func (s *Suite) scout(ctx context.Context, side result.Side, first task.Task, mo
 }
 
 // checkProbeCanRead wants a read tool on one side at least. Losing it is a change to measure.
-func (s *Suite) checkProbeCanRead() error {
+func (s *instance) checkProbeCanRead() error {
 	var failure error
 	for _, side := range slices.Sorted(maps.Keys(s.tools)) {
 		_, err := s.probes[side].Roles(s.tools[side])

@@ -23,7 +23,7 @@ type toolTrials struct {
 }
 
 // scoutScript makes the control read, and then tries the tools of the roles that no side has passed in yet.
-func (s *Suite) scoutScript(side result.Side) gateway.Script {
+func (s *instance) scoutScript(side result.Side) gateway.Script {
 	return func(t result.Transcript) result.Step {
 		control, rest := splitAtControl(t)
 		if next := controlScript(s.probes[side].Next)(control); next.Tool != "" {
@@ -46,7 +46,7 @@ func splitAtControl(t result.Transcript) (control, rest result.Transcript) {
 }
 
 // dueRoles lists the roles to try. A control read that worked was the read tool's trial.
-func (s *Suite) dueRoles(read control) []roles.Role {
+func (s *instance) dueRoles(read control) []roles.Role {
 	if !s.usesProbe {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (s *Suite) dueRoles(read control) []roles.Role {
 	return slices.DeleteFunc(due, s.passedOnAnySide)
 }
 
-func (s *Suite) passedOnAnySide(role roles.Role) bool {
+func (s *instance) passedOnAnySide(role roles.Role) bool {
 	for _, trials := range s.toolTrials {
 		if trials.tried[role] {
 			return true
@@ -67,7 +67,7 @@ func (s *Suite) passedOnAnySide(role roles.Role) bool {
 }
 
 // noteScouting keeps what the steps of scoutScript showed.
-func (s *Suite) noteScouting(r *run, transcript result.Transcript) {
+func (s *instance) noteScouting(r *run, transcript result.Transcript) {
 	control, rest := splitAtControl(transcript)
 	read := controlIn(&control)
 	s.controls[r.side] = read
@@ -87,7 +87,7 @@ func (s *Suite) noteScouting(r *run, transcript result.Transcript) {
 
 // withholdFailedRoles keeps the probe from the tools that have shown nothing of the workspace on any side.
 // One that works on a side is a file tool which the other has broken, so both still call it.
-func (s *Suite) withholdFailedRoles() {
+func (s *instance) withholdFailedRoles() {
 	for side, trials := range s.toolTrials {
 		for role := range trials.tried {
 			if !s.passedOnAnySide(role) {

@@ -16,7 +16,7 @@ import (
 
 // run is one trial in the making.
 type run struct {
-	suite   *Suite
+	suite   *instance
 	side    result.Side
 	config  *readtoolconfig.Section // as this side sees it
 	task    task.Task
@@ -27,7 +27,7 @@ type run struct {
 	crash   string        // says which call the server died in, if it did
 }
 
-func (s *Suite) newRun(side result.Side, chosen task.Task, model string, dirs *subject.Folders) *run {
+func (s *instance) newRun(side result.Side, chosen task.Task, model string, dirs *subject.Folders) *run {
 	checkout := s.setup.Sides[side]
 	cfg := readtoolconfig.Of(checkout.Config)
 	r := &run{

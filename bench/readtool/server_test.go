@@ -29,9 +29,9 @@ func TestProbeNeedsNoKeyAndRepeatsExactly(t *testing.T) {
 	if diff := cmp.Diff(base.Transcript, head.Transcript); diff != "" {
 		t.Error(diff)
 	}
-	tools, err := r.suite.Instance.(*Suite).Tools(t.Context(), result.Base)
-	if err != nil || tools[1].Description != "Installed in $REV" || !strings.Contains(base.Transcript.System, "$WORKSPACE") {
-		t.Errorf("tools %v, %v; system prompt %q", tools, err, base.Transcript.System)
+	tools := r.suite.Outlook().Tools
+	if tools[1].Description != "Installed in $REV" || !strings.Contains(base.Transcript.System, "$WORKSPACE") {
+		t.Errorf("tools %v; system prompt %q", tools, base.Transcript.System)
 	}
 }
 

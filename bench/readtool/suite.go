@@ -24,8 +24,8 @@ import (
 	"github.com/benchbot/benchbot/internal/task"
 )
 
-// Suite is the readtool suite for one comparison. Prepare comes before any other method but Close.
-type Suite struct {
+// instance is the readtool suite for one comparison. Prepare comes before any other method but Close.
+type instance struct {
 	setup  subject.Setup
 	config *config.Config // head's; only the subject's command, env and files differ by side
 	tasks  map[string]task.Task
@@ -47,8 +47,8 @@ type Suite struct {
 	unrefused []result.CellID
 }
 
-// New returns the suite that the setup's config describes. It starts nothing.
-func New(setup subject.Setup) (*Suite, error) {
+// newInstance returns the suite that the setup's config describes. It starts nothing.
+func newInstance(setup subject.Setup) (*instance, error) {
 	cfg := setup.Sides[result.Head].Config
 	if cfg == nil || readtoolconfig.Of(cfg) == nil {
 		return nil, errors.New("the config has no readtool section")
@@ -57,7 +57,7 @@ func New(setup subject.Setup) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{
+	s := &instance{
 		setup: setup, config: cfg, tasks: map[string]task.Task{},
 		pool:  dirPool{scratch: setup.Scratch, templates: map[string]string{}},
 		tools: map[result.Side][]result.Tool{}, controls: map[result.Side]control{},
@@ -71,7 +71,7 @@ func New(setup subject.Setup) (*Suite, error) {
 }
 
 // RunPair runs the trials one after the other, at the same paths.
-func (s *Suite) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
+func (s *instance) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
 	chosen, ok := s.tasks[request.Cell.Case]
 	if !ok || s.gateway == nil || usesModel(request.Cell) && s.provider == nil {
 		return nil, fmt.Errorf("%s was not prepared", request.Cell)
@@ -130,7 +130,7 @@ func weighPair(order []result.Side, trials []result.Trial, records map[result.Si
 
 // refusesEveryTask notes that a cell's pair was refused, and reports whether all that its model was
 // asked has been. Zeros on both sides would then read as "no change", when nothing was measured.
-func (s *Suite) refusesEveryTask(refused result.CellID) bool {
+func (s *instance) refusesEveryTask(refused result.CellID) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.unrefused = slices.DeleteFunc(s.unrefused, func(cell result.CellID) bool {
@@ -140,7 +140,7 @@ func (s *Suite) refusesEveryTask(refused result.CellID) bool {
 		!slices.ContainsFunc(s.unrefused, func(cell result.CellID) bool { return cell.Variant == refused.Variant })
 }
 
-func (s *Suite) warnIfUnpriced(model string, trials []result.Trial) {
+func (s *instance) warnIfUnpriced(model string, trials []result.Trial) {
 	for _, trial := range trials {
 		if s.config.Budget.USD > 0 && trial.Usage.ModelCalls > 0 && trial.Usage.USD == nil {
 			s.unpriced.Do(func() {
@@ -150,17 +150,8 @@ func (s *Suite) warnIfUnpriced(model string, trials []result.Trial) {
 	}
 }
 
-// Tools returns the tools that the side offered a model during Prepare.
-func (s *Suite) Tools(_ context.Context, side result.Side) ([]result.Tool, error) {
-	tools, ok := s.tools[side]
-	if !ok {
-		return nil, fmt.Errorf("%s has not been started", side)
-	}
-	return tools, nil
-}
-
 // Close stops the gateway. No process outlives its trial.
-func (s *Suite) Close() error {
+func (s *instance) Close() error {
 	if s.provider != nil {
 		s.provider.Close()
 	}

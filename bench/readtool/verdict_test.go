@@ -37,7 +37,7 @@ type outcome struct {
 func (c change) compare(t *testing.T) outcome {
 	t.Helper()
 	self, _ := os.Executable()
-	command, model, tasks, url := fmt.Sprintf("mcp: '%q server'", self), result.Probe, "log_error_hunt,colour", "http://unused.invalid/v1"
+	command, model, tasks, url := fmt.Sprintf("mcp: '%q server'", self), result.Probe, "past_eof,colour", "http://unused.invalid/v1"
 	if c.agent {
 		command = fmt.Sprintf(`agent: '%q agent chat/completions "$PROMPT"'`, self)
 	}

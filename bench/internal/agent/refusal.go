@@ -18,7 +18,7 @@ var (
 		`\bauto-reject|\bapproval policy\b|\brule which prevents\b|\bdenied by your permission`)
 )
 
-// Refusal says which of its own guards kept an agent from running a tool, and how to mend that.
+// Refusal says whether its sandbox or its permission prompt kept an agent from running a tool, and how to mend that.
 // It is given the call's result or the agent's stderr, and is empty when that tells of no such thing.
 func Refusal(text string) string {
 	switch {
@@ -32,6 +32,6 @@ func Refusal(text string) string {
 	return ""
 }
 
-// Failed reports whether an agent's call failed, or was stopped by the agent's own guards.
+// Failed reports whether an agent's call failed, or was refused by the agent itself.
 // It stands in for the error mark, which two of the model APIs lack.
 func Failed(reply mcp.Reply) bool { return reply.Failed() || Refusal(reply.Text) != "" }

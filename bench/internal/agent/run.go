@@ -1,6 +1,7 @@
 // Package agent runs an agent program against the gateway, and says why one failed.
 //
-// What the agent is asked is left to the suites, and its model traffic to package gateway.
+// Run lets a model, or the probe, give it a task. A Driver plays the model itself, so that the agent's tools can be
+// called like a server's. Which calls to make is left to the suites, and the model traffic to package gateway.
 package agent
 
 import (

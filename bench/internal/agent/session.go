@@ -21,7 +21,7 @@ const prompt = "Look over the files in this project, and mend them."
 
 // Driver calls the tools of one side's agent, by playing its model. It holds what all its processes have in common.
 type Driver struct {
-	// Refusal says why the agent's own guards last stopped a call, if they did.
+	// Refusal says why the agent itself last refused a call, if it did.
 	Refusal string
 
 	gateway    *gateway.Gateway

@@ -11,7 +11,6 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/secrets"
-	"github.com/benchbot/benchbot/internal/subject/mask"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -69,7 +68,7 @@ type call struct {
 	without     []string
 	results     []wire.ToolResult
 	fingerprint wire.Fingerprint
-	scan        *mask.Scan
+	scan        *volatile.Scan
 }
 
 var errEnded = errors.New("the trial has ended")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/model/wire"
-	"github.com/benchbot/benchbot/internal/subject/mask"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // Tape carries the answers of a pair's first trial to its second. A tape serves one pair.
@@ -21,7 +21,7 @@ type Tape struct {
 
 type take struct {
 	answer answer
-	scan   *mask.Scan // the leader's paths and ids, as they stood in its request
+	scan   *volatile.Scan // the leader's paths and ids, as they stood in its request
 	// unmasked is the request as it was sent, if the model signs its reasoning.
 	unmasked wire.Fingerprint
 }

@@ -29,17 +29,17 @@ type Options struct {
 }
 
 type examination struct {
-	*findings
+	*printer
 	options Options
 	config  *config.Config
 	setup   subject.Setup
 	shown   shown
 }
 
-// Run prints each finding to the console's Stdout, and reports whether none was a failure.
+// Run prints the result of each step to the console's Stdout, and reports whether none was a failure.
 // An error means that the checks could not be made.
 func Run(ctx context.Context, console app.Console, cfg *config.Config, options Options) (healthy bool, err error) {
-	e := &examination{findings: &findings{ctx: ctx, out: console.Stdout}, options: options, config: cfg}
+	e := &examination{printer: &printer{ctx: ctx, out: console.Stdout}, options: options, config: cfg}
 	e.checkConfig()
 	hasKey := readtoolconfig.Of(cfg) != nil && e.checkKey(console.Host)
 

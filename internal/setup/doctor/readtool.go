@@ -108,9 +108,9 @@ func (e *examination) checkStart(ctx context.Context, opened *suite.Running) boo
 		}
 	}
 	prepareErr := opened.Prepare(ctx, cells)
-	tools, err := opened.Instance.(*readtool.Suite).Tools(ctx, result.Head)
-	if err != nil {
-		e.fail("start", cmp.Or(prepareErr, err).Error(), startRemedy("readtool", readtoolconfig.Of(e.config).Subject))
+	tools := opened.Outlook().Tools
+	if prepareErr != nil && tools == nil {
+		e.fail("start", prepareErr.Error(), startRemedy("readtool", readtoolconfig.Of(e.config).Subject))
 		e.shown.failedStart = true
 		return false
 	}

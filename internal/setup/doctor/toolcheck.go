@@ -17,7 +17,7 @@ import (
 
 const toolcheckSuite = "toolcheck"
 
-// caseGroup is a set of toolcheck's cases that the doctor tries, and reports as one finding.
+// caseGroup is a set of toolcheck's cases that the doctor tries, and reports on together.
 type caseGroup struct {
 	topic  string
 	has    func(name string) bool
