@@ -21,6 +21,8 @@ type differ struct {
 	// earlier has both sides' texts from each cell's last pair that differed.
 	earlier   map[result.CellID][2][]text
 	keptBytes int
+	// apart says that the sides were measured at different times.
+	apart bool
 }
 
 // source is a kind of text, such as one tool's results. What one cell teaches about it serves all.
@@ -63,7 +65,7 @@ func (d *differ) first(v *variant, pair result.Pair) *result.Difference {
 		if found != nil {
 			break
 		}
-		if b.isError != h.isError || !d.filter(h.source).Same(b.content, h.content) {
+		if b.isError != h.isError || !d.same(pair, b, h) {
 			found = d.between(b, h)
 		}
 	}
@@ -72,6 +74,18 @@ func (d *differ) first(v *variant, pair result.Pair) *result.Difference {
 		d.keep(pair.Cell, base, head)
 	}
 	return found
+}
+
+// same reports whether two texts are equal but for what is volatile, and for the time that passed between two labels.
+func (d *differ) same(pair result.Pair, base, head text) bool {
+	filter := d.filter(head.source)
+	if filter.Same(base.content, head.content) {
+		return true
+	}
+	if !d.apart || cmp.Or(pair.Base.Ran, pair.Head.Ran) == (result.Span{}) {
+		return false
+	}
+	return filter.Same(volatile.HideClocks(base.content, head.content, volatile.Span(pair.Base.Ran), volatile.Span(pair.Head.Ran)))
 }
 
 // learn compares each side with its own earlier trial, and reports whether there was one.

@@ -29,6 +29,7 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	run = judgeable(run)
 	cells := cellsOf(run, pairs)
 	differ, _ := newDiffer(run.Volatile) // with a bad pattern there are no cells
+	differ.apart = true
 	tests := 0
 	for _, c := range cells {
 		c.dropUnlikeCosts()
@@ -74,7 +75,7 @@ func (c *cell) dropUnlikeCosts() {
 	c.trials = map[result.Side][]*result.Trial{result.Base: trials[:ofBase], result.Head: trials[ofBase:]}
 }
 
-// zipSides lines the trials up for counting and for assessment a first difference, never for a test.
+// zipSides lines the trials up for counting and for showing a first difference, never for a test.
 func (c *cell) zipSides(differ *differ) {
 	base, head := c.trials[result.Base], c.trials[result.Head]
 	for i := range min(len(base), len(head)) {

@@ -32,6 +32,8 @@ type Trial struct {
 	Parts map[string]float64 `json:"parts,omitempty"`
 	// Stages is the subject's own account of its time, in milliseconds.
 	Stages map[string]float64 `json:"stages,omitempty"`
+	// Ran is set where a result may tell the time, so that two labels do not differ by the clock alone.
+	Ran Span `json:"ran,omitzero"`
 	// Observed holds, by name, what the suite needs to compare this trial with another side's. No report shows it.
 	Observed map[string][]string `json:"observed,omitempty"`
 
@@ -42,6 +44,12 @@ type Trial struct {
 
 	// Own is set where the comparison with the other side has changed the trial's checks, flags or values.
 	Own *Own `json:"own,omitempty"`
+}
+
+// Span is when a trial ran, in Unix seconds.
+type Span struct {
+	Began int64 `json:"began"`
+	Ended int64 `json:"ended"`
 }
 
 // Own is what a side did by itself, untouched by the other side.

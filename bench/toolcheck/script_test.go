@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
@@ -172,5 +173,23 @@ func TestWhatASideLearntStaysWithItsLaterTrials(t *testing.T) {
 	must(t, Definition.CompareLabels(opened.run, cell, []*result.Trial{&base}, []*result.Trial{&head}))
 	if !check.List(head.Checks).AllPass() {
 		t.Errorf("head has %+v", head.Checks)
+	}
+}
+
+func TestTwoLabelsAreNotListedAsChangedForTheirDates(t *testing.T) {
+	t.Parallel()
+	c := comparison{cases: []string{sequence.Prefix}, keys: "scripts: {id: today, calls: {tool: get_item, arguments: {id: 1}}}"}
+	o := c.openLabel(t, shop(replying(getItem, textReply("2027-01-02"))))
+	cell := o.run.Cells[0].CellID
+	changedAfter := func(days int64) string {
+		base, head := o.trials(t, cell.Case, 1, result.Head)[0], o.trials(t, cell.Case, 1, result.Head)[0]
+		head.Transcript.Steps[0].Text = "2027-01-09"
+		head.Ran.Began += days * 24 * 60 * 60
+		head.Ran.Ended += days * 24 * 60 * 60
+		pairs := []result.Pair{{Cell: cell, Rep: 1, Base: &base}, {Cell: cell, Rep: 1, Head: &head}}
+		return judged{Report: bench.JudgeLabels(o.run, pairs)}.flagged(result.Changed)
+	}
+	if week, day := changedAfter(7), changedAfter(1); week != "" || day == "" {
+		t.Errorf("a week later it says %q, and a day later %q", week, day)
 	}
 }

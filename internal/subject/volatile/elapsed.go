@@ -6,17 +6,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // This file tells a clock from a changed answer in two runs that were far apart. The runs of one label are moments
 // apart and may agree on a date or a time, so they cannot always teach a Filter that it varies.
 
-// Span is when something ran, in Unix seconds. The zero Span says that this is not known.
-type Span struct {
-	Began int64 `json:"began"`
-	Ended int64 `json:"ended"`
-}
+// Span is when something ran. The zero Span says that this is not known.
+type Span result.Span
 
 // SpanSince returns the span from then until now. It ends with the next second, since a subject's clock may round up.
 func SpanSince(began time.Time) Span { return Span{Began: began.Unix(), Ended: time.Now().Unix() + 1} }

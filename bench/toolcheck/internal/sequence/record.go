@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +14,8 @@ import (
 
 // record is what a script's trial stores beside its checks.
 type record struct {
-	Ran volatile.Span `json:"ran"`
+	// EarlierRan stands in for the trial's Ran in a label from before trials had that field.
+	EarlierRan result.Span `json:"ran,omitzero"`
 	// Worked says that one of its calls did.
 	Worked bool `json:"worked,omitempty"`
 	// Lacking has advice for each tool that it names and the subject lacks.
@@ -27,12 +29,14 @@ type record struct {
 // run is a script's trial, read back. Its checks are the trial's own, and not a copy.
 type run struct {
 	record
+	ran    volatile.Span
 	checks check.List
 	steps  []result.Step
 }
 
 func runOf(trial *result.Trial) run {
 	r := run{record: live.Decode[record](trial.Stored), checks: trial.Checks}
+	r.ran = volatile.Span(cmp.Or(trial.Ran, r.EarlierRan))
 	if trial.Transcript != nil {
 		r.steps = trial.Transcript.Steps
 	}
@@ -54,7 +58,7 @@ type answer struct {
 }
 
 func (r run) answer(step int) answer {
-	return answer{step: step, tool: r.steps[step].Tool, text: r.steps[step].FullText(), digest: r.Digests[step], ran: r.Ran}
+	return answer{step: step, tool: r.steps[step].Tool, text: r.steps[step].FullText(), digest: r.Digests[step], ran: r.ran}
 }
 
 // ShowsAWorkingTool reports whether a call worked in a script's trial.

@@ -36,7 +36,7 @@ func Cases(section *toolcheckconfig.Section) (cases []files.Case) {
 // CalledTools names the tools of the scripts that the section does not skip.
 func CalledTools(section *toolcheckconfig.Section) (tools []string) {
 	for _, script := range section.Scripts {
-		if !section.Skips(Prefix+script.ID) {
+		if !section.Skips(Prefix + script.ID) {
 			tools = append(tools, FromScript(script).Tools()...)
 		}
 	}
@@ -173,11 +173,11 @@ func (r *Runner) runOn(ctx context.Context, id string, side *live.Side) (result.
 	results := lists.Keys(outcome.Steps, func(step result.Step) string { return step.Text })
 	paths := session.Mask.KeepingTimesIn(strings.Join(results, " "))
 	stored := record{
-		Ran: volatile.SpanSince(began), Worked: len(outcome.Working) > 0,
+		Worked:  len(outcome.Working) > 0,
 		Lacking: s.lackingTools(session.Tools, outcome.Working), Digests: s.digests(outcome.Steps, paths, r.patterns),
 	}
 	trial := live.TrialOf(append(outcome.Checks, objections...), outcome.Steps, paths, s.storedSize)
-	trial.Stored = plainjson.Text(stored)
+	trial.Ran, trial.Stored = result.Span(volatile.SpanSince(began)), plainjson.Text(stored)
 	if err := requireTools(id, run{record: stored}); err != nil { // Decide knows whether the other side has the tool
 		trial.Flags = append(trial.Flags, result.Flag{Code: result.Unseen, Message: err.Error(), Cause: lacksTool})
 	}

@@ -53,7 +53,7 @@ func (v varying) decideSame(base, head run) {
 // ranTogether reports whether the sides ran at one time, and each then ran again. That has shown which of their times
 // move, so any other difference counts, even of a second.
 func ranTogether(base, head run) bool {
-	return base.Lessons != nil && head.Lessons != nil && base.Ran.Overlaps(head.Ran)
+	return base.Lessons != nil && head.Lessons != nil && base.ran.Overlaps(head.ran)
 }
 
 // setSame gives the step's check for `same: true` its outcome, if the step has that check.

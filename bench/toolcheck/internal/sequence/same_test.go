@@ -9,8 +9,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/check"
-	"github.com/benchbot/benchbot/internal/plainjson"
-	"github.com/benchbot/benchbot/internal/subject/volatile"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
@@ -21,7 +19,7 @@ func labelAt(moment time.Time, text string) *result.Trial {
 	return &result.Trial{
 		Checks:     []result.Check{{Name: nameAt(0, isSame.Name), Passed: true, Step: new(0)}},
 		Transcript: &result.Transcript{Steps: []result.Step{{Tool: "now", Text: text}}},
-		Stored:     plainjson.Text(record{Ran: volatile.Span{Began: moment.Unix(), Ended: moment.Unix() + 1}}),
+		Ran:        result.Span{Began: moment.Unix(), Ended: moment.Unix() + 1},
 	}
 }
 
@@ -53,7 +51,7 @@ func TestAClockIsTheSameInTwoLabelsAndAnotherHourIsNot(t *testing.T) {
 func TestAStoredLabelsPlaceholdersMatchAnyTime(t *testing.T) {
 	stored := func() *result.Trial {
 		trial := labelAt(time.Time{}, `2 notes at $NOW+09:00, 1000000000001, in log-$ID2 and $ID3, since 1999-01-01`)
-		trial.Stored = ""
+		trial.Ran = result.Span{}
 		return trial
 	}
 	fresh := func(year string) *result.Trial {
@@ -106,4 +104,13 @@ func TestAClockThatVariesOnEachSideStillTellsTheHour(t *testing.T) {
 			t.Fatal("the unit is hidden")
 		}
 	})
+}
+
+func TestALabelThatStoredItsTimeInItsRecordKeepsItsClock(t *testing.T) {
+	first, second := time.Unix(1_800_000_000, 0), time.Unix(1_800_500_000, 0)
+	stored := labelAt(first, first.Format(time.DateTime))
+	stored.Ran, stored.Stored = result.Span{}, `{"ran": {"began": 1800000000, "ended": 1800000001}}`
+	if !labelsAgree(t, stored, labelAt(second, second.Format(time.DateTime))) {
+		t.Error("the clock counts as a change")
+	}
 }
