@@ -14,10 +14,10 @@ import (
 
 func TestAToolThatLooksForARepositoryOnlyAsItStartsIsHeldToWhatItIgnores(t *testing.T) {
 	t.Parallel()
-	finding := func(files string) string {
+	searcher := func(files string) string {
 		return fakemcp.Spec{Tools: []fakemcp.Tool{textTool("grep", "", files, "pattern", "path")}}.Save(t)
 	}
-	all, unignored := finding("ibex.md yak/ibex.txt"), finding("ibex.md")
+	all, unignored := searcher("ibex.md yak/ibex.txt"), searcher("ibex.md")
 	command := func(inRepository string) string {
 		return fmt.Sprintf(`/bin/sh -c 'test -e .git/HEAD && set -- %q; exec "$SELF" %s "$1"' sh %q`,
 			inRepository, fakemcp.Argument, all)

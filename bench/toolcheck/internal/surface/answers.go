@@ -53,7 +53,7 @@ func (s *survey) outcomes(shown func(callKind) bool) (facts, []result.Step) {
 			Text: live.Brief(text), Shape: shapeOfText(text), Closed: call.Tool != unknownTool,
 		})
 		if shown(call.kind) {
-			steps = append(steps, call.Call.Step(reply))
+			steps = append(steps, call.Step(reply))
 		}
 	}
 	return seen, steps
