@@ -32,7 +32,7 @@ func (s *scripted) RunPair(_ context.Context, request bench.Request) ([]result.T
 
 // planOf names its cases case0, case1 and so on.
 func planOf(suite, variant string, cases, reps int) result.Run {
-	run := result.Run{Format: result.Format}
+	run := result.Run{Format: result.Format, Suites: result.Suites{}.WithFormat1()}
 	for i := range cases {
 		id := result.CellID{Suite: suite, Case: fmt.Sprint("case", i), Variant: variant}
 		run.Cells = append(run.Cells, result.PlannedCell{CellID: id, Reps: reps})

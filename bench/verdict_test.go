@@ -29,7 +29,12 @@ func withSteps(trial result.Trial, steps ...result.Step) result.Trial {
 
 func together(runs ...result.Run) (all result.Run) {
 	for _, run := range runs {
-		all.Cells, all.Suites = append(all.Cells, run.Cells...), append(all.Suites, run.Suites...)
+		all.Cells = append(all.Cells, run.Cells...)
+		for _, suite := range run.Suites {
+			if _, err := all.Suites.Find(suite.Name); err != nil {
+				all.Suites = append(all.Suites, suite)
+			}
+		}
 	}
 	return all
 }

@@ -161,7 +161,7 @@ func TestAnAcceptedFindingSaysWhoAcceptedItAndComesLast(t *testing.T) {
 }
 
 func TestAnInconclusiveRunNamesItsGainAndWhatIsOpen(t *testing.T) {
-	run := result.Run{Flags: []result.Flag{{Code: result.CutShort, Message: "the time budget was spent"}}}
+	run := result.Run{Suites: quietReport().Suites, Flags: []result.Flag{{Code: result.CutShort, Message: "the time budget was spent"}}}
 	for _, name := range []string{"cheaper", "slower"} {
 		run.Cells = append(run.Cells, result.PlannedCell{CellID: task(name, 0).CellID, Reps: 3})
 	}

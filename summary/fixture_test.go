@@ -52,7 +52,7 @@ var eventNames = []string{"claude/prompt", "claude/prompt-cjk", "claude/read", "
 // quietReport has three tasks, and five events at two corpus sizes. Nothing moved.
 func quietReport() *result.Report {
 	report := &result.Report{
-		Format: result.Format, Verdict: result.NoChange,
+		Format: result.Format, Verdict: result.NoChange, Suites: result.Suites{}.WithFormat1(),
 		Base:    result.Revision{SHA: strings.Repeat("4f2a91c0", 5), Ref: "main"},
 		Head:    result.Revision{SHA: strings.Repeat("b7e03d15", 5)},
 		Command: "bot compare --base 4f2a91c --head b7e03d1 --seed 7",

@@ -15,7 +15,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 func TestGolden(t *testing.T) {
-	plan := result.Run{Base: quietReport().Base, Head: quietReport().Head, Filter: "--tasks fifo_hang", Cells: []result.PlannedCell{
+	quiet := quietReport()
+	plan := result.Run{Base: quiet.Base, Head: quiet.Head, Suites: quiet.Suites, Filter: "--tasks fifo_hang", Cells: []result.PlannedCell{
 		{CellID: result.CellID{Suite: result.Readtool, Case: "fifo_hang", Variant: result.Probe}, Reps: 3},
 		{CellID: result.CellID{Suite: result.Readtool, Case: "fifo_hang", Variant: "qwen/qwen3.8-max"}, Reps: 3},
 		{CellID: result.CellID{Suite: result.Hook, Case: "claude/prompt", Variant: "100"}, Reps: 8},

@@ -11,14 +11,14 @@ import (
 // describedReport adds a suite that is not built in, at two sizes, to regressedReport.
 func describedReport() *result.Report {
 	report := regressedReport()
-	report.Suites = result.Suites{{
+	report.Suites = append(report.Suites, result.SuiteSpec{
 		Name: "index", Title: "Queries", CaseNoun: "lookup", VariantNoun: "shelf", SizeUnit: "book", Score: "found", StagesOf: "scan_ms",
 		Metrics: []result.MetricSpec{
 			{Name: "found", Unit: result.Share, Better: result.Higher, Noise: result.Exact, Decides: true},
 			{Name: "wait_ms", Title: "waiting", Unit: result.Milliseconds, Better: result.Lower, Noise: result.Timing, Decides: true, Latency: true},
 			{Name: "scan_ms", Unit: result.Milliseconds, Better: result.Lower, Noise: result.Timing},
 		},
-	}}
+	})
 	for _, size := range []string{"10", "500"} {
 		cell := result.Cell{CellID: result.CellID{Suite: "index", Case: "by_author", Variant: size}, Pairs: 8, Metrics: metrics{
 			"found": exact(1, 0.25, -0.75, result.Worse), "wait_ms": timed(2, 2, result.Same), "scan_ms": timed(1, 1, result.Same),
@@ -45,7 +45,7 @@ func TestASuiteIsShownInItsOwnWords(t *testing.T) {
 
 func TestASuiteWithNoDescriptionIsNotTakenForAnother(t *testing.T) {
 	report := describedReport()
-	report.Suites = nil
+	report.Suites = quietReport().Suites
 	text := summary.Terminal(report, false)
 	wantIn(t, text, `index \(base → head\)`, `all cases +500 +found`)
 	wantNotIn(t, text, `(?s)Tasks.*by_author.*index \(base`)

@@ -178,7 +178,7 @@ func TestAnEntryHoldsOnlyItsOwnMarker(t *testing.T) {
 }
 
 func TestAShardsPlanListsItsOwnCells(t *testing.T) {
-	run := result.Run{Shard: result.Shard{Index: 2, Count: 2}, Cells: []result.PlannedCell{
+	run := result.Run{Suites: quietReport().Suites, Shard: result.Shard{Index: 2, Count: 2}, Cells: []result.PlannedCell{
 		{CellID: task("past_eof", 0).CellID, Reps: 3, Shard: 1}, {CellID: task("fifo_hang", 0).CellID, Reps: 3, Shard: 2},
 	}}
 	wantIn(t, summary.Plan(run), `fifo_hang.*2/2`, "1 cell, 3 pairs, 6 trials. None calls a model")
@@ -198,7 +198,7 @@ func TestALabelShowsOneSideAndJudgesNothing(t *testing.T) {
 		CellID: task("fifo_hang", 0).CellID, Pairs: 3, Flags: []result.Flag{{Code: result.Errored, Message: "1 of 3 trials failed"}},
 		Metrics: metrics{result.Accuracy: {Head: new(0.5)}, result.TotalTokens: {Head: new(1204.0)}},
 	}
-	text := summary.Label(&result.Report{Head: result.Revision{Label: "before"}, Cells: []result.Cell{cell}})
+	text := summary.Label(&result.Report{Head: result.Revision{Label: "before"}, Suites: quietReport().Suites, Cells: []result.Cell{cell}})
 	wantIn(t, text, "label before", `fifo_hang +probe \(no model\) +50% +1,204 +3\n`, "1 of 3 trials failed")
 	wantNotIn(t, text, "n/a", "→", "unknown", "status", "verdict")
 }

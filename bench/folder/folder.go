@@ -27,11 +27,14 @@ func Read(dir string) (*Results, error) {
 	run, err := folder.ReadRun()
 	hasRun := err == nil
 	if errors.Is(err, fs.ErrNotExist) {
-		run = result.Run{Format: result.Format, Suites: folder.Suites(), Head: result.Revision{Label: filepath.Base(dir)}}
+		run = result.Run{Format: result.Format, Head: result.Revision{Label: filepath.Base(dir)}}
 	} else if err != nil {
 		return nil, err
 	}
 	folder.Label = run.Head.Label
+	if folder.Label != "" { // whose trials may be of suites that its last run.json does not plan
+		run.Suites = folder.Suites()
+	}
 	results := &Results{Run: run}
 	results.Report, err = archive.ReadReport(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

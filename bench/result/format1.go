@@ -3,10 +3,10 @@ package result
 import (
 	_ "embed"
 	"encoding/json"
-	"sync"
+	"slices"
 )
 
-// The suites of the first release, whose results do not describe them.
+// The suites whose stored results may have no description.
 const (
 	Readtool = "readtool" // the suite of agent tasks
 	Hook     = "hook"     // the suite of hook events
@@ -32,7 +32,7 @@ const (
 	WriteMS       Metric = "write_ms"
 )
 
-// PromptTokens is readtool's count of the system prompt and the tools' definitions. The first release had none.
+// PromptTokens is readtool's count of the system prompt and the tools' definitions. Older results lack it.
 const PromptTokens Metric = "prompt_tokens"
 
 // These descriptions say what stored results mean, so they never change.
@@ -40,14 +40,25 @@ const PromptTokens Metric = "prompt_tokens"
 //go:embed format1.json
 var format1Text []byte
 
-var format1Suites = sync.OnceValue(func() (suites Suites) {
+func format1Suites() (suites Suites) {
 	if err := json.Unmarshal(format1Text, &suites); err != nil {
 		panic(err) // the text is fixed at build time
 	}
 	return suites
-})
+}
 
-// Spec knows only the first release's metrics. Prefer SuiteSpec.Metric.
+// WithFormat1 adds the descriptions of Readtool and Hook where they are missing, for results that were stored without them.
+func (s Suites) WithFormat1() Suites {
+	all := slices.Clone(s)
+	for _, suite := range format1Suites() {
+		if _, err := s.Find(suite.Name); err != nil {
+			all = append(all, suite)
+		}
+	}
+	return all
+}
+
+// Spec knows only the metrics of format1.json, whose units history.jsonl leaves out. Prefer SuiteSpec.Metric.
 func (m Metric) Spec() (MetricSpec, bool) {
 	for _, suite := range format1Suites() {
 		if spec, ok := suite.Metric(m); ok {

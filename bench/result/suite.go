@@ -84,14 +84,11 @@ func (s SuiteSpec) Metric(name Metric) (MetricSpec, bool) {
 // Suites describes the suites of a run.
 type Suites []SuiteSpec
 
-// Find returns a suite's description. The first release stored none, so its two
-// suites have one built in. Any other suite that is not described is an error.
+// Find returns a suite's description. A suite that is not described is an error.
 func (s Suites) Find(name string) (SuiteSpec, error) {
-	for _, known := range []Suites{s, format1Suites()} {
-		for _, suite := range known {
-			if suite.Name == name {
-				return suite, nil
-			}
+	for _, suite := range s {
+		if suite.Name == name {
+			return suite, nil
 		}
 	}
 	return SuiteSpec{}, fmt.Errorf("unknown suite %.40q: the run does not describe it", name)

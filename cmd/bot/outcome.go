@@ -101,8 +101,8 @@ func (v *verdictFlags) acceptor(ctx context.Context, console app.Console) app.Ac
 	if len(v.accept) == 0 {
 		return nil
 	}
-	return func(findings []result.Acceptance) []result.Acceptance {
-		accepted, err := result.SelectAcceptable(findings, slices.DeleteFunc(slices.Clone(v.accept), namesReport))
+	return func(changes []result.Acceptance) []result.Acceptance {
+		accepted, err := result.SelectAcceptable(changes, slices.DeleteFunc(slices.Clone(v.accept), namesReport))
 		if err != nil { // no mistake, since a script keeps its list after the change is merged
 			fmt.Fprintln(console.Stderr, progress.Plain("--accept: "+err.Error()))
 		}

@@ -112,10 +112,11 @@ func TestStoredLabelsCompareAsTheyDid(t *testing.T) {
 	repo := storedRepo(t)
 	mustRun(t, repo, "report", "--labels", "before", "after", "--fail-on", "none", "--out", "results/again")
 	want := judgements(repo.Report("results/labels"))
-	// Two labels' interfaces are compared anew. faf96b5 gave a case that lost one tool of nine a score of 0.9,
-	// where it is now the share of checks passed, as every score is.
-	want["toolcheck interface/tools correctness"] = []any{result.Worse, new(1.0), new(0.0), new(-1.0)}
-	want["toolcheck all correctness"] = []any{result.Worse, new(1.0), new(5.0 / 7), new(-2.0 / 7)}
+	// Labels are scored anew from their checks, so that they compare with new ones. In these cases faf96b5 used other
+	// formulas: it counted a choice that held as a pass, and gave a server that lost one tool of nine 0.9.
+	for name, head := range map[string]float64{"read/empty": 0.5, "edit/crlf": 0.5, "interface/tools": 0, "all": 4.5 / 7} {
+		want["toolcheck "+name+" correctness"] = []any{result.Worse, new(1.0), new(head), new(head - 1)}
+	}
 	wantJudgements(t, repo.Report("results/again"), want)
 }
 

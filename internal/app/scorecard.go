@@ -40,9 +40,9 @@ func SetSideBySide(ctx context.Context, console Console, names []string, out str
 		folder.AddSuites(&described)
 	}
 	tellApart(card.Labels, names)
-	dropUnlikeCosts(labels, described.Suites)
+	card.Suites = described.Suites.WithFormat1()
+	dropUnlikeCosts(labels, card.Suites)
 	var err error
-	card.Suites = described.Suites
 	card.Rows, err = scorecard.Rows(card.Suites, labels)
 	if err != nil {
 		return nil, "", exit.Usage(err)

@@ -30,7 +30,7 @@ func pairOf(name string, rep int, tokens float64) result.Pair {
 }
 
 func write(t interface{ Fatal(...any) }, folder archive.Folder, pairs ...result.Pair) {
-	writer, err := folder.Open(nil)
+	writer, err := folder.Open(result.Suites{}.WithFormat1())
 	must(t, err)
 	for _, pair := range pairs {
 		must(t, writer.Add(pair))
@@ -67,13 +67,13 @@ func TestAnyPairComesBackAsItWasStored(t *testing.T) {
 
 func TestAKilledRunKeepsItsWholePairs(t *testing.T) {
 	live := archive.Folder{Path: t.TempDir()}
-	writer, err := live.Open(nil)
+	writer, err := live.Open(result.Suites{}.WithFormat1())
 	must(t, err)
 	defer writer.Close()
 	for _, pair := range []result.Pair{pairOf("a", 1, 10), pairOf("b", 1, 20), pairOf("c", 1, 30)} {
 		must(t, writer.Add(pair))
 	}
-	if _, err := live.Open(nil); err == nil || !strings.Contains(err.Error(), "another run") {
+	if _, err := live.Open(result.Suites{}.WithFormat1()); err == nil || !strings.Contains(err.Error(), "another run") {
 		t.Errorf("a second writer got %v", err)
 	}
 	journal, err := os.ReadFile(filepath.Join(live.Path, "journal.jsonl"))

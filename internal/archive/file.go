@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // Limits on what is read. They are checked before any of a file is.
@@ -19,21 +20,12 @@ const (
 	maxRepFiles     = 100_000
 )
 
-func marshal(value any, indent string) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	return buffer.Bytes(), err
-}
-
 func writeJSON(path string, value any) error {
-	data, err := marshal(value, "  ")
+	data, err := plainjson.Marshal(value, "  ")
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return writeFile(path, data)
+	return writeFile(path, append(data, '\n'))
 }
 
 // writeFile replaces a file whole, so that a kill leaves the old one or the new one.

@@ -54,32 +54,44 @@ func (f Folder) WriteBuildLog(side result.Side, output string) error {
 
 // ReadRun reads run.json. The error wraps fs.ErrNotExist when there is none.
 func (f Folder) ReadRun() (result.Run, error) {
-	var run result.Run
-	path := filepath.Join(f.Path, "run.json")
-	if err := readJSON(path, maxReportBytes, &run, &run.Format); err != nil {
+	run, err := f.readUnchecked()
+	if err != nil {
 		return run, err
 	}
+	if run.Suites == nil && len(run.Cells) > 0 {
+		run.Suites = run.Suites.WithFormat1()
+	}
 	if err := run.Check(); err != nil {
-		return run, fmt.Errorf("%s: %w", path, err)
+		return run, fmt.Errorf("%s: %w", f.runPath(), err)
 	}
 	return run, nil
 }
 
-// Suites returns the descriptions of the folder's trials. One side of a comparison has those of the comparison.
-func (f Folder) Suites() result.Suites {
-	run, err := f.ReadRun()
+func (f Folder) runPath() string { return filepath.Join(f.Path, "run.json") }
+
+func (f Folder) readUnchecked() (run result.Run, err error) {
+	err = readJSON(f.runPath(), maxReportBytes, &run, &run.Format)
+	return run, err
+}
+
+// Suites returns the descriptions by which the folder's trials are read.
+func (f Folder) Suites() result.Suites { return f.storedSuites().WithFormat1() }
+
+// storedSuites returns the descriptions in run.json, if it has sound ones. One side of a comparison has the comparison's.
+func (f Folder) storedSuites() result.Suites {
+	run, err := f.readUnchecked()
 	if side := result.Side(filepath.Base(f.Path)); err != nil && (side == result.Base || side == result.Head) {
-		run, err = Folder{Path: filepath.Join(f.Path, "..")}.ReadRun()
+		run, err = Folder{Path: filepath.Join(f.Path, "..")}.readUnchecked()
 	}
-	if err != nil {
-		return nil // which stands for the first release's
+	if err != nil || run.Suites.Check(nil) != nil {
+		return nil
 	}
 	return run.Suites
 }
 
 // WriteRun writes run.json.
 func (f Folder) WriteRun(run result.Run) error {
-	return writeJSON(filepath.Join(f.Path, "run.json"), run)
+	return writeJSON(f.runPath(), run)
 }
 
 // HasPairs reports whether the folder holds any trials, without reading them.
@@ -100,6 +112,7 @@ type pairKey struct {
 }
 
 // EachPair passes on every finished pair, whole, without holding more than one rep file a side.
+// One side of a comparison, read as a label, is what that side did by itself.
 func (f Folder) EachPair(visit func(result.Pair) error) error {
 	suites, seen := f.Suites(), map[pairKey]bool{}
 	once := func(pair result.Pair) error {
@@ -108,6 +121,9 @@ func (f Folder) EachPair(visit func(result.Pair) error) error {
 			return nil
 		}
 		seen[key] = true
+		if f.Label != "" {
+			pair.Head.RestoreOwn()
+		}
 		return visit(pair)
 	}
 	// The journal of a killed run is newer than its rep files.

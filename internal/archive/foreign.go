@@ -11,7 +11,7 @@ import (
 // KeepOnly removes all but run.json and the rep files of these pairs. It is for a folder that
 // will be uploaded, in which the code under test may have left files or links of its own.
 func (f Folder) KeepOnly(pairs []result.Pair) error {
-	files := map[string]bool{filepath.Join(f.Path, "run.json"): true}
+	files := map[string]bool{f.runPath(): true}
 	folders := map[string]bool{filepath.Clean(f.Path): true}
 	for _, pair := range pairs {
 		relative, err := f.repPath(pair.Cell, pair.Rep)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // Writer adds pairs to a folder. Each goes at once, as one line, to a journal, which
@@ -95,11 +96,11 @@ func (w *Writer) Add(pair result.Pair) error {
 		}
 		line.Records[side] = record
 	}
-	data, err := marshal(line, "")
+	data, err := plainjson.Marshal(line, "")
 	if err != nil {
 		return fmt.Errorf("%s: %w", pair.Cell, err)
 	}
-	_, err = w.journal.Write(data)
+	_, err = w.journal.Write(append(data, '\n'))
 	return err
 }
 

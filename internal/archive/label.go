@@ -59,9 +59,9 @@ func IsComparison(dir string) bool {
 	return err == nil && run.Head.Label == ""
 }
 
-// AddSuites adds the folder's descriptions to the run, for the suites that the run has none of.
+// AddSuites adds the folder's stored descriptions to the run, for the suites that the run has none of.
 func (f Folder) AddSuites(run *result.Run) {
-	for _, saved := range f.Suites() {
+	for _, saved := range f.storedSuites() {
 		if !slices.ContainsFunc(run.Suites, func(s result.SuiteSpec) bool { return s.Name == saved.Name }) {
 			run.Suites = append(run.Suites, saved)
 		}
@@ -105,10 +105,9 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 		l.unhandled = map[result.Side]map[string][]string{}
 	}
 	l.unhandled[side] = saved.Unhandled
-	withText := map[result.CellID]int{}
+	suites, withText := folder.Suites(), map[result.CellID]int{}
 	err := folder.EachPair(func(saved result.Pair) error {
 		pair := result.Pair{Cell: saved.Cell, Rep: saved.Rep, Phase: result.Screen}
-		saved.Head.RestoreOwn()
 		pair.SetTrial(side, saved.Head)
 		l.Pairs = append(l.Pairs, pair)
 		if l.Samples[pair.Cell] == nil {
@@ -118,7 +117,7 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 			sample.SetTrial(side, saved.Head)
 		}
 		// A scripted suite's texts are short, and it compares the sides by them.
-		suite, _ := l.Run.Suites.Find(pair.Cell.Suite)
+		suite, _ := suites.Find(pair.Cell.Suite)
 		if pair.HasProviderFault() || withText[pair.Cell] == trialsWithText && !suite.Scripted {
 			pair.DropText()
 		} else {
@@ -127,6 +126,7 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 		return nil
 	})
 	if side == result.Head {
+		l.Run.Suites = l.Run.Suites.WithFormat1() // last, so that either label's own description comes first
 		l.addUnhandled()
 	}
 	return err

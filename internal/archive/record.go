@@ -15,6 +15,7 @@ import (
 	"strconv"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // record is a trial as a rep file holds it. Its metrics stand beside these fields, by name.
@@ -43,11 +44,11 @@ func encodeRecord(pair result.Pair, side result.Side, score result.Metric) (json
 	} else if scored && trial.Error == "" {
 		r.Score = &value
 	}
-	data, err := marshal(r, "")
+	data, err := plainjson.Marshal(r, "")
 	if err != nil {
 		return nil, err
 	}
-	data = bytes.TrimSuffix(data, []byte("}\n"))
+	data = bytes.TrimSuffix(data, []byte("}"))
 	for _, name := range slices.Sorted(maps.Keys(trial.Values)) {
 		if name != score {
 			data = strconv.AppendFloat(fmt.Appendf(data, ",%q:", name), trial.Values[name], 'f', -1, 64)
@@ -58,6 +59,24 @@ func encodeRecord(pair result.Pair, side result.Side, score result.Metric) (json
 
 // maxValue is far above any real count or time, and far below where sums overflow.
 const maxValue = 1e15
+
+// checkValues refuses a value that its metric cannot have.
+func checkValues(values map[result.Metric]float64, suite result.SuiteSpec) error {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		spec, described := suite.Metric(name)
+		if !described {
+			return fmt.Errorf("%.40q is no metric of %s", name, suite.Name)
+		}
+		value, limit := values[name], maxValue
+		if name == suite.Score {
+			limit = 1
+		}
+		if math.Abs(value) > limit || value < 0 && !spec.Signed {
+			return fmt.Errorf("%s is %g, outside 0 to %g", name, value, limit)
+		}
+	}
+	return nil
+}
 
 // decodeRecord puts one side's record into the pair. The pair's cell needs no case.
 func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side, suites result.Suites) error {
@@ -78,20 +97,27 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side, sui
 	}
 	r.Values = map[result.Metric]float64{}
 	for _, spec := range suite.Metrics {
-		value, limit := r.Score, 1.0
+		value := r.Score
 		if spec.Name != suite.Score {
-			value, limit = nil, maxValue
+			value = nil
 			if raw, ok := fields[string(spec.Name)]; ok && json.Unmarshal(raw, &value) != nil {
 				return fmt.Errorf("task %q: %s is %.40s, not a number", r.TaskID, spec.Name, raw)
 			}
 		}
-		if value == nil {
-			continue
+		if value != nil {
+			r.Values[spec.Name] = *value
 		}
-		if *value > limit || *value < -limit || *value < 0 && !spec.Signed {
-			return fmt.Errorf("task %q: %s is %g, outside 0 to %g", r.TaskID, spec.Name, *value, limit)
+	}
+	if err := checkValues(r.Values, suite); err != nil {
+		return fmt.Errorf("task %q: %w", r.TaskID, err)
+	}
+	if r.Own != nil {
+		if r.Own.Values == nil {
+			r.Own.Values = map[result.Metric]float64{}
 		}
-		r.Values[spec.Name] = *value
+		if err := checkValues(r.Own.Values, suite); err != nil {
+			return fmt.Errorf("task %q: its own %w", r.TaskID, err)
+		}
 	}
 	if usd := r.Usage.USD; usd != nil && math.Abs(*usd) > maxValue {
 		return fmt.Errorf("task %q: a cost of %g dollars is past the limit of %g", r.TaskID, *usd, maxValue)

@@ -97,8 +97,8 @@ func listRepFiles(sideDir string) ([]string, error) {
 	return paths, err
 }
 
-// A suite's rep files are at <suite>/<variant>, and name both. The two suites of the first
-// release keep the forms that it gave them: a "model" with no folder for the suite, and "rows".
+// A suite's rep files are at <suite>/<variant>, and name both. Two suites have forms of their own:
+// readtool a "model" with no folder for the suite, and hook "rows".
 
 // variant returns the cell that the file's records belong to, without its case.
 func (f *repFile) variant() result.CellID {

@@ -51,5 +51,8 @@ func ReadReport(dir string) (*result.Report, error) {
 	if report.Format < 1 || !slices.Contains(result.Verdicts(), report.Verdict) {
 		return nil, fmt.Errorf("%s is not a report: it has format %d and verdict %.40q", path, report.Format, report.Verdict)
 	}
+	if report.Suites == nil && len(report.Cells) > 0 {
+		report.Suites = report.Suites.WithFormat1()
+	}
 	return report, nil
 }

@@ -31,7 +31,7 @@ func (f Folder) repPath(id result.CellID, rep int) (string, error) {
 		unescaped += "@" + url.PathEscape(id.Setting)
 	}
 	dir := filepath.Join(suiteDir, shorten(name))
-	// Earlier releases did not escape names. A folder that one of them began goes on under its name.
+	// Some stored folders have the name unescaped. Their transcripts are looked up, and their journals sorted, under that name.
 	if unescaped != name && unescaped != "." && filepath.IsLocal(unescaped) {
 		earlier := filepath.Join(suiteDir, shorten(unescaped))
 		if _, err := os.Lstat(filepath.Join(f.sideDir(result.Head), earlier)); err == nil {

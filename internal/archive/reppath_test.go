@@ -54,7 +54,7 @@ func TestAFolderWithAnUnescapedNameGoesOnUnderIt(t *testing.T) {
 			return pair
 		}
 		write(t, folder, ofModel(1, 10))
-		for _, path := range filesIn(t, folder.Path) { // as the first release named it
+		for _, path := range filesIn(t, folder.Path) { // as 15a5175 named it
 			dir := filepath.Join(folder.Path, filepath.Dir(path))
 			must(t, os.Rename(dir, filepath.Join(filepath.Dir(dir), "qwen3:8b@URL=a:b")))
 		}
@@ -71,7 +71,7 @@ func TestAFolderWithAnUnescapedNameGoesOnUnderIt(t *testing.T) {
 }
 
 func TestTwoVariantsNeverShareAFile(t *testing.T) {
-	writer, err := archive.Folder{Path: t.TempDir()}.Open(nil)
+	writer, err := archive.Folder{Path: t.TempDir()}.Open(result.Suites{}.WithFormat1())
 	must(t, err)
 	for _, model := range []string{"org/model", "org_model"} {
 		pair := pairOf("a", 1, 1)

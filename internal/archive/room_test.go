@@ -19,7 +19,7 @@ func TestAFullRepFileKeepsScoresAndDropsTranscripts(t *testing.T) {
 		Transcript: &result.Transcript{Steps: []result.Step{{Tool: "read", Text: strings.Repeat("\x00", 2000)}}},
 	}
 	for i := range cases { // each by a writer of its own, as in a run that is resumed
-		writer, err := folder.Open(nil)
+		writer, err := folder.Open(result.Suites{}.WithFormat1())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -71,7 +71,7 @@ func TestShardsThatDescribeASuiteDifferentlyAreRefused(t *testing.T) {
 	retitled[0].Title = "Other"
 	first, _ := ownFolder(t, ownSuites)
 	second, _ := ownFolder(t, retitled)
-	undescribed := archive.Folder{Path: t.TempDir()} // as the first release wrote them
+	undescribed := archive.Folder{Path: t.TempDir()}
 	must(t, undescribed.WriteRun(result.Run{Format: result.Format, Shard: result.Shard{Index: 1, Count: 3}}))
 	for i, folder := range []archive.Folder{first, second} {
 		run, err := folder.ReadRun()
@@ -83,5 +83,58 @@ func TestShardsThatDescribeASuiteDifferentlyAreRefused(t *testing.T) {
 	err := archive.Merge(archive.Folder{Path: t.TempDir()}, shards, archive.Origin{})
 	if err == nil || !strings.Contains(err.Error(), "describe their suites differently") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestALabelsOwnDescriptionComesBeforeTheFixedOne(t *testing.T) {
+	stored := archive.Folder{Path: filepath.Join("testdata", "format1", "label"), Label: "stored"}
+	described := archive.Folder{Path: t.TempDir(), Label: "described"}
+	suites := result.Suites{}.WithFormat1()[:1]
+	suites[0].Title = "Its own"
+	must(t, described.Fill(result.Run{Format: result.Format, Suites: suites}, func(w *archive.Writer) error {
+		return w.Add(pairOf("a", 1, 1))
+	}))
+	labels := archive.Labels{Samples: map[result.CellID]*result.Pair{}}
+	must(t, labels.Read(result.Base, stored))
+	must(t, labels.Read(result.Head, described))
+	readtool, _ := labels.Run.Suites.Find(result.Readtool)
+	if _, err := labels.Run.Suites.Find(result.Hook); err != nil || readtool.Title != "Its own" {
+		t.Errorf("readtool is titled %q, and hook gave %v", readtool.Title, err)
+	}
+}
+
+// sideWithOwn stores a comparison whose head scored 0.5 against base and had these values by itself.
+func sideWithOwn(t *testing.T, own map[result.Metric]float64) (comparison, side archive.Folder) {
+	comparison, pairs := ownFolder(t, ownSuites)
+	pairs[0].Head.Own = &result.Own{Values: own}
+	writer, err := comparison.Open(ownSuites)
+	must(t, err)
+	must(t, writer.Add(pairs[0]))
+	must(t, writer.Close())
+	return comparison, archive.Folder{Path: filepath.Join(comparison.Path, "head"), Label: "head"}
+}
+
+func TestASideReadAsALabelIsWhatItDidByItself(t *testing.T) {
+	comparison, side := sideWithOwn(t, map[result.Metric]float64{"ok": 0.25})
+	for folder, want := range map[archive.Folder]float64{comparison: 0.5, side: 0.25} {
+		pairs, err := folder.Pairs()
+		must(t, err)
+		if got := pairs[0].Head.Values["ok"]; got != want {
+			t.Errorf("%+v gave the score %g, want %g", folder, got, want)
+		}
+	}
+}
+
+func TestASidesOwnValuesHaveTheBoundsOfAnyOthers(t *testing.T) {
+	for want, own := range map[string]map[result.Metric]float64{
+		"ok is 2, outside":        {"ok": 2},
+		"ok is -1, outside":       {"ok": -1},
+		"slack is 1e+300":         {"slack": 1e300},
+		`"other" is no metric of`: {"other": 1},
+	} {
+		_, side := sideWithOwn(t, own)
+		if _, err := side.Pairs(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v gave %v", own, err)
+		}
 	}
 }

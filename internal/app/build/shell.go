@@ -10,6 +10,6 @@ func shellCommand(script string) []string {
 	if err != nil {
 		return []string{"/bin/sh", "-ec", script}
 	}
-	// With xpg_echo, echo expands \n as it does in sh, which ran the builds of earlier releases.
+	// With xpg_echo, echo expands \n as it does in sh, so that a script prints the same under either shell.
 	return []string{bash, "--noprofile", "--norc", "-O", "xpg_echo", "-ec", script}
 }

@@ -16,7 +16,7 @@ func TestForecastCountsWhatIsLeftAndAdvisesOnTheLongestSuite(t *testing.T) {
 	t.Parallel()
 	event := result.CellID{Suite: result.Hook, Case: "event", Variant: "100"}
 	task := result.CellID{Suite: result.Readtool, Case: "task", Variant: "a-model"}
-	run := result.Run{Cells: []result.PlannedCell{
+	run := result.Run{Suites: result.Suites{}.WithFormat1(), Cells: []result.PlannedCell{
 		{CellID: event, Reps: 8, EarlyReps: 4},
 		{CellID: task, Reps: 3},
 		{CellID: result.CellID{Suite: result.Hook, Case: "of another shard"}, Reps: 8, Shard: 2},

@@ -15,8 +15,9 @@ import (
 )
 
 // Usage shows every option.
-var Usage = "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" +
-	AcceptUsage
+func Usage() string {
+	return "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" + AcceptUsage
+}
 
 const (
 	maxReps      = 100

@@ -75,13 +75,13 @@ func (p *jobPlan) forConfig() string {
 	return " for " + p.Config
 }
 
-// newReceipt picks the findings that the command names, of those that its author could have read.
+// newReceipt picks the changes that the command names, of those that its author could have read.
 func newReceipt(p *jobPlan, shown stamp) (receipt, error) {
 	request := p.Accept
 	r := receipt{CommandID: request.CommandID, Config: p.Config, By: request.By, Reason: request.Reason}
-	var findings []result.Acceptance
+	var changes []result.Acceptance
 	for _, red := range shown.Red.Value {
-		findings = append(findings, red.findings()...)
+		changes = append(changes, red.changes()...)
 		r.SelfReported = r.SelfReported || red.Source == fromForkRun
 	}
 	switch {
@@ -89,36 +89,34 @@ func newReceipt(p *jobPlan, shown stamp) (receipt, error) {
 		return r, errors.New("it has not commented on this pull request yet; wait for its result")
 	case !request.Written.IsZero() && shown.Posted.After(request.Written):
 		return r, errors.New("a newer result arrived after the command was written; read that, and give the command again")
-	case shown.Config == nil:
-		return r, errors.New("its comment is from an earlier release; comment /bench to measure again, and then accept")
 	case shown.TooMany:
 		return r, errors.New("too many things got worse for a comment to keep track of")
-	case len(findings) == 0:
+	case len(changes) == 0:
 		return r, fmt.Errorf("nothing got worse in its result for %.7s", shown.Head)
 	}
 	var err error
-	r.Findings.Value, err = result.SelectAcceptable(findings, request.Names)
+	r.Changes.Value, err = result.SelectAcceptable(changes, request.Names)
 	return r, err
 }
 
 // sentence says in Markdown who accepted what, and why.
 func (r receipt) sentence() string {
-	text := fmt.Sprintf("**Accepted by %s:** %s.", summary.Escape(r.By), caseList(r.Findings.Value))
+	text := fmt.Sprintf("**Accepted by %s:** %s.", summary.Escape(r.By), caseList(r.Changes.Value))
 	if r.Reason != "" {
 		text += " Reason: “" + summary.Escape(r.Reason) + "”."
 	}
 	return text
 }
 
-// caseList names the findings' cases as /bench accept takes them. A total is named only when it has no parts.
-func caseList(findings []result.Acceptance) string {
+// caseList names the changes' cases as /bench accept takes them. A total is named only when it has no parts.
+func caseList(changes []result.Acceptance) string {
 	const most, longest = 5, 60
 	var names []string
-	for _, finding := range findings {
-		if finding.Case != result.AllCases {
-			names = append(names, finding.Case)
-		} else if len(finding.PartsIn(findings)) == 0 {
-			names = append(names, string(finding.Metric))
+	for _, change := range changes {
+		if change.Case != result.AllCases {
+			names = append(names, change.Case)
+		} else if len(change.PartsIn(changes)) == 0 {
+			names = append(names, string(change.Metric))
 		}
 	}
 	names = lists.Unique(names)
@@ -148,7 +146,7 @@ func outlook(shown stamp, receipts []receipt) string {
 	return fmt.Sprintf("All that got worse in `%.7s` is accepted, so it no longer fails the check.", shown.Head)
 }
 
-// settleAccepted replaces the failing status of each run whose findings are now all accepted.
+// settleAccepted replaces the failing status of each run whose changes are now all accepted.
 func (j *job) settleAccepted(ctx context.Context, p *jobPlan, shown stamp, receipts []receipt) (problems []error) {
 	statuses, err := j.github.Statuses(ctx, shown.Head)
 	if err != nil {
@@ -188,7 +186,7 @@ func withAcceptanceNote(comment string, shown stamp, receipts []receipt) string 
 	note := "> " + outlook(shown, receipts)
 	for _, r := range slices.Backward(receipts) {
 		line := "> ✅ " + r.sentence() + "\n>\n"
-		if len(r.Findings.Value) > 0 && len(line+note) < noteBytes-len(noteStart+noteEnd) {
+		if len(r.Changes.Value) > 0 && len(line+note) < noteBytes-len(noteStart+noteEnd) {
 			note = line + note
 		}
 	}

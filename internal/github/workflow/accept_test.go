@@ -145,11 +145,11 @@ func TestAForksOwnRunCannotAcceptButAMaintainerCan(t *testing.T) {
 	w := newLoggingRig(t)
 	pull := w.open(fakegithub.Fork, regression)
 	results, artifact := w.measureFork(pull)
-	accepting := func(findings []result.Acceptance) []result.Acceptance {
-		for i := range findings {
-			findings[i].By = fakegithub.Maintainer
+	accepting := func(changes []result.Acceptance) []result.Acceptance {
+		for i := range changes {
+			changes[i].By = fakegithub.Maintainer
 		}
-		return findings
+		return changes
 	}
 	if outcome, err := app.Rebuild(artifact, accepting); err != nil || !outcome.Report.AllAccepted() {
 		t.Fatalf("the artifact was not forged: %v", err)
@@ -166,7 +166,7 @@ func TestAForksOwnRunCannotAcceptButAMaintainerCan(t *testing.T) {
 
 func TestAForgedIntervalGivesNoRoomInATrustedRun(t *testing.T) {
 	shown := result.Acceptance{Metric: result.Accuracy, Least: 0.05, Most: 1}
-	receipts := []receipt{{SelfReported: true, Findings: packed[[]result.Acceptance]{[]result.Acceptance{shown}}}}
+	receipts := []receipt{{SelfReported: true, Changes: packed[[]result.Acceptance]{[]result.Acceptance{shown}}}}
 	larger := result.Acceptance{Metric: result.Accuracy, Least: 0.5, Most: 0.5}
 	if !acceptancesIn(receipts, true)[0].Covers(larger) || acceptancesIn(receipts, false)[0].Covers(larger) {
 		t.Error("the interval must count in a self-reported run, and only there")
@@ -201,7 +201,7 @@ func TestAcceptingARunThatSawTooLittleDoesNotPassIt(t *testing.T) {
 	w.wantStatus(pull.HeadSHA, "benchbot/manual", "error")
 }
 
-func TestTwoThousandFindingsFitInTheComment(t *testing.T) {
+func TestTwoThousandChangesFitInTheComment(t *testing.T) {
 	report := &result.Report{Verdict: result.Regressed}
 	for n := range 2000 {
 		change := float64(n%50+5) / 100
@@ -217,8 +217,8 @@ func TestTwoThousandFindingsFitInTheComment(t *testing.T) {
 	body := commentBody(p, ending{Outcome: app.Outcome{Report: report}}, summary.Context{}, stamp{})
 	r, err := newReceipt(p, stampIn(body))
 	noted := withAcceptanceNote(body, stampIn(body), []receipt{r, r, r, r, r})
-	if err != nil || len(r.Findings.Value) != 2000 || len(noted) > 60_000 {
-		t.Errorf("accepted %d in a comment of %d bytes: %v", len(r.Findings.Value), len(noted), err)
+	if err != nil || len(r.Changes.Value) != 2000 || len(noted) > 60_000 {
+		t.Errorf("accepted %d in a comment of %d bytes: %v", len(r.Changes.Value), len(noted), err)
 	}
 }
 
@@ -238,11 +238,11 @@ func TestAThousandCasesWithManyBreaksCanBeAccepted(t *testing.T) {
 	}
 	p := &jobPlan{Head: "head", Started: time.Now(), Accept: &acceptRequest{Names: []string{"all"}}}
 	r, err := newReceipt(p, stampIn(stampAfter(stamp{}, p, ending{Outcome: app.Outcome{Report: report}})))
-	if bench.Accept(report, r.Findings.Value); err != nil || !report.AllAccepted() {
+	if bench.Accept(report, r.Changes.Value); err != nil || !report.AllAccepted() {
 		t.Fatalf("the same breaks are not accepted: %v", err)
 	}
 	report.Cells[0].Breaks[0] = result.Digest("another")
-	if bench.Accept(report, r.Findings.Value); report.AllAccepted() {
+	if bench.Accept(report, r.Changes.Value); report.AllAccepted() {
 		t.Error("another break is accepted")
 	}
 }

@@ -24,7 +24,7 @@ type receipt struct {
 	Config    string                      `json:"config,omitempty"`
 	By        string                      `json:"by"`
 	Reason    string                      `json:"-"` // read from the command
-	Findings  packed[[]result.Acceptance] `json:"findings"`
+	Changes   packed[[]result.Acceptance] `json:"findings"`
 	// SelfReported is true when a fork's own run gave the sizes.
 	SelfReported bool `json:"self_reported,omitempty"`
 }
@@ -47,7 +47,7 @@ func (j *job) acceptor(ctx context.Context, p *jobPlan) app.Acceptor {
 func acceptancesIn(receipts []receipt, selfReported bool) []result.Acceptance {
 	var acceptances []result.Acceptance
 	for _, r := range receipts {
-		for _, acceptance := range r.Findings.Value {
+		for _, acceptance := range r.Changes.Value {
 			acceptance.By, acceptance.Reason = r.By, r.Reason
 			if r.SelfReported && !selfReported {
 				acceptance.Most = acceptance.Least // or a fork could get room for more by forging a wide interval
@@ -91,7 +91,7 @@ func (j *job) receipts(ctx context.Context, p *jobPlan) ([]receipt, error) {
 		}
 		if allowed {
 			// So an edit of the command can take cases away, and can add none.
-			r.Findings.Value, _ = result.SelectAcceptable(r.Findings.Value, command.Accept)
+			r.Changes.Value, _ = result.SelectAcceptable(r.Changes.Value, command.Accept)
 			r.Reason = command.Reason
 			standing = append(standing, r)
 		}
@@ -107,7 +107,7 @@ type redResult struct {
 	Verdict result.Verdict `json:"verdict"`
 	// Doubtful is true when the run did not see all that it planned to, so that no acceptance makes it green.
 	Doubtful bool `json:"doubtful,omitempty"`
-	// Worse are the findings that fail the run. Related ones only moved with a total that is worse.
+	// Worse are the changes that fail the run. Related ones only moved with a total that is worse.
 	Worse   []result.Acceptance `json:"worse"`
 	Related []result.Acceptance `json:"related,omitempty"`
 }
@@ -131,36 +131,36 @@ func redResultsAfter(shown stamp, p *jobPlan, end ending) []redResult {
 		Check: p.Check, Source: p.Source, RunID: p.RunID, Verdict: report.Verdict,
 		Doubtful: report.Doubt != "" || !end.complete(),
 	}
-	for _, finding := range report.Acceptable() {
-		if rows[finding.CellID].Metrics[finding.Metric].Status == result.Worse {
-			red.Worse = append(red.Worse, finding)
+	for _, change := range report.Acceptable() {
+		if rows[change.CellID].Metrics[change.Metric].Status == result.Worse {
+			red.Worse = append(red.Worse, change)
 		} else {
-			red.Related = append(red.Related, finding)
+			red.Related = append(red.Related, change)
 		}
 	}
 	return append(results, red)
 }
 
-func (r redResult) findings() []result.Acceptance { return slices.Concat(r.Worse, r.Related) }
+func (r redResult) changes() []result.Acceptance { return slices.Concat(r.Worse, r.Related) }
 
-// condense leaves each finding one digest for all its breaks.
+// condense leaves each change one digest for all its breaks.
 func (r redResult) condense() {
 	for i := range r.Worse {
 		r.Worse[i].Breaks = result.Condense(r.Worse[i].Breaks)
 	}
 }
 
-// open returns the findings that still fail the run. As in bench.Accept, a total goes with its parts.
+// open returns the changes that still fail the run. As in bench.Accept, a total goes with its parts.
 func (r redResult) open(receipts []receipt) []result.Acceptance {
 	acceptances := acceptancesIn(receipts, r.Source == fromForkRun)
-	uncovered := func(finding result.Acceptance) bool {
-		return !slices.ContainsFunc(acceptances, func(a result.Acceptance) bool { return a.Covers(finding) })
+	uncovered := func(change result.Acceptance) bool {
+		return !slices.ContainsFunc(acceptances, func(a result.Acceptance) bool { return a.Covers(change) })
 	}
-	return slices.DeleteFunc(slices.Clone(r.Worse), func(finding result.Acceptance) bool {
-		if !uncovered(finding) {
+	return slices.DeleteFunc(slices.Clone(r.Worse), func(change result.Acceptance) bool {
+		if !uncovered(change) {
 			return true
 		}
-		parts := finding.PartsIn(r.findings())
+		parts := change.PartsIn(r.changes())
 		return len(parts) > 0 && !slices.ContainsFunc(parts, uncovered)
 	})
 }

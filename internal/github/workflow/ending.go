@@ -29,7 +29,7 @@ func (j *job) outcomeOf(p *jobPlan, work func() (app.Outcome, error)) ending {
 		return j.failed(p, *p.Failure)
 	}
 	var outcome app.Outcome
-	err := j.guarded(func() (err error) {
+	err := j.catchPanic(func() (err error) {
 		outcome, err = work()
 		return err
 	})

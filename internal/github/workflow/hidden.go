@@ -29,7 +29,7 @@ func cutLastLine(text string) (before, last string) {
 	return text[:at], text[at:]
 }
 
-// packed is compressed in JSON, so that thousands of findings fit in a comment.
+// packed is compressed in JSON, so that thousands of changes fit in a comment.
 type packed[T any] struct{ Value T }
 
 const maxUnpackedBytes = 16 << 20

@@ -124,8 +124,8 @@ func (j *job) summarise(markdown string) {
 	}
 }
 
-// guarded turns a panic into an error, so that a fault of ours still ends with a status.
-func (j *job) guarded(work func() error) (err error) {
+// catchPanic turns a panic into an error, so that a fault of ours still ends with a status.
+func (j *job) catchPanic(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			j.log.Printf("%v\n%s", cause, debug.Stack())

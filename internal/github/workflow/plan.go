@@ -85,7 +85,7 @@ func (i ignored) Error() string { return string(i) }
 func (j *job) obtainPlan(ctx context.Context) *jobPlan {
 	p := &jobPlan{RunID: j.runner.RunID, Started: time.Now().UTC(), Shards: j.inputs.shards,
 		Config: configName(j.inputs.config), Selection: suite.Selection{Models: j.inputs.models}}
-	err := j.guarded(func() error {
+	err := j.catchPanic(func() error {
 		if j.inputs.plan == "" {
 			return j.fillPlan(ctx, p)
 		}

@@ -15,12 +15,16 @@ import (
 	"github.com/benchbot/benchbot/summary"
 )
 
-var commandHelp = "benchbot measures this pull request against its merge base. Start a comment with:\n\n" +
-	"```\n" + slash.Usage + "\n```\n\n" +
-	"- `sha` is the head commit that you have read. On a fork's pull request it is required, in full.\n" +
+const commandOptions = "- `sha` is the head commit that you have read. On a fork's pull request it is required, in full.\n" +
 	"- `models` must be among those in the default branch's config, whose budget binds the run.\n" +
 	"- A run with options sets the status `" + manualCheck + "`. Only one without them sets `" + standardCheck + "`.\n" +
 	"- `accept` says that what got worse is intended, so that it no longer fails the check. It measures nothing.\n"
+
+func commandHelp() string {
+	return "benchbot measures this pull request against its merge base. Start a comment with:\n\n" + usageBlock() + "\n" + commandOptions
+}
+
+func usageBlock() string { return "```\n" + slash.Usage() + "\n```\n" }
 
 // reply is Markdown that answers a command in place of a run.
 type reply string
@@ -28,7 +32,7 @@ type reply string
 func (r reply) Error() string { return string(r) }
 
 func mistakeReply(err error) reply {
-	return reply("benchbot did not run: " + summary.Escape(err.Error()) + "\n\n```\n" + slash.Usage + "\n```\n")
+	return reply("benchbot did not run: " + summary.Escape(err.Error()) + "\n\n" + usageBlock())
 }
 
 func (j *job) planCommand(ctx context.Context, p *jobPlan) error {
@@ -88,7 +92,7 @@ func (j *job) authorise(ctx context.Context) (*forge.PullRequest, error) {
 
 func (j *job) planAuthorised(ctx context.Context, p *jobPlan, pr *forge.PullRequest, command slash.Command) error {
 	if command.Help {
-		return reply(commandHelp)
+		return reply(commandHelp())
 	}
 	if command.Accept != nil {
 		comment := j.event.Comment

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -23,9 +22,8 @@ type stamp struct {
 	Check   string    `json:"check"`
 	Started time.Time `json:"started"`
 	Skipped bool      `json:"skipped,omitempty"`
-	// Config is nil in the comments of earlier releases, which kept one for all configs.
-	Config *string `json:"config"`
-	Target string  `json:"target,omitempty"`
+	Config  string    `json:"config"`
+	Target  string    `json:"target,omitempty"`
 
 	// Red is what /bench accept works from. TooMany says that it did not fit.
 	Red     packed[[]redResult] `json:"red,omitzero"`
@@ -37,7 +35,7 @@ type stamp struct {
 func stampOf(p *jobPlan) stamp {
 	return stamp{
 		Head: p.Head, Source: p.Source, Check: p.statusName(), Started: p.Started, Skipped: p.Skipped,
-		Config: &p.Config, Target: p.Target,
+		Config: p.Config, Target: p.Target,
 	}
 }
 
@@ -65,16 +63,12 @@ func stampIn(comment string) (s stamp) {
 // resultComment returns our comment for the plan's config, or the zero Comment.
 func (j *job) resultComment(ctx context.Context, p *jobPlan) (forge.Comment, error) {
 	comments, err := j.github.OwnComments(ctx, p.PR, summary.Marker)
-	var unclaimed forge.Comment
 	for _, comment := range comments {
-		config := stampIn(comment.Body).Config
-		if config == nil {
-			unclaimed = cmp.Or(unclaimed, comment)
-		} else if *config == p.Config {
+		if stampIn(comment.Body).Config == p.Config {
 			return comment, nil
 		}
 	}
-	return unclaimed, err
+	return forge.Comment{}, err
 }
 
 // retargets reports whether the pull request got another target branch after the other run. That run's verdict is then void.
