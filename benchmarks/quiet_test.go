@@ -30,7 +30,11 @@ func BenchmarkVerdictsOnAQuietMachine(b *testing.B) {
 	searching.Write(config.DefaultPath, searchingConfig)
 	searching.Write("hook.sh", searchingHook)
 	searching.Commit("Add a hook that searches its whole store")
-	for name, repo := range map[string]*testbot.Repo{"compiled": buildRelease(b, testbot.Root(b)).repo, "searching": searching} {
+	compiled := testbot.NewRepo(b)
+	buildInto(b, testbot.Root(b), compiled.Dir, "./tools/cmd/memhook")
+	compiled.Write(config.DefaultPath, "hook:\n  command: $REV/memhook --harness $HARNESS"+memhookStore)
+	compiled.Commit("Add the reference hook")
+	for name, repo := range map[string]*testbot.Repo{"compiled": compiled, "searching": searching} {
 		repo.Env = append(repo.Env, "TMPDIR=/dev/shm")
 		root, right := b.TempDir(), 0
 		for seed := range runs {

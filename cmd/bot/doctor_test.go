@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	doctorServer = "readtool:\n  mcp: $BOT tools fileserver $WORKSPACE\n  env: {CHECKOUT: $REV}\n"
-	doctorHook   = "hook:\n  command: $BOT tools memhook --harness $HARNESS\n  env: {MEMHOOK_DB: $DB, CHECKOUT: $REV}\n"
+	doctorServer = "readtool:\n  mcp: fileserver $WORKSPACE\n  env: {CHECKOUT: $REV}\n"
+	doctorHook   = "hook:\n  command: memhook --harness $HARNESS\n  env: {MEMHOOK_DB: $DB, CHECKOUT: $REV}\n"
 )
 
 // examine runs the doctor, and wants that exit code and output that matches the pattern.
@@ -24,7 +24,7 @@ func examine(t *testing.T, configText string, env, args []string, code int, patt
 	repo, temp := testbot.NewRepo(t), t.TempDir()
 	repo.Write(config.DefaultPath, configText)
 	repo.Commit("Add the config")
-	repo.Env = append(env, "TMPDIR="+temp)
+	repo.Env = append(env, "TMPDIR="+temp, "PATH="+testbot.Path(t))
 	done := repo.Bot(append([]string{"doctor"}, args...)...)
 	output := done.Stdout + done.Stderr
 	if done.Code != code || !regexp.MustCompile("(?s)"+pattern).MatchString(output) {
@@ -48,10 +48,10 @@ func TestDoctorSaysHowToMend(t *testing.T) {
 		"bad config":      {doctorServer + "  model: m", 2, `benchbot.yml:4:3: unknown key`},
 		"failed build":    {doctorServer + "build: echo no compiler; exit 7", 3, `FAIL +build.*exited 7.*no compiler.*To mend: `},
 		"server dies":     {"readtool: {mcp: sh server.sh}\n" + doctorHook, 3, `never names \$REV.*FAIL +start.*server.sh.*To mend: .*\$REV/path.*ok +event`},
-		"wrong root":      {"readtool: {mcp: $BOT tools fileserver $REV}", 3, `FAIL +read.*To mend: It must serve`},
+		"wrong root":      {"readtool: {mcp: fileserver $REV}", 3, `FAIL +read.*To mend: It must serve`},
 		"no workspace":    {doctorServer + "  tasks: {id: a, prompt: p, workspace: evals, expect: {contains: x}}", 3, `FAIL +task.*"evals" is not a folder`},
 		"store elsewhere": {strings.Replace(doctorHook, "$DB", "$HOME/mine.db", 1) + "  db: $HOME/other.db", 3, `FAIL +store.*To mend: Set hook.db to \$HOME/mine.db`},
-		"store unnamed":   {"hook: {command: $BOT tools memhook --harness $HARNESS, env: {CHECKOUT: $REV}}", 0, `warn +store.*db: \$HOME/.memhook/memories.db`},
+		"store unnamed":   {"hook: {command: memhook --harness $HARNESS, env: {CHECKOUT: $REV}}", 0, `warn +store.*db: \$HOME/.memhook/memories.db`},
 		"guard":           {`hook: {command: "sh -c 'grep -q -e -rf && exit 2; true' $REV"}`, 0, `keeps none.*ok +guard +it stops 1 of 5`},
 		"hook hangs":      {`hook: {timeout: 1s, command: "sh -c 'echo waiting >&2; sleep 9' $REV"}`, 3, `timed out after 1s: waiting.*must end by itself`},
 		"failed check":    {doctorHook + "  expect: {claude/prompt: {stored: false}}", 0, `warn +event.*nothing_stored.*hook.expect`},
@@ -66,6 +66,7 @@ func TestDoctorSaysHowToMend(t *testing.T) {
 }
 
 func TestDoctorCallsModelsOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
 	provider := fakeprovider.Start(t, func(request fakeprovider.Request) fakeprovider.Reply {
 		if request.Header.Get("Authorization") != "Bearer sk-test-right" {
 			return fakeprovider.Reply{Status: 401}

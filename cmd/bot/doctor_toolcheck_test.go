@@ -27,7 +27,7 @@ done
 func TestDoctorChecksToolcheck(t *testing.T) {
 	const (
 		sound     = `{"type":"object"}`
-		fileTools = "toolcheck:\n  mcp: $BOT tools fileserver $WORKSPACE\n  env: {CHECKOUT: $REV}\n"
+		fileTools = "toolcheck:\n  mcp: fileserver $WORKSPACE\n  env: {CHECKOUT: $REV}\n"
 	)
 	script := func(expected string) string {
 		return "  scripts: [{id: mine, calls: [{tool: ping, expect: {contains: " + expected + "}}]}]\n"
@@ -54,7 +54,7 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 			pattern: `ok +files.*note +readtool +read_file reads files.*Ready for .bot compare.\.`,
 		},
 		"file tools that serve another folder": {
-			config:  "toolcheck: {mcp: $BOT tools fileserver $REV, skip: calls/*}",
+			config:  "toolcheck: {mcp: fileserver $REV, skip: calls/*}",
 			pattern: `warn +files.*cannot read a file in \$WORKSPACE.*To mend: .*root folder`,
 		},
 		"a schema that clients reject": {

@@ -26,14 +26,16 @@ hook:
   scales: [20]
 `
 
-// Each story starts in repo/, on a branch off main, with the reference subject committed.
+func TestStories(t *testing.T) { runStories(t, "testdata/stories") }
+
+// runStories runs each archive in dir. A story starts in repo/, on a branch off main, with the reference subject committed.
 // The files of its archive lie one folder up. Where any case will do, a story takes toolcheck's read/empty,
 // which needs no large workspace and few starts of the server.
-func TestStories(t *testing.T) {
+func runStories(t *testing.T, dir string) {
 	t.Parallel()
 	path := filepath.Dir(testbot.Binary(t)) + string(os.PathListSeparator) + testbot.Path(t)
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "stories"),
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			repo := referenceRepo(t)

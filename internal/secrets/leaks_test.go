@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"html"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -221,13 +223,20 @@ func lettersOf(text string) string {
 	return escapeOrMark.ReplaceAllString(html.UnescapeString(text), "")
 }
 
+// longWays break several cases, and each break is then confirmed in many more runs. The e2e tests try them.
+var longWays = []string{"a server on stdio", "a server on HTTP", "an agent", "a hook's answer", "a hook's database"}
+
 func TestNoPartOfASecretIsStoredUploadedOrPosted(t *testing.T) {
-	for name, arrange := range ways {
+	tryWays(t, slices.DeleteFunc(slices.Collect(maps.Keys(ways)), func(name string) bool { return slices.Contains(longWays, name) }))
+}
+
+func tryWays(t *testing.T, names []string) {
+	for _, name := range names {
 		for seed := range *seeds {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				t.Parallel()
 				l := newLeak(t, seed)
-				arrange(l)
+				ways[name](l)
 				shown, arrived := l.run(), false
 				for place, text := range shown {
 					arrived = arrived || placeholder.MatchString(text)

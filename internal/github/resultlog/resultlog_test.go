@@ -38,22 +38,24 @@ func mustAppend(t *testing.T, log resultlog.Log, n int) {
 	}
 }
 
-// The server refuses a push that is no fast-forward, forced or not.
-func TestTwelveWritersAtOnceCreateTheBranchAndLoseNothing(t *testing.T) {
+func TestWritersAtOnceCreateTheBranchAndLoseNothing(t *testing.T) { raceWriters(t, 3) }
+
+// raceWriters appends that many entries at once. The server refuses a push that is no fast-forward, forced or not.
+func raceWriters(t *testing.T, count int) {
 	server, log := newLog(t, fakegithub.WriteToken)
 	var writers sync.WaitGroup
-	for n := range 12 {
+	for n := range count {
 		writers.Go(func() { mustAppend(t, log, n) })
 	}
 	writers.Wait()
 	text, history := server.File(branch, log.Path), server.File(branch, "log/history.jsonl")
-	for n := range 12 {
+	for n := range count {
 		if strings.Count(text, entry(n).Markdown) != 1 || strings.Count(history, string(entry(n).History)) != 1 {
 			t.Errorf("entry %d is not there once:\n%s\n%s", n, text, history)
 		}
 	}
-	if strings.Count(text, log.Header) != 1 || server.Bare.Git("rev-list", "--count", branch) != "12" {
-		t.Errorf("want one header and twelve commits:\n%s", text)
+	if strings.Count(text, log.Header) != 1 || server.Bare.Git("rev-list", "--count", branch) != fmt.Sprint(count) {
+		t.Errorf("want one header and %d commits:\n%s", count, text)
 	}
 }
 

@@ -1,7 +1,6 @@
 package resultlog_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -15,10 +14,8 @@ import (
 	"github.com/benchbot/benchbot/summary"
 )
 
-var runs = flag.Int("runs", 12, "how many runs the test of rotation appends; 1000 takes minutes")
-
-// earlierEntries repeats an entry that the first release wrote, under other run ids, until they pass 1 MB.
-func earlierEntries(t *testing.T) (header string, entries []string) {
+// storedEntries repeats an entry that 15a5175 wrote, under other run ids, until they pass 1 MB.
+func storedEntries(t *testing.T) (header string, entries []string) {
 	data, err := os.ReadFile("testdata/15a5175/SUMMARY.md")
 	if err != nil {
 		t.Fatal(err)
@@ -30,16 +27,17 @@ func earlierEntries(t *testing.T) (header string, entries []string) {
 	return parts[0], entries
 }
 
-func TestRacingPublishersRotateAnEarlierReleasesLogAndKeepEveryEntryOnce(t *testing.T) {
-	const publishers = 4
+func TestRacingPublishersRotateAStoredLogAndKeepEveryEntryOnce(t *testing.T) { raceToRotate(t, 2, 4) }
+
+func raceToRotate(t *testing.T, publishers, runs int) {
 	server, log := newLog(t, fakegithub.WriteToken)
-	header, entries := earlierEntries(t)
+	header, entries := storedEntries(t)
 	server.Commit(branch, map[string]string{log.Path: header + strings.Join(entries, "")})
 
 	// However few the runs, they add enough for several more rotations.
-	filler := strings.Repeat("| case | 100% → 100% |\n", max(4000, 1_000_000 / *runs)/25)
-	waiting := make(chan resultlog.Entry, *runs)
-	for n := range *runs {
+	filler := strings.Repeat("| case | 100% → 100% |\n", max(4000, 1_000_000/runs)/25)
+	waiting := make(chan resultlog.Entry, runs)
+	for n := range runs {
 		added := entry(n)
 		added.Marker = summary.EntryMarker(fmt.Sprint(n))
 		added.Markdown = fmt.Sprintf("%s\n## Run %d\n\n%s\n", added.Marker, n, filler)
@@ -77,7 +75,7 @@ func TestRacingPublishersRotateAnEarlierReleasesLogAndKeepEveryEntryOnce(t *test
 			t.Fatalf("%s is there %d times, or not whole", marker, strings.Count(all, marker))
 		}
 	}
-	if lines := strings.Count(server.File(branch, "log/history.jsonl"), "\n"); lines != *runs {
+	if lines := strings.Count(server.File(branch, "log/history.jsonl"), "\n"); lines != runs {
 		t.Errorf("the history has %d lines", lines)
 	}
 	t.Logf("%d entries, %d bytes, in %v", len(entries), len(all), names)

@@ -202,7 +202,7 @@ func TestAcceptingARunThatSawTooLittleDoesNotPassIt(t *testing.T) {
 }
 
 func TestTwoThousandChangesFitInTheComment(t *testing.T) {
-	report := &result.Report{Verdict: result.Regressed}
+	report := &result.Report{Verdict: result.Regressed, Suites: result.Suites{}.WithFormat1()}
 	for n := range 2000 {
 		change := float64(n%50+5) / 100
 		report.Cells = append(report.Cells, result.Cell{
@@ -223,7 +223,7 @@ func TestTwoThousandChangesFitInTheComment(t *testing.T) {
 }
 
 func TestAThousandCasesWithManyBreaksCanBeAccepted(t *testing.T) {
-	report := &result.Report{Verdict: result.Regressed}
+	report := &result.Report{Verdict: result.Regressed, Suites: result.Suites{}.WithFormat1()}
 	for n := range 1000 {
 		cell := result.Cell{
 			CellID: result.CellID{Suite: result.Readtool, Case: fmt.Sprint("edit/case-", n), Variant: result.Probe},
