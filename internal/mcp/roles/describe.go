@@ -32,15 +32,6 @@ func (t *Tool) asOverride() string {
 	return "{" + strings.Join(keys, ", ") + "}"
 }
 
-// Modes lists the arguments that are sent with every call, each as "name=value".
-func (t *Tool) Modes() []string {
-	var modes []string
-	for _, mode := range t.modes {
-		modes = append(modes, fmt.Sprintf("%s=%v", mode.fullName(), mode.value))
-	}
-	return modes
-}
-
 // Identity is the same for two tools that are one tool, in one role, with the same arguments sent with every call.
 func (t *Tool) Identity() string {
 	identity := fmt.Sprint(t.Role, " ", t.Name)
