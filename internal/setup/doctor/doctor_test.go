@@ -25,9 +25,9 @@ func TestMain(m *testing.M) {
 
 const login = "a-kept-login-secret"
 
-// newRepo returns a repository with one commit.
+// newRepo returns a repository with one commit. The tests do not run in parallel, since a doctor that ends
+// kills every subject that its process has started.
 func newRepo(t *testing.T) *testbot.Repo {
-	t.Parallel()
 	repo := testbot.NewRepo(t)
 	repo.Commit("Begin")
 	return repo
