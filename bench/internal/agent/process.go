@@ -35,7 +35,9 @@ type process struct {
 var errTimeout = errors.New("no result in time")
 
 // startProcess runs an agent up to its first request with tools. The command must reach the gateway with that key.
-func startProcess(ctx context.Context, g *gateway.Gateway, key string, command proc.Command, limit time.Duration) (*process, error) {
+func startProcess(
+	ctx context.Context, g *gateway.Gateway, key string, command proc.Command, limit time.Duration,
+) (*process, error) {
 	const forever = 1000 * time.Hour
 	p := &process{remote: gateway.NewRemote(), ended: make(chan struct{})}
 	life, cancel := context.WithCancel(context.WithoutCancel(ctx))

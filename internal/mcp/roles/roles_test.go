@@ -10,27 +10,8 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
-
-// offered builds a tool from "name:type:description" arguments. A name that ends in ! is required,
-// and a type with | is an enum.
-func offered(name, description string, arguments ...string) result.Tool {
-	properties, required := map[string]any{}, []string{}
-	for _, argument := range arguments {
-		parts := append(strings.SplitN(argument, ":", 3), "")
-		key, isRequired := strings.CutSuffix(parts[0], "!")
-		property := map[string]any{"type": parts[1], "description": parts[2]}
-		if strings.Contains(parts[1], "|") {
-			property["type"], property["enum"] = "string", strings.Split(parts[1], "|")
-		}
-		properties[key] = property
-		if isRequired {
-			required = append(required, key)
-		}
-	}
-	schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties, "required": required})
-	return result.Tool{Name: name, Description: description, Schema: string(schema)}
-}
 
 func assign(t *testing.T, overrides roles.Overrides, tools ...result.Tool) *roles.Set {
 	t.Helper()
@@ -58,8 +39,8 @@ func TestRolesComeFromSchemas(t *testing.T) {
 		},
 		"a search in the background, with a mode for names": {
 			tools: []result.Tool{
-				offered("start_search", "Start a search.", "path!:string", "pattern!:string", "searchType:files|content"),
-				offered("get_more_search_results", "", "sessionId!:string"),
+				fakemcp.Offered("start_search", "Start a search.", "path!:string", "pattern!:string", "searchType:files|content"),
+				fakemcp.Offered("get_more_search_results", "", "sessionId!:string"),
 			},
 			want: []string{
 				"search: {tool: start_search, pattern: pattern, path: path}",
@@ -68,7 +49,7 @@ func TestRolesComeFromSchemas(t *testing.T) {
 			},
 		},
 		"one tool with several operations": {
-			tools: []result.Tool{offered("str_replace_editor", "Works on files.",
+			tools: []result.Tool{fakemcp.Offered("str_replace_editor", "Works on files.",
 				"command!:view|create|str_replace|undo_edit",
 				"path!:string", "file_text:string", "old_str:string", "new_str:string", "view_range:array")},
 			want: []string{
@@ -79,11 +60,11 @@ func TestRolesComeFromSchemas(t *testing.T) {
 		},
 		"names that only the descriptions explain": {
 			tools: []result.Tool{
-				offered("peek", "Show the lines of a file.", "doc!:string:Path of the file",
+				fakemcp.Offered("peek", "Show the lines of a file.", "doc!:string:Path of the file",
 					"n0:integer:First line to show"),
-				offered("hunt", "Search inside files.", "what!:string:Text to look for",
+				fakemcp.Offered("hunt", "Search inside files.", "what!:string:Text to look for",
 					"top:string:The folder to start in"),
-				offered("stash", "Write a whole file.", "doc!:string:Path of the file", "stuff!:string:The new content"),
+				fakemcp.Offered("stash", "Write a whole file.", "doc!:string:Path of the file", "stuff!:string:The new content"),
 			},
 			want: []string{
 				"read: {tool: peek, path: doc, start: n0}",
@@ -93,20 +74,20 @@ func TestRolesComeFromSchemas(t *testing.T) {
 		},
 		"a deprecated twin comes second": {
 			tools: []result.Tool{
-				offered("read_file", "DEPRECATED: use read_text_file.", "path!:string"),
-				offered("read_text_file", "", "path!:string"), offered("read_media_file", "", "path!:string"),
+				fakemcp.Offered("read_file", "DEPRECATED: use read_text_file.", "path!:string"),
+				fakemcp.Offered("read_text_file", "", "path!:string"), fakemcp.Offered("read_media_file", "", "path!:string"),
 			},
 			want: []string{"read: {tool: read_text_file, path: path}; also read_file"},
 		},
 		"tools that run things, or work on other stores, have no role": {
 			tools: []result.Tool{
-				offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
-				offered("read_and_delete", "", "path!:string"), offered("delete_file", "", "path!:string"),
-				offered("copy_file", "", "source!:string", "destination!:string"),
-				offered("create_or_update_file", "", "owner!:string", "path!:string", "content!:string"),
-				offered("write_memory", "", "path!:string", "content!:string"),
-				offered("write_file", "", "path!:string", "content!:string", "expected_hash!:string"),
-				offered("web_search", "Search the text of the web.", "query!:string"),
+				fakemcp.Offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
+				fakemcp.Offered("read_and_delete", "", "path!:string"), fakemcp.Offered("delete_file", "", "path!:string"),
+				fakemcp.Offered("copy_file", "", "source!:string", "destination!:string"),
+				fakemcp.Offered("create_or_update_file", "", "owner!:string", "path!:string", "content!:string"),
+				fakemcp.Offered("write_memory", "", "path!:string", "content!:string"),
+				fakemcp.Offered("write_file", "", "path!:string", "content!:string", "expected_hash!:string"),
+				fakemcp.Offered("web_search", "Search the text of the web.", "query!:string"),
 			},
 		},
 	} {
@@ -121,29 +102,29 @@ func TestARoleNeedsEvidenceOfLocalFiles(t *testing.T) {
 		tool.OpenWorld = true
 		return tool
 	}
-	reader := offered("peek", "Show the lines of a file.", "doc!:string:Path of the file")
+	reader := fakemcp.Offered("peek", "Show the lines of a file.", "doc!:string:Path of the file")
 	dated := result.Tool{Name: "search_drafts", Description: "Search drafts and their attached files.",
 		Schema: `{"properties": {"query": {"type": "string"}, "from": {"type": "string", "format": "date-time"}}}`}
 	for _, tool := range []result.Tool{
-		offered("place_search", "Search for places.", "query!:string", "location:string"),
-		offered("find_shops", "Search the business directory.", "query!:string", "location:string"),
-		offered("find_shops", "Search for shops, with their menus as files.", "query!:string", "location:string:A city"),
-		offered("search_news", "", "query!:string", "from:string"),
-		offered("search_emails", "Search the mail.", "query!:string", "folder:string"),
-		offered("search_code", "Search the web for source files.", "query!:string"),
-		offered("search", "Search for anything.", "query!:string"),
-		offered("list_events", "List the events.", "from!:string", "to:string"),
-		offered("list_files", "List the files of a folder.", "folder_id!:string"),
-		offered("read_file", "Read a file.", "fileId!:string"),
-		offered("read_page", "Get the contents of a page.", "name!:string"),
-		offered("create_contact", "", "name!:string", "text!:string"),
-		offered("update_record", "", "name!:string", "from!:string", "to!:string"),
-		offered("move_card", "Move a card to another column.", "from!:string", "to!:string"),
-		offered("notes", "Keeps notes.", "action!:create|list", "name!:string", "text:string"),
+		fakemcp.Offered("place_search", "Search for places.", "query!:string", "location:string"),
+		fakemcp.Offered("find_shops", "Search the business directory.", "query!:string", "location:string"),
+		fakemcp.Offered("find_shops", "Search for shops, with their menus as files.", "query!:string", "location:string:A city"),
+		fakemcp.Offered("search_news", "", "query!:string", "from:string"),
+		fakemcp.Offered("search_emails", "Search the mail.", "query!:string", "folder:string"),
+		fakemcp.Offered("search_code", "Search the web for source files.", "query!:string"),
+		fakemcp.Offered("search", "Search for anything.", "query!:string"),
+		fakemcp.Offered("list_events", "List the events.", "from!:string", "to:string"),
+		fakemcp.Offered("list_files", "List the files of a folder.", "folder_id!:string"),
+		fakemcp.Offered("read_file", "Read a file.", "fileId!:string"),
+		fakemcp.Offered("read_page", "Get the contents of a page.", "name!:string"),
+		fakemcp.Offered("create_contact", "", "name!:string", "text!:string"),
+		fakemcp.Offered("update_record", "", "name!:string", "from!:string", "to!:string"),
+		fakemcp.Offered("move_card", "Move a card to another column.", "from!:string", "to!:string"),
+		fakemcp.Offered("notes", "Keeps notes.", "action!:create|list", "name!:string", "text:string"),
 		dated,
-		open(offered("read_file", "Read a file.", "path!:string")),
-		open(offered("grep", "Search in files.", "pattern!:string", "path:string")),
-		open(offered("write_file", "", "path!:string", "content!:string", "isUrl:boolean")),
+		open(fakemcp.Offered("read_file", "Read a file.", "path!:string")),
+		open(fakemcp.Offered("grep", "Search in files.", "pattern!:string", "path:string")),
+		open(fakemcp.Offered("write_file", "", "path!:string", "content!:string", "isUrl:boolean")),
 	} {
 		for _, others := range [][]result.Tool{nil, {reader}} {
 			set := assign(t, nil, append(others, tool)...)
@@ -153,15 +134,15 @@ func TestARoleNeedsEvidenceOfLocalFiles(t *testing.T) {
 		}
 	}
 	for _, tool := range []result.Tool{
-		offered("search", "Search the workspace for a text.", "query!:string"),
-		offered("search", "Search the text of the files.", "query!:string", "location:string"),
-		offered("rg", "", "pattern!:string"),
-		offered("browse", "List the entries of a folder.", "where!:string"),
-		offered("amend", "Replace a passage.", "doc!:string:The document to change", "old!:string", "new!:string"),
-		offered("move", "", "source!:string", "destination!:string"),
-		offered("relocate", "Move or rename a file.", "from!:string", "to!:string"),
-		offered("read_any", "", "path_or_url!:string"),
-		open(offered("read_file", "Read files and URLs.", "path!:string", "isUrl:boolean")),
+		fakemcp.Offered("search", "Search the workspace for a text.", "query!:string"),
+		fakemcp.Offered("search", "Search the text of the files.", "query!:string", "location:string"),
+		fakemcp.Offered("rg", "", "pattern!:string"),
+		fakemcp.Offered("browse", "List the entries of a folder.", "where!:string"),
+		fakemcp.Offered("amend", "Replace a passage.", "doc!:string:The document to change", "old!:string", "new!:string"),
+		fakemcp.Offered("move", "", "source!:string", "destination!:string"),
+		fakemcp.Offered("relocate", "Move or rename a file.", "from!:string", "to!:string"),
+		fakemcp.Offered("read_any", "", "path_or_url!:string"),
+		open(fakemcp.Offered("read_file", "Read files and URLs.", "path!:string", "isUrl:boolean")),
 	} {
 		if unplaced := assign(t, nil, reader, tool).Unplaced(); len(unplaced) > 0 {
 			t.Errorf("%s (%s) has no role", tool.Name, tool.Description)
@@ -174,8 +155,8 @@ func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
 		"type": "array", "items": {"type": "object", "required": ["file_path", "ranges"], "properties": {
 			"file_path": {"type": "string"}, "ranges": {"type": "array", "items": {"type": "object", "required": ["start"],
 				"properties": {"start": {"type": "integer"}, "end": {"type": ["integer", "null"]}}}}}}}}}`}
-	write := offered("write_file", "", "path!:string", "content!:string", "mode:rewrite|append", "explanation!:string")
-	set := assign(t, nil, nestedRead, listOfEdits, write, offered("read_many", "", "paths!:array"))
+	write := fakemcp.Offered("write_file", "", "path!:string", "content!:string", "mode:rewrite|append", "explanation!:string")
+	set := assign(t, nil, nestedRead, listOfEdits, write, fakemcp.Offered("read_many", "", "paths!:array"))
 	edit := func(old, text string) roles.Values { return roles.Values{roles.Old: old, roles.New: text} }
 	for got, want := range map[string]string{
 		set.Tool(roles.Read).Arguments(roles.Values{roles.Path: "a"}): `{"files":[{"file_path":"a","ranges":[{"start":1}]}]}`,
@@ -197,11 +178,11 @@ func TestArgumentsAreNestedAsTheSchemaAsks(t *testing.T) {
 }
 
 func TestHeadKeepsTheToolsThatBaseUses(t *testing.T) {
-	base := assign(t, nil, offered("peek", "Show the lines of a file.", "doc!:string:Path of the file",
+	base := assign(t, nil, fakemcp.Offered("peek", "Show the lines of a file.", "doc!:string:Path of the file",
 		"offset:integer:0-based"))
-	reworded := offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin",
+	reworded := fakemcp.Offered("peek", "Gets you what is in there.", "doc!:string:Which one", "offset:integer:Where to begin",
 		"limit:integer")
-	head, err := roles.Follow(base, []result.Tool{offered("read_file", "", "path!:string"), reworded}, nil)
+	head, err := roles.Follow(base, []result.Tool{fakemcp.Offered("read_file", "", "path!:string"), reworded}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -218,8 +199,8 @@ func TestHeadKeepsTheToolsThatBaseUses(t *testing.T) {
 }
 
 func TestOverrides(t *testing.T) {
-	tools := []result.Tool{offered("zap", "", "a!:string", "b:string"), offered("read_file", "", "path!:string"),
-		offered("ping", "")}
+	tools := []result.Tool{fakemcp.Offered("zap", "", "a!:string", "b:string"), fakemcp.Offered("read_file", "", "path!:string"),
+		fakemcp.Offered("ping", "")}
 	search := roles.Overrides{"search": {"tool": "zap", "pattern": "a", "path": "b"}, "read": {"tool": "none"}}
 	set := assign(t, search, tools...)
 	if diff := cmp.Diff([]string{"search: {tool: zap, pattern: a, path: b}"}, set.Describe()); diff != "" {

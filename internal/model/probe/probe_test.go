@@ -19,6 +19,7 @@ import (
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/model/probe"
 	"github.com/benchbot/benchbot/internal/task"
+	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 )
 
 const everything = 1 << 30
@@ -87,12 +88,12 @@ func shapes(d disk) map[string]struct {
 	}
 	whole := func(_ string, c call) string { return d.read(c.text("path"), 0, everything) }
 	return map[string]shape{
-		"a bare reader": {server{[]result.Tool{offered("read_file", "", "path!:string")}, whole}, ""},
+		"a bare reader": {server{[]result.Tool{fakemcp.Offered("read_file", "", "path!:string")}, whole}, ""},
 		"tail, globs and a deprecated twin": {server{[]result.Tool{
-			offered("read_file", "DEPRECATED: use read_text_file.", "path!:string", "tail:number"),
-			offered("read_media_file", "Read an image.", "path!:string"),
-			offered("read_text_file", "Read a file.", "path!:string", "head:number", "tail:number"),
-			offered("search_files", "Search for files and directories matching a glob.", "path!:string", "pattern!:string"),
+			fakemcp.Offered("read_file", "DEPRECATED: use read_text_file.", "path!:string", "tail:number"),
+			fakemcp.Offered("read_media_file", "Read an image.", "path!:string"),
+			fakemcp.Offered("read_text_file", "Read a file.", "path!:string", "head:number", "tail:number"),
+			fakemcp.Offered("search_files", "Search for files and directories matching a glob.", "path!:string", "pattern!:string"),
 		}, func(tool string, c call) string {
 			if tool == "read_text_file" {
 				return d.read(c.text("path"), -c.number("tail", 0), everything)
@@ -101,8 +102,8 @@ func shapes(d disk) map[string]struct {
 				func(name string) bool { ok, _ := path.Match(path.Base(c.text("pattern")), name); return ok })
 		}}, "minified_backoff log_error_hunt near_miss_filename"},
 		"silent pages and a listing": {server{[]result.Tool{
-			offered("view", "", "filePath!:string", "start_line!:integer", "end_line!:integer"),
-			offered("ls", "", "dir:string"),
+			fakemcp.Offered("view", "", "filePath!:string", "start_line!:integer", "end_line!:integer"),
+			fakemcp.Offered("ls", "", "dir:string"),
 		}, func(tool string, c call) string {
 			if tool == "ls" {
 				return strings.ReplaceAll(d.find(c.text("dir"), func(string) bool { return true }), "$WORKSPACE/src/",
@@ -111,21 +112,21 @@ func shapes(d disk) map[string]struct {
 			first := c.number("start_line", -1)
 			return d.read(c.text("filePath"), first-1, min(100, c.number("end_line", -1)-first+1))
 		}}, "lockfile_version minified_backoff log_error_hunt"},
-		"pages with a total, in JSON": {server{[]result.Tool{offered("read", "", "path!:string",
+		"pages with a total, in JSON": {server{[]result.Tool{fakemcp.Offered("read", "", "path!:string",
 			"offset:integer:0-based", "limit:integer")},
 			func(_ string, c call) string {
 				text, _ := json.Marshal(d.read(c.text("path"), c.number("offset", 0), c.number("limit", 500)))
 				return fmt.Sprintf(`{"content":%s,"total_lines":%d}`, text, len(d[c.text("path")]))
 			}}, "lockfile_version log_error_hunt past_eof empty_config"},
-		"byte offsets": {server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:In bytes",
+		"byte offsets": {server{[]result.Tool{fakemcp.Offered("read", "", "path!:string", "offset:integer:In bytes",
 			"length:integer")},
 			func(_ string, c call) string {
 				text, first := whole("", c), c.number("offset", 0)
 				return text[min(len(text), first):min(len(text), first+c.number("length", 20_000))]
 			}}, "lockfile_version log_error_hunt"},
 		"undocumented absolute paths; grep in folders only": {server{[]result.Tool{
-			offered("Read", "", "file_path!:string"),
-			offered("Grep", "", "pattern!:string", "path:string", "output_mode:files_with_matches|content"),
+			fakemcp.Offered("Read", "", "file_path!:string"),
+			fakemcp.Offered("Grep", "", "pattern!:string", "path:string", "output_mode:files_with_matches|content"),
 		}, func(tool string, c call) string {
 			switch where := c.text("file_path") + c.text("path"); {
 			case !strings.HasPrefix(where, "$WORKSPACE"):
@@ -140,7 +141,7 @@ func shapes(d disk) map[string]struct {
 		}}, "lockfile_version minified_backoff log_error_hunt"},
 		"a background search that shows no text": {backgroundSearch(d),
 			"lockfile_version minified_backoff log_error_hunt near_miss_filename"},
-		"suggestions": {server{[]result.Tool{offered("read_file", "", "path!:string")}, func(_ string, c call) string {
+		"suggestions": {server{[]result.Tool{fakemcp.Offered("read_file", "", "path!:string")}, func(_ string, c call) string {
 			if _, ok := d[c.text("path")]; ok {
 				return whole("", c)
 			}
@@ -153,10 +154,10 @@ func backgroundSearch(d disk) server {
 	var search call
 	polls := 0
 	return server{[]result.Tool{
-		offered("read_file", "Always use absolute paths. A negative offset reads the tail.", "path!:string",
+		fakemcp.Offered("read_file", "Always use absolute paths. A negative offset reads the tail.", "path!:string",
 			"offset:number", "length:number"),
-		offered("start_search", "Start a search.", "path!:string", "pattern!:string", "searchType:files|content"),
-		offered("get_more_search_results", "", "sessionId!:string"), offered("stop_search", "", "sessionId!:string"),
+		fakemcp.Offered("start_search", "Start a search.", "path!:string", "pattern!:string", "searchType:files|content"),
+		fakemcp.Offered("get_more_search_results", "", "sessionId!:string"), fakemcp.Offered("stop_search", "", "sessionId!:string"),
 	}, func(tool string, c call) string {
 		switch polls++; {
 		case tool == "read_file":
@@ -196,8 +197,8 @@ func TestTheProbeGetsWhatEachShapeOfToolCanGive(t *testing.T) {
 
 func TestTheProbeFollowsAnyPrompt(t *testing.T) {
 	s := server{[]result.Tool{
-		offered("read", "", "path!:string", "offset:integer:Lines to skip", "limit:integer"),
-		offered("grep", "", "pattern!:string"),
+		fakemcp.Offered("read", "", "path!:string", "offset:integer:Lines to skip", "limit:integer"),
+		fakemcp.Offered("grep", "", "pattern!:string"),
 	}, func(tool string, c call) string {
 		switch {
 		case tool == "grep":
@@ -230,7 +231,7 @@ func TestTheProbeFollowsASuggestionHoweverItIsWorded(t *testing.T) {
 		"File not found: my docs/note.md. This folder has CONTRIBUTING.md and a.go": "",
 	} {
 		step := probe.Next(result.Transcript{
-			Prompt: "Read `my docs/note.md`.", Tools: []result.Tool{offered("read", "", "path!:string")},
+			Prompt: "Read `my docs/note.md`.", Tools: []result.Tool{fakemcp.Offered("read", "", "path!:string")},
 			Steps: []result.Step{{Tool: "read", Text: message}},
 		})
 		var c call
@@ -242,18 +243,18 @@ func TestTheProbeFollowsASuggestionHoweverItIsWorded(t *testing.T) {
 
 func TestTheProbeCallsNothingThatCouldAct(t *testing.T) {
 	tools := []result.Tool{
-		offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
-		offered("read_and_delete", "", "path!:string"),
-		offered("file", "Read a file, or write it.", "path!:string", "how!:read|write"),
-		offered("view_file", "", "path!:string", "content:string"),
-		offered("search_files", "", "path:string", "pattern!:string", "replacement:string"),
-		offered("web_search", "Search the text of the web.", "query!:string"),
+		fakemcp.Offered("terminal", "Read a file with cat.", "command!:string", "path:string"),
+		fakemcp.Offered("read_and_delete", "", "path!:string"),
+		fakemcp.Offered("file", "Read a file, or write it.", "path!:string", "how!:read|write"),
+		fakemcp.Offered("view_file", "", "path!:string", "content:string"),
+		fakemcp.Offered("search_files", "", "path:string", "pattern!:string", "replacement:string"),
+		fakemcp.Offered("web_search", "Search the text of the web.", "query!:string"),
 	}
 	if step := probe.Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" ||
 		!strings.Contains(step.Text, "no read tool") {
 		t.Errorf("got %+v", step)
 	}
-	s := server{append(tools, offered("read", "", "path!:string")), func(tool string, _ call) string {
+	s := server{append(tools, fakemcp.Offered("read", "", "path!:string")), func(tool string, _ call) string {
 		if tool != "read" {
 			t.Errorf("called %s", tool)
 		}
@@ -276,7 +277,7 @@ func TestTheProbeGoesByContentAndNotByName(t *testing.T) {
 	for _, lines := range [][]string{log, npm, cargo} {
 		for _, file := range []string{"a.log", "a.out", "package-lock.json", "Cargo.lock"} {
 			d := disk{file: lines}
-			s := server{[]result.Tool{offered("read", "", "path!:string", "offset:integer:0-based", "limit:integer")},
+			s := server{[]result.Tool{fakemcp.Offered("read", "", "path!:string", "offset:integer:0-based", "limit:integer")},
 				func(_ string, c call) string {
 					return d.read(c.text("path"), c.number("offset", 0), c.number("limit", 500)) +
 						fmt.Sprintf("(%d lines total)", len(lines))
@@ -291,7 +292,7 @@ func TestTheProbeGoesByContentAndNotByName(t *testing.T) {
 
 func TestTheProbeTriesAGlobOnTheNameAlone(t *testing.T) {
 	d := disk{"AGENTS.md": {"the release command\n"}}
-	s := server{[]result.Tool{offered("read", "", "path!:string"), offered("glob", "", "pattern!:string")},
+	s := server{[]result.Tool{fakemcp.Offered("read", "", "path!:string"), fakemcp.Offered("glob", "", "pattern!:string")},
 		func(tool string, c call) string {
 			if tool == "read" {
 				return d.read(c.text("path"), 0, everything)
@@ -340,7 +341,7 @@ func FuzzResults(f *testing.F) {
 	f.Add("Read `é.md` and src/", `{"error":"not found: /.md \u00e9x.md`)
 	f.Fuzz(func(t *testing.T, prompt, text string) {
 		server{backgroundSearch(nil).tools, func(string, call) string { return text }}.run(t, prompt)
-		server{[]result.Tool{offered("read", "", "path!:string", "offset:integer")},
+		server{[]result.Tool{fakemcp.Offered("read", "", "path!:string", "offset:integer")},
 			func(string, call) string { return text }}.run(t, prompt)
 	})
 }
