@@ -136,7 +136,7 @@ func CheckEventPattern(pattern string, names []string) error {
 	}
 	const listed = 30
 	if len(names) > listed && config.Nearest(pattern, names) == "" {
-		return errors.New("matches no event; docs/hooks.md lists them")
+		return errors.New("matches no event; docs/hook-reference.md lists them")
 	}
 	return fmt.Errorf("matches no event; %s", config.Advise(pattern, names))
 }

@@ -176,22 +176,25 @@ func (d *decoder) jsonValue(n *yaml.Node, path string) any {
 		}
 		return object
 	}
-	var literal any
+	return d.jsonScalar(n, path)
+}
+
+func (d *decoder) jsonScalar(n *yaml.Node, path string) (literal any) {
+	// A date stays text, and so does an id that only looks like a number, such as the commit 12345e7.
+	looksLikeID := n.Tag == "!!float" && n.Style == 0 && !strings.Contains(n.Value, ".") && n.Value != "-0"
+	if looksLikeID || !slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, n.Tag) {
+		return n.Value
+	}
 	if err := n.Decode(&literal); err != nil {
 		d.found.add(positionOf(n), "%s holds %s, which is no %s; remove the tag", path, describe(n), n.Tag)
 	}
-	switch typed := literal.(type) {
-	case nil, bool, int64, uint64:
-		return typed
+	switch number := literal.(type) {
 	case int:
-		return int64(typed)
+		return int64(number)
 	case float64:
-		if math.IsNaN(typed) || math.IsInf(typed, 0) {
+		if math.IsNaN(number) || math.IsInf(number, 0) {
 			d.found.add(positionOf(n), "%s holds %s, which JSON cannot; use a finite number, or put it in quotes", path, describe(n))
 		}
-		if strings.Contains(n.Value, ".") {
-			return typed
-		}
 	}
-	return n.Value // a date stays text, and so does an id that only looks like a float, such as the commit 12345e7
+	return literal
 }

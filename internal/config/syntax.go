@@ -92,13 +92,24 @@ func checkDepth(depth int, _ *yaml.DepthContext) error {
 	return nil
 }
 
+// unfinished matches the complaints about a key, quote or bracket that the parser gives up on only lines later.
+var unfinished = lazy.Pattern(`expected ':'|expected ','|unexpected end of stream`)
+
 func reportSyntax(err error, text string, found *problems) {
 	located, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		found.add(fileStart, "%v", err)
 		return
 	}
-	at := position{max(1, located.Mark.Line), max(1, located.Mark.Column)}
+	mark := located.Mark
+	if unfinished().MatchString(located.Message) && located.ContextMark.Line < mark.Line {
+		mark = located.ContextMark
+	}
+	at := position{max(1, mark.Line), max(1, mark.Column)}
+	if errors.Is(err, errTooDeep) {
+		found.add(at, "%v", errTooDeep)
+		return
+	}
 	found.add(at, "not valid YAML: %s%s", located.Message, syntaxHint(text, at))
 }
 
@@ -119,9 +130,11 @@ func syntaxHint(text string, at position) string {
 		return "; remove the Markdown fence"
 	case strings.HasPrefix(content, "<<<<<<<"):
 		return "; resolve the merge conflict"
+	case strings.Contains(strings.ToLower(content), `\ud83`):
+		return `; write an emoji itself, or as one escape such as \U0001F600`
 	case strings.Contains(value, `\`) && strings.Contains(value, `"`):
 		return "; a backslash is plain text only in single quotes"
-	case strings.HasPrefix(value, `"`), strings.Contains(value, ": ") && !strings.HasPrefix(value, "{"):
+	case strings.IndexAny(value, "\"%@`") == 0, strings.Contains(value, ": ") && !strings.HasPrefix(value, "{"):
 		return "; put the whole value in single quotes"
 	case strings.Contains(content, "*"), strings.Contains(value, "${"):
 		return "; if this is a glob or holds a ${VARIABLE}, put it in quotes"

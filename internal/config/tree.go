@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -38,6 +40,7 @@ func (r *resolver) resolve(n *yaml.Node) *yaml.Node {
 	r.checkTag(n)
 	if n.Kind == yaml.MappingNode && len(n.Content) > 0 {
 		n.Line, n.Column = n.Content[0].Line, n.Content[0].Column
+		r.splitTightPairs(n)
 	}
 	size := extent{values: 1, bytes: len(n.Value)}
 	for i, child := range n.Content {
@@ -51,6 +54,26 @@ func (r *resolver) resolve(n *yaml.Node) *yaml.Node {
 		r.flatten(n)
 	}
 	return n
+}
+
+// splitTightPairs reads {limit:5} as {limit: 5}, which is what was meant. To YAML it is one key with no value.
+func (r *resolver) splitTightPairs(mapping *yaml.Node) {
+	for key, value := range entriesOf(mapping) {
+		name, rest, hasColon := strings.Cut(key.Value, ":")
+		hasNoValue := isNull(value) && value.Value == ""
+		if mapping.Style != yaml.FlowStyle || key.Style != 0 || !hasColon || !hasNoValue {
+			continue
+		}
+		var document yaml.Node
+		err := yaml.Load([]byte(rest), &document)
+		if err != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.ScalarNode {
+			r.found.add(positionOf(key), "there must be a space after the colon of %s", Quote(name+":"))
+			continue
+		}
+		*value = *document.Content[0]
+		value.Line, value.Column = key.Line, key.Column+utf8.RuneCountInString(name)+1
+		key.Value, key.Tag = name, "!!str"
+	}
 }
 
 // checkTag mostly finds a glob or a command that starts with "!" and has no quotes.
