@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
-// AcceptUsage shows the command that accepts changes.
-const AcceptUsage = "/bench accept all|CASE,CASE [reason]"
+// acceptUsage shows the command that accepts changes.
+const acceptUsage = "/bench accept all|CASE,CASE [reason]"
 
 const maxReasonRunes = 200
 
@@ -33,9 +34,6 @@ func parseAccept(words []string, laterLines string) (Command, error) {
 	if reason == "" {
 		reason = strings.Join(strings.Fields(laterLines), " ")
 	}
-	if runes := []rune(reason); len(runes) > maxReasonRunes {
-		reason = string(runes[:maxReasonRunes-1]) + "…"
-	}
-	command.Reason = reason
+	command.Reason = phrase.Clip(reason, maxReasonRunes-1) // the mark of a cut is one more
 	return command, nil
 }

@@ -16,7 +16,7 @@ import (
 
 // Usage shows every option.
 func Usage() string {
-	return "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" + AcceptUsage
+	return "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" + acceptUsage
 }
 
 const (

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,8 @@ var (
 
 func TestMain(m *testing.M) {
 	fakemcp.ServeIfAsked()
-	var alone sync.Mutex // a comparison ends by killing every subject that this process started
+	debug.SetGCPercent(400) // as the bot sets it
+	var alone sync.Mutex    // a comparison ends by killing every subject that this process started
 	compare = func(ctx context.Context, console app.Console, c app.Comparison) (app.Outcome, error) {
 		if c.Config.Build == "panic" {
 			panic("a fault of ours")
