@@ -44,6 +44,8 @@ type Trial struct {
 
 	// Own is set where the comparison with the other side has changed the trial's checks, flags or values.
 	Own *Own `json:"own,omitempty"`
+	// WasPaired marks a label's trial that is one side of a comparison.
+	WasPaired bool `json:"-"`
 }
 
 // Span is when a trial ran, in Unix seconds.

@@ -123,6 +123,7 @@ func (f Folder) EachPair(visit func(result.Pair) error) error {
 		seen[key] = true
 		if f.Label != "" {
 			pair.Head.RestoreOwn()
+			pair.Head.WasPaired = pair.Lead != ""
 		}
 		return visit(pair)
 	}

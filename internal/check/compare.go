@@ -21,7 +21,7 @@ type Rules struct {
 	Checks Groups
 	Score  result.Metric
 	// Decide makes the suite's checks that need both sides, such as "no tool is gone", and may be nil. It reads only
-	// what the trials store, and changes only their Checks, Flags and Values.
+	// what the trials store. In a pair it changes only their Checks, Flags and Values.
 	Decide func(Sides) error
 }
 

@@ -111,7 +111,10 @@ func checkWait(own, other *result.Trial) {
 func dropOneSidedBreaks(own, other *result.Trial) {
 	for i, mine := range own.Checks {
 		theirs := check.List(other.Checks).Find(check.Check{Name: mine.Name})
-		if mine.Passed || !mine.ByBreak || theirs == nil || !theirs.ByBreak {
+		if mine.Passed || !mine.ByBreak || theirs == nil {
+			continue
+		}
+		if !theirs.ByBreak && !hidesSharedBreaks(other, *theirs) {
 			continue
 		}
 		held := other.Observed[heldPrefix+mine.Name]

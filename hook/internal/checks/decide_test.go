@@ -83,6 +83,10 @@ func TestWhatNeedsBothSides(t *testing.T) {
 			base: trialOf(checks.StillStored.Outcome("")), head: storing(map[string]bool{"reply": false}),
 			wantHead: []string{"still_stored: reply"},
 		},
+		"a side of an earlier release's comparison may have lacked the same text": {
+			base: result.Trial{Checks: []result.Check{checks.StillStored.Outcome("")}, WasPaired: true},
+			head: storing(map[string]bool{"edit": false}),
+		},
 		"what an earlier release also failed is no loss": {
 			base: trialOf(checks.StillStored.Outcome("edit")), head: storing(map[string]bool{"edit": false}),
 		},

@@ -8,8 +8,7 @@ import (
 	"github.com/benchbot/benchbot/internal/check"
 )
 
-// The functions here give a label's trials the form that a pair's have. Unlike the rest of Decide they rewrite
-// whole trials, and they find nothing to do in a pair.
+// The functions here give a label's trials the form that a pair's have. They find nothing to do in a pair.
 
 // moveOldHandlerLists takes the lists out of Output, where earlier releases stored them.
 // A report would show them as something that the hook printed.
@@ -76,4 +75,10 @@ func withNoHandler(handled *result.Trial) result.Trial {
 	}
 	trial.Values = map[result.Metric]float64{result.Fidelity: check.List(trial.Checks).Score()}
 	return trial
+}
+
+// hidesSharedBreaks reports whether a check may have passed only because the trial's old partner had the same breaks.
+// A comparison that was stored without observations left those out.
+func hidesSharedBreaks(trial *result.Trial, outcome result.Check) bool {
+	return trial.WasPaired && len(trial.Observed) == 0 && outcome.Passed
 }
