@@ -89,7 +89,7 @@ func TestSchemaIsCurrent(t *testing.T) {
 	}
 }
 
-func validate(t *testing.T, text string) error {
+func resolvedSchema(t *testing.T) *jsonschema.Resolved {
 	t.Helper()
 	var schema jsonschema.Schema
 	if err := json.Unmarshal([]byte(read(t, schemaFile)), &schema); err != nil {
@@ -99,24 +99,30 @@ func validate(t *testing.T, text string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return resolved
+}
+
+func validate(t *testing.T, schema *jsonschema.Resolved, text string) error {
+	t.Helper()
 	var value any
 	if err := yaml.Unmarshal([]byte(text), &value); err != nil {
 		t.Fatal(err)
 	}
-	return resolved.Validate(value)
+	return schema.Validate(value)
 }
 
 func TestSchemaAcceptsEveryConfig(t *testing.T) {
-	all := configs(t)
+	schema, all := resolvedSchema(t), configs(t)
 	all["lenient forms"] = "paths: src/**\nbase:\nhook: {command: x, trials: '9', settle: 0, scales: 5, env: {A: 1, B: true}}"
 	for where, text := range all {
-		if err := validate(t, text); err != nil {
+		if err := validate(t, schema, text); err != nil {
 			t.Errorf("%s: %v", where, err)
 		}
 	}
 }
 
 func TestSchemaRefusesMistakes(t *testing.T) {
+	schema := resolvedSchema(t)
 	for _, text := range []string{
 		"readtool: {model: m}",
 		"readtool: {reps: 0}",
@@ -125,7 +131,7 @@ func TestSchemaRefusesMistakes(t *testing.T) {
 		"hook: {scales: [many]}",
 		"providers: {mine: {api: grpc}}",
 	} {
-		if validate(t, text) == nil {
+		if validate(t, schema, text) == nil {
 			t.Errorf("accepted %s", text)
 		}
 	}

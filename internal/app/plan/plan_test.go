@@ -31,6 +31,14 @@ hook: {command: $REV/hook $DB, scales: [10, 20]}
 	return p, err
 }
 
+func TestEachSuitesKeyInTheConfigIsItsName(t *testing.T) {
+	for _, definition := range registered {
+		if definition.Config.Key != definition.Name() {
+			t.Errorf("the suite %s has the key %q", definition.Name(), definition.Config.Key)
+		}
+	}
+}
+
 func TestWhatASelectionPlans(t *testing.T) {
 	for _, c := range []struct {
 		selection suite.Selection
