@@ -68,9 +68,6 @@ func trialOf(side result.Side, order []result.Side, trials []result.Trial) []*re
 // CompareLabels compares the trials of one cell whose sides were measured apart, as RunPair compares a pair's.
 // A side that had no handler for the case comes as blank trials with the flag result.EventsSkipped.
 func (d Definition) CompareLabels(run result.Run, cell result.CellID, base, head []*result.Trial) error {
-	if d.OldLabels != nil {
-		return d.OldLabels(run, cell, base, head)
-	}
 	if len(d.Checks) == 0 {
 		return nil
 	}

@@ -28,8 +28,6 @@ type Definition struct {
 	Checks check.Groups
 	// Decide makes the checks that need both sides, as check.Rules says. It may be nil.
 	Decide func(check.Sides) error
-	// OldLabels stands in for Checks and Decide until a suite has them.
-	OldLabels func(run result.Run, cell result.CellID, base, head []*result.Trial) error
 }
 
 // Spec returns the suite's description, with the cases and checks that a plan adds.
