@@ -97,6 +97,9 @@ func builtIn(t *testing.T) result.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(planned.Run.Suites) != len(plan.Suites()) {
+		t.Fatalf(".github/benchbot.yml must configure each of %v, or the tests of the docs pass a suite over", plan.SuiteNames())
+	}
 	return planned.Run
 }
 
@@ -152,7 +155,7 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 
 func TestThePathsInTheArchitectureExist(t *testing.T) {
 	paths := regexp.MustCompile("`((?:bench|cmd|docs|fixtures|graders|hook|internal|summary)/[\\w./]*)`")
-	for _, match := range paths.FindAllStringSubmatch(read(t, "architecture.md")+read(t, "contributing.md"), -1) {
+	for _, match := range paths.FindAllStringSubmatch(read(t, "architecture.md")+read(t, "extending.md")+read(t, "contributing.md"), -1) {
 		if _, err := os.Stat(filepath.Join("..", match[1])); err != nil {
 			t.Error(err)
 		}

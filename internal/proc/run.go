@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"syscall"
@@ -10,8 +11,10 @@ import (
 // Limits bound a run.
 type Limits struct {
 	Timeout   time.Duration // zero leaves only the context's deadline
-	MaxStdout int           // in bytes; more ends the process
+	MaxStdout int           // in bytes, or 0 for defaultMaxStdout; more ends the process
 }
+
+const defaultMaxStdout = 1 << 20
 
 // Outcome is how a run ended.
 type Outcome struct {
@@ -42,6 +45,7 @@ func (p *Process) Finish(ctx context.Context, stdin []byte, limits Limits) (Outc
 		_, _ = p.Stdin.Write(stdin) // a program need not read its input
 		_ = p.Stdin.Close()
 	}()
+	limits.MaxStdout = cmp.Or(limits.MaxStdout, defaultMaxStdout)
 	var outcome Outcome
 	read := make(chan struct{})
 	go func() {

@@ -61,7 +61,7 @@ type Instance interface {
 	Close() error
 }
 
-// Outlook is what a prepared suite knows of the run before it.
+// Outlook is what a prepared suite knows of the run before it. Any field may be left out.
 type Outlook struct {
 	// PairTime is a rough time for one pair in which nothing differs or hangs. A model's own time is not in it.
 	PairTime func(cell result.CellID) time.Duration

@@ -27,7 +27,7 @@ func (s *Instances) Forecast(run result.Run, done []result.Pair) string {
 	f := forecast{times: map[string]time.Duration{}, shortcuts: map[string]string{}}
 	for _, cell := range run.Cells {
 		outlook, ok := s.outlooks[instanceKey{cell.Suite, cell.Setting}]
-		if !ok || cell.Shard != run.Shard.Index {
+		if !ok || outlook.PairTime == nil || cell.Shard != run.Shard.Index {
 			continue
 		}
 		pairs := max(0, likelyPairs(cell)-finished[cell.CellID])
@@ -63,7 +63,7 @@ func (f forecast) String() string {
 		text += fmt.Sprintf(", plus the models' time for %d trials", 2*f.modelPairs)
 	}
 	text += ", and longer if something differs or hangs."
-	if len(longestFirst) > 0 {
+	if len(longestFirst) > 0 && f.shortcuts[longestFirst[0]] != "" {
 		text += "\n  To shorten it, " + f.shortcuts[longestFirst[0]] + "."
 	}
 	return text

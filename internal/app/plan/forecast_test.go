@@ -19,9 +19,11 @@ func TestForecastCountsWhatIsLeftAndAdvisesOnTheLongestSuite(t *testing.T) {
 	run := result.Run{Suites: result.Suites{}.WithFormat1(), Cells: []result.PlannedCell{
 		{CellID: event, Reps: 8, EarlyReps: 4},
 		{CellID: task, Reps: 3},
+		{CellID: result.CellID{Suite: "unpaced"}, Reps: 1},
 		{CellID: result.CellID{Suite: result.Hook, Case: "of another shard"}, Reps: 8, Shard: 2},
 	}}
 	instances := &Instances{outlooks: map[instanceKey]suite.Outlook{
+		{"unpaced", ""}:       {},
 		{result.Hook, ""}:     paced(30*time.Second, "send fewer events"),
 		{result.Readtool, ""}: paced(time.Second, "run fewer tasks"),
 	}}
