@@ -5,6 +5,7 @@
 package trial
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -72,6 +73,7 @@ func (r *Record) Result(timeOnly bool) result.Trial {
 		return result.Trial{Flags: []result.Flag{{Code: result.NotApplicable, Message: r.skipped}}}
 	}
 	trial := r.Trial
+	trial.Values = maps.Clone(r.Values) // or the score would stay in the record, and reach a trial that is only timed
 	if r.crash != "" && r.Error == "" { // the judge pools these, to find a crash that comes only now and then
 		const cause = "the hook failed"
 		crashed := result.Flag{Code: result.CallCrashed, Message: cause + ": " + r.crash, Cause: cause}
