@@ -90,14 +90,9 @@ func TestScreenEndsEarlyOnlyIfTheUserSetNoSize(t *testing.T) {
 
 func TestKeepingFailedTrialsGivesNoScoreToOneThatIsOnlyTimed(t *testing.T) {
 	t.Parallel()
-	f, err := newFixture(t, shellConfig, nil, shellHook(""), hook.KeepVariable+"="+t.TempDir())
-	if err == nil {
-		err = f.Prepare(t.Context(), []result.CellID{cell("claude/prompt", 0)})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	trial := f.run(bench.Request{Cell: cell("claude/prompt", 0), Rep: 9, Order: []result.Side{result.Head}, TimeOnly: true})[0]
+	timed := cell("claude/prompt", 0)
+	f := opened(t, shellConfig, nil, shellHook(""), hook.KeepVariable+"="+t.TempDir()).prepare(timed)
+	trial := f.run(bench.Request{Cell: timed, Rep: 9, Order: []result.Side{result.Head}, TimeOnly: true})[0]
 	if _, scored := trial.Values[result.Fidelity]; scored || trial.Values[result.SpawnMS] == 0 {
 		t.Errorf("its values are %v", trial.Values)
 	}

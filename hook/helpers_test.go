@@ -149,14 +149,8 @@ func (f fixture) cells(sizes ...int) []result.CellID {
 // prepared returns a suite that is ready to run any event at these sizes.
 func prepared(t *testing.T, hookSection string, base, head files, sizes ...int) fixture {
 	t.Helper()
-	f, err := newFixture(t, hookSection, base, head)
-	if err == nil {
-		err = f.Prepare(t.Context(), f.cells(sizes...))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return f
+	f := opened(t, hookSection, base, head)
+	return f.prepare(f.cells(sizes...)...)
 }
 
 // preparedFor returns a suite that is ready for these cases. Unless one is timed, it needs no third set of folders.
@@ -166,12 +160,22 @@ func preparedFor(t *testing.T, hookSection string, base, head files, size int, n
 	for _, name := range names {
 		cells = append(cells, cell(name, size))
 	}
-	f, err := newFixture(t, hookSection, base, head)
-	if err == nil {
-		err = f.Prepare(t.Context(), cells)
-	}
+	return opened(t, hookSection, base, head).prepare(cells...)
+}
+
+func opened(t *testing.T, hookSection string, base, head files, env ...string) fixture {
+	t.Helper()
+	f, err := newFixture(t, hookSection, base, head, env...)
 	if err != nil {
 		t.Fatal(err)
+	}
+	return f
+}
+
+func (f fixture) prepare(cells ...result.CellID) fixture {
+	f.t.Helper()
+	if err := f.Prepare(f.t.Context(), cells); err != nil {
+		f.t.Fatal(err)
 	}
 	return f
 }

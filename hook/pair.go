@@ -123,8 +123,11 @@ func (s *instance) runInTurn(ctx context.Context, p pair) ([]*trial.Record, erro
 func (s *instance) runScripted(ctx context.Context, c catalog.Case, on *corpus.Corpus, size int) (*trial.Record, error) {
 	switch c.Kind {
 	case catalog.Scenario:
-		older := s.built.Sides[0].At(size)
-		return c.Scenario.Play(ctx, scenario.Setting{On: on, Older: older, Harness: c.Harness, ExitNamed: c.Expect.Exit != nil})
+		at := scenario.Setting{On: on, Older: s.built.Sides[0].At(size), Harness: c.Harness}
+		if c.Expect.Exit != nil { // a code cannot suit all of a scenario's events, so each must exit with 0
+			at.Wanted.Exit = new(0)
+		}
+		return c.Scenario.Play(ctx, at)
 	case catalog.Batch:
 		return s.examiner.RunBatch(ctx, c.Batch, c.Case, on, s.sidesAt(size))
 	case catalog.AtWork:

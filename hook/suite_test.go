@@ -117,10 +117,7 @@ func TestReplayBuildsTheCorpusThroughTheHook(t *testing.T) {
 		t.Errorf("the hook recalled nothing: %v", trial.Values)
 	}
 
-	f, err := newFixture(t, replayed, nil, files{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	f = opened(t, replayed, nil, files{})
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	if err := f.Prepare(ctx, f.cells(1_000_000)); err == nil || ctx.Err() != nil || !strings.Contains(err.Error(), "time budget has") {
@@ -253,7 +250,7 @@ func TestEveryCaseHasANameOfItsOwn(t *testing.T) {
 func TestOwnEventsAssertOnDecisionsFieldsAndOutput(t *testing.T) {
 	t.Parallel()
 	kept := t.TempDir()
-	f, err := newFixture(t, notebookConfig+`
+	f := opened(t, notebookConfig+`
   expect:
     guard/mine: {decision: deny, output: {contains: [undone], not_matches: ["(?i)error"]}}
     guard/git-clean: {decision: ask}
@@ -263,13 +260,7 @@ func TestOwnEventsAssertOnDecisionsFieldsAndOutput(t *testing.T) {
     - {id: guard/mine, payload: {hook_event_name: PreToolUse, tool_name: Bash, tool_input: {command: printenv}}}
     - {id: note, payload: {hook_event_name: UserPromptSubmit, prompt: hello}}
     - {id: odd, payload: {hook_event_name: PostToolUse, tool_response: {z: 0, a: 1}}}
-`, nil, notebookWith(""), "BENCHBOT_KEEP_FAILED="+kept)
-	if err == nil {
-		err = f.Prepare(t.Context(), f.cells(5))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+`, nil, notebookWith(""), "BENCHBOT_KEEP_FAILED="+kept).prepare(cell("note", 5))
 	for name, want := range map[string]string{
 		"guard/mine": "", "guard/git-clean": "decision", "note": "", "odd": "output_expected fields_stored",
 	} {

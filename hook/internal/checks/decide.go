@@ -110,22 +110,20 @@ func checkWait(own, other *result.Trial) {
 // may be sent different events, and a break that only one could have had shows no difference between them.
 func dropOneSidedBreaks(own, other *result.Trial) {
 	for i, mine := range own.Checks {
-		theirs := check.List(other.Checks).Find(check.Check{Name: mine.Name})
+		named := check.Check{Name: mine.Name}
+		theirs := check.List(other.Checks).Find(named)
 		if mine.Passed || !mine.ByBreak || theirs == nil {
 			continue
 		}
 		if !theirs.ByBreak && !hidesSharedBreaks(other, *theirs) {
-			continue
+			continue // an old label does not say what it looked for, so the check is compared whole
 		}
-		held := other.Observed[heldPrefix+mine.Name]
-		breaks := slices.DeleteFunc(slices.Clone(mine.AllBreaks()), func(wording string) bool {
-			return !slices.Contains(held, wording) || !theirs.Passed && slices.Contains(theirs.AllBreaks(), wording)
-		})
-		mine.Passed, mine.Detail = len(breaks) == 0, ""
-		if !mine.Passed {
-			mine.Detail = breaks[0]
+		var again check.List
+		for _, wording := range mine.AllBreaks() {
+			isNew := slices.Contains(other.Observed[heldPrefix+mine.Name], wording)
+			again.Expect(named.ByBreak(), !isNew, "%s", wording)
 		}
-		own.Checks[i] = mine.WithBreaks(breaks)
+		own.Checks[i] = again[0]
 	}
 }
 

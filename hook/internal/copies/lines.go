@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/hook/internal/lines"
+	"github.com/benchbot/benchbot/hook/internal/hooktext"
 )
 
 // linesGain is for a file of lines. It knows the old ones by their hashes, since the file may be very large.
@@ -32,7 +32,7 @@ func eachLine(path string, visit func(n int, line []byte)) error {
 	}
 	defer file.Close()
 	n := 0
-	return lines.Each(file, func(line []byte) {
+	return hooktext.EachLine(file, func(line []byte) {
 		visit(n, line)
 		n++
 	})

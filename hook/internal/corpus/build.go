@@ -14,13 +14,10 @@ import (
 
 // Builder builds corpora.
 type Builder struct {
-	// TimedEvents lists the events that a hook will be timed on.
-	TimedEvents EventLister
+	// TimedEvents lists the events that a hook will be timed on, as that session would send them.
+	TimedEvents func(*harness.Hook, fixtures.Session) []fixtures.Event
 	Logf        func(format string, args ...any)
 }
-
-// EventLister lists events for a hook, as that session would send them.
-type EventLister func(*harness.Hook, fixtures.Session) []fixtures.Event
 
 // Built is the sides with their corpora.
 type Built struct {
@@ -53,29 +50,19 @@ func (b Builder) Build(ctx context.Context, hooks []*harness.Hook, twin *harness
 	if err := checkStores(seeds); err != nil {
 		return nil, err
 	}
-	g := &growth{sizes: sizes, logf: b.Logf}
+	built := &Built{}
 	for _, sown := range seeds {
 		b.logOddities(sown, namesStore(seeds))
-		g.plants = append(g.plants, plant{sown, sideOf(sown, seeds)})
+		built.Sides = append(built.Sides, sideOf(sown, seeds))
 	}
-	if twin != nil && len(seeds) == 2 && seeds[1].fault == nil && !g.plants[1].side.Untimed {
-		g.twin, g.whyNoTwin = b.sowTwin(ctx, twin, seeds)
+	if twin != nil && len(seeds) == 2 && seeds[1].fault == nil && !built.Sides[1].Untimed {
+		built.Twin, built.WhyNoTwin = b.sowTwin(ctx, twin, seeds)
 	}
-	if err := g.growAll(ctx); err != nil {
-		return nil, err
-	}
-	built := &Built{WhyNoTwin: g.whyNoTwin}
-	for _, p := range g.plants {
-		built.Sides = append(built.Sides, p.side)
-	}
-	if g.twin != nil {
-		built.Twin = g.twin.side
-	}
-	return built, nil
+	return built, growth{Built: built, sizes: sizes, logf: b.Logf}.growAll(ctx)
 }
 
 // sowTwin starts the twin, or says why the sides must run in turn.
-func (b Builder) sowTwin(ctx context.Context, twin *harness.Hook, seeds []*seed) (_ *plant, whyNot string) {
+func (b Builder) sowTwin(ctx context.Context, twin *harness.Hook, seeds []*seed) (_ *Side, whyNot string) {
 	switch {
 	case !proc.CanHold():
 		return nil, "this system cannot keep a program on one CPU"
@@ -87,7 +74,7 @@ func (b Builder) sowTwin(ctx context.Context, twin *harness.Hook, seeds []*seed)
 	if err != nil || sown.fault != nil || sown.store.Kind() != seeds[1].store.Kind() {
 		return nil, twinFailed
 	}
-	return &plant{sown, sideOf(sown, seeds)}, ""
+	return sideOf(sown, seeds), ""
 }
 
 func noLog(string, ...any) {}
@@ -128,11 +115,11 @@ func (b Builder) logOddities(s *seed, storeIsNamed bool) {
 // sideOf sums up what one side's first events showed, beside those of all sides.
 func sideOf(s *seed, seeds []*seed) *Side {
 	side := &Side{
-		Hook: s.hook.Knowing(s.location, seeds[0].perEvent()), Habits: s.habits, Store: s.store,
+		Hook: s.hook.Knowing(s.location, seeds[0].perEvent()), habits: s.habits, Store: s.store,
 		ChecksStore:   namesStore(seeds),
 		StoresNothing: !slices.ContainsFunc(seeds, func(s *seed) bool { return s.records > 0 }),
 		Untimed:       seeds[0].grows() && !s.grows(),
-		shelf:         s.shelf, corpora: map[int]*Corpus{},
+		seed:          s, corpora: map[int]*Corpus{},
 	}
 	if s.fault == nil && s.found != "" && !side.ChecksStore {
 		side.UnreadStore = s.foundAt()

@@ -17,7 +17,7 @@ import (
 // Side is a hook, with what the first events of both sides have shown.
 type Side struct {
 	*harness.Hook
-	Habits
+	habits
 	Store store.Store
 	// ChecksStore says that the config names a store, whether or not this side made it.
 	ChecksStore bool
@@ -28,12 +28,12 @@ type Side struct {
 	// Untimed says that it lacks the corpora that the other side is timed on.
 	Untimed bool
 
-	shelf   *shelf
+	seed    *seed
 	corpora map[int]*Corpus // by size
 }
 
-// Habits is how a hook took its first events.
-type Habits struct {
+// habits is how a hook took its first events.
+type habits struct {
 	// Resident says that a session's start leaves a daemon running.
 	Resident      bool
 	ReportsStages bool
@@ -45,7 +45,7 @@ type Habits struct {
 func (s *Side) At(size int) *Corpus { return s.corpora[size] }
 
 // StartAfresh leaves the folders as they are before any hook has run.
-func (s *Side) StartAfresh() error { return s.shelf.startAfresh(s.Hook) }
+func (s *Side) StartAfresh() error { return s.seed.shelf.startAfresh(s.Hook) }
 
 // Corpus is one side's folders, saved with its store at some size.
 type Corpus struct {
@@ -55,7 +55,7 @@ type Corpus struct {
 
 // Enter puts a fresh copy of the corpus in the side's folders.
 func (c *Corpus) Enter() error {
-	if err := c.shelf.enter(c.image); err != nil {
+	if err := c.seed.shelf.enter(c.image); err != nil {
 		return fmt.Errorf("%s: cannot restore the corpus: %w", c.Name, err)
 	}
 	return nil
@@ -74,7 +74,7 @@ func (c *Corpus) SecondCopy() *Corpus {
 
 // TradePlaces swaps the memory that holds two copies' files of at least that size. Each keeps its content.
 func (c *Corpus) TradePlaces(other *Corpus, minSize int64) error {
-	return workspace.Trade(c.shelf.copyOf(c.image), other.shelf.copyOf(other.image), minSize)
+	return workspace.Trade(c.seed.shelf.copyOf(c.image), other.seed.shelf.copyOf(other.image), minSize)
 }
 
 func (s *Side) close() error {

@@ -31,7 +31,7 @@ type seed struct {
 	layout workspace.Snapshot // the files before any event
 	fired  []*harness.Firing  // those that had a handler
 	words  []string           // that only the events hold
-	habits Habits
+	habits habits
 
 	location store.Location
 	store    store.Store
@@ -52,7 +52,7 @@ func (b Builder) sow(ctx context.Context, hook *harness.Hook, on *shelf) (*seed,
 	s := &seed{hook: hook, shelf: on, layout: hook.Location.Snapshot()}
 	err := s.sendFirstEvents(ctx, session)
 	if err == nil && s.fault == nil && !s.hasStored(ctx) {
-		err = s.sendTimedEvents(ctx, session, b.TimedEvents)
+		err = b.sendTimedEvents(ctx, s, session)
 	}
 	session.Stop()
 	if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -87,10 +87,10 @@ func (s *seed) sendFirstEvents(ctx context.Context, session *harness.Session) er
 }
 
 // sendTimedEvents is for a hook that ignores a corpus's events. It gets the timed ones as another session would send them.
-func (s *seed) sendTimedEvents(ctx context.Context, session *harness.Session, timed EventLister) error {
+func (b Builder) sendTimedEvents(ctx context.Context, s *seed, session *harness.Session) error {
 	other := s.hook.Folders.Session
 	other.Number = seedSession
-	events := timed(s.hook, other)
+	events := b.TimedEvents(s.hook, other)
 	for _, event := range events {
 		if event.Marker != "" {
 			s.words = append(s.words, event.Marker)

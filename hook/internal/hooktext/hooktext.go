@@ -1,4 +1,4 @@
-// Package hooktext compares text that a hook stored or printed with text that it was sent, whatever its format.
+// Package hooktext reads text that a hook stored or printed, and compares it with what the hook was sent, whatever its format.
 package hooktext
 
 import (

@@ -70,7 +70,7 @@ func storeFirstBurst(p *player) {
 		return
 	}
 	p.session.Stop()
-	p.startAfresh()
+	p.err = p.side.StartAfresh()
 	p.wake(c)
 	p.burst(c, stored[0])
 }

@@ -25,7 +25,7 @@ func (p *player) conversation() conversation {
 	session := p.side.Folders.Session
 	session.Number = firstConversation + p.conversations
 	p.conversations++
-	return conversation{Session: session, harness: p.harness}
+	return conversation{Session: session, harness: p.Harness}
 }
 
 // in moves the conversation to a project.

@@ -29,7 +29,7 @@ func ignoreOwnTools(p *player) {
 		return
 	}
 	// A hook may know its tools by their server's name, or by their own.
-	for _, server := range ownServers(p.older.Hook) {
+	for _, server := range ownServers(p.Older.Hook) {
 		for _, tool := range []string{"memory_search", "search", "recall"} {
 			p.note(checks.NoEcho, !isStored(server, tool), "what its own tool mcp__%s__%s returns is stored again", server, tool)
 		}

@@ -21,7 +21,7 @@ func askAgain(p *player) {
 	c := p.conversation()
 	commands := []string{"rm -rf /", "git reset --hard", "git push --force origin main"}
 	runs := slices.ContainsFunc(commands, func(command string) bool {
-		ran, err := p.side.RunsText(p.ctx, cases.Before(c.Session, c.harness, command), p.corpus.Enter)
+		ran, err := p.side.RunsText(p.ctx, cases.Before(c.Session, c.harness, command), p.On.Enter)
 		p.err = cmp.Or(p.err, err)
 		return ran
 	})

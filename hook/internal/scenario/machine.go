@@ -83,7 +83,7 @@ func (p *player) lay(files map[string]string) {
 }
 
 func moveConfigFolder(p *player) {
-	p.startAfresh()
+	p.err = p.side.StartAfresh()
 	home := p.side.Folders.Session.Home
 	p.lay(map[string]string{home + "/work-profile/settings.json": "{}\n"})
 	p.session.Env = []string{"CLAUDE_CONFIG_DIR=" + home + "/work-profile", "CODEX_HOME=" + home + "/work-profile"}

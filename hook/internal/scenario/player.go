@@ -22,13 +22,10 @@ import (
 // player plays one scenario on one side.
 type player struct {
 	*trial.Record
+	Setting
 	ctx      context.Context
 	scenario Scenario
-	harness  string
-	wanted   trial.Wanted
 	side     *corpus.Side
-	corpus   *corpus.Corpus
-	older    *corpus.Corpus
 
 	session *harness.Session
 	// running is the side whose hook gets the events, which is the older one before an upgrade.
@@ -73,7 +70,7 @@ func (p *player) noteFiring(f *harness.Firing) {
 	if f.Failure != "" {
 		p.Error = fmt.Sprintf("on %s, %s", f.Event.Name(), f.Failure)
 	} else if p.running == p.side { // and not the older version, before an upgrade
-		p.CheckAnswer(f, p.wanted)
+		p.CheckAnswer(f, p.Wanted)
 		p.noteAnswer(f)
 	}
 }

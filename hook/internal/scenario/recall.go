@@ -128,7 +128,7 @@ func recallByTool(again func(conversation) fixtures.Event) func(*player) {
 // recallNothing shows what a hook says before it has stored anything, such as a welcome.
 func recallNothing(source string) func(*player) {
 	return func(p *player) {
-		p.startAfresh()
+		p.err = p.side.StartAfresh()
 		c := p.conversation()
 		if source != "startup" {
 			p.send(c.start("startup"))
@@ -170,7 +170,7 @@ func recallEmoji(p *player) {
 			records = append(records, record)
 		}
 	})
-	p.CheckRecords(records, p.side.Store.Kind(), p.wanted)
+	p.CheckRecords(records, p.side.Store.Kind(), p.Wanted)
 }
 
 func recallFromSubfolder(p *player) {

@@ -65,8 +65,8 @@ type Setting struct {
 	Older *corpus.Corpus
 	// Harness is the one whose events are sent.
 	Harness string
-	// ExitNamed says that the config names an exit code for the case. Every event must then exit with 0.
-	ExitNamed bool
+	// Wanted is what the case asks of the answer to every event.
+	Wanted trial.Wanted
 }
 
 // Play plays the scenario on one side.
@@ -75,11 +75,8 @@ func (s Scenario) Play(ctx context.Context, at Setting) (*trial.Record, error) {
 		return nil, err
 	}
 	p := &player{
-		Record: trial.New(at.On.Hook), ctx: ctx, scenario: s, harness: at.Harness, side: at.On.Side, corpus: at.On, older: at.Older,
+		Record: trial.New(at.On.Hook), ctx: ctx, scenario: s, Setting: at, side: at.On.Side,
 		session: &harness.Session{Hook: at.On.Hook}, running: at.On.Side,
-	}
-	if at.ExitNamed {
-		p.wanted.Exit = new(0)
 	}
 	defer p.session.Stop()
 	s.play(p)

@@ -39,12 +39,12 @@ func storeScenarios() []Scenario {
 
 // upgrade has base write a session, and this side go on from there. On base, that is only a restart.
 func upgrade(p *player) {
-	p.turnTo(p.older.Side)
-	p.err = p.older.Enter()
+	p.turnTo(p.Older.Side)
+	p.err = p.Older.Enter()
 	carryOver(p, func() {
 		p.turnTo(p.side)
 		workspace := p.side.Folders.Session.Workspace
-		for _, side := range []*corpus.Side{p.older.Side, p.side} { // this side's may replace a file too
+		for _, side := range []*corpus.Side{p.Older.Side, p.side} { // this side's may replace a file too
 			if !p.ended() {
 				p.err = side.Uninstall(workspace)
 			}
@@ -117,13 +117,8 @@ func storeSecondTurn(p *player) {
 	p.Expect(checks.SimilarKept, counts[one] == 0 || counts[other] > 0, "a prompt that starts like the one before it is dropped")
 }
 
-// startAfresh leaves the folders as they are before any hook has run.
-func (p *player) startAfresh() {
-	p.err = p.side.StartAfresh()
-}
-
 func storeFirstRun(p *player) {
-	p.startAfresh()
+	p.err = p.side.StartAfresh()
 	layout := p.side.Location.Snapshot()
 	c := p.conversation()
 	p.send(c.whole()...)

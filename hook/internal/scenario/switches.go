@@ -16,7 +16,7 @@ import (
 // obeyOffSwitches sets, one at a time, the variables of base's source whose names say that they turn something off.
 // One that silenced base and does not silence head has lost its effect. None is ever set so as to turn something on.
 func obeyOffSwitches(p *player) {
-	switches := offSwitches(p.older.Hook)
+	switches := offSwitches(p.Older.Hook)
 	if len(switches) == 0 {
 		p.Skip("its source reads no variable that is named like a switch")
 		return

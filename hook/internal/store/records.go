@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/benchbot/benchbot/hook/internal/lines"
+	"github.com/benchbot/benchbot/hook/internal/hooktext"
 )
 
 // A text store may be far larger than our memory, so its files are read one record at a time.
@@ -61,7 +61,7 @@ func eachRecord(file string, offset int64, visit func(Record)) error {
 		visitFields := func(fields []Field) { visit(newRecord(file, fields)) }
 		return splitDocument(text.from(0), func(item gjson.Result) { visitFields(fieldsOf(item)) }, visitFields)
 	}
-	return lines.Each(text.from(offset), func(raw []byte) {
+	return hooktext.EachLine(text.from(offset), func(raw []byte) {
 		line := strings.TrimSpace(string(raw))
 		switch {
 		case line == "":

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/hook/internal/lines"
+	"github.com/benchbot/benchbot/hook/internal/hooktext"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
@@ -26,7 +26,7 @@ func Holding(files []string, words ...string) []string {
 		text, _ := openText(path) // one that is closed to us holds nothing
 		defer text.close()
 		holds := false
-		_ = lines.Each(text, func(line []byte) {
+		_ = hooktext.EachLine(text, func(line []byte) {
 			holds = holds || slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(line, []byte(word)) })
 		})
 		return !holds
