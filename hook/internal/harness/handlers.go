@@ -25,6 +25,9 @@ type Place struct{ Project, PluginRoot string }
 
 // Handles reports whether any of the events would start a handler.
 func (h *Hook) Handles(events ...fixtures.Event) (bool, error) {
+	if !h.HasHooksFile() {
+		return true, nil
+	}
 	for _, event := range events {
 		if handlers, err := h.handlersOf(event, Place{}); err != nil || len(handlers) > 0 {
 			return err == nil, err
