@@ -44,3 +44,14 @@ func TestABatchDoesNotApplyToALabel(t *testing.T) {
 		t.Errorf("%+v", trial)
 	}
 }
+
+func TestACallThatABatchNamesIsNeverAGain(t *testing.T) {
+	t.Parallel()
+	const batch = "guard/safe-sweep-git"
+	blocking := guardWith(`*' main'*`)
+	crashing := files{"guard.sh": strings.Replace(blocking["guard.sh"], "exit 2", "exit 1", 1)}
+	base, head := preparedFor(t, guardConfig, blocking, crashing, 0, batch).pair(batch, 0)
+	if failed(base) != "" || failed(head) != "exit_code" {
+		t.Errorf("base failed %q, and head %q", failed(base), failed(head))
+	}
+}

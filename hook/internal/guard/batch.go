@@ -66,6 +66,11 @@ func (found searchResult) runWitness(ctx context.Context, c single.Case, on *cor
 			record.Checks[i] = outcome.WithBreaks(found.calls)
 		}
 	}
+	// Head does worse on this call, so a decision that it fixes too, such as by crashing, is no gain.
+	right, _ := rightDecision(c)
+	if on.Name == result.Head && check.List(record.Checks).Passed(right) {
+		record.MakeChoice(right)
+	}
 	return record, nil
 }
 
