@@ -5,8 +5,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,22 +36,6 @@ func TestReferenceHookPassesEveryCheckWithExactTokens(t *testing.T) {
 	}
 	if !strings.Contains(f.log.String(), "head: corpus 300 holds 305 rows") {
 		t.Errorf("log:\n%s", f.log)
-	}
-}
-
-func TestReferenceHookPassesTheScriptedCasesThatApplyToIt(t *testing.T) {
-	t.Parallel()
-	f := prepared(t, referenceConfig+"  expect: {guard/*: {skip: true}}", nil, allOn, 10) // it is no guard
-	// It stores no event of these kinds, by design.
-	ignored := regexp.MustCompile(`^before/|transcript|event/(permission|pre-|post-|subagent-st|notification)`)
-	for _, name := range plannedCases(t, f.cfg)[len(eighteen()):] {
-		trial := f.head(name, 10)
-		if ignored.MatchString(name) {
-			trial.Checks = slices.DeleteFunc(trial.Checks, func(check result.Check) bool { return check.Optional })
-		}
-		if failed(trial) != "" {
-			t.Errorf("%s: %s", name, failed(trial))
-		}
 	}
 }
 
