@@ -104,6 +104,26 @@ func TestAToolThatWorksOnOneSideIsCheckedOnBoth(t *testing.T) {
 	mended.judgeAsLabels(t).wantWorse(t, nil)
 }
 
+func TestAFileToolThatHeadBreaksIsWorseThoughItTurnsOpenWorld(t *testing.T) {
+	t.Parallel()
+	base := fakemcp.Spec{Tools: []fakemcp.Tool{textTool("search", "", "ibex.rs "+plainHit, "pattern", "path")}}
+	for name, tool := range map[string]fakemcp.Tool{
+		"it finds nothing":         textTool("search", openWorld, "No matches.", "pattern", "path"),
+		"it has lost an argument":  textTool("search", openWorld, "No matches.", "path"),
+		"it has renamed its path":  textTool("search", openWorld, "No matches.", "pattern", "folder_id"),
+		"it now fits another role": textTool("search", openWorld+`"description": "Read a file.", `, "No matches.", "file_path"),
+		"it now has operations": {Reply: textReply("No matches."), Declaration: `{"name": "search", ` + openWorld + `"inputSchema": {
+			"type": "object", "required": ["action", "pattern", "path"], "properties": {
+				"action": {"type": "string", "enum": ["grep", "glob"]}, "pattern": {"type": "string"}, "path": {"type": "string"}}}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := comparison{base: base, head: fakemcp.Spec{Tools: []fakemcp.Tool{tool}}, cases: []string{"search/extension-rs"}}
+			c.keys = "skip: [interface/*, calls/*]"
+			c.judge(t).wantVerdict(t, result.Regressed)
+		})
+	}
+}
+
 func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ path, baseReply, headMore string }{
@@ -124,6 +144,9 @@ func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 		must(t, Definition.CompareLabels(result.Run{}, id, []*result.Trial{base}, []*result.Trial{head}))
 		if len(base.Checks) > 0 {
 			t.Errorf("%s: head would be blamed for losing the case", name)
+		}
+		if test.baseReply == plainHit {
+			wantText(t, plainjson.Text(head.Flags), "search_all worked on base and got no file case on head")
 		}
 	}
 }

@@ -6,6 +6,7 @@ package roles
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -156,7 +157,20 @@ func Follow(base *Set, tools []result.Tool, overrides Overrides) (*Set, error) {
 		}
 		set.tools[role] = found
 	}
+	if base != nil {
+		// A tool that base uses is never withheld from head. If it has no role there, head has lost it.
+		maps.DeleteFunc(set.refusals, func(name, _ string) bool { return base.uses(name) })
+	}
 	return set, nil
+}
+
+func (s *Set) uses(name string) bool {
+	for _, tools := range s.tools {
+		if slices.ContainsFunc(tools, func(tool *Tool) bool { return tool.Name == name }) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutRefused drops the tools that may not be given their role by a guess, and notes why.

@@ -90,16 +90,23 @@ func (w *worker) withRefusal(failure string) string {
 	return "the agent refused a call, since " + w.Agent.Refusal + ": " + failure
 }
 
-// Decide keeps a case that we withheld from head from counting as one that head has lost. Base may have
-// run it, as when a label's config gave the role, or when head's tool has since declared itself open-world.
+// Decide keeps a case that we withheld from head's label from counting as one that head has lost. Base's label may
+// have run it, as when its config gave the role, or when the tool has since declared itself open-world.
+// In a pair nothing that base uses is withheld, since head follows base's roles.
 func Decide(base, head *result.Trial) {
 	why := live.WhyNotApplicable(head)
 	if why == "" || base.Transcript == nil {
 		return
 	}
-	isRefused := func(step result.Step) bool { return roles.IsRefusedIn(why, step.Tool) }
-	deadOnBoth := strings.HasPrefix(why, failedTrial) && !files.ShowsWork(base.Checks)
-	if deadOnBoth || slices.ContainsFunc(base.Transcript.Steps, isRefused) {
-		live.Withdraw(base, why)
+	worked := files.ShowsWork(base.Checks)
+	refused := slices.IndexFunc(base.Transcript.Steps, func(step result.Step) bool { return roles.IsRefusedIn(why, step.Tool) })
+	deadOnBoth := strings.HasPrefix(why, failedTrial) && !worked
+	if refused < 0 && !deadOnBoth {
+		return
 	}
+	if worked {
+		note := base.Transcript.Steps[refused].Tool + " worked on base and got no file case on head; name it under roles to compare them"
+		head.Flags = append(head.Flags, result.Flag{Code: result.Listed, Message: note})
+	}
+	live.Withdraw(base, why)
 }
