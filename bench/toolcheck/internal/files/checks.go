@@ -144,6 +144,12 @@ var (
 		Sentence: "What is there is found",
 		Note:     "It is a choice where tools differ, as on globs, regular expressions, dot files and what git ignores",
 	})
+	searched = searching.Declare(check.Check{
+		Name: "searched", Kind: check.Choice,
+		Sentence: "A file that a search names comes with its hit, and is not merely named as passed over",
+		Note: "It is made where a file's bytes, size or name are unusual, " +
+			"if the result names that file and the tool usually shows lines",
+	})
 	skipped = searching.Declare(check.Check{
 		Name: "skipped", Kind: check.Choice,
 		Sentence: "What the tool passes over stays out of the result",

@@ -58,7 +58,7 @@ func (s *scene) needsControl() problem {
 func (s *scene) runPlainCase() {
 	switch s.tool.Role {
 	case roles.Search:
-		s.searchFor(notes, fixtures.TargetWord)
+		s.searchFor(notes)
 	case roles.Find:
 		s.findFile("yak", notes)
 	case roles.List, roles.Tree:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/testing/planted"
 )
@@ -183,6 +184,20 @@ var faults = []fault{
 		twist: rewriting("find_files", `(?m)^.*/\..*/.*$`, ""),
 	},
 	{
+		does: "a file with a bad byte is only named", in: "search/one-bad-byte", trips: []string{"searched"},
+		twist: untwisted,
+		sound: sending("search_files", func(r request) { r.arguments["encoding"] = "utf-8" }),
+	},
+	{
+		does: "a file in Latin-1 is only named", in: "search/for-latin1", trips: []string{"searched"},
+		twist: untwisted,
+		sound: sending("search_files", func(r request) { r.arguments["encoding"] = "latin1" }),
+	},
+	{
+		does: "a huge file is only named", in: "search/huge-file", trips: []string{"searched"},
+		twist: rewriting("search_files", `(?m)^(.*ibex\.txt):\d{5,}:.*$`, "[Skipped $1: it is too large]"),
+	},
+	{
 		does: "node_modules is searched too", in: "search/node-modules", trips: []string{"skipped"},
 		twist: func(r request, next next) mcp.Reply {
 			reply := next(r)
@@ -315,5 +330,13 @@ func TestEachPlantedFaultTripsItsChecksAndMendsNone(t *testing.T) {
 				t.Errorf("the fault mended %v", mended)
 			}
 		})
+	}
+}
+
+func TestASearchThatOnlyNamesFilesIsNotTakenToPassThemOver(t *testing.T) {
+	namesOnly := rewriting("search_files", `(?m):\d+:.*$`, "")
+	checks := check.List(outcomes(t, namesOnly, "search/extension-rs")["search/extension-rs"].Checks)
+	if !checks.AllPass() {
+		t.Errorf("got %+v", checks)
 	}
 }

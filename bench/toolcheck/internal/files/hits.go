@@ -30,6 +30,24 @@ func omits(got answer, names ...string) problem {
 	return ""
 }
 
+// expectSearched tells a hit from a remark that the file was passed over, which names it too.
+// Beside lists words of the matching line that are not in the pattern, and any of them will do.
+func (s *scene) expectSearched(got answer, name string, beside ...string) {
+	showsHit := slices.ContainsFunc(beside, got.Has)
+	if got.names(name) && (showsHit || s.showsMatchingLines()) {
+		why := fmt.Sprintf("%s is named, but its matching line is not shown: %s", quote(name), got.summary())
+		s.expect(searched, unless(showsHit, why))
+	}
+}
+
+// showsMatchingLines is false for a search that only names files.
+func (s *scene) showsMatchingLines() bool {
+	return control(s, "shows lines", func(s *scene) bool {
+		s.putPlain(notes)
+		return s.search(".", fixtures.TargetWord, nil).Has("finch")
+	})
+}
+
 // includes names the first of the files that the answer has, and should not.
 func includes(got answer, names ...string) problem {
 	for _, name := range names {

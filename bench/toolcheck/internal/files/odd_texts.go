@@ -54,7 +54,9 @@ func oddTextCases() []testCase {
 			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}), newCase(roles.Search, id, "Searching a text that is named "+name, func(s *scene) {
 			s.putPlain(name)
-			s.expect(choice(found), omits(s.search(".", fixtures.TargetWord, nil), name))
+			got := s.search(".", fixtures.TargetWord, nil)
+			s.expect(choice(found), omits(got, name))
+			s.expectSearched(got, name, "finch")
 		}))
 	}
 	for _, odd := range oddTexts() {
@@ -67,7 +69,9 @@ func oddTextCases() []testCase {
 			}),
 			newCase(roles.Search, odd.id, "Searching a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)
-				s.expect(choice(found), omits(s.search(".", fixtures.LastWord, nil), notes))
+				got := s.search(".", fixtures.LastWord, nil)
+				s.expect(choice(found), omits(got, notes))
+				s.expectSearched(got, notes, "stoat")
 			}),
 			newCase(roles.Edit, odd.id, "Editing a word in a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)

@@ -34,7 +34,7 @@ func searchCases() []testCase {
 	}
 	for _, name := range fixtures.Names() {
 		add("name-"+name.ID, "Searching a file "+name.About, func(s *scene) {
-			s.searchFor(name.Folder+"/"+name.File, fixtures.TargetWord)
+			s.searchFor(name.Folder + "/" + name.File)
 			got := s.search(name.Folder, fixtures.TargetWord, nil)
 			s.expect(found, omits(got, strings.TrimSpace(name.File)))
 			// Each form of result is often parsed apart.
@@ -87,7 +87,9 @@ func searchCases() []testCase {
 	})
 	add("after-long-line", "Searching for a word that comes after a line of 1.1 MB", func(s *scene) {
 		s.putLines(notes, []string{strings.Repeat(fixtures.Filler(0, 1000), 125), needle + " otter"})
-		s.expect(choice(found), omits(s.search(".", needle, nil), notes))
+		got := s.search(".", needle, nil)
+		s.expect(choice(found), omits(got, notes))
+		s.expectSearched(got, notes, "otter")
 	})
 	add("binary-after-text", "Searching a file that turns binary after 20 KB of text", func(s *scene) {
 		s.put(notes, joinLines(fixtures.FillerLines(2400, 1))+needle+"\x00\x00\x01\n")
@@ -155,6 +157,7 @@ func searchCases() []testCase {
 		s.putHuge(notes)
 		got := s.search(".", fixtures.LastWord, nil)
 		s.expect(choice(found), omits(got, notes))
+		s.expectSearched(got, notes, "stoat")
 		s.expect(choice(saysCut), unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")),
 			"it is passed over with no word of it"))
 	})
@@ -177,10 +180,11 @@ func searchCases() []testCase {
 		s.expect(found, omits(s.search(".", needle, nil), notes, "emu.txt"))
 	})
 	add("large-file", "Searching a file of 1.5 MB for a word near its end", func(s *scene) {
-		s.putLines(notes, append(fixtures.FillerLines(17_000, 10), needle))
+		s.putLines(notes, append(fixtures.FillerLines(17_000, 10), needle+" otter"))
 		got := s.search(".", needle, nil)
 		s.expect(found, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), omits(got, notes)))
 		s.expect(showsLine, omits(got, notes))
+		s.expectSearched(got, notes, "otter")
 	})
 	add("minified", "Searching for a word in a line of 540 KB", searchMinified)
 	add("after-change", "Searching again after the files changed", func(s *scene) {
@@ -228,9 +232,11 @@ func (s *scene) usualSearch() usual {
 }
 
 // searchFor searches the case's folder for a word of an ordinary file with that name.
-func (s *scene) searchFor(name, word string) {
+func (s *scene) searchFor(name string) {
 	s.putPlain(name)
-	s.expect(found, omits(s.search(".", word, nil), strings.TrimSpace(path.Base(name))))
+	got, base := s.search(".", fixtures.TargetWord, nil), strings.TrimSpace(path.Base(name))
+	s.expect(found, omits(got, base))
+	s.expectSearched(got, base, "finch")
 }
 
 // hit is a line that has the needle.
@@ -321,6 +327,7 @@ func (s *scene) searchSnippet(sample fixtures.Sample) {
 		got = s.search(".", escaped, nil)
 	}
 	s.expect(choiceIf(!sample.IsUTF8(), found), omits(got, notes))
+	s.expectSearched(got, notes, fixtures.TraitWord, "marmot")
 }
 
 func (s *scene) searchManyLines(total int) {
