@@ -20,14 +20,18 @@ var ErrUnchecked = errors.New("cannot be checked")
 
 // Limits on checking one value, since references multiply and patterns backtrack.
 const (
-	maxChecks    = 300_000 // of a part of the value against a part of the schema
-	maxMatchTime = time.Second
+	maxChecks    = 300_000     // of a part of the value against a part of the schema
+	maxMatchTime = time.Second // of all its matches together
 )
+
+// maxObjects limits a schema, since the library takes quadratic time to read one: about a second for this many.
+const maxObjects = 10_000
 
 // Validator checks values against a schema, one at a time.
 type Validator struct {
 	compiled *jsonschema.Schema
 	checks   int
+	matching time.Duration
 	gaveUp   error // wraps ErrUnchecked
 }
 
@@ -45,6 +49,10 @@ func NewValidator(schema any) *Validator {
 		schema = plain
 	}
 	v := new(Validator)
+	if countObjects(schema) > maxObjects {
+		v.giveUp(fmt.Sprintf("it has more than %d parts", maxObjects))
+		return v
+	}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // it has no scheme, where the default one reads files
 	compiler.UseRegexpEngine(v.compilePattern)
@@ -58,6 +66,19 @@ func NewValidator(schema any) *Validator {
 		v.giveUp(whyUnreadable(err))
 	}
 	return v
+}
+
+func countObjects(value any) (count int) {
+	for _, item := range asList(value) {
+		count += countObjects(item)
+	}
+	if asObject(value) == nil {
+		return count
+	}
+	for _, member := range asObject(value) {
+		count += countObjects(member)
+	}
+	return count + 1
 }
 
 func whyUnreadable(err error) string {
@@ -84,7 +105,7 @@ func (v *Validator) Check(value any) error {
 	if v.gaveUp != nil {
 		return v.gaveUp
 	}
-	v.checks = 0
+	v.checks, v.matching = 0, 0
 	faults, failed := errors.AsType[*jsonschema.ValidationError](v.compiled.Validate(value))
 	if !failed || v.gaveUp != nil {
 		return v.gaveUp
@@ -112,6 +133,11 @@ func leavesOf(fault *jsonschema.ValidationError) (leaves []*jsonschema.Validatio
 // describeFaults words the first few in a fixed order, where the library's is that of a map.
 func describeFaults(leaves []*jsonschema.ValidationError) string {
 	const shown = 3
+	for _, leaf := range leaves {
+		if extra, is := leaf.ErrorKind.(*kind.AdditionalProperties); is {
+			slices.Sort(extra.Properties)
+		}
+	}
 	slices.SortStableFunc(leaves, func(a, b *jsonschema.ValidationError) int {
 		return slices.Compare(a.InstanceLocation, b.InstanceLocation)
 	})
@@ -155,8 +181,10 @@ func (p pattern) MatchString(text string) bool {
 	if p.validator.gaveUp != nil {
 		return false
 	}
+	began := time.Now()
 	matched, err := p.Regexp.MatchString(text)
-	if err != nil {
+	p.validator.matching += time.Since(began)
+	if err != nil || p.validator.matching > p.MatchTimeout {
 		p.validator.giveUp(fmt.Sprintf("the pattern %s takes more than %s", p, maxMatchTime))
 	}
 	return matched

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -17,6 +18,10 @@ func TestValuesAreHeldToASchema(t *testing.T) {
 		"a field's type": {
 			schema: `{'properties': {'a': {'type': 'integer'}, 'b': {'type': 'string'}}}`, good: `{'a': 1}`, bad: `{'b': 2, 'a': 1.5}`,
 			says: "at '/a': got number, want integer; at '/b': got number, want string",
+		},
+		"fields that are not declared": {
+			schema: `{'additionalProperties': false}`, good: `{}`, bad: `{'e': 1, 'c': 1, 'a': 1, 'd': 1, 'b': 1}`,
+			says: "'a', 'b', 'c', 'd', 'e' not allowed",
 		},
 		"a type that holds itself": {
 			schema: `{'$ref': '#/$defs/Tree', ` + definitions + `}`, good: `{'kids': [{'kids': []}]}`, bad: `{'kids': [{'kids': 1}]}`,
@@ -64,6 +69,7 @@ func TestASchemaThatCannotBeUsedSaysSo(t *testing.T) {
 	if err := os.WriteFile(file, []byte("{}"), 0o644); err != nil {
 		t.Fatal(err)
 	}
+	huge := `{'anyOf': [` + strings.Repeat("{},", maxObjects) + `{}]}`
 	for schema, says := range map[string]string{
 		`{'$ref': '#'}`:                     "go round in a circle",
 		`{'$ref': '#/$defs/Gone'}`:          "not found",
@@ -73,6 +79,7 @@ func TestASchemaThatCannotBeUsedSaysSo(t *testing.T) {
 		`{'$ref': 'other.json'}`:            "refers to other.json, which is not fetched",
 		`{'type': 'string', 'required': 1}`: "no valid JSON Schema: at '/required'",
 		`{'pattern': '('}`:                  "no valid JSON Schema: at '/pattern'",
+		huge:                                "more than 10000 parts",
 		doubling():                          "takes more than 300000 steps",
 	} {
 		err := NewValidator(parse(t, schema)).Check("a")
@@ -83,10 +90,15 @@ func TestASchemaThatCannotBeUsedSaysSo(t *testing.T) {
 }
 
 func TestAPatternThatBacktracksIsGivenUp(t *testing.T) {
-	validator := NewValidator(parse(t, `{'pattern': '^(a+)+$'}`))
-	validator.compiled.Pattern.(pattern).MatchTimeout = maxMatchTime / 100
-	if err := validator.Check(strings.Repeat("a", 60) + "b"); !errors.Is(err, ErrUnchecked) {
-		t.Error(err)
+	for name, texts := range map[string][]any{
+		"one slow match":    {strings.Repeat("a", 60) + "b"},
+		"many quicker ones": slices.Repeat([]any{strings.Repeat("a", 12) + "b"}, 5000),
+	} {
+		validator := NewValidator(parse(t, `{'items': {'pattern': '^(a+)+$'}}`))
+		validator.compiled.Items2020.Pattern.(pattern).MatchTimeout = maxMatchTime / 100
+		if err := validator.Check(texts); !errors.Is(err, ErrUnchecked) {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 
