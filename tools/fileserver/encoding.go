@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const giveEncoding = "give encoding, such as latin1, windows-1252, GBK, Shift_JIS or UTF-16LE"
+const someEncodings = "latin1, windows-1252, GBK, Shift_JIS or UTF-16LE"
 
-var errNotUTF8 = errors.New("it is not valid UTF-8; " + giveEncoding)
+var errNotUTF8 = errors.New("it is not valid UTF-8; give encoding, such as " + someEncodings)
 
 // namedEncoding returns the encoding that a call names. With no name it is encoding.Nop, which leaves UTF-8 as it is.
 func namedEncoding(name string) (encoding.Encoding, error) {
@@ -24,7 +24,7 @@ func namedEncoding(name string) (encoding.Encoding, error) {
 	}
 	named, _ := ianaindex.IANA.Encoding(name) // it is nil for a name that is unknown or not supported
 	if named == nil {
-		return nil, fmt.Errorf("unknown encoding %q; %s", name, giveEncoding)
+		return nil, fmt.Errorf("unknown encoding %q; spell it as IANA does, such as UTF-8, %s", name, someEncodings)
 	}
 	return named, nil
 }

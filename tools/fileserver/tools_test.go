@@ -115,7 +115,7 @@ func TestTools(t *testing.T) {
 			`{"path":"three.txt","tail":1,"offset":1}`:        "error: give tail or offset, not both",
 			`{"path":"wide.txt","column":100000}`:             "1\téneedle\n[Lines 1-1 of 2. Continue with offset=2.]",
 			`{"path":"latin1.txt","encoding":"windows-1251"}`: "1\tcafй\n",
-			`{"path":"latin1.txt","encoding":"morse"}`:        "error: unknown encoding \"morse\"; give encoding, such as ...",
+			`{"path":"latin1.txt","encoding":"utf8"}`:         "error: unknown encoding \"utf8\"; ...UTF-8, latin1, windows-1252...",
 			`{"path":"links/absolute"}`:                       "1\tpackage needle\n",
 			`{"path":"links/out/work/three.txt","tail":1}`:    "3\tthree\n",
 			`{"path":"links/out/absent"}`:                     "error: links/out/absent leads outside the workspace...",
