@@ -89,7 +89,7 @@ func (r *run) setUp() (subject.Program, error) {
 		return subject.Program{}, err
 	}
 	return r.suite.setup.Host.Program(r.launch, r.dirs, subject.Recipe{
-		Section: "readtool", Command: cmp.Or(r.config.Agent, r.config.MCP), URL: r.config.URL, Files: r.config.Files,
+		Section: "readtool", Command: r.config.Command(), URL: r.config.URL, Files: r.config.Files,
 	})
 }
 

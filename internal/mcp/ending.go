@@ -38,7 +38,7 @@ func (r Reply) Ending() Ending {
 	if r.IsError || r.Lost() {
 		return Failed
 	}
-	return EndingOf(r.Text)
+	return endingOf(r.Text)
 }
 
 // Failed reports whether the call is sure to have failed.
@@ -48,8 +48,8 @@ func (r Reply) Failed() bool { return r.Ending() == Failed }
 // A structured or a media part of a server's reply would show in its text.
 func (r Reply) Blank() bool { return blankText().MatchString(r.Text) }
 
-// EndingOf says how a call went by the words of its reply alone.
-func EndingOf(text string) Ending {
+// endingOf says how a call went by the words of its reply alone.
+func endingOf(text string) Ending {
 	const opening = 120 // bytes; words further on are taken for data
 	text = strings.TrimSpace(text)
 	if strings.HasPrefix(text, "{") {
@@ -97,7 +97,7 @@ func endingOfMember(name string, value gjson.Result) Ending {
 			return Doubtful
 		}
 	case "result", "content", "text", "message", "detail":
-		return EndingOf(value.Str)
+		return endingOf(value.Str)
 	}
 	return Worked
 }

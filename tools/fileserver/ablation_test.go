@@ -19,7 +19,7 @@ import (
 
 func runProbe(c client, prompt string, limit time.Duration) *result.Trial {
 	transcript := &result.Transcript{Prompt: prompt, Tools: c.tools()}
-	for next := probe.Next(*transcript); next.Tool != ""; next = probe.Next(*transcript) {
+	for next := new(probe.Probe).Next(*transcript); next.Tool != ""; next = new(probe.Probe).Next(*transcript) {
 		step := c.call(next.Tool, next.Arguments, limit)
 		step.Text = step.Text[:min(len(step.Text), 100_000)]
 		transcript.Steps = append(transcript.Steps, step)

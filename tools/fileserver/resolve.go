@@ -83,7 +83,7 @@ func (w *workspace) relative(given string) (string, error) {
 }
 
 // followLinks returns where a name leads, which need not exist.
-// os.Root still guards every access, but alone it would refuse an absolute link that stays inside.
+// os.Root still confines every access, but alone it would refuse an absolute link that stays inside.
 func (w *workspace) followLinks(name string) (string, error) {
 	const maxLinks = 40
 	current, left := w.realDir, strings.Split(name, "/")

@@ -167,7 +167,7 @@ func TestTokensAreCountedOnRequest(t *testing.T) {
 		low      int64
 	}{
 		"by the provider": {low: 1500},
-		"for the probe":   {upstream: Script(probe.Next), low: 1000},
+		"for the probe":   {upstream: Script(new(probe.Probe).Next), low: 1000},
 	} {
 		r := newRig(t, readThenEcho)
 		session := r.begin(Trial{Upstream: c.upstream})

@@ -165,7 +165,7 @@ func TestAScriptAnswersInEveryProtocol(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, a agent) {
 		r := newRig(t, readThenEcho)
 		a.prompt = "What is in `data/report.txt`?"
-		record := a.run(r, Trial{Upstream: Script(probe.Next)})
+		record := a.run(r, Trial{Upstream: Script(new(probe.Probe).Next)})
 		if r.upstream.Served().Requests > 0 || record.Usage != (result.Usage{}) {
 			t.Errorf("the probe spent %+v", record.Usage)
 		}
@@ -177,7 +177,7 @@ func TestAScriptAnswersInEveryProtocol(t *testing.T) {
 
 func TestProbeSendsRealPathsToAToolThatWantsThemAbsolute(t *testing.T) {
 	r := newRig(t, readThenEcho)
-	defer r.begin(Trial{Upstream: Script(probe.Next), Prompt: "Read `a.txt`.", Mask: volatile.NewMask(map[string]string{"WORKSPACE": "/real"})}).End()
+	defer r.begin(Trial{Upstream: Script(new(probe.Probe).Next), Prompt: "Read `a.txt`.", Mask: volatile.NewMask(map[string]string{"WORKSPACE": "/real"})}).End()
 	path := object{"type": "string", "description": "Must be an absolute path."}
 	_, body := r.post("chat/completions", "throwaway", object{
 		"messages": []object{{"role": "user", "content": "Notes from `other.txt`. Read `a.txt`."}},

@@ -57,9 +57,6 @@ func (p *Probe) Roles(tools []result.Tool) (*roles.Set, error) {
 	return p.set, nil
 }
 
-// Next is the next step of a probe that goes by the schemas alone.
-func Next(t result.Transcript) result.Step { return new(Probe).Next(t) }
-
 // ErrNoReader is the cause when a subject has no tool that reads a file.
 var ErrNoReader = errors.New("the probe finds no read tool")
 

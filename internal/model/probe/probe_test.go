@@ -33,7 +33,7 @@ func (s server) run(t testing.TB, prompt string) *result.Transcript {
 	t.Helper()
 	transcript := &result.Transcript{Prompt: prompt, Tools: s.tools}
 	for range 25 {
-		step := probe.Next(*transcript)
+		step := new(probe.Probe).Next(*transcript)
 		if step.Tool == "" {
 			return transcript
 		}
@@ -230,7 +230,7 @@ func TestTheProbeFollowsASuggestionHoweverItIsWorded(t *testing.T) {
 		"ENOENT: no such file or directory, open '$WORKSPACE/my docs/note.md'":      "",
 		"File not found: my docs/note.md. This folder has CONTRIBUTING.md and a.go": "",
 	} {
-		step := probe.Next(result.Transcript{
+		step := new(probe.Probe).Next(result.Transcript{
 			Prompt: "Read `my docs/note.md`.", Tools: []result.Tool{fakemcp.Offered("read", "", "path!:string")},
 			Steps: []result.Step{{Tool: "read", Text: message}},
 		})
@@ -250,7 +250,7 @@ func TestTheProbeCallsNothingThatCouldAct(t *testing.T) {
 		fakemcp.Offered("search_files", "", "path:string", "pattern!:string", "replacement:string"),
 		fakemcp.Offered("web_search", "Search the text of the web.", "query!:string"),
 	}
-	if step := probe.Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" ||
+	if step := new(probe.Probe).Next(result.Transcript{Prompt: "Find `x` in `a.txt`", Tools: tools}); step.Tool != "" ||
 		!strings.Contains(step.Text, "no read tool") {
 		t.Errorf("got %+v", step)
 	}

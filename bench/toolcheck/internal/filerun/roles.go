@@ -82,7 +82,7 @@ func (r *Runner) expectsFileTools() bool {
 	return strings.Contains(fmt.Sprint(own.MCP, own.Env, own.Files), "WORKSPACE")
 }
 
-// withRefusal adds to a failure that the agent's own guards may have caused it.
+// withRefusal adds to a failure that the agent's sandbox or permission prompt may have caused it.
 func (w *worker) withRefusal(failure string) string {
 	if failure == "" || w.Agent == nil || w.Agent.Refusal == "" {
 		return failure

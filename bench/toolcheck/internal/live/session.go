@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -60,7 +59,7 @@ func (s *Side) newSession(folder string, at Place) (*Session, error) {
 	if s.Agent != nil {
 		maps.Copy(launch.Vars, s.Agent.Vars())
 	}
-	recipe := subject.Recipe{Section: "toolcheck", Command: cmp.Or(s.Config.Agent, s.Config.MCP), URL: s.Config.URL, Files: s.Config.Files}
+	recipe := subject.Recipe{Section: "toolcheck", Command: s.Config.Command(), URL: s.Config.URL, Files: s.Config.Files}
 	program, err := s.host.Program(launch, folders, recipe)
 	if err != nil {
 		return nil, err

@@ -66,8 +66,8 @@ func ofCall(step int, outcome result.Check) result.Check {
 }
 
 // checkExpected makes the checks that the step asks for.
-func (s Step) checkExpected(reply mcp.Reply, target Target) (check.List, error) {
-	text := target.Mask.Hide(reply.Text)
+func (s scriptCall) checkExpected(reply mcp.Reply, on target) (check.List, error) {
+	text := on.Mask.Hide(reply.Text)
 	status := succeeds
 	if s.Expect.Error {
 		status = isMarked
@@ -79,11 +79,12 @@ func (s Step) checkExpected(reply mcp.Reply, target Target) (check.List, error) 
 	var checks check.List
 	checks.Expect(status, reply.IsError == s.Expect.Error && !reply.Lost(), seen, s.Tool, live.Brief(text))
 
-	inResult, err := conditions.CheckResult(s.Expect.Result, s.Tool, text, target.Secrets)
+	want := conditions.Text{Contains: s.Expect.Contains, Matches: s.Expect.Matches, NotMatches: s.Expect.NotMatches}
+	inResult, err := conditions.CheckResult(want, s.Tool, text, on.Secrets)
 	if err != nil {
 		return nil, err
 	}
-	inFiles, err := conditions.CheckFiles(s.Expect.Files, target.Vars["WORKSPACE"], target.Secrets)
+	inFiles, err := conditions.CheckFiles(s.Expect.Files, on.Vars["WORKSPACE"], on.Secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -95,14 +96,14 @@ func (s Step) checkExpected(reply mcp.Reply, target Target) (check.List, error) 
 }
 
 // checkUnasked finds a failure that has no error mark, and a blank result, where the step's own conditions would not.
-func (s Step) checkUnasked(reply mcp.Reply) (checks check.List) {
+func (s scriptCall) checkUnasked(reply mcp.Reply) (checks check.List) {
 	if s.Expect.Error || s.Expect.Same || reply.IsError {
 		return nil
 	}
 	if reply.Ending() != mcp.Doubtful {
 		checks.Expect(tellsOfNoFailure, !reply.Failed(), "%s returned %q", s.Tool, live.Brief(reply.Text))
 	}
-	saysWhat := len(s.Expect.Result.Contains)+len(s.Expect.Result.Matches) > 0
+	saysWhat := len(s.Expect.Contains)+len(s.Expect.Matches) > 0
 	if !saysWhat && !reply.Failed() {
 		checks.Expect(returnsSomething, !reply.Blank(), "%s returned nothing", s.Tool)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/check"
-	"github.com/benchbot/benchbot/internal/conditions"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/testing/planted"
@@ -40,33 +40,33 @@ func writing(name, text string) tool {
 
 var refusing = tool{reply: mcp.Reply{Text: "no such item", IsError: true}}
 
-func expectingFile(want readtoolconfig.FileExpect) Expect {
-	return Expect{Files: map[string]readtoolconfig.FileExpect{"a.txt": want}}
+func expectingFile(want readtoolconfig.FileExpect) toolcheckconfig.CallExpect {
+	return toolcheckconfig.CallExpect{Files: map[string]readtoolconfig.FileExpect{"a.txt": want}}
 }
 
 // faults has, for each check, a call that makes it, a tool that passes it and one that does not.
 var faults = []struct {
 	check         string
 	operand       string // what follows the check's name
-	expect        Expect
+	expect        toolcheckconfig.CallExpect
 	sound, faulty tool
 }{
 	{check: "succeeds", sound: saying("a hat"), faulty: refusing},
-	{check: "is marked as an error", expect: Expect{Error: true}, sound: refusing, faulty: saying("no such item")},
-	{check: "is marked as an error", expect: Expect{Error: true}, sound: refusing, faulty: tool{reply: mcp.Hang(time.Second)}},
-	{check: "gives base's result", expect: Expect{Same: true}, sound: saying("a hat"), faulty: saying("a cap")},
+	{check: "is marked as an error", expect: toolcheckconfig.CallExpect{Error: true}, sound: refusing, faulty: saying("no such item")},
+	{check: "is marked as an error", expect: toolcheckconfig.CallExpect{Error: true}, sound: refusing, faulty: tool{reply: mcp.Hang(time.Second)}},
+	{check: "gives base's result", expect: toolcheckconfig.CallExpect{Same: true}, sound: saying("a hat"), faulty: saying("a cap")},
 	{check: "tells of no failure", sound: saying("a hat"), faulty: saying("Error: disk full")},
 	{check: "returns something", sound: saying("a hat"), faulty: saying(" ")},
 	{
-		check: "contains", operand: ` "hat"`, expect: Expect{Result: conditions.Text{Contains: []string{"hat"}}},
+		check: "contains", operand: ` "hat"`, expect: toolcheckconfig.CallExpect{Contains: []string{"hat"}},
 		sound: saying("a hat"), faulty: saying("a cap"),
 	},
 	{
-		check: "matches", operand: ` "^a "`, expect: Expect{Result: conditions.Text{Matches: []string{"^a "}}},
+		check: "matches", operand: ` "^a "`, expect: toolcheckconfig.CallExpect{Matches: []string{"^a "}},
 		sound: saying("a hat"), faulty: saying("the hat"),
 	},
 	{
-		check: "does not match", operand: ` "cap"`, expect: Expect{Result: conditions.Text{NotMatches: []string{"cap"}}},
+		check: "does not match", operand: ` "cap"`, expect: toolcheckconfig.CallExpect{NotMatches: []string{"cap"}},
 		sound: saying("a hat"), faulty: saying("a cap"),
 	},
 	{
@@ -83,10 +83,10 @@ var faults = []struct {
 	},
 }
 
-func outcomeOn(t *testing.T, s Sequence, on tool) Outcome {
+func outcomeOn(t *testing.T, s script, on tool) scriptOutcome {
 	t.Helper()
 	on.workspace = t.TempDir()
-	outcome, err := s.Run(t.Context(), Target{Caller: on, Vars: subject.Vars{"WORKSPACE": on.workspace}})
+	outcome, err := s.run(t.Context(), target{Caller: on, Vars: subject.Vars{"WORKSPACE": on.workspace}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestEachCheckHasAFaultThatTripsIt(t *testing.T) {
 	var tripped []string
 	for _, fault := range faults {
 		trialOn := func(on tool) *result.Trial {
-			outcome := outcomeOn(t, Sequence{Steps: []Step{{Tool: "get_item", Expect: fault.expect}}}, on)
+			outcome := outcomeOn(t, script{Calls: []toolcheckconfig.ScriptCall{{Tool: "get_item", Expect: fault.expect}}}, on)
 			return &result.Trial{Checks: outcome.Checks, Transcript: &result.Transcript{Steps: outcome.Steps}}
 		}
 		sound, faulty := trialOn(fault.sound), trialOn(fault.faulty)
@@ -110,8 +110,8 @@ func TestEachCheckHasAFaultThatTripsIt(t *testing.T) {
 	planted.Cover(t, Checks.Checks(), tripped)
 }
 
-func TestASequenceEndsAtACallThatGetsNoAnswer(t *testing.T) {
-	twice := Sequence{Steps: []Step{{Tool: "get_item"}, {Tool: "get_item"}}}
+func TestAScriptEndsAtACallThatGetsNoAnswer(t *testing.T) {
+	twice := script{Calls: []toolcheckconfig.ScriptCall{{Tool: "get_item"}, {Tool: "get_item"}}}
 	if steps := outcomeOn(t, twice, refusing).Steps; len(steps) != 2 {
 		t.Errorf("a refusal ends it after %d calls", len(steps))
 	}

@@ -26,18 +26,18 @@ const Prefix = "script/"
 
 // Cases lists the cases of the section's scripts.
 func Cases(section *toolcheckconfig.Section) (cases []files.Case) {
-	for _, script := range section.Scripts {
-		sentence := "Calling " + strings.Join(FromScript(script).Tools(), ", then ")
-		cases = append(cases, files.Case{ID: Prefix + script.ID, Sentence: sentence})
+	for _, written := range section.Scripts {
+		sentence := "Calling " + strings.Join(script(written).tools(), ", then ")
+		cases = append(cases, files.Case{ID: Prefix + written.ID, Sentence: sentence})
 	}
 	return cases
 }
 
 // CalledTools names the tools of the scripts that the section does not skip.
 func CalledTools(section *toolcheckconfig.Section) (tools []string) {
-	for _, script := range section.Scripts {
-		if !section.Skips(Prefix + script.ID) {
-			tools = append(tools, FromScript(script).Tools()...)
+	for _, written := range section.Scripts {
+		if !section.Skips(Prefix + written.ID) {
+			tools = append(tools, script(written).tools()...)
 		}
 	}
 	return tools
@@ -45,10 +45,10 @@ func CalledTools(section *toolcheckconfig.Section) (tools []string) {
 
 // Runner makes trials of the config's scripts.
 type Runner struct {
-	sequences map[string]Sequence // by case
-	root      string              // of the checkout that has their workspaces
-	patterns  *volatile.Filter
-	surface   *surface.Runner
+	scripts  map[string]script // by case
+	root     string            // of the checkout that has their workspaces
+	patterns *volatile.Filter
+	surface  *surface.Runner
 	// learnt lasts from one repetition to the next, since a value that has few forms may take many runs to vary.
 	learnt map[caseOnSide]*lessons
 }
@@ -64,9 +64,9 @@ func NewRunner(cfg *config.Config, root string, surveys *surface.Runner) (*Runne
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{sequences: map[string]Sequence{}, root: root, patterns: patterns, surface: surveys, learnt: map[caseOnSide]*lessons{}}
-	for _, script := range toolcheckconfig.Of(cfg).Scripts {
-		r.sequences[Prefix+script.ID] = FromScript(script)
+	r := &Runner{scripts: map[string]script{}, root: root, patterns: patterns, surface: surveys, learnt: map[caseOnSide]*lessons{}}
+	for _, written := range toolcheckconfig.Of(cfg).Scripts {
+		r.scripts[Prefix+written.ID] = script(written)
 	}
 	return r, nil
 }
@@ -82,7 +82,7 @@ func (r *Runner) Validate(ids []string) error {
 }
 
 func (r *Runner) placeOf(id string) (live.Place, error) {
-	folder := r.sequences[id].Workspace
+	folder := r.scripts[id].Workspace
 	if folder == "" {
 		return live.Place{}, nil
 	}
@@ -95,7 +95,7 @@ func (r *Runner) placeOf(id string) (live.Place, error) {
 
 // Run runs a script on the sides.
 func (r *Runner) Run(ctx context.Context, id string, sides []*live.Side) ([]result.Trial, error) {
-	if _, known := r.sequences[id]; !known {
+	if _, known := r.scripts[id]; !known {
 		return nil, fmt.Errorf("there is no case %q", id)
 	}
 	trials, err := live.OnEach(ctx, sides, live.UnlessKept(id, r.Case(id)))
@@ -159,8 +159,8 @@ func (r *Runner) runOn(ctx context.Context, id string, side *live.Side) (result.
 		return result.Trial{}, err
 	}
 	side.Patience.BeginCase(id)
-	s := r.sequences[id]
-	outcome, err := s.Run(ctx, Target{Caller: session, Vars: session.Vars, Mask: session.Mask, Secrets: side.Secrets})
+	s := r.scripts[id]
+	outcome, err := s.run(ctx, target{Caller: session, Vars: session.Vars, Mask: session.Mask, Secrets: side.Secrets})
 	session.Stop() // a survey may follow, in the same folders
 	if err != nil {
 		return result.Trial{}, err
@@ -185,18 +185,18 @@ func (r *Runner) runOn(ctx context.Context, id string, side *live.Side) (result.
 }
 
 // storedSize is how much of a step's result is stored.
-func (s Sequence) storedSize(step int) int {
-	if s.Steps[step].Expect.Same {
+func (s script) storedSize(step int) int {
+	if s.Calls[step].Expect.Same {
 		return live.LongText
 	}
 	return 2 * live.ShortText
 }
 
 // digests sums up each result that must be base's and will be cut, less its paths, ids and the config's patterns.
-func (s Sequence) digests(steps []result.Step, paths volatile.Mask, patterns *volatile.Filter) map[int]string {
+func (s script) digests(steps []result.Step, paths volatile.Mask, patterns *volatile.Filter) map[int]string {
 	digests := map[int]string{}
 	for i, step := range steps {
-		if s.Steps[i].Expect.Same && len(step.Text) > live.LongText {
+		if s.Calls[i].Expect.Same && len(step.Text) > live.LongText {
 			text := patterns.Hide(paths.Scan().Hide(step.Text))
 			digests[i] = fmt.Sprintf("digest sha256_%x", sha256.Sum256([]byte(text))) // one word, and never a number
 		}
@@ -206,10 +206,10 @@ func (s Sequence) digests(steps []result.Step, paths volatile.Mask, patterns *vo
 
 // lackingTools gives advice for each tool that is not listed. One that answered is spared, since a server
 // may keep an old name, or list a tool only once another has turned it on.
-func (s Sequence) lackingTools(listed []result.Tool, answered []string) map[string]string {
+func (s script) lackingTools(listed []result.Tool, answered []string) map[string]string {
 	names := lists.Keys(listed, func(tool result.Tool) string { return tool.Name })
 	lacking := map[string]string{}
-	for _, tool := range s.Tools() {
+	for _, tool := range s.tools() {
 		if !slices.Contains(names, tool) && !slices.Contains(answered, tool) {
 			lacking[tool] = suite.AdviseName(tool, names)
 		}
