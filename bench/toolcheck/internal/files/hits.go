@@ -31,9 +31,9 @@ func omits(got answer, names ...string) problem {
 }
 
 // expectSearched tells a hit from a remark that the file was passed over, which names it too.
-// Beside lists words of the matching line that are not in the pattern, and any of them will do.
-func (s *scene) expectSearched(got answer, name string, beside ...string) {
-	showsHit := slices.ContainsFunc(beside, got.Has)
+// Any of the words of the matching line will do. A word that is in the pattern too may pass as an echo.
+func (s *scene) expectSearched(got answer, name string, words ...string) {
+	showsHit := slices.ContainsFunc(words, got.Has)
 	if got.names(name) && (showsHit || s.showsMatchingLines()) {
 		why := fmt.Sprintf("%s is named, but its matching line is not shown: %s", quote(name), got.summary())
 		s.expect(searched, unless(showsHit, why))

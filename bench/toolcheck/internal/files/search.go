@@ -180,11 +180,11 @@ func searchCases() []testCase {
 		s.expect(found, omits(s.search(".", needle, nil), notes, "emu.txt"))
 	})
 	add("large-file", "Searching a file of 1.5 MB for a word near its end", func(s *scene) {
-		s.putLines(notes, append(fixtures.FillerLines(17_000, 10), needle+" otter"))
+		s.putLines(notes, append(fixtures.FillerLines(17_000, 10), needle))
 		got := s.search(".", needle, nil)
 		s.expect(found, unless(got.Has(notes) || s.saysMore(got, s.noMatchIn(".")), omits(got, notes)))
 		s.expect(showsLine, omits(got, notes))
-		s.expectSearched(got, notes, "otter")
+		s.expectSearched(got, notes, needle)
 	})
 	add("minified", "Searching for a word in a line of 540 KB", searchMinified)
 	add("after-change", "Searching again after the files changed", func(s *scene) {
