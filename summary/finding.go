@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -39,13 +40,25 @@ func (f finding) accepted() (accepted *result.Accepted) {
 	return accepted
 }
 
-// storedFindings returns the judge's findings. For a report that was stored without any, it asks as the judge does.
+// storedFindings returns the judge's findings, if they list exactly what moved. Otherwise it asks as the judge does,
+// since a report may be stored without findings, or edited, and a change that no finding lists would be miscounted or hidden.
 func storedFindings(report result.Report) []result.Finding {
-	if report.Findings != nil {
+	report.Suites = first(report.Suites, mostSuites)
+	fresh := cause.Findings(&report)
+	if maps.Equal(statusOfChanges(report.Findings), statusOfChanges(fresh)) {
 		return report.Findings
 	}
-	report.Suites = first(report.Suites, mostSuites)
-	return cause.Findings(&report)
+	return fresh
+}
+
+func statusOfChanges(findings []result.Finding) map[result.Change]result.Status {
+	statuses := map[result.Change]result.Status{}
+	for _, f := range findings {
+		for _, change := range f.Changes {
+			statuses[change] = f.Status
+		}
+	}
+	return statuses
 }
 
 // arrange gives the findings of one status their readings, and puts them in order. What is still to be dealt

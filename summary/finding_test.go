@@ -3,6 +3,7 @@ package summary_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -122,12 +123,19 @@ func TestOneBugInFortyCasesIsOneItemInEveryForm(t *testing.T) {
 	}
 }
 
-func TestAReportThatWasStoredWithoutFindingsReadsTheSame(t *testing.T) {
+func TestFindingsThatAreMissingOrDoNotFitTheCellsAreWorkedOutAgain(t *testing.T) {
 	report := toolReport()
-	want := everyForm(t, report)
-	report.Findings = nil
-	if diff := cmp.Diff(want, everyForm(t, report)); diff != "" {
-		t.Errorf("(-with findings +without):\n%s", diff)
+	want, judged := everyForm(t, report), report.Findings
+	total := result.Change{CellID: report.Totals[0].CellID, Metric: "correct"}
+	for name, findings := range map[string][]result.Finding{
+		"none":           nil,
+		"an empty list":  {},
+		"an added total": append(slices.Clone(judged), result.Finding{Status: result.Worse, Changes: []result.Change{total}}),
+	} {
+		report.Findings = findings
+		if diff := cmp.Diff(want, everyForm(t, report)); diff != "" {
+			t.Errorf("%s (-as judged +as edited):\n%s", name, diff)
+		}
 	}
 }
 
