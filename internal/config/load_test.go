@@ -148,6 +148,8 @@ var sameMeaning = map[string][2]string{
 	"tab inside quotes":  {"build: 'a\tb'\nhook: {command: x}", `{build: "a\tb", hook: {command: x}}`},
 	"JSON with tabs":     {"{\n\t\"hook\": {\n\t\t\"command\":\"x\",\n\t\t\"trials\":9\n\t}\n}", `hook: {command: x, trials: 9}`},
 	"indented whole":     {"    hook:\n      command: x\n", `hook: {command: x}`},
+	"emoji as in JSON":   {`hook: {command: x, env: {A: "a\ud83d\uDE00b"}}`, `hook: {command: x, env: {A: a😀b}}`},
+	"emoji's escapes":    {`hook: {command: x, env: {A: '\ud83d\uDE00', B: "\\ud83d\\uDE00"}}`, `hook: {command: x, env: {A: "\x5Cud83d\x5CuDE00", B: "\x5Cud83d\x5CuDE00"}}`},
 	"folded command":     {"hook:\n  command: >-\n    x\n    y\n", `hook: {command: x y}`},
 }
 

@@ -31,7 +31,7 @@ func readTree(data []byte, found *problems) *yaml.Node {
 	for line := range strings.Lines(text) {
 		r.lines = append(r.lines, []rune(line))
 	}
-	return r.resolve(parseDocument(text, found))
+	return r.resolve(parseDocument(maskSurrogates(text), found))
 }
 
 // readText gives the file as UTF-8 with Unix line ends, or "" if it is not text.
@@ -110,6 +110,10 @@ func reportSyntax(err error, text string, found *problems) {
 		found.add(at, "%v", errTooDeep)
 		return
 	}
+	if strings.Contains(located.Message, "comment without preceding whitespace") {
+		found.add(at, "not valid YAML: there must be a space before the # of a comment")
+		return
+	}
 	found.add(at, "not valid YAML: %s%s", located.Message, syntaxHint(text, at))
 }
 
@@ -130,8 +134,6 @@ func syntaxHint(text string, at position) string {
 		return "; remove the Markdown fence"
 	case strings.HasPrefix(content, "<<<<<<<"):
 		return "; resolve the merge conflict"
-	case strings.Contains(strings.ToLower(content), `\ud83`):
-		return `; write an emoji itself, or as one escape such as \U0001F600`
 	case strings.Contains(value, `\`) && strings.Contains(value, `"`):
 		return "; a backslash is plain text only in single quotes"
 	case strings.IndexAny(value, "\"%@`") == 0, strings.Contains(value, ": ") && !strings.HasPrefix(value, "{"):

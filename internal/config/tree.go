@@ -38,6 +38,7 @@ func (r *resolver) resolve(n *yaml.Node) *yaml.Node {
 		return emptyFile
 	}
 	r.checkTag(n)
+	n.Value = unmaskSurrogates(n.Value)
 	if n.Kind == yaml.MappingNode && len(n.Content) > 0 {
 		n.Line, n.Column = n.Content[0].Line, n.Content[0].Column
 		r.splitTightPairs(n)
@@ -62,6 +63,9 @@ func (r *resolver) splitTightPairs(mapping *yaml.Node) {
 		name, rest, hasColon := strings.Cut(key.Value, ":")
 		hasNoValue := isNull(value) && value.Value == ""
 		if mapping.Style != yaml.FlowStyle || key.Style != 0 || !hasColon || !hasNoValue {
+			continue
+		}
+		if strings.HasPrefix(rest, "//") { // an address
 			continue
 		}
 		var document yaml.Node
