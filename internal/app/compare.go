@@ -144,11 +144,11 @@ func (c Comparison) prepare(ctx context.Context, console Console) (*measurement,
 }
 
 func (c Comparison) findBase(ctx context.Context, repo *git.Repo, head string) (base result.Revision, err error) {
-	if _, err := repo.Resolve(ctx, "HEAD"); err != nil && c.Base == "" {
-		return base, err
-	}
 	base.Ref = c.Base
 	if c.Base == "" {
+		if _, err := repo.Resolve(ctx, "HEAD"); err != nil {
+			return base, err
+		}
 		if base.Ref, err = repo.DefaultBranch(ctx); err != nil {
 			return base, err
 		}

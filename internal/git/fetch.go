@@ -14,6 +14,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 // Fetched refs have a namespace of their own, so the checkout's branches and tags stay as they are.
@@ -69,10 +70,17 @@ func Credentials(server, token string) []string {
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
 }
 
-// Branch fetches a branch and returns the commit that it is at now.
-func (o *Remote) Branch(ctx context.Context, name string) (string, error) {
-	local := fetchedRefs + "heads/" + name
-	if err := o.fetch(ctx, "--depth=1", "+refs/heads/"+name+":"+local); err != nil {
+// recentHistory is enough to hold the merge base of most pull requests.
+const recentHistory = "--depth=64"
+
+// Branch fetches a branch and returns the commit that it is at now. Any commits to be merged into it come
+// along, with the recent history of both, so that MergeBase seldom needs a fetch of its own.
+func (o *Remote) Branch(ctx context.Context, name string, toMerge ...string) (string, error) {
+	local, depth := fetchedRefs+"heads/"+name, "--depth=1"
+	if len(toMerge) > 0 {
+		depth = recentHistory
+	}
+	if err := o.fetch(ctx, depth, append([]string{"+refs/heads/" + name + ":" + local}, toMerge...)...); err != nil {
 		return "", fmt.Errorf("fetching branch %s: %w", name, err)
 	}
 	return o.repo.Resolve(ctx, local)
@@ -80,7 +88,7 @@ func (o *Remote) Branch(ctx context.Context, name string) (string, error) {
 
 // Commits fetches those of the commits that are missing. Asking by id, not by ref, means a later push changes nothing.
 func (o *Remote) Commits(ctx context.Context, shas ...string) error {
-	missing := slices.DeleteFunc(slices.Clone(shas), func(sha string) bool { return o.repo.has(ctx, sha) })
+	missing := slices.DeleteFunc(lists.Unique(shas), func(sha string) bool { return o.repo.has(ctx, sha) })
 	if len(missing) == 0 {
 		return nil
 	}
@@ -89,16 +97,17 @@ func (o *Remote) Commits(ctx context.Context, shas ...string) error {
 
 // MergeBase fetches as much of two commits' history as it takes to be sure of their merge base.
 func (o *Remote) MergeBase(ctx context.Context, a, b string) (string, error) {
-	if err := o.Commits(ctx, a, b); err != nil {
-		return "", err
-	}
-	for _, depth := range []string{"--depth=64", "--depth=1024", "--unshallow"} {
-		if base, err := o.repo.MergeBase(ctx, a, b); err == nil && o.completeSince(ctx, base, a, b) {
-			return base, nil
+	hasBoth := o.repo.has(ctx, b) && o.repo.has(ctx, a)
+	for _, depth := range []string{recentHistory, "--depth=1024", "--unshallow"} {
+		if hasBoth {
+			if base, err := o.repo.MergeBase(ctx, a, b); err == nil && o.completeSince(ctx, base, a, b) {
+				return base, nil
+			}
 		}
 		if err := o.fetch(ctx, depth, a, b); err != nil {
 			return "", err
 		}
+		hasBoth = true
 	}
 	base, err := o.repo.MergeBase(ctx, a, b)
 	if err != nil && ctx.Err() == nil {
@@ -109,11 +118,8 @@ func (o *Remote) MergeBase(ctx context.Context, a, b string) (string, error) {
 
 // completeSince reports whether no history is cut off between base and the tips, where a nearer merge base could hide.
 func (o *Remote) completeSince(ctx context.Context, base, a, b string) bool {
-	if !o.repo.isShallow(ctx) {
-		return true
-	}
 	parentless, err := o.repo.Git(ctx, nil, "rev-list", "--max-parents=0", a, b, "^"+base)
-	return err == nil && parentless == ""
+	return err == nil && parentless == "" || !o.repo.isShallow(ctx)
 }
 
 // Everything fetches every branch and tag in full, for Published.

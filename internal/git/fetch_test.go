@@ -35,11 +35,28 @@ func growMain(t *testing.T, server *fakegithub.Server, commits int) {
 func mergeBaseWithMain(t *testing.T, server *fakegithub.Server, head string) (string, error) {
 	t.Helper()
 	origin := originOf(t, server, server.Checkout())
-	tip, err := origin.Branch(t.Context(), "main")
+	tip, err := origin.Branch(t.Context(), "main", head)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return origin.MergeBase(t.Context(), tip, head)
+}
+
+func TestARecentForkPointTakesOneFetch(t *testing.T) {
+	t.Parallel()
+	server := fakegithub.New(t)
+	want := server.Commit("main", nil)
+	head := server.Commit("feature", nil)
+	growMain(t, server, 10)
+	origin := originOf(t, server, server.Checkout())
+	tip, err := origin.Branch(t.Context(), "main", head)
+	if err != nil {
+		t.Fatal(err)
+	}
+	origin.Env = nil // so the server would refuse a second fetch
+	if got, err := origin.MergeBase(t.Context(), tip, head); got != want {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
 }
 
 func TestShallowCheckoutFindsAForkPoint500CommitsBack(t *testing.T) {

@@ -61,10 +61,11 @@ func (r *Repo) writeWorkingTree(ctx context.Context, head string, scope Scope) (
 		return "", err
 	}
 	env := []string{"GIT_INDEX_FILE=" + index}
-	if err := r.watchAllFiles(ctx, env); err != nil {
+	sparse := r.isSparse(ctx)
+	if err := r.watchAllFiles(ctx, env, sparse); err != nil {
 		return "", err
 	}
-	if err := r.addFiles(ctx, env, scope.Only); err != nil {
+	if err := r.addFiles(ctx, env, scope.Only, sparse); err != nil {
 		return "", fmt.Errorf("cannot read the working tree; mend the file below, or name a commit with --head: %w", err)
 	}
 	if err := r.addSubmodules(ctx, env, scope); err != nil {
@@ -89,13 +90,12 @@ func (r *Repo) isSparse(ctx context.Context) bool {
 
 // watchAllFiles clears the marks assume-unchanged and skip-worktree in our copy of the index, since git would
 // not look at such a file. The files that a sparse checkout leaves out keep theirs, or they would count as deleted.
-func (r *Repo) watchAllFiles(ctx context.Context, env []string) error {
+func (r *Repo) watchAllFiles(ctx context.Context, env []string, sparse bool) error {
 	listing, err := r.Git(ctx, env, "ls-files", "-v", "-z")
 	if err != nil {
 		return err
 	}
 	var marked []string
-	sparse := r.isSparse(ctx)
 	for _, entry := range splitNUL(listing) {
 		tag, path, _ := strings.Cut(entry, " ")
 		skipped := tag == "S" || tag == "s"
@@ -118,7 +118,7 @@ func (r *Repo) watchAllFiles(ctx context.Context, env []string) error {
 	return nil
 }
 
-func (r *Repo) addFiles(ctx context.Context, env, only []string) error {
+func (r *Repo) addFiles(ctx context.Context, env, only []string, sparse bool) error {
 	var pathspecs []string
 	for _, path := range only {
 		// Git refuses a path that matches no file. The suite has better words for that.
@@ -139,7 +139,7 @@ func (r *Repo) addFiles(ctx context.Context, env, only []string) error {
 		pathspecs = append(pathspecs, ":(exclude,literal)"+path)
 	}
 	args := []string{"-c", "core.splitIndex=false", "add", "--all"}
-	if r.isSparse(ctx) {
+	if sparse {
 		args = append(args, "--sparse") // or a new file outside the sparse folders is an error
 	}
 	_, err = r.Git(ctx, env, slices.Concat(args, []string{"--"}, pathspecs)...)

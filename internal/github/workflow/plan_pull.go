@@ -97,7 +97,7 @@ func (j *job) planPull(ctx context.Context, p *jobPlan, pr *forge.PullRequest) (
 	if err := j.requireCheckout(ctx); err != nil {
 		return nil, false, err
 	}
-	target, err := j.targetOf(ctx, pr)
+	target, err := j.targetOf(ctx, pr, p.Head)
 	if err != nil {
 		return nil, false, err
 	}
@@ -119,12 +119,14 @@ func (j *job) chooseConfig(
 	if err != nil {
 		return nil, false, err
 	}
-	submodules, err := j.changedSubmodules(ctx, p, changed)
-	if err != nil {
-		return nil, false, err
-	}
 	if cfg, p.ConfigRev, err = j.firstConfig(ctx, commits...); err != nil {
 		return nil, false, err
+	}
+	var submodules []string
+	if !cfg.Touches(changed) { // finding them lists both commits in full
+		if submodules, err = j.changedSubmodules(ctx, p, changed); err != nil {
+			return nil, false, err
+		}
 	}
 	if p.Weakenings, err = j.findWeakenings(ctx, p, target, changed); err != nil {
 		return nil, false, err
@@ -180,8 +182,8 @@ func reachesInto(globs, submodules []string) bool {
 }
 
 // targetOf prefers the live branch to the event's id for it, which may lag. A re-run may find the branch deleted.
-func (j *job) targetOf(ctx context.Context, pr *forge.PullRequest) (string, error) {
-	tip, err := j.origin.Branch(ctx, pr.Base.Ref)
+func (j *job) targetOf(ctx context.Context, pr *forge.PullRequest, head string) (string, error) {
+	tip, err := j.origin.Branch(ctx, pr.Base.Ref, head)
 	if err == nil || j.origin.Commits(ctx, pr.Base.SHA) != nil {
 		return tip, err
 	}
