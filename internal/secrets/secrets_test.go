@@ -69,9 +69,13 @@ func TestNoTextOfATrialKeepsASecret(t *testing.T) {
 func TestTheFormatsOwnNamesAreNeverHidden(t *testing.T) {
 	const word = "truncated"
 	trial := result.Trial{Checks: []result.Check{{Name: word, Detail: word}}, Flags: []result.Flag{{Code: word}}}
+	trial.Observed = map[string][]string{word: {word}}
 	secrets.New(map[string]string{"MODE": word}).HideInTrial(&trial)
 	if trial.Checks[0] != (result.Check{Name: word, Detail: "$MODE"}) || trial.Flags[0].Code != word {
 		t.Errorf("got %+v", trial)
+	}
+	if got := strings.Join(trial.Observed[word], ""); got != "$MODE" {
+		t.Errorf("observed %v", trial.Observed)
 	}
 }
 

@@ -9,8 +9,12 @@ import (
 
 // HideInTrial hides the secrets in all of a trial's text. It goes by reflection, so a new field is covered too.
 func (s Set) HideInTrial(trial *result.Trial) {
-	if len(s.secrets) > 0 {
-		s.hideIn(reflect.ValueOf(trial))
+	if len(s.secrets) == 0 {
+		return
+	}
+	s.hideIn(reflect.ValueOf(trial))
+	for _, texts := range trial.Observed { // whose keys are the suite's own names
+		s.hideIn(reflect.ValueOf(texts))
 	}
 }
 
@@ -18,7 +22,7 @@ func (s Set) HideInTrial(trial *result.Trial) {
 func (s Set) HideInFlags(flags []result.Flag) { s.hideIn(reflect.ValueOf(flags)) }
 
 // ownWords are the fields that hold names from the results format.
-var ownWords = []string{"Trial.Values", "Own.Values", "Check.Name", "Flag.Code"}
+var ownWords = []string{"Trial.Values", "Trial.Observed", "Own.Values", "Check.Name", "Flag.Code"}
 
 func (s Set) hideIn(value reflect.Value) {
 	switch value.Kind() {
