@@ -8,8 +8,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook"
-	"github.com/benchbot/benchbot/internal/suite"
 )
 
 const cpuMS result.Metric = "cpu_ms"
@@ -17,7 +15,7 @@ const cpuMS result.Metric = "cpu_ms"
 // eventsWithCPU plans events whose screen may end after 4 of 8 pairs.
 func eventsWithCPU(cases int) result.Run {
 	run := planOf(result.Hook, "100", cases, 8)
-	run.Suites = result.Suites{hook.Definition.Spec(suite.Plan{})}
+	run.Suites = describedIn("../hook/suite.json")
 	for i := range run.Cells {
 		run.Cells[i].EarlyReps = 4
 	}

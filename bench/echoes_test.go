@@ -7,14 +7,12 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook"
-	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // sixInputs plans scripted cases of the hook suite, named input/0 to input/5.
 func sixInputs() result.Run {
 	run := planOf(result.Hook, "100", 6, 1)
-	run.Suites = result.Suites{hook.Definition.Spec(suite.Plan{})}
+	run.Suites = describedIn("../hook/suite.json")
 	for i := range run.Cells {
 		run.Cells[i].Case = fmt.Sprint("input/", i)
 	}

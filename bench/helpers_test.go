@@ -2,7 +2,10 @@ package bench_test
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"testing"
 
@@ -11,6 +14,16 @@ import (
 )
 
 type values = map[result.Metric]float64
+
+// describedIn reads a built-in suite's description. Importing the suite would make these tests slow to link.
+func describedIn(path string) result.Suites {
+	var spec result.SuiteSpec
+	data, err := os.ReadFile(path)
+	if err := errors.Join(err, json.Unmarshal(data, &spec)); err != nil {
+		panic(err)
+	}
+	return result.Suites{spec}
+}
 
 // scripted is a suite whose trials come from a function.
 type scripted struct {

@@ -4,9 +4,7 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench"
-	"github.com/benchbot/benchbot/bench/readtool"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/internal/suite"
 )
 
 func TestTheProbesTokensAreNotComparedWhenOneLabelCountsThePromptInThem(t *testing.T) {
@@ -29,7 +27,7 @@ func TestTheProbesTokensAreNotComparedWhenOneLabelCountsThePromptInThem(t *testi
 				result.Pair{Cell: cell, Rep: rep, Base: &result.Trial{Values: test.base}},
 				result.Pair{Cell: cell, Rep: rep, Head: &result.Trial{Values: test.head}})
 		}
-		report := bench.JudgeLabels(result.Run{Suites: result.Suites{readtool.Definition.Spec(suite.Plan{})}}, pairs)
+		report := bench.JudgeLabels(result.Run{Suites: describedIn("readtool/suite.json")}, pairs)
 		if tokens := report.Totals[0].Metrics[result.TotalTokens]; report.Verdict != test.verdict || tokens.Status != test.tokens {
 			t.Errorf("%s: the verdict is %s, and the tokens are %s", name, report.Verdict, tokens.Status)
 		}

@@ -2,6 +2,7 @@ package docs_test
 
 import (
 	"archive/zip"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,15 +52,8 @@ func TestTheLibrarysProgramUsesEveryNameOnThePage(t *testing.T) {
 	}
 }
 
-// writeOtherModule returns a folder with the program, and with the labels that faf96b5 stored.
-func writeOtherModule(t *testing.T, root string) string {
-	sample, err := zip.OpenReader(filepath.Join(root, "internal/archive/testdata/faf96b5.zip"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer sample.Close()
-	dir := testbot.OpenRepo(t, sample).Dir
-
+// buildInOtherModule builds the program. Its module keeps one path in the ignored bin folder, so Go links it only after a change.
+func buildInOtherModule(t *testing.T, root string) (binary string) {
 	// With our own requirements and sums, the build needs nothing that is not in the module cache.
 	requirements := strings.Replace(read(t, "../go.mod"), ourModule, "example.com/outside", 1)
 	requirements += "\nrequire " + ourModule + " v0.0.0\nreplace " + ourModule + " => " + root + "\n"
@@ -67,7 +61,27 @@ func writeOtherModule(t *testing.T, root string) string {
 	program.Files = append(program.Files,
 		txtar.File{Name: "go.mod", Data: []byte(requirements)},
 		txtar.File{Name: "go.sum", Data: []byte(read(t, "../go.sum"))})
-	if err := txtar.Write(program, dir); err != nil {
+	dir, binary := filepath.Join(root, "bin/test/outside"), filepath.Join(root, "bin/test/library")
+	if err := errors.Join(os.RemoveAll(dir), txtar.Write(program, dir)); err != nil {
+		t.Fatal(err)
+	}
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary)
+	build.Dir, build.Env = dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return binary
+}
+
+// writeInputs returns a folder with the program's own files, and with the labels that faf96b5 stored.
+func writeInputs(t *testing.T, root string) string {
+	sample, err := zip.OpenReader(filepath.Join(root, "internal/archive/testdata/faf96b5.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sample.Close()
+	dir := testbot.OpenRepo(t, sample).Dir
+	if err := txtar.Write(libraryProgram(t), dir); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -75,10 +89,10 @@ func writeOtherModule(t *testing.T, root string) string {
 
 func TestTheLibrarysExamplesRunInAnotherModule(t *testing.T) {
 	root, temp := testbot.Root(t), t.TempDir()
-	command := exec.Command("go", "run", "-buildvcs=false", ".", filepath.Join(root, "internal/archive/testdata/format1/comparison"))
-	command.Dir = writeOtherModule(t, root)
+	command := exec.Command(buildInOtherModule(t, root), filepath.Join(root, "internal/archive/testdata/format1/comparison"))
+	command.Dir = writeInputs(t, root)
 	path := filepath.Dir(testbot.Binary(t)) + string(os.PathListSeparator) + testbot.Path(t)
-	command.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off", "PATH="+path, "TMPDIR="+temp)
+	command.Env = append(os.Environ(), "PATH="+path, "TMPDIR="+temp)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)

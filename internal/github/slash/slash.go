@@ -10,13 +10,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Usage shows every option.
-func Usage() string {
-	return "/bench [sha] [suite=" + strings.Join(plan.SuiteNames(), "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" + acceptUsage
+func Usage(suites []string) string {
+	return "/bench [sha] [suite=" + strings.Join(suites, "|") + "] [tasks=a,b] [models=a,b] [reps=N]\n" + acceptUsage
 }
 
 const (
@@ -45,7 +44,8 @@ var (
 )
 
 // Parse reads the first line that is not blank. So a command that is quoted, fenced or only mentioned is none.
-func Parse(comment string) (Command, error) {
+// The command may name any of the suites.
+func Parse(comment string, suites []string) (Command, error) {
 	line := strings.TrimSpace(strings.TrimPrefix(comment, "\ufeff"))
 	laterLines := ""
 	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
@@ -63,14 +63,14 @@ func Parse(comment string) (Command, error) {
 	}
 	var command Command
 	for word := range strings.FieldsSeq(looseMarks().ReplaceAllString(strings.Join(words[1:], " "), "$1")) {
-		if err := command.take(word); err != nil {
+		if err := command.take(word, suites); err != nil {
 			return Command{}, err
 		}
 	}
 	return command, nil
 }
 
-func (c *Command) take(word string) error {
+func (c *Command) take(word string, suites []string) error {
 	key, value, _ := strings.Cut(word, "=")
 	key = strings.ToLower(key)
 	switch {
@@ -78,7 +78,7 @@ func (c *Command) take(word string) error {
 		c.Help = true
 		return nil
 	case key == "suite":
-		return c.takeSuites(strings.ToLower(value))
+		return c.takeSuites(strings.ToLower(value), suites)
 	case key == "tasks":
 		return takeNames(&c.Tasks, key, value)
 	case key == "models":
@@ -95,13 +95,13 @@ func (c *Command) take(word string) error {
 	return fmt.Errorf("unknown option %q; the options are suite, tasks, models and reps", word)
 }
 
-func (c *Command) takeSuites(value string) error {
+func (c *Command) takeSuites(value string, suites []string) error {
 	if err := takeNames(&c.Suites, "suite", value); err != nil {
 		return err
 	}
 	for _, suite := range c.Suites {
-		if !slices.Contains(plan.SuiteNames(), suite) {
-			return fmt.Errorf("unknown suite %q; the suites are %s", suite, strings.Join(plan.SuiteNames(), ", "))
+		if !slices.Contains(suites, suite) {
+			return fmt.Errorf("unknown suite %q; the suites are %s", suite, strings.Join(suites, ", "))
 		}
 	}
 	return nil

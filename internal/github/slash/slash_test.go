@@ -12,6 +12,8 @@ import (
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
+var suites = []string{"readtool", "toolcheck", "hook"}
+
 var accepted = map[string]slash.Command{
 	"/bench":                           {},
 	"\ufeff\r\n  /BENCH  \r\nthanks!":  {},
@@ -31,7 +33,7 @@ var accepted = map[string]slash.Command{
 
 func TestCommandsAsPeopleTypeThem(t *testing.T) {
 	for comment, want := range accepted {
-		got, err := slash.Parse(comment)
+		got, err := slash.Parse(comment, suites)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: %v\n%s", comment, err, diff)
 		}
@@ -40,7 +42,7 @@ func TestCommandsAsPeopleTypeThem(t *testing.T) {
 
 func TestOtherCommentsAreNoCommand(t *testing.T) {
 	for _, comment := range []string{"", "/benchmark", "/bench-all", "> /bench", "`/bench`", "```\n/bench\n```", "~~~\n/bench", "try /bench", "<!--\n/bench\n-->", "no:\n/bench"} {
-		if _, err := slash.Parse(comment); !errors.Is(err, slash.ErrNoCommand) {
+		if _, err := slash.Parse(comment, suites); !errors.Is(err, slash.ErrNoCommand) {
 			t.Errorf("%q: %v", comment, err)
 		}
 	}
@@ -62,7 +64,7 @@ func TestMistakesNameTheValidChoices(t *testing.T) {
 		"abcdef1 abcdef2":          "two commits",
 		strings.Repeat("x ", 2000): "longer than",
 	} {
-		if _, err := slash.Parse("/bench " + options); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := slash.Parse("/bench "+options, suites); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", options, err, want)
 		}
 	}
@@ -78,7 +80,7 @@ func TestSpacingCaseAndLaterLinesChangeNothing(t *testing.T) {
 		}
 		gap := space.Draw(t, "space")
 		typed := strings.NewReplacer("/bench", "/BENCH", "tasks=", "Tasks=", " ", gap, ",", ","+gap).Replace(want.String())
-		got, err := slash.Parse(gap + typed + gap + "\r\n" + rapid.String().Draw(t, "later lines"))
+		got, err := slash.Parse(gap+typed+gap+"\r\n"+rapid.String().Draw(t, "later lines"), suites)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Fatalf("%q: %v\n%s", typed, err, diff)
 		}
@@ -90,13 +92,13 @@ func FuzzParse(f *testing.F) {
 		f.Add(comment)
 	}
 	f.Fuzz(func(t *testing.T, comment string) {
-		command, err := slash.Parse(comment)
+		command, err := slash.Parse(comment, suites)
 		if err != nil {
 			return
 		}
 		line := command.String()
 		command.Reason = ""
-		again, err := slash.Parse(line)
+		again, err := slash.Parse(line, suites)
 		if err != nil || !cmp.Equal(command, again) || strings.ContainsAny(line, "`\r\n<") {
 			t.Errorf("%q became %q, which parses to %+v, %v", comment, line, again, err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/github/forge"
 	"github.com/benchbot/benchbot/internal/github/slash"
 )
@@ -81,7 +82,7 @@ func (j *job) receipts(ctx context.Context, p *jobPlan) ([]receipt, error) {
 		if at < 0 {
 			continue
 		}
-		command, err := slash.Parse(comments[at].Body)
+		command, err := slash.Parse(comments[at].Body, plan.SuiteNames())
 		if err != nil || command.Accept == nil {
 			continue
 		}

@@ -24,7 +24,7 @@ func commandHelp() string {
 	return "benchbot measures this pull request against its merge base. Start a comment with:\n\n" + usageBlock() + "\n" + commandOptions
 }
 
-func usageBlock() string { return "```\n" + slash.Usage() + "\n```\n" }
+func usageBlock() string { return "```\n" + slash.Usage(plan.SuiteNames()) + "\n```\n" }
 
 // reply is Markdown that answers a command in place of a run.
 type reply string
@@ -40,7 +40,7 @@ func (j *job) planCommand(ctx context.Context, p *jobPlan) error {
 	if j.event.Action != "created" || j.event.Issue.PullRequest == nil {
 		return ignored("this is no new comment on a pull request")
 	}
-	command, err := slash.Parse(comment.Body)
+	command, err := slash.Parse(comment.Body, plan.SuiteNames())
 	if errors.Is(err, slash.ErrNoCommand) {
 		return ignored(err.Error())
 	}

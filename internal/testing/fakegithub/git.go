@@ -10,9 +10,16 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
+
+// httpBackend is started by its own path, which saves each request a start of git.
+var httpBackend = sync.OnceValue(func() string {
+	dir, _ := exec.Command("git", "--exec-path").Output() // without git, no server got this far
+	return filepath.Join(strings.TrimSpace(string(dir)), "git-http-backend")
+})
 
 // serveGit serves the repositories as private ones.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
@@ -33,9 +40,8 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 		// CGI cannot take a chunked request, which is how git sends a large push.
 		body, _ := io.ReadAll(r.Body)
 		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
-		git, _ := exec.LookPath("git")
 		backend := cgi.Handler{
-			Path: git, Args: []string{"http-backend"}, Root: "/" + name, Stderr: io.Discard,
+			Path: httpBackend(), Root: "/" + name, Stderr: io.Discard,
 			Env: []string{"GIT_PROJECT_ROOT=" + filepath.Join(repo.Dir, ".git"), "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=token"},
 		}
 		backend.ServeHTTP(w, r)
@@ -74,7 +80,7 @@ func (s *Server) RefusePushes(message string) {
 
 func (s *Server) gitDir() string { return filepath.Join(s.Bare.Dir, ".git") }
 
-// Commit writes files in Work, commits them and pushes the commit to a branch.
+// Commit writes files in Work, commits them and puts a branch of the server at that commit.
 func (s *Server) Commit(branch string, files map[string]string) string {
 	s.t.Helper()
 	return s.commit("refs/heads/"+branch, files)
@@ -86,7 +92,7 @@ func (s *Server) commit(ref string, files map[string]string) string {
 		s.Work.Write(path, text)
 	}
 	sha := s.Work.Commit("Change " + ref)
-	s.Work.Git("push", "--quiet", s.gitDir(), "HEAD:"+ref)
+	s.Bare.Git("update-ref", ref, sha)
 	return sha
 }
 

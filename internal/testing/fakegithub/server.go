@@ -6,11 +6,14 @@ package fakegithub
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -82,6 +85,11 @@ func New(t testing.TB) *Server {
 	s := &Server{t: t, Work: testbot.NewRepo(t), Bare: testbot.NewRepo(t), pulls: map[int]*Pull{}, others: map[string]*testbot.Repo{}}
 	s.lfs, s.clones = map[string]string{}, map[string]fs.FS{}
 	s.Bare.Write(".git/config", servedConfig)
+	// Work keeps its objects in Bare, so that publishing a commit takes one git command and not the six of a push.
+	objects := filepath.Join(s.Work.Dir, ".git", "objects")
+	if err := errors.Join(os.RemoveAll(objects), os.Symlink(filepath.Join(s.gitDir(), "objects"), objects)); err != nil {
+		t.Fatal(err)
+	}
 	s.api = s.routes()
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(server.Close)
