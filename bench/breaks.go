@@ -1,11 +1,11 @@
 package bench
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
@@ -59,7 +59,7 @@ func (c *cell) breaksIn(trial *result.Trial, name string, filter *volatile.Filte
 }
 
 // clipped matches a quotation that was cut short. Where the cut falls moves with the length of any id before it.
-var clipped = regexp.MustCompile(`"(?:[^"\\]|\\.)*…"`)
+var clipped = lazy.Pattern(`"(?:[^"\\]|\\.)*…"`)
 
 // keptOfClipped is how many words of such a quotation count.
 const keptOfClipped = 16
@@ -68,7 +68,7 @@ const keptOfClipped = 16
 func lasting(texts []string, filter *volatile.Filter) (kept []string) {
 	for _, text := range texts {
 		text = volatile.HideDrifting(filter.Hide(text))
-		kept = append(kept, clipped.ReplaceAllStringFunc(text, func(quotation string) string {
+		kept = append(kept, clipped().ReplaceAllStringFunc(text, func(quotation string) string {
 			words := strings.Fields(quotation)
 			return strings.Join(words[:min(max(1, len(words)-1), keptOfClipped)], " ")
 		}))
@@ -76,7 +76,7 @@ func lasting(texts []string, filter *volatile.Filter) (kept []string) {
 	return kept
 }
 
-var token = regexp.MustCompile(`[\pL\pN_-]+|\S`)
+var token = lazy.Pattern(`[\pL\pN_-]+|\S`)
 
 // steadyParts takes the breaks that each trial saw. One that they all worded alike stays whole.
 // Of any other it keeps the words that every trial has, in no order, since the rest are ids and the like.
@@ -86,14 +86,14 @@ func steadyParts(sightings [][]string) (parts []string) {
 		for _, text := range distinct(texts) {
 			trialsWithText[text]++
 		}
-		for _, word := range distinct(token.FindAllString(strings.Join(texts, " "), -1)) {
+		for _, word := range distinct(token().FindAllString(strings.Join(texts, " "), -1)) {
 			trialsWithWord[word]++
 		}
 	}
 	varies := func(word string) bool { return trialsWithWord[word] < len(sightings) }
 	for text, trials := range trialsWithText {
 		if trials < len(sightings) {
-			text = strings.Join(slices.DeleteFunc(distinct(token.FindAllString(text, -1)), varies), " ")
+			text = strings.Join(slices.DeleteFunc(distinct(token().FindAllString(text, -1)), varies), " ")
 		}
 		parts = append(parts, text)
 	}

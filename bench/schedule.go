@@ -79,7 +79,7 @@ type scheduler struct {
 	Options
 	seed uint64
 
-	mutex    sync.Mutex // guards what follows, and the callbacks
+	mutex    sync.Mutex // protects what follows, and the callbacks
 	pairs    []result.Pair
 	lost     map[pairKey]int // the index of each pair that a provider has just lost
 	differ   *differ

@@ -26,7 +26,7 @@ import (
 // reportLayout is what testdata/measure-report.html finds in the rendered page.
 type reportLayout struct {
 	Verdict        string
-	Overflow       int     // pixels by which the page is wider than the screen, with every fold open
+	Overflow       int     // pixels by which the page is wider than the window, with every fold open
 	Brightness     float64 // of the background, from 0 to 1
 	Contrast       float64 // the lowest of any text with the background
 	Dots, Stray    int     // in the plots; a stray one is outside its plot
@@ -69,23 +69,23 @@ func TestReportInABrowser(t *testing.T) {
 		suite, _ := report.Suites.Find(cell.Suite)
 		return suite.IsScripted(cell.Case)
 	})
-	for _, screen := range []reportScreen{
+	for _, window := range []reportWindow{
 		{name: "light", width: "1280"}, {name: "dark", width: "1280", dark: true},
 		{name: "phone", width: "390"}, {name: "small dark phone", width: "360", dark: true},
 	} {
-		t.Run(screen.name, func(t *testing.T) {
-			got := screen.show(t, string(page))
+		t.Run(window.name, func(t *testing.T) {
+			got := window.show(t, string(page))
 			const readable = 4.5 // WCAG's level AA
-			if !strings.Contains(got.Verdict, string(report.Verdict)) || got.Overflow > 0 || got.Contrast < readable || (got.Brightness < 0.5) != screen.dark {
-				t.Errorf("want a readable page that gives the verdict, fits the screen and follows its theme; got %+v", got)
+			if !strings.Contains(got.Verdict, string(report.Verdict)) || got.Overflow > 0 || got.Contrast < readable || (got.Brightness < 0.5) != window.dark {
+				t.Errorf("want a readable page that gives the verdict, fits the window and follows its theme; got %+v", got)
 			}
 			if got.Hidden > 0 || got.Active > 0 {
-				t.Errorf("want every value on the screen, and every link to lead somewhere; got %+v", got)
+				t.Errorf("want every value in the window, and every link to lead somewhere; got %+v", got)
 			}
 			if got.Dots < 3*len(plotted) || got.Stray > 0 {
 				t.Errorf("want three metrics of %d cells drawn within their plots; got %+v", len(plotted), got)
 			}
-			if !strings.Contains(got.Marked, "named pipe") || got.SideBySide == (screen.width != "1280") {
+			if !strings.Contains(got.Marked, "named pipe") || got.SideBySide == (window.width != "1280") {
 				t.Errorf("want the FIFO's result marked, and stacked only on a phone; got %+v", got)
 			}
 		})
@@ -100,19 +100,19 @@ func TestReportInABrowser(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := (reportScreen{width: "360"}).show(t, forged); got.Active > 0 || got.Overflow > 0 || !got.BlockedRequest {
+		if got := (reportWindow{width: "360"}).show(t, forged); got.Active > 0 || got.Overflow > 0 || !got.BlockedRequest {
 			t.Errorf("want inert text that fits, and a policy that blocks requests; got %+v", got)
 		}
 	})
 }
 
-type reportScreen struct {
+type reportWindow struct {
 	name, width string
 	dark        bool
 }
 
 // show serves the page on loopback, inside a frame that measures it. Any request that the page makes fails the test.
-func (s reportScreen) show(t *testing.T, page string) reportLayout {
+func (s reportWindow) show(t *testing.T, page string) reportLayout {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {

@@ -2,11 +2,11 @@ package summary
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
@@ -220,7 +220,7 @@ func (v view) notes() page.List {
 	return slices.Concat(doubt, v.otherLastingDoubts(), v.unsettled(), v.messagesOf(result.PartsChanged), v.problemList(), v.runFlags())
 }
 
-var colorCodes = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+var colorCodes = lazy.Pattern(`\x1b\[[0-9;]*[mK]`)
 
 // logTail shows what follows the first line of the report's reason.
 func (v view) logTail() []page.Block {
@@ -234,7 +234,7 @@ func (v view) logTail() []page.Block {
 		lines = append([]string{"…"}, lines[len(lines)-mostLines:]...)
 	}
 	for i, line := range lines {
-		lines[i] = colorCodes.ReplaceAllString(strings.TrimSuffix(line, "\r"), "")
+		lines[i] = colorCodes().ReplaceAllString(strings.TrimSuffix(line, "\r"), "")
 	}
 	blocks := []page.Block{page.Listing{Text: clipLines(lines, messageRunes)}}
 	if v.Log != "" {

@@ -3,11 +3,11 @@ package summary
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
@@ -208,7 +208,9 @@ func (v view) findingList(findings []finding, inFull int) []page.Block {
 	return append([]page.Block{items}, leftOut(len(findings)-mostItems, "more finding")...)
 }
 
+const backticked = "`([^`]+)`"
+
 var (
-	inBackticks = regexp.MustCompile("`([^`]+)`")
-	quotation   = regexp.MustCompile(`"(?:[^"\\]|\\.)+"|` + inBackticks.String())
+	inBackticks = lazy.Pattern(backticked)
+	quotation   = lazy.Pattern(`"(?:[^"\\]|\\.)+"|` + backticked)
 )

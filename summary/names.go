@@ -3,11 +3,11 @@ package summary
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/summary/internal/page"
 )
@@ -93,7 +93,7 @@ func some(names []string, most int) string {
 	return strings.Join(names, "")
 }
 
-var fullSHA = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+var fullSHA = lazy.Pattern(`^[0-9a-f]{40,64}$`)
 
 // revisionName is a saved label, or else a commit.
 func revisionName(revision result.Revision, abbreviate bool) string {
@@ -102,7 +102,7 @@ func revisionName(revision result.Revision, abbreviate bool) string {
 		return name(revision.Label)
 	case revision.SHA == "":
 		return "unknown"
-	case abbreviate && fullSHA.MatchString(revision.SHA):
+	case abbreviate && fullSHA().MatchString(revision.SHA):
 		return revision.SHA[:7]
 	}
 	return name(revision.SHA)

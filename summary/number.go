@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 const missing = "n/a"
@@ -60,11 +61,9 @@ func hundredths(share float64) string {
 	return decimal(points, 0)
 }
 
+// count is phrase.Count with thousands separators.
 func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return decimal(float64(n), 0) + " " + noun
+	return decimal(float64(n), 0) + " " + phrase.Plural(n, noun)
 }
 
 func amount(unit result.Unit, value *float64) string {

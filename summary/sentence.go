@@ -20,7 +20,7 @@ func (c *cell) doing() string {
 		return "The average " + c.fullNoun()
 	}
 	if described := oneLine(c.suite.Cases[c.Case], 160); described != "" {
-		return inBackticks.ReplaceAllString(strings.TrimRight(described, "."), "“$1”") // a title holds no code
+		return inBackticks().ReplaceAllString(strings.TrimRight(described, "."), "“$1”") // a title holds no code
 	}
 	return "The " + c.suite.CaseNoun + " " + c.caseName()
 }
@@ -236,7 +236,7 @@ func (r reading) valuesWithUnit() string {
 // withQuotesAsCode sets quoted text in a fixed-width face, where its spaces and signs can be seen as they are.
 func withQuotesAsCode(text string) (line page.Line) {
 	copied := 0
-	for _, at := range quotation.FindAllStringIndex(text, -1) {
+	for _, at := range quotation().FindAllStringIndex(text, -1) {
 		if at[0] > copied && text[at[0]-1] == ' ' { // two code spans that touch would run together
 			line = append(line, page.Text(text[copied:at[0]]), page.Code(strings.Trim(text[at[0]:at[1]], "`")))
 			copied = at[1]

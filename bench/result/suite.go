@@ -3,9 +3,10 @@ package result
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // SuiteSpec is a suite's description of itself, and all that the judge, the result
@@ -97,7 +98,7 @@ func (s Suites) Find(name string) (SuiteSpec, error) {
 const maxSuites, maxMetrics = 16, 16
 
 // A stored name becomes a folder's name or a JSON key.
-var storedName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
+var storedName = lazy.Pattern(`^[a-z][a-z0-9_-]{0,39}$`)
 
 // Check refuses descriptions that cannot be judged, and cells whose suite has none.
 func (s Suites) Check(cells []PlannedCell) error {
@@ -122,7 +123,7 @@ func (s Suites) Check(cells []PlannedCell) error {
 }
 
 func (s SuiteSpec) check() error {
-	if !storedName.MatchString(s.Name) {
+	if !storedName().MatchString(s.Name) {
 		return fmt.Errorf("its name must match %s", storedName)
 	}
 	if len(s.Metrics) > maxMetrics {
@@ -133,7 +134,7 @@ func (s SuiteSpec) check() error {
 	for _, m := range s.Metrics {
 		var fault string
 		switch {
-		case !storedName.MatchString(string(m.Name)) || seen[m.Name] || m.Name == CrashRate:
+		case !storedName().MatchString(string(m.Name)) || seen[m.Name] || m.Name == CrashRate:
 			fault = fmt.Sprintf("its name must be unique and match %s", storedName)
 		case !slices.Contains(units, m.Unit):
 			fault = fmt.Sprintf("unit must be one of %v", units)

@@ -15,6 +15,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/archive"
 	"github.com/benchbot/benchbot/internal/exit"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/subject"
 )
 
@@ -187,10 +188,7 @@ func (m *measurement) announce(phase result.Phase, pairs int) {
 	if m.only != "" {
 		title, unit = "Measuring", "trial"
 	}
-	if pairs != 1 {
-		unit += "s"
-	}
-	m.reporter.Stage(fmt.Sprintf("%s: %d %s", title, pairs, unit), pairs)
+	m.reporter.Stage(title+": "+phrase.Count(pairs, unit), pairs)
 }
 
 func (m *measurement) flagIfUnpriced() {

@@ -15,7 +15,7 @@ import (
 // child's id on descriptor 4 and exits. A shell gives such a child no input, so that is passed on as descriptor 5.
 const holdScript = `exec 5<&0; { read -r _ <&3 && exec "$@" <&5 3<&- 4>&- 5<&-; } & echo $! >&4`
 
-// adoption guards the setting that makes this program the parent of orphans, which is one for all its threads.
+// adoption protects the setting that makes this program the parent of orphans, which is one for all its threads.
 var adoption sync.Mutex
 
 // StartHeld is Start for a program that runs only after Release, and only on one CPU. Programs with the

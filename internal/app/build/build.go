@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app/progress"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -164,18 +164,18 @@ func lastLines(output string) string {
 }
 
 // Through these a build could read the action's inputs, or set the job's outputs and later steps' environment.
-var runnerName = regexp.MustCompile(`^(INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$`)
+var runnerName = lazy.Pattern(`^(INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STATE|STEP_SUMMARY))$`)
 
 // A value such as "production" may be in a secret's variable and in another by chance.
-var oneWord = regexp.MustCompile(`^[a-z]{1,12}$`)
+var oneWord = lazy.Pattern(`^[a-z]{1,12}$`)
 
 // environment is the caller's, less secrets under any name, unless keep_env names them.
 func environment(host subject.Host, cfg *config.Config) (env []string) {
 	keyNames, hidden := cfg.KeyNames(), host.Withheld(cfg)
 	for _, entry := range host.Environ {
 		name, value, _ := strings.Cut(entry, "=")
-		isSecret := secrets.IsSecretName(name) || slices.Contains(keyNames, name) || hidden.Has(value) && !oneWord.MatchString(value)
-		withheld := isSecret || runnerName.MatchString(name) || git.IsLocationVariable(name)
+		isSecret := secrets.IsSecretName(name) || slices.Contains(keyNames, name) || hidden.Has(value) && !oneWord().MatchString(value)
+		withheld := isSecret || runnerName().MatchString(name) || git.IsLocationVariable(name)
 		if !withheld || slices.Contains(cfg.KeepEnv, name) {
 			env = append(env, entry)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/stats"
 )
 
@@ -179,12 +180,6 @@ func stepsOf(trial *result.Trial, check result.Check) []result.Step {
 // Shorten keeps only as much of a trial's text as a scorecard shows.
 func Shorten(trial *result.Trial) {
 	const most = 600
-	start := func(text string) string {
-		if len(text) <= most {
-			return text
-		}
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
 	trial.FinalResponse, trial.Stored, trial.Output = "", "", ""
 	if trial.Transcript == nil {
 		return
@@ -192,6 +187,6 @@ func Shorten(trial *result.Trial) {
 	trial.Transcript = &result.Transcript{Steps: trial.Transcript.Steps}
 	for i := range trial.Transcript.Steps {
 		step := &trial.Transcript.Steps[i]
-		step.Arguments, step.Text = start(step.Arguments), start(step.Text)
+		step.Arguments, step.Text = phrase.Clip(step.Arguments, most), phrase.Clip(step.Text, most)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/github/forge"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
@@ -160,7 +161,7 @@ func (j *job) announce(ctx context.Context, p *jobPlan) int {
 		j.log.Error(p.Failure.Message)
 		return p.Failure.ExitCode
 	}
-	j.log.Printf("%s: head %.12s against base %.12s, in %d job(s).", p.Title, p.Head, p.Base, p.Shards)
+	j.log.Printf("%s: head %.12s against base %.12s, in %s.", p.Title, p.Head, p.Base, phrase.Count(p.Shards, "job"))
 	if !p.Unprivileged {
 		if err := j.setStatus(ctx, p, forge.Pending, "measuring"); err != nil {
 			j.log.Warning(err.Error())

@@ -32,13 +32,13 @@ func detect(t tree, found *server) guess {
 
 func (g guess) foundNothing() bool { return g.server == nil && g.hook == nil }
 
-func (g guess) findings() []string {
+func (g guess) describe() []string {
 	if g.foundNothing() {
 		return []string{"Found no MCP server in Go, Node or Python, and no hooks.json."}
 	}
 	var lines []string
 	if g.server != nil {
-		lines = append(lines, g.server.findings()...)
+		lines = append(lines, g.server.describe()...)
 	}
 	if g.hook != nil {
 		lines = append(lines, "Found hooks: "+g.hook.path)
@@ -46,7 +46,7 @@ func (g guess) findings() []string {
 	return lines
 }
 
-func (s *server) findings() []string {
+func (s *server) describe() []string {
 	lines := []string{"Found an MCP server in " + s.language + ": " + s.source}
 	if !s.readsFiles {
 		lines = append(lines, "It seems to have no tool that reads files, so only the toolcheck suite is set up for it.")

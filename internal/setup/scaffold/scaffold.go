@@ -103,13 +103,13 @@ func create(root *os.Root, name, text string) error {
 	return nil
 }
 
-// printFindings says what each new config holds, and returns the steps that those configs leave to the user.
-func printFindings(out io.Writer, configs []plannedConfig, written []string) (steps []string) {
+// printGuesses says what each new config holds, and returns the steps that those configs leave to the user.
+func printGuesses(out io.Writer, configs []plannedConfig, written []string) (steps []string) {
 	for _, each := range configs {
 		if !slices.Contains(written, each.path) {
 			continue
 		}
-		fmt.Fprintf(out, "\n%s\n", strings.Join(each.guess.findings(), "\n"))
+		fmt.Fprintf(out, "\n%s\n", strings.Join(each.guess.describe(), "\n"))
 		if each.guess.foundNothing() {
 			steps = append(steps, "Edit the mcp line of "+each.path+", or replace it with an agent or a hook.")
 		}
@@ -121,7 +121,7 @@ func printFindings(out io.Writer, configs []plannedConfig, written []string) (st
 }
 
 func printNextSteps(out io.Writer, t tree, servers []*server, configs []plannedConfig, action Action, written []string) {
-	steps := printFindings(out, configs, written)
+	steps := printGuesses(out, configs, written)
 	steps = append(steps, "Run `bot doctor` to build and start your software, then `bot compare` for a verdict.")
 	if i := slices.IndexFunc(configs, func(each plannedConfig) bool { return each.path != config.DefaultPath }); i >= 0 {
 		steps = append(steps, "For a further server, give both its config, as in `bot doctor --config "+configs[i].path+"`.")

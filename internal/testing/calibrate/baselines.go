@@ -44,7 +44,7 @@ func (s scenario) measureInBlocks(seed uint64) []blocks {
 	return all
 }
 
-// baselineReport words another rule's findings as a report, so that it is counted as ours is.
+// baselineReport words what another rule found as a report, so that it is counted as ours is.
 func baselineReport(all []blocks, differ func(blocks) bool) *result.Report {
 	report := &result.Report{Verdict: result.NoChange}
 	for _, b := range all {

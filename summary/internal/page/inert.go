@@ -3,10 +3,12 @@ package page
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/phrase"
 )
 
 // gap is a zero-width space. GitHub looks for mentions, references, emoji and
@@ -45,16 +47,10 @@ func VisibleLines(text string) []string {
 
 // Clip shortens text to at most that many runes, the last being an ellipsis.
 func Clip(text string, runes int) string {
-	count, end := 0, 0
-	for i := range text {
-		count++
-		if count == runes {
-			end = i
-		} else if count > runes {
-			return text[:end] + "…"
-		}
+	if utf8.RuneCountInString(phrase.Clip(text, runes)) <= runes {
+		return text
 	}
-	return text
+	return phrase.Clip(text, runes-1)
 }
 
 var (
@@ -64,20 +60,20 @@ var (
 		"@", "@"+gap, "#", "#"+gap, "$", gap+`\$`+gap, "://", ":"+gap+"//",
 	)
 	// Each match loses its meaning when a gap follows its first character.
-	shorthand  = regexp.MustCompile(`(?i)www\.|gh-\d`)
-	emojiStart = regexp.MustCompile(`^:[\w+\\-]*:`)
-	commitID   = regexp.MustCompile(`[0-9a-fA-F]{7,}`)
-	blockStart = regexp.MustCompile(`^([-+]|\d+[.)])( |$)|^[-=: ]+$`)
+	shorthand  = lazy.Pattern(`(?i)www\.|gh-\d`)
+	emojiStart = lazy.Pattern(`^:[\w+\\-]*:`)
+	commitID   = lazy.Pattern(`[0-9a-fA-F]{7,}`)
+	blockStart = lazy.Pattern(`^([-+]|\d+[.)])( |$)|^[-=: ]+$`)
 )
 
 // Escape makes text inert wherever inline Markdown may stand, a table's cell included.
 func Escape(text string) string {
-	return guardStart(escapeInline(strings.Trim(Visible(text), " ")))
+	return escapeStart(escapeInline(strings.Trim(Visible(text), " ")))
 }
 
-// guardStart keeps a line from being read as a list item, a rule or an underline.
-func guardStart(line string) string {
-	if blockStart.MatchString(line) {
+// escapeStart keeps a line from being read as a list item, a rule or an underline.
+func escapeStart(line string) string {
+	if blockStart().MatchString(line) {
 		return gap + line
 	}
 	return line
@@ -85,15 +81,15 @@ func guardStart(line string) string {
 
 func escapeInline(text string) string {
 	text = punctuation.Replace(text)
-	text = shorthand.ReplaceAllStringFunc(text, func(match string) string { return match[:1] + gap + match[1:] })
-	text = commitID.ReplaceAllStringFunc(text, breakCommitID)
+	text = shorthand().ReplaceAllStringFunc(text, func(match string) string { return match[:1] + gap + match[1:] })
+	text = commitID().ReplaceAllStringFunc(text, breakCommitID)
 	var out strings.Builder
 	for i := range len(text) {
 		if text[i] == '_' && !insideWord(text, i) {
 			out.WriteByte('\\')
 		}
 		out.WriteByte(text[i])
-		if text[i] == ':' && emojiStart.MatchString(text[i:]) {
+		if text[i] == ':' && emojiStart().MatchString(text[i:]) {
 			out.WriteString(gap)
 		}
 	}
@@ -129,12 +125,12 @@ func verbatim(text string) string {
 	return defuse(strings.ReplaceAll(text, "<!--", "<"+gap+"!--"))
 }
 
-var commandStart = regexp.MustCompile(`(?m)^( *):(:+)`)
+var commandStart = lazy.Pattern(`(?m)^( *):(:+)`)
 
 // defuse breaks both syntaxes of workflow command. A runner obeys "::" after
 // leading spaces, and "##[" anywhere in a line.
 func defuse(text string) string {
-	return commandStart.ReplaceAllString(strings.ReplaceAll(text, "##[", "## ["), "$1: $2")
+	return commandStart().ReplaceAllString(strings.ReplaceAll(text, "##[", "## ["), "$1: $2")
 }
 
 // safeURL returns an http or https address that can stand in a Markdown link, or "".

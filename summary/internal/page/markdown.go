@@ -3,11 +3,12 @@ package page
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 const (
@@ -80,7 +81,7 @@ func firstThatFit(count, room int, write func(count int) string) string {
 }
 
 // Bold is kept to plain words, since punctuation beside the asterisks can undo it.
-var plainWords = regexp.MustCompile(`^[a-z]([a-z_ ,]*[a-z])?$`)
+var plainWords = lazy.Pattern(`^[a-z]([a-z_ ,]*[a-z])?$`)
 
 func (s Span) inline() string {
 	text := Visible(s.text)
@@ -108,7 +109,7 @@ func (s Span) isCode() bool {
 }
 
 func (s Span) isBold() bool {
-	return s.strong && s.text != "" || (s.tone == Good || s.tone == Bad) && plainWords.MatchString(s.text)
+	return s.strong && s.text != "" || (s.tone == Good || s.tone == Bad) && plainWords().MatchString(s.text)
 }
 
 func (l Line) inline() string {
@@ -122,7 +123,7 @@ func (l Line) inline() string {
 		out.WriteString(Text(pending.String()).inline() + span.inline())
 		pending.Reset()
 	}
-	return guardStart(strings.Trim(out.String()+Text(pending.String()).inline(), " "))
+	return escapeStart(strings.Trim(out.String()+Text(pending.String()).inline(), " "))
 }
 
 func (l Line) markdown(room int) string { return ifFits(l.inline(), room) }

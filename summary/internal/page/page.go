@@ -7,8 +7,9 @@ package page
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Tone colours a span where the medium has colour.
@@ -47,11 +48,11 @@ func Link(text, url string) Span { return Span{text: text, url: safeURL(url)} }
 // Strong returns bold text. It should start its line, since Markdown's asterisks depend on their neighbours.
 func Strong(text string) Span { return Span{text: strings.TrimSpace(text), strong: true} }
 
-var nearby = regexp.MustCompile(`^(#[a-z]+[0-9]+|[a-z]+/[a-z]+\.log)$`)
+var nearby = lazy.Pattern(`^(#[a-z]+[0-9]+|[a-z]+/[a-z]+\.log)$`)
 
 // Anchor returns a link to a place in an HTML page, or to a log beside it. Elsewhere, or for any other target, it is text.
 func Anchor(text, target string) Span {
-	if !nearby.MatchString(target) {
+	if !nearby().MatchString(target) {
 		return Text(text)
 	}
 	return Span{text: text, anchor: target}
