@@ -124,7 +124,7 @@ func (s Suites) Check(cells []PlannedCell) error {
 
 func (s SuiteSpec) check() error {
 	if !storedName().MatchString(s.Name) {
-		return fmt.Errorf("its name must match %s", storedName)
+		return fmt.Errorf("its name must match %s", storedName())
 	}
 	if len(s.Metrics) > maxMetrics {
 		return fmt.Errorf("%d metrics are over the limit of %d", len(s.Metrics), maxMetrics)
@@ -135,7 +135,7 @@ func (s SuiteSpec) check() error {
 		var fault string
 		switch {
 		case !storedName().MatchString(string(m.Name)) || seen[m.Name] || m.Name == CrashRate:
-			fault = fmt.Sprintf("its name must be unique and match %s", storedName)
+			fault = fmt.Sprintf("its name must be unique and match %s", storedName())
 		case !slices.Contains(units, m.Unit):
 			fault = fmt.Sprintf("unit must be one of %v", units)
 		case m.Better != Higher && m.Better != Lower:
