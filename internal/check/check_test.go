@@ -42,7 +42,7 @@ func compare(t rapid.TB, rules check.Rules, base, head *result.Trial) {
 
 // outcomes gives each check as "name" if it passed, and as "name: detail" if not.
 func outcomes(trial *result.Trial) (texts []string) {
-	for _, outcome := range trial.Checks {
+	for _, outcome := range check.List(trial.Checks).Unexcused() {
 		text := outcome.Name
 		if !outcome.Passed {
 			text += ": " + outcome.Detail
@@ -87,7 +87,7 @@ func TestCompare(t *testing.T) {
 			base: trialOf(answers.Outcome("hangs")), head: trialOf(answers.Outcome("dies")),
 			wantBase: []string{"answers: hangs"}, wantHead: []string{"answers: dies"},
 		},
-		"what neither does and neither need do is dropped": {
+		"what neither does and neither need do is excused": {
 			base: trialOf(stores.Outcome("no"), numbers.Outcome("no")), head: trialOf(stores.Outcome("no"), numbers.Outcome("no")),
 		},
 		"a check that only one side made is dropped": {
@@ -113,6 +113,14 @@ func TestCompare(t *testing.T) {
 				t.Errorf("base has %q and head has %q", outcomes(c.base), outcomes(c.head))
 			}
 		})
+	}
+}
+
+func TestAnExcusedCheckStaysAFailureForTheJudgeAndLowersNoScore(t *testing.T) {
+	base, head := trialOf(answers.Outcome(""), stores.Outcome("no")), trialOf(answers.Outcome(""), stores.Outcome("no"))
+	compare(t, rules, base, head)
+	if outcome := check.List(head.Checks).Find(stores); outcome == nil || outcome.Passed || head.Values["score"] != 1 {
+		t.Errorf("got %+v, with %v", head.Checks, head.Values)
 	}
 }
 

@@ -104,7 +104,7 @@ func (r Rules) withUnmentioned(own, other List) List {
 }
 
 // align keeps the checks that both sides made, and gives each the same kind on both, so that their scores compare.
-// It drops what neither side does and neither need do. It treats the sides alike, or a flaky check would favour one.
+// It treats the sides alike, or a flaky check would favour one.
 func align(own, other List) (aligned List) {
 	for _, mine := range own {
 		found := other.named(mine.Name)
@@ -119,11 +119,22 @@ func align(own, other List) (aligned List) {
 		mine.Optional = !mine.Choice && mine.Optional && theirs.Optional
 		neitherDoes := !mine.Passed && !theirs.Passed
 		if neitherDoes && (mine.Choice || mine.Optional) {
-			continue
+			mine = excused(mine)
 		}
 		aligned = append(aligned, mine)
 	}
 	return aligned
+}
+
+// excused is a check that neither side passes and neither need pass. It is both a choice and optional, so it counts in no
+// score and no report lists it. It stays a failure, or the judge would see a flaky check fail only where the sides differ.
+func excused(outcome result.Check) result.Check {
+	return result.Check{Name: outcome.Name, Choice: true, Optional: true}
+}
+
+// Unexcused leaves out of compared checks those that neither side passes and neither need pass.
+func (l List) Unexcused() List {
+	return slices.DeleteFunc(slices.Clone(l), func(outcome result.Check) bool { return outcome == excused(outcome) })
 }
 
 // withoutShared leaves a check only the breaks that the other side lacks.

@@ -48,7 +48,7 @@ func (d Definition) Spec(plan Plan) result.SuiteSpec {
 }
 
 // Name returns the suite's name.
-func (d Definition) Name() string { return d.Spec(Plan{}).Name }
+func (d Definition) Name() string { return d.Config.Key }
 
 // Instance is a suite that is open on two built sides, or on one. Its trials say what each side did by itself.
 type Instance interface {

@@ -39,10 +39,11 @@ func Decide(sides check.Sides) error {
 	return nil
 }
 
-// Compared returns two trials as the judge will see them, and leaves the originals as they are.
+// Compared returns two trials as a report will show them, and leaves the originals as they are.
 func Compared(base, head result.Trial) (result.Trial, result.Trial) {
 	rules := check.Rules{Checks: All, Score: result.Fidelity, Decide: Decide}
 	_ = check.Compare(rules, check.Sides{Base: []*result.Trial{&base}, Head: []*result.Trial{&head}}) // Decide never fails
+	base.Checks, head.Checks = check.List(base.Checks).Unexcused(), check.List(head.Checks).Unexcused()
 	return base, head
 }
 

@@ -33,8 +33,8 @@ hook: {command: $REV/hook $DB, scales: [10, 20]}
 
 func TestEachSuitesKeyInTheConfigIsItsName(t *testing.T) {
 	for _, definition := range registered {
-		if definition.Config.Key != definition.Name() {
-			t.Errorf("the suite %s has the key %q", definition.Name(), definition.Config.Key)
+		if name := definition.Spec(suite.Plan{}).Name; definition.Config.Key != name {
+			t.Errorf("the suite %s has the key %q", name, definition.Config.Key)
 		}
 	}
 }
