@@ -17,7 +17,8 @@ func plant(t *testing.T, head files, options ...string) (*result.Report, testbot
 	t.Helper()
 	_, store, _ := strings.Cut(referenceConfig, "\n  env:")
 	repo := testbot.NewRepo(t)
-	repo.Write(config.DefaultPath, "version: 1\nhook:\n  scales: [20]\n  command: '\"$REV/hook\" \"$BOT\" \"$REV\" \"$HARNESS\"'\n  env:"+store)
+	repo.Env = []string{"PATH=" + testbot.Path(t)}
+	repo.Write(config.DefaultPath, "version: 1\nhook:\n  scales: [20]\n  command: '\"$REV/hook\" \"$REV\" \"$HARNESS\"'\n  env:"+store)
 	repo.Write("settings.json", "{}")
 	repo.Write("hook", script("exec " + runReference)["hook"])
 	repo.Commit("Add the hook")
@@ -31,7 +32,7 @@ func plant(t *testing.T, head files, options ...string) (*result.Report, testbot
 	return repo.Report("out"), done
 }
 
-const runReference = `"$1" tools memhook --settings "$2/settings.json" --harness "$3"`
+const runReference = `memhook --settings "$1/settings.json" --harness "$2"`
 
 func TestTheReferenceHooksFaultsAreCaughtAndNamed(t *testing.T) {
 	const unaffected = "claude/unknown-event"

@@ -20,6 +20,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 

@@ -324,6 +324,7 @@ func checkRun(t *testing.T, m madeUpRun, checked map[string]int) {
 var madeUpRuns = flag.Uint64("runs", 40, "how many runs to make up and check the figures of")
 
 func TestEveryFigureWasMeasuredAndNoChangeContradictsItsFigures(t *testing.T) {
+	t.Parallel()
 	checked := map[string]int{}
 	for seed := range *madeUpRuns {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { checkRun(t, makeUpRun(seed), checked) })

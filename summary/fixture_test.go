@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/summary"
 )
 

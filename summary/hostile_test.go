@@ -72,6 +72,7 @@ func (f forger) apply(report *result.Report) forgery {
 }
 
 func TestAReportMadeOfAttacksIsInert(t *testing.T) {
+	t.Parallel()
 	for _, attack := range rendered.Attacks {
 		// Words that choose a layout are kept, so that the attack reaches every section.
 		layout := regexp.MustCompile(`^(regressed|worse|hook|readtool|all|\d+|spawn_ms|check_broken|tools|correct|same|tool_result|changed|listed|already_failing)$`)
@@ -90,6 +91,7 @@ func TestAReportMadeOfAttacksIsInert(t *testing.T) {
 }
 
 func TestAnyForgedReportIsInert(t *testing.T) {
+	t.Parallel()
 	starts := []func() *result.Report{quietReport, regressedReport, errorReport, sweepReport, describedReport, toolReport}
 	numbers := rapid.SampledFrom([]float64{0, -1, 1e-320, 1e15, 1e308, -1e308, math.NaN(), math.Inf(1), math.Inf(-1)})
 	rapid.Check(t, func(t *rapid.T) {

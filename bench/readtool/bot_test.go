@@ -19,7 +19,7 @@ version: 1
 providers:
   fake: {base_url: %q, key_env: FAKE_KEY}
 readtool:
-  mcp: '"$BOT" tools fileserver --settings "$REV/settings.json" "$WORKSPACE"'
+  mcp: 'fileserver --settings "$REV/settings.json" "$WORKSPACE"'
   provider: fake
   models: [m]
   tasks:
@@ -37,7 +37,7 @@ func askForAgentFile(r request) reply {
 // compareThroughBot runs the real binary on the reference server, with head's settings as given.
 func compareThroughBot(t *testing.T, script fakeprovider.Script, headSettings string) (testbot.Result, *result.Report, string) {
 	repo := testbot.NewRepo(t)
-	repo.Env = []string{"FAKE_KEY=" + providerKey}
+	repo.Env = []string{"FAKE_KEY=" + providerKey, "PATH=" + testbot.Path(t)}
 	repo.Write(".github/benchbot.yml", fmt.Sprintf(botConfig, fakeprovider.Start(t, script).URL))
 	repo.Write("evals/AGENTS.md", "teal")
 	repo.Write("settings.json", "{}")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +20,8 @@ import (
 	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
 
@@ -33,16 +34,10 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == referenceArgument {
 		os.Exit(fileserver.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
-	dir, err := os.MkdirTemp("", "fakemcp")
-	if err != nil {
+	var err error
+	if fakeServer, err = testbot.Build("./internal/testing/fakemcp/server"); err != nil {
 		log.Fatal(err)
 	}
-	fakeServer = filepath.Join(dir, "server")
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", fakeServer, "../../internal/testing/fakemcp/server")
-	if output, err := build.CombinedOutput(); err != nil {
-		log.Fatalf("%v\n%s", err, output)
-	}
-	defer os.RemoveAll(dir)
 	m.Run()
 }
 

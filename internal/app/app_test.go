@@ -17,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/suite"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
@@ -25,7 +26,7 @@ const (
 	configText = `
 keep_env: [MY_TOKEN]
 readtool:
-  mcp: '"$BOT" tools fileserver --settings "$REV/settings.json" "$WORKSPACE"'
+  mcp: 'fileserver --settings "$REV/settings.json" "$WORKSPACE"'
 hook:
   command: '"$BOT" tools memhook --settings "$REV/settings.json" --harness "$HARNESS"'
   env: {MEMHOOK_DB: $DB}
@@ -50,7 +51,7 @@ func regression(t *testing.T) (app.Console, app.Comparison) {
 	repo.Write("settings.json", "{}")
 	repo.Commit("base")
 	repo.Write("settings.json", `{"empty_note": false}`)
-	host := subject.Host{Bot: testbot.Binary(t), Environ: []string{"PATH=" + os.Getenv("PATH"), "MY_TOKEN=" + key}}
+	host := subject.Host{Bot: testbot.Binary(t), Environ: []string{"PATH=" + testbot.Path(t), "MY_TOKEN=" + key}}
 	return app.Console{Dir: repo.Dir, Stdout: io.Discard, Stderr: io.Discard, Host: host}, app.Comparison{
 		Config: must(plan.ConfigFormat.Parse("benchbot.yml", []byte(configText)))(t), Out: t.TempDir(),
 		Selection: suite.Selection{Tasks: []string{"empty_config"}},

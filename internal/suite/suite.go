@@ -30,14 +30,13 @@ type Definition struct {
 	Decide func(check.Sides) error
 }
 
-// Spec returns the suite's description, with the cases and checks that a plan adds.
+// Spec returns the suite's description, with its checks and the cases that a plan adds.
 func (d Definition) Spec(plan Plan) result.SuiteSpec {
 	spec := result.SuiteSpec{Cases: map[string]string{}, Checks: map[string]string{}}
 	if err := json.Unmarshal(d.Description, &spec); err != nil {
 		panic(err) // the text is fixed at build time
 	}
 	maps.Copy(spec.Cases, plan.OwnCases)
-	maps.Copy(spec.Checks, plan.OwnChecks)
 	for _, declared := range d.Checks.Checks() {
 		spec.Checks[declared.Name] = declared.Sentence
 	}
@@ -80,9 +79,9 @@ type Plan struct {
 	Cells []result.PlannedCell
 	// Optional cells run only when a selection names their case.
 	Optional map[result.CellID]bool
-	// OwnCases and OwnChecks have a sentence for each that is the user's own, or is generated.
-	OwnCases, OwnChecks map[string]string
-	Flags               []result.Flag
+	// OwnCases has a sentence for each case that is the user's own, or is generated.
+	OwnCases map[string]string
+	Flags    []result.Flag
 	// Provider and Parallel are for a suite that calls models.
 	Provider string
 	Parallel int

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
 

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 	"github.com/benchbot/benchbot/summary"
 )
@@ -46,8 +46,7 @@ var (
 
 func TestMain(m *testing.M) {
 	fakemcp.ServeIfAsked()
-	debug.SetGCPercent(400) // as the bot sets it
-	var alone sync.Mutex    // a comparison ends by killing every subject that this process started
+	var alone sync.Mutex // a comparison ends by killing every subject that this process started
 	compare = func(ctx context.Context, console app.Console, c app.Comparison) (app.Outcome, error) {
 		if c.Config.Build == "panic" {
 			panic("a fault of ours")

@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/model/wire"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/testing/fakeprovider"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 )
 
 const providerKey = "sk-the-real-provider-key"

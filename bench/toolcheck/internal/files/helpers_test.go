@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/tools/fileserver"
 )
 
