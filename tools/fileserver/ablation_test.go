@@ -37,6 +37,7 @@ func callBytes(trial *result.Trial) (total int) {
 
 // Every task that an ablation does not name must keep its transcript, byte for byte.
 func TestEachBehaviourEarnsItsKeep(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	if err := fixtures.WriteWorkspace(dir); err != nil {
 		t.Fatal(err)

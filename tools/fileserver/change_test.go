@@ -76,6 +76,7 @@ func newWorkspace(t *testing.T, contents files) string {
 }
 
 func TestEdit(t *testing.T) {
+	t.Parallel()
 	type edits = []arguments
 	latin1 := arguments{"encoding": "latin1"}
 	dir := newWorkspace(t, nil)
@@ -143,6 +144,7 @@ func TestEdit(t *testing.T) {
 }
 
 func TestAnEditOfACRLFFileIsThatOfTheLFFile(t *testing.T) {
+	t.Parallel()
 	dir := newWorkspace(t, nil)
 	c := serve(t, dir)
 	withCRLF := strings.NewReplacer("\n", "\r\n").Replace
@@ -169,6 +171,7 @@ func TestWithoutKeepLineEndsAnEditConvertsTheWholeFile(t *testing.T) {
 }
 
 func TestWriteAndMove(t *testing.T) {
+	t.Parallel()
 	const gone = "(gone)"
 	start := files{"a": "A", "b": "B", "dir/c": "C", "link": "-> a", "dangling": "-> new", "self": "-> self",
 		"Re\u0301union/e\u0301": "NFD", "../secret": "S", "out": "-> ..", "escape": "-> ../made"}
@@ -268,6 +271,7 @@ func TestChangesKeepModesAndHardLinks(t *testing.T) {
 }
 
 func TestEditsInParallelAllLandAndNoReadSeesHalfAFile(t *testing.T) {
+	t.Parallel()
 	const count = 30
 	var before, after strings.Builder
 	for i := range count {

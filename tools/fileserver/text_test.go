@@ -39,6 +39,7 @@ var storedTexts = []struct {
 }
 
 func TestAnEncodingIsReadByItsMarkOrItsNameAndNeverGuessed(t *testing.T) {
+	t.Parallel()
 	dir := newWorkspace(t, nil)
 	c := serve(t, dir)
 	for _, test := range storedTexts {
@@ -67,6 +68,7 @@ func TestAnEncodingIsReadByItsMarkOrItsNameAndNeverGuessed(t *testing.T) {
 }
 
 func TestAnEditKeepsTheEncodingAndEveryOtherByte(t *testing.T) {
+	t.Parallel()
 	dir := newWorkspace(t, nil)
 	c := serve(t, dir)
 	rapid.Check(t, func(r *rapid.T) {
@@ -84,6 +86,7 @@ func TestAnEditKeepsTheEncodingAndEveryOtherByte(t *testing.T) {
 }
 
 func TestALongLineComesWholeByItsHints(t *testing.T) {
+	t.Parallel()
 	hint := regexp.MustCompile(` \[line cut: .* column=(\d+)\]$`)
 	// The prefixes put a character across each buffer's end in every way.
 	for _, prefix := range []string{"", "a", "ab", "abc"} {

@@ -65,6 +65,7 @@ func isOtherByDesign(name string) bool {
 }
 
 func TestTheServerPassesEveryToolcheckCaseThatApplies(t *testing.T) {
+	t.Parallel()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)

@@ -40,6 +40,7 @@ var formatCases = []string{
 }
 
 func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
+	t.Parallel()
 	everyTool := func(change func(string) string) twist {
 		return func(r request, next next) mcp.Reply {
 			reply := next(r)
@@ -73,6 +74,7 @@ func TestNoFormatBreaksOrMendsACheck(t *testing.T) {
 
 // A tool that only refuses must pass no check that a working one could be praised for.
 func TestADeadToolPassesOnlyChoices(t *testing.T) {
+	t.Parallel()
 	dead := func(r request, next next) mcp.Reply {
 		if strings.HasSuffix(r.text("path"), "control-zazazazo/ibex.txt") {
 			return next(r) // the first read, without which nothing is written
