@@ -3,6 +3,7 @@
 package hook_test
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -54,6 +55,46 @@ func TestLongTheReferenceHooksFaultsAreCaughtAndNamed(t *testing.T) {
 		want := wants[cell.Case]
 		if !isWorse(want.metric) || !strings.Contains(done.Stdout, cell.Case) || !strings.Contains(done.Stdout, want.named) {
 			t.Errorf("%s: %s is %s\n%s", cell.Case, want.metric, cell.Metrics[want.metric].Status, done.Stdout)
+		}
+	}
+}
+
+func TestLongWhichHooksAreIdleGuards(t *testing.T) {
+	t.Parallel()
+	const section = `
+  hooks_json: hooks.json
+  events:
+    - {id: guard/mine, payload: {hook_event_name: PreToolUse, tool_name: Grep, tool_input: {pattern: payroll}}}
+    - {id: guard/elsewhere, harness: codex, payload: {hook_event_name: PreToolUse, tool_name: Grep, tool_input: {pattern: x}}}`
+	const onStop = `"Stop": [{"hooks": [{"type": "command", "command": "true"}]}],`
+	answers := func(fields string) string {
+		return `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", ` + fields + `}}'`
+	}
+	approves := answers(`"permissionDecision": "allow"`)
+	const remarks = `echo '{"systemMessage": "no parser, so the guard is off (process '$$')"}'`
+	const approvesAndRemarks = `echo '{"decision": "approve", "systemMessage": "no parser"}'`
+	for name, test := range map[string]struct {
+		hook files
+		idle bool
+	}{
+		"one that hides its error":          {hook: onSearches("no-such-parser 2>/dev/null || true", ""), idle: true},
+		"one that approves after an error":  {hook: onSearches("no-such-parser || "+approves, ""), idle: true},
+		"a failing one beside another hook": {hook: onSearches("no-such-parser || true", onStop), idle: true},
+		"one with one remark for all calls": {hook: onSearches(remarks, ""), idle: true},
+		"one that approves with a remark":   {hook: onSearches(approvesAndRemarks, ""), idle: true},
+		"one that remarks on one call":      {hook: onSearches("! grep -q payroll || "+remarks, "")},
+		"a quiet one beside another hook":   {hook: onSearches("true", onStop)},
+		"one that stops only its own event": {hook: onSearches("! grep -q payroll || exit 2", "")},
+		"one that approves":                 {hook: onSearches(approves, "")},
+		"one that advises":                  {hook: onSearches(answers(`"additionalContext": "Try rg."`), "")},
+		"one that rewrites":                 {hook: onSearches(answers(`"updatedInput": {"pattern": "x"}`), "")},
+	} {
+		trial := preparedFor(t, section, nil, test.hook, 5, "guard/at-work").head("guard/at-work", 5)
+		if result.HasFlag(trial.Flags, result.NothingWorked) != test.idle {
+			t.Errorf("%s: %+v", name, trial)
+		}
+		if test.idle && strings.Contains(test.hook["guard.sh"], "no parser") && !strings.Contains(fmt.Sprint(trial.Flags), "no parser") {
+			t.Errorf("%s: the remark is not quoted in %v", name, trial.Flags)
 		}
 	}
 }

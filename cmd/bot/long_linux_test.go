@@ -6,6 +6,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/benchbot/benchbot/bench/result"
 )
 
 // These stories measure a hook many times over.
@@ -22,5 +24,25 @@ func TestLongALargeTextStoreTakesLittleMemory(t *testing.T) {
 	}
 	if usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage); usage.Maxrss > mostMB<<10 {
 		t.Errorf("a store of 80 MB took %d MB", usage.Maxrss>>10)
+	}
+}
+
+func TestLongAStoredLabelComparesWithANewOne(t *testing.T) {
+	repo := storedRepo(t)
+	repo.Git("checkout", "--quiet", "main")
+	mustRun(t, repo, "run", "--label", "today", "--tasks", sampleCases)
+
+	shown := mustRun(t, repo, "report", "--labels", "before,today", "--fail-on", "none", "--out", "results/same")
+	if verdict := repo.Report("results/same").Verdict; verdict != result.NoChange {
+		t.Errorf("nothing broke, and the verdict is %s:\n%s", verdict, shown)
+	}
+
+	// The reference server may have gained an argument since, so more can be worse this way round.
+	mustRun(t, repo, "report", "--labels", "today,after", "--fail-on", "none", "--out", "results/broken")
+	found := worseChecks(repo.Report("results/broken"))
+	for check := range worseChecks(repo.Report("results/labels")) {
+		if !found[check] {
+			t.Errorf("%s is worse than in the stored label, but not than in the new one", check)
+		}
 	}
 }

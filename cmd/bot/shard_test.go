@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && e2e
 
 package main
 
@@ -14,13 +14,6 @@ import (
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
-func wantExit(t *testing.T, got testbot.Result, code int, mention string) {
-	t.Helper()
-	if got.Code != code || !strings.Contains(got.Stdout+got.Stderr, mention) {
-		t.Fatalf("got exit %d, want %d and %q\n%s%s", got.Code, code, mention, got.Stdout, got.Stderr)
-	}
-}
-
 func exactValues(report *result.Report) map[string]result.Comparison {
 	values := map[string]result.Comparison{}
 	for _, cell := range append(report.Cells, report.Totals...) {
@@ -33,7 +26,7 @@ func exactValues(report *result.Report) map[string]result.Comparison {
 
 const sixTasks = "past_eof,empty_config,near_miss_filename,unicode_nfd,unicode_space,unicode_quote"
 
-func TestThreeShardsMergeToTheUnshardedRun(t *testing.T) {
+func TestLongThreeShardsMergeToTheUnshardedRun(t *testing.T) {
 	t.Parallel()
 	repo, dir := referenceRepo(t), t.TempDir()
 	repo.Write("tools/settings.json", `{"empty_note": false}`)

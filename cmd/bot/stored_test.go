@@ -132,26 +132,6 @@ func TestStoredLabelsGiveTheScorecardsFigures(t *testing.T) {
 	}
 }
 
-func TestAStoredLabelComparesWithANewOne(t *testing.T) {
-	repo := storedRepo(t)
-	repo.Git("checkout", "--quiet", "main")
-	mustRun(t, repo, "run", "--label", "today", "--tasks", sampleCases)
-
-	shown := mustRun(t, repo, "report", "--labels", "before,today", "--fail-on", "none", "--out", "results/same")
-	if verdict := repo.Report("results/same").Verdict; verdict != result.NoChange {
-		t.Errorf("nothing broke, and the verdict is %s:\n%s", verdict, shown)
-	}
-
-	// The reference server may have gained an argument since, so more can be worse this way round.
-	mustRun(t, repo, "report", "--labels", "today,after", "--fail-on", "none", "--out", "results/broken")
-	found := worseChecks(repo.Report("results/broken"))
-	for check := range worseChecks(repo.Report("results/labels")) {
-		if !found[check] {
-			t.Errorf("%s is worse than in the stored label, but not than in the new one", check)
-		}
-	}
-}
-
 func worseChecks(report *result.Report) map[string]bool {
 	worse := map[string]bool{}
 	for _, cell := range report.Cells {

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -73,5 +74,12 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(code) != args[0] {
 		script.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func wantExit(t *testing.T, got testbot.Result, code int, mention string) {
+	t.Helper()
+	if got.Code != code || !strings.Contains(got.Stdout+got.Stderr, mention) {
+		t.Fatalf("got exit %d, want %d and %q\n%s%s", got.Code, code, mention, got.Stdout, got.Stderr)
 	}
 }

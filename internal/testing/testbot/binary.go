@@ -35,20 +35,20 @@ func Binary(t testing.TB) string {
 }
 
 var buildReferenceTools = sync.OnceValues(func() (string, error) {
-	_, hookErr := Build("./tools/cmd/memhook")
+	hook, hookErr := Build("./tools/cmd/memhook")
 	server, serverErr := Build("./tools/cmd/fileserver")
-	return filepath.Dir(server), errors.Join(hookErr, serverErr)
+	return filepath.Dir(hook) + string(os.PathListSeparator) + filepath.Dir(server), errors.Join(hookErr, serverErr)
 })
 
 // Path returns a value for PATH that has the reference subject as programs of its own, fileserver and memhook.
 // They start in a third of the time that `bot tools` takes.
 func Path(t testing.TB) string {
 	t.Helper()
-	dir, err := buildReferenceTools()
+	dirs, err := buildReferenceTools()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return dir + string(os.PathListSeparator) + os.Getenv("PATH")
+	return dirs + string(os.PathListSeparator) + os.Getenv("PATH")
 }
 
 // Tool returns the path of something that .ci/install put under $BENCHBOT_TOOLS.
