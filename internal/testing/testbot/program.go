@@ -1,13 +1,11 @@
 package testbot
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
-	"syscall"
 )
 
 // Build builds a program of this repository, such as "./internal/testing/notebook", and returns its path.
@@ -32,23 +30,15 @@ func Build(pkg string) (string, error) {
 	return binary, copyIfChanged(linked, binary)
 }
 
+// copyIfChanged holds neither file in memory, since a child's peak memory starts from its parent's.
 func copyIfChanged(from, to string) error {
+	if exec.Command("cmp", "-s", from, to).Run() != nil {
+		script := `mkdir -p "${2%/*}" && cp "$1" "$2.new" && mv "$2.new" "$2"`
+		if output, err := exec.Command("sh", "-c", script, "sh", from, to).CombinedOutput(); err != nil {
+			return fmt.Errorf("copying %s: %w\n%s", from, err, output)
+		}
+	}
 	// Go's test cache tracks the files that a test looks at, and this one changes with any source.
-	program, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	if old, err := os.ReadFile(to); err == nil && bytes.Equal(old, program) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-		return err
-	}
-	// A child that was forked while the copy is open would keep it from being run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	if err := os.WriteFile(to+".new", program, 0o755); err != nil {
-		return err
-	}
-	return os.Rename(to+".new", to)
+	_, err := os.Stat(to)
+	return err
 }
