@@ -140,7 +140,7 @@ func BenchmarkHookMatrixAgainstItsSpawnTimes(b *testing.B) {
 	padded(max(0, 20-slices.Min(spawnTimes(b, suite, "claude/prompt", 30))-0.5))
 
 	began := time.Now()
-	writer, err := archive.Folder{Path: b.TempDir()}.Open(nil)
+	writer, err := archive.Folder{Path: b.TempDir()}.Open(run.Suites)
 	if err != nil {
 		b.Fatal(err)
 	}
