@@ -19,10 +19,28 @@ func (h *Hook) Install(project string) error {
 	if p.settings == "" || err != nil {
 		return err
 	}
+	// Cases put worktrees in .claude, whichever harness the hooks are for.
+	ownFolders := []string{p.settings}
+	if isFolder(filepath.Join(p.root, ".claude")) {
+		ownFolders = append(ownFolders, ".claude")
+	}
+	for _, name := range ownFolders {
+		if err := makeOwnFolder(filepath.Join(project, name)); err != nil {
+			return err
+		}
+	}
 	if err := os.CopyFS(filepath.Join(project, p.settings), os.DirFS(filepath.Join(p.root, p.settings))); err != nil {
 		return err
 	}
 	return linkMissing(p.root, project)
+}
+
+// makeOwnFolder makes a folder in place of any link, so that what is written there cannot reach the checkout.
+func makeOwnFolder(path string) error {
+	if _, err := os.Readlink(path); err == nil {
+		return errors.Join(os.Remove(path), os.Mkdir(path, 0o755))
+	}
+	return os.MkdirAll(path, 0o755)
 }
 
 // Uninstall removes from a project what Install put there, and leaves what the hooks have added.
@@ -48,13 +66,15 @@ func (h *Hook) Uninstall(project string) error {
 	})
 }
 
+// linkMissing links each name that the folder lacks. It enters no link, which may lead into the checkout.
 func linkMissing(from, to string) error {
 	entries, err := os.ReadDir(from)
 	for _, entry := range entries {
 		source, link := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
-		if _, statErr := os.Lstat(link); errors.Is(statErr, fs.ErrNotExist) && entry.Name() != ".git" {
+		existing, statErr := os.Lstat(link)
+		if errors.Is(statErr, fs.ErrNotExist) && entry.Name() != ".git" {
 			err = errors.Join(err, os.Symlink(source, link))
-		} else if statErr == nil && entry.IsDir() {
+		} else if statErr == nil && existing.IsDir() && isFolder(source) {
 			err = errors.Join(err, linkMissing(source, link))
 		}
 	}
