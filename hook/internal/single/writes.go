@@ -158,9 +158,12 @@ func fieldOf(record store.Record, name string) (value string, found bool) {
 		if field.Name == name {
 			return field.Value, true
 		}
-		if path, within := strings.CutPrefix(name, field.Name+"."); within {
-			nested := gjson.Get(field.Value, path)
-			return nested.String(), nested.Exists()
+		path, within := strings.CutPrefix(name, field.Name+".")
+		if !within {
+			continue
+		}
+		if nested := gjson.Get(field.Value, path); nested.Exists() {
+			return nested.String(), true
 		}
 	}
 	return "", false
