@@ -104,3 +104,13 @@ func TestHooksStartAsTheirHarnessStartsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestTheModelsStubsComeBeforeTheHooksOwnPath(t *testing.T) {
+	t.Parallel()
+	const section = "\n  command: sh -c summarize\n  env: {PATH: $REV/bin:$PATH}\n"
+	checkout := files{"bin/summarize": "#!/bin/sh\nclaude -p Summarize >/dev/null\nexit 0\n", "bin/claude": "#!/bin/sh\n"}
+	f := preparedFor(t, section, nil, checkout, 5, "machine/own-model")
+	if trial := f.head("machine/own-model", 5); !strings.Contains(details(trial), "it starts another") {
+		t.Errorf("the hook did not start the stub: %+v", trial)
+	}
+}

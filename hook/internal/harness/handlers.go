@@ -63,6 +63,11 @@ func (h *Hook) handlersOf(event fixtures.Event, at Place) ([]handler, error) {
 	return handlers, err
 }
 
+// Scope returns the variables that the hook's config may name on that harness's events, with its own env applied.
+func (h *Hook) Scope(harness string) subject.Vars {
+	return h.Host.Scope(h.surroundings(harness, Place{}))
+}
+
 // surroundings gives the hook the variables that the harness would set, and then the config's.
 func (h *Hook) surroundings(harness string, at Place) subject.Launch {
 	vars, env := maps.Clone(h.Folders.Vars), map[string]string{}

@@ -102,7 +102,7 @@ func Skips(cfg *hookconfig.Section, harness string) bool {
 
 // storePattern gives hook.db as a glob within the folders. A path that names the harness is read under each one's name.
 func (h *Hook) storePattern() (string, error) {
-	pattern := h.Host.Scope(h.surroundings("*", Place{})).Expand(cmp.Or(h.Config.DB, "$DB"))
+	pattern := h.Scope("*").Expand(cmp.Or(h.Config.DB, "$DB"))
 	if !filepath.IsAbs(pattern) {
 		pattern = filepath.Join(h.Folders.Session.Workspace, pattern)
 	}

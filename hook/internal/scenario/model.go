@@ -33,7 +33,7 @@ func ignoreOwnModel(p *player) {
 		saved, _ := filepath.Glob(filepath.Join(stubs, "*.call.*")) // the pattern is sound
 		return saved
 	}
-	p.session.Env = []string{"PATH=" + stubs + ":" + p.side.Host.Getenv("PATH")}
+	p.session.Env = []string{"PATH=" + stubs + ":" + p.side.Scope(p.Harness)["PATH"]}
 	c := p.conversation()
 	p.send(c.whole()...)
 	first := calls()
