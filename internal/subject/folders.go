@@ -40,9 +40,9 @@ func (f *Folders) Reset(template string) error {
 	return errors.Join(f.workspace.Reset(template), f.home.Reset(""), f.tmp.Reset(""))
 }
 
-// WriteFiles writes the config's files. They stay inside the folders, since any other place is shared
+// writeFiles writes the config's files. They stay inside the folders, since any other place is shared
 // with trials that run beside this one.
-func (f *Folders) WriteFiles(files map[string]string, scope Vars) error {
+func (f *Folders) writeFiles(files map[string]string, scope Vars) error {
 	if len(files) == 0 {
 		return nil
 	}

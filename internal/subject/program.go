@@ -28,7 +28,7 @@ func (h Host) Program(launch Launch, folders *Folders, recipe Recipe) (Program, 
 	if err != nil {
 		return Program{}, err
 	}
-	if err := folders.WriteFiles(recipe.Files, h.Scope(launch)); err != nil {
+	if err := folders.writeFiles(recipe.Files, h.Scope(launch)); err != nil {
 		return Program{}, fmt.Errorf("%s.files: %w", recipe.Section, err)
 	}
 	command, err := h.Command(launch, recipe.Command)

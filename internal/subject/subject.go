@@ -89,8 +89,8 @@ func (v Vars) Expand(text string) string {
 	})
 }
 
-// Words splits a command as a shell would. A variable that is not in v is an error.
-func (v Vars) Words(command string) ([]string, error) {
+// words splits a command as a shell would. A variable that is not in v is an error.
+func (v Vars) words(command string) ([]string, error) {
 	var words []*syntax.Word
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
 		if err != nil {
@@ -143,7 +143,7 @@ var singleQuoted = regexp.MustCompile(`'[^']*'`)
 // Command prepares a command from the config to run in the workspace, with no shell.
 func (h Host) Command(launch Launch, command string) (proc.Command, error) {
 	scope := h.Scope(launch)
-	args, err := scope.Words(command)
+	args, err := scope.words(command)
 	if err != nil {
 		return proc.Command{}, err
 	}

@@ -15,19 +15,16 @@ func TestSwapNamesSwapsBothFilesOrNeither(t *testing.T) {
 		}
 	}
 	// A missing file cannot be renamed by anyone, where root could rename one in a read-only folder.
-	for _, test := range []struct {
-		from, to, inOne string
-		swapped         bool
-	}{
+	for _, test := range []struct{ from, to, inOne string }{
 		{from: one, to: filepath.Join(dir, "missing"), inOne: one},
 		{from: filepath.Join(dir, "missing"), to: one, inOne: one},
-		{from: one, to: other, inOne: other, swapped: true},
+		{from: one, to: other, inOne: other},
 	} {
-		swapped, err := swapNames(test.from, test.to)
+		err := swapNames(test.from, test.to)
 		content, _ := os.ReadFile(one)
 		entries, _ := os.ReadDir(dir)
-		if swapped != test.swapped || err != nil || string(content) != test.inOne || len(entries) != 2 {
-			t.Errorf("%+v: %t, %v; one holds %q, among %v", test, swapped, err, content, entries)
+		if err != nil || string(content) != test.inOne || len(entries) != 2 {
+			t.Errorf("%+v: %v; one holds %q, among %v", test, err, content, entries)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func Trade(one, other Copy, minSize int64) error {
 		if !a.isInPlace() || !b.isInPlace() {
 			continue // Restore will make it anew
 		}
-		if _, err := swapNames(a.path, b.path); err != nil {
+		if err := swapNames(a.path, b.path); err != nil {
 			return err
 		}
 	}
@@ -56,15 +56,15 @@ func (n *node) filesOfAtLeast(minSize int64, path string) []placed {
 }
 
 // swapNames gives each of two files the other's path. If a folder does not allow that, it leaves both as they were.
-func swapNames(one, other string) (swapped bool, err error) {
+func swapNames(one, other string) error {
 	aside := filepath.Join(filepath.Dir(one), rand.Text())
 	if os.Rename(one, aside) != nil {
-		return false, nil
+		return nil
 	}
 	if os.Rename(other, one) != nil {
-		return false, os.Rename(aside, one)
+		return os.Rename(aside, one)
 	}
-	return true, os.Rename(aside, other)
+	return os.Rename(aside, other)
 }
 
 // leadsThroughLink finds the paths that may end outside the folder that they seem to be in. A missing file counts too.
