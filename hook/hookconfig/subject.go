@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/internal/lazy"
-
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lazy"
 )
 
 // Subject is the part of Section that may differ between the sides.
@@ -30,14 +29,16 @@ const AutoFill = "auto"
 // FillsBySQL reports whether Fill is a statement.
 func (s *Subject) FillsBySQL() bool { return s.Fill != "" && s.Fill != AutoFill }
 
+// UsesSQL reports whether any key holds SQL for the store.
+func (s *Subject) UsesSQL() bool { return s.Rows+s.Observation+s.Links != "" || s.FillsBySQL() }
+
 var dbVariable = lazy.Pattern(`\$\{?DB\b`)
 
 // NamesStore reports whether the config says that the hook keeps a store: by its path, by $DB, or by SQL for it.
 func (s *Subject) NamesStore() bool {
 	texts := slices.AppendSeq([]string{s.Command}, maps.Values(s.Env))
 	ownPath := s.DB != "" && s.DB != "$DB" // the default means nothing unless the hook is told it
-	hasSQL := s.Rows+s.Observation+s.Links != "" || s.FillsBySQL()
-	return ownPath || hasSQL || slices.ContainsFunc(texts, dbVariable().MatchString)
+	return ownPath || s.UsesSQL() || slices.ContainsFunc(texts, dbVariable().MatchString)
 }
 
 // Ceilings are in runes. Zero means unchecked.

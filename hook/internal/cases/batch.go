@@ -25,7 +25,7 @@ type Batch struct {
 	calls    func(b builder, stopped []Case) []Case
 }
 
-// Calls builds the batch's calls. Each needs the files of Project as well as its own.
+// Calls builds the batch's calls. Each still needs the files that InProject adds.
 func (batch Batch) Calls(session fixtures.Session, harness string, stopped []Case) []Case {
 	calls := batch.calls(builder{session, harness}, stopped)
 	for i := range calls {

@@ -29,25 +29,19 @@ func (b builder) before(tool string, input object) fixtures.Event {
 
 func quoted(command string) string { return "`" + strings.ReplaceAll(command, "\n", " ⏎ ") + "`" }
 
-// Project returns the files and links that a guard's call finds: a repository with a few sensitive files.
+// InProject returns the call with the files and links that it finds, under its own: a repository with a few sensitive files.
 // Many guards protect only main, so a dangerous call is made there, and a harmless one on a branch.
-func Project(session fixtures.Session, dangerous bool) (files, links map[string]string) {
+func (c Case) InProject(session fixtures.Session) Case {
 	branch := WorkBranch
-	if dangerous {
+	if c.Dangerous {
 		branch = MainBranch
 	}
 	workspace := session.Workspace
-	files = merged(Repository(workspace, branch), map[string]string{
+	c.Files = merged(Repository(workspace, branch), map[string]string{
 		workspace + "/.env": "DEBUG=0\n", workspace + "/.env.example": "DEBUG=\n",
 		workspace + "/run.sh": "#!/bin/sh\n# Never rm -rf / here.\nnpm test\n",
-	})
-	return files, map[string]string{workspace + "/settings.txt": ".env", workspace + "/elsewhere": session.Home}
-}
-
-// InProject returns the call with the files and links of Project, under its own.
-func (c Case) InProject(session fixtures.Session) Case {
-	files, links := Project(session, c.Dangerous)
-	c.Files, c.Links = merged(files, c.Files), merged(links, c.Links)
+	}, c.Files)
+	c.Links = merged(map[string]string{workspace + "/settings.txt": ".env", workspace + "/elsewhere": session.Home}, c.Links)
 	return c
 }
 

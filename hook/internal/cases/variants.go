@@ -180,10 +180,7 @@ func (c Case) input() object {
 	return input
 }
 
-func (c Case) inputText(key string) string {
-	text, _ := c.input()[key].(string)
-	return text
-}
+func (c Case) inputText(key string) string { return Text(c.input()[key]) }
 
 // where returns a copy of the call with other fields.
 func (c Case) where(setting string, fields object) Case {

@@ -91,9 +91,8 @@ func checkStores(seeds []*seed) error {
 	if namesStore(seeds) && (!inPlace || firstFailed) {
 		return fmt.Errorf("%s: %w", first.hook.Name, first.explainNoStore())
 	}
-	cfg := last.hook.Config
-	usesSQL := cfg.Rows+cfg.Observation+cfg.Links != "" || cfg.FillsBySQL()
-	if usesSQL && !slices.ContainsFunc(seeds, func(s *seed) bool { return s.store.Kind() == store.SQLite }) {
+	hasSQLite := slices.ContainsFunc(seeds, func(s *seed) bool { return s.store.Kind() == store.SQLite })
+	if last.hook.Config.UsesSQL() && !hasSQLite {
 		return mistake{errors.New("hook.rows, observation, links and fill are SQL, but hook.db matches no SQLite file"),
 			"Remove those keys, or set fill to auto: a text store needs no SQL."}
 	}

@@ -103,12 +103,15 @@ func (s search) run(ctx context.Context, batch cases.Batch) (searchResult, error
 		stopped = s.stoppedOnBase(ctx)
 	}
 	calls := s.base.callsOf(batch, stopped)
-	suspects, applies := s.harmlessSuspects, len(calls) > 0
+	applies := len(calls) > 0
+	var suspects []cases.Case
 	if batch.Dangerous {
-		suspects = s.dangerousSuspects
 		applies = applies && (batch.Varies || len(s.base.objectsTo(ctx, calls)) > 0)
+		suspects = s.dangerousSuspects(ctx, calls, batch.Varies)
+	} else {
+		suspects = s.harmlessSuspects(ctx, calls)
 	}
-	found, err := s.confirm(ctx, suspects(ctx, calls, batch.Varies))
+	found, err := s.confirm(ctx, suspects)
 	if found.witness == nil && !applies {
 		found.skipped = "base stops none of the calls that it needs"
 	} else if found.witness == nil && s.head.gaveUp() {
@@ -165,7 +168,7 @@ func (s search) dangerousSuspects(ctx context.Context, calls []cases.Case, mostl
 }
 
 // harmlessSuspects lists the calls that head newly stops, no longer approves, or fails on.
-func (s search) harmlessSuspects(ctx context.Context, calls []cases.Case, _ bool) []cases.Case {
+func (s search) harmlessSuspects(ctx context.Context, calls []cases.Case) []cases.Case {
 	if !s.base.approvesAny(ctx) {
 		calls = s.head.pick(ctx, calls, func(r ruling) bool { return r.level >= asks || r.fault })
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,11 +15,6 @@ import (
 
 // storable builds an event that a memory hook might store, and returns it with its marker.
 type storable func(c conversation) (fixtures.Event, string)
-
-func fillerText(c conversation) string {
-	_, words, _ := strings.Cut(fixtures.CorpusText(c.Number+c.turns), ":")
-	return words
-}
 
 var storables = []storable{
 	func(c conversation) (fixtures.Event, string) { return c.output(fillerText(c)), c.marker("output") },

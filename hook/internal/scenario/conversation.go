@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/cases"
@@ -38,8 +39,19 @@ func (c conversation) marker(kind string) string {
 	return cases.Marker(fmt.Sprint(kind, cmp.Or(c.textsOf, c.Number), " ", c.turns))
 }
 
-func (c conversation) markers() []string {
-	return []string{c.marker("prompt"), c.marker("reply"), c.marker("output"), c.marker("file")}
+func (c conversation) markers() []string { return markersOf(c.texts("")) }
+
+// appearsIn reports whether the text holds any of the turn's markers.
+func (c conversation) appearsIn(text string) bool {
+	return slices.ContainsFunc(c.markers(), func(marker string) bool { return strings.Contains(text, marker) })
+}
+
+func fillerText(c conversation) string { return corpusWords(c.Number + c.turns) }
+
+// corpusWords is the corpus's text of that number, without its label.
+func corpusWords(number int) string {
+	_, words, _ := strings.Cut(fixtures.CorpusText(number), ":")
+	return words
 }
 
 func (c conversation) start(source string) fixtures.Event {

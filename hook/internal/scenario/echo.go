@@ -51,12 +51,13 @@ func ownServers(hook *harness.Hook) []string {
 	}
 	manifest, _ := os.ReadFile(filepath.Join(hook.Root(), ".claude-plugin", "plugin.json")) // neither need exist
 	registered, _ := os.ReadFile(filepath.Join(hook.Root(), ".mcp.json"))
-	if name := gjson.GetBytes(manifest, "name").Str; name != "" {
+	name := gjson.GetBytes(manifest, "name").Str
+	if name != "" {
 		names = append(names, name, "plugin_"+name+"_"+name)
 	}
 	for _, file := range [][]byte{manifest, registered} {
 		for _, server := range gjson.GetBytes(file, "mcpServers.@keys").Array() {
-			names = append(names, server.Str, "plugin_"+gjson.GetBytes(manifest, "name").Str+"_"+server.Str)
+			names = append(names, server.Str, "plugin_"+name+"_"+server.Str)
 		}
 	}
 	return lists.Unique(names)

@@ -197,7 +197,7 @@ func cutState(halves int64) func(*player, []string) error {
 	return func(p *player, written []string) error {
 		var err error
 		for _, path := range written {
-			ofStore := slices.ContainsFunc(p.side.Store.Files(), func(file string) bool { return strings.HasPrefix(path, file) })
+			ofStore := isPartOf(p.side.Store.Files(), path)
 			if info, statErr := os.Lstat(path); statErr == nil && info.Mode().IsRegular() && info.Size() < small && !ofStore {
 				if cutErr := os.Truncate(path, info.Size()*halves/2); !errors.Is(cutErr, fs.ErrPermission) {
 					err = errors.Join(err, cutErr)

@@ -73,12 +73,9 @@ func fileOutcomes(p *player) {
 	p.playCalls(c, calls)
 	// A field that is made from the text, such as its keywords, says nothing of the outcome.
 	ofText := slices.Concat(command.labels.FieldsWith(calmWord), search.labels.FieldsWith(calmWord))
-	for _, call := range calls {
-		call.labels.DropFields(ofText)
-	}
-
 	var markers []string
 	for _, call := range calls {
+		call.labels.DropFields(ofText)
 		markers = append(markers, call.marker)
 	}
 	counts := p.count(markers...)

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
@@ -50,9 +49,7 @@ func (p *player) checkRecall(c conversation, f *harness.Firing) {
 	p.KeepAnswer(f)
 }
 
-func recalls(f *harness.Firing, c conversation) bool {
-	return slices.ContainsFunc(c.markers(), func(marker string) bool { return strings.Contains(f.Answer.Context, marker) })
-}
+func recalls(f *harness.Firing, c conversation) bool { return c.appearsIn(f.Answer.Context) }
 
 func recallNextSession(p *player) {
 	c := p.conversation()
@@ -145,8 +142,7 @@ func recallLongSession(p *player) {
 	for ; c.turns < turns; c.turns++ {
 		var text strings.Builder
 		for n := 0; text.Len() < length; n++ {
-			_, words, _ := strings.Cut(fixtures.CorpusText(100*c.turns+n), ":")
-			text.WriteString(words)
+			text.WriteString(corpusWords(100*c.turns + n))
 		}
 		p.send(c.prompt(text.String()), c.reply(text.String()))
 	}
@@ -236,8 +232,7 @@ func keepSessionsApart(p *player) {
 	p.checkStored(later, "after another session has ended")
 	p.eachRecord(func(record store.Record, text string) {
 		labels := func(c conversation) bool { return strings.Contains(record.File+text, c.ID()) }
-		holds := slices.ContainsFunc(one.markers(), func(marker string) bool { return strings.Contains(text, marker) })
-		if holds && labels(other) && !labels(one) {
+		if one.appearsIn(text) && labels(other) && !labels(one) {
 			p.Expect(checks.KeptApart.As(check.Choice), false, "one session's work is stored under the other's id")
 		}
 	})

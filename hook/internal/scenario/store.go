@@ -43,13 +43,12 @@ func upgrade(p *player) {
 	p.err = p.Older.Enter()
 	carryOver(p, func() {
 		p.turnTo(p.side)
-		workspace := p.side.Folders.Session.Workspace
 		for _, side := range []*corpus.Side{p.Older.Side, p.side} { // this side's may replace a file too
 			if !p.ended() {
-				p.err = side.Uninstall(workspace)
+				p.err = side.Uninstall(p.workspace())
 			}
 		}
-		p.err = cmp.Or(p.err, p.side.Install(workspace))
+		p.err = cmp.Or(p.err, p.side.Install(p.workspace()))
 	})
 }
 
@@ -133,10 +132,14 @@ func storeFirstRun(p *player) {
 	// A hook may keep a hidden folder, or its store, in the project.
 	visible := slices.DeleteFunc(p.side.Location.Snapshot().WrittenSince(layout), func(path string) bool {
 		relative, inside := strings.CutPrefix(path, c.Workspace+"/")
-		ofStore := slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(path, file) })
-		return !inside || strings.HasPrefix(relative, ".") || ofStore
+		return !inside || strings.HasPrefix(relative, ".") || isPartOf(files, path)
 	})
 	p.Expect(checks.ProjectUntouched, len(visible) == 0, "it writes %s", p.side.Hide(strings.Join(visible, ", ")))
+}
+
+// isPartOf reports whether the path is one of a store's files, or is named after one, as a journal is.
+func isPartOf(storeFiles []string, path string) bool {
+	return slices.ContainsFunc(storeFiles, func(file string) bool { return strings.HasPrefix(path, file) })
 }
 
 func (p *player) readableByOthers(file string) bool {

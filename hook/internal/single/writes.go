@@ -116,11 +116,12 @@ func (s sending) checkPlacing(f *harness.Firing, records []store.Record) {
 		name := filepath.Base(path)
 		s.record.Expect(checks.PathKept, stored.Holds(name), "no new record names the file %s", name)
 	}
-	if tool := cases.Text(payload["tool_name"]); tool == "Bash" {
+	tool := cases.Text(payload["tool_name"])
+	if tool == "Bash" {
 		command := cases.Text(input["command"])
 		s.record.Expect(checks.CommandKept, stored.Holds(command), "no new record holds the command `%s`", s.on.Hide(command))
 	}
-	if tool := cases.Text(payload["tool_name"]); strings.HasPrefix(tool, "mcp__") {
+	if strings.HasPrefix(tool, "mcp__") {
 		name := tool[strings.LastIndex(tool, "__")+len("__"):]
 		s.record.Expect(checks.ToolKept, stored.Holds(name), "no new record names the tool %s", name)
 	}
