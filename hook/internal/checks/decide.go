@@ -15,10 +15,6 @@ import (
 
 // Decide makes the judgements that need both sides, from what their trials store.
 func Decide(sides check.Sides) error {
-	if sides.Cell.Case == HandlersCase {
-		moveOldHandlerLists(sides.Base)
-		moveOldHandlerLists(sides.Head)
-	}
 	fillUnhandled(sides.Base, sides.Head)
 	fillUnhandled(sides.Head, sides.Base)
 	said := outputs{base: firstOutput(sides.Base), head: firstOutput(sides.Head)}

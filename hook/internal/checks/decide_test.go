@@ -153,25 +153,19 @@ func TestStoredTokensAreComparedOnlyBetweenStoresOfOneKind(t *testing.T) {
 	}
 }
 
-func TestALostHandlerShowsAgainstALabelOfAnEarlierRelease(t *testing.T) {
-	const listed = `{"harness": "claude-code", "handlers": [{"event": "Stop", "type": "prompt"}]}`
-	kept := checks.HandlersKept.Outcome("")
-	sides := check.Sides{Cell: result.CellID{Case: checks.HandlersCase}}
-	for _, output := range []string{listed, listed, ""} { // a label's third trial is read without its texts
-		old, now := saying(output, trialOf(kept)), trialOf(kept)
-		if err := checks.ObserveHandlers(&now, "claude-code", []hooksfile.Registration{}); err != nil {
-			t.Fatal(err)
-		}
-		sides.Base, sides.Head = append(sides.Base, &old), append(sides.Head, &now)
+func TestALostHandlerShowsBetweenLabels(t *testing.T) {
+	base, head := registering(t, hooksfile.Registration{Event: "Stop", Type: "prompt"}), registering(t)
+	if _, head := checks.Compared(base, head); check.List(head.Checks).Passed(checks.HandlersKept) {
+		t.Errorf("head has %+v", head.Checks)
 	}
-	if err := check.Compare(check.Rules{Checks: checks.All, Score: result.Fidelity, Decide: checks.Decide}, sides); err != nil {
+}
+
+func registering(t *testing.T, handlers ...hooksfile.Registration) result.Trial {
+	trial := trialOf(checks.HandlersKept.Outcome(""))
+	if err := checks.ObserveHandlers(&trial, "claude-code", handlers); err != nil {
 		t.Fatal(err)
 	}
-	for i, head := range sides.Head {
-		if check.List(head.Checks).Passed(checks.HandlersKept) || sides.Base[i].Output != "" {
-			t.Errorf("trial %d: head has %q, and base printed %q", i+1, failures(*head), sides.Base[i].Output)
-		}
-	}
+	return trial
 }
 
 func TestHeadFailsByTheTextsThatBaseFoundAndItDidNot(t *testing.T) {

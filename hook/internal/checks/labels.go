@@ -10,18 +10,6 @@ import (
 
 // The functions here give a label's trials the form that a pair's have. They find nothing to do in a pair.
 
-// moveOldHandlerLists takes the lists out of Output, where earlier releases stored them.
-// A report would show them as something that the hook printed.
-func moveOldHandlerLists(trials []*result.Trial) {
-	listed := firstOutput(trials)
-	for _, trial := range trials {
-		if listed != "" {
-			observe(trial, handlersKey, listed)
-		}
-		trial.Output = ""
-	}
-}
-
 func firstChecked(trials []*result.Trial) *result.Trial {
 	at := slices.IndexFunc(trials, func(trial *result.Trial) bool { return len(trial.Checks) > 0 })
 	if at < 0 {

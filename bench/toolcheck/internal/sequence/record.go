@@ -1,7 +1,6 @@
 package sequence
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,8 +13,6 @@ import (
 
 // record is what a script's trial stores beside its checks.
 type record struct {
-	// EarlierRan stands in for the trial's Ran in a label from before trials had that field.
-	EarlierRan result.Span `json:"ran,omitzero"`
 	// Worked says that one of its calls did.
 	Worked bool `json:"worked,omitempty"`
 	// Lacking has advice for each tool that it names and the subject lacks.
@@ -35,8 +32,7 @@ type run struct {
 }
 
 func runOf(trial *result.Trial) run {
-	r := run{record: live.Decode[record](trial.Stored), checks: trial.Checks}
-	r.ran = volatile.Span(cmp.Or(trial.Ran, r.EarlierRan))
+	r := run{record: live.Decode[record](trial.Stored), ran: volatile.Span(trial.Ran), checks: trial.Checks}
 	if trial.Transcript != nil {
 		r.steps = trial.Transcript.Steps
 	}

@@ -105,12 +105,3 @@ func TestAClockThatVariesOnEachSideStillTellsTheHour(t *testing.T) {
 		}
 	})
 }
-
-func TestALabelThatStoredItsTimeInItsRecordKeepsItsClock(t *testing.T) {
-	first, second := time.Unix(1_800_000_000, 0), time.Unix(1_800_500_000, 0)
-	stored := labelAt(first, first.Format(time.DateTime))
-	stored.Ran, stored.Stored = result.Span{}, `{"ran": {"began": 1800000000, "ended": 1800000001}}`
-	if !labelsAgree(t, stored, labelAt(second, second.Format(time.DateTime))) {
-		t.Error("the clock counts as a change")
-	}
-}
