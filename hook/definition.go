@@ -29,6 +29,7 @@ var Definition = suite.Definition{
 	Plan:        plan,
 	Checks:      checks.All,
 	Decide:      checks.Decide,
+	Vocabulary:  checks.Vocabulary,
 	Open:        open,
 }
 

@@ -34,6 +34,7 @@ var Definition = suite.Definition{
 	Open:        open,
 	Checks:      slices.Concat(surface.Checks, sequence.Checks, files.Checks),
 	Decide:      decide,
+	Vocabulary:  slices.Concat(surface.Vocabulary, sequence.Vocabulary),
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.

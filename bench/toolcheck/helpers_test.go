@@ -112,8 +112,8 @@ func startOn(t *testing.T, root string, configs map[result.Side]string, keep fun
 	t.Helper()
 	self, _ := os.Executable()
 	setup := subject.Setup{
-		Sides: map[result.Side]subject.Checkout{}, Scratch: filepath.Join(root, "scratch"), Host: subject.Host{Bot: self}, Logf: t.Logf,
-		ConfigRoot: filepath.Join(root, "head"),
+		Sides: map[result.Side]subject.Checkout{}, Scratch: filepath.Join(root, "scratch"), Logf: t.Logf,
+		Host: subject.Host{Bot: self, Environ: os.Environ()}, ConfigRoot: filepath.Join(root, "head"),
 	}
 	for side, text := range configs {
 		cfg, err := toolcheckconfig.Suite.Parse("config", []byte(text))

@@ -62,7 +62,7 @@ func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	s.surface = surface.NewRunner(s.sides, sequence.CalledTools(toolcheckconfig.Of(s.config)))
 	s.files = filerun.NewRunner(s.config, s.sides, planned, s.surface)
 	var err error
-	s.scripts, err = sequence.NewRunner(s.config, s.setup.ConfigRoot, s.surface)
+	s.scripts, err = sequence.NewRunner(s.config, s.setup, s.surface)
 	if err != nil {
 		return err
 	}

@@ -124,3 +124,19 @@ func TestAPasswordInsideAValueIsHiddenAlone(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAStoredRecordStaysJSONAndKeepsItsVocabulary(t *testing.T) {
+	for _, test := range []struct{ secret, stored, want string }{
+		{secret: "8080", stored: `{"port":8080,"took":18080.5}`, want: `{"port":"$KEPT","took":"1$KEPT.5"}`},
+		{secret: "8080", stored: `{"fact":"{\"port\":8080}"}`, want: `{"fact":"{\"port\":\"$KEPT\"}"}`},
+		{secret: "error", stored: `{"is_error":true,"errors":"an error"}`, want: `{"is_error":true,"$KEPTs":"an $KEPT"}`},
+		{secret: "error", stored: `{"is_error": unfinished`, want: `{"is_$KEPT": unfinished`},
+		{secret: `{"a":"b","c":1}`, stored: `{"login":{"a":"b","c":1}}`, want: `{"login":$KEPT}`},
+	} {
+		trial := result.Trial{Stored: test.stored, Observed: map[string][]string{"record": {test.stored}}}
+		secrets.New(map[string]string{"KEPT": test.secret}).HideInTrial(&trial, "is_error")
+		if trial.Stored != test.want || trial.Observed["record"][0] != test.want {
+			t.Errorf("got %s and %s, want %s", trial.Stored, trial.Observed["record"][0], test.want)
+		}
+	}
+}

@@ -14,9 +14,10 @@ import (
 // Running is an Instance with what every suite needs around it: its pairs are compared, and its secrets hidden.
 type Running struct {
 	Instance
-	rules    check.Rules
-	volatile []string
-	secrets  secrets.Set
+	rules      check.Rules
+	volatile   []string
+	secrets    secrets.Set
+	vocabulary []string
 }
 
 // Start opens the suite on the setup's sides. It runs nothing before Prepare.
@@ -30,7 +31,10 @@ func (d Definition) Start(setup subject.Setup) (*Running, error) {
 		checkout = setup.Sides[result.Base]
 	}
 	cfg := checkout.Config
-	return &Running{Instance: instance, rules: d.rules(), volatile: cfg.Volatile, secrets: setup.Host.TrialSecrets(cfg)}, nil
+	return &Running{
+		Instance: instance, rules: d.rules(), volatile: cfg.Volatile,
+		secrets: setup.Host.TrialSecrets(cfg), vocabulary: d.Vocabulary,
+	}, nil
 }
 
 func (d Definition) rules() check.Rules {
@@ -52,7 +56,7 @@ func (r *Running) RunPair(ctx context.Context, request bench.Request) ([]result.
 		})
 	}
 	for i := range trials {
-		r.secrets.HideInTrial(&trials[i])
+		r.secrets.HideInTrial(&trials[i], r.vocabulary...)
 	}
 	return trials, r.secrets.HideInError(err)
 }

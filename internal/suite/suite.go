@@ -28,6 +28,9 @@ type Definition struct {
 	Checks check.Groups
 	// Decide makes the checks that need both sides, as check.Rules says. It may be nil.
 	Decide func(check.Sides) error
+	// Vocabulary has the keys and fixed values of any JSON that its trials store for Decide. They stay as they are
+	// when a secret is such a word.
+	Vocabulary []string
 }
 
 // Spec returns the suite's description, with its checks and the cases that a plan adds.

@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
 	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/secrets"
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
@@ -153,10 +154,17 @@ func TestStoredTokensAreComparedOnlyBetweenStoresOfOneKind(t *testing.T) {
 	}
 }
 
-func TestALostHandlerShowsBetweenLabels(t *testing.T) {
-	base, head := registering(t, hooksfile.Registration{Event: "Stop", Type: "prompt"}), registering(t)
-	if _, head := checks.Compared(base, head); check.List(head.Checks).Passed(checks.HandlersKept) {
-		t.Errorf("head has %+v", head.Checks)
+func TestALostHandlerShowsBetweenLabelsWhicheverOfTheirWordsIsASecret(t *testing.T) {
+	kept := hooksfile.Registration{Event: "PreToolUse", Matcher: "Bash", Type: "command"}
+	lost := hooksfile.Registration{Event: "PreToolUse", Matcher: "Edit", Type: "command"}
+	for _, word := range []string{"unrelated", "harness", "handlers", "event", "matcher", "type", "command", "Bash"} {
+		base, head := registering(t, kept, lost), registering(t, kept)
+		secret := secrets.New(map[string]string{"KEPT": word})
+		secret.HideInTrial(&base, checks.Vocabulary...)
+		secret.HideInTrial(&head, checks.Vocabulary...)
+		if _, head := checks.Compared(base, head); check.List(head.Checks).Passed(checks.HandlersKept) {
+			t.Errorf("with the secret %q, head has %+v", word, head.Checks)
+		}
 	}
 }
 

@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/hook/internal/hooksfile"
 	"github.com/benchbot/benchbot/hook/internal/store"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // The keys of a trial's Observed, which are part of the stored format. Results of earlier releases have none.
@@ -62,6 +64,9 @@ type handlerList struct {
 	Harness  string                   `json:"harness"`
 	Handlers []hooksfile.Registration `json:"handlers"`
 }
+
+// Vocabulary has the words by which a stored list of handlers is read.
+var Vocabulary = append(plainjson.Keys[handlerList](), fixtures.Codex, "command")
 
 // ObserveHandlers notes what a side's hooks file registers, for HandlersKept.
 func ObserveHandlers(trial *result.Trial, harness string, handlers []hooksfile.Registration) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -22,6 +23,9 @@ type record struct {
 	// Lessons is what has varied on this side, if it has ever run the script twice for one trial.
 	Lessons *lessons `json:"lessons,omitempty"`
 }
+
+// Vocabulary has the words by which a record is read.
+var Vocabulary = plainjson.Keys[record]()
 
 // run is a script's trial, read back. Its checks are the trial's own, and not a copy.
 type run struct {

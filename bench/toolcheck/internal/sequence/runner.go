@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -48,6 +49,7 @@ type Runner struct {
 	scripts  map[string]script // by case
 	root     string            // of the checkout that has their workspaces
 	patterns *volatile.Filter
+	secrets  secrets.Set
 	surface  *surface.Runner
 	// learnt lasts from one repetition to the next, since a value that has few forms may take many runs to vary.
 	learnt map[caseOnSide]*lessons
@@ -58,13 +60,16 @@ type caseOnSide struct {
 	side result.Side
 }
 
-// NewRunner returns a runner for the config's scripts, whose workspaces are in the checkout at root.
-func NewRunner(cfg *config.Config, root string, surveys *surface.Runner) (*Runner, error) {
+// NewRunner returns a runner for the config's scripts.
+func NewRunner(cfg *config.Config, setup subject.Setup, surveys *surface.Runner) (*Runner, error) {
 	patterns, err := volatile.New(cfg.Volatile)
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{scripts: map[string]script{}, root: root, patterns: patterns, surface: surveys, learnt: map[caseOnSide]*lessons{}}
+	r := &Runner{
+		scripts: map[string]script{}, root: setup.ConfigRoot, patterns: patterns, secrets: setup.Host.TrialSecrets(cfg),
+		surface: surveys, learnt: map[caseOnSide]*lessons{},
+	}
 	for _, written := range toolcheckconfig.Of(cfg).Scripts {
 		r.scripts[Prefix+written.ID] = script(written)
 	}
@@ -177,6 +182,8 @@ func (r *Runner) runOn(ctx context.Context, id string, side *live.Side) (result.
 		Lacking: s.lackingTools(session.Tools, outcome.Working), Digests: s.digests(outcome.Steps, paths, r.patterns),
 	}
 	trial := live.TrialOf(append(outcome.Checks, objections...), outcome.Steps, paths, s.storedSize)
+	// A lesson names the words around what varies, so it must be learnt from the text that is stored.
+	r.secrets.HideInTrial(&trial)
 	trial.Ran, trial.Stored = result.Span(volatile.SpanSince(began)), plainjson.Text(stored)
 	if err := requireTools(id, run{record: stored}); err != nil { // Decide knows whether the other side has the tool
 		trial.Flags = append(trial.Flags, result.Flag{Code: result.Unseen, Message: err.Error(), Cause: lacksTool})

@@ -8,6 +8,14 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/plainjson"
+)
+
+// Vocabulary has the words by which Decide reads the facts.
+var Vocabulary = slices.Concat(
+	plainjson.Keys[result.Tool](), plainjson.Keys[outcome](), plainjson.Keys[offer](), schema.Vocabulary,
+	[]string{string(invalidCall), string(plainCall), string(sampleCall), string(noCall), listingKey},
 )
 
 // Decide makes the checks of an interface case that need both sides, from what the two trials store.
