@@ -124,7 +124,7 @@ func TestAFileToolThatHeadBreaksIsWorseThoughItTurnsOpenWorld(t *testing.T) {
 	}
 }
 
-func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
+func TestALabelThatRanCasesWhichAreNowWithheldIsNotBlamedForThem(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ path, baseReply, headMore string }{
 		"the tool never worked":               {path: "path", baseReply: "No matches."},
@@ -149,4 +149,15 @@ func TestALabelThatRanCasesWhichAreNowWithheldRaisesNoAlarm(t *testing.T) {
 			wantText(t, plainjson.Text(head.Flags), "search_all worked on base and got no file case on head")
 		}
 	}
+}
+
+func TestLabelsDoNotPassWhenAToolThatWorkedIsWithheld(t *testing.T) {
+	t.Parallel()
+	working := textTool("search", "", plainHit, "pattern", "path")
+	withheld := textTool("search", openWorld, "No matches.", "pattern", "path")
+	c := comparison{base: fakemcp.Spec{Tools: []fakemcp.Tool{working}}, head: fakemcp.Spec{Tools: []fakemcp.Tool{withheld}}}
+	c.keys, c.cases = "skip: [calls/*]", []string{"search/plain", "interface/tools"}
+	j := c.judgeAsLabels(t)
+	j.wantVerdict(t, result.Inconclusive)
+	wantText(t, j.flagged(result.NotCompared), "search worked on base and got no file case on head")
 }

@@ -92,6 +92,7 @@ func (w *worker) withRefusal(failure string) string {
 
 // Decide keeps a case that we withheld from head's label from counting as one that head has lost. Base's label may
 // have run it, as when its config gave the role, or when the tool has since declared itself open-world.
+// If the tool worked there it may be broken now, which is a doubt.
 // In a pair nothing that base uses is withheld, since head follows base's roles.
 func Decide(base, head *result.Trial) {
 	why := live.WhyNotApplicable(head)
@@ -106,7 +107,7 @@ func Decide(base, head *result.Trial) {
 	}
 	if worked {
 		note := base.Transcript.Steps[refused].Tool + " worked on base and got no file case on head; name it under roles to compare them"
-		head.Flags = append(head.Flags, result.Flag{Code: result.Listed, Message: note})
+		head.Flags = append(head.Flags, result.Flag{Code: result.NotCompared, Message: note})
 	}
 	live.Withdraw(base, why)
 }
