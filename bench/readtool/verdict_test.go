@@ -6,10 +6,8 @@ import (
 	"net/http"
 	"os"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -30,8 +28,9 @@ type change struct {
 type outcome struct {
 	testbot.Result
 	*result.Report
-	repo *testbot.Repo
-	dir  string
+	repo      *testbot.Repo
+	dir       string
+	peakBytes int64
 }
 
 func (c change) compare(t *testing.T) outcome {
@@ -76,8 +75,8 @@ readtool:
 	repo.Commit("Base")
 	repo.Commit("Head")
 	dir := t.TempDir()
-	done := repo.Bot("compare", "--base=HEAD~1", "--suite=readtool", "--tasks="+tasks, "--seed=1", "--out", dir)
-	return outcome{Result: done, Report: repo.Report(dir), repo: repo, dir: dir}
+	done, peak := repo.BotWithPeak("compare", "--base=HEAD~1", "--suite=readtool", "--tasks="+tasks, "--seed=1", "--out", dir)
+	return outcome{Result: done, Report: repo.Report(dir), repo: repo, dir: dir, peakBytes: peak}
 }
 
 // want checks the verdict, and that its reason or a flag has each text.
@@ -227,12 +226,8 @@ func TestCallThatTimesOutIsInTheReport(t *testing.T) {
 // wantSmallAndReadable checks the bot's peak memory, and that it can judge what it stored.
 func (o outcome) wantSmallAndReadable(t *testing.T) {
 	t.Helper()
-	peak := o.State.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "linux" {
-		peak <<= 10
-	}
-	t.Logf("peak memory: %d MB", peak/1e6)
-	if peak > 200e6 {
+	t.Logf("peak memory: %d MB", o.peakBytes/1e6)
+	if o.peakBytes > 200e6 {
 		t.Error("that is over 200 MB")
 	}
 	if again := o.repo.Bot("report", o.dir); again.Code != o.Code {
