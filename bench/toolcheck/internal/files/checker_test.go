@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/testing/planted"
 )
 
 func TestAnEditMayForgiveStrayWhiteSpaceIfItKeepsWhatWasAskedFor(t *testing.T) {
@@ -145,5 +146,27 @@ func TestAStoredLabelsStricterCheckIsNotComparedWithOurs(t *testing.T) {
 	now := outcomes(t, trimming(func(text string) string { return text }), id)
 	if broken, _ := changes(now, stored); len(broken) > 0 {
 		t.Errorf("the same tool broke %v", broken)
+	}
+}
+
+// An unsigned count that goes below zero gives such a figure.
+func TestAFigureTooLargeForAnIntIsAWrongFigure(t *testing.T) {
+	const huge = "18446744073709551615"
+	for _, c := range []struct{ in, tool, remark, trips string }{
+		{in: "read/range", tool: "read_file", remark: huge + " more lines", trips: "counts"},
+		{in: "read/range", tool: "read_file", remark: "lines 41-" + huge, trips: "counts"},
+		{in: "read/range", tool: "read_file", remark: "Continue from " + huge, trips: "next_page"},
+		{in: "write/size", tool: "write_file", remark: "Wrote " + huge + " bytes", trips: "counts"},
+		{in: "edit/account-shorter", tool: "edit_file", remark: "Changed at line " + huge, trips: "numbered"},
+	} {
+		t.Run(c.remark, func(t *testing.T) {
+			// The remark takes the place of all but a read's numbered lines.
+			faulty := outcomes(t, replying(c.tool, func(_ request, reply *mcp.Reply) {
+				lines := regexp.MustCompile(`(?m)^ *\d+\t.*\n`).FindAllString(reply.Text+"\n", -1)
+				reply.Text = strings.Join(lines, "") + c.remark
+			}), c.in)
+			sound := outcomes(t, untwisted, c.in)
+			planted.Trips(t, c.trips, result.Trial{Checks: sound[c.in].Checks}, result.Trial{Checks: faulty[c.in].Checks})
+		})
 	}
 }

@@ -127,12 +127,12 @@ var (
 )
 
 // NumbersIn returns the whole numbers in a text. "1,200" counts as 1200, and as 1 and 200.
+// One that is too large for an int counts as the largest, so a text with a digit always has a number.
 func NumbersIn(text string) []int {
 	var numbers []int
 	for _, match := range slices.Concat(digits().FindAllString(text, -1), grouped().FindAllString(text, -1)) {
-		if number, err := strconv.Atoi(strings.ReplaceAll(match, ",", "")); err == nil {
-			numbers = append(numbers, number)
-		}
+		number, _ := strconv.Atoi(strings.ReplaceAll(match, ",", "")) // digits can only be out of range
+		numbers = append(numbers, number)
 	}
 	return numbers
 }
