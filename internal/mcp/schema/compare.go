@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // Kind is a kind of change to a tool's arguments, or to the fields of its results.
@@ -93,7 +94,7 @@ func lostChoices(old object, choices []any, offered []object) (lost []string) {
 			return takesType(offer, typeOfValue(choice)) && (!enumerated || listed)
 		}
 		if takesType(old, typeOfValue(choice)) && !slices.ContainsFunc(offered, takes) {
-			lost = append(lost, encode(choice))
+			lost = append(lost, plainjson.Text(choice))
 		}
 	}
 	return lost
@@ -111,7 +112,7 @@ func offersOfType(offered []object, name string) (alike []object, only []string)
 			continue
 		}
 		for _, choice := range choices {
-			only = append(only, encode(choice))
+			only = append(only, plainjson.Text(choice))
 		}
 	}
 	return alike, only
@@ -183,7 +184,8 @@ func changedNotes(base, head any) (changes []Change) {
 	}
 	before, after := asObject(base)["default"], asObject(head)["default"]
 	if before != nil && after != nil && encode(before) != encode(after) {
-		changes = append(changes, Change{Kind: Noted, What: fmt.Sprintf("now defaults to %s, not %s", encode(after), encode(before))})
+		what := fmt.Sprintf("now defaults to %s, not %s", plainjson.Text(after), plainjson.Text(before))
+		changes = append(changes, Change{Kind: Noted, What: what})
 	}
 	return changes
 }

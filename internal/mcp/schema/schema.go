@@ -246,6 +246,8 @@ func below(path, name string) string {
 	return path + "." + name
 }
 
+// encode gives a value's JSON for comparing it. Unlike plainjson it escapes <, > and &, which must not change:
+// stored labels know a made-up call, and a fault of a schema, by that text.
 func encode(value any) string {
 	data, _ := json.Marshal(value) // it was decoded from JSON
 	return string(data)

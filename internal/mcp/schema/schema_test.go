@@ -45,6 +45,8 @@ func TestANarrowerArgumentBreaksAndAWiderOneDoesNot(t *testing.T) {
 		{wide: `{'anyOf': [{'type': 'string'}, {'type': 'boolean'}]}`, narrow: `{'type': 'string'}`, want: "a no longer takes true or false"},
 		{wide: `{'type': 'string'}`, narrow: `{'$ref': '#/$defs/Size'}`, want: `a now takes only "s", "m"`},
 		{wide: `{'allOf': [{'$ref': '#/$defs/Size'}]}`, narrow: `{'const': 'm'}`, want: `a no longer takes "s"`},
+		{wide: `{'enum': ['<', '=', '>']}`, narrow: `{'enum': ['=']}`, want: `a no longer takes "<" or ">"`},
+		{wide: `{'type': 'string'}`, narrow: `{'enum': ['&&', '||']}`, want: `a now takes only "&&", "||"`},
 		{wide: `{'type': 'integer', 'maximum': 100}`, narrow: `{'type': 'integer', 'exclusiveMaximum': 11}`, want: "a now has a maximum of 10, not 100"},
 		{wide: `{'type': 'string'}`, narrow: `{'type': 'string', 'maxLength': 80}`, want: "a now has a maximum length of 80"},
 		{
