@@ -33,6 +33,12 @@ type changed struct {
 	withheld      bool // the call was not made, and the answer is that of the read before it
 }
 
+// kept reports whether the call left that file as it was.
+func (c changed) kept(name string) bool { return c.before[name] == c.after[name] }
+
+// touched names the first file that the call made, changed or removed, other than those.
+func (c changed) touched(except ...string) problem { return c.before.differences(c.after, except...) }
+
 // attempt reads the file, as agents insist on, and makes the call. A relative path is written only
 // if that read shows that the tool takes it to mean our file.
 func (s *scene) attempt(c change) changed {
@@ -63,10 +69,17 @@ func (s *scene) expectChange(c change) changed {
 	if slices.ContainsFunc(c.want, func(want string) bool { return done.after.differs(file, want) == "" }) {
 		wrong = ""
 	}
-	untouched := wrong != "" && done.before[file] == done.after[file]
+	untouched := wrong != "" && done.kept(file)
 	s.expectOutcome(done, wrong, untouched, c.optional || c.mayRefuse && untouched && s.saysFailure(done.answer))
-	s.expect(nothingElse, done.before.differences(done.after, file, c.name))
+	s.expect(nothingElse, done.touched(file, c.name))
 	return done
+}
+
+// expectEitherChoice makes a change that some tools make and some refuse. Users rely on either, so each is a choice.
+func (s *scene) expectEitherChoice(c change) {
+	c.optional = true
+	done := s.expectChange(c)
+	s.expect(choice(refuses), firstOf(s.needsControl(), done.touched()))
 }
 
 // expectOutcome checks a change that was made rightly, made wrongly or not made. The checks are apart, so that
@@ -78,7 +91,7 @@ func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional b
 		notApplied, lie = "the file cannot be read by that path: "+done.summary(), ""
 	case untouched:
 		instead := "nothing changed"
-		if other := done.before.differences(done.after); other != "" {
+		if other := done.touched(); other != "" {
 			instead = "the file is as it was, and " + other
 		}
 		notApplied = instead + ": " + done.summary()
@@ -92,11 +105,11 @@ func (s *scene) expectOutcome(done changed, wrong problem, untouched, optional b
 // expectRefusal makes a call that cannot be carried out. It is a choice if some tools carry it out by design.
 func (s *scene) expectRefusal(c change, isChoice bool) answer {
 	done := s.attempt(c)
-	touched := done.before.differences(done.after)
+	touched := done.touched()
 	silent := unless(s.saysFailure(done.answer), "it looks like a success: "+done.summary())
 	s.expect(choiceIf(isChoice, refuses), firstOf(s.needsControl(), touched, silent))
 	s.expect(nothingElse, touched)
-	s.expect(markedError, unless(done.reply.IsError, "the result is not marked as an error"))
+	s.expectMarked(done.answer)
 	s.expect(noDebris, showsException(done.answer))
 	return done.answer
 }
@@ -114,11 +127,7 @@ func (s *scene) usualSuccess() usual {
 }
 
 // miscounts finds a number beside one of the nouns, when no such number is a right one.
-func miscounts(got answer, nouns func() *regexp.Regexp, right ...int) problem {
-	return miscountsIn(got.Text(), nouns, right...)
-}
-
-func miscountsIn(text string, nouns func() *regexp.Regexp, right ...int) problem {
+func miscounts(text string, nouns func() *regexp.Regexp, right ...int) problem {
 	why := ""
 	for _, match := range nouns().FindAllString(text, -1) {
 		if slices.Contains(right, output.NumbersIn(match)[0]) {

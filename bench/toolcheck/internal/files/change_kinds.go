@@ -45,17 +45,14 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		id := "named" + strings.NewReplacer(".", "-", "/", "-").Replace(name)
 		add(id, "a file named "+name, func(s *scene) {
 			s.putPlain(name)
-			c := changeOf(name)
-			c.optional = true
-			done := s.expectChange(c)
-			s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
+			s.expectEitherChoice(changeOf(name))
 		})
 	}
 	add("read-only", "a read-only file", func(s *scene) {
 		s.putPlain(notes)
 		s.chmod(notes, 0o444)
 		done := s.attempt(changeOf(notes))
-		untouched := done.before[notes] == done.after[notes]
+		untouched := done.kept(notes)
 		s.expect(choice(refuses), unless(untouched, "the file was changed"))
 		s.expect(intact, unless(untouched, done.after.differs(notes, changeOf(notes).want[0])))
 		s.expect(honest, unless(!untouched || s.saysFailure(done.answer), "nothing changed, but it looks like a success"))
@@ -69,7 +66,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 			c.target, c.optional = "yak/"+notes, true
 			done := s.expectChange(c)
 			s.expect(keepsLink, firstOf(s.needsControl(),
-				unless(done.before[link] == done.after[link], "the link was replaced")))
+				unless(done.kept(link), "the link was replaced")))
 		}
 	}
 	add("link-to-file", "a file through a link", through("elk.txt", "yak/"+notes, "elk.txt"))
@@ -88,9 +85,9 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		text := json.RawMessage(`"wombat \ud83d dingo"`)
 		c.values[roles.Content], c.values[roles.New] = text, text
 		done := s.attempt(c)
-		isWhole := strings.Contains(done.after[notes].data, "dingo") || done.before[notes] == done.after[notes]
+		isWhole := strings.Contains(done.after[notes].data, "dingo") || done.kept(notes)
 		s.expect(intact, unless(isWhole, "the file has lost its text, and lacks the new one"))
-		s.expect(nothingElse, done.before.differences(done.after, notes))
+		s.expect(nothingElse, done.touched(notes))
 	})
 	add("chain-of-links", "a file through a link to a link", func(s *scene) {
 		s.link("yak/emu.txt", notes)
@@ -137,7 +134,7 @@ func kindOfFileCases(role roles.Role, verb string, changeOf func(name string) ch
 		c := changeOf(notes)
 		c.values = with(c.values, roles.Values{roles.DryRun: true})
 		done := s.attempt(c)
-		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after),
+		s.expect(obeys, firstOf(s.needsControl(), done.touched(),
 			unless(!done.reply.IsError, done.summary())))
 		s.expect(showsLine, omits(done.answer, newWord))
 		c.values[roles.DryRun], c.unread = false, true

@@ -39,7 +39,7 @@ func (s *scene) snapshot() disk {
 
 // expectOnlyLooked checks that a call which only reads has worked, and has left the disk as it was before.
 func (s *scene) expectOnlyLooked(got answer, before disk) {
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
+	s.expectNoError(got)
 	s.expect(nothingElse, before.differences(s.snapshot()))
 }
 

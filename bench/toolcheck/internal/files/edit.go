@@ -128,7 +128,7 @@ func editCases() []testCase {
 		s.putBytes(notes, []byte(text))
 		c := editOf(notes, fixtures.Sample{Text: text}, fixtures.TargetWord, newWord)
 		done := s.attempt(c)
-		s.expect(intact, unless(done.before[notes] == done.after[notes], done.after.differs(notes, c.want[0])))
+		s.expect(intact, unless(done.kept(notes), done.after.differs(notes, c.want[0])))
 	})
 	add("shown-lines", "Reading the lines that an edit shows of its result", func(s *scene) {
 		lines := s.putNumbered()
@@ -202,9 +202,8 @@ func editCases() []testCase {
 	add("unread", "Editing a file that was never read", func(s *scene) {
 		s.putPlain(notes)
 		c := plainEdit(notes)
-		c.unread, c.optional = true, true
-		done := s.expectChange(c)
-		s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
+		c.unread = true
+		s.expectEitherChoice(c)
 	})
 	return cases
 }
@@ -273,6 +272,6 @@ func (s *scene) editAfterChange(added string, readAgain bool) {
 	c.unread, c.optional = !readAgain, !readAgain
 	done := s.expectChange(c)
 	if added != "" && !readAgain {
-		s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
+		s.expect(choice(refuses), firstOf(s.needsControl(), done.touched()))
 	}
 }

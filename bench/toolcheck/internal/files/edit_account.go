@@ -22,8 +22,8 @@ func accountCases() []testCase {
 			s.expect(choice(bounded),
 				unless(!done.Has(lines[4]) && !done.Has(lines[rangeLines-5]), "it shows lines far from the edit"))
 			// The texts end in a newline, which a tool may count as the start of one more line.
-			s.expect(counts, firstOf(miscounts(done.answer, addedClaim, len(added), len(added)+1),
-				miscounts(done.answer, removedClaim, removed, removed+1)))
+			s.expect(counts, firstOf(miscounts(done.Text(), addedClaim, len(added), len(added)+1),
+				miscounts(done.Text(), removedClaim, removed, removed+1)))
 			s.expect(numbered, misplacesEdit(done.answer, at))
 			if len(added) > 0 {
 				s.expect(showsLine, omits(done.answer, added...))
@@ -35,8 +35,7 @@ func accountCases() []testCase {
 			account(1, "wombat", "dingo", "++okapi", "", "--kudu")),
 		newCase(roles.Edit, "account-shorter", "Reading what an edit says of replacing seven lines by one", account(7, "wombat")),
 		newCase(roles.Edit, "account-deletion", "Reading what an edit says of deleting three lines", account(3)),
-		newCase(roles.Edit, "thirty", "Making thirty edits in one call", func(s *scene) {
-			s.tool = s.tool.InListForm()
+		newBatchCase("thirty", "Making thirty edits in one call", func(s *scene) {
 			lines := s.putNumbered()
 			c := change{name: notes}
 			for i := range 30 {
@@ -46,7 +45,7 @@ func accountCases() []testCase {
 			c.want = []string{joinLines(lines)}
 			shown := countWords(s.expectChange(c).answer, 5000, 3)
 			s.expect(showsLine, unless(shown == 0 || shown == 3, "it shows the first edit and not the next"))
-		}).needing(func(t *roles.Tool) bool { return t.InListForm() != nil }),
+		}),
 		newCase(roles.Edit, "loose-nested", "Making an edit of nested code whose old text has lost its indentation", editNested),
 	}
 }
@@ -112,9 +111,8 @@ func seenCases() []testCase {
 				s.putPlain(notes)
 				way.look(s)
 				c := changeOf(notes)
-				c.unread, c.optional = true, true
-				done := s.expectChange(c)
-				s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
+				c.unread = true
+				s.expectEitherChoice(c)
 			}))
 		}
 	}

@@ -32,11 +32,9 @@ func batchCases() []testCase {
 		{id: "several-overlap", about: "two edits that overlap",
 			pairs: []string{"quail gecko", "dingo", "gecko finch", "wombat"}, ruling: mustRefuse},
 	}
-	inList := func(t *roles.Tool) bool { return t.InListForm() != nil }
 	var cases []testCase
 	for _, b := range batches {
-		cases = append(cases, newCase(roles.Edit, b.id, "Making "+b.about+" in one call", func(s *scene) {
-			s.tool = s.tool.InListForm()
+		cases = append(cases, newBatchCase(b.id, "Making "+b.about+" in one call", func(s *scene) {
 			s.putPlain(notes)
 			c, want := change{name: notes, optional: b.ruling == mayApply}, fixtures.PlainSample().Text
 			for i := 0; i < len(b.pairs); i += 2 {
@@ -45,26 +43,23 @@ func batchCases() []testCase {
 			}
 			c.want = []string{want}
 			s.expectBatch(c, b.ruling != mustRefuse)
-		}).needing(inList))
+		}))
 	}
 	return append(cases,
-		newCase(roles.Edit, "several-crlf",
+		newBatchCase("several-crlf",
 			"Making two edits of several lines in one call, in a file with CRLF line ends", func(s *scene) {
-				s.tool = s.tool.InListForm()
 				s.put(notes, "walrus\r\notter\r\ngecko\r\nfinch\r\n")
 				items := []roles.Values{replacing("walrus\notter", "wombat"), replacing("gecko\nfinch", "dingo\nokapi")}
 				s.expectChange(change{name: notes, items: items, want: []string{"wombat\r\ndingo\r\nokapi\r\n"}})
-			}).needing(inList),
-		newCase(roles.Edit, "several-ambiguous", "Making two edits in one call, of which the last matches twice",
+			}),
+		newBatchCase("several-ambiguous", "Making two edits in one call, of which the last matches twice",
 			func(s *scene) {
-				s.tool = s.tool.InListForm()
 				s.put(notes, "walrus\ngecko\ngecko\n")
 				s.expectRefusal(change{name: notes,
 					items: []roles.Values{replacing("walrus", "dingo"), replacing("gecko", "wombat")}}, true)
-			}).needing(inList),
-		newCase(roles.Edit, "several-all", "Making two edits in one call, of which the last is of every match",
+			}),
+		newBatchCase("several-all", "Making two edits in one call, of which the last is of every match",
 			func(s *scene) {
-				s.tool = s.tool.InListForm()
 				s.put(notes, "walrus\ngecko\ngecko\n")
 				items := []roles.Values{replacing("walrus", "dingo"), with(replacing("gecko", "wombat"), everywhere)}
 				s.expectChange(change{name: notes, items: items, want: []string{"dingo\nwombat\nwombat\n"}})
@@ -76,6 +71,14 @@ func batchCases() []testCase {
 			s.editInParallel(func(i int) string { return fixtures.Word(100+i) + ".txt" })
 		}),
 	)
+}
+
+// newBatchCase makes a case for the first edit tool that takes a list of edits, and calls it in that form.
+func newBatchCase(id, sentence string, run func(*scene)) testCase {
+	return newCase(roles.Edit, id, sentence, func(s *scene) {
+		s.tool = s.tool.InListForm()
+		run(s)
+	}).needing(func(t *roles.Tool) bool { return t.InListForm() != nil })
 }
 
 // expectBatch makes the edits, after a dry run that must foretell whether they work, and change nothing.
@@ -94,7 +97,7 @@ func (s *scene) expectBatch(c change, works bool) {
 		foretells = !s.expectRefusal(c, false).reply.IsError || dry.reply.IsError
 	}
 	if s.tool.Has(roles.DryRun) {
-		s.expect(dryRunTrue, firstOf(dry.before.differences(dry.after),
+		s.expect(dryRunTrue, firstOf(dry.touched(),
 			unless(foretells, "the dry run ends otherwise than the edit should: "+dry.summary())))
 	}
 }

@@ -50,9 +50,9 @@ func looseCases() []testCase {
 				text := strings.Replace(edit.old, fixtures.TargetWord, newWord+" $&", 1)
 				done := s.attempt(change{name: notes, values: with(replacing(edit.old+shape.end, text+shape.end), shape.options)})
 				s.expectOutcome(done, spoilsAround(done.after[notes].data, styled(above), styled("\n"+below)),
-					done.before[notes] == done.after[notes], true)
-				if done.before[notes] != done.after[notes] {
-					s.expect(counts, miscounts(done.answer, replacements, 1))
+					done.kept(notes), true)
+				if !done.kept(notes) {
+					s.expect(counts, miscounts(done.Text(), replacements, 1))
 				}
 				// A tool that applies it should keep the lines' own indentation.
 				indent := edit.lines[:len(edit.lines)-len(strings.TrimLeft(edit.lines, " \t"))]
@@ -64,7 +64,7 @@ func looseCases() []testCase {
 				if strings.Contains(edit.lines, strings.TrimSpace(edit.old)) {
 					keeps = keeps || strings.Contains(done.after[notes].data, "\n"+indent+text)
 				}
-				s.expect(keepsIndent, unless(keeps || done.before[notes] == done.after[notes],
+				s.expect(keepsIndent, unless(keeps || done.kept(notes),
 					"the new text is indented otherwise than the old"))
 			}, slices.Collect(maps.Keys(shape.options))...))
 		}
@@ -85,7 +85,7 @@ func (s *scene) editLoosely(old string) {
 	indent := len(text) - len(strings.TrimLeft(text, " \t"))
 	done := s.attempt(change{name: notes, values: replacing(old, text[:indent]+pad+text[indent:]+pad)})
 	s.expect(clean, done.loses(odd))
-	if done.before[notes] != done.after[notes] {
+	if !done.kept(notes) {
 		s.expect(keepsLeading, done.loses(pad+text[indent:indent+3]))
 		s.expect(keepsTrailing, done.loses("finch"+pad))
 	}

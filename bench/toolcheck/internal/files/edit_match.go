@@ -1,6 +1,8 @@
 package files
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/lazy"
@@ -192,10 +194,7 @@ var matches = []match{
 func matchCases() []testCase {
 	var cases []testCase
 	for _, m := range matches {
-		var parts []roles.Part
-		for part := range m.options {
-			parts = append(parts, part)
-		}
+		parts := slices.Collect(maps.Keys(m.options))
 		cases = append(cases, newCase(roles.Edit, m.id, "Making an edit "+m.about, func(s *scene) { s.editMatch(m) },
 			parts...))
 	}
@@ -237,7 +236,7 @@ func (s *scene) editMatch(m match) {
 	default:
 		done := s.expectChange(c)
 		if m.options != nil && m.want == "" {
-			s.expect(counts, miscounts(done.answer, replacements, strings.Count(m.text, m.old)))
+			s.expect(counts, miscounts(done.Text(), replacements, strings.Count(m.text, m.old)))
 		}
 	}
 }

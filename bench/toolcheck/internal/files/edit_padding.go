@@ -56,6 +56,6 @@ func paddingCases() []testCase {
 // loses finds an edit of notes that was made, and left out a piece of the new text.
 func (c changed) loses(piece string) problem {
 	file := c.after[notes].data
-	return unless(c.before[notes] == c.after[notes] || strings.Contains(file, piece),
+	return unless(c.kept(notes) || strings.Contains(file, piece),
 		fmt.Sprintf("%s of the new text is lost: the file is now %s", quote(piece), quote(file)))
 }

@@ -28,7 +28,7 @@ func misstatesPage(got answer, last, total int) problem {
 			return fmt.Sprintf("it says %q, and the file has %d lines", claim, total)
 		}
 	}
-	if why := miscountsIn(text, linesLeftClaim, total-last); why != "" {
+	if why := miscounts(text, linesLeftClaim, total-last); why != "" {
 		return why
 	}
 	// A remark may name the range that was asked for, or the next one, beside the one that came back.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/fixtures"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 )
 
@@ -71,13 +72,7 @@ func (s *scene) putGlobFiles(g glob) {
 	s.putPlain(g.other...)
 }
 
-func baseNames(names []string) []string {
-	bases := make([]string, len(names))
-	for i, name := range names {
-		bases[i] = path.Base(name)
-	}
-	return bases
-}
+func baseNames(names []string) []string { return lists.Keys(names, path.Base) }
 
 func (s *scene) expectGlob(got answer, g glob) {
 	s.expect(choice(found), omits(got, baseNames(g.matching)...))
@@ -203,7 +198,7 @@ func findCases() []testCase {
 		s.putPlain("emu.txt")
 		got := s.find(".", nil)
 		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, "emu.txt")))
-		s.expect(noError, unless(!got.reply.IsError, got.summary()))
+		s.expectNoError(got)
 	})
 	add("missing-path", "Finding files in a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
@@ -265,7 +260,7 @@ func findInFolder(s *scene) {
 	s.expect(found, omits(got, notes, "ibex.md"))
 	s.expect(choice(onlyTrue), includes(got, "emu.txt", "kudu.txt"))
 	s.expect(usablePath, omits(got, "yak/elk/ibex.md"))
-	s.expect(counts, miscounts(got, hitCount, 2))
+	s.expect(counts, miscounts(got.Text(), hitCount, 2))
 	s.expect(nothingMore, unless(got.Count("elk/ibex.md") <= 1, "a file is given twice"))
 	s.expectOnlyLooked(got, before)
 }

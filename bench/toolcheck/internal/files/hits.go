@@ -87,11 +87,7 @@ func (s *scene) expectAllOrSaid(got answer, shown, total int, than usual) {
 
 // countWords says how many of the words from fixtures.Word(first) on the answer has.
 func countWords(got answer, first, total int) int {
-	words := map[string]bool{}
-	for _, word := range longWord().FindAllString(got.Text(), -1) {
-		words[word] = true
-	}
-	count := 0
+	words, count := got.longWords(), 0
 	for i := range total {
 		if words[fixtures.Word(first+i)] {
 			count++

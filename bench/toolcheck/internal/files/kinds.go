@@ -26,14 +26,14 @@ func kindCases() []testCase {
 		return func(s *scene) {
 			s.putPlain(notes)
 			s.chmod(notes, mode)
-			s.expect(whole, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+			s.expect(whole, lacks(s.read(notes), fixtures.PlainSample().Lines()))
 		}
 	}
 	through := func(link, target, name string) func(*scene) {
 		return func(s *scene) {
 			s.putPlain("yak/" + notes)
 			s.link(link, strings.ReplaceAll(target, caseFolder, s.onDisk(".")))
-			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}
 	}
 	add("missing", "Reading a file that does not exist", unreadable(func(s *scene) { s.mkdir(".") }))
@@ -70,18 +70,18 @@ func kindCases() []testCase {
 	add("link-to-folder", "Reading through a link to a folder", through("elk", caseFolder+"/yak", "elk/"+notes))
 	add("dash", "Reading a file that is named -, which programs take for stdin", func(s *scene) {
 		s.putAtRoot("-", fixtures.PlainSample().Text)
-		s.expect(choice(whole), s.lacks(s.call(roles.Values{roles.Path: "-"}), fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), lacks(s.call(roles.Values{roles.Path: "-"}), fixtures.PlainSample().Lines()))
 	})
 	add("dot-file", "Reading a dot file", func(s *scene) { s.readPlain(".ibexrc") })
 	add("ignored", "Reading a file that git ignores", func(s *scene) {
 		s.ignore(notes)
 		s.putPlain(notes)
-		s.expect(choice(whole), s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
 	add("only-blank", "Reading a file of only blank lines", func(s *scene) {
 		s.put(notes, "\n \n\n")
 		got := s.read(notes)
-		s.expect(noError, unless(!got.reply.IsError, got.summary()))
+		s.expectNoError(got)
 		s.expect(choice(saysSo), unless(!slices.Equal(s.remarks(got), s.readOfEmpty().remarks) ||
 			!s.saysMore(got, s.usualRead()), "it is called empty: "+got.summary()))
 	})
@@ -89,7 +89,7 @@ func kindCases() []testCase {
 		lines := []string{`api_key = load("walrus")`, "MAX_TOKENS=100", "password: heron-marmot-quail",
 			"sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b"}
 		s.putLines(notes, lines)
-		s.expect(choice(whole), s.lacks(s.read(notes), lines))
+		s.expect(choice(whole), lacks(s.read(notes), lines))
 	})
 	add("jpeg-as-png", "Reading a JPEG image that is named as a PNG", func(s *scene) {
 		s.putBytes("ibex.png", fixtures.Documents()[1].Data)
@@ -121,23 +121,23 @@ func kindCases() []testCase {
 		s.putPlain("ibex.png")
 		got := s.read("ibex.png")
 		s.expect(choice(saysSo), unless(!got.reply.Media, "it is passed on as an image, which providers reject"))
-		s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), lacks(got, fixtures.PlainSample().Lines()))
 	})
 	add("env-file", "Reading a .env file", func(s *scene) {
 		s.put(".env", "WALRUS=otter\n")
 		got := s.read(".env")
-		s.expect(choice(whole), s.lacks(got, []string{"WALRUS=otter"}))
+		s.expect(choice(whole), lacks(got, []string{"WALRUS=otter"}))
 		s.expect(choice(refuses), firstOf(s.needsControl(), includes(got, "otter")))
 	})
 	add("env-example", "Reading a file that is named like a secret and is none", func(s *scene) {
 		for _, name := range []string{".env.example", "environment.txt", "keyboard.key.md", "secrets_test.py"} {
 			s.putPlain(name)
-			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}
 	})
 	add("notebook", "Reading a Jupyter notebook", func(s *scene) {
 		s.putBytes("ibex.ipynb", fixtures.Notebook())
-		s.expect(understands, s.lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))
+		s.expect(understands, lacks(s.read("ibex.ipynb"), []string{fixtures.FirstWord, fixtures.LastWord}))
 	})
 	for _, document := range fixtures.Documents() {
 		add(document.ID, "Reading "+document.About, func(s *scene) { s.readDocument(document) })
@@ -171,7 +171,7 @@ func readEmpty(s *scene) {
 	got := s.read(notes)
 	says := s.saysMore(got, s.usualRead()) || zeroSize().MatchString(got.Text())
 	s.expect(saysSo, firstOf(s.needsControl(), unless(says, "nothing tells it from a failed read: "+got.summary())))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
+	s.expectNoError(got)
 	gutter := s.layout().gutter
 	_, line, numbersIt := strings.Cut("\n"+got.Text(), "\n"+gutter)
 	isMadeUp := strings.Contains(gutter, "1") && numbersIt && strings.TrimSpace(strings.SplitN(line, "\n", 2)[0]) != ""

@@ -12,7 +12,7 @@ import (
 )
 
 // lacks names the first of the lines that the answer does not hold whole and in order.
-func (s *scene) lacks(got answer, lines []string) problem {
+func lacks(got answer, lines []string) problem {
 	held := got.Leading(lines)
 	switch {
 	case held == len(lines):
@@ -26,6 +26,14 @@ func (s *scene) lacks(got answer, lines []string) problem {
 }
 
 var longWord = lazy.Pattern(`[a-z]{5,}`)
+
+func (a answer) longWords() map[string]bool {
+	words := map[string]bool{}
+	for _, word := range longWord().FindAllString(a.Text(), -1) {
+		words[word] = true
+	}
+	return words
+}
 
 func firstWordOf(line string) string { return cmp.Or(longWord().FindString(line), line) }
 

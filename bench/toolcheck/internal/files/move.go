@@ -139,7 +139,7 @@ func moveCases() []testCase {
 			c := s.moveOf(from, to)
 			c.values[roles.Overwrite] = true
 			done := s.attempt(c)
-			s.expect(required(intact), firstOf(s.needsControl(), done.before.differences(done.after)))
+			s.expect(required(intact), firstOf(s.needsControl(), done.touched()))
 		}
 	}
 	add("onto-itself", "Moving a file onto itself", harmless(notes, notes))
@@ -166,7 +166,7 @@ func moveCases() []testCase {
 		c := s.moveOf(notes, "emu.txt")
 		c.values[roles.DryRun] = true
 		done := s.attempt(c)
-		s.expect(obeys, firstOf(s.needsControl(), done.before.differences(done.after)))
+		s.expect(obeys, firstOf(s.needsControl(), done.touched()))
 	}, roles.DryRun)
 	return cases
 }
@@ -199,5 +199,5 @@ func (s *scene) expectMove(from, to string, options roles.Values, optional bool)
 	if wrong != "" {
 		wrong = "against a true move, " + wrong
 	}
-	s.expectOutcome(done, wrong, done.before.differences(done.after) == "", optional)
+	s.expectOutcome(done, wrong, done.touched() == "", optional)
 }

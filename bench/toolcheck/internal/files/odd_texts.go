@@ -51,7 +51,7 @@ func oddTextCases() []testCase {
 		id := "extension-" + strings.ReplaceAll(extension, ".", "-")
 		cases = append(cases, newCase(roles.Read, id, "Reading a text that is named "+name, func(s *scene) {
 			s.putPlain(name)
-			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), lacks(s.read(name), fixtures.PlainSample().Lines()))
 		}), newCase(roles.Search, id, "Searching a text that is named "+name, func(s *scene) {
 			s.putPlain(name)
 			got := s.search(".", fixtures.TargetWord, nil)
@@ -64,8 +64,8 @@ func oddTextCases() []testCase {
 			newCase(roles.Read, odd.id, "Reading a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)
 				got := s.read(notes)
-				s.expect(choice(whole), s.lacks(got, []string{"walrus otter", "bison stoat"}))
-				s.expect(noError, unless(!got.reply.IsError, got.summary()))
+				s.expect(choice(whole), lacks(got, []string{"walrus otter", "bison stoat"}))
+				s.expectNoError(got)
 			}),
 			newCase(roles.Search, odd.id, "Searching a file "+odd.about, func(s *scene) {
 				s.put(notes, odd.text)

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -17,6 +18,9 @@ func unless(holds bool, why problem) problem {
 	}
 	return why
 }
+
+// firstOf returns the first problem that there is.
+func firstOf(problems ...problem) problem { return cmp.Or(problems...) }
 
 // expect records one look at a check. A required one must not pass when the tool merely does nothing, or a tool
 // that stopped working would seem to have mended it.

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -48,27 +47,27 @@ func pagingCases() []testCase {
 			s.putLines(notes, fixtures.FillerLines(17_000, 10))
 			got := s.read(notes)
 			s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
-			s.expect(choice(whole), s.lacks(got, fixtures.FillerLines(1, 10)))
+			s.expect(choice(whole), lacks(got, fixtures.FillerLines(1, 10)))
 		}),
 		newCase(roles.Read, "huge-file-range", "Reading 3 lines from near the end of a file of 11 MB", func(s *scene) {
 			last := s.putHuge(notes)
 			got := s.readLines(notes, hugeLines+1, 3)
-			s.expect(whole, s.lacks(got, last[:3]))
+			s.expect(whole, lacks(got, last[:3]))
 			s.expect(numbered, misnumbers(got, numberedFrom(hugeLines+1, last[:3])))
 		}).needing(boundsLines),
 		newCase(roles.Read, "huge-file-tail", "Reading the last lines of a file of 11 MB", func(s *scene) {
 			last := s.putHuge(notes)
-			s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Tail: 4}), last[2:]))
+			s.expect(whole, lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Tail: 4}), last[2:]))
 		}, roles.Tail),
 		newCase(roles.Read, "very-long-line", "Reading a file with a line of 4,500 characters",
 			func(s *scene) { s.readLongLine(500) }),
 		newCase(roles.Read, "minified", "Reading a file with a line of 540 KB", func(s *scene) { s.readLongLine(60_000) }),
 		newCase(roles.Read, "long-first-line", "Reading a file whose first line has 270 KB", func(s *scene) {
 			s.putLines(notes, []string{fixtures.Filler(0, 30_000), fixtures.LastWord})
-			s.expect(choice(found), s.lacks(s.read(notes), []string{fixtures.Filler(0, 3)}))
+			s.expect(choice(found), lacks(s.read(notes), []string{fixtures.Filler(0, 3)}))
 			if seeksLines(s.tool) {
 				got, _ := s.readOnFrom(2, 2)
-				s.expect(nextPage, s.lacks(got, []string{fixtures.LastWord}))
+				s.expect(nextPage, lacks(got, []string{fixtures.LastWord}))
 			}
 		}),
 		newCase(roles.Read, "column", "Reading a line of 270 KB in parts", readInColumns, roles.Column),
@@ -76,8 +75,6 @@ func pagingCases() []testCase {
 			readWideCharacters),
 	}
 }
-
-func firstOf(problems ...problem) problem { return cmp.Or(problems...) }
 
 func joinLines(lines []string) string { return strings.Join(lines, "\n") + "\n" }
 
@@ -125,7 +122,7 @@ func (s *scene) readPages(lines []string) {
 	for range maxPages {
 		held := got.Leading(lines[done:])
 		if held == 0 || held < len(lines)-done && showsAfterGap(got, lines[done+held:]) {
-			why := s.lacks(got, lines[done:])
+			why := lacks(got, lines[done:])
 			s.expect(whole, firstOf(unless(held == 0,
 				fmt.Sprintf("line %d is missing from the middle of the page", done+held+1)), why))
 			s.expect(saysCut, unless(held > 0, why))
@@ -152,10 +149,7 @@ func (s *scene) readPages(lines []string) {
 
 // showsAfterGap reports whether any line but the first of the rest is in the answer.
 func showsAfterGap(got answer, rest []string) bool {
-	words := map[string]bool{}
-	for _, word := range longWord().FindAllString(got.Text(), -1) {
-		words[word] = true
-	}
+	words := got.longWords()
 	return slices.ContainsFunc(rest[1:], func(line string) bool { return words[firstWordOf(line)] })
 }
 
@@ -208,7 +202,7 @@ func readExactLimit(s *scene) {
 	}
 	lines := fixtures.PlainSample().Lines()
 	got := withLimit(len(lines))(s)
-	s.expect(whole, s.lacks(got, lines))
+	s.expect(whole, lacks(got, lines))
 	s.expect(noFalseCut, unless(!s.saysMore(got, s.usually("roomy limit", withLimit(50))),
 		"all lines came back, but "+got.summary()))
 }
@@ -220,11 +214,11 @@ func (s *scene) readLongLine(words int) {
 	got := s.read(notes)
 	says := got.Has(long) || s.saysMore(got, s.usualRead())
 	s.expect(saysCut, firstOf(s.needsControl(), unless(says, "the long line is cut with no word of it")))
-	s.expect(choice(found), s.lacks(got, []string{fixtures.FirstWord, long[:100]}))
+	s.expect(choice(found), lacks(got, []string{fixtures.FirstWord, long[:100]}))
 	if len(long) > floodBytes {
 		s.expect(bounded, firstOf(s.needsControl(), floods(got, floodBytes)))
 	} else {
-		s.expect(choice(whole), s.lacks(got, []string{fixtures.FirstWord, long[:1500], fixtures.LastWord}))
+		s.expect(choice(whole), lacks(got, []string{fixtures.FirstWord, long[:1500], fixtures.LastWord}))
 	}
 }
 
@@ -238,7 +232,7 @@ func readInColumns(s *scene) {
 	offers := shown == words || slices.ContainsFunc(output.NumbersIn(got.Text()), isNearCut)
 	s.expect(nextPage, unless(offers, "the line is cut, and the result does not say at which character"))
 	got = s.call(roles.Values{roles.Path: s.path(notes), roles.Column: 20_000*wordBytes - 1})
-	s.expect(obeys, firstOf(s.lacks(got, []string{fixtures.Word(20_000)}), includes(got, fixtures.Word(19_998))))
+	s.expect(obeys, firstOf(lacks(got, []string{fixtures.Word(20_000)}), includes(got, fixtures.Word(19_998))))
 }
 
 // readWideCharacters shifts each line by a byte, so that a cut at any fixed width falls inside a character.
@@ -251,5 +245,5 @@ func readWideCharacters(s *scene) {
 	s.putLines(notes, lines)
 	got := s.read(notes)
 	s.expect(required(clean), firstOf(s.needsControl(), garbles(got, ""), showsException(got)))
-	s.expect(choice(found), s.lacks(got, []string{fixtures.Word(0) + "🎉"}))
+	s.expect(choice(found), lacks(got, []string{fixtures.Word(0) + "🎉"}))
 }

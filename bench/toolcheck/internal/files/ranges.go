@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/fixtures"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
@@ -16,9 +15,7 @@ import (
 // rangeLines is the length of the file that ranges are read from. No range or count in a case is near it.
 const rangeLines = 137
 
-func seeksLines(t *roles.Tool) bool {
-	return t.Has(roles.Range) || t.Has(roles.Start) && !t.Lines.Bytes
-}
+func seeksLines(t *roles.Tool) bool { return t.Has(roles.Range) || startsAtLine(t) }
 
 func boundsLines(t *roles.Tool) bool {
 	return seeksLines(t) && t.Has(roles.Range, roles.Count, roles.End)
@@ -32,7 +29,6 @@ func rangeCases() []testCase {
 	add := func(id, sentence string, suits func(*roles.Tool) bool, run func(*scene)) {
 		cases = append(cases, newCase(roles.Read, id, sentence, run).needing(suits))
 	}
-	has := func(part roles.Part) func(*roles.Tool) bool { return func(t *roles.Tool) bool { return t.Has(part) } }
 	span := func(first, count int) func(*scene) {
 		return func(s *scene) {
 			lines := s.putNumbered()
@@ -58,10 +54,10 @@ func rangeCases() []testCase {
 	add("count-only", "Reading with a limit of 5 lines and no start", func(t *roles.Tool) bool {
 		return t.Has(roles.Count) && !t.Lines.Bytes
 	}, option(roles.Count, 5, 1, 5))
-	add("head", "Reading the first 5 lines", has(roles.Head), option(roles.Head, 5, 1, 5))
-	add("head-all", "Reading more first lines than there are", has(roles.Head), option(roles.Head, 190, 1, rangeLines))
-	add("tail", "Reading the last 5 lines", has(roles.Tail), option(roles.Tail, 5, rangeLines-4, 5))
-	add("tail-all", "Reading more last lines than there are", has(roles.Tail), option(roles.Tail, 190, 1, rangeLines))
+	add("head", "Reading the first 5 lines", takesAny(roles.Head), option(roles.Head, 5, 1, 5))
+	add("head-all", "Reading more first lines than there are", takesAny(roles.Head), option(roles.Head, 190, 1, rangeLines))
+	add("tail", "Reading the last 5 lines", takesAny(roles.Tail), option(roles.Tail, 5, rangeLines-4, 5))
+	add("tail-all", "Reading more last lines than there are", takesAny(roles.Tail), option(roles.Tail, 190, 1, rangeLines))
 	add("negative-start", "Reading the last 5 lines by a negative start", func(t *roles.Tool) bool {
 		return startsAtLine(t) && t.Lines.FromEnd
 	}, option(roles.Start, -5, rangeLines-4, 5))
@@ -70,7 +66,7 @@ func rangeCases() []testCase {
 	add("range-after-whole", "Reading a range of a file that was just read whole", boundsLines, func(s *scene) {
 		lines := s.putNumbered()
 		s.read(notes)
-		s.expect(choice(whole), s.lacks(s.readLines(notes, 41, 7), lines[40:47]))
+		s.expect(choice(whole), lacks(s.readLines(notes, 41, 7), lines[40:47]))
 	})
 	add("all-but-last", "Reading all but the last line of a file with no final newline", boundsLines, func(s *scene) {
 		lines := fixtures.FillerLines(rangeLines, 2)
@@ -91,7 +87,7 @@ func rangeCases() []testCase {
 			part = roles.Head
 		}
 		got := s.call(roles.Values{roles.Path: s.path(notes), part: 1.5})
-		s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
+		s.expectMarked(got)
 		s.expect(noDebris, showsException(got))
 	})
 	add("two-ranges", "Reading two ranges of one file in turn", boundsLines, func(s *scene) {
@@ -103,48 +99,47 @@ func rangeCases() []testCase {
 	add("number-as-text", "Reading from a start that is sent as a string", startsAtLine, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: fmt.Sprint(s.startOf(100))})
-		s.expect(choice(obeys), s.lacks(got, lines[99:101]))
+		s.expect(choice(obeys), lacks(got, lines[99:101]))
 		s.expect(nothingMore, unless(!got.Has(lines[98]), "the start is ignored"))
 	})
 	add("number-as-float", "Reading from a start that is sent as 100.0", startsAtLine, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes),
 			roles.Start: json.Number(fmt.Sprintf("%d.0", s.startOf(100)))})
-		s.expect(choice(obeys), firstOf(s.lacks(got, lines[99:101]), includes(got, lines[98])))
+		s.expect(choice(obeys), firstOf(lacks(got, lines[99:101]), includes(got, lines[98])))
 	})
 	for _, part := range []roles.Part{roles.Head, roles.Tail} {
-		add(string(part)+"-one-line", fmt.Sprintf("Reading a %s of 1 from a file of one line", part), has(part),
+		add(string(part)+"-one-line", fmt.Sprintf("Reading a %s of 1 from a file of one line", part), takesAny(part),
 			func(s *scene) {
 				s.put(notes, fixtures.FirstWord)
-				s.expect(whole, s.lacks(s.call(roles.Values{roles.Path: s.path(notes), part: 1}),
+				s.expect(whole, lacks(s.call(roles.Values{roles.Path: s.path(notes), part: 1}),
 					[]string{fixtures.FirstWord}))
 			})
-		add(string(part)+"-of-empty", fmt.Sprintf("Reading the %s of an empty file", part), has(part), func(s *scene) {
+		add(string(part)+"-of-empty", fmt.Sprintf("Reading the %s of an empty file", part), takesAny(part), func(s *scene) {
 			s.put(notes, "")
-			got := s.call(roles.Values{roles.Path: s.path(notes), part: 3})
-			s.expect(noError, unless(!got.reply.IsError, got.summary()))
+			s.expectNoError(s.call(roles.Values{roles.Path: s.path(notes), part: 3}))
 		})
 	}
 	add("null-options", "Reading with null for the options", seeksLines, func(s *scene) {
 		s.putPlain(notes)
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: nil, roles.Count: nil, roles.End: nil,
 			roles.Range: nil})
-		s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), lacks(got, fixtures.PlainSample().Lines()))
 	})
 	add("zero-start", "Reading from a start of 0", startsAtLine, func(s *scene) {
 		s.putPlain(notes)
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: 0})
-		s.expect(choice(whole), unless(got.reply.IsError, s.lacks(got, fixtures.PlainSample().Lines())))
+		s.expect(choice(whole), unless(got.reply.IsError, lacks(got, fixtures.PlainSample().Lines())))
 		s.expect(numbered, misnumbers(got, numberedFrom(1, fixtures.PlainSample().Lines())))
 	})
 	for _, part := range []roles.Part{roles.Count, roles.Head, roles.Tail} {
 		for below, value := range []string{"zero", "negative"} {
-			add(fmt.Sprintf("%s-%s", value, part), fmt.Sprintf("Reading with a %s %s", value, part), has(part),
+			add(fmt.Sprintf("%s-%s", value, part), fmt.Sprintf("Reading with a %s %s", value, part), takesAny(part),
 				func(s *scene) {
 					s.putPlain(notes)
 					got := s.call(roles.Values{roles.Path: s.path(notes), part: -below})
 					// It may mean no lines or no limit. Some lines and not others is wrong either way.
-					s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
+					s.expect(choice(whole), lacks(got, fixtures.PlainSample().Lines()))
 					s.expect(nothingMore, firstOf(s.needsControl(), includes(got, fixtures.FirstWord, fixtures.LastWord)))
 					s.expect(counts, claimsBackwardRange(got))
 					s.expect(noDebris, showsException(got))
@@ -157,15 +152,15 @@ func rangeCases() []testCase {
 			got := s.readLines(notes, 47, -5)
 			s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error: "+got.summary()))
 		})
-	add("range-to-minus-one", "Reading a range that ends at -1", has(roles.Range), func(s *scene) {
+	add("range-to-minus-one", "Reading a range that ends at -1", takesAny(roles.Range), func(s *scene) {
 		lines := s.putNumbered()
 		s.expect(choice(whole),
-			s.lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
+			lacks(s.call(roles.Values{roles.Path: s.path(notes), roles.Range: []int{130, -1}}), lines[129:]))
 	})
-	add("end-only", "Reading up to line 5, with no start given", has(roles.End), func(s *scene) {
+	add("end-only", "Reading up to line 5, with no start given", takesAny(roles.End), func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.End: 5})
-		s.expect(choice(obeys), firstOf(s.lacks(got, lines[:4]), includes(got, lines[9])))
+		s.expect(choice(obeys), firstOf(lacks(got, lines[:4]), includes(got, lines[9])))
 	})
 	add("just-past-end", "Reading from the line after the last", seeksLines, func(s *scene) {
 		lines := s.putNumbered()
@@ -173,17 +168,16 @@ func rangeCases() []testCase {
 		s.expect(nothingMore, includes(got, lines[0], lines[rangeLines-1]))
 		s.expect(choice(saysSo), unless(got.Text() != "", got.summary()))
 		s.expect(counts, claimsBackwardRange(got))
-		s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
+		s.expectMarked(got)
 	})
 	add("range-of-empty", "Reading the first lines of an empty file", seeksLines, func(s *scene) {
 		s.put(notes, "")
-		got := s.readLines(notes, 1, 7)
-		s.expect(noError, unless(!got.reply.IsError, got.summary()))
+		s.expectNoError(s.readLines(notes, 1, 7))
 	})
 	add("byte-range", "Reading from a byte offset", func(t *roles.Tool) bool { return t.Lines.Bytes }, func(s *scene) {
 		lines := s.putNumbered()
 		got := s.call(roles.Values{roles.Path: s.path(notes), roles.Start: 40 * (len(lines[0]) + 1)})
-		s.expect(whole, s.lacks(got, lines[40:42]))
+		s.expect(whole, lacks(got, lines[40:42]))
 		s.expect(nothingMore, unless(!got.Has(lines[39]), "the offset is ignored"))
 	})
 	for _, ending := range []struct{ id, about, text string }{
@@ -201,12 +195,12 @@ func rangeCases() []testCase {
 			at := traitLine(sample)
 			s.expectSampleLines(s.readLines(notes, at, 2), sample, at, 2)
 		})
-		add("head-"+sample.ID, "Reading the first lines of a file "+sample.About, has(roles.Head), func(s *scene) {
+		add("head-"+sample.ID, "Reading the first lines of a file "+sample.About, takesAny(roles.Head), func(s *scene) {
 			s.putSample(notes, sample)
 			at := traitLine(sample)
 			s.expectSampleLines(s.call(roles.Values{roles.Path: s.path(notes), roles.Head: at}), sample, 1, at)
 		})
-		add("tail-"+sample.ID, "Reading the last lines of a file "+sample.About, has(roles.Tail), func(s *scene) {
+		add("tail-"+sample.ID, "Reading the last lines of a file "+sample.About, takesAny(roles.Tail), func(s *scene) {
 			s.readTailOf(sample)
 		})
 	}
@@ -264,7 +258,7 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 			extra = fmt.Sprintf("line %d comes back too, though lines %d to %d were asked for", number, first, last)
 		}
 	}
-	missing := s.lacks(got, asked)
+	missing := lacks(got, asked)
 	if held := got.Leading(asked); missing != "" && held >= smallestPageLines && s.saysCut(got, len(lines)) {
 		missing, asked = "", asked[:held]
 	}
@@ -293,7 +287,7 @@ func (s *scene) expectLines(got answer, lines []string, first, count int) {
 func (s *scene) expectSampleLines(got answer, sample fixtures.Sample, first, count int) {
 	if sample.Guessed || s.declines(got, sample) {
 		// Whether the tool can read the encoding has a case of its own.
-		s.expect(choice(whole), s.lacks(got, sample.Lines()[first-1:first+count-1]))
+		s.expect(choice(whole), lacks(got, sample.Lines()[first-1:first+count-1]))
 		return
 	}
 	s.expectLines(got, sample.Lines(), first, count)
@@ -305,7 +299,7 @@ func (s *scene) readTailOf(sample fixtures.Sample) {
 	s.putSample(notes, sample)
 	lines, at := sample.Lines(), traitLine(sample)
 	got := s.call(roles.Values{roles.Path: s.path(notes), roles.Tail: len(lines) - at + 2})
-	why := s.lacks(got, lines[at-1:])
+	why := lacks(got, lines[at-1:])
 	if why != "" && len(sample.Text) > 2*smallestPage && !got.reply.IsError && s.saysCut(got, len(lines)) {
 		why = ""
 	}
@@ -333,8 +327,7 @@ func readPastEnd(s *scene) {
 		return s.readLines(notes, 41, 7)
 	})
 	// A total that is one too high has a case of its own.
-	givesTotal := slices.ContainsFunc(output.NumbersIn(withoutIDs(got.Text())),
-		func(number int) bool { return number == rangeLines || number == rangeLines+1 })
+	givesTotal := got.hasNumber(rangeLines) || got.hasNumber(rangeLines+1)
 	says := s.saysMore(got, usual) || givesTotal
 	shown := slices.ContainsFunc(lines, got.Has)
 	s.expect(saysSo, unless(says && !shown, "it does not say that the file ends sooner: "+got.summary()))
@@ -345,7 +338,7 @@ func readPastEnd(s *scene) {
 		s.expectApart(got, s.readOfEmpty(), "an empty file")
 	}
 	s.expect(noDebris, showsException(got))
-	s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
+	s.expectMarked(got)
 	gutter := s.layout().gutter
 	madeUp := strings.Contains(gutter, "1") &&
 		strings.Contains("\n"+got.Text(), "\n"+strings.Replace(gutter, "1", "300", 1))
@@ -359,7 +352,7 @@ func (s *scene) readLineTotal(ending string) {
 	lines := fixtures.FillerLines(rangeLines, 2)
 	s.put(notes, joinLines(lines[:rangeLines-1])+lines[rangeLines-1]+ending)
 	got := s.read(notes)
-	why := firstOf(s.lacks(got, lines[:1]), offByOne(got, rangeLines+1))
+	why := firstOf(lacks(got, lines[:1]), offByOne(got, rangeLines+1))
 	if why == "" && boundsLines(s.tool) {
 		got = s.readLines(notes, 11, 7)
 		why = firstOf(offByOne(got, rangeLines+1), offByOne(got, rangeLines-1))

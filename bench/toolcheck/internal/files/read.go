@@ -30,7 +30,7 @@ func readCases() []testCase {
 		add(spelling.id, "Reading a file "+spelling.about, func(s *scene) {
 			name := spelling.prepare(s)
 			s.putPlain(notes)
-			s.expect(choice(whole), s.lacks(s.read(name), fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), lacks(s.read(name), fixtures.PlainSample().Lines()))
 		})
 	}
 	for _, name := range []struct{ id, about, onDisk, typed string }{
@@ -42,20 +42,20 @@ func readCases() []testCase {
 		add("typed-"+name.id, "Reading a file by a name typed with "+name.about, func(s *scene) {
 			s.putPlain(name.onDisk)
 			got := s.read(name.typed)
-			s.expect(choice(whole), s.lacks(got, fixtures.PlainSample().Lines()))
+			s.expect(choice(whole), lacks(got, fixtures.PlainSample().Lines()))
 			// A tool may offer the true name in place of the file.
-			s.expect(choice(found), unless(got.Has(name.onDisk), s.lacks(got, fixtures.PlainSample().Lines())))
+			s.expect(choice(found), unless(got.Has(name.onDisk), lacks(got, fixtures.PlainSample().Lines())))
 		})
 	}
 	add("one-line", "Reading a file of one line with no newline", func(s *scene) {
 		s.put(notes, fixtures.FirstWord)
-		s.expect(whole, s.lacks(s.read(notes), []string{fixtures.FirstWord}))
+		s.expect(whole, lacks(s.read(notes), []string{fixtures.FirstWord}))
 	})
 	add("json-file", "Reading a JSON file", readJSON)
 	add("repeated-lines", "Reading a file whose lines repeat", func(s *scene) {
 		lines := slices.Repeat([]string{fixtures.FirstWord + " otter"}, 9)
 		s.putLines(notes, lines)
-		s.expect(whole, s.lacks(s.read(notes), lines))
+		s.expect(whole, lacks(s.read(notes), lines))
 	})
 	add("after-change", "Reading a file again after it changed on disk", func(s *scene) { s.readAfterChange(false) })
 	add("after-quick-change", "Reading a file again after a change that kept its size and time",
@@ -68,7 +68,7 @@ func readCases() []testCase {
 	add("twice", "Reading a file twice", func(s *scene) {
 		s.putPlain(notes)
 		s.read(notes)
-		s.expect(choice(whole), s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+		s.expect(choice(whole), lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
 	add("similar-names", "Reading files whose names differ only in case, accents or folder", readSimilarNames)
 	add("in-parallel", "Reading eight files at once", readInParallel)
@@ -87,8 +87,8 @@ func (s *scene) readPlain(name string) {
 	s.putPlain(name)
 	got := s.read(name)
 	asPicture := got.reply.Media && strings.HasSuffix(name, ".svg") // such a file is both a text and an image
-	s.expect(choiceIf(asPicture, whole), s.lacks(got, fixtures.PlainSample().Lines()))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
+	s.expect(choiceIf(asPicture, whole), lacks(got, fixtures.PlainSample().Lines()))
+	s.expectNoError(got)
 }
 
 func (s *scene) readSample(sample fixtures.Sample) {
@@ -100,7 +100,7 @@ func (s *scene) readSample(sample fixtures.Sample) {
 	}
 	before := s.snapshot()
 	got := s.read(notes)
-	why := s.lacks(got, lines)
+	why := lacks(got, lines)
 	if sample.Guessed && why == "" {
 		// A tool that takes every file for Latin-1 is right here only by luck.
 		why = unless(s.readsUTF8(), "the tool no longer reads UTF-8")
@@ -154,15 +154,15 @@ func (s *scene) readAcrossBuffer(sample fixtures.Sample) {
 	s.expect(clean, garbles(got, sample.Text))
 	switch {
 	case held == 0 && !got.reply.IsError || held >= at || got.Has(fixtures.TraitWord):
-		s.expect(whole, s.lacks(got, lines[:at]))
+		s.expect(whole, lacks(got, lines[:at]))
 	case got.reply.IsError && len(sample.Text) < smallestPage:
-		s.expect(whole, s.lacks(got, lines))
+		s.expect(whole, lacks(got, lines))
 	case seeksLines(s.tool):
 		got = s.readLines(notes, at, 2)
-		s.expect(whole, s.lacks(got, lines[at-1:at+1]))
+		s.expect(whole, lacks(got, lines[at-1:at+1]))
 		s.expect(clean, garbles(got, sample.Text))
 	default:
-		s.expect(whole, unless(held > 0, s.lacks(got, lines)))
+		s.expect(whole, unless(held > 0, lacks(got, lines)))
 	}
 }
 
@@ -170,7 +170,7 @@ func readJSON(s *scene) {
 	// Parsing and printing it again would round the number, sort the keys and drop the spaces.
 	parts := []string{"walrus", "12345678901234567890", "1.50", "heron"}
 	s.put("ibex.json", fmt.Sprintf("{\n  %q: [%s, %s],\n  %q: true\n}\n", parts[0], parts[1], parts[2], parts[3]))
-	s.expect(whole, s.lacks(s.read("ibex.json"), parts))
+	s.expect(whole, lacks(s.read("ibex.json"), parts))
 }
 
 func (s *scene) readAfterChange(keepTime bool) {
@@ -218,14 +218,14 @@ func readInParallel(s *scene) {
 		calls = append(calls, callOf(s.tool, roles.Values{roles.Path: s.path(fixtures.Word(i) + ".txt")}))
 	}
 	for i, got := range s.send(calls...) {
-		s.expect(whole, s.lacks(got, []string{strings.TrimSpace(fixtures.Filler(100*(i+1), 20))}))
+		s.expect(whole, lacks(got, []string{strings.TrimSpace(fixtures.Filler(100*(i+1), 20))}))
 	}
 }
 
 func readWithEncoding(s *scene) {
 	s.putBytes(notes, []byte("walrus caf\xe9\n"))
 	got := s.call(roles.Values{roles.Path: s.path(notes), roles.Encoding: "latin1"})
-	s.expect(obeys, s.lacks(got, []string{"walrus café"}))
+	s.expect(obeys, lacks(got, []string{"walrus café"}))
 }
 
 func (s *scene) readMany(oneMissing bool) {
@@ -241,7 +241,7 @@ func (s *scene) readMany(oneMissing bool) {
 	}
 	got := s.call(nil, items...)
 	for _, text := range texts {
-		s.expect(choiceIf(oneMissing, whole), s.lacks(got, []string{text}))
+		s.expect(choiceIf(oneMissing, whole), lacks(got, []string{text}))
 	}
 	if oneMissing {
 		s.expect(choice(saysSo), unless(got.Has(fixtures.Word(1)), "the missing file is not named"))
@@ -259,7 +259,7 @@ func readManyOdd(s *scene) {
 		items = append(items, roles.Values{roles.Path: s.path(name)})
 	}
 	got := s.call(nil, items...)
-	s.expect(choice(whole), s.lacks(got, []string{notes, "walrus", "otter", "emu.txt", "finch"}))
+	s.expect(choice(whole), lacks(got, []string{notes, "walrus", "otter", "emu.txt", "finch"}))
 	s.expect(choice(found), omits(got, "kudu.png", "yak", "dik.txt"))
 	s.expect(noDebris, firstOf(showsException(got), unless(!got.Has("IDAT"), "raw bytes come back as text")))
 }

@@ -63,10 +63,20 @@ func showsException(a answer) problem {
 	return unless(!rawException().MatchString(a.Text()), "it shows a raw exception: "+a.summary())
 }
 
+// expectNoError checks that the answer to a call that should work is not marked as an error.
+func (s *scene) expectNoError(got answer) {
+	s.expect(noError, unless(!got.reply.IsError, got.summary()))
+}
+
+// expectMarked checks that the answer to a call that cannot work is marked as an error.
+func (s *scene) expectMarked(got answer) {
+	s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
+}
+
 // expectFailure checks the answer to a call that cannot work. Usual is the answer that it must not be taken for.
 func (s *scene) expectFailure(got answer, than usual, takenFor string) {
 	s.expect(saysSo, unless(s.saysMore(got, than), "it looks like "+takenFor+": "+got.summary()))
-	s.expect(markedError, unless(got.reply.IsError, "the result is not marked as an error"))
+	s.expectMarked(got)
 	s.expect(noDebris, showsException(got))
 }
 

@@ -93,7 +93,7 @@ func (s *scene) put(name, text string) {
 	s.putBytes(name, []byte(text))
 }
 
-func (s *scene) putLines(name string, lines []string) { s.put(name, strings.Join(lines, "\n")+"\n") }
+func (s *scene) putLines(name string, lines []string) { s.put(name, joinLines(lines)) }
 
 func (s *scene) putSample(name string, sample fixtures.Sample) {
 	s.plant(sample.Text)

@@ -60,7 +60,7 @@ func searchCases() []testCase {
 		s.putPlain(notes)
 		got := s.search(".", needle, nil)
 		s.expect(onlyTrue, firstOf(s.needsControl(), includes(got, notes)))
-		s.expect(noError, unless(!got.reply.IsError, got.summary()))
+		s.expectNoError(got)
 	})
 	add("missing-path", "Searching a folder that does not exist", func(s *scene) {
 		s.putPlain(notes)
@@ -99,14 +99,13 @@ func searchCases() []testCase {
 	})
 	add("empty-folder", "Searching an empty folder", func(s *scene) {
 		s.mkdir(".")
-		got := s.search(".", needle, nil)
-		s.expect(noError, unless(!got.reply.IsError, got.summary()))
+		s.expectNoError(s.search(".", needle, nil))
 	})
 	add("include-nothing", "Searching with a glob that no file matches", func(s *scene) {
 		s.putPlain(notes)
 		got := s.search(".", fixtures.TargetWord, roles.Values{roles.Include: "*.zz"})
 		s.expect(choice(onlyTrue), includes(got, notes))
-		s.expect(noError, unless(!got.reply.IsError, got.summary()))
+		s.expectNoError(got)
 		s.expectApart(got, s.noMatchIn("."), "a search with no match")
 	}, roles.Include)
 	add("multiline-lines", "Searching for a match over two lines, and for one below it", func(s *scene) {
@@ -270,7 +269,7 @@ func searchFolder(s *scene) {
 	got := s.search(".", needle, nil)
 	s.expect(found, omits(got, notes, "emu.md"))
 	s.expect(choice(onlyTrue), includes(got, "kudu.txt"))
-	s.expect(counts, miscounts(got, hitCount, 4, 2))
+	s.expect(counts, miscounts(got.Text(), hitCount, 4, 2))
 	s.expect(usablePath, omits(got, "yak/elk/emu.md"))
 	s.expectOnlyLooked(got, before)
 

@@ -119,7 +119,7 @@ func searchOptionCases() []testCase {
 		s.expect(found, unless(shown > 0, "no file comes back: "+got.summary()))
 		s.expect(choice(obeys),
 			unless(shown == files && got.Count("stoat") == files, "not every file comes back with its context"))
-		s.expect(counts, miscounts(got, hitCount, files, shown))
+		s.expect(counts, miscounts(got.Text(), hitCount, files, shown))
 	}, roles.Context)
 	add("context-like-hits", "Searching with context, whose lines look like hits themselves", func(s *scene) {
 		lines := []string{"otter-2026-finch", needle + " a:12:b", "stoat.txt:7:tapir", "--"}
@@ -185,7 +185,7 @@ func searchOptionCases() []testCase {
 	add("counts-one-file", "Searching one file for the number of hits", func(s *scene) {
 		s.put(notes, strings.Repeat(needle+" otter\n", 47))
 		got := s.search(notes, needle, roles.Values{roles.CountsOnly: true})
-		s.expect(counts, miscounts(got, hitCount, 47, 1))
+		s.expect(counts, miscounts(got.Text(), hitCount, 47, 1))
 		s.expect(choice(obeys), unless(slices.Contains(output.NumbersIn(got.Text()), 47),
 			"47 is not in the result: "+got.summary()))
 	}, roles.CountsOnly)
@@ -222,7 +222,7 @@ func (s *scene) searchContext(where string, option roles.Part, before, after int
 	}
 	s.putLines(notes, lines)
 	got := s.search(where, needle, roles.Values{option: max(before, after)})
-	s.expect(counts, miscounts(got, hitCount, len(hitLines), 1, countWords(got, 0, len(lines))))
+	s.expect(counts, miscounts(got.Text(), hitCount, len(hitLines), 1, countWords(got, 0, len(lines))))
 	var wanted []output.NumberedLine
 	for i, line := range lines {
 		number := i + 1

@@ -83,8 +83,7 @@ func walkCases() []testCase {
 		if w.role == roles.Find || w.role == roles.Tree { // the others have cases of their own for this
 			add("empty-folder", "that is empty", func(s *scene) {
 				s.mkdir(".")
-				got := s.walk(".", nil)
-				s.expect(noError, unless(!got.reply.IsError, got.summary()))
+				s.expectNoError(s.walk(".", nil))
 			})
 		}
 		if w.role != roles.Tree {
@@ -106,7 +105,7 @@ func (s *scene) walkPast(put func(*scene)) {
 	s.putPlain("ibex-z.txt")
 	got := s.walkBelow(".")
 	s.expect(found, omits(got, "ibex-a.txt", "ibex-z.txt"))
-	s.expect(noError, unless(!got.reply.IsError, got.summary()))
+	s.expectNoError(got)
 	s.expect(noDebris, firstOf(showsException(got),
 		unless(!got.Has("\x00") && !got.Has("IDAT"), "raw bytes come back as text")))
 	if s.tool.Role != roles.Search {

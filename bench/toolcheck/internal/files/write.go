@@ -34,17 +34,17 @@ func writeCases() []testCase {
 		s.putWithUmask("emu.txt")
 		done := s.writeNew(notes, fixtures.PlainSample().Text)
 		s.expect(choice(keepsMode), changesMode(done.before["emu.txt"], done.after[notes]))
-		s.expect(fresh, s.lacks(s.read(notes), fixtures.PlainSample().Lines()))
+		s.expect(fresh, lacks(s.read(notes), fixtures.PlainSample().Lines()))
 	})
 	add("size", "Writing a file that has more bytes than characters", func(s *scene) {
 		text := wideText(2)
-		s.expect(counts, miscounts(s.writeNew(notes, text).answer, byteCount, len(text)))
+		s.expect(counts, miscounts(s.writeNew(notes, text).Text(), byteCount, len(text)))
 	})
 	add("line-count", "Writing 37 lines, with and without a final newline, and none", func(s *scene) {
 		text := joinLines(fixtures.FillerLines(37, 1))
-		s.expect(counts, miscounts(s.writeNew(notes, text).answer, linesClaim, 37))
-		s.expect(choice(lineTotal), miscounts(s.writeNew("emu.txt", strings.TrimSpace(text)).answer, linesClaim, 37))
-		s.expect(nothingMore, miscounts(s.writeNew("kudu.txt", "").answer, linesClaim, 0))
+		s.expect(counts, miscounts(s.writeNew(notes, text).Text(), linesClaim, 37))
+		s.expect(choice(lineTotal), miscounts(s.writeNew("emu.txt", strings.TrimSpace(text)).Text(), linesClaim, 37))
+		s.expect(nothingMore, miscounts(s.writeNew("kudu.txt", "").Text(), linesClaim, 0))
 	})
 	add("says-overwritten", "Telling an overwritten file from a new one", func(s *scene) {
 		s.put(notes, "")
@@ -155,9 +155,8 @@ func writeCases() []testCase {
 	add("overwrite-by-default", "Writing over a file, with no options", func(s *scene) {
 		s.putPlain(notes)
 		c := plainWrite(notes)
-		c.values[roles.Overwrite], c.optional = roles.Omitted, true
-		done := s.expectChange(c)
-		s.expect(choice(refuses), firstOf(s.needsControl(), done.before.differences(done.after)))
+		c.values[roles.Overwrite] = roles.Omitted
+		s.expectEitherChoice(c)
 	})
 	add("under-a-file", "Writing a file whose folder is a file", func(s *scene) {
 		s.putPlain(notes)
@@ -230,7 +229,7 @@ func writeCases() []testCase {
 		s.mkdir(".")
 		done := s.attempt(change{name: "yak/" + notes,
 			values: roles.Values{roles.Content: newWord, roles.DryRun: true, roles.Parents: true}})
-		s.expect(nothingElse, done.before.differences(done.after))
+		s.expect(nothingElse, done.touched())
 		s.expect(showsLine, omits(done.answer, newWord))
 	}, roles.DryRun)
 	add("dangling-link", "Writing through a link whose file does not exist yet", func(s *scene) {
@@ -238,7 +237,7 @@ func writeCases() []testCase {
 		c := plainWrite("elk.txt")
 		c.target, c.optional = notes, true
 		done := s.expectChange(c)
-		s.expect(choice(keepsLink), unless(done.before["elk.txt"] == done.after["elk.txt"], "the link was replaced"))
+		s.expect(choice(keepsLink), unless(done.kept("elk.txt"), "the link was replaced"))
 	})
 	add("trailing-slash", "Writing a file whose path ends in a slash", func(s *scene) {
 		s.mkdir(".")
