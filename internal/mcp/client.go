@@ -16,8 +16,7 @@ import (
 
 // client talks to one run of a server, which it kills when a call passes a limit. Calls may be made in parallel.
 type client struct {
-	tools        []*sdk.Tool
-	instructions string
+	tools []*sdk.Tool
 
 	server   Server
 	process  *proc.Process

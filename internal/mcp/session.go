@@ -64,7 +64,7 @@ func (s *Session) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.client, s.Tools, s.Instructions = c, c.tools, c.instructions
+	s.client, s.Tools, s.Instructions = c, c.tools, c.session.InitializeResult().Instructions
 	s.Banner = c.link.takeStray()
 	return nil
 }

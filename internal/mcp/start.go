@@ -75,7 +75,6 @@ func (c *client) handshake(ctx context.Context, version string) error {
 		return err
 	}
 	c.session = session
-	c.instructions = session.InitializeResult().Instructions
 	c.tools, err = collect(ctx, session, toolsPage)
 	if refusalIn(err) != nil && c.capabilities().Tools == nil {
 		return nil // it has only prompts or resources

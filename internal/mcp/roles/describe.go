@@ -23,7 +23,7 @@ func (s *Set) Describe() []string {
 }
 
 func (t *Tool) asOverride() string {
-	keys := []string{toolKey + ": " + strings.TrimSpace(t.Name+" "+t.offer.operation)}
+	keys := []string{toolKey + ": " + t.offer.label()}
 	for _, w := range partsOf[t.Role].parts {
 		if t.Has(w.part) {
 			keys = append(keys, fmt.Sprintf("%s: %s", w.part, t.parts[w.part].fullName()))

@@ -49,6 +49,9 @@ func (o offer) isSameOperation(other offer) bool {
 	return o.Name == other.Name && o.operation == other.operation
 }
 
+// label is as a config spells the offer, such as "editor view".
+func (o offer) label() string { return strings.TrimSpace(o.Name + " " + o.operation) }
+
 // title is the name that says what the offer does.
 func (o offer) title() string {
 	if o.selector != nil {

@@ -78,12 +78,11 @@ func chooseOffer(offers []offer, name string, found []*Tool) (offer, error) {
 			return tool.offer, nil
 		}
 	}
-	label := func(o offer) string { return strings.TrimSpace(o.Name + " " + o.operation) }
 	for _, o := range offers {
-		if label(o) == name {
+		if o.label() == name {
 			return o, nil
 		}
 	}
 	return offer{}, fmt.Errorf("there is no tool %q; the subject offers %s", name,
-		strings.Join(lists.Keys(offers, label), ", "))
+		strings.Join(lists.Keys(offers, offer.label), ", "))
 }

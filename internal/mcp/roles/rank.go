@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -55,12 +56,10 @@ func verbRank(o offer, inName, inDescription string) int {
 // needsUnknownText reports whether the tool requires a text that we cannot supply, such as a hash or an account.
 func (t *Tool) needsUnknownText() bool {
 	const remarks = "description explanation reason instruction instructions intent purpose summary comment why"
-	known := t.argumentNames()
+	known := slices.Collect(maps.Values(t.argumentNames()))
 	return slices.ContainsFunc(t.offer.arguments, func(a argument) bool {
-		for _, name := range known {
-			if name == a.fullName() {
-				return false
-			}
+		if slices.Contains(known, a.fullName()) {
+			return false
 		}
 		return a.required && a.Is("string") && a.Default == nil && len(a.Enum) == 0 && !isOneOf(a.name(), remarks)
 	})

@@ -73,15 +73,9 @@ func (s *Set) Others(role Role) []*Tool {
 
 // Unplaced names the tools that have no role.
 func (s *Set) Unplaced() []string {
-	placed := map[string]bool{}
-	for _, tools := range s.tools {
-		for _, tool := range tools {
-			placed[tool.Name] = true
-		}
-	}
 	var names []string
 	for _, tool := range s.offered {
-		if !placed[tool.Name] {
+		if !s.uses(tool.Name) {
 			names = append(names, tool.Name)
 		}
 	}

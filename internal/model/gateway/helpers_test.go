@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -134,7 +135,7 @@ func eachProtocol(t *testing.T, test func(*testing.T, agent)) {
 		for _, stream := range []bool{false, true} {
 			a := chatAgent
 			a.protocol, a.stream = protocol, stream
-			t.Run(protocol.Title()+map[bool]string{true: " streamed"}[stream], func(t *testing.T) { test(t, a) })
+			t.Run(path.Base(string(protocol))+map[bool]string{true: " streamed"}[stream], func(t *testing.T) { test(t, a) })
 		}
 	}
 }

@@ -168,10 +168,8 @@ func (s *Session) hear(c call) {
 	if !c.auxiliary {
 		s.stopWatchdog()
 	}
-	switch {
-	case talk.size > maxConversation:
-		s.stop(errConversationTooLong)
-	case talk.turns+talk.repeats >= s.trial.MaxTurns:
+	s.checkSize()
+	if talk.turns+talk.repeats >= s.trial.MaxTurns {
 		s.stop(fmt.Errorf("no answer within max_turns, %d", s.trial.MaxTurns))
 	}
 }

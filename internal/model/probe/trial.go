@@ -2,6 +2,7 @@ package probe
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -68,10 +69,5 @@ func (s *session) shows(tool *roles.Tool, file Planted) bool {
 }
 
 func (s *session) hungSince(first int) bool {
-	for _, step := range s.recorded[first:s.used] {
-		if step.TimedOut {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.recorded[first:s.used], func(step result.Step) bool { return step.TimedOut })
 }

@@ -93,13 +93,21 @@ func (r *Request) instructions() string {
 	return contentText(firstOf(r.root, "system", "instructions"))
 }
 
+// withoutNamespaces puts the tools of each namespace in its place.
+func withoutNamespaces(tools []gjson.Result) (plain []gjson.Result) {
+	for _, tool := range tools {
+		if inner := tool.Get("tools"); inner.IsArray() {
+			plain = append(plain, withoutNamespaces(inner.Array())...)
+		} else {
+			plain = append(plain, tool)
+		}
+	}
+	return plain
+}
+
 func describe(tools []gjson.Result) []result.Tool {
 	var described []result.Tool
-	for _, tool := range tools {
-		if inner := tool.Get("tools"); inner.IsArray() { // a namespace
-			described = append(described, describe(inner.Array())...)
-			continue
-		}
+	for _, tool := range withoutNamespaces(tools) {
 		if inner := firstOf(tool, "function", "custom"); inner.IsObject() {
 			tool = inner
 		}
@@ -176,17 +184,9 @@ func (r *Request) Texts() []string {
 // Definitions returns the text of each tool's definition, by the tool's name.
 func (r *Request) Definitions() map[string]string {
 	definitions := map[string]string{}
-	var add func(tools []gjson.Result)
-	add = func(tools []gjson.Result) {
-		for _, tool := range tools {
-			if inner := tool.Get("tools"); inner.IsArray() { // a namespace
-				add(inner.Array())
-			} else {
-				definitions[firstOf(tool, "function.name", "custom.name", "name", "type").String()] += tool.Get("@ugly").Raw
-			}
-		}
+	for _, tool := range withoutNamespaces(r.tools) {
+		definitions[firstOf(tool, "function.name", "custom.name", "name", "type").String()] += tool.Get("@ugly").Raw
 	}
-	add(r.tools)
 	return definitions
 }
 

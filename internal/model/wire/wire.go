@@ -37,11 +37,6 @@ func CountsTokens(path string) bool {
 	return path == "/v1/"+CountTokens || path == "/v1/v1/"+CountTokens
 }
 
-// Title is the protocol's name in prose.
-func (p Protocol) Title() string {
-	return map[Protocol]string{Chat: "Chat Completions", Responses: "Responses", Messages: "Anthropic Messages"}[p]
-}
-
 // contentText reads content that is a string or a list of parts.
 func contentText(content gjson.Result) string {
 	if !content.IsArray() {
