@@ -15,12 +15,13 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/hook/hookconfig"
 	"github.com/benchbot/benchbot/internal/app"
+	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/setup/scaffold"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/suite"
 )
 
 // Options choose the checks that are not free.
@@ -39,6 +40,10 @@ type examination struct {
 // Run prints the result of each step to the console's Stdout, and reports whether none was a failure.
 // An error means that the checks could not be made.
 func Run(ctx context.Context, console app.Console, cfg *config.Config, options Options) (healthy bool, err error) {
+	return run(ctx, console, cfg, plan.Suites(), options)
+}
+
+func run(ctx context.Context, console app.Console, cfg *config.Config, suites []suite.Definition, options Options) (bool, error) {
 	e := &examination{printer: &printer{ctx: ctx, out: console.Stdout}, options: options, config: cfg}
 	e.checkConfig()
 	hasKey := readtoolconfig.Of(cfg) != nil && e.checkKey(console.Host)
@@ -60,14 +65,20 @@ func Run(ctx context.Context, console app.Console, cfg *config.Config, options O
 		e.pass("build", fmt.Sprintf("%s (%s)", cfg.Build, time.Since(started).Round(100*time.Millisecond)))
 	}
 
-	if readtoolconfig.Of(cfg) != nil {
-		e.checkReadtool(ctx, hasKey)
-	}
-	if cfg.HasSuite(toolcheckSuite) {
-		e.checkToolcheck(ctx)
-	}
-	if hookconfig.Of(cfg) != nil {
-		e.checkHook(ctx)
+	for _, definition := range suites {
+		if !cfg.HasSuite(definition.Name()) {
+			continue
+		}
+		switch definition.Name() {
+		case result.Readtool:
+			e.checkReadtool(ctx, hasKey)
+		case toolcheckSuite:
+			e.checkToolcheck(ctx)
+		case result.Hook:
+			e.checkHook(ctx)
+		default:
+			e.checkSuite(ctx, definition)
+		}
 	}
 	e.checkWorkflows()
 	return e.conclude()
@@ -97,8 +108,8 @@ func (e *examination) checkWorkflows() {
 }
 
 // runOnce runs one trial of a cell on the working tree.
-func runOnce(ctx context.Context, suite bench.Suite, cell result.CellID) (result.Trial, error) {
-	trials, err := suite.RunPair(ctx, bench.Request{Cell: cell, Rep: 1, Order: []result.Side{result.Head}})
+func runOnce(ctx context.Context, opened bench.Suite, cell result.CellID) (result.Trial, error) {
+	trials, err := opened.RunPair(ctx, bench.Request{Cell: cell, Rep: 1, Order: []result.Side{result.Head}})
 	if err != nil {
 		return result.Trial{}, err
 	}
