@@ -16,11 +16,13 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/planted"
 )
 
+// definition is all that a suite's package exports, as Definition.
 var definition = suite.Definition{
 	Description: []byte(`{
 		"name": "help", "scripted": true, "score_metric": "correctness", "scored_by_checks": true,
@@ -39,8 +41,10 @@ var (
 	prints     = helpChecks.Declare(check.Check{Name: "prints", Kind: check.Required, Sentence: "The help goes to stdout"})
 )
 
+// section is the suite's part of the config. Keys that `base:` may not replace go after Subject.
 type section struct{ Subject }
 
+// Subject says what to run. One key at least must have the tag program:"name".
 type Subject struct {
 	Command string            `yaml:"command" program:"name" weaker:"changed" doc:"The command to ask for help."`
 	Env     map[string]string `yaml:"env" home:"true" weaker:"changed" doc:"Variables for the command."`
@@ -91,14 +95,16 @@ func (i instance) run(ctx context.Context, checkout subject.Checkout) (result.Tr
 		return result.Trial{}, err
 	}
 	command.Args = append(command.Args, "--help")
+	// The sides lie in different folders, so a text that kept its path would always differ.
+	mask := volatile.NewMask(map[string]string{"REV": checkout.Dir})
 	outcome, err := proc.Run(ctx, command, nil, proc.Limits{Timeout: time.Minute})
 	if err != nil {
-		return result.Trial{Error: err.Error()}, nil //nolint:nilerr // a subject's failure belongs in its trial
+		return result.Trial{Error: mask.Hide(err.Error())}, nil //nolint:nilerr // a subject's failure belongs in its trial
 	}
 	var checks check.List
 	checks.Expect(succeeds, outcome.ExitCode == 0, "it exits with %d", outcome.ExitCode)
 	checks.Expect(prints, len(outcome.Stdout) > 0, "it prints nothing")
-	return result.Trial{Checks: checks, Output: string(outcome.Stdout)}, nil
+	return result.Trial{Checks: checks, Output: mask.Hide(string(outcome.Stdout))}, nil
 }
 
 func checkoutWith(t *testing.T, script string) string {
@@ -109,19 +115,33 @@ func checkoutWith(t *testing.T, script string) string {
 	return dir
 }
 
+const sound = `echo "usage: $0"`
+
+// faults has, for each check, a script that trips it.
+var faults = map[string]string{
+	"succeeds": sound + "; exit 2",
+	"prints":   sound + " >&2",
+}
+
+// measure runs the suite with the sound script as base, and this one as head.
+func measure(t *testing.T, script string) (result.Run, []result.Pair) {
+	text := []byte(`help: {command: 'sh "$REV/tool.sh"'}`)
+	opened, run, err := definition.OpenFolders(t.Context(), text, checkoutWith(t, sound), checkoutWith(t, script))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer opened.Close()
+	pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: opened})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run, pairs
+}
+
 func TestEachPlantedFaultTripsItsCheckAndIsARegression(t *testing.T) {
 	var tripped []string
-	for name, script := range map[string]string{"succeeds": "echo usage; exit 2", "prints": "echo usage >&2"} {
-		text := []byte(`help: {command: 'sh "$REV/tool.sh"'}`)
-		opened, run, err := definition.OpenFolders(t.Context(), text, checkoutWith(t, "echo usage"), checkoutWith(t, script))
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = opened.Close() })
-		pairs, _, err := bench.Measure(t.Context(), run, bench.Options{Suite: opened})
-		if err != nil {
-			t.Fatal(err)
-		}
+	for name, script := range faults {
+		run, pairs := measure(t, script)
 		planted.Trips(t, name, *pairs[0].Base, *pairs[0].Head)
 		if verdict := bench.Judge(run, pairs).Verdict; verdict != result.Regressed {
 			t.Errorf("%s: the verdict is %s", name, verdict)
@@ -129,4 +149,14 @@ func TestEachPlantedFaultTripsItsCheckAndIsARegression(t *testing.T) {
 		tripped = append(tripped, name)
 	}
 	planted.Cover(t, definition.Checks.Checks(), tripped)
+}
+
+func TestTheSameProgramShowsNoDifference(t *testing.T) {
+	run, pairs := measure(t, sound)
+	if base, head := pairs[0].Base.Output, pairs[0].Head.Output; base != head {
+		t.Errorf("base prints %q, and head %q", base, head)
+	}
+	if verdict := bench.Judge(run, pairs).Verdict; verdict != result.NoChange {
+		t.Errorf("the verdict is %s", verdict)
+	}
 }
