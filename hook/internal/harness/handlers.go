@@ -52,6 +52,9 @@ func (h *Hook) handlersOf(event fixtures.Event, at Place) ([]handler, error) {
 		handlers = []handler{{timeout: h.Config.Timeout}}
 		handlers[0].command, err = h.Host.Command(launch, h.Config.Command)
 	}
+	if err != nil && event.Harness == fixtures.Codex && strings.Contains(err.Error(), "CLAUDE_PROJECT_DIR: unbound") {
+		return nil, fmt.Errorf("%w; the hook gets Codex's events too, and Codex does not set it, so write $WORKSPACE", err)
+	}
 	cwd, _ := event.Payload["cwd"].(string)
 	for i := range handlers {
 		handlers[i].command.Sockets = event.Harness == fixtures.ClaudeCode
