@@ -117,6 +117,9 @@ func reportSyntax(err error, text string, found *problems) {
 	found.add(at, "not valid YAML: %s%s", located.Message, syntaxHint(text, at))
 }
 
+// tightPair matches a key in braces whose colon touches a quote or a bracket, as in {tags:[a]}.
+var tightPair = lazy.Pattern(`[{,]\s*[\w.-]+:["'\[{]`)
+
 // syntaxHint names the usual mistake behind a parser's complaint.
 func syntaxHint(text string, at position) string {
 	lines := strings.Split(text, "\n")
@@ -140,6 +143,8 @@ func syntaxHint(text string, at position) string {
 		return "; put the whole value in single quotes"
 	case strings.Contains(content, "*"), strings.Contains(value, "${"):
 		return "; if this is a glob or holds a ${VARIABLE}, put it in quotes"
+	case tightPair().MatchString(content):
+		return "; put a space after each colon inside braces"
 	}
 	return "; check the indentation, quotes and brackets here and on the line before"
 }

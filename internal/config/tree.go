@@ -59,10 +59,18 @@ func (r *resolver) resolve(n *yaml.Node) *yaml.Node {
 
 // splitTightPairs reads {limit:5} as {limit: 5}, which is what was meant. To YAML it is one key with no value.
 func (r *resolver) splitTightPairs(mapping *yaml.Node) {
+	const needsSpace = "there must be a space after the colon of %s"
 	for key, value := range entriesOf(mapping) {
 		name, rest, hasColon := strings.Cut(key.Value, ":")
-		hasNoValue := isNull(value) && value.Value == ""
-		if mapping.Style != yaml.FlowStyle || key.Style != 0 || !hasColon || !hasNoValue {
+		if mapping.Style != yaml.FlowStyle || key.Style != 0 || !hasColon {
+			continue
+		}
+		hasValue := !isNull(value) || value.Value != ""
+		if hasValue {
+			// A key may hold a colon, as qwen3:8b does. But YAML cuts {note:"a: b"} in two inside the quotes.
+			if strings.IndexAny(rest, `"'`) == 0 {
+				r.found.add(positionOf(key), needsSpace, Quote(name+":"))
+			}
 			continue
 		}
 		if strings.HasPrefix(rest, "//") { // an address
@@ -71,7 +79,7 @@ func (r *resolver) splitTightPairs(mapping *yaml.Node) {
 		var document yaml.Node
 		err := yaml.Load([]byte(rest), &document)
 		if err != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.ScalarNode {
-			r.found.add(positionOf(key), "there must be a space after the colon of %s", Quote(name+":"))
+			r.found.add(positionOf(key), needsSpace, Quote(name+":"))
 			continue
 		}
 		*value = *document.Content[0]
