@@ -62,7 +62,8 @@ func JudgeLabels(run result.Run, pairs []result.Pair) *result.Report {
 	report.Flags = append(report.Flags, result.Flag{Code: result.Unpaired,
 		Message: "the sides were measured apart, so times never decide and other changes need more repetitions"})
 	conclude(report, run, groups)
-	if report.Coverage.Usable == 0 && report.Verdict != result.Error {
+	shareACase := report.Coverage.Usable > 0 || report.Coverage.NotApplicable > 0
+	if !shareACase && report.Verdict != result.Error {
 		report.Verdict, report.Reason = result.Error, "the labels have no task and model in common"
 	}
 	return report

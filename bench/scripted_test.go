@@ -141,3 +141,11 @@ func TestCasesThatDoNotApplyAreCountedApartAndNotesAreAllKept(t *testing.T) {
 		t.Errorf("flags are %v", report.Cells[0].Flags)
 	}
 }
+
+func TestLabelsWhoseCasesApplyToNeitherAreInconclusiveAsAComparisonIs(t *testing.T) {
+	doesNotApply := func(result.CellID, result.Side, int) result.Trial { return result.Trial{} }
+	paired, apart := judge(t, scriptedRun(2), doesNotApply), judgeLabels(t, scriptedRun(2), doesNotApply)
+	if apart.Verdict != result.Inconclusive || apart.Reason != paired.Reason {
+		t.Errorf("the labels are %s: %s; want inconclusive: %s", apart.Verdict, apart.Reason, paired.Reason)
+	}
+}
