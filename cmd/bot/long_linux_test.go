@@ -4,7 +4,6 @@ package main
 
 import (
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -18,12 +17,12 @@ func TestLongALargeTextStoreTakesLittleMemory(t *testing.T) {
 	const mostMB = 200
 	line := `{"text": "` + strings.Repeat("x", 4000) + `"}`
 	repo := hookRepo(t, `[ -e "$HOME/notes.jsonl" ] || yes '`+line+`' | head -n 20000 > "$HOME/notes.jsonl"`)
-	cmd := repo.BotCommand("run", "--label", "large", "--tasks", "input/short-prompt")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	done, peakBytes := repo.BotWithPeak("run", "--label", "large", "--tasks", "input/short-prompt")
+	if done.Code != 0 {
+		t.Fatalf("exit %d\n%s%s", done.Code, done.Stdout, done.Stderr)
 	}
-	if usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage); usage.Maxrss > mostMB<<10 {
-		t.Errorf("a store of 80 MB took %d MB", usage.Maxrss>>10)
+	if peakBytes > mostMB<<20 {
+		t.Errorf("a store of 80 MB took %d MB", peakBytes>>20)
 	}
 }
 
