@@ -57,12 +57,22 @@ func split(ctx context.Context, db *sql.DB, query string) ([]string, error) {
 		return ordinaryTables(ctx, db)
 	}
 	parts := unionAll.Split(query, -1)
+	if len(parts) == 1 {
+		return parts, nil
+	}
 	for _, part := range parts {
-		if !readsRowByRow(part) {
+		if !readsRowByRow(part) || !standsAlone(ctx, db, part) {
 			return []string{query}, nil
 		}
 	}
 	return parts, nil
+}
+
+// standsAlone reports whether SQLite takes a part for a query. It does not when the cut fell inside a string,
+// or when the union's ORDER BY names a column of an earlier part.
+func standsAlone(ctx context.Context, db *sql.DB, part string) bool {
+	_, err := columnsOf(ctx, db, part)
+	return err == nil
 }
 
 // narrowed limits a query of one ordinary table to some of its rowids.

@@ -145,6 +145,8 @@ func TestAddedAgreesWithReadingBothFilesWhole(t *testing.T) {
 		"SELECT * FROM meta",
 		"select body from \"notes\" where hits > 0 or id < 30 order by id desc",
 		"SELECT body FROM notes UNION ALL SELECT name FROM tags",
+		"SELECT body FROM notes UNION ALL SELECT name FROM tags ORDER BY body",
+		"SELECT body FROM notes WHERE body <> ' UNION ALL SELECT name FROM tags WHERE '",
 		"SELECT body, name FROM notes JOIN tags ON note = id",
 		"SELECT body FROM notes ORDER BY id DESC LIMIT 2",
 		"SELECT 'total ' || sum(length(body)) FROM notes",
@@ -208,6 +210,17 @@ func TestOneInsertReadsOneRow(t *testing.T) {
 	must(t, eachRow(t.Context(), change.db, "EXPLAIN QUERY PLAN "+selections[0].byRowid, []any{"[]"}, func(row Row) { steps = append(steps, row) }))
 	if plan := strings.Join(texts(steps), "\n"); !strings.Contains(plan, "rowid=?") {
 		t.Errorf("the plan does not look rows up:\n%s", plan)
+	}
+}
+
+func TestReadingAClosedStoreLeavesNoFile(t *testing.T) {
+	s := newStore(t, testSchema)
+	s.exec("INSERT INTO notes (body) VALUES ('new')")
+	must(t, s.writer.Close())
+	rows, err := s.compare().Added(t.Context(), "SELECT body FROM notes")
+	files, listErr := os.ReadDir(filepath.Dir(s.path))
+	if must(t, err, listErr); !slices.Equal(texts(rows), []string{"new"}) || len(files) != 2 {
+		t.Errorf("got %q, and the files %v", texts(rows), files)
 	}
 }
 
