@@ -2,9 +2,8 @@
 //
 // A row is new when a query gives it more often than it does on a saved copy, so
 // updated rows count too. The pages that differ say which rowids can have changed,
-// and only those are read, whenever that is sure to give the same answer. With
-// 10,000 rows that takes about 1 ms a trial, where reading them all takes about 10,
-// which is longer than a compiled hook runs.
+// and only those are read, whenever that is sure to give the same answer. Reading a
+// large corpus whole, on every trial, would take longer than a compiled hook runs.
 package sqlitediff
 
 import (
