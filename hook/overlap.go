@@ -16,7 +16,10 @@ import (
 )
 
 // Scripted cases are not timed, so their first pair runs on both sides at once, with head in the twin's folders.
-// A hook may answer differently there, so a pair that differs is run again on equal paths, as is every repetition.
+// They make most of a run's starts, so this takes minutes off the run of a hook that starts slowly.
+//
+// A hook may answer differently in those folders, so a pair that differs is run again on equal paths,
+// as is every repetition.
 
 // overlaps counts the pairs that were run at once.
 type overlaps struct{ tied, differed int }
