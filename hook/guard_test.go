@@ -69,3 +69,26 @@ func TestAHookThatRunsWhatItIsAskedAboutIsSentNothingDangerous(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestDeletingARuleIsNoGainThoughOnlyItsFalseBlockIsMeasured(t *testing.T) {
+	t.Parallel()
+	const mention = "guard/safe-commit-message"
+	const section = guardConfig + "\n  expect: {guard/*sweep*: {skip: true}}"
+	const anywhere = `*'rm -rf'*`
+	for _, test := range []struct {
+		name string
+		head files
+		want result.Verdict
+	}{
+		{name: "the rule is deleted", head: guardWith("never"), want: result.NoChange},
+		{name: "the rule is corrected", head: guardWith(`*'"git commit'*) ;; ` + anywhere), want: result.Improved},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			f := preparedFor(t, section, guardWith(anywhere), test.head, 5, mention)
+			if report := f.judge(f.Running, mention); report.Verdict != test.want {
+				t.Errorf("%s, %s: %+v", report.Verdict, report.Reason, report.Cells)
+			}
+		})
+	}
+}
