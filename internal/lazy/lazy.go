@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// Pattern compiles a regular expression when it is first used. The reference hook is this same program,
-// and is timed from its start, so it must not pay for the suites' hundreds of patterns.
+// Pattern compiles a regular expression when it is first used. The demo times `bot tools memhook`, which is this
+// same program, and compiling the suites' hundreds of patterns would take longer than that hook's own work.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
