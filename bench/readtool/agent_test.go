@@ -59,6 +59,7 @@ func TestHungAgentLeavesNoProcess(t *testing.T) {
 }
 
 func TestAgentsFailureIsAnErrorNotACheapWin(t *testing.T) {
+	t.Parallel()
 	for says, command := range map[string]string{
 		"exited with code 3; its stderr ends:\nout of luck": agentCommand,
 		"never called the gateway":                          "echo teal",
@@ -82,6 +83,7 @@ func (r *rig) useFakeAgent(flags string) {
 }
 
 func TestProbeDrivesAnAgentOverEveryAPI(t *testing.T) {
+	t.Parallel()
 	for _, api := range []string{"chat/completions", "responses", "messages"} {
 		for _, stream := range []bool{false, true} {
 			t.Run(fmt.Sprint(api, " ", stream), func(t *testing.T) {

@@ -21,6 +21,7 @@ func (r *rig) useAPI(api string) {
 }
 
 func TestMetricsEqualWhatTheProviderCounted(t *testing.T) {
+	t.Parallel()
 	for api, path := range map[string]string{"chat": "/v1/chat/completions", "responses": "/v1/responses"} {
 		t.Run(api, func(t *testing.T) {
 			r := newRig(t, func(r request) reply {
@@ -51,6 +52,7 @@ func TestMetricsEqualWhatTheProviderCounted(t *testing.T) {
 }
 
 func TestErroredTrialScoresZeroAndNamesWhoFailed(t *testing.T) {
+	t.Parallel()
 	for says, c := range map[string]struct {
 		second   reply
 		provider bool
@@ -79,6 +81,7 @@ func TestErroredTrialScoresZeroAndNamesWhoFailed(t *testing.T) {
 }
 
 func TestWhatNoTrialCanOutliveEndsTheRun(t *testing.T) {
+	t.Parallel()
 	for status, says := range map[int]string{401: "refused the key", 402: "no credit", 404: "model's name", 400: "has answered no call", 403: "forbade"} {
 		t.Run(says, func(t *testing.T) {
 			r := newRig(t, func(request) reply { return reply{Status: status, Raw: `{"error":"no, ` + providerKey + `"}`} })
@@ -117,6 +120,7 @@ func TestRequestRejectedOnOneSideCountsAgainstIt(t *testing.T) {
 }
 
 func TestAnswersAreSharedWithinAPairAndNeverBetweenRepetitions(t *testing.T) {
+	t.Parallel()
 	for _, share := range []bool{true, false} {
 		t.Run(fmt.Sprint("share ", share), func(t *testing.T) {
 			r := newRig(t, func(r request) reply {
@@ -197,6 +201,7 @@ func TestModelThatDoesNotReasonIsAskedAgainWithoutEncryptedReasoning(t *testing.
 }
 
 func TestTaskMayExpectFiles(t *testing.T) {
+	t.Parallel()
 	for script, want := range map[string]string{
 		"printf red > note.txt; touch done": "",
 		"touch done":                        `note.txt holds "teal"`,

@@ -36,6 +36,7 @@ func TestProbeNeedsNoKeyAndRepeatsExactly(t *testing.T) {
 }
 
 func TestBadCallCostsOneCallNotTheTrial(t *testing.T) {
+	t.Parallel()
 	for do, want := range map[string]string{
 		"hang": "timed out after 1s", "crash": "exited with code 7", "flood": "limit of 64 MiB", "refuse": "cannot do that",
 	} {
@@ -125,6 +126,7 @@ func TestNoSecretIsStored(t *testing.T) {
 }
 
 func TestPrepareNamesTheCause(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		change func(*rig)
 		want   []string

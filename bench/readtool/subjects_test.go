@@ -19,6 +19,7 @@ import (
 
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 )
 
 type object = map[string]any

@@ -33,6 +33,7 @@ func TestAModelGetsTheStructuredPartOfAResult(t *testing.T) {
 }
 
 func TestEachTransportAndRevisionWorks(t *testing.T) {
+	t.Parallel()
 	for name, spec := range map[string]fakemcp.Spec{
 		"stateless":           {Stateless: true},
 		"HTTP":                {HTTP: true},

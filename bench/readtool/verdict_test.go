@@ -236,6 +236,7 @@ func (o outcome) wantSmallAndReadable(t *testing.T) {
 }
 
 func TestFloodsFromAProviderStayUnder200MB(t *testing.T) {
+	t.Parallel()
 	large := shell("head -c 100000 package-lock.json")
 	const sixTasks = "lockfile_version,log_error_hunt,past_eof,empty_config,fifo_hang,lying_extension"
 	chunk := `data: {"choices":[{"delta":{"content":"more "}}]}` + "\n\n"

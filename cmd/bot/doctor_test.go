@@ -39,6 +39,7 @@ func examine(t *testing.T, configText string, env, args []string, code int, patt
 }
 
 func TestDoctorSaysHowToMend(t *testing.T) {
+	t.Parallel()
 	for name, each := range map[string]struct {
 		config  string
 		code    int

@@ -25,6 +25,7 @@ done
 }
 
 func TestDoctorChecksToolcheck(t *testing.T) {
+	t.Parallel()
 	const (
 		sound     = `{"type":"object"}`
 		fileTools = "toolcheck:\n  mcp: fileserver $WORKSPACE\n  env: {CHECKOUT: $REV}\n"

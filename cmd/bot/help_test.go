@@ -13,6 +13,7 @@ import (
 )
 
 func TestEveryHelpHasAnExample(t *testing.T) {
+	t.Parallel()
 	repo := testbot.NewRepo(t)
 	var check func(*cobra.Command)
 	check = func(command *cobra.Command) {

@@ -14,6 +14,7 @@ import (
 )
 
 func TestNewUserReachesAVerdictWithNoLineEdited(t *testing.T) {
+	t.Parallel()
 	archive, err := txtar.ParseFile("testdata/new-user.txtar")
 	if err != nil {
 		t.Fatal(err)

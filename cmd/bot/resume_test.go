@@ -40,6 +40,7 @@ readtool:
 var readOverrides = fakeprovider.CallThenEcho("read_file", `{"path":"config/overrides.yaml"}`)
 
 func TestAStoppedRunKeepsItsTrialsAndResumes(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAListingPastALimitIsRefusedAtOnce(t *testing.T) {
+	t.Parallel()
 	nested := func(depth int) []fakemcp.Tool {
 		schema := strings.Repeat(`{"items": `, depth) + "{}" + strings.Repeat("}", depth)
 		return []fakemcp.Tool{{Declaration: `{"name": "t", "inputSchema": ` + schema + `}`}}

@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 )
 
 func TestMain(m *testing.M) {

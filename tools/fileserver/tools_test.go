@@ -76,6 +76,7 @@ func matches(got, want string) bool {
 }
 
 func TestTools(t *testing.T) {
+	t.Parallel()
 	const skipsLatin1 = "[Skipped latin1.txt: it is not valid UTF-8; give encoding, such as...]\n"
 	dir := smallWorkspace(t)
 	c := serve(t, dir)

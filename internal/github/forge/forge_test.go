@@ -80,6 +80,7 @@ func TestARetryDoesNotCommentTwice(t *testing.T) {
 }
 
 func TestRateLimitsAndServerErrorsAreWaitedOut(t *testing.T) {
+	t.Parallel()
 	reset := strconv.FormatInt(time.Now().Unix(), 10)
 	for name, fault := range map[string]fakegithub.Fault{
 		"unavailable": {Status: 503},

@@ -35,6 +35,7 @@ func (w *rig) point(path, commit string) {
 }
 
 func TestAPullRequestThatMovesASubmoduleIsMeasured(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		headPath, watched string
 		// The workspace is the pull request's for a push, and the default branch's for a comment.

@@ -79,6 +79,7 @@ func TestADeletedTargetBranchFallsBackToTheEventsCommit(t *testing.T) {
 }
 
 func TestWhatCannotBeMeasuredIsPublishedAndThenFails(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		config, input, cause string
 		code                 int

@@ -73,6 +73,7 @@ func TestWithoutTheDefaultConfigThePlainStatusIsTheWorstOfTheOthers(t *testing.T
 }
 
 func TestARerunOfAnOldCommitDoesNotCancelTheHeadsRun(t *testing.T) {
+	t.Parallel()
 	for _, from := range []string{fakegithub.Repository, fakegithub.Fork} {
 		t.Run(from, func(t *testing.T) {
 			w := newRig(t)

@@ -46,6 +46,7 @@ func TestAForkCannotStripAWeakeningFromItsResults(t *testing.T) {
 }
 
 func TestWhichConfigAPullRequestIsHeldTo(t *testing.T) {
+	t.Parallel()
 	const withScript = baseConfig + "toolcheck: {scripts: [{id: a, workspace: evals, calls: [{tool: read_file}]}]}\n"
 	type files = map[string]string
 	for name, c := range map[string]struct {

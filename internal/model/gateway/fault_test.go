@@ -10,6 +10,7 @@ import (
 )
 
 func TestPassingFaultsAreRetriedUnseen(t *testing.T) {
+	t.Parallel()
 	eachProtocol(t, func(t *testing.T, a agent) {
 		r := newRig(t, failingFirst(
 			reply{Status: 429}, reply{Status: 503, Raw: "<html>busy</html>"}, reply{Text: "half of this", Break: true},

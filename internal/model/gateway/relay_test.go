@@ -98,6 +98,7 @@ func TestUsageChunkGoesOnlyToAgentsThatAsked(t *testing.T) {
 }
 
 func TestSlowStreamIsKeptAlive(t *testing.T) {
+	t.Parallel()
 	slow := 200 * time.Millisecond
 	r := newRig(t, failingFirst(reply{Text: "late", Delay: slow}, reply{Status: 400, Delay: slow}), func(g *rig) { g.pingEvery = time.Millisecond })
 	defer r.begin(Trial{}).End()

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/testing/fakemcp"
 	"github.com/benchbot/benchbot/internal/testing/planted"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 )
 
 func TestMain(m *testing.M) {
