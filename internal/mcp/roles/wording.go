@@ -181,9 +181,14 @@ const (
 // choose returns the index of the first argument that has that evidence of being the part, or -1.
 func (w wording) choose(free []argument, by evidence) int {
 	if by == byName {
+		fitting := make([]string, len(free))
+		for at, a := range free {
+			if w.fits(a) {
+				fitting[at] = joined(a.name())
+			}
+		}
 		for name := range strings.FieldsSeq(w.names) {
-			if at := slices.IndexFunc(free,
-				func(a argument) bool { return w.fits(a) && joined(a.name()) == name }); at >= 0 {
+			if at := slices.Index(fitting, name); at >= 0 {
 				return at
 			}
 		}
