@@ -1,6 +1,7 @@
 package hook_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -163,8 +164,19 @@ func TestEveryCheckHasAPlantedFault(t *testing.T) {
 
 func TestEachPlantedFaultTripsItsChecks(t *testing.T) {
 	t.Parallel()
+	// Faults that share a suite take turns, so they are split among several.
+	const faultsPerSuite = 18
+	for group := range slices.Chunk(faults, faultsPerSuite) {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			plantEach(t, group)
+		})
+	}
+}
+
+func plantEach(t *testing.T, group []fault) {
 	shared := prepared(t, faultsConfig, notebookWith(""), notebookWith(""), 5)
-	for _, each := range faults {
+	for _, each := range group {
 		t.Run(each.change+" in "+each.in, func(t *testing.T) {
 			f := shared
 			f.t = t

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbot/benchbot/internal/github/forge"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 )
 
 const marker = "<!-- marker -->"

@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/github/resultlog"
 	"github.com/benchbot/benchbot/internal/testing/fakegithub"
+	_ "github.com/benchbot/benchbot/internal/testing/roomy"
 	"github.com/benchbot/benchbot/summary"
 )
 

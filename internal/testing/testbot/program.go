@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"strings"
 )
 
 // Build builds a program of this repository, such as "./internal/testing/notebook", and returns its path.
@@ -18,16 +19,42 @@ func Build(pkg string) (string, error) {
 		return "", err
 	}
 	defer unlock()
-	// Leaving out the debugger's tables, as go test does, shortens the link.
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", linked, pkg)
-	cmd.Dir = root()
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build %s: %w\n%s", pkg, err, output)
-	}
 	// Tests get a copy, alone in its folder. Go touches its own file on every build, and a bot that
 	// another package is testing would take that for its subject's build changing a program on PATH.
 	binary := filepath.Join(linked+".d", name)
-	return binary, copyIfChanged(linked, binary)
+	err = oncePerRun(name, func() error {
+		// Leaving out the debugger's tables, as go test does, shortens the link.
+		cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", linked, pkg)
+		cmd.Dir = root()
+		if output, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("go build %s: %w\n%s", pkg, err, output)
+		}
+		return copyIfChanged(linked, binary)
+	})
+	if err != nil {
+		return "", err
+	}
+	// Go's test cache tracks the files that a test looks at, and this one changes with any source.
+	_, err = os.Stat(binary)
+	return binary, err
+}
+
+// oncePerRun does the work unless another package of the same go test command has done it.
+// Even a build with nothing to do takes a quarter of a second.
+func oncePerRun(name string, work func() error) error {
+	// Each go test command has a new folder, with its tests in go-build123/b001/name.test.
+	run := filepath.Dir(filepath.Dir(os.Args[0]))
+	if !strings.HasPrefix(filepath.Base(run), "go-build") {
+		return work()
+	}
+	mark := filepath.Join(run, name+".built")
+	if _, err := os.Stat(mark); err == nil {
+		return nil
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	return os.WriteFile(mark, nil, 0o644)
 }
 
 // copyIfChanged holds neither file in memory, since a child's peak memory starts from its parent's.
@@ -38,7 +65,5 @@ func copyIfChanged(from, to string) error {
 			return fmt.Errorf("copying %s: %w\n%s", from, err, output)
 		}
 	}
-	// Go's test cache tracks the files that a test looks at, and this one changes with any source.
-	_, err := os.Stat(to)
-	return err
+	return nil
 }
