@@ -27,6 +27,8 @@ type Reply struct {
 	IsError bool
 	// Media says that it holds an image, a document or another part that is not text.
 	Media bool
+	// Invalid says why a client would reject it, in a session that validates.
+	Invalid string
 
 	TimedOut bool
 	// Crashed says that the subject ended, or broke the connection, before it answered. Cause says how.

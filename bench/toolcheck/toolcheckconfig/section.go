@@ -40,21 +40,33 @@ type Section struct {
 	Skip    []string      `yaml:"skip" weaker:"skip" doc:"Cases to leave out, by name or glob. \"*\" turns the suite off, and calls/* checks the interface alone."`
 	Timeout time.Duration `yaml:"timeout" default:"10s" min:"1ms" max:"24h" weaker:"changed" doc:"Limit for one tool call."`
 	Scripts []Script      `yaml:"scripts" weaker:"shrunk" doc:"Your own calls, beside the built-in cases."`
+
+	Setup  string           `yaml:"setup" weaker:"changed" doc:"A shell command that runs in each fresh workspace, before the subject."`
+	Values map[string][]any `yaml:"values" weaker:"changed" doc:"Values for generated calls, by argument or by tool.argument."`
 }
 
 // Script is a series of calls to one process.
 type Script struct {
 	ID        string       `yaml:"id" weaker:"never" doc:"The script's name in reports."`
 	Workspace string       `yaml:"workspace" weaker:"workspace" doc:"A folder of the repository. Default: an empty one."`
+	Contained bool         `yaml:"contained" weaker:"changed" doc:"Run it as generated calls are run: contained, and in their workspace."`
 	Calls     []ScriptCall `yaml:"calls" weaker:"shrunk" doc:"The calls, in order."`
 }
 
 // ScriptCall is one tool call and what should come of it.
 type ScriptCall struct {
 	Tool      string         `yaml:"tool" weaker:"changed" doc:"The tool's name."`
-	Arguments map[string]any `yaml:"arguments" weaker:"changed" doc:"Its arguments. Variables such as $WORKSPACE are expanded."`
+	Arguments map[string]any `yaml:"arguments" weaker:"changed" doc:"Its arguments. Variables such as $WORKSPACE, and references such as ${call1.id}, are expanded."`
+	When      string         `yaml:"when" enum:"at_once,after_restart,after_upgrade" weaker:"changed" doc:"Send it together with the call before, or start the subject again first. Calls before an upgrade go to base's build."`
 	Expect    CallExpect     `yaml:"expect" weaker:"shrunk" doc:"What should come of the call. Default: it does not fail."`
 }
+
+// The values of a call's When.
+const (
+	AtOnce       = "at_once"
+	AfterRestart = "after_restart"
+	AfterUpgrade = "after_upgrade"
+)
 
 // CallExpect is met when all of its conditions are.
 type CallExpect struct {
@@ -82,6 +94,11 @@ func (s *Section) Complete(c *config.Checker) {
 	for i, pattern := range s.Skip {
 		c.CheckGlob(config.Item("toolcheck.skip", i), pattern)
 	}
+	for name, values := range s.Values {
+		if len(values) == 0 {
+			c.FailKey(config.Entry("toolcheck.values", name), "needs a list of values, such as [Asia/Tokyo]")
+		}
+	}
 	var ids []string
 	for i, script := range s.Scripts {
 		script.check(c, config.Item("toolcheck.scripts", i))
@@ -97,6 +114,7 @@ func (s Script) check(c *config.Checker, at string) {
 	}
 	for i, call := range s.Calls {
 		call.check(c, config.Item(at+".calls", i))
+		call.checkOrder(c, config.Item(at+".calls", i), s.Calls[:i])
 	}
 }
 

@@ -36,6 +36,31 @@ func Has(name string, words ...string) bool {
 	return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
+// Singular takes the plural ending off a word in lower case.
+func Singular(word string) string {
+	switch {
+	case strings.HasSuffix(word, "ies"):
+		return strings.TrimSuffix(word, "ies") + "y"
+	case strings.HasSuffix(word, "ches"), strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "sses"):
+		return strings.TrimSuffix(word, "es")
+	case strings.HasSuffix(word, "ss"), strings.HasSuffix(word, "us"):
+		return word
+	}
+	return strings.TrimSuffix(word, "s")
+}
+
+// Stems gives the words of a name, each in the singular.
+func Stems(name string) []string {
+	words := Words(name)
+	for i, word := range words {
+		words[i] = Singular(word)
+	}
+	return words
+}
+
+// Same reports whether two names differ only in case, signs and plural endings, as dueDates and due_date do.
+func Same(a, b string) bool { return a == b || slices.Equal(Stems(a), Stems(b)) }
+
 // OnlyLooks reports whether the name is that of a tool that reads, searches or lists.
 func OnlyLooks(name string) bool {
 	// These verbs look only when their object is a file: open_pull_request and load_data act.

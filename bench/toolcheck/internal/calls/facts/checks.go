@@ -1,0 +1,129 @@
+package facts
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/benchbot/benchbot/internal/check"
+)
+
+// Checks declares the checks of a calls/ case.
+var Checks = &check.Group{Title: "Generated calls"}
+
+// rule is one way to break a check.
+type rule struct {
+	check check.Check
+	// says words a break, after the call. It may hold one %s, for the fact's subject.
+	says string
+	// standsAlone says that a break is a fault even with no base to compare with.
+	standsAlone bool
+}
+
+func declare(name, sentence, note string) check.Check {
+	return Checks.Declare(check.Check{Name: name, Sentence: sentence, Kind: check.Required, Note: note})
+}
+
+var (
+	callWorks = declare("call_works", "A valid call works",
+		"It must not fail, crash or hang, and a reading tool must return something. An empty value may be refused.")
+	validResult = declare("result_is_valid", "A result is valid MCP, and meets its tool's output schema", "")
+	valuesKept  = declare("values_kept", "What was written can be read back",
+		"It covers a restart, writes at once, and head on the state that base left. A writing tool's echo may go.")
+	valuesIntact = declare("values_intact", "What is read back is what was written",
+		"A text must be unaltered and under its own label. A number, a flag or a choice must not be contradicted.")
+	numbersAddUp = declare("numbers_add_up", "Counts and sums agree with what was written", "")
+	onlyWanted   = declare("only_what_is_asked", "A result shows nothing that was deleted, replaced or not asked for, and nothing twice", "")
+	othersKept   = declare("others_untouched", "A call changes no record that it does not name", "A reading tool changes none.")
+	takesEffect  = declare("takes_effect", "Each argument, and each call that writes, makes a difference",
+		"It covers limits, pages and the order that was asked for.")
+	refusesBad = declare("refuses_the_impossible", "A call with a made-up id is refused, and a failure is marked as one", "")
+	cleanText  = declare("clean_result", "A result shows no key and no debris of a language, and does not flood",
+		"A flood is over 10 kB, and over ten times the other side's result.")
+)
+
+// The rules. A trial stores these names.
+const (
+	survives    = "survives"
+	works       = "works"
+	speaks      = "speaks"
+	schemaTrue  = "schema"
+	givesID     = "id"
+	valid       = "valid"
+	kept        = "kept"
+	allKept     = "all"
+	exact       = "exact"
+	placed      = "placed"
+	aligned     = "aligned"
+	agrees      = "agrees"
+	counted     = "count"
+	derived     = "sum"
+	shifted     = "shift"
+	gone        = "gone"
+	stray       = "stray"
+	once        = "once"
+	unchanged   = "same"
+	differs     = "differs"
+	limited     = "limit"
+	sorted      = "sorted"
+	refused     = "refused"
+	marked      = "marked"
+	noDebris    = "debris"
+	noSecret    = "secret"
+	withinFlood = "size"
+)
+
+var rules = map[string]rule{
+	survives:    {callWorks, "gets no answer", true},
+	works:       {callWorks, "fails", false},
+	speaks:      {callWorks, "returns nothing", false},
+	schemaTrue:  {callWorks, "is refused, though the tool's schema allows it", true},
+	givesID:     {callWorks, "cannot be made, since nothing is given for %s", false},
+	valid:       {validResult, "gives a result that a client rejects", true},
+	kept:        {valuesKept, "does not show %s", false},
+	allKept:     {valuesKept, "does not show every record that was written", false},
+	exact:       {valuesIntact, "alters %s", true},
+	placed:      {valuesIntact, "shows %s under another label", true},
+	aligned:     {valuesIntact, "shows values under the wrong labels", true},
+	agrees:      {valuesIntact, "contradicts or leaves out %s", false},
+	counted:     {numbersAddUp, "gives a number for %q that is not that of the records", false},
+	derived:     {numbersAddUp, "gives a number for %q that does not follow from those that were given", false},
+	shifted:     {numbersAddUp, "gives a number for %q that has not moved with the change", false},
+	gone:        {onlyWanted, "still shows %s, which should be gone", true},
+	stray:       {onlyWanted, "shows %s, which it was not asked for", false},
+	once:        {onlyWanted, "shows a record twice", false},
+	unchanged:   {othersKept, "gives another %q, though nothing was to change it", false},
+	differs:     {takesEffect, "gives the same result %s", false},
+	limited:     {takesEffect, "does not show as many records as it was asked for", false},
+	sorted:      {takesEffect, "does not sort the records as it was asked to", false},
+	refused:     {refusesBad, "succeeds, though it cannot be right", true},
+	marked:      {refusesBad, "is not marked as an error", false},
+	noDebris:    {cleanText, "shows a language's debris", true},
+	noSecret:    {cleanText, "shows a key", true},
+	withinFlood: {cleanText, "floods", false},
+}
+
+// Key names a fact of a step: its rule, and after a space what it is about.
+type Key string
+
+func keyOf(rule, subject string) Key { return Key(strings.TrimSpace(rule + " " + subject)) }
+
+func (k Key) parts() (rule, subject string) {
+	rule, subject, _ = strings.Cut(string(k), " ")
+	return rule, subject
+}
+
+func (k Key) rule() string {
+	rule, _ := k.parts()
+	return rule
+}
+
+// Check is the one that the fact belongs to.
+func (k Key) Check() check.Check { return rules[k.rule()].check }
+
+func (k Key) says() string {
+	rule, subject := k.parts()
+	if !strings.Contains(rules[rule].says, "%") {
+		return rules[rule].says
+	}
+	return fmt.Sprintf(rules[rule].says, subject)
+}

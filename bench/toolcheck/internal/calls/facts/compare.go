@@ -1,0 +1,144 @@
+package facts
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/lists"
+)
+
+// Break is a fact that is broken on one side. Unless it stands alone, it holds on the other.
+type Break struct {
+	Scene       string
+	Key         Key
+	Row, Before Row // of the side that breaks it, and of the other
+}
+
+// Sentence says what is wrong.
+func (b Break) Sentence() string {
+	sentence := b.Row.Call + " " + b.Key.says()
+	if b.Key.rule() == withinFlood {
+		return sentence + fmt.Sprintf(", with %d bytes against %d", b.Row.Size, b.Before.Size)
+	}
+	if slices.Contains([]string{survives, works, schemaTrue, valid, refused, marked, noDebris}, b.Key.rule()) && b.Row.Said != "" {
+		return sentence + fmt.Sprintf(": %q", b.Row.Said)
+	}
+	return sentence
+}
+
+// Steps lists those that the break rests on.
+func (b Break) Steps() []int {
+	return lists.Unique(slices.Concat(b.Row.bases[b.Key].steps, b.Before.bases[b.Key].steps, []int{b.Row.Step}))
+}
+
+// A flood is larger than both of these.
+const (
+	floodBytes  = 10_000
+	floodFactor = 10
+)
+
+// Compare lists the facts that hold on one side and are broken on the other, in the order of the scenes.
+// Only equal calls are compared, since two labels each have their own scenes.
+func Compare(holding, breaking []Sheet) (breaks []Break) {
+	for _, sheet := range breaking {
+		at := slices.IndexFunc(holding, func(other Sheet) bool { return other.Scene == sheet.Scene })
+		if at >= 0 {
+			breaks = append(breaks, compareSheets(holding[at], sheet)...)
+		}
+	}
+	return breaks
+}
+
+func compareSheets(holding, breaking Sheet) (breaks []Break) {
+	haveParted := false // one side has written what the other has not
+	for _, row := range breaking.Rows {
+		at := slices.IndexFunc(holding.Rows, func(other Row) bool { return other.Step == row.Step })
+		if at < 0 {
+			continue
+		}
+		before := holding.Rows[at]
+		if before.Call != row.Call {
+			break
+		}
+		for _, key := range brokenIn(row, before) {
+			// A copy is a fault whether or not the other side refused to make it.
+			if !haveParted || key.rule() == once {
+				breaks = append(breaks, Break{Scene: breaking.Scene, Key: key, Row: row, Before: before})
+			}
+		}
+		haveParted = haveParted || row.Refused != before.Refused
+	}
+	return breaks
+}
+
+// followsFrom says, for a rule, which others may break at a step just because that one is mended there.
+var followsFrom = map[string][]string{
+	differs: {kept, agrees, counted, derived, shifted, once}, // an argument that is obeyed at last leaves records out
+	kept:    {counted, derived, shifted, differs, withinFlood, unchanged},
+	allKept: {withinFlood},
+	gone:    {counted, derived, shifted, differs},
+	stray:   {counted, derived},
+	once:    {counted, derived, shifted, differs},
+}
+
+// brokenIn lists what a row breaks of what held before.
+func brokenIn(row, before Row) (broken []Key) {
+	var excused []string
+	for _, key := range slices.Sorted(maps.Keys(row.Facts)) {
+		held, known := before.Facts[key]
+		switch {
+		case !known || held == row.Facts[key] || rules[key.rule()].says == "":
+		case held:
+			broken = append(broken, key)
+		default:
+			excused = append(excused, followsFrom[key.rule()]...)
+		}
+	}
+	if before.Size > 0 && row.Size > floodBytes && row.Size > floodFactor*before.Size {
+		broken = append(broken, withinFlood)
+	}
+	return slices.DeleteFunc(broken, func(key Key) bool { return slices.Contains(excused, key.rule()) })
+}
+
+// StandingAlone lists the broken facts that are faults with no other side to compare with.
+func StandingAlone(sheets []Sheet) (breaks []Break) {
+	for _, sheet := range sheets {
+		for _, row := range sheet.Rows {
+			for _, key := range slices.Sorted(maps.Keys(row.Facts)) {
+				failsOnDebris := key.rule() == works && looksUnhandled().MatchString(row.Said)
+				if !row.Facts[key] && (rules[key.rule()].standsAlone || failsOnDebris) {
+					breaks = append(breaks, Break{Scene: sheet.Scene, Key: key, Row: row})
+				}
+			}
+		}
+	}
+	return breaks
+}
+
+// Keep returns the sheet with no fact but one. The rows that write stay, since they say whether the sides have parted.
+func (s Sheet) Keep(step int, key Key) Sheet {
+	kept := Sheet{Scene: s.Scene}
+	for _, row := range s.Rows {
+		holds, known := row.Facts[key]
+		row.Facts = map[Key]bool{}
+		if row.Step == step && known {
+			row.Facts[key] = holds
+		}
+		if row.Step != step || key != withinFlood {
+			row.Size = 0
+		}
+		kept.Rows = append(kept.Rows, row)
+	}
+	return kept
+}
+
+// Forget makes the facts of those breaks unknown in the sheets.
+func Forget(sheets []Sheet, breaks []Break) {
+	for _, b := range breaks {
+		sheet := sheets[slices.IndexFunc(sheets, func(sheet Sheet) bool { return sheet.Scene == b.Scene })]
+		row := &sheet.Rows[slices.IndexFunc(sheet.Rows, func(row Row) bool { return row.Step == b.Row.Step })]
+		delete(row.Facts, b.Key)
+		row.Size = 0
+	}
+}

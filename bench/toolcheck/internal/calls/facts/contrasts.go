@@ -1,0 +1,204 @@
+package facts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
+	"github.com/benchbot/benchbot/internal/plainjson"
+)
+
+// This file sets a result beside other results of the same side.
+
+func (o *observer) contrasts(step scene.Step, got *reading) {
+	if control := o.readings[step.Control]; control != nil && !control.Reply.Failed() {
+		o.alignment(step, got, control)
+		if !step.MayAgree {
+			o.difference(step, got, control)
+		}
+	}
+	earlier := o.readings[step.SameAs]
+	if earlier == nil || earlier.Reply.Failed() {
+		return
+	}
+	was, is := earlier.loneFields(), got.loneFields()
+	for label, value := range was {
+		if now, found := is[label]; found {
+			o.note(unchanged, label, now == value, step.SameAs)
+		}
+	}
+}
+
+var clockForm = lazy.Pattern(`\d\d:\d\d:(?:[1-5]\d|0[1-9])(?:\.\d+)?|\d\d:\d\d:00\.\d*[1-9]\d*|\b1\d{9,}(?:\.\d+)?|\b[\d.]+ ?(?:ms|µs)\b`)
+
+// withoutClocks hides what the passing time changes. Planted times are whole minutes, so they stay.
+func withoutClocks(text string) string { return clockForm().ReplaceAllString(text, "") }
+
+// loneFields gives the values of the labels that the result has once.
+func (r *reading) loneFields() map[string]string {
+	values := map[string]string{}
+	for _, alike := range lists.GroupBy(r.fields, func(field output.Field) string { return field.Label }) {
+		if len(alike) == 1 {
+			values[alike[0].Label] = withoutClocks(alike[0].Value)
+		}
+	}
+	return values
+}
+
+// difference notes whether other arguments, or a write in between, have changed the result by more than their echo.
+func (o *observer) difference(step scene.Step, got, control *reading) {
+	names, echoes := differingArguments(got.Call.Arguments, control.Call.Arguments)
+	if len(names) == 0 {
+		o.note(differs, "as before the change", Differ(got.Reply.Text, control.Reply.Text), step.Control)
+		return
+	}
+	words := func(r *reading) []string {
+		return slices.DeleteFunc(toolname.Words(withoutClocks(r.Text())), func(word string) bool { return slices.Contains(echoes, word) })
+	}
+	mine, theirs := words(got), words(control)
+	isSame := slices.Equal(mine, theirs) && (len(mine) > 0 || got.Text() == control.Text())
+	// Beside the same records, a word or two more is a remark on the argument, which may go.
+	const remark = 3
+	isRemark := len(got.words) > 0 && slices.Equal(got.words, control.words) && max(len(mine)-len(theirs), len(theirs)-len(mine)) <= remark
+	if isSame || !isRemark {
+		o.note(differs, "with another "+strings.Join(names, " and "), !isSame, step.Control)
+	}
+}
+
+// Differ reports whether two results differ by more than the clock.
+func Differ(one, other string) bool {
+	return one != other && withoutClocks(one) != withoutClocks(other)
+}
+
+// differingArguments names the arguments in which two calls differ, and gives the words of their names and values.
+func differingArguments(one, other string) (names, words []string) {
+	a, b := live.Decode[map[string]any](one), live.Decode[map[string]any](other)
+	for _, arguments := range []map[string]any{a, b} {
+		for name, value := range arguments {
+			if plainjson.Text(a[name]) != plainjson.Text(b[name]) {
+				names = append(names, name)
+				words = append(words, toolname.Words(name+" "+fmt.Sprint(value))...)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), words
+}
+
+// alignment notes whether a value has moved to another of the control's labels, as when a parser loses its place.
+func (o *observer) alignment(step scene.Step, got, control *reading) {
+	const leastTelling = 7 // bytes of a value
+	labelsOf, labels := map[string][]string{}, map[string]bool{}
+	for _, field := range control.fields {
+		labels[field.Label] = true
+		if len(field.Value) >= leastTelling && !strings.Contains(control.Call.Arguments+got.Call.Arguments, field.Value) {
+			labelsOf[field.Value] = append(labelsOf[field.Value], field.Label)
+		}
+	}
+	stays, moved := map[string]bool{}, map[string]bool{}
+	for _, field := range got.fields {
+		usual := labelsOf[field.Value]
+		if slices.Contains(usual, field.Label) {
+			stays[field.Value] = true
+		} else if len(usual) > 0 && labels[field.Label] && got.Call != control.Call {
+			moved[field.Value] = true
+		}
+	}
+	for value := range stays {
+		delete(moved, value)
+	}
+	if len(stays)+len(moved) > 0 {
+		o.note(aligned, "", len(moved) == 0, step.Control)
+	}
+}
+
+// sets judges the records of a step as a whole. One fact stands for all, so that a race on both sides favours neither.
+func (o *observer) sets(step scene.Step, got *reading) {
+	written := slices.DeleteFunc(slices.Clone(step.Records), func(record int) bool {
+		made := o.scene.Step(record)
+		return made == nil || !o.take.Worked(*made)
+	})
+	if len(written) == 0 {
+		return
+	}
+	shown := o.recordsIn(got, written)
+	if step.Limit > 0 && len(written) > step.Limit {
+		o.note(limited, "", len(shown) == step.Limit, written...)
+	}
+	if step.Order != nil && len(shown) > 2 {
+		o.note(sorted, "", o.isSorted(shown, *step.Order), written...)
+	}
+	if len(step.Pages) == 0 || slices.ContainsFunc(step.Pages, func(page int) bool { return o.scene.Step(page) == nil }) {
+		return
+	}
+	var onPages []int
+	for _, page := range step.Pages {
+		if read := o.readings[page]; read != nil {
+			onPages = append(onPages, o.recordsIn(read, written)...)
+		}
+	}
+	rests := slices.Concat(written, step.Pages)
+	o.note(allKept, "", len(lists.Unique(onPages)) == len(written), rests...)
+	if len(step.Pages) > 1 && len(lists.Unique(onPages)) == len(written) {
+		o.note(once, "", len(onPages) == len(written), rests...)
+	}
+}
+
+// recordsIn lists those of the records that a result shows, in its order.
+func (o *observer) recordsIn(got *reading, records []int) (shown []int) {
+	recordOf := map[string]int{}
+	for _, mark := range o.marks {
+		if slices.Contains(records, mark.Record) {
+			recordOf[mark.Word] = mark.Record
+		}
+	}
+	for _, word := range got.words {
+		if recordOf[word] != 0 && !got.wasSent(word) {
+			shown = append(shown, recordOf[word])
+		}
+	}
+	return lists.Unique(shown)
+}
+
+// isSorted reports whether the records are in that order. With no name to go by, any value will do, or their age.
+func (o *observer) isSorted(records []int, order scene.Order) bool {
+	keys := map[string]map[int]any{"": {}}
+	for _, mark := range o.marks {
+		if keys[mark.Name] == nil {
+			keys[mark.Name] = map[int]any{}
+		}
+		keys[mark.Name][mark.Record], keys[""][mark.Record] = mark.Value, float64(mark.Record)
+		if rank := slices.Index(mark.Choices, mark.Value); rank >= 0 {
+			keys[mark.Name][mark.Record] = float64(rank)
+		}
+	}
+	for name, key := range keys {
+		if order.By != "" && name != order.By {
+			continue
+		}
+		for _, direction := range []int{1, -1} {
+			compare := func(a, b int) int { return direction * compareValues(key[a], key[b]) }
+			varies := compare(records[0], records[len(records)-1]) != 0
+			if direction != -order.Direction && varies && slices.IsSortedFunc(records, compare) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func compareValues(a, b any) int {
+	x, isNumber := a.(float64)
+	y, _ := b.(float64)
+	if isNumber {
+		return cmp.Compare(x, y)
+	}
+	return strings.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}

@@ -1,0 +1,193 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
+	"github.com/benchbot/benchbot/internal/phrase"
+	"github.com/benchbot/benchbot/internal/plainjson"
+)
+
+// This file follows each planted value through a scene, and looks for it in the results.
+
+// markState is what has become of a mark on one side.
+type markState struct {
+	*scene.Mark
+	planted, ended   int // steps
+	refused, blurred bool
+	// shownBy has, by tool, the first step that showed it.
+	shownBy map[string]int
+}
+
+func (m *markState) isLive() bool { return m.ended == 0 && !m.refused && !m.blurred }
+
+func (m *markState) subject() string {
+	if m.Word != "" {
+		return fmt.Sprintf("the %s %q", m.Name, m.Word)
+	}
+	return fmt.Sprintf("the %s %s of record %d", m.Name, phrase.Clip(plainjson.Text(m.Value), 40), m.Record)
+}
+
+func (m *markState) basis(steps ...int) basis {
+	return basis{steps: append(steps, m.planted), name: m.Name, source: m.Tool}
+}
+
+// plant takes account of what a step planted, ended and blurred.
+func (o *observer) plant(step scene.Step) {
+	worked := o.take.Worked(step)
+	for _, mark := range step.Plants {
+		o.marks = append(o.marks, &markState{Mark: mark, planted: step.Number, refused: !worked, shownBy: map[string]int{}})
+	}
+	for _, mark := range o.marks {
+		if worked && slices.Contains(step.Ends, mark.Mark) {
+			mark.ended = step.Number
+		}
+		mark.blurred = mark.blurred || worked && slices.Contains(step.Blurs, mark.Mark)
+	}
+}
+
+func (r *reading) shows(word string) bool { return slices.Contains(r.words, word) }
+
+// wasSent reports whether the call itself holds the word, so that an echo could pass for the record.
+func (r *reading) wasSent(word string) bool {
+	return strings.Contains(strings.ToLower(r.Call.Arguments), word)
+}
+
+// absences looks for the words that the result should not have. Their absence tells something only of a tool that
+// has shown them before.
+func (o *observer) absences(step scene.Step, got *reading) {
+	for _, mark := range o.marks {
+		if mark.Word == "" || mark.blurred || got.wasSent(mark.Word) {
+			continue
+		}
+		shown := mark.shownBy[step.Tool]
+		switch {
+		case mark.refused:
+			o.noteOn(mark.basis(), gone, mark.subject(), !got.shows(mark.Word))
+		case shown == 0:
+		case mark.ended != 0:
+			o.noteOn(mark.basis(shown, mark.ended), gone, mark.subject(), !got.shows(mark.Word))
+		case slices.Contains(step.Unwanted, mark.Record):
+			o.noteOn(mark.basis(shown), stray, mark.subject(), !got.shows(mark.Word))
+		}
+	}
+}
+
+// wanted lists the marks that the step's result may show.
+func (o *observer) wanted(step scene.Step) (marks []*markState) {
+	for _, mark := range o.marks {
+		isOwn := mark.planted == step.Number
+		isAskedFor := !slices.Contains(step.Unwanted, mark.Record) && !slices.Contains(step.Unsure, mark.Record)
+		if mark.isLive() && isAskedFor && (step.Reads || isOwn) {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+// presences looks for what was planted. The result of a call that writes may leave it out, but not contradict it.
+func (o *observer) presences(step scene.Step, got *reading) {
+	for _, mark := range o.wanted(step) {
+		switch {
+		case mark.Word == "":
+			o.agreement(step, got, mark)
+		case step.Reads && (step.Echoes || !got.wasSent(mark.Word)):
+			o.presence(got, mark)
+		}
+	}
+	if !step.Reads {
+		return
+	}
+	for _, mark := range o.marks {
+		if mark.shownBy[step.Tool] == 0 && got.shows(mark.Word) && !got.wasSent(mark.Word) {
+			mark.shownBy[step.Tool] = step.Number
+		}
+	}
+	o.repeats(step, got)
+}
+
+func (o *observer) presence(got *reading, mark *markState) {
+	o.noteOn(mark.basis(), kept, mark.subject(), got.shows(mark.Word))
+	if !got.shows(mark.Word) {
+		return
+	}
+	if text, isText := mark.Value.(string); isText && text != mark.Word {
+		isAltered := func(line string) bool { return !got.Has(strings.TrimSpace(line)) && !got.Has(inJSON(line)) }
+		o.noteOn(mark.basis(), exact, mark.subject(), !slices.ContainsFunc(strings.Split(text, "\n"), isAltered))
+	}
+	var labels []string
+	for _, field := range got.fields {
+		if strings.Contains(strings.ToLower(field.Value), mark.Word) {
+			labels = append(labels, field.Label)
+		}
+	}
+	isLabelOf := func(m *markState) bool {
+		return slices.ContainsFunc(labels, func(label string) bool { return toolname.Same(label, m.Name) })
+	}
+	isSwapped := slices.ContainsFunc(o.marks, func(other *markState) bool { return other.Record == mark.Record && isLabelOf(other) })
+	if isSwapped || isLabelOf(mark) {
+		o.noteOn(mark.basis(), placed, mark.subject(), isLabelOf(mark))
+	}
+}
+
+// inJSON gives a text as it stands in a JSON string that a line of prose quotes.
+func inJSON(text string) string {
+	quoted := plainjson.Text(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// repeats notes whether a record shows twice: in two equal lines, or more often than before a change.
+func (o *observer) repeats(step scene.Step, got *reading) {
+	var plantings []int
+	isRepeated := false
+	before := o.readings[step.Before]
+	for _, mark := range o.wanted(step) {
+		if mark.Word == "" || !got.shows(mark.Word) {
+			continue
+		}
+		plantings = append(plantings, mark.planted)
+		if before != nil && before.shows(mark.Word) && !o.wasSentBetween(mark.Word, step) {
+			isRepeated = isRepeated || got.Count(mark.Word) > before.Count(mark.Word)
+		}
+		holding := slices.DeleteFunc(slices.Clone(got.lines), func(line string) bool { return !strings.Contains(line, mark.Word) })
+		isRepeated = isRepeated || len(holding) > 1 && len(lists.Unique(holding)) == 1 && o.isFirstOfRecord(mark)
+	}
+	if len(plantings) > 0 {
+		o.note(once, "", !isRepeated, append(plantings, step.Before)...)
+	}
+}
+
+// wasSentBetween reports whether a new record has named the word since the step's Before, and so may show it again.
+func (o *observer) wasSentBetween(word string, step scene.Step) bool {
+	return slices.ContainsFunc(o.marks, func(mark *markState) bool {
+		return mark.planted > step.Before && mark.Record == mark.planted && o.readings[mark.planted].wasSent(word)
+	})
+}
+
+func (o *observer) isFirstOfRecord(mark *markState) bool {
+	return mark == o.marks[slices.IndexFunc(o.marks, func(m *markState) bool { return m.Record == mark.Record && m.Word != "" })]
+}
+
+// recordIn returns the part of a result that tells of a record, or nil if the result does not show the record.
+func (o *observer) recordIn(step scene.Step, got *reading, record int) []string {
+	var own []string
+	for _, mark := range o.marks {
+		if mark.Record == record && mark.Word != "" {
+			own = append(own, mark.Word)
+		}
+	}
+	first := slices.IndexFunc(got.words, func(word string) bool { return slices.Contains(own, word) })
+	showsOthers := slices.ContainsFunc(got.words, func(word string) bool { return !slices.Contains(own, word) && !got.wasSent(word) })
+	switch {
+	case first >= 0 && showsOthers:
+		return output.RecordOf(got.lines, got.words[first])
+	case first >= 0, !showsOthers && (len(own) == 0 || record == step.Number):
+		return got.lines
+	}
+	return nil
+}

@@ -1,0 +1,230 @@
+// Package facts says what one side did right and wrong in a scene, and which of those facts differ between two sides.
+//
+// A fact holds, is broken, or is not known. The rules guess at what a tool is for, so many a fact is broken on both
+// sides, and that means nothing. Only a fact that holds on one side and is broken on the other is evidence, and its
+// direction tells a fault from a fix. The package makes no call.
+package facts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
+)
+
+// Sheet holds the facts of one scene on one side. A trial stores it.
+type Sheet struct {
+	Scene string `json:"scene"`
+	Rows  []Row  `json:"rows"`
+}
+
+// Row holds the facts of one step.
+type Row struct {
+	Step int    `json:"step"`
+	Call string `json:"call"` // as a script has it, in brief
+	// Refused says that a call which writes did not, so what follows cannot be compared with a side on which it did.
+	Refused bool         `json:"refused,omitempty"`
+	Size    int          `json:"size,omitempty"`
+	Facts   map[Key]bool `json:"facts"`
+	// Said is the start of the result, where a report may quote it.
+	Said string `json:"said,omitempty"`
+
+	// What follows serves only while the scene is at hand.
+	tool     string
+	baseline bool // nothing that the scene tests has happened yet
+	bases    map[Key]basis
+}
+
+// basis is what a fact rests on.
+type basis struct {
+	steps []int
+	// name is that of a mark, and source is the tool that planted it or should have given an id.
+	name, source string
+}
+
+// Side is what the rules need to know of the side that played a scene.
+type Side struct {
+	Form func(tool string) *schema.Form
+	// Secrets are the keys that it was given.
+	Secrets []string
+}
+
+// observer reads one take.
+type observer struct {
+	scene    scene.Scene
+	take     scene.Take
+	side     Side
+	readings map[int]*reading
+	marks    []*markState
+	bound    map[toolcheckconfig.Reference]bool
+	row      *Row
+}
+
+// reading is a step's result, parsed.
+type reading struct {
+	sequence.Played
+	output.Output
+	lines  []string
+	fields []output.Field
+	words  []string // the planted ones, in order
+}
+
+// maxRead is how much of a result is looked at, in bytes.
+const maxRead = 1 << 20
+
+// Observe returns the facts of a take.
+func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
+	o := &observer{scene: s, take: take, side: side, readings: map[int]*reading{}, bound: map[toolcheckconfig.Reference]bool{}}
+	for number, played := range take {
+		if played.Unbound == "" {
+			out := output.Read(played.Reply.Text[:min(len(played.Reply.Text), maxRead)])
+			lines := out.Lines()
+			o.readings[number] = &reading{played, out, lines, output.FieldsOf(lines), scene.WordsIn(out.Text())}
+		}
+	}
+	sheet, baseline := Sheet{Scene: s.Name}, true
+	for _, step := range s.Steps {
+		baseline = baseline && !step.Tested
+		if _, played := take[step.Number]; !played {
+			continue
+		}
+		o.row = &Row{
+			Step: step.Number, Call: live.Brief(step.Text()), Refused: step.Writes && !take.Worked(step), Facts: map[Key]bool{},
+			tool: step.Tool, baseline: baseline, bases: map[Key]basis{},
+		}
+		o.observe(step)
+		sheet.Rows = append(sheet.Rows, *o.row)
+	}
+	return sheet
+}
+
+func (o *observer) observe(step scene.Step) {
+	o.references(step)
+	got := o.readings[step.Number]
+	if got == nil {
+		return
+	}
+	o.ending(step, got)
+	if got.Reply.Lost() {
+		return
+	}
+	o.cleanliness(got)
+	o.plant(step)
+	if step.Reads {
+		o.absences(step, got)
+	}
+	if got.Reply.Failed() || step.MustRefuse {
+		return
+	}
+	o.row.Size = len(got.Reply.Text)
+	o.presences(step, got)
+	o.numbers(step, got)
+	o.contrasts(step, got)
+	o.sets(step, got)
+}
+
+// note records a fact of the current step, which rests on those other steps.
+func (o *observer) note(rule, subject string, holds bool, steps ...int) {
+	o.noteOn(basis{steps: steps}, rule, subject, holds)
+}
+
+func (o *observer) noteOn(on basis, rule, subject string, holds bool) {
+	key := keyOf(rule, subject)
+	o.row.Facts[key], o.row.bases[key] = holds, on
+}
+
+// references notes whether earlier calls gave the ids that this one needs. A last page has no cursor.
+func (o *observer) references(step scene.Step) {
+	for _, reference := range toolcheckconfig.ReferencesIn(step.Arguments) {
+		giver := o.scene.Step(reference.Call)
+		if o.bound[reference] || output.IsCursor(reference.Field) || giver == nil {
+			continue
+		}
+		o.bound[reference] = true
+		found := !strings.Contains(o.take[step.Number].Unbound, reference.String())
+		o.noteOn(basis{source: giver.Tool}, givesID, fmt.Sprintf("the %s from %s", reference.Field, giver.Tool), found)
+	}
+}
+
+// ending notes whether the call ended as it should.
+func (o *observer) ending(step scene.Step, got *reading) {
+	reply := got.Reply
+	o.note(survives, "", !reply.Lost())
+	if reply.Lost() {
+		return
+	}
+	if reply.Failed() || step.MustRefuse {
+		o.note(marked, "", reply.IsError)
+	}
+	switch ending := reply.Ending(); {
+	case step.MustRefuse && ending != mcp.Worked:
+		o.note(refused, "", true)
+	case step.MustRefuse && o.soundsLike(got, step.Control):
+		o.note(refused, "", false, step.Control)
+	case step.MustRefuse, step.MayRefuse:
+	case ending == mcp.Worked:
+		o.note(works, "", true)
+		o.note(schemaTrue, "", true)
+		if step.Reads {
+			o.note(speaks, "", !reply.Blank())
+		}
+	case ending == mcp.Failed:
+		o.refusal(step, got)
+	}
+}
+
+// refusal notes a failed call. One that the side's own schema forbids is left to the interface cases.
+func (o *observer) refusal(step scene.Step, got *reading) {
+	allowed := o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments))
+	if allowed {
+		o.note(works, "", false)
+	}
+	o.note(schemaTrue, "", !allowed || !mcp.IsValidatorsRefusal(got.Reply.Text))
+}
+
+// soundsLike reports whether a result has no word of its own, beside those of a call that worked.
+// A refusal in words that we do not know would have some.
+func (o *observer) soundsLike(got *reading, worked int) bool {
+	control := o.readings[worked]
+	if control == nil {
+		return false
+	}
+	isSent := func(word string) bool {
+		return strings.Contains(strings.ToLower(got.Call.Arguments), word) || slices.Contains([]string{"null", "none"}, word)
+	}
+	usual := control.Remarks(isSent)
+	return !slices.ContainsFunc(got.Remarks(isSent), func(remark string) bool { return !slices.Contains(usual, remark) })
+}
+
+var debrisHints = []string{"undefined", "[object ", "NaN", "Error", "Invalid Date", " at 0x", "%!", "Traceback", "NoneType", "range", "by zero", "panic"}
+
+var debris = lazy.Pattern(`\[object \w+\]|\bNaN\b|Invalid Date|<[^<>]+ at 0x[0-9a-f]+>|%!\w?\(|Traceback \(most recent|` +
+	`\b(Type|Key|Attribute|Index|Reference|Name|UnboundLocal|ZeroDivision)Error\b|'NoneType'|index out of range|division by zero|` +
+	`\bundefined\b|\bpanic: `)
+
+// A validator calls an argument that is missing undefined.
+var honestUndefined = lazy.Pattern(`received\W+undefined`)
+
+func (o *observer) cleanliness(got *reading) {
+	text := got.Text()
+	hasDebris := slices.ContainsFunc(debrisHints, func(hint string) bool { return strings.Contains(text, hint) }) &&
+		debris().MatchString(honestUndefined().ReplaceAllString(text, ""))
+	o.note(noDebris, "", !hasDebris)
+	if len(o.side.Secrets) > 0 {
+		o.note(noSecret, "", !slices.ContainsFunc(o.side.Secrets, got.Has))
+	}
+	if !got.Reply.IsError || got.Reply.Invalid != "" {
+		o.note(valid, "", got.Reply.Invalid == "")
+	}
+}
+
+// looksUnhandled matches a failure that the tool's author did not write.
+var looksUnhandled = lazy.Pattern(`(?i)syntax error|unrecognized token|internal error|unexpected (token|error)|is not a function|has no attribute`)

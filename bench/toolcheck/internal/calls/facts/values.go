@@ -1,0 +1,148 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
+)
+
+// This file looks for planted values that have no word of their own: numbers, flags, choices and dates.
+
+// verdict is what a result says of such a value.
+type verdict int
+
+const (
+	unclear verdict = iota
+	confirmed
+	contradicted
+)
+
+// agreement notes whether the record's part of the result bears the value out. Prose may spell a value in any way,
+// so most that are merely absent are not known.
+func (o *observer) agreement(step scene.Step, got *reading, mark *markState) {
+	lines := o.recordIn(step, got, mark.Record)
+	if lines == nil {
+		return
+	}
+	found := unclear
+	for _, field := range output.FieldsOf(lines) {
+		if toolname.Same(field.Label, mark.Name) && found != confirmed {
+			found = cmpVerdict(found, o.inField(field, mark))
+		}
+	}
+	if found == unclear && step.Reads {
+		found = inText(strings.Join(lines, "\n"), got, mark)
+	}
+	if found != unclear {
+		o.noteOn(mark.basis(), agrees, mark.subject(), found == confirmed)
+	}
+}
+
+func cmpVerdict(earlier, later verdict) verdict {
+	if later == unclear {
+		return earlier
+	}
+	return later
+}
+
+func verdictOf(agrees, disagrees bool) verdict {
+	switch {
+	case agrees:
+		return confirmed
+	case disagrees:
+		return contradicted
+	}
+	return unclear
+}
+
+var flagWords = map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
+
+// inField reads a field that has the mark's own name.
+func (o *observer) inField(field output.Field, mark *markState) verdict {
+	switch value := mark.Value.(type) {
+	case bool:
+		flag, isFlag := flagWords[strings.ToLower(field.Value)]
+		return verdictOf(isFlag && flag == value, isFlag || field.IsEmpty())
+	case float64:
+		numbers := numbersIn(field.Value)
+		if len(numbers) > 0 && o.isAdjustment(mark, numbers[0].value) {
+			return unclear
+		}
+		return verdictOf(len(numbers) > 0 && isNear(numbers[0].value, value), len(numbers) > 0 || field.IsEmpty())
+	case string:
+		if isoDay().MatchString(value) {
+			return onDate(field.Value, value, field.IsEmpty())
+		}
+		isOther := len(mark.Choices) == 0 || field.IsEmpty() || hasChoice(field.Value, mark.Choices)
+		return verdictOf(hasWord(field.Value, value), isOther)
+	}
+	return unclear
+}
+
+// isAdjustment reports whether the number is the mark's, added to another planted one or taken from it.
+// A tool may mean either an amount or a new value by the same argument.
+func (o *observer) isAdjustment(mark *markState, shown float64) bool {
+	value := mark.Value.(float64)
+	return slices.ContainsFunc(o.marks, func(other *markState) bool {
+		number, isNumber := other.Value.(float64)
+		if !isNumber || other == mark || number == 0 || value == 0 {
+			return false
+		}
+		return isNear(shown, number+value) || isNear(shown, number-value) || isNear(shown, value-number)
+	})
+}
+
+// inText reads a record that has no field of the mark's name.
+func inText(record string, got *reading, mark *markState) verdict {
+	switch value := mark.Value.(type) {
+	case float64:
+		const leastTelling = 10 // a smaller number may stand anywhere by chance
+		holds := func(text string) bool {
+			return slices.ContainsFunc(numbersIn(text), func(n number) bool { return isNear(n.value, value) })
+		}
+		isTelling := value > leastTelling || value < -leastTelling
+		return verdictOf(isTelling && holds(record), isTelling && !holds(got.Text()))
+	case string:
+		if isoDay().MatchString(value) {
+			return onDate(record, value, !got.Has(value[2:4]))
+		}
+		return verdictOf(hasWord(record, value), hasChoice(record, mark.Choices))
+	}
+	return unclear
+}
+
+var isoDay = lazy.Pattern(`\d{4}-\d\d-\d\d(?:[T ](\d\d:\d\d)(?::[\d.]+)?(Z|[+-]\d\d:?\d\d)?)?`)
+
+// onDate looks for a planted date, and its time of day if the text gives one with no other zone.
+func onDate(text, planted string, isAbsent bool) verdict {
+	const year, day = len("2031"), len("2031-03-04")
+	want, found := isoDay().FindStringSubmatch(planted), verdictOf(false, isAbsent)
+	for _, shown := range isoDay().FindAllStringSubmatch(text, -1) {
+		inOtherZone := shown[2] != want[2] && strings.Trim(shown[2], "Z+0:") != ""
+		switch {
+		case shown[0][:year] != want[0][:year]:
+		case shown[0][:day] == want[0][:day] && (shown[1] == want[1] || shown[1] == "" || want[1] == ""):
+			return confirmed
+		case inOtherZone || strings.Trim(want[2], "Z+0:") != "":
+			return unclear
+		default:
+			found = contradicted
+		}
+	}
+	return found
+}
+
+func hasChoice(text string, choices []any) bool {
+	return slices.ContainsFunc(choices, func(choice any) bool { return hasWord(text, fmt.Sprint(choice)) })
+}
+
+// hasWord reports whether the text has the phrase as whole words, in any case and with any signs between them.
+func hasWord(text, phrase string) bool {
+	spaced := func(text string) string { return " " + strings.Join(toolname.Words(text), " ") + " " }
+	return len(toolname.Words(phrase)) > 0 && strings.Contains(spaced(text), spaced(phrase))
+}

@@ -1,0 +1,374 @@
+package guide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
+)
+
+// This file writes the scenes of an operation that makes, changes or deletes records.
+
+// maxVariationViews is how many views read a variation back.
+const maxVariationViews = 3
+
+func (g *Guide) writerScenes(op *operation) []scene.Scene {
+	scenes := []scene.Scene{g.besideOthers(op), g.varied(op, variation{name: "plain", draft: op.least()})}
+	var refusable []scene.Scene
+	for _, v := range variationsOf(op) {
+		if v.mayRefuse {
+			refusable = append(refusable, g.varied(op, v))
+		} else {
+			scenes = append(scenes, g.varied(op, v))
+		}
+	}
+	scenes = append(scenes, g.repeated(op))
+	scenes = append(scenes, g.withMadeUpIDs(op)...)
+	if len(op.views) > 0 {
+		scenes = append(scenes, g.atOnce(op))
+	}
+	if g.lasts(op) {
+		scenes = append(scenes, g.restarted(op, toolcheckconfig.AfterRestart))
+	}
+	if op.persists && g.CanUpgrade {
+		scenes = append(scenes, g.restarted(op, toolcheckconfig.AfterUpgrade))
+	}
+	return append(scenes, refusable...)
+}
+
+// lasts reports whether what the operation does should outlast a restart.
+func (g *Guide) lasts(op *operation) bool {
+	return op.persists || op.effect != adds && slices.ContainsFunc(op.links(), func(l *link) bool { return l.from.persists })
+}
+
+// trial is a scene that is built around one call.
+type trial struct {
+	*builder
+	op *operation
+	// targets are the records that the call names, or that it may touch with no name.
+	targets []*record
+	views   []view
+	before  []int // the steps that read ahead of the call
+}
+
+func (g *Guide) newTrial(op *operation, name string, d draft) *trial {
+	t := &trial{builder: g.newBuilder(op.name + ": " + name), op: op, views: op.views}
+	links, _ := t.resolve(op, d, true)
+	t.targets = links.records()
+	if maker := g.makerNear(op); len(t.targets) == 0 && op.effect > reads && maker != nil {
+		t.targets = []*record{t.call(maker, draft{})}
+	}
+	if len(t.targets) > 0 && op.effect != adds {
+		t.views = spread(slices.Concat(op.views, t.targets[0].op.views))
+	}
+	return t
+}
+
+// makerNear returns the operation whose records a call with no link most likely touches, or nil.
+func (g *Guide) makerNear(op *operation) *operation {
+	makes := func(other *operation) bool { return other.makesRecords() && len(other.views) > 0 }
+	if near := first(g.operations, func(other *operation) bool { return makes(other) && overlap(other.nouns, op.nouns) }); near != nil {
+		return near
+	}
+	return first(g.operations, makes)
+}
+
+func (t *trial) readBefore(records ...*record) {
+	if len(records) == 0 {
+		records = []*record{{op: t.op}} // a view that needs no record can still be read
+	}
+	t.before = t.lookAll(t.views, 0, records...)
+}
+
+// act adds the call that the scene is about.
+func (t *trial) act(d draft) *record {
+	d.about = append(d.about, t.targets...)
+	r := t.call(t.op, d)
+	t.step(r).Tested = true
+	return r
+}
+
+// readAfter repeats each call that read ahead of the record's, and then reads the record in any further way.
+// It returns the repeated steps.
+func (t *trial) readAfter(r *record) (repeated []int) {
+	since := len(t.scene.Steps)
+	act := *t.step(r)
+	for _, number := range t.before {
+		step := t.scene.Steps[number-1]
+		step.Before, step.Control, step.SameAs, step.When = number, 0, 0, ""
+		text := strings.ToLower(step.Text())
+		for _, mark := range act.Ends {
+			if mark.Word != "" && strings.Contains(text, mark.Word) { // it asks by a value that is no more
+				step.MayRefuse, step.Unwanted = true, append(slices.Clone(step.Unwanted), mark.Record)
+			}
+		}
+		namesTarget := slices.ContainsFunc(t.targets, func(target *record) bool { return slices.Contains(step.Needs, target.step) })
+		step.MayRefuse = step.MayRefuse || namesTarget && t.op.effect != adds && len(act.Plants) == 0
+		if r.op.effect <= unknown && len(step.Unwanted)+len(step.Needs) > 0 && !namesTarget {
+			step.Unwanted = append(slices.Clone(step.Unwanted), r.step)
+		}
+		repeated = append(repeated, t.add(step))
+	}
+	if t.op.effect != deletes {
+		t.lookAll(t.views, since, r)
+	}
+	return repeated
+}
+
+// besideOthers makes the usual call beside records that it must leave alone.
+func (g *Guide) besideOthers(op *operation) scene.Scene {
+	t := g.newTrial(op, "beside other records", draft{})
+	maker := op
+	if len(t.targets) > 0 {
+		maker = t.targets[0].op
+	}
+	var bystanders []*record
+	if maker.makesRecords() && len(t.views) > 0 {
+		bystanders = append(bystanders, t.call(maker, t.nearlyLike(maker)))
+	}
+	for _, child := range where(g.operations, 2, func(child *operation) bool { return child.effect == adds && child.works && child.namesRecordsOf(maker) }) {
+		if len(t.targets) > 0 && !child.slow {
+			t.call(child, draft{about: t.targets[:1]})
+			t.call(child, draft{about: bystanders})
+			t.views = spread(slices.Concat(t.views, child.views))
+		}
+	}
+	t.readBefore(slices.Concat(t.targets, bystanders)...)
+	r := t.act(draft{})
+	for _, number := range t.readAfter(r) {
+		step := &t.scene.Steps[number-1]
+		isAboutBystander := len(bystanders) > 0 && slices.Contains(step.Needs, bystanders[0].step)
+		if isAboutBystander && len(op.links()) > 0 {
+			step.SameAs = step.Before
+		} else if !isAboutBystander {
+			step.Control, step.Shifts = step.Before, t.shifts(r)
+		}
+	}
+	if op.effect == deletes && len(bystanders) > 0 { // a new record must not take the place of one that is left
+		next := t.call(maker, draft{})
+		t.lookAll(t.views, len(t.scene.Steps), next, bystanders[0])
+	}
+	return t.scene
+}
+
+// nearlyLike is the draft of a record whose key starts with the target's, and which shares what the target belongs to.
+func (t *trial) nearlyLike(maker *operation) draft {
+	if len(t.targets) == 0 {
+		return draft{}
+	}
+	target := t.targets[0]
+	d := draft{about: target.parents[:min(len(target.parents), 1)]}
+	key := maker.key()
+	if key == nil || key.source().kind != plantedKind || t.op.effect != deletes {
+		return d
+	}
+	const shared = 5 // letters, which are too few to be the target's word
+	prefix := fmt.Sprint(target.values[key.name])
+	return d.and(key, func(usual any) any { return key.form.Fit(prefix[:min(len(prefix), shared)] + fmt.Sprint(usual)) })
+}
+
+// shifts lists how far the call may move a count or a sum.
+func (t *trial) shifts(r *record) (shifts []float64) {
+	marks, signs := r.marks, []float64{1, -1}
+	switch {
+	case t.op.effect == adds && len(r.parents) == 0:
+		shifts, signs = []float64{1}, signs[:1]
+	case t.op.effect == adds:
+		shifts = []float64{1}
+	case t.op.effect == deletes && len(t.targets) > 0:
+		shifts, marks = []float64{-1}, t.targets[0].marks
+	case len(marks) == 0:
+		shifts = signs
+	}
+	for _, mark := range where(marks, len(marks), isNumberMark) {
+		for _, sign := range signs {
+			if sign != -signOf(t.op, mark, t.targets) {
+				shifts = append(shifts, sign*mark.Value.(float64))
+			}
+		}
+	}
+	return shifts
+}
+
+// signOf says which way a call moves the target's own number of the same name, or 0 if its verb does not say.
+func signOf(op *operation, mark *scene.Mark, targets []*record) float64 {
+	switch {
+	case len(targets) != 1 || targets[0].op.slotNamed(mark.Name) == nil && !toolname.Has(op.name, "deposit", "withdraw"):
+		return 0
+	case toolname.Has(op.name, "add", "deposit", "restock", "receive", "increment", "increase"):
+		return 1
+	case toolname.Has(op.name, "remove", "withdraw", "consume", "sell", "ship", "decrement", "decrease"):
+		return -1
+	}
+	return 0
+}
+
+// varied makes one variation of the call, and reads it back.
+func (g *Guide) varied(op *operation, v variation) scene.Scene {
+	d := v.draft
+	d.plain = d.plain || op.effect > reads
+	if op.effect == changes && v.slot != nil && (v.slot.link() != nil || v.slot.isFlag()) {
+		for s := range op.least().with {
+			d = d.and(s, d.with[s])
+		}
+	}
+	t := g.newTrial(op, v.name, d)
+	t.views = t.views[:min(len(t.views), maxVariationViews)]
+	if op.effect == adds && len(op.links()) == 0 {
+		r := t.call(op, draft{plain: d.plain, with: d.with, lengths: d.lengths, about: t.targets})
+		t.step(r).MayRefuse = v.mayRefuse
+		t.lookAll(t.views, len(t.scene.Steps), r)
+		return t.scene
+	}
+	t.readBefore(t.targets...)
+	r := t.act(d)
+	t.step(r).MayRefuse = v.mayRefuse
+	if v.slot != nil && v.slot.list != nil && d.lengths[v.slot.list] == 0 && len(d.lengths) > 0 && op.effect == deletes {
+		t.step(r).Ends = nil
+	}
+	t.readAfter(r)
+	return t.scene
+}
+
+// repeated makes the same call twice. A call that makes a record is then made with its key and other values.
+func (g *Guide) repeated(op *operation) scene.Scene {
+	t := g.newTrial(op, "repeated", draft{})
+	r := t.call(op, draft{about: t.targets})
+	if op.effect == deletes {
+		t.readBefore()
+	} else {
+		t.readBefore(r)
+	}
+	again := *t.step(r)
+	again.Plants, again.Ends, again.Blurs = nil, nil, nil
+	again.Tested, again.MayRefuse, again.Needs = true, true, append(slices.Clone(again.Needs), r.step)
+	if op.effect != adds { // it may undo itself, or add to an amount
+		again.Blurs = slices.DeleteFunc(slices.Clone(r.marks), func(m *scene.Mark) bool { return m.Word != "" })
+	}
+	t.readAfter(&record{op: op, step: t.add(again), parents: r.parents})
+
+	key := op.key()
+	if op.effect != adds || key == nil || key.source().kind != plantedKind {
+		return t.scene
+	}
+	other := t.act(draft{}.and(key, set(r.values[key.name])))
+	step := t.step(other)
+	step.MayRefuse, step.Needs = true, append(step.Needs, r.step)
+	step.Plants = slices.DeleteFunc(slices.Clone(other.marks), func(m *scene.Mark) bool { return m.Word == "" && m.Name == key.name })
+	others := slices.DeleteFunc(slices.Clone(r.marks), func(m *scene.Mark) bool { return m.Name == key.name })
+	if slices.Contains(overwriting, op.verb) && toolname.Has(key.name, "key", "id", "name", "slug") {
+		step.Ends = others
+		for _, mark := range step.Plants {
+			mark.Record = r.step
+		}
+	} else {
+		step.Blurs = step.Plants
+	}
+	for _, number := range t.readAfter(&record{op: op, step: other.step, parents: r.parents}) {
+		t.scene.Steps[number-1].Before, t.scene.Steps[number-1].Unwanted = 0, nil
+	}
+	return t.scene
+}
+
+// withMadeUpIDs names a record that is not there, in each slot that names one.
+func (g *Guide) withMadeUpIDs(op *operation) (scenes []scene.Scene) {
+	const most = 3
+	for _, s := range where(op.slots, most, func(s *slot) bool { return s.link() != nil && !s.link().isQuery }) {
+		d := op.least().and(s, nil)
+		t := g.newTrial(op, "a made-up "+s.name, d)
+		t.views = t.views[:min(len(t.views), maxVariationViews)]
+		t.readBefore(t.targets...)
+		r := t.act(d.and(s, set(madeUp(s.link(), s, scene.Word(scene.Draw(g.Seed, op.name, s.name))))))
+		step := t.step(r)
+		step.MustRefuse, step.Ends, step.Blurs, step.Plants = true, nil, nil, nil
+		for _, number := range t.readAfter(&record{op: op, step: r.step}) {
+			t.scene.Steps[number-1].SameAs = t.scene.Steps[number-1].Before
+		}
+		control := t.call(op, op.least().and(s, nil))
+		t.step(r).Control = control.step
+		scenes = append(scenes, t.scene)
+	}
+	return scenes
+}
+
+// atOnce sends several calls together. Each has its own record, but for a child's, which all have one parent.
+func (g *Guide) atOnce(op *operation) scene.Scene {
+	const together = 6
+	t := g.newTrial(op, "at once", draft{})
+	abouts := slices.Repeat([][]*record{t.targets}, together)
+	for i := 1; i < together && op.effect > reads; i++ {
+		links, _ := t.resolve(op, draft{}, true)
+		abouts[i] = links.records()
+	}
+	var made []*record
+	var records, pages []int
+	for i, about := range abouts {
+		r := t.call(op, draft{about: about})
+		step := t.step(r)
+		step.Tested, step.MayRefuse = true, true
+		if i > 0 && made[i-1].step == r.step-1 {
+			step.When = toolcheckconfig.AtOnce
+		}
+		for _, mark := range r.marks { // judged as a whole, by whichever call planted them
+			mark.Record = r.step
+		}
+		made, records = append(made, r), append(records, r.step)
+	}
+	if len(t.views) == 0 || op.effect == deletes || made[0].word("") == nil {
+		return t.scene
+	}
+	pages = t.lookAll(t.views[:1], len(t.scene.Steps), made...)
+	for _, number := range pages {
+		t.scene.Steps[number-1].Look = scene.Look{}
+	}
+	if len(pages) > 0 {
+		t.scene.Steps[pages[len(pages)-1]-1].Look = scene.Look{Records: records, Pages: pages}
+	}
+	return t.scene
+}
+
+// restarted reads back what the call did, before and after the subject starts again, and then makes one more record.
+func (g *Guide) restarted(op *operation, when string) scene.Scene {
+	t := g.newTrial(op, strings.ReplaceAll(when, "_", " "), draft{})
+	t.views = t.views[:min(len(t.views), maxVariationViews)]
+	if op.effect > reads {
+		t.readBefore(t.targets...)
+	}
+	d := draft{about: t.targets}
+	if s := first(op.slots, func(s *slot) bool { return s.isProse() && s.isInFull() && s.source().kind == plantedKind }); s != nil {
+		d = d.and(s, func(usual any) any { return s.form.Fit(fmt.Sprintf(awkwardName+"\nSecond line", usual)) })
+	}
+	r := t.call(op, d)
+	since := len(t.scene.Steps)
+	t.readAfter(r)
+	read := slices.Clone(t.scene.Steps[since:])
+	for i, step := range read {
+		step.Before, step.Tested = step.Number, true
+		if i == 0 {
+			step.When = when
+		}
+		t.add(step)
+	}
+	if op.effect == adds && len(read) > 0 {
+		next := t.call(op, draft{about: t.targets})
+		t.lookAll(t.views, len(t.scene.Steps), next, r)
+	}
+	return t.scene
+}
+
+// forbiddenScenes has a tool that reads with SQL refuse a statement that writes, as it did while it was explored.
+func (g *Guide) forbiddenScenes(op *operation) []scene.Scene {
+	writes := func(other *operation) bool { return other.works && other.writes() }
+	if op.effect != deletes || slices.ContainsFunc(g.operationsOf(op.tool.Name), writes) || len(op.links()) == 0 {
+		return nil
+	}
+	t := g.newTrial(op, "in a tool that only reads", draft{})
+	t.readBefore(t.targets...)
+	r := t.act(draft{})
+	t.step(r).MustRefuse, t.step(r).Ends = true, nil
+	t.readAfter(r)
+	return []scene.Scene{t.scene}
+}
