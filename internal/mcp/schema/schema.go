@@ -1,5 +1,5 @@
 // Package schema is the one reader of the JSON Schemas of tools: what their arguments are, which values they take,
-// what clients reject in one, and what a later one no longer accepts.
+// how to make a value valid, what clients reject in one, and what a later one no longer accepts.
 //
 // Schemas come from the software under test, so any JSON value is taken, and nothing is fetched.
 package schema
@@ -31,7 +31,13 @@ type document struct {
 	root  any
 	steps int
 	gap   string // why the latest alternatives are not whole
+	// listsParts makes each alternative a list of the schemas that it came from, under partsKey. Merging them
+	// instead keeps only the last of two bounds or patterns, and a value must meet both.
+	listsParts bool
 }
+
+// partsKey is where an alternative lists its schemas. No real keyword has a space.
+const partsKey = "all parts"
 
 // resolve follows a reference within the document.
 func (d *document) resolve(ref string) (any, bool) {
@@ -94,11 +100,7 @@ func (d *document) flatten(schema any, inside []string) []object {
 	if schema == false || reflect.DeepEqual(node["not"], object{}) { // zod 3 writes the second beside an optional value
 		return nil
 	}
-	own := merge(node, object{conditionsKey: conditionsIn(node)})
-	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
-		delete(own, keyword)
-	}
-	choices := []object{own}
+	choices := []object{d.ownKeywords(node)}
 	if d.steps > maxSteps {
 		d.gap = fmt.Sprintf("lies past the limit of %d steps for one schema", maxSteps)
 		return choices
@@ -125,6 +127,18 @@ func (d *document) flatten(schema any, inside []string) []object {
 	return choices
 }
 
+// ownKeywords returns what a schema says apart from its references and combinators.
+func (d *document) ownKeywords(node object) object {
+	if d.listsParts {
+		return object{partsKey: []any{node}}
+	}
+	own := merge(node, object{conditionsKey: conditionsIn(node)})
+	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
+		delete(own, keyword)
+	}
+	return own
+}
+
 func (d *document) combine(firsts, seconds []object) []object {
 	var combined []object
 	for _, first := range firsts {
@@ -134,7 +148,11 @@ func (d *document) combine(firsts, seconds []object) []object {
 				return combined
 			}
 			d.steps++
-			combined = append(combined, merge(first, second))
+			if d.listsParts {
+				combined = append(combined, object{partsKey: slices.Concat(asList(first[partsKey]), asList(second[partsKey]))})
+			} else {
+				combined = append(combined, merge(first, second))
+			}
 		}
 	}
 	return combined

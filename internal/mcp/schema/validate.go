@@ -29,10 +29,13 @@ const maxObjects = 10_000
 
 // Validator checks values against a schema, one at a time.
 type Validator struct {
+	compiler *jsonschema.Compiler
 	compiled *jsonschema.Schema
 	checks   int
 	matching time.Duration
 	gaveUp   error // wraps ErrUnchecked
+	// bindsFormats holds texts to the formats that the package can make.
+	bindsFormats bool
 }
 
 // knownDialect matches the $schema of the drafts that the library has built in.
@@ -58,6 +61,7 @@ func NewValidator(schema any) *Validator {
 	compiler.UseRegexpEngine(v.compilePattern)
 	compiler.RegisterVocabulary(&jsonschema.Vocabulary{URL: "urn:benchbot:count", Compile: v.countChecksOf})
 	compiler.AssertVocabs()
+	v.compiler = compiler
 	err := compiler.AddResource(address, schema)
 	if err == nil {
 		v.compiled, err = compiler.Compile(address)
@@ -120,6 +124,18 @@ func (v *Validator) Check(value any) error {
 	return errors.New(describeFaults(leaves))
 }
 
+// takesAt reports whether the part of a readable schema at a JSON pointer takes the value. Its error wraps
+// ErrUnchecked and, unlike that of Check, has no bearing on later values.
+func (v *Validator) takesAt(pointer string, value any) (bool, error) {
+	part, err := v.compiler.Compile(address + "#" + pointer)
+	if err != nil {
+		return false, fmt.Errorf("%w, since %s", ErrUnchecked, whyUnreadable(err))
+	}
+	v.checks, v.matching, v.gaveUp = 0, 0, nil
+	faults := part.Validate(value)
+	return faults == nil, v.gaveUp
+}
+
 func leavesOf(fault *jsonschema.ValidationError) (leaves []*jsonschema.ValidationError) {
 	if len(fault.Causes) == 0 {
 		return append(leaves, fault)
@@ -150,12 +166,16 @@ func describeFaults(leaves []*jsonschema.ValidationError) string {
 
 // countChecksOf gives a part of the schema a format that counts its checks, and fails them all past the limit.
 // The library has no limit of its own, and tries a format before it follows anything. The part's own format
-// is dropped, since clients disagree on whether a format binds.
-func (v *Validator) countChecksOf(part *jsonschema.CompilerContext, _ map[string]any) (jsonschema.SchemaExt, error) {
-	part.Enqueue(nil).Format = &jsonschema.Format{Name: "counted", Validate: func(any) error {
+// is dropped unless bindsFormats is set, since clients disagree on whether a format binds.
+func (v *Validator) countChecksOf(part *jsonschema.CompilerContext, keywords object) (jsonschema.SchemaExt, error) {
+	format, _ := keywords["format"].(string)
+	part.Enqueue(nil).Format = &jsonschema.Format{Name: "counted", Validate: func(value any) error {
 		v.checks++
 		if v.checks > maxChecks {
 			v.giveUp(fmt.Sprintf("one result takes more than %d steps", maxChecks))
+		}
+		if text, isText := value.(string); isText && v.bindsFormats && !hasFormat(text, format) {
+			return errors.New("it is no " + format)
 		}
 		return v.gaveUp
 	}}
