@@ -214,6 +214,14 @@ func (b branch) names() []string {
 	return distinct(append(b.required(), declared...), itself)
 }
 
+// countNames returns how many names the largest part has, without the cost of listing them.
+func (b branch) countNames() (count int) {
+	for _, part := range b.parts {
+		count = max(count, len(propertiesOf(part)), len(asList(part["required"])))
+	}
+	return count
+}
+
 func itself(text string) string { return text }
 
 // freeSchemas returns the schemas for members that are not declared, and whether the object is meant to have any.
@@ -225,9 +233,12 @@ func (b branch) freeSchemas() (schemas []any, free bool) {
 		}
 	}
 	schemas = b.all("additionalProperties")
+	if slices.Contains(schemas, any(false)) {
+		return nil, false
+	}
 	described := slices.ContainsFunc(schemas, func(schema any) bool { return len(asObject(schema)) > 0 })
 	declares := slices.ContainsFunc(b.parts, func(part object) bool { return part["properties"] != nil })
-	return schemas, !slices.Contains(schemas, any(false)) && (described || !declares || len(schemas) > 0 && len(b.names()) == 0)
+	return schemas, described || !declares || len(schemas) > 0 && b.countNames() == 0
 }
 
 // tupleOf returns the schemas of an array's first items and of the rest, as any draft writes them.

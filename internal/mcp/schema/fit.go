@@ -11,8 +11,8 @@ import (
 
 // Limits on one search. They count steps and not time, so that its result is the same on any machine.
 const (
-	maxSearchSteps = 400_000 // after these it checks nothing, and takes each first guess
-	maxGuessSteps  = 600_000 // after these it makes nothing
+	maxSearchSteps = 100_000 // after these it checks nothing, and takes each first guess
+	maxGuessSteps  = 150_000 // after these it makes nothing
 	maxMisses      = 64      // guesses in a row, for one branch, that are not valid or not new
 	maxFitDepth    = 32
 	bytesPerStep   = 16

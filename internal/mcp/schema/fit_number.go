@@ -86,12 +86,17 @@ func (s span) near(wanted float64) iter.Seq[any] {
 	return func(yield func(any) bool) {
 		start := min(max(wanted, s.low), s.high)
 		if s.step != nil {
-			_ = s.multiples(s.step, start, yield) && yield(start)
+			if s.multiples(s.step, start, yield) {
+				yield(start) // a guess of the right type, for a span that has no multiple
+			}
 			return
 		}
 		atOpenEnd := start == s.low && s.lowOpen || start == s.high && s.highOpen
-		if !atOpenEnd && (!yield(start) || s.holds(start+0.5) && !yield(start+0.5)) {
-			return
+		// A fraction comes second, for a schema that takes any number but an integer.
+		for _, number := range []float64{start, start + 0.5} {
+			if !atOpenEnd && s.holds(number) && !yield(number) {
+				return
+			}
 		}
 		for digits := range 16 {
 			if !s.multiples(decimal(math.Pow10(-digits)), start, yield) {

@@ -15,8 +15,12 @@ func (s *search) objects(b branch, wanted any, above []string) iter.Seq[any] {
 			given = s.placeWord(b, word)
 		}
 		members, whole := s.fitMembers(b, given, above)
-		_ = yield(members) && whole &&
-			s.withFewer(b, members, yield) && s.withOthers(b, members, above, yield) && s.withMore(b, members, above, yield)
+		if !yield(members) || !whole {
+			return
+		}
+		if s.withFewer(b, members, yield) && s.withOthers(b, members, above, yield) {
+			s.withMore(b, members, above, yield)
+		}
 	}
 }
 
@@ -173,7 +177,7 @@ func (s *search) addDependents(b branch, members object, above []string) {
 	}
 }
 
-// withFewer yields the object without each optional member, and without them all. Like withOthers and withMore, it
+// withFewer yields the object without each optional member, and without them all. Like withOthers, it
 // reports whether more are wanted.
 func (s *search) withFewer(b branch, members object, yield func(any) bool) bool {
 	bare := object{}
@@ -206,7 +210,7 @@ func (s *search) withOthers(b branch, members object, above []string, yield func
 
 // withMore yields the object with each declared member that it lacks, and then with as many other values for
 // one member as it takes to fill a list of distinct objects.
-func (s *search) withMore(b branch, members object, above []string, yield func(any) bool) bool {
+func (s *search) withMore(b branch, members object, above []string, yield func(any) bool) {
 	names := b.names()
 	if _, free := b.freeSchemas(); free || len(names) == 0 {
 		names = append(names, s.fitName(b, "key", above))
@@ -214,11 +218,10 @@ func (s *search) withMore(b branch, members object, above []string, yield func(a
 	for _, count := range []int{1, maxMadeItems} {
 		for _, name := range names {
 			if !s.withMember(b, members, name, count, above, yield) {
-				return false
+				return
 			}
 		}
 	}
-	return true
 }
 
 func (s *search) withMember(b branch, members object, name string, count int, above []string, yield func(any) bool) bool {

@@ -65,6 +65,19 @@ func TestATextKeepsItsWord(t *testing.T) {
 	checkFits(t, cases)
 }
 
+func TestAPatternBesideAFormatIsMetWithARealValue(t *testing.T) {
+	var cases []fitCase
+	for keywords, like := range map[string]string{
+		`'format': 'email', 'pattern': '^(?!\\.)(?!.*\\.\\.)[\\w.+-]*\\w@([a-z0-9][a-z0-9\\-]*\\.)+[a-z]{2,}$'`:    `walrus@mail\.example`,
+		`'format': 'uuid', 'pattern': '^[0-9a-f]{8}-[0-9a-f]{4}-[1-8][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$'`: `.{14}4.{21}`,
+		`'format': 'date-time', 'pattern': '^[^.]+\\.\\d{3}Z$'`:                                                    `.{10}T.{8}\.000Z`,
+		`'format': 'time', 'pattern': '^[0-9:]+$'`:                                                                 `..:..:..`,
+	} {
+		cases = append(cases, fitCase{schema: `{` + keywords + `}`, wanted: `'walrus'`, like: `^"` + like + `"$`})
+	}
+	checkFits(t, cases)
+}
+
 func TestEachFormatGivesDifferentWordsDifferentValues(t *testing.T) {
 	for name := range formats {
 		form := FormOf(object{"type": "string", "format": name})

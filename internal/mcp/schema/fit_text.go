@@ -69,9 +69,6 @@ func (r textRules) plainTexts(word, ending string) (all []string) {
 		all = append(all, word)
 	}
 	all = append(all, r.inFormats(word+ending, r.format)...)
-	if len(r.patterns) > 0 && ending == "" {
-		return all
-	}
 	// Break the format only where the length leaves no room for it.
 	if len(all) == 0 {
 		return []string{sized}
@@ -151,11 +148,9 @@ func (s *search) matchingTexts(r textRules, word string, round int, offer func(s
 		return false
 	}
 	// The word has no place. A pattern for a date or an id is then better met by a real one.
-	for _, text := range r.inFormats(word, "date", "date-time", "time", "uuid", "ipv4") {
-		if round == 0 || r.format == "" && slices.ContainsFunc(r.patterns, func(p string) bool { return s.matches(p, text) }) {
-			if !offer(text) {
-				return false
-			}
+	for _, text := range r.inFormats(word, "date", "date-time", "time", "uuid", "ipv4", "ipv6") {
+		if s.matches(r.patterns[0], text) && !offer(text) {
+			return false
 		}
 	}
 	if !offerWith(fmt.Sprint(100_000+plan.seed%900_000), "") {

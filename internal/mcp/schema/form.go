@@ -43,11 +43,12 @@ type Form struct {
 const (
 	maxFormDepth   = 8
 	maxFormParts   = 10_000
+	maxFormBytes   = 16 << 20
 	maxFormRepeats = 2 // of a type inside itself
 )
 
-// FormOf reads a schema that was decoded from JSON. Past the limits, an object shows no properties, the items of
-// an array show no type, and a union shows no other branches.
+// FormOf reads a schema that was decoded from JSON, and ignores the keywords in it that are not valid. Past the
+// limits, an object shows no properties, the items of an array show no type, and a union shows no other branches.
 func FormOf(schema any) *Form {
 	r := newReader(schema)
 	return r.form([]any{r.root}, nil, maxFormParts)
@@ -88,7 +89,7 @@ func (r *reader) form(schemas []any, above []string, parts int) *Form {
 	whole := r.target(schemas)
 	groups := groupsOf(whole.branches)
 	form := &Form{reader: r}
-	if len(groups) > parts {
+	if len(groups) > max(parts, 1) {
 		groups = groups[:1]
 	}
 	for i, group := range groups {
@@ -131,7 +132,12 @@ func groupsOf(branches []branch) (groups [][]branch) {
 func (r *reader) formOfGroup(group []branch, above []string, parts int) *Form {
 	b := group[0]
 	form := &Form{reader: r, Type: b.kind, Format: b.firstText("format"), Pattern: b.firstText("pattern")}
-	form.takeWords(group)
+	if r.shownBytes > maxFormBytes {
+		parts = 0
+	} else {
+		form.takeWords(group)
+		r.shownBytes += len(form.Description) + len(encode(form.Enum)) + len(encode(form.Examples))
+	}
 	switch b.kind {
 	case "integer", "number":
 		form.Minimum, form.Maximum = b.span().ends()
@@ -155,11 +161,11 @@ func isCut(b branch, above []string, parts int) bool {
 
 // showMembers gives the members equal shares of the parts, so that a vast argument takes nothing from the next.
 func (r *reader) showMembers(form *Form, b branch, above []string, parts int) {
-	names := b.names()
-	if len(names) > parts {
+	if b.countNames() > parts {
 		return
 	}
-	share := max(parts/(len(names)+1), 1)
+	names := b.names()
+	share := parts / (len(names) + 1)
 	form.Required = b.required()
 	form.Properties = make(map[string]*Form, len(names))
 	for i, name := range names {
@@ -169,7 +175,8 @@ func (r *reader) showMembers(form *Form, b branch, above []string, parts int) {
 			form.Order = append(form.Order, name)
 		}
 	}
-	if schemas, free := b.freeSchemas(); free {
+	schemas, free := b.freeSchemas()
+	if free {
 		form.Values = r.form(schemas, above, share)
 	}
 }

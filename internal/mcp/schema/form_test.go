@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -80,4 +81,19 @@ func TestATypeThatHoldsItselfIsCutButStillFitted(t *testing.T) {
 	if got := encode(form.Fit(nil)); depth != maxFormRepeats || got != `{"name":"sample"}` {
 		t.Errorf("at depth %d it gave %s", depth, got)
 	}
+}
+
+func TestFormsOfOneSchemaCanBeUsedAtOnce(t *testing.T) {
+	form := FormOf(parse(t, `{'properties': {'a': {'pattern': '^[A-Z]+$'}, 'b': {'format': 'email'}}}`))
+	var group sync.WaitGroup
+	for name, want := range map[string]string{"a": "WALRUS", "b": "walrus@mail.example"} {
+		group.Go(func() {
+			for range 50 {
+				if got := form.Properties[name].Fit("walrus"); got != want {
+					t.Errorf("%s gave %v", name, got)
+				}
+			}
+		})
+	}
+	group.Wait()
 }

@@ -9,7 +9,7 @@ import (
 
 // Limits on making a text for a pattern.
 const (
-	maxMatchStates = 200_000
+	maxMatchStates = 100_000
 	statesPerStep  = 4
 )
 

@@ -26,12 +26,13 @@ const (
 type reader struct {
 	mutex sync.Mutex
 	document
-	validator *Validator         // nil if the schema is too large for one
-	pointers  map[uintptr]string // the JSON pointer to each object of the schema, by its identity
-	targets   map[string]target
-	keptParts int
-	matchers  map[string]jsonschema.Regexp
-	programs  map[string]*syntax.Prog
+	validator  *Validator         // nil if the schema is too large for one
+	pointers   map[uintptr]string // the JSON pointer to each object of the schema, by its identity
+	targets    map[string]target
+	keptParts  int
+	shownBytes int // of the choices and words in all forms
+	matchers   map[string]jsonschema.Regexp
+	programs   map[string]*syntax.Prog
 }
 
 // target is what a value has to fit: all of some schemas, by way of one of their branches.
