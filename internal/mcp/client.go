@@ -90,6 +90,21 @@ func (c *client) explain(broken error) error {
 	return errors.New("the server closed its stdin or stdout")
 }
 
+// closeGrace is how long a server gets to save its state after each request to end.
+const closeGrace = time.Second
+
+// close ends the server as the MCP specification has a client do: by closing its stdin, then with SIGTERM,
+// and then by force. A server that speaks HTTP has no reason to read its stdin.
+func (c *client) close() {
+	defer c.stop()
+	_ = c.process.Stdin.Close() // it may be closed already
+	if c.stopped.Load() || c.server.URL == "" && c.process.EndsWithin(closeGrace) {
+		return
+	}
+	c.process.Terminate()
+	c.process.EndsWithin(closeGrace)
+}
+
 // stop kills the server and all that it started. It may be called again.
 func (c *client) stop() {
 	c.stopping.Do(func() {

@@ -50,11 +50,20 @@ var loopbackDialer = &net.Dialer{Control: func(_, address string, _ syscall.RawC
 	return nil
 }}
 
+// dial connects to the server, in its own network if it is contained.
+func (l *httpLink) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if box := l.process.Box(); box != nil {
+		return box.Dial(ctx, address)
+	}
+	return loopbackDialer.DialContext(ctx, network, address)
+}
+
 func newHTTPLink(server Server, process *proc.Process) *httpLink {
 	go func() { _, _ = io.Copy(io.Discard, process.Stdout) }() // over HTTP, stdout is a log
+	l := &httpLink{address: server.URL, secrets: server.Command.Secrets, process: process}
 	// No connection is kept, since one that the server closes while it is idle would fail a call.
-	transport := &http.Transport{DialContext: loopbackDialer.DialContext, DisableKeepAlives: true}
-	return &httpLink{address: server.URL, secrets: server.Command.Secrets, process: process, transport: transport}
+	l.transport = &http.Transport{DialContext: l.dial, DisableKeepAlives: true}
+	return l
 }
 
 // Connect waits until the server listens.
@@ -64,7 +73,7 @@ func (l *httpLink) Connect(ctx context.Context) (sdk.Connection, error) {
 		return nil, err
 	}
 	for !l.listening {
-		conn, err := loopbackDialer.DialContext(ctx, "tcp", endpoint.Host)
+		conn, err := l.dial(ctx, "tcp", endpoint.Host)
 		if err == nil {
 			l.listening = true
 			_ = conn.Close()

@@ -83,6 +83,9 @@ func (s *Session) Revive(ctx context.Context) error {
 // Stop kills the server and all that it started. It may be called again.
 func (s *Session) Stop() { s.client.stop() }
 
+// Close is Stop after the server has had a moment to end by itself. The next request starts it again.
+func (s *Session) Close() { s.client.close() }
+
 // IsStateless reports whether the server speaks only MCP 2026-07-28 or later.
 func (s *Session) IsStateless() bool {
 	return s.client.session.InitializeResult().ProtocolVersion >= statelessVersion

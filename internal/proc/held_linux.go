@@ -23,6 +23,9 @@ var adoption sync.Mutex
 //
 // A shell forks the program and leaves it to us, since Linux counts a parent's memory in its child's peak.
 func StartHeld(command Command, slot int) (*Process, error) {
+	if command.Box != nil {
+		return nil, errors.New("a held program cannot be contained")
+	}
 	return start(command, func(cmd *exec.Cmd, p *Process) (*os.Process, error) {
 		gate, release, err := os.Pipe()
 		if err != nil {

@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/secrets"
 )
 
@@ -29,6 +30,8 @@ type Command struct {
 	Sockets bool
 	// Secrets are hidden in its stdout and stderr as those are read.
 	Secrets secrets.Set
+	// Box, if set, contains it. Where that cannot be done, it does not start.
+	Box *contain.Box
 }
 
 // Process is a running program.
@@ -40,7 +43,8 @@ type Process struct {
 	stderrTail     tail
 	stderrDone     chan struct{}
 	family         family
-	gate           *os.File // for a held process: a line written to it lets the program run
+	box            *contain.Running // nil unless it is contained
+	gate           *os.File         // for a held process: a line written to it lets the program run
 	exited         chan struct{}
 	state          *os.ProcessState
 	elapsed        time.Duration
@@ -49,8 +53,12 @@ type Process struct {
 
 // Start starts the command with pipes to it. The caller must call Stop.
 func Start(command Command) (*Process, error) {
-	return start(command, func(cmd *exec.Cmd, _ *Process) (*os.Process, error) {
-		err := cmd.Start()
+	return start(command, func(cmd *exec.Cmd, p *Process) (_ *os.Process, err error) {
+		if command.Box != nil {
+			p.box, err = contain.Start(*command.Box, cmd)
+		} else {
+			err = cmd.Start()
+		}
 		return cmd.Process, err
 	})
 }
@@ -92,6 +100,9 @@ func start(command Command, launch func(*exec.Cmd, *Process) (*os.Process, error
 	go func() {
 		state, _ := program.Wait() // it fails only for a process that is not our child
 		p.elapsed, p.state = time.Since(p.family.born), state
+		if p.box != nil {
+			p.box.Close()
+		}
 		close(p.exited)
 		p.stdout.writerExited()
 		p.stderr.writerExited()
@@ -105,6 +116,9 @@ func start(command Command, launch func(*exec.Cmd, *Process) (*os.Process, error
 
 // Release lets a held process run.
 func (p *Process) Release() { _, _ = p.gate.WriteString("\n") }
+
+// Box returns the box that the process runs in, or nil.
+func (p *Process) Box() *contain.Running { return p.box }
 
 // Exited is closed when the process itself has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
@@ -124,6 +138,19 @@ func (p *Process) Stderr() string {
 	return p.stderrTail.String()
 }
 
+// Terminate asks the process and its group to end, with SIGTERM.
+func (p *Process) Terminate() { _ = syscall.Kill(-p.family.leader, syscall.SIGTERM) }
+
+// EndsWithin waits for the process itself, and reports whether it ended before the limit.
+func (p *Process) EndsWithin(limit time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
 // Stop kills the process and its group, and waits for it. It may be called again.
 func (p *Process) Stop() {
 	p.stop.Do(func() {
@@ -139,7 +166,9 @@ func (p *Process) Stop() {
 // StopAll is Stop, and also kills descendants that left the group. It waits until they are dead.
 func (p *Process) StopAll() {
 	p.Stop()
-	p.family.kill()
+	if p.box == nil { // nothing outlives a box
+		p.family.kill()
+	}
 }
 
 // Lingers reports whether the process, or anything that it started, is still running.

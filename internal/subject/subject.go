@@ -18,6 +18,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
@@ -63,11 +64,17 @@ func (h Host) Getenv(name string) string {
 type Vars map[string]string
 
 // inherited returns what every subject gets from the caller: PATH, the locale and the names in keep_env.
-func (h Host) inherited(checkout Checkout) Vars {
+func (h Host) inherited(launch Launch) Vars {
+	checkout := launch.Checkout
 	vars, keep := Vars{}, checkout.Config.KeepEnv
 	for _, entry := range h.Environ {
 		name, value, _ := strings.Cut(entry, "=")
-		if name == "PATH" || name == "LANG" || name == "TZ" || strings.HasPrefix(name, "LC_") || slices.Contains(keep, name) {
+		switch {
+		case name == "PATH" || name == "LANG" || name == "TZ" || strings.HasPrefix(name, "LC_"):
+			vars[name] = value
+		case slices.Contains(keep, name) && launch.Box != nil:
+			vars[name] = MadeUp(name, value)
+		case slices.Contains(keep, name):
 			vars[name] = value
 		}
 	}
@@ -123,11 +130,13 @@ type Launch struct {
 	Vars Vars
 	// Env is the config's env, not yet expanded.
 	Env map[string]string
+	// Box, if set, contains the subject, which then gets made-up values for the names in keep_env.
+	Box *contain.Box
 }
 
 // Scope returns every variable that the launch's command and files may name.
 func (h Host) Scope(launch Launch) Vars {
-	scope := h.inherited(launch.Checkout)
+	scope := h.inherited(launch)
 	maps.Copy(scope, launch.Vars)
 	scope["REV"], scope["BOT"] = launch.Checkout.Dir, h.Bot
 	expanded := Vars{}
@@ -161,10 +170,18 @@ func (h Host) Command(launch Launch, command string) (proc.Command, error) {
 	return prepared, err
 }
 
+// Shell prepares a script from the config to run in the workspace under sh, which stops at the first command that fails.
+// Every variable that a command may name is in its environment.
+func (h Host) Shell(launch Launch, script string) (proc.Command, error) {
+	prepared, err := h.Exec(launch, []string{"/bin/sh", "-ec", script})
+	prepared.Env = h.Scope(launch).environ()
+	return prepared, err
+}
+
 // Exec is Command for arguments that are already split.
 func (h Host) Exec(launch Launch, args []string) (proc.Command, error) {
 	scope := h.Scope(launch)
-	env := h.inherited(launch.Checkout)
+	env := h.inherited(launch)
 	env["HOME"], env["TMPDIR"] = scope["HOME"], scope["TMPDIR"]
 	for name := range launch.Env {
 		env[name] = scope[name]
@@ -175,7 +192,7 @@ func (h Host) Exec(launch Launch, args []string) (proc.Command, error) {
 	}
 	return proc.Command{
 		Args: append([]string{program}, args[1:]...), Dir: scope["WORKSPACE"], Env: env.environ(),
-		Secrets: h.OutputSecrets(launch.Checkout.Config),
+		Secrets: h.OutputSecrets(launch.Checkout.Config), Box: h.box(launch),
 	}, nil
 }
 

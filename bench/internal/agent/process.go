@@ -72,6 +72,29 @@ func (p *process) stop() {
 	<-p.ended
 }
 
+// closeGrace is how long an agent gets to save its state and exit after the model's last word.
+const closeGrace = 3 * time.Second
+
+// close ends the conversation, at which an agent exits, and stops one that does not.
+func (p *process) close() {
+	defer p.stop()
+	if p.waiting != nil {
+		p.waiting.Answer()
+		p.waiting = nil
+	}
+	deadline := time.After(closeGrace)
+	for {
+		select {
+		case turn := <-p.remote.Turns():
+			turn.Answer()
+		case <-p.ended:
+			return
+		case <-deadline:
+			return
+		}
+	}
+}
+
 // ready reports whether the agent still waits for a call.
 func (p *process) ready() bool { return p.waiting != nil && !p.waiting.Abandoned() }
 

@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -26,6 +28,7 @@ type Driver struct {
 
 	gateway    *gateway.Gateway
 	url, model string
+	port       int // the gateway's
 	patience   *mcp.Patience
 	starts     int
 	hasQuit    bool // a process has ended by itself, as at a limit on turns, so the starts are needed for that
@@ -41,6 +44,14 @@ func NewDriver(models []string, patience *mcp.Patience) (*Driver, error) {
 	var err error
 	d.url, err = d.gateway.Listen()
 	if err != nil {
+		return nil, err
+	}
+	address, err := url.Parse(d.url)
+	if err == nil {
+		d.port, err = strconv.Atoi(address.Port())
+	}
+	if err != nil {
+		d.Close()
 		return nil, err
 	}
 	return d, nil
@@ -73,8 +84,13 @@ type Session struct {
 }
 
 // Open starts the agent, whose command was made with Vars that had this key. An error is the agent's failure.
-// The caller must call Stop.
+// A contained agent can reach the gateway. The caller must call Stop.
 func (d *Driver) Open(ctx context.Context, command proc.Command, key string) (*Session, error) {
+	if command.Box != nil {
+		box := *command.Box
+		box.Ports = append(slices.Clone(box.Ports), d.port)
+		command.Box = &box
+	}
 	s := &Session{driver: d, command: command, key: key}
 	if err := s.start(ctx); err != nil {
 		return nil, err
@@ -96,6 +112,9 @@ func (s *Session) start(ctx context.Context) error {
 
 // Stop ends the agent and all that it started. It may be called again.
 func (s *Session) Stop() { s.process.stop() }
+
+// Close is Stop after the agent has had a moment to end by itself. The next turn starts it again.
+func (s *Session) Close() { s.process.close() }
 
 // MarksErrors reports whether the agent's model API has a field for a call that failed.
 func (s *Session) MarksErrors() bool { return s.process.marksErrors }
