@@ -111,6 +111,11 @@ runs:
         run-id: ${{ github.event.workflow_run.id }}
         github-token: ${{ inputs.token }}
 
+    - name: Allow containment on a hosted runner
+      if: inputs.mode == 'all' || inputs.mode == 'measure'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/allow-namespaces.sh"
+
     # exec, because the runner signals only the step's first process when a run is cancelled.
     - id: bot
       name: benchbot

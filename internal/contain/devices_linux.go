@@ -40,6 +40,6 @@ func deviceMounts(inMemory []mount) ([]mount, error) {
 		mounts = append(mounts, device)
 	}
 	// The folder itself takes no new files. Its mount still counts as writable, for the devices in it.
-	failures = append(failures, unix.MountSetattr(dev.fd, "", unix.AT_EMPTY_PATH, &unix.MountAttr{Attr_set: readOnly}))
+	failures = append(failures, dev.seal())
 	return mounts, errors.Join(failures...)
 }

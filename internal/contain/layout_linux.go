@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,14 +40,18 @@ func arrangeMounts(l layout) ([]string, error) {
 	slices.SortStableFunc(mounts, func(a, b mount) int { return cmp.Compare(len(a.target), len(b.target)) })
 	var writable []string
 	for _, m := range mounts {
-		if err := m.attach(); err != nil {
+		err := m.attach()
+		if m.isCover && errors.Is(err, os.ErrNotExist) { // it is out of sight already
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
 		if m.writable {
 			writable = append(writable, m.target)
 		}
 	}
-	return writable, hide(l.Hidden)
+	return writable, nil
 }
 
 // mounts makes the box's file systems. Of two with one target, the later lies on top.
@@ -66,7 +69,11 @@ func (l layout) mounts() ([]mount, error) {
 	if err != nil {
 		return nil, err
 	}
-	mounts := slices.Concat([]mount{processes}, devices, inMemory, l.tmpMounts())
+	covers, err := l.covers()
+	if err != nil {
+		return nil, err
+	}
+	mounts := slices.Concat([]mount{processes}, devices, inMemory, l.tmpMounts(), covers)
 	for folder, changes := range l.Layers {
 		// A folder that cannot have a layer stays read-only.
 		if m, err := layer(folder, changes, l.WorkDirs[changes]); err == nil {
@@ -101,7 +108,7 @@ func (l layout) tmpMounts() []mount {
 // viewsBelow makes a view of each entry of the parent that holds one of the box's folders.
 func (l layout) viewsBelow(parent string) ([]mount, error) {
 	entries := map[string]bool{}
-	for _, folder := range slices.Concat(l.Writable, l.Readable, slices.Collect(maps.Keys(l.Layers)), []string{l.Tmp}) {
+	for _, folder := range append(l.folders(), l.Tmp) {
 		if below, ok := strings.CutPrefix(folder, parent+"/"); ok {
 			name, _, _ := strings.Cut(below, "/")
 			entries[filepath.Join(parent, name)] = true
@@ -116,30 +123,4 @@ func (l layout) viewsBelow(parent string) ([]mount, error) {
 		views = append(views, m)
 	}
 	return views, nil
-}
-
-// hide covers each folder with an empty one, and each file with the null device.
-func hide(paths []string) error {
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if errors.Is(err, os.ErrNotExist) { // as below a folder that is hidden already
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		var cover mount
-		if info.IsDir() {
-			cover, err = create("tmpfs", path, readOnly)
-		} else {
-			cover, err = bind(os.DevNull, path, withDevices)
-		}
-		if err != nil {
-			return err
-		}
-		if err := cover.attach(); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -14,6 +14,7 @@ type mount struct {
 	fd       int
 	target   string
 	writable bool
+	isCover  bool // it only hides its target
 }
 
 // Attributes of mounts.
@@ -96,6 +97,11 @@ func plainNames(folders ...string) ([]string, error) {
 		names[i] = descriptorPath(fd)
 	}
 	return names, nil
+}
+
+// seal makes a mount read-only, once the places for other mounts have been made in it.
+func (m mount) seal() error {
+	return unix.MountSetattr(m.fd, "", unix.AT_EMPTY_PATH, &unix.MountAttr{Attr_set: readOnly})
 }
 
 func (m mount) attach() error {

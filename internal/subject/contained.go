@@ -11,7 +11,7 @@ import (
 	"github.com/benchbot/benchbot/internal/contain"
 )
 
-// Box returns a box in which only the folders can be written to, and /tmp leads to the temporary one.
+// Box returns a box in which only the folders can be written to, and what is written to /tmp lands in the temporary one.
 func (f *Folders) Box() *contain.Box {
 	vars := f.Vars()
 	return &contain.Box{Writable: []string{vars["WORKSPACE"], vars["HOME"], vars["TMPDIR"]}, Tmp: vars["TMPDIR"]}
