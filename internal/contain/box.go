@@ -6,7 +6,8 @@
 package contain
 
 // Box says what a contained program may touch. It reads what its user can read, and everything else is closed to it.
-// The folders must exist, and serve one program at a time.
+// The folders must exist, and serve one program at a time. None may lie below a writable one, where the program
+// could put a link in its place for the next start.
 type Box struct {
 	// Writable are the folders that it changes in place.
 	Writable []string

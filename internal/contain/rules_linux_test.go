@@ -18,11 +18,11 @@ func TestTheFilterOfSystemCalls(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const fails = unix.SECCOMP_RET_ERRNO
+	const passes, fails = unix.SECCOMP_RET_ALLOW, unix.SECCOMP_RET_ERRNO
 	for name, call := range map[string]struct{ arch, number, family, socketType, want uint32 }{
-		"read":         {arch: ours, number: unix.SYS_READ, want: unix.SECCOMP_RET_ALLOW},
+		"read":         {arch: ours, number: unix.SYS_READ, want: passes},
 		"connect":      {arch: ours, number: unix.SYS_CONNECT, want: unix.SECCOMP_RET_USER_NOTIF},
-		"UDP":          {arch: ours, number: unix.SYS_SOCKET, family: unix.AF_INET, socketType: unix.SOCK_DGRAM, want: unix.SECCOMP_RET_ALLOW},
+		"UDP":          {arch: ours, number: unix.SYS_SOCKET, family: unix.AF_INET, socketType: unix.SOCK_DGRAM, want: passes},
 		"raw Unix":     {arch: ours, number: unix.SYS_SOCKET, family: unix.AF_UNIX, socketType: unix.SOCK_RAW, want: fails},
 		"vsock":        {arch: ours, number: unix.SYS_SOCKET, family: unix.AF_VSOCK, socketType: unix.SOCK_STREAM, want: fails},
 		"io_uring":     {arch: ours, number: unix.SYS_IO_URING_SETUP, want: fails},
@@ -31,7 +31,8 @@ func TestTheFilterOfSystemCalls(t *testing.T) {
 		"another arch": {arch: foreign, number: unix.SYS_READ, want: fails},
 	} {
 		data := make([]byte, 64)
-		for offset, value := range map[int]uint32{atArch: call.arch, atNumber: call.number, atFamily: call.family, atSocketType: call.socketType} {
+		fields := map[int]uint32{atArch: call.arch, atNumber: call.number, atFamily: call.family, atSocketType: call.socketType}
+		for offset, value := range fields {
 			binary.BigEndian.PutUint32(data[offset:], value) // as the interpreter reads it
 		}
 		if got, err := machine.Run(data); err != nil || uint32(got)&unix.SECCOMP_RET_ACTION_FULL != call.want {
