@@ -29,6 +29,7 @@ const (
 	StageDrift        FlagCode = "stage_drift"
 	Listed            FlagCode = "listed"
 	Changed           FlagCode = "changed"
+	WorthALook        FlagCode = "worth_a_look"
 	NewCase           FlagCode = "new_case"
 	NotApplicable     FlagCode = "not_applicable"
 	Unseen            FlagCode = "unseen"
@@ -51,6 +52,7 @@ const (
 	ModelsSkipped   FlagCode = "models_skipped"
 	EventsSkipped   FlagCode = "events_skipped"
 	InterfaceOnly   FlagCode = "interface_only"
+	Uncontained     FlagCode = "uncontained"
 	CutShort        FlagCode = "cut_short"
 	Unpriced        FlagCode = "unpriced"
 	ShardMissing    FlagCode = "shard_missing"
@@ -109,6 +111,7 @@ var flagSpecs = []FlagSpec{
 	{AlreadyFailing, OnCell, Warning, "a task or a check fails on both sides, which is no regression"},
 	{Listed, OnCell, Warning, "a change that is worth knowing, and breaks nothing"},
 	{Changed, OnCell, Warning, "a result differs between the sides, and no check broke"},
+	{WorthALook, OnCell, Warning, "a new tool or argument has a fault, which fails nothing"},
 	{NewCase, OnCell, Warning, "the case applies only to head, so it fails nothing"},
 	{NotApplicable, OnCell, Warning, "neither side has the tool or option that the case needs"},
 	{CallTimedOut, OnCell, Warning, "a tool call did not return in time"},
@@ -125,6 +128,7 @@ var flagSpecs = []FlagSpec{
 	{ModelsSkipped, OnRun, Warning, "the models were skipped; only the probe and the hook ran"},
 	{EventsSkipped, OnRun, Warning, "events with no handler were skipped"},
 	{InterfaceOnly, OnRun, Warning, "the config asks for the server's interface alone, so no tool had to work"},
+	{Uncontained, OnRun, Warning, "the subject could not be contained, so tools that may act were not called"},
 	{Unpriced, OnRun, Warning, "the provider reports no cost, so the dollar budget cannot bind"},
 	{Unpaired, OnRun, Warning, "the sides were measured at different times, so times never decide"},
 	{SelfReported, OnRun, Warning, "the pull request's own workflow measured this, and could have forged it"},

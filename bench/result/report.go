@@ -55,6 +55,7 @@ type Report struct {
 	Flags       []Flag        `json:"flags"`
 	Usage       Usage         `json:"usage"`
 	Coverage    Coverage      `json:"coverage"`
+	Reach       Reach         `json:"reach,omitzero"`
 	Sensitivity []Sensitivity `json:"sensitivity"`
 	Cells       []Cell        `json:"cells"`
 	Totals      []Cell        `json:"totals"`
@@ -95,6 +96,8 @@ type Cell struct {
 	Breaks []string `json:"breaks,omitempty"`
 	// Difference is set when the sides visibly differed, in a cell that moved or has the flag Changed.
 	Difference *Difference `json:"first_difference,omitempty"`
+	// Script is that of head's failing trial, in a cell that got worse or has the flag WorthALook.
+	Script string `json:"script,omitempty"`
 }
 
 // Checks that the judge adds to a scripted case.

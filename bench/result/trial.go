@@ -36,13 +36,17 @@ type Trial struct {
 	Ran Span `json:"ran,omitzero"`
 	// Observed holds, by name, what the suite needs to compare this trial with another side's. No report shows it.
 	Observed map[string][]string `json:"observed,omitempty"`
+	// Called counts the trial's calls by tool. The judge sums head's into the report's Reach.
+	Called map[string]ToolUse `json:"called,omitempty"`
+	// Script is YAML that shows what failed, ready to paste under the config's scripts.
+	Script string `json:"script,omitempty"`
 
 	// Flags are what only the suite can see, such as EstimatedTokens. Its cell shows the first
 	// of each code, and of Listed each different one. In a wholly scripted suite, a Listed, Unseen or
 	// NotCompared flag that an earlier cell has is not shown again.
 	Flags []Flag `json:"flags,omitempty"`
 
-	// Own is set where the comparison with the other side has changed the trial's checks, flags or values.
+	// Own is set where the comparison with the other side has changed the trial's checks, flags, values or script.
 	Own *Own `json:"own,omitempty"`
 	// WasPaired marks a label's trial that is one side of a comparison.
 	WasPaired bool `json:"-"`
@@ -59,12 +63,13 @@ type Own struct {
 	Checks []Check            `json:"checks,omitempty"`
 	Flags  []Flag             `json:"flags,omitempty"`
 	Values map[Metric]float64 `json:"values,omitempty"`
+	Script string             `json:"script,omitempty"`
 }
 
 // RestoreOwn undoes the comparison with the other side, so that the trial can serve as a label's.
 func (t *Trial) RestoreOwn() {
 	if t.Own != nil {
-		t.Checks, t.Flags, t.Values, t.Own = t.Own.Checks, t.Own.Flags, t.Own.Values, nil
+		t.Checks, t.Flags, t.Values, t.Script, t.Own = t.Own.Checks, t.Own.Flags, t.Own.Values, t.Own.Script, nil
 	}
 }
 

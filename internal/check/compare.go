@@ -21,7 +21,7 @@ type Rules struct {
 	Checks Groups
 	Score  result.Metric
 	// Decide makes the suite's checks that need both sides, such as "no tool is gone", and may be nil. It reads only
-	// what the trials store. In a pair it changes only their Checks, Flags and Values.
+	// what the trials store. In a pair it changes only their Checks, Flags, Values and Script.
 	Decide func(Sides) error
 }
 
@@ -35,7 +35,7 @@ func Compare(rules Rules, sides Sides) error {
 	for i, trial := range trials {
 		trial.RestoreOwn()
 		rules.score(trial, trial.Checks)
-		owns[i] = result.Own{Checks: trial.Checks, Flags: trial.Flags, Values: trial.Values}
+		owns[i] = ownOf(trial)
 		trial.Checks, trial.Flags, trial.Values = slices.Clone(trial.Checks), slices.Clone(trial.Flags), maps.Clone(trial.Values)
 	}
 	if len(sides.Base) == 0 || len(sides.Head) == 0 {
@@ -50,11 +50,15 @@ func Compare(rules Rules, sides Sides) error {
 	rules.alignAll(sides.Base, ofHead)
 	rules.alignAll(sides.Head, ofBase)
 	for i, trial := range trials {
-		if !reflect.DeepEqual(owns[i], result.Own{Checks: trial.Checks, Flags: trial.Flags, Values: trial.Values}) {
+		if !reflect.DeepEqual(owns[i], ownOf(trial)) {
 			trial.Own = &owns[i]
 		}
 	}
 	return nil
+}
+
+func ownOf(trial *result.Trial) result.Own {
+	return result.Own{Checks: trial.Checks, Flags: trial.Flags, Values: trial.Values, Script: trial.Script}
 }
 
 func hasChecks(trial *result.Trial) bool { return len(trial.Checks) > 0 && trial.Error == "" }

@@ -30,6 +30,8 @@ type Setup struct {
 	// Scratch is a folder with no symlinks in its path. The suite makes it if need be, and removes it when it closes.
 	Scratch string
 	Host    Host
+	// Seed fixes whatever a suite generates. It is the same on every shard, and when a run resumes.
+	Seed uint64
 	// Logf reports progress, a line at a time.
 	Logf func(format string, args ...any)
 }

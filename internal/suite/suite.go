@@ -71,6 +71,9 @@ type Outlook struct {
 	Shortcut string
 	// Unhandled lists the cases that no side has a handler for.
 	Unhandled []string
+	// Found names the members of the suite's families, on either side. A family is a planned case whose name ends
+	// in "/*", and its members start with what comes before the "*".
+	Found []string
 	// Tools are those that head offered as it started. They are nil if it has not, or if its subject has no tools to list.
 	Tools []result.Tool
 	// Flags are for the whole run.

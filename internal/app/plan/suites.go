@@ -90,6 +90,7 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 			cells[key] = append(cells[key], p.realModels.restore(cell.CellID))
 		}
 	}
+	setup.Seed = run.Seed
 	hidden, logf := setup.Host.TrialSecrets(p.Config), setup.Logf
 	setup.Logf = func(format string, args ...any) { logf("%s", hidden.Hide(fmt.Sprintf(format, args...))) }
 	instances := &Instances{
