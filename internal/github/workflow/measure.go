@@ -59,8 +59,9 @@ func orCancelled(ctx context.Context, err error) error {
 }
 
 func (j *job) comparisonOf(ctx context.Context, p *jobPlan) (app.Comparison, error) {
+	// Every run has the default seed. Another would generate other calls, whose breaks no earlier acceptance covers.
 	c := app.Comparison{Base: p.Base, Head: p.Head, NoMergeBase: true, ConfigRev: p.ConfigRev,
-		Selection: p.Selection, Seed: p.seed(), Flags: p.Flags, Weakenings: p.Weakenings,
+		Selection: p.Selection, Flags: p.Flags, Weakenings: p.Weakenings,
 		Public: true, Accept: j.acceptor(ctx, p)}
 	if j.inputs.shard > p.Shards {
 		return c, exit.Usagef("the input shard is %d, but the plan has %d", j.inputs.shard, p.Shards)

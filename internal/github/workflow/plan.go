@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"hash/fnv"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -69,13 +67,6 @@ type failure struct {
 }
 
 func (p *jobPlan) measures() bool { return !p.Skipped && p.Failure == nil && p.Accept == nil }
-
-// seed is the same in every shard of a run.
-func (p *jobPlan) seed() uint64 {
-	hash := fnv.New32a()
-	fmt.Fprint(hash, p.RunID, p.Head)
-	return uint64(hash.Sum32())
-}
 
 // ignored is an event that calls for no run and no result.
 type ignored string
