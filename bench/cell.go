@@ -86,7 +86,7 @@ func cellsOf(run result.Run, pairs []result.Pair) []*cell {
 	}
 	variants := map[kind]*variant{}
 	for index, planned := range run.Cells {
-		if run.Shard.Count != 0 && planned.Shard != run.Shard.Index {
+		if planned.Family || run.Shard.Count != 0 && planned.Shard != run.Shard.Index {
 			continue
 		}
 		suite, _ := run.Suites.Find(planned.Suite)

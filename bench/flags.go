@@ -31,7 +31,7 @@ func (l *flagList) addDetailed(code result.FlagCode, cause, detail string) {
 func (g group) flagRows() {
 	said := map[result.Flag]bool{}
 	for i, c := range g.cells {
-		g.rows[i].Flags = c.addTrialFlags(c.flags(g.rows[i]), said)
+		g.rows[i].Flags = append(c.addTrialFlags(c.flags(g.rows[i]), said), c.worthALook()...)
 	}
 }
 
@@ -44,7 +44,7 @@ func (c *cell) addTrialFlags(flags []result.Flag, said map[result.Flag]bool) []r
 		for _, flag := range trial.Flags {
 			isNew := !result.HasFlag(flags, flag.Code) || flag.Code == result.Listed && !slices.Contains(flags, flag)
 			// The judge raises NotApplicable itself, once it has seen both sides.
-			if !isNew || said[flag] || flag.Code == result.NotApplicable {
+			if !isNew || said[flag] || flag.Code == result.NotApplicable || flag.Code == result.WorthALook {
 				continue
 			}
 			flags = append(flags, flag)
@@ -52,6 +52,17 @@ func (c *cell) addTrialFlags(flags []result.Flag, said map[result.Flag]bool) []r
 		}
 	}
 	return flags
+}
+
+// worthALook returns those flags of head's first trial that has any. A later one would repeat them, with other ids.
+func (c *cell) worthALook() []result.Flag {
+	isOther := func(flag result.Flag) bool { return flag.Code != result.WorthALook }
+	for _, trial := range c.trials[result.Head] {
+		if result.HasFlag(trial.Flags, result.WorthALook) {
+			return slices.DeleteFunc(slices.Clone(trial.Flags), isOther)
+		}
+	}
+	return nil
 }
 
 func (c *cell) flags(row *result.Cell) []result.Flag {

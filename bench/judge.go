@@ -85,6 +85,9 @@ func (c *cell) addCounts(report *result.Report) {
 				report.Usage.Add(trial.Usage)
 			}
 		}
+		if pair.Head != nil {
+			report.Reach.Add(pair.Head.Called)
+		}
 	}
 }
 
@@ -97,7 +100,7 @@ func (c *cell) usableInScreen() (count int) {
 	return count
 }
 
-// conclude adds each cell's checks, flags, breaks and explanation, then the findings and the verdict.
+// conclude adds each cell's checks, flags, breaks, script and explanation, then the findings and the verdict.
 func conclude(report *result.Report, run result.Run, groups []group) {
 	tooFewReps := false
 	for _, g := range groups {
@@ -118,6 +121,7 @@ func conclude(report *result.Report, run result.Run, groups []group) {
 		g.flagRows()
 		for i, c := range g.cells {
 			g.rows[i].Breaks = c.breaks(g.rows[i], run.Volatile)
+			g.rows[i].Script = c.script(g.rows[i])
 			if c.needsExplaining(g.rows[i]) {
 				g.rows[i].Difference = c.explanation()
 			}

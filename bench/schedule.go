@@ -89,7 +89,10 @@ type scheduler struct {
 
 // Wants reports whether Measure has any pair left to run, so that a finished run need not be built again.
 func Wants(run result.Run, options Options) bool {
-	return run.Suites.Check(run.Cells) != nil || len(wanted(run, cellsOf(run, options.Done), options.Only)) > 0
+	if run.Suites.Check(run.Cells) != nil || len(run.Families()) > 0 {
+		return true
+	}
+	return len(wanted(run, cellsOf(run, options.Done), options.Only)) > 0
 }
 
 func wanted(run result.Run, cells []*cell, only result.Side) []job {

@@ -44,7 +44,7 @@ func anyStatus(report *result.Report, status result.Status) bool {
 // whyNothingMeasured gives the cause when the run, or one variant of it, could not look at all.
 func whyNothingMeasured(run result.Run, groups []group) string {
 	isShard := run.Shard.Count > 1
-	if isShard && len(groups) == 0 && len(run.Cells) > 0 {
+	if isShard && len(groups) == 0 && len(run.Cells) > len(run.Families()) {
 		return "" // it was dealt only cases that do not apply to the subject, and another shard has work
 	}
 	ran := func(g group) bool {
@@ -189,6 +189,9 @@ func whyInconclusive(report *result.Report, run result.Run, groups []group) stri
 				return fmt.Sprintf("%s: %s", nameOf(row.CellID), flagMessage(row.Flags, flag.Code))
 			}
 		}
+	}
+	if families := run.Families(); len(families) > 0 {
+		return "the run ended before it found the cases of " + families[0].Case
 	}
 	if report.Coverage.NotApplicable > 0 && report.Coverage.Planned == 0 && run.Shard.Count <= 1 {
 		return "no case applies to either side"

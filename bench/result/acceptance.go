@@ -150,7 +150,8 @@ func SelectAcceptable(changes []Acceptance, names []string) ([]Acceptance, error
 
 // Matches reports whether a name given to SelectAcceptable asks for this change.
 func (a Acceptance) Matches(name string) bool {
-	matched, _ := doublestar.Match(name, a.Case) // a bad glob matches nothing
+	matched, _ := doublestar.Match(name, a.Case)                                   // a bad glob matches nothing
+	matched = matched || name == FamilyOf(a.Case) && strings.Contains(a.Case, "/") // a tool's name may hold slashes
 	return name == AllCases || name == a.Case || name == string(a.Metric) || matched && a.Case != AllCases
 }
 

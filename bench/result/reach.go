@@ -1,5 +1,12 @@
 package result
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchbot/benchbot/internal/phrase"
+)
+
 // ToolUse counts one trial's calls to one tool. With no calls, it says only that the side lists the tool.
 type ToolUse struct {
 	Calls  int `json:"calls"`
@@ -19,4 +26,40 @@ type Reach struct {
 type ToolReach struct {
 	Name string `json:"name"`
 	ToolUse
+}
+
+// Add counts a trial's calls.
+func (r *Reach) Add(called map[string]ToolUse) {
+	const mostRunes = 400
+	for name, use := range called {
+		at, known := slices.BinarySearchFunc(r.Tools, name, func(tool ToolReach, name string) int {
+			return cmp.Compare(tool.Name, name)
+		})
+		if !known {
+			r.Tools = slices.Insert(r.Tools, at, ToolReach{Name: name})
+		}
+		sum := &r.Tools[at]
+		sum.Calls += use.Calls
+		sum.Worked += use.Worked
+		sum.LastError = cmp.Or(phrase.Clip(use.LastError, mostRunes), sum.LastError)
+		sum.Hint = cmp.Or(phrase.Clip(use.Hint, mostRunes), sum.Hint)
+		if sum.Worked > 0 {
+			sum.LastError, sum.Hint = "", ""
+		}
+	}
+}
+
+// Split sorts the tools into those that worked at least once, those whose every call failed, and those that got no call.
+func (r Reach) Split() (worked, failed, uncalled []ToolReach) {
+	for _, tool := range r.Tools {
+		switch {
+		case tool.Worked > 0:
+			worked = append(worked, tool)
+		case tool.Calls > 0:
+			failed = append(failed, tool)
+		default:
+			uncalled = append(uncalled, tool)
+		}
+	}
+	return worked, failed, uncalled
 }

@@ -25,6 +25,10 @@ type PlannedCell struct {
 	// EarlyReps, if set, is where the screen ends for a cell whose sides are plainly equal by then.
 	EarlyReps int `json:"early_reps,omitempty"`
 	Shard     int `json:"shard,omitempty"` // which shard measures it
+	// Family marks a cell, such as calls/*, that stands for cases which are known only once the subjects have started.
+	// It is in no shard and is never measured: its members replace it, and each is marked Found.
+	Family bool `json:"family,omitempty"`
+	Found  bool `json:"found,omitempty"`
 }
 
 // Weakening is a key of the config that a change may have loosened. It counts as a case that got worse.

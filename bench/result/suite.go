@@ -39,7 +39,7 @@ type SuiteSpec struct {
 	Metrics []MetricSpec `json:"metrics"`
 	// StagesOf names the metric that a trial's stages should add up to.
 	StagesOf Metric `json:"stages_of,omitempty"`
-	// Cases says in a sentence what each case tests.
+	// Cases says in a sentence what each case tests. Read it with About.
 	Cases map[string]string `json:"cases,omitempty"`
 	// Checks says in a sentence what should hold for each check to pass.
 	Checks map[string]string `json:"checks,omitempty"`

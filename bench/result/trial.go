@@ -42,7 +42,7 @@ type Trial struct {
 	Script string `json:"script,omitempty"`
 
 	// Flags are what only the suite can see, such as EstimatedTokens. Its cell shows the first
-	// of each code, and of Listed each different one. In a wholly scripted suite, a Listed, Unseen or
+	// of each code, and of Listed and WorthALook each different one. In a wholly scripted suite, a Listed, Unseen or
 	// NotCompared flag that an earlier cell has is not shown again.
 	Flags []Flag `json:"flags,omitempty"`
 

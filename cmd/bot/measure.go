@@ -66,7 +66,7 @@ func newCompareCommand(console app.Console) *cobra.Command {
 	flags.StringVar(&comparison.Out, "out", "", "the `folder` for the results (default results/reports/<timestamp>)")
 	measure.addTo(command, &comparison.ConfigFile)
 	flags.BoolVar(&measure.selection.NoShare, "no-share", false, "sample every model response afresh on both sides")
-	flags.Uint64Var(&comparison.Seed, "seed", 0, "sets the order of trials")
+	flags.Uint64Var(&comparison.Seed, "seed", 0, "sets the order of trials, and the generated calls")
 	flags.Var((*shardValue)(&comparison.Shard), "shard", "measure one part of N, for bot merge")
 	verdict.addTo(command)
 	flags.BoolVar(&bisect, "bisect", false, "exit as git bisect run expects: 125 for a commit that cannot be judged")

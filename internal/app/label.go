@@ -104,6 +104,11 @@ func (m *measurement) joinLabel(ctx context.Context) error {
 	case archive.ChangedInput(earlier, m.run) != "":
 		origin = "made with another environment (" + archive.ChangedInput(earlier, m.run) + ")"
 	default:
+		for _, flag := range earlier.Flags {
+			if flag.Code == result.Uncontained { // the trials that are kept were made so
+				m.flag(flag.Code, flag.Message)
+			}
+		}
 		return nil
 	}
 	return fmt.Errorf("label %q holds trials %s; choose another label, or remove %s", m.folder.Label, origin, m.folder.Path)

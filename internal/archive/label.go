@@ -76,6 +76,8 @@ type Labels struct {
 	Samples map[result.CellID]*result.Pair
 	// unhandled is each side's result.Run.Unhandled.
 	unhandled map[result.Side]map[string][]string
+	// wholeBase has base's descriptions if it was measured in full, so that a family's member which it lacks is new.
+	wholeBase result.Suites
 }
 
 // trialsWithText is how many of a cell's trials keep their transcripts. Two show what is volatile.
@@ -95,9 +97,11 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 	if saved.Error != "" || result.IsPartial(saved.Flags) {
 		l.Run.Flags = append(l.Run.Flags, result.Flag{Code: result.CutShort,
 			Message: fmt.Sprintf("label %q was not measured to the end; bot run --label resumes it", folder.Label)})
+	} else if side == result.Base && !saved.Narrowed && !result.HasFlag(saved.Flags, result.Uncontained) {
+		l.wholeBase = saved.Suites
 	}
 	for _, flag := range saved.Flags {
-		if flag.Code == result.InterfaceOnly && side == result.Head {
+		if (flag.Code == result.InterfaceOnly || flag.Code == result.Uncontained) && side == result.Head {
 			l.Run.Flags = append(l.Run.Flags, flag)
 		}
 	}
@@ -127,29 +131,48 @@ func (l *Labels) Read(side result.Side, folder Folder) error {
 	})
 	if side == result.Head {
 		l.Run.Suites = l.Run.Suites.WithFormat1() // last, so that either label's own description comes first
-		l.addUnhandled()
+		l.addBlanks()
 	}
 	return err
 }
 
-// addUnhandled gives a side blank trials where it had no handler for a case that the other side measured.
+// addBlanks gives a side blank trials where it is known to lack a case that the other side measured.
 // The suite then fills them in.
-func (l *Labels) addUnhandled() {
+func (l *Labels) addBlanks() {
 	for _, side := range []result.Side{result.Base, result.Head} {
-		measured := map[result.CellID]bool{} // by total, since a label may lack a corpus size or a setting
+		measured := map[result.CellID]bool{} // by cell and by total, since a label may lack a corpus size or a setting
 		for _, pair := range l.Pairs {
-			measured[pair.Cell.Total()] = measured[pair.Cell.Total()] || pair.Trial(side) != nil
+			if pair.Trial(side) != nil {
+				measured[pair.Cell], measured[pair.Cell.Total()] = true, true
+			}
 		}
 		for _, other := range l.Pairs {
 			cell := other.Cell
-			if other.Trial(side) != nil || !measured[cell.Total()] || !slices.Contains(l.unhandled[side][cell.Suite], cell.Case) {
+			if other.Trial(side) != nil || !measured[cell.Total()] {
 				continue
 			}
-			blank := &result.Trial{Flags: []result.Flag{{Code: result.EventsSkipped}}}
+			why := l.whyLacking(side, cell, measured[cell])
+			if why == "" {
+				continue
+			}
+			blank := &result.Trial{Flags: []result.Flag{{Code: why}}}
 			pair := result.Pair{Cell: cell, Rep: other.Rep, Phase: result.Screen}
 			pair.SetTrial(side, blank)
 			l.Pairs = append(l.Pairs, pair)
 			l.Samples[cell].SetTrial(side, blank)
 		}
 	}
+}
+
+// whyLacking gives the flag of a side's blank trial, or none. A member that head lacks gets none, and so stays
+// unseen: head's config may only have skipped it, which is no loss of a tool.
+func (l *Labels) whyLacking(side result.Side, cell result.CellID, measured bool) result.FlagCode {
+	if slices.Contains(l.unhandled[side][cell.Suite], cell.Case) {
+		return result.EventsSkipped
+	}
+	suite, _ := l.wholeBase.Find(cell.Suite)
+	if side == result.Base && !measured && suite.IsMember(cell.Case) {
+		return result.NotApplicable
+	}
+	return ""
 }

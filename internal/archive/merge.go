@@ -175,6 +175,7 @@ func joinRuns(shards []shard) result.Run {
 	run := shards[0].run
 	count := run.Shard.Count
 	run.Shard, run.Flags, run.Error = result.Shard{}, []result.Flag{}, ""
+	run.Cells = joinCells(shards)
 	present := map[int]bool{}
 	for _, s := range shards {
 		present[s.run.Shard.Index] = true
@@ -189,12 +190,6 @@ func joinRuns(shards []shard) result.Run {
 			}
 		}
 		run.Flags = append(run.Flags, s.run.Flags...)
-		// A shard drops the cases that it finds no handler for.
-		kept := map[result.CellID]bool{}
-		for _, cell := range s.run.Cells {
-			kept[cell.CellID] = true
-		}
-		run.Cells = slices.DeleteFunc(slices.Clone(run.Cells), func(cell result.PlannedCell) bool { return !kept[cell.CellID] })
 	}
 	run.Flags = append([]result.Flag{}, lists.Unique(run.Flags)...)
 	var missing []string
@@ -208,4 +203,31 @@ func joinRuns(shards []shard) result.Run {
 		run.Flags = append(run.Flags, result.Flag{Code: result.ShardMissing, Message: message})
 	}
 	return run
+}
+
+// joinCells keeps the planned cells that every shard has kept, since a shard drops the cases that it finds no handler for.
+// It keeps the members that any shard has found, so one that its own shard missed is still wanted, and blocks a pass.
+func joinCells(shards []shard) []result.PlannedCell {
+	// The judge goes by the order of the cells, which a shard that never found the members cannot give.
+	shards = slices.SortedStableFunc(slices.Values(shards), func(a, b shard) int {
+		return len(a.run.Families()) - len(b.run.Families())
+	})
+	type key struct {
+		result.CellID
+		found bool
+	}
+	var cells []result.PlannedCell
+	holders := map[key]int{}
+	for _, s := range shards {
+		for _, cell := range s.run.Cells {
+			k := key{cell.CellID, cell.Found}
+			if holders[k] == 0 {
+				cells = append(cells, cell)
+			}
+			holders[k]++
+		}
+	}
+	return slices.DeleteFunc(cells, func(cell result.PlannedCell) bool {
+		return !cell.Found && holders[key{cell.CellID, false}] < len(shards)
+	})
 }

@@ -60,6 +60,9 @@ func encodeRecord(pair result.Pair, side result.Side, score result.Metric) (json
 // maxValue is far above any real count or time, and far below where sums overflow.
 const maxValue = 1e15
 
+// maxCalls is as much for a trial's calls to one tool.
+const maxCalls = 1e9
+
 // checkValues refuses a value that its metric cannot have.
 func checkValues(values map[result.Metric]float64, suite result.SuiteSpec) error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -121,6 +124,11 @@ func decodeRecord(data json.RawMessage, pair *result.Pair, side result.Side, sui
 	}
 	if usd := r.Usage.USD; usd != nil && math.Abs(*usd) > maxValue {
 		return fmt.Errorf("task %q: a cost of %g dollars is past the limit of %g", r.TaskID, *usd, maxValue)
+	}
+	for tool, use := range r.Called {
+		if use.Worked < 0 || use.Worked > use.Calls || use.Calls > maxCalls {
+			return fmt.Errorf("task %q: %d of %d calls to %.40q cannot have worked", r.TaskID, use.Worked, use.Calls, tool)
+		}
 	}
 	if r.Error != nil {
 		r.Trial.Error = *r.Error

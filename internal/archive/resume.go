@@ -50,10 +50,17 @@ func (f Folder) Resume(run *result.Run, changed ChangedFiles) error {
 	if difference != "" {
 		return exit.Usagef("%s holds the trials of another run: %s; choose another --out, or remove it", f.Path, difference)
 	}
+	if run.Seed != earlier.Seed {
+		run.Command = earlier.Command // which names the seed that is kept
+	}
 	run.ID, run.Started, run.Seconds, run.Seed = earlier.ID, earlier.Started, earlier.Seconds, earlier.Seed
+	// What the suites found as they started is kept, since a finished run does not start them again.
+	if len(run.Families()) > 0 || result.HasFlag(earlier.Flags, result.EventsSkipped) {
+		run.Cells = earlier.Cells
+	}
 	for _, flag := range earlier.Flags {
-		if flag.Code == result.EventsSkipped {
-			run.Cells, run.Flags = earlier.Cells, append(run.Flags, flag)
+		if flag.Code == result.EventsSkipped || flag.Code == result.Uncontained {
+			run.Flags = append(run.Flags, flag)
 		}
 	}
 	return nil

@@ -46,7 +46,7 @@ func changesOf(report *result.Report, status result.Status) (changes []*change) 
 			spec.Name = name // even if the suite does not describe it
 			changes = append(changes, &change{
 				Comparison: row.Metrics[name], row: &rows[i], spec: spec,
-				isScore: name == suite.Score, description: suite.Cases[row.Case],
+				isScore: name == suite.Score, description: suite.About(row.Case),
 			})
 		}
 	}

@@ -49,7 +49,9 @@ func (d Definition) OpenFolders(ctx context.Context, text []byte, base, head str
 	if err := instance.Prepare(ctx, ids); err != nil {
 		return nil, result.Run{}, errors.Join(err, instance.Close())
 	}
-	instance.Outlook().ApplyTo(&run, d.Name())
+	outlook := instance.Outlook()
+	outlook.ApplyTo(&run, d.Name())
+	run.Cells = Expand(run.Cells, d.Name(), "", outlook.Found, 0)
 	return instance, run, nil
 }
 

@@ -1,12 +1,15 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
 )
@@ -18,6 +21,7 @@ type Running struct {
 	volatile   []string
 	secrets    secrets.Set
 	vocabulary []string
+	realNames  map[string]string // of the found cases whose names hold a secret, by the name that is shown
 }
 
 // Start opens the suite on the setup's sides. It runs nothing before Prepare.
@@ -43,12 +47,46 @@ func (d Definition) rules() check.Rules {
 
 // Prepare gets the suite ready for these cells.
 func (r *Running) Prepare(ctx context.Context, cells []result.CellID) error {
-	return r.secrets.HideInError(r.Instance.Prepare(ctx, cells))
+	if err := r.Instance.Prepare(ctx, cells); err != nil {
+		return r.secrets.HideInError(err)
+	}
+	r.realNames = map[string]string{}
+	for _, name := range r.Instance.Outlook().Found {
+		if shown := r.shownName(name); shown != name {
+			r.realNames[shown] = name
+		}
+	}
+	return nil
+}
+
+// Outlook hides the secrets in the names of the found cases, which the subject chose and the run stores.
+func (r *Running) Outlook() Outlook {
+	outlook := r.Instance.Outlook()
+	outlook.Found = lists.Keys(outlook.Found, r.shownName)
+	return outlook
+}
+
+func (r *Running) shownName(found string) string {
+	group := found[:strings.Index(found, "/")+1]
+	return group + r.secrets.Hide(found[len(group):])
+}
+
+// withRealNames undoes in a request what Outlook has hidden.
+func (r *Running) withRealNames(request bench.Request) bench.Request {
+	if len(r.realNames) == 0 {
+		return request
+	}
+	restore := func(id result.CellID) result.CellID {
+		id.Case = cmp.Or(r.realNames[id.Case], id.Case)
+		return id
+	}
+	request.Cell, request.Next = restore(request.Cell), lists.Keys(request.Next, restore)
+	return request
 }
 
 // RunPair runs the trials and compares them. It hides the secrets last, so that no suite can store one.
 func (r *Running) RunPair(ctx context.Context, request bench.Request) ([]result.Trial, error) {
-	trials, err := r.Instance.RunPair(ctx, request)
+	trials, err := r.Instance.RunPair(ctx, r.withRealNames(request))
 	if err == nil && len(r.rules.Checks) > 0 && !request.TimeOnly {
 		err = check.Compare(r.rules, check.Sides{
 			Cell: request.Cell, Volatile: r.volatile,
@@ -70,7 +108,8 @@ func trialOf(side result.Side, order []result.Side, trials []result.Trial) []*re
 }
 
 // CompareLabels compares the trials of one cell whose sides were measured apart, as RunPair compares a pair's.
-// A side that had no handler for the case comes as blank trials with the flag result.EventsSkipped.
+// A side that had no handler for the case comes as blank trials with the flag result.EventsSkipped,
+// and a base that lacks a family's member as blank trials with result.NotApplicable.
 func (d Definition) CompareLabels(run result.Run, cell result.CellID, base, head []*result.Trial) error {
 	if len(d.Checks) == 0 {
 		return nil

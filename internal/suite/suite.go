@@ -71,8 +71,8 @@ type Outlook struct {
 	Shortcut string
 	// Unhandled lists the cases that no side has a handler for.
 	Unhandled []string
-	// Found names the members of the suite's families, on either side. A family is a planned case whose name ends
-	// in "/*", and its members start with what comes before the "*".
+	// Found names the members of the suite's families on either side, such as calls/create_task for calls/*.
+	// Prepare is given a family, and never its members. RunPair is given members, and never a family.
 	Found []string
 	// Tools are those that head offered as it started. They are nil if it has not, or if its subject has no tools to list.
 	Tools []result.Tool
@@ -85,7 +85,8 @@ type Plan struct {
 	Cells []result.PlannedCell
 	// Optional cells run only when a selection names their case.
 	Optional map[result.CellID]bool
-	// OwnCases has a sentence for each case that is the user's own, or is generated.
+	// OwnCases has a sentence for each case that is the user's own, or is generated. In a family's,
+	// a "*" stands for the member's own name.
 	OwnCases map[string]string
 	Flags    []result.Flag
 	// Provider and Parallel are for a suite that calls models.

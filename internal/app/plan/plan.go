@@ -32,6 +32,8 @@ type Plan struct {
 	settings   []setting
 	selection  suite.Selection
 	realModels realModels
+	// memberPatterns are those of the selection that only a family's members can match.
+	memberPatterns []string
 }
 
 // Make plans a run whose cells are dealt out to that many shards. 0 is no sharding. Any error is the user's mistake.
@@ -84,11 +86,13 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 	if p.settings, err = settingsOf(selection.Grid); err != nil {
 		return err
 	}
+	dealt := 0
 	for _, setting := range p.settings {
 		for _, cell := range cells {
 			cell.Setting = setting.name
-			if shards > 0 {
-				cell.Shard = len(p.Run.Cells)%shards + 1
+			if shards > 0 && !cell.Family {
+				cell.Shard = dealt%shards + 1
+				dealt++
 			}
 			p.Run.Cells = append(p.Run.Cells, cell)
 		}
@@ -98,7 +102,7 @@ func (p *Plan) fill(selection suite.Selection, shards int) error {
 		return errors.New("there is nothing to measure: every case is skipped")
 	case shards > result.MaxShards:
 		return fmt.Errorf("%d shards are too many: the limit is %d", shards, result.MaxShards)
-	case shards > count:
+	case shards > count && len(p.Run.Families()) == 0:
 		return fmt.Errorf("%d shards are too many: each needs a cell, and the run has only %d", shards, count)
 	}
 	return p.Run.Check()
@@ -128,7 +132,7 @@ func (p *Plan) keepSuites(names []string) error {
 // planSuites returns the cells whose case the selection names, or the usual ones if it names none.
 func (p *Plan) planSuites(selection suite.Selection) (cells []result.PlannedCell, err error) {
 	patterns := selection.Tasks
-	var cases []string
+	var cases, families []string
 	for _, definition := range p.suites {
 		part, err := definition.Plan(p.Config, selection)
 		if err != nil {
@@ -139,14 +143,23 @@ func (p *Plan) planSuites(selection suite.Selection) (cells []result.PlannedCell
 		p.Provider, p.Parallel = cmp.Or(p.Provider, part.Provider), max(p.Parallel, part.Parallel)
 		for _, cell := range part.Cells {
 			cases = append(cases, cell.Case)
-			named := slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, cell.Case) })
+			if cell.Family {
+				families = append(families, cell.Case)
+			}
+			named := slices.ContainsFunc(patterns, func(pattern string) bool {
+				return matches(pattern, cell.Case) || cell.Family && mayMatchMember(pattern, cell.Case)
+			})
 			if named || len(patterns) == 0 && !part.Optional[cell.CellID] {
 				cells = append(cells, cell)
 			}
 		}
 	}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(cases, func(name string) bool { return matches(pattern, name) }) {
+		switch {
+		case slices.ContainsFunc(cases, func(name string) bool { return matches(pattern, name) }):
+		case slices.ContainsFunc(families, func(family string) bool { return mayMatchMember(pattern, family) }):
+			p.memberPatterns = append(p.memberPatterns, pattern)
+		default:
 			return nil, fmt.Errorf("unknown task %q; %s", pattern, suite.AdviseCase(pattern, lists.Unique(cases)))
 		}
 	}

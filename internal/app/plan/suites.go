@@ -81,14 +81,15 @@ func (s *Instances) Close() {
 	}
 }
 
-// Open prepares the suites for the cells of the run's own shard, and takes those that do not apply out of the run.
+// Open prepares the suites for the cells of the run's own shard, and for every family. It takes the cells that do not
+// apply out of the run, and puts each family's members in its place.
 func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (*Instances, error) {
 	cells := map[instanceKey][]result.CellID{}
-	for _, cell := range run.Cells {
-		if cell.Shard == run.Shard.Index {
-			key := instanceKey{cell.Suite, cell.Setting}
-			cells[key] = append(cells[key], p.realModels.restore(cell.CellID))
-		}
+	isOther := func(cell result.PlannedCell) bool { return cell.Family || cell.Found || cell.Shard != run.Shard.Index }
+	// The families are the plan's, since a resumed run has only their members.
+	for _, cell := range append(slices.DeleteFunc(slices.Clone(run.Cells), isOther), p.Run.Families()...) {
+		key := instanceKey{cell.Suite, cell.Setting}
+		cells[key] = append(cells[key], p.realModels.restore(cell.CellID))
 	}
 	setup.Seed = run.Seed
 	hidden, logf := setup.Host.TrialSecrets(p.Config), setup.Logf
@@ -117,6 +118,10 @@ func (p *Plan) Open(ctx context.Context, setup subject.Setup, run *result.Run) (
 		}
 	}
 	hidden.HideInFlags(run.Flags)
+	if err := p.expand(run, instances.outlooks); err != nil {
+		instances.Close()
+		return nil, err
+	}
 	return instances, nil
 }
 

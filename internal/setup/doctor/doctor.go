@@ -35,6 +35,7 @@ type examination struct {
 	config  *config.Config
 	setup   subject.Setup
 	shown   shown
+	reach   result.Reach // of toolcheck's cases
 }
 
 // Run prints the result of each step to the console's Stdout, and reports whether none was a failure.
@@ -73,7 +74,7 @@ func run(ctx context.Context, console app.Console, cfg *config.Config, suites []
 		case result.Readtool:
 			e.checkReadtool(ctx, hasKey)
 		case toolcheckSuite:
-			e.checkToolcheck(ctx)
+			e.checkToolcheck(ctx, definition)
 		case result.Hook:
 			e.checkHook(ctx)
 		default:

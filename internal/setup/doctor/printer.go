@@ -23,9 +23,12 @@ func (p *printer) pass(topic, seen string) { p.print("ok", topic, seen) }
 func (p *printer) note(topic, text string) { p.print("note", topic, text) }
 
 // warn is for what lets a comparison run, but probably not as meant.
-func (p *printer) warn(topic, seen, remedy string) {
+func (p *printer) warn(topic, seen, remedy string) { p.caution(topic, seen+"\nTo mend: "+remedy) }
+
+// caution is warn for a text that holds its own remedy.
+func (p *printer) caution(topic, text string) {
 	p.warnings++
-	p.print("warn", topic, seen+"\nTo mend: "+remedy)
+	p.print("warn", topic, text)
 }
 
 func (p *printer) fail(topic, seen, remedy string) {

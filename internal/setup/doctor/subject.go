@@ -35,7 +35,7 @@ func (e *examination) showRoles(assigned *roles.Set) {
 			"If one has a role, name it and any unusual argument in the config, as in\n"+
 			"  roles: {search: {tool: TOOL, pattern: ARGUMENT}}\n"+
 			"The roles are "+strings.Join(names, ", ")+".\n"+
-			"To check any other tool, write calls under toolcheck.scripts.")
+			"Any other tool gets generated calls, and those that you write under toolcheck.scripts.")
 	}
 }
 

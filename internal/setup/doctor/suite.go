@@ -21,7 +21,7 @@ func (e *examination) checkSuite(ctx context.Context, definition suite.Definitio
 		e.note(name, "it calls a model, so only --call-models tries it")
 		return
 	}
-	first := slices.IndexFunc(plan.Cells, func(cell result.PlannedCell) bool { return !plan.Optional[cell.CellID] })
+	first := slices.IndexFunc(plan.Cells, func(cell result.PlannedCell) bool { return !plan.Optional[cell.CellID] && !cell.Family })
 	if first < 0 {
 		e.warn(name, "it has no case to run", "Check what the "+name+" section skips.")
 		return

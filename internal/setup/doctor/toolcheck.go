@@ -8,7 +8,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
@@ -34,7 +33,7 @@ var caseGroups = []caseGroup{
 	{
 		topic: "files",
 		has: func(name string) bool {
-			return strings.HasSuffix(name, "/plain") && !strings.HasPrefix(name, "script/")
+			return strings.HasSuffix(name, "/plain") && !strings.HasPrefix(name, "script/") && !isCall(name)
 		},
 		remedy: "These are the simplest cases, so check the roles above. If a tool or an argument is in the wrong one,\n" +
 			"correct it under `roles`.",
@@ -44,32 +43,39 @@ var caseGroups = []caseGroup{
 		has:    func(name string) bool { return strings.HasPrefix(name, "script/") },
 		remedy: "Correct the script or the server. A check that fails on both sides catches nothing.",
 	},
+	{
+		topic:  "calls",
+		has:    isCall,
+		remedy: "Correct the server. Until then, comparisons show this as a known gap.",
+	},
 }
 
-// checkToolcheck starts the subject, shows its tools' roles and tries the simplest cases.
-func (e *examination) checkToolcheck(ctx context.Context) {
+func isCall(name string) bool { return strings.HasPrefix(name, toolcheckconfig.CallsPrefix) }
+
+// checkToolcheck starts the subject, shows its tools' roles and tries the simplest cases and every tool's calls.
+func (e *examination) checkToolcheck(ctx context.Context, definition suite.Definition) {
 	if !toolcheckconfig.SharesSubject(e.config) {
 		e.shown = shown{}
 	}
 	if e.shown.failedStart {
 		return
 	}
-	plan, err := toolcheck.Definition.Plan(e.config, suite.Selection{})
+	plan, err := definition.Plan(e.config, suite.Selection{})
 	var opened *suite.Running
 	if err == nil {
-		opened, err = toolcheck.Definition.Start(e.setup)
+		opened, err = definition.Start(e.setup)
 	}
 	if err != nil {
 		e.fail("toolcheck", err.Error(), "Correct the toolcheck section.")
 		return
 	}
 	defer opened.Close()
-	cells := lists.Keys(plan.Cells, func(cell result.PlannedCell) result.CellID { return cell.CellID })
-	assigned, ok := e.startToolcheck(ctx, opened, cells)
+	assigned, ok := e.startToolcheck(ctx, opened, idsOf(plan.Cells))
 	if !ok {
 		return
 	}
 	e.showRoles(assigned)
+	cells := idsOf(suite.Expand(plan.Cells, toolcheckSuite, "", opened.Outlook().Found, 0))
 	for _, group := range caseGroups {
 		passed := e.tryCases(ctx, opened, group, cells)
 		if readtoolconfig.Of(e.config) == nil && slices.Contains(passed, "read/plain") {
@@ -77,6 +83,11 @@ func (e *examination) checkToolcheck(ctx context.Context) {
 				"the command and its env, files and url to a section named readtool. toolcheck then shares them.")
 		}
 	}
+	e.reportReach(opened.Outlook().Flags)
+}
+
+func idsOf(cells []result.PlannedCell) []result.CellID {
+	return lists.Keys(cells, func(cell result.PlannedCell) result.CellID { return cell.CellID })
 }
 
 func (e *examination) startToolcheck(ctx context.Context, opened *suite.Running, cells []result.CellID) (*roles.Set, bool) {
@@ -112,6 +123,7 @@ func (e *examination) tryCases(ctx context.Context, opened *suite.Running, group
 			e.fail(group.topic, cell.Case+": "+err.Error(), "A comparison would end here too. Correct what the message names.")
 			return nil
 		}
+		e.reach.Add(trial.Called)
 		// Cases that have one cause carry the same flag.
 		flags := slices.DeleteFunc(trial.Flags, func(flag result.Flag) bool { return slices.Contains(said, flag) })
 		said = append(said, flags...)
@@ -154,7 +166,7 @@ func (e *examination) reportUnseen(topic string, flags []result.Flag) bool {
 			return true
 		case flag.Code == result.NothingWorked:
 			seen, advice, _ := strings.Cut(flag.Message, ". ")
-			e.fail("calls", seen, advice+".\nCalls are made up only for tools that set readOnlyHint to true and openWorldHint to false.")
+			e.fail("calls", seen, advice+".")
 		case flag.Code == result.Listed && topic == "files":
 			e.warn(topic, flag.Message, remedy)
 		}

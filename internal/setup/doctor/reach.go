@@ -1,0 +1,38 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/phrase"
+)
+
+// reportReach says which tools worked in the cases that were tried. flags are the suite's, for the whole run.
+// A tool that never worked is only a warning, since a comparison still checks the others.
+func (e *examination) reportReach(flags []result.Flag) {
+	worked, failed, uncalled := e.reach.Split()
+	if len(worked) > 0 {
+		e.pass("tools", fmt.Sprintf("%d of %s worked", len(worked), phrase.Count(len(e.reach.Tools), "tool")))
+	}
+	for _, tool := range failed {
+		seen := fmt.Sprintf("%s never worked, in %s", tool.Name, phrase.Count(tool.Calls, "call"))
+		if tool.LastError != "" {
+			seen += ". Its last error: " + tool.LastError
+		}
+		e.warn("tools", seen, "Give it what it needs in the toolcheck section, such as\n"+
+			cmp.Or(tool.Hint, "arguments under values, data from setup, or a call under scripts."))
+	}
+	for _, flag := range flags {
+		if flag.Code == result.Uncontained {
+			e.caution("tools", flag.Message) // which names the uncalled, and the remedy
+			return
+		}
+	}
+	if len(uncalled) > 0 {
+		names := lists.Keys(uncalled, func(tool result.ToolReach) string { return tool.Name })
+		e.note("tools", "not called here: "+strings.Join(names, ", "))
+	}
+}
