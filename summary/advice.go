@@ -22,6 +22,9 @@ func (v view) advice(where medium) page.Line {
 	case result.Improved:
 		return page.Texts("Nothing to fix.")
 	case result.NoChange:
+		if v.missedTools() {
+			return page.Texts("Nothing to fix.") // but there is something to do, if those tools are to be checked
+		}
 		return page.Texts("Nothing to do.")
 	case result.Inconclusive:
 		return append(page.Texts("This is not a pass: what was not checked may be broken. "), v.howToFinish(where)...)

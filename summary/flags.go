@@ -53,7 +53,7 @@ func (f raised) detail() string {
 func hasOwnSection(code result.FlagCode) bool {
 	own := []result.FlagCode{
 		result.CheckBroken, result.AlreadyFailing, result.HeadCrashes,
-		result.Listed, result.Changed, result.NewCase, result.NotApplicable, result.PartsChanged,
+		result.Listed, result.Changed, result.NewCase, result.NotApplicable, result.PartsChanged, result.WorthALook,
 	}
 	return slices.Contains(own, code)
 }
@@ -69,7 +69,8 @@ func codeSpan(code result.FlagCode) page.Span { return page.Code(name(string(cod
 func (v view) runFlags() page.List {
 	var items page.List
 	flags := slices.DeleteFunc(slices.Clone(v.Flags), func(f result.Flag) bool {
-		return v.terse && f.Message != "" && cmp.Or(f.Cause, f.Message) == cmp.Or(v.Reason, v.Doubt) // the verdict has said it
+		inVerdict := v.terse && f.Message != "" && cmp.Or(f.Cause, f.Message) == cmp.Or(v.Reason, v.Doubt)
+		return inVerdict || f.Code == result.Uncontained // which stands beside the verdict
 	})
 	for _, same := range lists.GroupBy(flags, func(f result.Flag) result.FlagCode { return f.Code }) {
 		text := some(lists.Keys(same, func(f result.Flag) string { return message(f.Message) }), 3)
@@ -110,7 +111,7 @@ func (v view) flagMessages() []page.Block {
 
 // flagDigest names the flags within a line, for a comment with no room for a list.
 func (v view) flagDigest() page.Line {
-	flags := slices.Clone(v.Flags)
+	flags := slices.DeleteFunc(slices.Clone(v.Flags), func(f result.Flag) bool { return f.Code == result.Uncontained })
 	for _, flag := range v.warningsOnCells() {
 		if flag.Code != result.Noise {
 			flags = append(flags, flag.Flag)

@@ -54,9 +54,9 @@ func HTML(report *result.Report, samples []result.Pair) (string, error) {
 	}
 	data := htmlPage{
 		Style: template.CSS(styleSheet), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Verdict: v.verdict(), Tone: v.style().tone, Outcome: capitalised(sentence(v.outcome())),
+		Verdict: v.verdict(), Tone: v.style().tone, Outcome: capitalised(v.outcomeAndReach()),
 		Scope:    page.HTML(v.scopeLine(true)),
-		Findings: page.HTML(slices.Concat(v.findings(anywhere), foldOf(v.unjudged()), foldOf(v.knownGaps()))...),
+		Findings: page.HTML(slices.Concat(v.findings(anywhere), v.worthALook(), foldOf(v.unjudged()), foldOf(v.knownGaps()))...),
 		Changes:  v.changePlots(), Growth: v.growthPlots(), Dialogues: dialogues, Omitted: omitted,
 		Tables: page.HTML(slices.Concat(
 			each(v.plain, suiteView.caseSection),

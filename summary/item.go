@@ -24,7 +24,11 @@ func (v view) item(f finding) page.Item {
 		}
 		notes, diff = append(notes, line), listing
 	}
-	return page.Item{Line: f.opening(), Blocks: slices.Concat(list(notes), diff, list(f.alsoMoved(), v.alsoIn(f)))}
+	blocks := slices.Concat(list(notes), diff, list(f.alsoMoved(), v.alsoIn(f), r.cell.runIt()))
+	if at := slices.IndexFunc(f.cases(), func(c *cell) bool { return c.Script != "" }); at >= 0 && f.status == result.Worse {
+		blocks = append(blocks, v.script(f.cases()[at])...)
+	}
+	return page.Item{Line: f.opening(), Blocks: blocks}
 }
 
 // difference returns the cell whose first difference explains the finding, if one does.

@@ -46,13 +46,13 @@ func Comment(report *result.Report, context Context) string {
 		// People learn to skim a long comment that appears on every pull request.
 		gapsTitle, gaps := v.knownGaps()
 		blocks = slices.Concat(
-			[]page.Block{verdict}, list(v.messagesOf(result.PartsChanged)),
-			[]page.Block{append(v.scopeLine(true), v.flagDigest()...)}, foldOf(v.unjudged()),
+			[]page.Block{verdict}, v.uncontained(), list(v.messagesOf(result.PartsChanged)),
+			[]page.Block{append(v.scopeLine(true), v.flagDigest()...)}, v.worthALook(), foldOf(v.unjudged()),
 			fold("All results", slices.Concat(list(v.problemList(), v.runFlags()), v.section(gapsTitle, gaps...), details)...),
 		)
 	} else {
 		blocks = slices.Concat(
-			[]page.Block{verdict}, v.findings(onPullRequest), []page.Block{v.scopeLine(true)},
+			[]page.Block{verdict}, v.findings(onPullRequest), []page.Block{v.scopeLine(true)}, v.worthALook(),
 			foldOf(v.unjudged()), foldOf(v.knownGaps()), fold("All results", details...),
 		)
 	}
@@ -71,7 +71,7 @@ func Markdown(report *result.Report, context Context) string {
 	heading := page.Heading{Level: 1, Line: v.title("benchbot")}
 	blocks := slices.Concat(
 		[]page.Block{heading, v.verdictLine(v.style().icon + " ")},
-		v.findings(anywhere), []page.Block{v.scopeLine(true)},
+		v.findings(anywhere), []page.Block{v.scopeLine(true)}, v.worthALook(),
 		foldOf(v.unjudged()), foldOf(v.knownGaps()),
 		v.section("What moved", v.movedTable()...),
 		v.section("Settings side by side", v.settingTables(true)...),
@@ -95,15 +95,15 @@ func Entry(report *result.Report, context Context) string {
 		date = v.Started.UTC().Format("2006-01-02 15:04 UTC")
 	}
 	heading := append(v.title(date), page.Text(" · "), page.Code(string(v.verdict())))
-	outcome := page.Line{page.Text(v.style().icon + " " + capitalised(sentence(v.outcome())))}
+	outcome := page.Line{page.Text(v.style().icon + " " + capitalised(v.outcomeAndReach()))}
 	gains := v.findingList(v.better, 0)
 	if len(v.worse) > 0 && len(gains) > 0 {
 		gains = append(paragraph("And this got better:"), gains...)
 	}
 	blocks := slices.Concat(
-		[]page.Block{page.Heading{Level: 2, Line: heading}, outcome},
+		[]page.Block{page.Heading{Level: 2, Line: heading}, outcome}, v.uncontained(),
 		v.findingList(v.worse, v.inFull), gains, []page.Block{v.scopeLine(false)},
-		list(v.notes(), v.flagLegend()), v.settingTables(true),
+		list(v.notes(), v.flagLegend()), v.settingTables(true), v.worthALook(),
 		fold("Means (base → head)", slices.Concat(
 			v.movedTable(),
 			each(v.plain, func(s suiteView) []page.Block { return append(means(s.cells, everyMetric), s.scriptedTable()...) }),

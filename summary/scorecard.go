@@ -207,7 +207,7 @@ func (p *scorecardPage) addEvidence(suite result.SuiteSpec, verb string, tone pa
 	for _, checks := range byCase(evidence) {
 		name := checks[0].Case
 		line := page.Line{page.Text(verb).In(tone), page.Text(" "), page.Code(name)}
-		if about := suite.Cases[name]; about != "" {
+		if about := suite.About(name); about != "" {
 			line = append(line, page.Text(": "+sentence(about)))
 		}
 		var sights page.List

@@ -19,7 +19,7 @@ func (c *cell) doing() string {
 	if c.isTotal() {
 		return "The average " + c.fullNoun()
 	}
-	if described := oneLine(c.suite.Cases[c.Case], 160); described != "" {
+	if described := oneLine(c.suite.About(c.Case), 160); described != "" {
 		return inBackticks().ReplaceAllString(strings.TrimRight(described, "."), "“$1”") // a title holds no code
 	}
 	return "The " + c.suite.CaseNoun + " " + c.caseName()
@@ -189,7 +189,7 @@ func (f finding) reference() page.Line {
 // needsHandle is false for a case with no description, whose name is already in the title.
 func (f finding) needsHandle() bool {
 	c := f.lead().cell
-	return c.isTotal() || c.suite.Cases[c.Case] != ""
+	return c.isTotal() || c.suite.About(c.Case) != ""
 }
 
 func (f finding) handle() string {

@@ -33,12 +33,13 @@ func Terminal(report *result.Report, color bool) string {
 		v.section("Terms", v.termList(deciding)...),
 		v.section(gapsTitle, gaps...),
 		v.section(unjudgedTitle, unjudged...),
+		v.worthALook(),
 		v.section("Warnings", list(v.notes(), v.flagLegend(), v.unknowns())...),
 		[]page.Block{v.costLine(), v.reproduceLine()},
 		v.section("What got better", gains...),
 		v.section("What got worse", v.findingList(v.worse, v.inFull)...),
 		[]page.Block{v.verdictLine("")},
-		v.logTail(), v.adviceLine(inTerminal),
+		v.logTail(), v.uncontained(), v.adviceLine(inTerminal),
 	)...)
 }
 
@@ -60,6 +61,9 @@ func Plan(run result.Run) string {
 	type kind struct{ suite, name string }
 	rowOf, casesOf := map[kind]int{}, map[kind]int{}
 	for _, c := range run.Cells {
+		if c.Family {
+			continue
+		}
 		shard := ""
 		if run.Shard.Count > 1 {
 			if c.Shard != run.Shard.Index {
@@ -91,10 +95,18 @@ func Plan(run result.Run) string {
 	return page.Terminal(false, slices.Concat(
 		[]page.Block{v.scopeLine(true)},
 		table([]string{"suite", "case", "variant", "pairs", "shard"}, rows, len(rows)),
-		list(v.runFlags()),
+		list(v.runFlags()), paragraph(familiesNote(run)),
 		paragraph(fmt.Sprintf("Planned: %s, %s, %s. %s Cells that move get more pairs, to confirm.",
 			count(cells, "cell"), count(pairs, "pair"), count(2*pairs, "trial"), cost)),
 	)...)
+}
+
+func familiesNote(run result.Run) string {
+	names := lists.Keys(run.Families(), func(c result.PlannedCell) string { return name(c.Case) })
+	if len(names) == 0 {
+		return ""
+	}
+	return "The cases of " + some(names, 4) + " are found once the subjects have started, and are not counted here."
 }
 
 // Label returns a terminal table of one side measured alone, which the report
@@ -106,7 +118,7 @@ func Label(report *result.Report) string {
 		each(v.plain, func(s suiteView) []page.Block { return s.headMeans(everyMetric) }),
 		each(v.sized, func(s suiteView) []page.Block { return s.headMeans(deciding) }),
 		v.section("Warnings", list(v.otherLastingDoubts(), v.problemList(), v.runFlags(), v.flagLegend())...),
-		paragraph(v.spend()),
+		paragraph(sentence(v.reach())), v.uncontained(), paragraph(v.spend()),
 		paragraph(sentence(v.reason())), v.logTail(),
 	)...)
 }

@@ -34,6 +34,9 @@ func (v view) unjudged() (title string, blocks []page.Block) {
 		line := page.Line{page.Text("With a new tool or option, " + count(len(added), "more case") + " can run: ")}
 		notes = append(notes, slices.Concat(line, codeNames(added, v.namesInFinding), page.Texts(".")))
 		for _, f := range v.cellFlags() {
+			if result.HasFlag(f.cell.Flags, result.WorthALook) {
+				continue // which says what fails
+			}
 			if detail := f.detail(); f.Code == result.NewCase && detail != "" && len(notes) < 5*v.problems {
 				notes = append(notes, page.Line{
 					page.Text("In the new case "), page.Code(f.cell.caseName()), page.Text(", " + sentence(message(detail))),
@@ -48,6 +51,37 @@ func (v view) unjudged() (title string, blocks []page.Block) {
 		paragraph("These differ from before, but broke no check. See that they are what you meant."),
 		list(notes), v.differenceList(groups, v.differences),
 	)
+}
+
+// worthALook lists the faults in head's new tools and arguments, the first few with their scripts.
+func (v view) worthALook() []page.Block {
+	const withScripts = 3
+	cells := v.flagged(result.WorthALook)
+	var items page.Numbered
+	for i, c := range first(cells, v.problems) {
+		var faults []string
+		for _, flag := range c.Flags {
+			if flag.Code == result.WorthALook {
+				faults = append(faults, sentence(message(flag.Message)))
+			}
+		}
+		item := page.Item{Line: append(page.Line{page.Code(c.caseName())}, withQuotesAsCode(": "+faults[0])...)}
+		var others page.List
+		for _, fault := range faults[1:] {
+			others = append(others, withQuotesAsCode(fault))
+		}
+		item.Blocks = list(shortList(others, v.namesInGap))
+		// A cell that got worse has its script with the finding.
+		if i < withScripts && c.Metrics[c.suite.Score].Status != result.Worse {
+			item.Blocks = append(item.Blocks, v.script(c)...)
+		}
+		items = append(items, item)
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	blocks := append(paragraph("These faults are in tools or arguments that are new, so they fail nothing."), items)
+	return v.section("Worth a look", append(blocks, leftOut(len(cells)-len(items), "more case")...)...)
 }
 
 // gap is a check, or a whole case, that fails on both sides.

@@ -70,6 +70,9 @@ func (v view) outcome() string {
 	case result.Mixed:
 		return went(v.worse, "worse") + v.acceptedShare() + ", and " + went(v.better, "better") + v.narrowness()
 	case result.NoChange:
+		if v.missedTools() && v.narrowness() == "" {
+			return "nothing broke in what was run"
+		}
 		return "nothing broke" + cmp.Or(v.narrowness(), ", and no cost moved by a measurable amount")
 	case result.Inconclusive:
 		gain := ""
@@ -124,7 +127,7 @@ func (v view) acceptedShare() string {
 // verdictLine gives the verdict and its cause. For a pass it also says that there is nothing to do.
 func (v view) verdictLine(prefix string) page.Line {
 	line := page.Line{
-		page.Text(prefix), page.Code(string(v.verdict())).In(v.style().tone), page.Text(": " + sentence(v.outcome())),
+		page.Text(prefix), page.Code(string(v.verdict())).In(v.style().tone), page.Text(": " + v.outcomeAndReach()),
 	}
 	if v.passed() {
 		line = slices.Concat(line, page.Texts(" "), v.advice(anywhere))
@@ -151,6 +154,7 @@ func Headline(report *result.Report) string {
 			text += " (" + named[0].handle() + ")"
 		}
 	}
+	text += prefixed(". ", v.reach())
 	text = page.Terminal(false, page.Line{page.Text(text)})
 	// GitHub refuses a status that holds a character of four bytes.
 	text = strings.Map(func(r rune) rune { return min(r, '\ufffd') }, strings.TrimSpace(text))
@@ -164,7 +168,9 @@ func (v view) findings(where medium) []page.Block {
 		// Beside a loss, a gain needs few words.
 		gains = append(paragraph("And this got better:"), v.findingList(v.better, v.inFull/8)...)
 	}
-	return slices.Concat(v.logTail(), v.findingList(v.worse, v.inFull), gains, list(v.notes()), v.adviceLine(where))
+	return slices.Concat(
+		v.logTail(), v.uncontained(), v.findingList(v.worse, v.inFull), gains, list(v.notes()), v.adviceLine(where),
+	)
 }
 
 // scopeLine says what was compared, on what, and how much of the plan was usable.

@@ -18,6 +18,7 @@ type detail struct {
 	terse       bool // nothing is said twice
 	plainWords  bool // for a reader who knows no stored name
 	inFull      int  // findings that get more than their first line
+	scriptBytes int  // the longest script that is shown
 	// namesInFinding and namesInGap are how many cases each names.
 	namesInFinding, namesInGap int
 }
@@ -25,11 +26,11 @@ type detail struct {
 var (
 	brief = detail{
 		level: 4, terse: true, perShift: 3, movedRows: 24, problems: 6, differences: 5,
-		inFull: 8, namesInFinding: 8, namesInGap: 3,
+		inFull: 8, namesInFinding: 8, namesInGap: 3, scriptBytes: 2500,
 	}
 	complete = detail{
 		level: 2, perShift: 6, movedRows: 500, problems: 100, differences: 30,
-		inFull: 50, namesInFinding: 500, namesInGap: 100,
+		inFull: 50, namesInFinding: 500, namesInGap: 100, scriptBytes: 16_000,
 	}
 )
 

@@ -1,0 +1,53 @@
+package summary
+
+import (
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/summary/internal/page"
+)
+
+// This file words how much of head was run.
+
+// reach says in a clause how many of head's tools worked, and names the others. It is empty if no trial counted calls.
+func (v view) reach() string {
+	const mostNamed = 3
+	worked, failed, uncalled := v.Reach.Split()
+	text := whole(len(worked)) + " of " + count(len(v.Reach.Tools), "tool") + " worked"
+	if len(v.Reach.Tools) == 0 || v.Verdict == result.Error || strings.Contains(v.Reason, text) {
+		return ""
+	}
+	names := func(tools []result.ToolReach) string {
+		return some(lists.Keys(tools, func(tool result.ToolReach) string { return name(tool.Name) }), mostNamed)
+	}
+	if len(failed) > 0 {
+		text += "; " + names(failed) + " never did"
+	}
+	if len(uncalled) > 0 {
+		text += "; " + names(uncalled) + " got no call"
+	}
+	return text
+}
+
+// missedTools reports whether a tool of head's could be broken without the run having seen it.
+func (v view) missedTools() bool {
+	worked, _, _ := v.Reach.Split()
+	return len(worked) < len(v.Reach.Tools) || result.HasFlag(v.Flags, result.Uncontained)
+}
+
+// outcomeAndReach is the one or two sentences that follow the verdict.
+func (v view) outcomeAndReach() string {
+	return sentence(v.outcome()) + prefixed(" ", sentence(v.reach()))
+}
+
+// uncontained says which tools were left uncalled for want of containment. It stands beside the verdict, and in no fold.
+func (v view) uncontained() []page.Block {
+	for _, flag := range v.Flags {
+		if flag.Code == result.Uncontained {
+			line := page.Line{page.Strong("Not every tool was called"), page.Text(" ("), codeSpan(flag.Code)}
+			return []page.Block{append(line, withQuotesAsCode("): "+sentence(wholeMessage(flag.Message)))...)}
+		}
+	}
+	return nil
+}
