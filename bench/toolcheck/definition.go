@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filerun"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
@@ -32,9 +33,9 @@ var Definition = suite.Definition{
 	Config:      toolcheckconfig.Suite,
 	Plan:        plan,
 	Open:        open,
-	Checks:      slices.Concat(surface.Checks, sequence.Checks, files.Checks),
+	Checks:      slices.Concat(surface.Checks, sequence.Checks, calls.Checks, files.Checks),
 	Decide:      decide,
-	Vocabulary:  slices.Concat(surface.Vocabulary, sequence.Vocabulary),
+	Vocabulary:  slices.Concat(surface.Vocabulary, sequence.Vocabulary, calls.Vocabulary),
 }
 
 // Open prepares the suite of a benchbot.yml on two folders, and returns the run to measure.
@@ -74,6 +75,10 @@ func plan(cfg *config.Config, selection suite.Selection) (suite.Plan, error) {
 	reps := repsOf(cfg, selection)
 	for _, id := range unskipped(own, cases) {
 		p.Cells = append(p.Cells, result.PlannedCell{CellID: result.CellID{Suite: suiteName, Case: id}, Reps: reps})
+	}
+	if !own.IsInterfaceOnly() {
+		p.OwnCases[calls.Family] = "Calling *"
+		p.Cells = append(p.Cells, result.PlannedCell{CellID: result.CellID{Suite: suiteName, Case: calls.Family}, Reps: reps, Family: true})
 	}
 	return p, nil
 }

@@ -1,7 +1,7 @@
 // Package toolcheck makes scripted calls to a subject's tools, with no model: generated cases on files whose
-// bytes it knows, checks of an MCP server's interface, and the user's own scripts.
+// bytes it knows, generated calls to any other tool, checks of an MCP server's interface, and the user's own scripts.
 //
-// It starts the sides, and hands each case to the package that runs it: surface, sequence or filerun.
+// It starts the sides, and hands each case to the package that runs it: surface, sequence, calls or filerun.
 // Package bench decides what to repeat, and judges.
 package toolcheck
 
@@ -15,6 +15,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/filerun"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
@@ -37,6 +38,7 @@ type instance struct {
 
 	surface *surface.Runner
 	scripts *sequence.Runner
+	calls   *calls.Runner
 	files   *filerun.Runner
 }
 
@@ -48,7 +50,7 @@ func open(setup subject.Setup) (suite.Instance, error) {
 	return &instance{setup: setup, config: cfg}, nil
 }
 
-// Prepare starts each side, and finds its tools' roles.
+// Prepare starts each side, finds its tools' roles, and learns how to call the tools that have none.
 func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	var planned []string
 	for _, cell := range cells {
@@ -61,6 +63,7 @@ func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	}
 	s.surface = surface.NewRunner(s.sides, sequence.CalledTools(toolcheckconfig.Of(s.config)))
 	s.files = filerun.NewRunner(s.config, s.sides, planned, s.surface)
+	s.calls = calls.NewRunner(s.sides, s.setup.Seed, s.surface)
 	var err error
 	s.scripts, err = sequence.NewRunner(s.config, s.setup, s.surface)
 	if err != nil {
@@ -69,7 +72,13 @@ func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	if err := s.scripts.Validate(planned); err != nil {
 		return err
 	}
-	return s.startSides(ctx, slices.Contains(planned, surface.StartsCase))
+	if err := s.startSides(ctx, slices.Contains(planned, surface.StartsCase)); err != nil {
+		return err
+	}
+	if s.headIsDown || !slices.Contains(planned, calls.Family) {
+		return nil
+	}
+	return s.calls.Explore(ctx)
 }
 
 func (s *instance) side(name result.Side) *live.Side {
@@ -80,24 +89,31 @@ func (s *instance) side(name result.Side) *live.Side {
 	return s.sides[at]
 }
 
-// Prepare makes no call, but a subject that is slow to start is mostly slow to answer too.
+// A subject that is slow to start is mostly slow to answer too.
 const (
 	ownTimePerCase = 4 * time.Millisecond
 	casesPerStart  = 30 // that take as long as one start does
+	startsPerTool  = 3  // that take as long as a tool's generated calls do
 )
 
 // Outlook estimates a case from the time that head took to start.
 func (s *instance) Outlook() suite.Outlook {
 	outlook := suite.Outlook{Shortcut: "leave out groups of cases with toolcheck.skip, or choose some with --tasks"}
-	pairTime := ownTimePerCase
+	outlook.Found, outlook.Flags = s.calls.Found(), s.calls.Flags()
+	pairTime, startTime := ownTimePerCase, time.Duration(0)
 	if head := s.side(result.Head); head != nil {
-		outlook.Tools = head.Tools
+		outlook.Tools, startTime = head.Tools, head.StartTime
 		pairTime += head.StartTime / casesPerStart
 		if head.Exclusive {
 			pairTime = ownTimePerCase + 2*head.StartTime
 		}
 	}
-	outlook.PairTime = func(result.CellID) time.Duration { return pairTime }
+	outlook.PairTime = func(cell result.CellID) time.Duration {
+		if strings.HasPrefix(cell.Case, calls.Prefix) {
+			return startsPerTool * startTime
+		}
+		return pairTime
+	}
 	return outlook
 }
 
@@ -123,6 +139,10 @@ func (s *instance) RunPair(ctx context.Context, request bench.Request) ([]result
 	if at := slices.Index(request.Order, result.Head); at >= 0 {
 		err = s.flagIfNothingWorks(ctx, request.Cell.Case, &trials[at])
 	}
+	for i, side := range sides {
+		trials[i].Called = side.TakeCalled()
+		s.calls.AddAdvice(side, trials[i].Called)
+	}
 	return trials, err
 }
 
@@ -130,8 +150,12 @@ func (s *instance) runCase(ctx context.Context, request bench.Request, sides []*
 	switch id := request.Cell.Case; {
 	case s.headIsDown && id != surface.StartsCase:
 		return live.NotRun(sides, "head did not start, so no other case was run"), nil
+	case id == surface.RequiredCase:
+		return s.surface.RunRequired(ctx, sides, s.calls.Needs)
 	case strings.HasPrefix(id, surface.Prefix):
 		return s.surface.Run(ctx, id, sides)
+	case strings.HasPrefix(id, calls.Prefix):
+		return s.calls.Run(ctx, request, sides)
 	case strings.HasPrefix(id, sequence.Prefix):
 		return s.scripts.Run(ctx, id, sides)
 	default:
@@ -149,9 +173,12 @@ func decide(sides check.Sides) error {
 		return sequence.Decide(sides)
 	}
 	for i := range min(len(sides.Base), len(sides.Head)) {
-		if strings.HasPrefix(id, surface.Prefix) {
+		switch {
+		case strings.HasPrefix(id, surface.Prefix):
 			surface.Decide(id, sides.Base[i], sides.Head[i])
-		} else {
+		case strings.HasPrefix(id, calls.Prefix):
+			calls.Decide(sides.Base[i], sides.Head[i])
+		default:
 			filerun.Decide(sides.Base[i], sides.Head[i])
 		}
 	}

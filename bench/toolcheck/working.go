@@ -59,7 +59,7 @@ func (s *instance) modelsCallTheTools(head *live.Side) bool {
 	return theirs.MCP == head.Config.MCP && theirs.Agent == head.Config.Agent
 }
 
-// anyToolWorks tries the made-up calls, one file case of each operation and the scripts, until a call works.
+// anyToolWorks tries the survey's calls, one file case of each operation, the scripts and the generated calls, until a call works.
 // It keeps each trial for the case that will ask for it, so a run that has that case calls nothing twice.
 // If none works, it returns the calls that were tried.
 func (s *instance) anyToolWorks(ctx context.Context, head *live.Side, current string, trial result.Trial) (bool, []result.Step, error) {
@@ -86,7 +86,8 @@ func (s *instance) anyToolWorks(ctx context.Context, head *live.Side, current st
 			tried = append(tried, witness.Transcript.Steps...)
 		}
 	}
-	return false, tried, nil
+	works, err := s.calls.Answers(ctx, head)
+	return works, tried, err
 }
 
 // witnesses lists the first file case of each operation, and the scripts, less what the config skips.
@@ -121,7 +122,7 @@ func showsAWorkingTool(id string, trial *result.Trial) bool {
 
 func whyNothingWorked(head *live.Side, tried []result.Step) string {
 	why := "0 of " + phrase.Count(len(head.Tools), "tool") + " worked, so a broken one would go unseen. " +
-		"Add a call that works under toolcheck.scripts, or set skip: [calls/*] to check the interface alone"
+		"Give toolcheck.values or toolcheck.setup, add a call that works under toolcheck.scripts, or set skip: [calls/*] to check the interface alone"
 	if len(tried) == 0 {
 		return why
 	}

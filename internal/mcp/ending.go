@@ -44,6 +44,11 @@ func (r Reply) Ending() Ending {
 // Failed reports whether the call is sure to have failed.
 func (r Reply) Failed() bool { return r.Ending() == Failed }
 
+var fromValidator = lazy.Pattern(`(?i)validation error|invalid arguments`)
+
+// IsValidatorsRefusal reports whether an error comes from the server's check of the schema, and not from the tool's own code.
+func IsValidatorsRefusal(text string) bool { return fromValidator().MatchString(text) }
+
 // Blank reports whether the reply holds no text, not even in the member in which SDKs wrap a tool's text.
 // A structured or a media part of a server's reply would show in its text.
 func (r Reply) Blank() bool { return blankText().MatchString(r.Text) }

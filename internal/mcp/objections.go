@@ -32,32 +32,41 @@ func (s *Session) TakeObjections() Objections {
 	return taken
 }
 
-func (s *Session) noteStray(during string) {
+// noteStray returns the line that has strayed since it was last called, if one has.
+func (s *Session) noteStray(during string) string {
 	line := s.client.link.takeStray()
 	if line != "" && s.objections.Stray == "" {
 		s.objections.Stray = fmt.Sprintf("during %s, the server printed %q to stdout", during, line)
 	}
+	return line
 }
 
 // maxValidated is the size of a result beyond which the client may have dropped some of it.
 const maxValidated = 256 << 10
 
-// noteResult holds a result to MCP and to its tool's output schema, as the SDKs' clients do.
-func (s *Session) noteResult(tool string, reply Reply, raw rawResult) {
-	if !s.server.Validate || s.objections.Results[tool] != "" {
-		return
+// noteResult returns what is wrong with a result, and keeps the first such objection for each tool.
+func (s *Session) noteResult(tool string, reply Reply, raw rawResult) string {
+	if !s.server.Validate {
+		return ""
 	}
+	objection := s.objectionTo(tool, reply, raw)
+	if objection != "" && s.objections.Results[tool] == "" {
+		s.objections.Results[tool] = objection
+	}
+	return objection
+}
+
+// objectionTo holds a result to MCP and to its tool's output schema, as the SDKs' clients do.
+func (s *Session) objectionTo(tool string, reply Reply, raw rawResult) string {
 	if raw.invalid != "" {
-		s.objections.Results[tool] = fmt.Sprintf("%s gave a result that is not valid MCP (%s)", tool, brief(raw.invalid))
-		return
+		return fmt.Sprintf("%s gave a result that is not valid MCP (%s)", tool, brief(raw.invalid))
 	}
 	at := slices.IndexFunc(s.Tools, func(declared *sdk.Tool) bool { return declared.Name == tool })
 	if reply.IsError || at < 0 || s.Tools[at].OutputSchema == nil || len(reply.Text) > maxValidated {
-		return
+		return ""
 	}
 	if raw.structured == nil {
-		s.objections.Results[tool] = tool + " has an output schema, but gave no structured content"
-		return
+		return tool + " has an output schema, but gave no structured content"
 	}
 	if s.validators[tool] == nil {
 		s.validators[tool] = schema.NewValidator(s.Tools[at].OutputSchema)
@@ -66,8 +75,9 @@ func (s *Session) noteResult(tool string, reply Reply, raw rawResult) {
 	if errors.Is(err, schema.ErrUnchecked) {
 		s.objections.Unchecked[tool] = fmt.Sprintf("the output schema of %s %s", tool, brief(err.Error()))
 	} else if err != nil {
-		s.objections.Results[tool] = fmt.Sprintf("%s gave a result that breaks its output schema (%s)", tool, brief(err.Error()))
+		return fmt.Sprintf("%s gave a result that breaks its output schema (%s)", tool, brief(err.Error()))
 	}
+	return ""
 }
 
 func brief(text string) string { return phrase.OneLine(text, maxQuote) }

@@ -29,6 +29,8 @@ type Reply struct {
 	Media bool
 	// Invalid says why a client would reject it, in a session that validates.
 	Invalid string
+	// Stray is a line that the server printed to stdout during the call, and that was not MCP.
+	Stray string
 
 	TimedOut bool
 	// Crashed says that the subject ended, or broke the connection, before it answered. Cause says how.

@@ -116,8 +116,8 @@ func (s *Session) send(ctx context.Context, calls []Call, limit time.Duration) [
 		if hung && replies[i].Crashed {
 			replies[i] = Hang(limit)
 		}
-		s.noteResult(call.Tool, replies[i], results[i])
-		s.noteStray("a call of " + call.Tool)
+		replies[i].Invalid = s.noteResult(call.Tool, replies[i], results[i])
+		replies[i].Stray = s.noteStray("a call of " + call.Tool)
 	}
 	return replies
 }

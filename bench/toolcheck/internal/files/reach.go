@@ -52,3 +52,11 @@ func (c *Checker) Unreached() string {
 	}
 	return c.reach.failure
 }
+
+// Reaches reports whether the subject has a read tool that can read the workspace. An error is never the subject's fault.
+func (c *Checker) Reaches(ctx context.Context) (bool, error) {
+	if err := c.findReach(ctx); err != nil {
+		return false, err
+	}
+	return c.reach.proved, nil
+}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -18,17 +18,8 @@ import (
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
-// Place is where a session's workspace is, and what it starts as. The zero Place is an ordinary empty folder.
-type Place struct {
-	Below    string // further folders in its path
-	Template string
-	Linked   bool // $WORKSPACE is a symbolic link
-	InGit    bool // it is a git repository
-}
-
 // Session is a subject with its folders. Once it has been started, it is a server or an agent.
 type Session struct {
-	mcp.Caller
 	Server *mcp.Session
 	Agent  *agent.Session
 	Tools  []result.Tool
@@ -38,56 +29,67 @@ type Session struct {
 	// FileCases counts those that it has run.
 	FileCases int
 
+	caller  mcp.Caller
 	side    *Side
+	place   Place
+	dir     string // holds its folders
+	folders *subject.Folders
 	program subject.Program
 	key     string // an agent's, for the gateway
 	dirs    files.Dirs
 	checker *files.Checker
 }
 
-func (s *Side) newSession(folder string, at Place) (*Session, error) {
+// newSession makes the folders and the command. A setup that fails is the subject's failure to start.
+func (s *Side) newSession(ctx context.Context, folder string, at Place) (*Session, error) {
 	dir := filepath.Join(s.dir, folder, at.Below)
 	folders := subject.NewFolders(dir)
-	vars := folders.Vars()
-	vars["REV"] = s.checkout.Dir
 	// A tool that confines paths by their prefix takes the outside folder for part of the workspace.
-	dirs := files.Dirs{Workspace: vars["WORKSPACE"], Outside: vars["WORKSPACE"] + "-outside"}
-	if err := errors.Join(workspace.Remove(dir), folders.Reset(at.Template), workspace.New(dirs.Outside).Reset("")); err != nil {
+	dirs := files.Dirs{Workspace: folders.Vars()["WORKSPACE"], Outside: folders.Vars()["WORKSPACE"] + "-outside"}
+	template, err := s.templateOf(ctx, at)
+	if err != nil {
 		return nil, err
 	}
-	launch := subject.Launch{Checkout: s.checkout, Vars: folders.Vars(), Env: s.Config.Env}
-	if s.Agent != nil {
-		maps.Copy(launch.Vars, s.Agent.Vars())
+	if err := errors.Join(workspace.Remove(dir), folders.Reset(template), workspace.New(dirs.Outside).Reset("")); err != nil {
+		return nil, err
 	}
-	recipe := subject.Recipe{Section: "toolcheck", Command: s.Config.Command(), URL: s.Config.URL, Files: s.Config.Files}
-	program, err := s.host.Program(launch, folders, recipe)
+	session := &Session{side: s, place: at, dir: dir, folders: folders, dirs: dirs}
+	checkout := s.checkout
+	if at.AsBase {
+		checkout = s.baseCheckout
+	}
+	launch, err := session.launch(checkout)
 	if err != nil {
 		return nil, err
 	}
 	if err := at.arrange(dir, dirs); err != nil {
 		return nil, err
 	}
-	hidden := maps.Clone(vars)
-	hidden["SCRATCH"], hidden["URL"] = dir, program.URL
-	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
-	return &Session{
-		Vars: vars, Mask: volatile.NewMask(hidden),
-		side: s, program: program, key: launch.Vars["API_KEY"], dirs: dirs,
-	}, nil
+	return session, session.setUp(ctx, launch)
 }
 
-// arrange makes the workspace a repository or a link, if the place asks for that. Dir holds the session's folders.
-func (at Place) arrange(dir string, dirs files.Dirs) error {
-	if at.InGit {
-		if err := files.MakeRepository(dirs); err != nil {
-			return err
+// launch makes the command that starts that build in the session's folders.
+func (s *Session) launch(checkout subject.Checkout) (subject.Launch, error) {
+	own := toolcheckconfig.Of(checkout.Config)
+	launch := subject.Launch{Checkout: checkout, Vars: s.folders.Vars(), Env: own.Env}
+	if s.side.Agent != nil {
+		maps.Copy(launch.Vars, s.side.Agent.Vars())
+	}
+	var err error
+	if s.place.Contained {
+		if launch.Box, err = s.box(checkout); err != nil {
+			return launch, err
 		}
 	}
-	if !at.Linked {
-		return nil
-	}
-	target := filepath.Join(dir, "target")
-	return errors.Join(os.Rename(dirs.Workspace, target), os.Symlink(target, dirs.Workspace))
+	recipe := subject.Recipe{Section: "toolcheck", Command: own.Command(), URL: own.URL, Files: own.Files}
+	s.program, err = s.side.host.Program(launch, s.folders, recipe)
+	s.Vars, s.key = s.folders.Vars(), launch.Vars["API_KEY"]
+	s.Vars["REV"] = checkout.Dir
+	hidden := maps.Clone(s.Vars)
+	hidden["SCRATCH"], hidden["URL"] = s.dir, s.program.URL
+	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
+	s.Mask = volatile.NewMask(hidden)
+	return launch, err
 }
 
 // start starts the subject. An error is the subject's failure.
@@ -97,7 +99,7 @@ func (s *Session) start(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		s.Caller, s.Agent, s.Tools = opened, opened, opened.Tools
+		s.caller, s.Agent, s.Tools = opened, opened, opened.Tools
 		return nil
 	}
 	server := mcp.Server{Command: s.program.Command, URL: s.program.URL, TextResults: s.side.Config.ReadsText(), Validate: true}
@@ -105,7 +107,7 @@ func (s *Session) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Caller, s.Server = opened, opened
+	s.caller, s.Server = opened, opened
 	s.Tools = make([]result.Tool, len(opened.Tools))
 	for i, tool := range opened.Tools {
 		s.Tools[i] = result.Tool{

@@ -14,8 +14,10 @@ import (
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/proc"
 	"github.com/benchbot/benchbot/internal/secrets"
 	"github.com/benchbot/benchbot/internal/subject"
@@ -41,7 +43,13 @@ type Side struct {
 
 	host     subject.Host
 	checkout subject.Checkout
-	dir      string // "base" and "head" are equally long, and so are all paths below them
+	// baseCheckout is the build that an upgrade starts from: base's, or the side's own where base is not measured.
+	baseCheckout subject.Checkout
+	scratch      string
+	furnished    string                  // the template of a furnished workspace, once it has been made
+	forms        map[string]*schema.Form // by the schema's text
+	tally        tally
+	dir          string // "base" and "head" are equally long, and so are all paths below them
 
 	// What follows lasts for one repetition.
 	Rep int
@@ -60,7 +68,11 @@ func NewSide(setup subject.Setup, name result.Side, pace *mcp.Pace) (*Side, erro
 	s := &Side{
 		Name: name, Config: own, Patience: mcp.NewPatience(own.Timeout, pace), Secrets: setup.Host.OutputSecrets(checkout.Config),
 		host: setup.Host, checkout: checkout, dir: filepath.Join(setup.Scratch, string(name)),
+		baseCheckout: checkout, scratch: setup.Scratch, forms: map[string]*schema.Form{},
 		Rep: 1, early: map[string]earlyTrial{},
+	}
+	if base, measured := setup.Sides[result.Base]; measured && (toolcheckconfig.Of(base.Config).Agent == "") == (own.Agent == "") {
+		s.baseCheckout = base
 	}
 	if own.Agent == "" {
 		return s, nil
@@ -122,6 +134,29 @@ func (s *Side) Latest(ctx context.Context) (*Session, error) {
 	return s.Shared(ctx)
 }
 
+// ToolsWithNoFileRole names those that the file cases leave. Where no read tool reaches the workspace, the roles were
+// wrong guesses, and that is all of them.
+func (s *Side) ToolsWithNoFileRole(ctx context.Context) ([]string, error) {
+	all := lists.Keys(s.Tools, func(tool result.Tool) string { return tool.Name })
+	if s.Roles.Tool(roles.Read) == nil {
+		return all, nil
+	}
+	if s.Exclusive {
+		defer s.CloseShared()
+	}
+	session, err := s.Shared(ctx)
+	if IsStartError(err) { // the file cases will tell of it
+		return s.Roles.Unplaced(), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if reaches, err := session.Checker().Reaches(ctx); !reaches {
+		return all, err
+	}
+	return s.Roles.Unplaced(), nil
+}
+
 const aloneFolder = "alone"
 
 // OpenAlone starts a process for one case. The caller must stop it.
@@ -131,9 +166,9 @@ func (s *Side) OpenAlone(ctx context.Context, at Place) (*Session, error) {
 }
 
 // CommandAlone makes the folders for one case, and returns the command that starts the subject in them, with their mask.
-func (s *Side) CommandAlone() (proc.Command, volatile.Mask, error) {
+func (s *Side) CommandAlone(ctx context.Context) (proc.Command, volatile.Mask, error) {
 	s.CloseShared()
-	session, err := s.newSession(aloneFolder, Place{})
+	session, err := s.newSession(ctx, aloneFolder, Place{})
 	if err != nil {
 		return proc.Command{}, volatile.Mask{}, err
 	}
@@ -159,7 +194,7 @@ func (s *Side) open(ctx context.Context, folder string, at Place) (*Session, err
 	if len(s.failedStarts) == maxFailedStarts {
 		return nil, s.failedStarts[0]
 	}
-	session, err := s.newSession(folder, at)
+	session, err := s.newSession(ctx, folder, at)
 	if err != nil {
 		return nil, err
 	}
@@ -172,9 +207,13 @@ func (s *Side) open(ctx context.Context, folder string, at Place) (*Session, err
 	}
 	if err != nil {
 		failure := &startError{session.Mask.Hide(err.Error())}
-		s.failedStarts = append(s.failedStarts, failure)
+		if !at.isSpecial() {
+			s.failedStarts = append(s.failedStarts, failure)
+		}
 		return nil, failure
 	}
-	s.latest, s.failedStarts = session, nil
+	if !at.isSpecial() {
+		s.latest, s.failedStarts = session, nil
+	}
 	return session, nil
 }

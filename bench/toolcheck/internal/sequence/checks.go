@@ -84,7 +84,7 @@ func (s scriptCall) checkExpected(reply mcp.Reply, on target) (check.List, error
 	if err != nil {
 		return nil, err
 	}
-	inFiles, err := conditions.CheckFiles(s.Expect.Files, on.Vars["WORKSPACE"], on.Secrets)
+	inFiles, err := conditions.CheckFiles(s.Expect.Files, on.Workspace, on.Secrets)
 	if err != nil {
 		return nil, err
 	}

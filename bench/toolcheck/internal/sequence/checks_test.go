@@ -12,7 +12,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp"
-	"github.com/benchbot/benchbot/internal/subject"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/testing/planted"
 )
 
@@ -83,10 +83,14 @@ var faults = []struct {
 	},
 }
 
+func (tool) Expand(text string) string     { return text }
+func (tool) Form(string) *schema.Form      { return schema.FormOf(nil) }
+func (tool) Restart(context.Context) error { return nil }
+
 func outcomeOn(t *testing.T, s script, on tool) scriptOutcome {
 	t.Helper()
 	on.workspace = t.TempDir()
-	outcome, err := s.run(t.Context(), target{Caller: on, Vars: subject.Vars{"WORKSPACE": on.workspace}})
+	outcome, err := s.run(t.Context(), target{Stage: on, Workspace: on.workspace})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/secrets"
@@ -87,21 +88,26 @@ func (r *Runner) Validate(ids []string) error {
 }
 
 func (r *Runner) placeOf(id string) (live.Place, error) {
-	folder := r.scripts[id].Workspace
-	if folder == "" {
-		return live.Place{}, nil
+	s := r.scripts[id]
+	place := live.Place{Contained: s.Contained, Furnished: s.Contained, AsBase: Upgrades(s.Calls)}
+	if s.Workspace == "" {
+		return place, nil
 	}
-	template, err := subject.Template(r.root, folder)
+	template, err := subject.Template(r.root, s.Workspace)
 	if err != nil {
 		return live.Place{}, fmt.Errorf("script %s: %w", strings.TrimPrefix(id, Prefix), err)
 	}
-	return live.Place{Template: template}, nil
+	place.Template = template
+	return place, nil
 }
 
 // Run runs a script on the sides.
 func (r *Runner) Run(ctx context.Context, id string, sides []*live.Side) ([]result.Trial, error) {
 	if _, known := r.scripts[id]; !known {
 		return nil, fmt.Errorf("there is no case %q", id)
+	}
+	if err := r.whyNotRun(id); err != nil {
+		return live.NotRun(sides, err.Error()), nil
 	}
 	trials, err := live.OnEach(ctx, sides, live.UnlessKept(id, r.Case(id)))
 	if err != nil {
@@ -124,6 +130,17 @@ func (r *Runner) Run(ctx context.Context, id string, sides []*live.Side) ([]resu
 		}
 	}
 	return trials, nil
+}
+
+// whyNotRun refuses a script that asks for containment, where there is none.
+func (r *Runner) whyNotRun(id string) error {
+	if !r.scripts[id].Contained {
+		return nil
+	}
+	if err := contain.Check(); err != nil {
+		return fmt.Errorf("the script %s is to be contained, and was not run: %w", strings.TrimPrefix(id, Prefix), err)
+	}
+	return nil
 }
 
 // learnIfTheyDiffer runs each side again if their results differ, which shows whether that is only a time or an id.
@@ -165,7 +182,7 @@ func (r *Runner) runOn(ctx context.Context, id string, side *live.Side) (result.
 	}
 	side.Patience.BeginCase(id)
 	s := r.scripts[id]
-	outcome, err := s.run(ctx, target{Caller: session, Vars: session.Vars, Mask: session.Mask, Secrets: side.Secrets})
+	outcome, err := s.run(ctx, target{Stage: session, Workspace: session.Vars["WORKSPACE"], Mask: session.Mask, Secrets: side.Secrets})
 	session.Stop() // a survey may follow, in the same folders
 	if err != nil {
 		return result.Trial{}, err

@@ -6,17 +6,15 @@ package sequence
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/result"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
-	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/secrets"
-	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -33,9 +31,9 @@ func (s script) tools() []string {
 
 // target is what a script is run on.
 type target struct {
-	mcp.Caller
-	// Vars are filled into the arguments. Files are looked for in its WORKSPACE.
-	Vars subject.Vars
+	Stage
+	// Workspace is where files are looked for.
+	Workspace string
 	// Mask is applied to a result before the conditions see it.
 	Mask volatile.Mask
 	// Secrets are seen by the conditions, and left out of what they quote.
@@ -53,30 +51,44 @@ type scriptOutcome struct {
 // run makes the calls, until one hangs or crashes. An error is never the target's fault.
 func (s script) run(ctx context.Context, on target) (scriptOutcome, error) {
 	var outcome scriptOutcome
-	for i := range s.Calls {
-		step := scriptCall(s.Calls[i])
-		call := mcp.Call{Tool: step.Tool, Arguments: plainjson.Text(live.MapTexts(step.Arguments, on.Vars.Expand))}
-		replies, err := on.Call(ctx, call)
+	player := NewPlayer(on.Stage)
+	for next, isLost := 0, false; next < len(s.Calls) && !isLost; {
+		numbers := make([]int, Together(s.Calls[next:]))
+		for i := range numbers {
+			numbers[i] = next + i + 1
+		}
+		played, err := player.Play(ctx, s.Calls[next:next+len(numbers)], numbers)
 		if err != nil {
 			return scriptOutcome{}, err
 		}
-		reply := replies[0]
-		expected, err := step.checkExpected(reply, on)
-		if err != nil {
-			return scriptOutcome{}, err
-		}
-		outcome.Steps = append(outcome.Steps, call.Step(reply))
-		for _, made := range slices.Concat(expected, step.checkUnasked(reply)) {
-			outcome.Checks.Add(ofCall(i, made))
-		}
-		if step.worked(reply, expected) {
-			outcome.Working = append(outcome.Working, step.Tool)
-		}
-		if reply.Lost() {
-			break
+		for _, call := range played {
+			if err := outcome.add(scriptCall(s.Calls[next]), call, on); err != nil {
+				return scriptOutcome{}, err
+			}
+			next, isLost = next+1, isLost || call.Reply.Lost()
 		}
 	}
 	return outcome, nil
+}
+
+// add checks the next call. One that was not sent fails whatever it expects.
+func (o *scriptOutcome) add(step scriptCall, played Played, on target) error {
+	reply := played.Reply
+	if played.Unbound != "" {
+		reply = mcp.Crash(errors.New(played.Unbound))
+	}
+	expected, err := step.checkExpected(reply, on)
+	if err != nil {
+		return err
+	}
+	for _, made := range slices.Concat(expected, step.checkUnasked(reply)) {
+		o.Checks.Add(ofCall(len(o.Steps), made))
+	}
+	o.Steps = append(o.Steps, played.Call.Step(reply))
+	if step.worked(reply, expected) {
+		o.Working = append(o.Working, step.Tool)
+	}
+	return nil
 }
 
 // worked takes a result in doubtful words for a success if it holds what the step looks for,

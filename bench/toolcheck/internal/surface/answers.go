@@ -131,12 +131,10 @@ func noLongerCalled(tool, why string) string {
 		tool, why, toolcheckconfig.CallsPrefix+tool)
 }
 
-var fromValidator = regexp.MustCompile(`(?i)validation error|invalid arguments`)
-
 // asksForOmitted reports whether a tool's own code asks for an argument that base's call had and head's lacks, as in
 // "give an id or a name". A schema often cannot say that. A refusal by the server's validator shows that the schema is wrong.
 func asksForOmitted(refusal, baseCall, headCall string) bool {
-	if fromValidator.MatchString(refusal) {
+	if mcp.IsValidatorsRefusal(refusal) {
 		return false
 	}
 	argumentsOf := func(call string) map[string]any { return live.Decode[map[string]any](call[strings.Index(call, " {"):]) }

@@ -20,6 +20,7 @@ const (
 	Prefix       = "interface/"
 	StartsCase   = Prefix + "starts"
 	CallsCase    = Prefix + "calls"
+	RequiredCase = Prefix + "required"
 	protocolCase = Prefix + "protocol"
 )
 
@@ -85,9 +86,10 @@ var interfaceCases = []interfaceCase{
 		check: check.Check{Name: "arguments_kept", Sentence: "Every argument of base's is still declared", Note: "Nested arguments count too."},
 	}),
 	declare(interfaceCase{
-		id: "interface/required", about: "Leaving out the arguments that base does not require",
+		id: RequiredCase, about: "Leaving out the arguments that base does not require",
 		declared: inputSchemas, compare: compareRequired,
-		check: check.Check{Name: "none_newly_required", Sentence: "No argument is newly required"},
+		check: check.Check{Name: "none_newly_required", Sentence: "No argument is newly required",
+			Note: "One that base refused every generated call without is only listed."},
 	}),
 	declare(interfaceCase{
 		id: "interface/types", about: "Passing the values that base takes", declared: inputSchemas, compare: compareTypes,

@@ -35,6 +35,7 @@ func Decide(id string, base, head *result.Trial) {
 		return
 	}
 	found := c.compare(before, after)
+	found.excuse(base)
 	head.Checks = check.List{c.check.OutcomeOf(found.broken)}
 	base.Flags = slices.DeleteFunc(base.Flags, isAboutChanges)
 	head.Flags = append(slices.DeleteFunc(head.Flags, isAboutChanges), found.flags()...)

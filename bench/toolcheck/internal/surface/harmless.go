@@ -6,6 +6,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -37,6 +38,30 @@ func isReadOnly(tool *sdk.Tool) bool { return tool.Annotations != nil && tool.An
 // isClosedWorld reports whether a tool says that it reaches nothing outside. MCP takes one that does not say for open.
 func isClosedWorld(tool *sdk.Tool) bool {
 	return tool.Annotations != nil && tool.Annotations.OpenWorldHint != nil && !*tool.Annotations.OpenWorldHint
+}
+
+// declaration returns what a server declares of a tool. It is nil for an agent's, and for a session that did not start.
+func declaration(session *live.Session, name string) *sdk.Tool {
+	if session == nil || session.Server == nil {
+		return nil
+	}
+	at := slices.IndexFunc(session.Server.Tools, func(tool *sdk.Tool) bool { return tool.Name == name })
+	if at < 0 {
+		return nil
+	}
+	return session.Server.Tools[at]
+}
+
+// IsReadOnly reports whether the session's server marks the tool so.
+func IsReadOnly(session *live.Session, name string) bool {
+	tool := declaration(session, name)
+	return tool != nil && isReadOnly(tool)
+}
+
+// IsHarmless reports whether a tool may get made-up calls with no containment.
+func IsHarmless(session *live.Session, name string) bool {
+	tool := declaration(session, name)
+	return tool != nil && whyNoValidCall(tool) == ""
 }
 
 // harmlessCalls makes up calls that can change nothing and cost nothing. Only a tool that is declared read-only gets

@@ -31,3 +31,9 @@ func (r *Runner) Objections(ctx context.Context, side *live.Side, session *live.
 	}
 	return failed, nil
 }
+
+// SeesStrayLines reports whether the survey's calls bring out a line on stdout, which interface/stdout then reports.
+func (r *Runner) SeesStrayLines(ctx context.Context, side *live.Side) (bool, error) {
+	survey, err := r.surveyed(ctx, side)
+	return err == nil && survey.objections.Stray != "", err
+}

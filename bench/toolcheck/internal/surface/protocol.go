@@ -21,7 +21,7 @@ func runProtocol(ctx context.Context, side *live.Side) (result.Trial, error) {
 	if known.Server == nil || side.Config.URL != "" || known.Server.IsStateless() {
 		return live.NotApplicable("it needs an MCP server on stdio that opens with a handshake"), nil
 	}
-	command, paths, err := side.CommandAlone()
+	command, paths, err := side.CommandAlone(ctx)
 	if err != nil {
 		return result.Trial{}, err
 	}

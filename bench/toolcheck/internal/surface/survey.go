@@ -60,7 +60,7 @@ func (r *Runner) surveyed(ctx context.Context, side *live.Side) (*survey, error)
 			found.unfinished = true
 			break
 		}
-		replies, err := server.Call(ctx, call.Call)
+		replies, err := session.Call(ctx, call.Call)
 		if err != nil {
 			return nil, err
 		}

@@ -8,37 +8,37 @@ import (
 
 // Blamed returns the breaks that are the tool's doing. A tool's scenes call others too, which have cases of their own.
 // The sheets are those of the side that has the breaks.
-func Blamed(tool string, breaks []Break, sheets []Sheet) (blamed []Break) {
+func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
+	var suspect, ofOthers []Break
 	for _, ofScene := range lists.GroupBy(breaks, func(b Break) string { return b.Scene }) {
 		sheet := sheets[slices.IndexFunc(sheets, func(sheet Sheet) bool { return sheet.Scene == ofScene[0].Scene })]
-		blamed = append(blamed, blamedInScene(tool, ofScene, sheet)...)
-	}
-	return blamed
-}
-
-func blamedInScene(tool string, breaks []Break, sheet Sheet) (blamed []Break) {
-	var ofOthers []Break
-	for _, b := range breaks {
-		culprits := culpritsOf(b, breaks, sheet)
-		isKnown := slices.ContainsFunc(ofOthers, func(other Break) bool { return other.explains(b) })
-		switch {
-		case isKnown:
-		case slices.Contains(culprits, tool), !b.Row.baseline:
-			blamed = append(blamed, b)
-		case !slices.Contains(culprits, b.Row.tool):
-			return blamed // another tool made the records wrongly, so the rest of the scene shows nothing
-		default:
+		for _, b := range ofScene {
+			culprits := culpritsOf(b, ofScene, sheet)
+			if slices.Contains(culprits, tool) || !b.Row.baseline {
+				suspect = append(suspect, b)
+				continue
+			}
 			ofOthers = append(ofOthers, b)
+			if !slices.Contains(culprits, b.Row.tool) {
+				break // another tool made the records wrongly, so the rest of the scene shows nothing
+			}
 		}
 	}
-	return blamed
+	return slices.DeleteFunc(suspect, func(b Break) bool {
+		return slices.ContainsFunc(ofOthers, func(other Break) bool { return other.explains(b) })
+	})
 }
 
-// explains reports whether a tool that has this break by itself would have the later one too.
+// explains reports whether a tool that has this break by itself would have the other one too.
 func (b Break) explains(later Break) bool {
-	name := b.Row.bases[b.Key].name
-	isAlike := name == "" || name == later.Row.bases[later.Key].name || later.Row.bases[later.Key].name == ""
-	return b.Row.tool == later.Row.tool && isAlike
+	if b.Row.tool != later.Row.tool {
+		return false
+	}
+	name, laterName := b.Row.bases[b.Key].name, later.Row.bases[later.Key].name
+	if name == "" || laterName == "" {
+		return b.Scene == later.Scene || b.Key.Check() == later.Key.Check()
+	}
+	return name == laterName && (b.Scene == later.Scene || b.Key.rule() == later.Key.rule())
 }
 
 // culpritsOf names the tools that may have caused a break. A value that another reader still shows was lost by this

@@ -2,6 +2,8 @@ package facts
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/check"
@@ -23,10 +25,11 @@ func declare(name, sentence, note string) check.Check {
 	return Checks.Declare(check.Check{Name: name, Sentence: sentence, Kind: check.Required, Note: note})
 }
 
+// CallWorks is the first of the checks.
 var (
-	callWorks = declare("call_works", "A valid call works",
+	CallWorks = declare("call_works", "A valid call works",
 		"It must not fail, crash or hang, and a reading tool must return something. An empty value may be refused.")
-	validResult = declare("result_is_valid", "A result is valid MCP, and meets its tool's output schema", "")
+	validResult = declare("result_is_valid", "A result is valid MCP, and meets its tool's output schema", "Nothing else may be printed to stdout.")
 	valuesKept  = declare("values_kept", "What was written can be read back",
 		"It covers a restart, writes at once, and head on the state that base left. A writing tool's echo may go.")
 	valuesIntact = declare("values_intact", "What is read back is what was written",
@@ -49,6 +52,7 @@ const (
 	schemaTrue  = "schema"
 	givesID     = "id"
 	valid       = "valid"
+	quiet       = "stdout"
 	kept        = "kept"
 	allKept     = "all"
 	exact       = "exact"
@@ -73,12 +77,13 @@ const (
 )
 
 var rules = map[string]rule{
-	survives:    {callWorks, "gets no answer", true},
-	works:       {callWorks, "fails", false},
-	speaks:      {callWorks, "returns nothing", false},
-	schemaTrue:  {callWorks, "is refused, though the tool's schema allows it", true},
-	givesID:     {callWorks, "cannot be made, since nothing is given for %s", false},
+	survives:    {CallWorks, "gets no answer", true},
+	works:       {CallWorks, "fails", false},
+	speaks:      {CallWorks, "returns nothing", false},
+	schemaTrue:  {CallWorks, "is refused, though the tool's schema allows it", true},
+	givesID:     {CallWorks, "cannot be made, since nothing is given for %s", false},
 	valid:       {validResult, "gives a result that a client rejects", true},
+	quiet:       {validResult, "prints to stdout what is not MCP", true},
 	kept:        {valuesKept, "does not show %s", false},
 	allKept:     {valuesKept, "does not show every record that was written", false},
 	exact:       {valuesIntact, "alters %s", true},
@@ -119,6 +124,12 @@ func (k Key) rule() string {
 
 // Check is the one that the fact belongs to.
 func (k Key) Check() check.Check { return rules[k.rule()].check }
+
+// IsAboutText reports whether the fact is that a planted text comes back whole.
+func (k Key) IsAboutText() bool { return k.Check() == valuesIntact }
+
+// Vocabulary names the rules, by which stored facts are read.
+func Vocabulary() []string { return slices.Sorted(maps.Keys(rules)) }
 
 func (k Key) says() string {
 	rule, subject := k.parts()

@@ -21,7 +21,7 @@ func (b Break) Sentence() string {
 	if b.Key.rule() == withinFlood {
 		return sentence + fmt.Sprintf(", with %d bytes against %d", b.Row.Size, b.Before.Size)
 	}
-	if slices.Contains([]string{survives, works, schemaTrue, valid, refused, marked, noDebris}, b.Key.rule()) && b.Row.Said != "" {
+	if slices.Contains(quoting, b.Key.rule()) && b.Row.Said != "" {
 		return sentence + fmt.Sprintf(": %q", b.Row.Said)
 	}
 	return sentence

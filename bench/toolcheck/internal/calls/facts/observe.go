@@ -6,6 +6,7 @@
 package facts
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type Row struct {
 	Facts   map[Key]bool `json:"facts"`
 	// Said is the start of the result, where a report may quote it.
 	Said string `json:"said,omitempty"`
+	// Shown is the step's place in the trial's transcript, if it has one.
+	Shown *int `json:"shown,omitempty"`
 
 	// What follows serves only while the scene is at hand.
 	tool     string
@@ -55,6 +58,10 @@ type Side struct {
 	Form func(tool string) *schema.Form
 	// Secrets are the keys that it was given.
 	Secrets []string
+	// AlwaysStrays says that the interface cases see lines stray to its stdout, and report them once for all tools.
+	AlwaysStrays bool
+	// Quote readies a result to be stored.
+	Quote func(text string) string
 }
 
 // observer reads one take.
@@ -101,6 +108,10 @@ func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
 			tool: step.Tool, baseline: baseline, bases: map[Key]basis{},
 		}
 		o.observe(step)
+		if slices.ContainsFunc(quoting, o.isBroken) {
+			reply := take[step.Number].Reply
+			o.row.Said = live.Brief(side.Quote(cmp.Or(reply.Invalid, reply.Stray, reply.Text)))
+		}
 		sheet.Rows = append(sheet.Rows, *o.row)
 	}
 	return sheet
@@ -129,6 +140,14 @@ func (o *observer) observe(step scene.Step) {
 	o.numbers(step, got)
 	o.contrasts(step, got)
 	o.sets(step, got)
+}
+
+// quoting are the rules whose breaks are told with the result's own words.
+var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, marked, noDebris}
+
+func (o *observer) isBroken(rule string) bool {
+	holds, known := o.row.Facts[Key(rule)]
+	return known && !holds
 }
 
 // note records a fact of the current step, which rests on those other steps.
@@ -223,6 +242,9 @@ func (o *observer) cleanliness(got *reading) {
 	}
 	if !got.Reply.IsError || got.Reply.Invalid != "" {
 		o.note(valid, "", got.Reply.Invalid == "")
+	}
+	if !o.side.AlwaysStrays {
+		o.note(quiet, "", got.Reply.Stray == "")
 	}
 }
 

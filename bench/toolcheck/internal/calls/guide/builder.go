@@ -121,7 +121,9 @@ func (l linked) records() (all []*record) {
 	for _, records := range l {
 		all = append(all, records...)
 	}
-	slices.SortFunc(all, func(a, b *record) int { return cmp.Or(cmp.Compare(b.op.depth(), a.op.depth()), cmp.Compare(a.step, b.step)) })
+	slices.SortFunc(all, func(a, b *record) int {
+		return cmp.Or(cmp.Compare(b.op.depth(), a.op.depth()), cmp.Compare(a.step, b.step))
+	})
 	return lists.Unique(all)
 }
 
@@ -205,7 +207,10 @@ func (b *builder) call(op *operation, d draft) *record {
 		step.Needs = append(step.Needs, reference.Call)
 	}
 	for name := range step.Arguments {
-		isNeeded := func(s *slot) bool { _, isNamed := d.with[s]; return s.top == name && (s.required || isNamed && s.purpose != limit) }
+		isNeeded := func(s *slot) bool {
+			_, isNamed := d.with[s]
+			return s.top == name && (s.required || isNamed && s.purpose != limit)
+		}
 		if op.render == nil && op.fixed[name] == nil && !slices.ContainsFunc(op.slots, isNeeded) && !slices.Contains(op.tool.Form.Required, name) {
 			step.Optional = append(step.Optional, name)
 		}
@@ -284,7 +289,7 @@ func markOf(r *record, s *slot, value any, word string) *scene.Mark {
 		return nil
 	}
 	mark := &scene.Mark{Record: r.step, Tool: r.op.tool.Name, Name: recordsName(s.name), Value: value, Choices: s.form.Enum}
-	text, isText := value.(string)
+	_, isText := value.(string)
 	switch {
 	case s.link() != nil && isText && len(r.parents) > 1 && s.link().slot != nil: // two ends of one kind may be swapped
 		for _, parent := range r.parents {

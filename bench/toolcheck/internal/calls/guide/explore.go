@@ -29,6 +29,9 @@ type explorer struct {
 // Explore learns a guide by calling the tools. Those that make records come first, and those that delete them last.
 func Explore(ctx context.Context, stage sequence.Stage, subject Subject) (*Guide, error) {
 	g := &Guide{Subject: subject, operations: operationsOf(subject.Tools)}
+	if subject.MayOnlyRead {
+		g.operations = slices.DeleteFunc(g.operations, (*operation).writes)
+	}
 	e := &explorer{Guide: g, ctx: ctx, stage: stage, proofs: map[*operation]proof{}}
 	slices.SortStableFunc(g.operations, func(a, b *operation) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(g.mentions(a), g.mentions(b)))
@@ -156,7 +159,7 @@ func (e *explorer) settle(op *operation) {
 	if !a.worked {
 		return
 	}
-	op.works = true
+	op.works, e.answers = true, e.answers || !a.Reply.Blank()
 	if op.effect == reads && !a.shows {
 		e.findLinkThatShows(op)
 	}

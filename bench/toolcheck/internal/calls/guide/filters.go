@@ -120,17 +120,17 @@ func (r reading) filters() scene.Scene {
 		step.Control, step.MayAgree = usual, true
 	}
 	for i, f := range filters {
-		for _, record := range made {
-			pick(filterPick{f, record})
+		for _, picked := range made {
+			pick(filterPick{f, picked})
 		}
 		if next := filters[(i+1)%len(filters)]; next != f {
 			pick(filterPick{f, made[0]}, filterPick{next, made[0]})
 			pick(filterPick{f, made[0]}, filterPick{next, made[1]})
 		}
 		if most := r.op.slotFor(limit); most != nil && f.bound == 0 { // a limit counts only the records that match
-			for _, record := range made[1:] {
-				step := r.readSet(b, ask.and(f.slot, set(f.valueFor(record))).and(most, set(1.0)), []*record{record})
-				if !slices.ContainsFunc(made, func(other *record) bool { return other != record && f.compare(other, f.valueFor(record)) > 0 }) {
+			for _, picked := range made[1:] {
+				step := r.readSet(b, ask.and(f.slot, set(f.valueFor(picked))).and(most, set(1.0)), []*record{picked})
+				if !slices.ContainsFunc(made, func(other *record) bool { return other != picked && f.compare(other, f.valueFor(picked)) > 0 }) {
 					step.Pages = []int{step.Number}
 				}
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 )
 
 // Subject is what exploring starts from.
@@ -19,17 +20,23 @@ type Subject struct {
 	Seed  uint64
 	// Values are the config's, by argument or by tool.argument.
 	Values map[string][]any
-	// Files are some that the workspace holds, the latest changed first.
+	// Files are some that the workspace holds.
 	Files []string
 	// CanUpgrade says that there is a base to make the state that head starts on.
 	CanUpgrade bool
+	// MayOnlyRead says that the subject is not contained.
+	MayOnlyRead bool
 }
 
 // Guide is what has been learnt of one side's tools.
 type Guide struct {
 	Subject
 	operations []*operation
+	answers    bool
 }
+
+// Answers reports whether any call has worked, and returned something.
+func (g *Guide) Answers() bool { return g.answers }
 
 func (g *Guide) operationsOf(tool string) []*operation {
 	return where(g.operations, len(g.operations), func(op *operation) bool { return op.tool.Name == tool })
@@ -51,15 +58,19 @@ func (g *Guide) Needs(tool, argument string) bool {
 	return g.Has(tool) && !slices.ContainsFunc(g.operationsOf(tool), doesWithout)
 }
 
-// Trouble gives the last error of a tool that never worked, and a line of the config that might help.
-func (g *Guide) Trouble(tool string) (lastError, hint string) {
+// Hint is a line of the config that might help a tool which never worked, or "".
+func (g *Guide) Hint(tool string) string {
 	for _, op := range g.operationsOf(tool) {
-		lastError = op.lastError
 		if s := op.doubted; s != nil && op.render == nil {
-			return lastError, fmt.Sprintf("values: {%q: [a value that works]}", tool+"."+s.name)
+			return fmt.Sprintf("values: {%q: [a value that works]}", tool+"."+s.name)
 		}
 	}
-	return lastError, ""
+	return ""
+}
+
+// Form is that of the arguments of one of its tools.
+func (g *Guide) Form(tool string) *schema.Form {
+	return first(g.Tools, func(declared Tool) bool { return declared.Name == tool }).Form
 }
 
 // Scenes writes those of a tool, to be played in order on a fresh process.
@@ -87,7 +98,9 @@ func inPlayingOrder(scenes []scene.Scene) []scene.Scene {
 	scenes = append(upgrades, slices.DeleteFunc(scenes, scene.Scene.Upgrades)...)
 	var distinct []scene.Scene
 	for _, alike := range lists.GroupBy(scenes, func(s scene.Scene) string { return s.Name }) {
-		distinct = append(distinct, alike[0])
+		if len(alike[0].Steps) > 0 {
+			distinct = append(distinct, alike[0])
+		}
 	}
 	return distinct
 }

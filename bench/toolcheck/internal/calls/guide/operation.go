@@ -158,7 +158,7 @@ func (op *operation) classify(shared []string) {
 	}
 	takesContent := slices.ContainsFunc(op.slots, func(s *slot) bool { return s.required && s.purpose == content && !s.isID() })
 	switch {
-	case op.tool.ReadOnly:
+	case op.tool.ReadOnly && op.render == nil:
 		op.effect = reads
 	case op.verb == "log" && strings.HasPrefix(op.name, op.verb) && takesContent: // log_meal writes, and git_log reads
 		op.effect = adds

@@ -95,7 +95,9 @@ func (r reading) ordinary() scene.Scene {
 	return b.scene
 }
 
-func numbersOf(records []*record) []int { return lists.Keys(records, func(r *record) int { return r.step }) }
+func numbersOf(records []*record) []int {
+	return lists.Keys(records, func(r *record) int { return r.step })
+}
 
 // variations reads back the first variations of the maker's call. A search or a filter asks by the varied value too.
 func (r reading) variations(most int) (scenes []scene.Scene) {

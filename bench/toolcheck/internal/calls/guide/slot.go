@@ -90,7 +90,9 @@ func (s *slot) isFlag() bool   { return s.form.Type == "boolean" }
 func (s *slot) isID() bool     { return output.IsID(s.name) }
 
 // isText reports whether the slot takes free text.
-func (s *slot) isText() bool { return (s.form.Type == "string" || s.form.Type == "") && len(s.form.Enum) == 0 }
+func (s *slot) isText() bool {
+	return (s.form.Type == "string" || s.form.Type == "") && len(s.form.Enum) == 0
+}
 
 func (s *slot) isAmount() bool {
 	return s.required && s.isNumber() && toolname.Has(s.name, "amount", "quantity", "qty", "delta", "units")

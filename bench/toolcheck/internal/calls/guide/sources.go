@@ -257,7 +257,9 @@ func (w slotWords) scoreSlot(from *operation, theirs *slot) int {
 }
 
 // isConstant reports whether the slot's values tell no records apart, as the workspace's path does not.
-func (s *slot) isConstant() bool { return s.link() == nil && s.source().kind == "" && s.isText() && !s.holdsWord() }
+func (s *slot) isConstant() bool {
+	return s.link() == nil && s.source().kind == "" && s.isText() && !s.holdsWord()
+}
 
 func (s *slot) holdsWord() bool {
 	const probe = "probe"

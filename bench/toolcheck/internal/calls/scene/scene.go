@@ -161,6 +161,16 @@ func (t Take) Lost() bool {
 	return false
 }
 
+// Strays reports whether a server printed what is not MCP during a call.
+func (t Take) Strays() bool {
+	for _, played := range t {
+		if played.Reply.Stray != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // Performance is a scene that is being played, and may still grow.
 type Performance struct {
 	Take   Take

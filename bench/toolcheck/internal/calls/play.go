@@ -1,0 +1,97 @@
+package calls
+
+import (
+	"context"
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
+)
+
+// show is what one side did in some scenes, on one fresh process. It lacks the scenes that came after too many losses.
+type show struct {
+	takes  []scene.Take
+	sheets []facts.Sheet
+	mask   volatile.Mask
+	// failure says why the subject did not start.
+	failure string
+}
+
+// maxLosses is how many scenes may hang or crash before the rest are left out, since each may cost the whole timeout.
+const maxLosses = 3
+
+// play plays the scenes on the sides at once, and returns their shows in that order.
+func (c *toolCase) play(sides []*live.Side, scenes []scene.Scene) ([]show, error) {
+	shows := make([]show, len(sides))
+	if len(scenes) == 0 {
+		return shows, nil
+	}
+	trials, err := live.OnEach(c.ctx, sides, func(ctx context.Context, side *live.Side) (_ result.Trial, err error) {
+		shows[slices.Index(sides, side)], err = c.playOn(ctx, side, scenes)
+		return result.Trial{}, err
+	})
+	for i, trial := range trials {
+		shows[i].failure = trial.Error
+	}
+	return shows, err
+}
+
+func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.Scene) (show, error) {
+	place := c.place()
+	place.AsBase = scenes[0].Upgrades()
+	session, err := side.OpenAlone(ctx, place)
+	if err != nil {
+		return show{}, err
+	}
+	defer session.Stop()
+	side.Patience.BeginCase(Prefix + c.tool)
+	var made show
+	for losses := 0; len(made.takes) < len(scenes) && losses < maxLosses; {
+		performance := scene.Begin(session)
+		if err := performance.Play(ctx, scenes[len(made.takes)]); err != nil {
+			return show{}, err
+		}
+		if session.IsBase() { // the scene ended before its upgrade
+			if err := session.Restart(ctx); err != nil {
+				return show{}, err
+			}
+		}
+		made.takes = append(made.takes, performance.Take)
+		if performance.Take.Lost() {
+			losses++
+		}
+	}
+	session.Stop() // a survey may follow, in the same folders
+	made.mask = session.Mask
+	seen := facts.Side{Form: session.Form, Secrets: session.Keys(), Quote: func(text string) string { return steady(text, "", made.mask) }}
+	if slices.ContainsFunc(made.takes, scene.Take.Strays) {
+		if seen.AlwaysStrays, err = c.surveys.SeesStrayLines(ctx, side); err != nil {
+			return show{}, err
+		}
+	}
+	for i, take := range made.takes {
+		made.sheets = append(made.sheets, facts.Observe(scenes[i], take, seen))
+	}
+	return made, nil
+}
+
+// steady hides in a result what differs from run to run, unless it was sent.
+func steady(text, sent string, mask volatile.Mask) string {
+	return volatile.ReplaceTimesAndIDs(mask.Hide(text[:min(len(text), live.LongText)]), sent, volatile.Placeholder)
+}
+
+// forgetDifferences makes unknown each fact in which the two shows differ.
+func forgetDifferences(shows []show) {
+	base, head := shows[0].sheets, shows[1].sheets
+	for {
+		differences := slices.Concat(facts.Compare(base, head), facts.Compare(head, base))
+		if len(differences) == 0 { // one that was excused by another may have come out
+			return
+		}
+		facts.Forget(base, differences)
+		facts.Forget(head, differences)
+	}
+}

@@ -1,0 +1,168 @@
+package calls
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/conditions"
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/secrets"
+)
+
+var notInID = lazy.Pattern(`[^a-z0-9]+`)
+
+// script prints the faults as entries of the config's scripts.
+func (c *toolCase) script(faults []*fault) string {
+	var text strings.Builder
+	for _, f := range faults {
+		id := notInID().ReplaceAllString(strings.ToLower(c.tool+" "+f.Key.Check().Name), "-")
+		fmt.Fprintf(&text, "- id: %s\n", strings.Trim(id, "-"))
+		if c.uncontained == nil {
+			text.WriteString("  contained: true\n")
+		}
+		text.WriteString("  calls:\n")
+		expects := f.expectations()
+		for _, step := range f.scene.Steps {
+			fmt.Fprintf(&text, "    - tool: %s\n", flow(step.Tool))
+			if step.When != "" {
+				fmt.Fprintf(&text, "      when: %s\n", step.When)
+			}
+			fmt.Fprintf(&text, "      arguments: %s\n", renumbered(flow(step.Arguments), f.scene))
+			if expect := expects[step.Number]; len(expect) > 0 {
+				fmt.Fprintf(&text, "      expect: %s\n", flow(expect))
+			}
+		}
+	}
+	return text.String()
+}
+
+// flow gives a value as JSON, which YAML reads too. It escapes what a report would otherwise alter.
+func flow(value any) string {
+	text, _ := json.Marshal(value) // it was JSON before
+	return strings.NewReplacer("##[", `#\u0023[`, "\x7f", `\u007f`).Replace(string(text))
+}
+
+// renumbered has references count the steps that are left of the scene.
+func renumbered(text string, s scene.Scene) string {
+	return toolcheckconfig.ReplaceReferences(text, func(r toolcheckconfig.Reference) string {
+		r.Call = 1 + slices.IndexFunc(s.Steps, func(step scene.Step) bool { return step.Number == r.Call })
+		return r.String()
+	})
+}
+
+// expectation is a call's `expect`, by key.
+type expectation map[string]any
+
+// expectations gives, by step, what the sound side meets and the faulty one does not.
+func (f *fault) expectations() map[int]expectation {
+	faulty := f.shows[len(f.shows)-1].takes[0]
+	if len(f.shows) == 1 {
+		return map[int]expectation{f.Row.Step: f.expectationAlone()}
+	}
+	sound := f.shows[0].takes[0]
+	expects := map[int]expectation{}
+	isTold := false
+	for _, step := range f.scene.Steps {
+		want, got := sound[step.Number].Reply, faulty[step.Number]
+		if want.IsError {
+			expects[step.Number] = expectation{"error": true}
+		}
+		isTold = isTold || want.IsError != got.Reply.IsError || got.Reply.Lost() || got.Unbound != "" || got.Reply.Invalid+got.Reply.Stray != ""
+	}
+	if isTold {
+		return expects
+	}
+	// The step with the break is the likeliest to tell. One of several pages may have to do.
+	steps := slices.Concat([]scene.Step{*f.scene.Step(f.Row.Step)}, f.scene.Steps)
+	for _, candidate := range append(f.conditions(), condition{"same", ""}) {
+		for _, step := range steps {
+			want, got := sound[step.Number].Reply.Text, faulty[step.Number].Reply.Text
+			if (step.Reads || step.Number == f.Row.Step || !step.Writes) && candidate.tells(want, got) {
+				expects[step.Number] = candidate.addedTo(expects[step.Number])
+				return expects
+			}
+		}
+	}
+	expects[f.Row.Step] = condition{"same", ""}.addedTo(expects[f.Row.Step])
+	return expects
+}
+
+// expectationAlone is for a fault that no base can be set against.
+func (f *fault) expectationAlone() expectation {
+	step := f.scene.Step(f.Row.Step)
+	if step.MustRefuse {
+		return expectation{"error": true}
+	}
+	for _, mark := range f.marks() {
+		if mark.Word == "" || !strings.Contains(string(f.Key), mark.Word) {
+			continue
+		}
+		if text, isText := mark.Value.(string); isText && f.Key.IsAboutText() {
+			return expectation{"contains": []string{text}}
+		}
+		return expectation{"not_matches": []string{mark.Word}}
+	}
+	return nil
+}
+
+func (f *fault) marks() (marks []*scene.Mark) {
+	for _, step := range f.scene.Steps {
+		marks = append(marks, step.Plants...)
+	}
+	return marks
+}
+
+// condition is one key of an expectation, with its text.
+type condition struct{ key, text string }
+
+// conditions lists those that planted values suggest, starting with the value that the break is about.
+func (f *fault) conditions() (all []condition) {
+	marks := f.marks()
+	isSubject := func(m *scene.Mark) int {
+		return map[bool]int{true: 1}[m.Word != "" && strings.Contains(string(f.Key), m.Word)]
+	}
+	slices.SortStableFunc(marks, func(a, b *scene.Mark) int { return isSubject(b) - isSubject(a) })
+	for _, mark := range marks {
+		if mark.Word == "" {
+			value := regexp.QuoteMeta(fmt.Sprint(mark.Value))
+			all = append(all, condition{"matches", `(?i)` + regexp.QuoteMeta(mark.Name) + `\W+` + value + `\b`})
+			continue
+		}
+		all = append(all, condition{"contains", mark.Word}, condition{"not_matches", mark.Word})
+		for line := range strings.SplitSeq(fmt.Sprint(mark.Value), "\n") {
+			all = append(all, condition{"contains", line})
+		}
+	}
+	return all
+}
+
+// tells reports whether the condition holds for the one result and not for the other.
+func (c condition) tells(sound, faulty string) bool {
+	if c.key == "same" {
+		return sound != faulty
+	}
+	holds := func(text string) bool {
+		want := map[string]conditions.Text{
+			"contains": {Contains: []string{c.text}}, "matches": {Matches: []string{c.text}}, "not_matches": {NotMatches: []string{c.text}},
+		}
+		checks, err := conditions.CheckResult(want[c.key], "", text, secrets.Set{})
+		return err == nil && checks.AllPass()
+	}
+	return holds(sound) && !holds(faulty)
+}
+
+func (c condition) addedTo(expect expectation) expectation {
+	if expect == nil {
+		expect = expectation{}
+	}
+	expect[c.key] = []string{c.text}
+	if c.key == "same" {
+		expect[c.key] = true
+	}
+	return expect
+}

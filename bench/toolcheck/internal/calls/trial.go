@@ -1,0 +1,131 @@
+package calls
+
+import (
+	"slices"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/plainjson"
+)
+
+// record is what a trial stores.
+type record struct {
+	Sheets []facts.Sheet `json:"sheets"`
+	// Works says that a call of the tool worked while the side was explored.
+	Works bool `json:"works"`
+	// Alone says that the side played scenes of its own, as a label does.
+	Alone bool `json:"alone,omitempty"`
+}
+
+// Vocabulary has the words by which a record is read.
+var Vocabulary = slices.Concat(plainjson.Keys[record](), plainjson.Keys[facts.Sheet](), plainjson.Keys[facts.Row](), facts.Vocabulary())
+
+// maxShown is how many of the tool's own calls a transcript has, where the case has found nothing.
+const maxShown = 8
+
+// openingOf returns the first scenes, up to the one that makes that many calls of the tool.
+func (c *toolCase) openingOf(scenes []scene.Scene) []scene.Scene {
+	calls := 0
+	for i, s := range scenes {
+		for _, step := range s.Steps {
+			if step.Tool == c.tool {
+				calls++
+			}
+		}
+		if calls >= maxShown {
+			return scenes[:i+1]
+		}
+	}
+	return scenes
+}
+
+// trials gives each side's. Its checks all pass until Decide has both sides.
+func (c *toolCase) trials(found *findings, shows []show) []result.Trial {
+	trials := make([]result.Trial, len(c.sides))
+	for i, side := range c.sides {
+		stored := record{Sheets: shows[i].sheets, Works: c.guides[side].Works(c.tool), Alone: len(c.sides) == 1}
+		failure := shows[i].failure
+		var steps []result.Step
+		for _, f := range found.faults {
+			made := f.shows[i]
+			if failure += made.failure; made.failure != "" {
+				break
+			}
+			sheet := made.sheets[0].Keep(f.Row.Step, f.Key)
+			for at := range sheet.Rows {
+				sheet.Rows[at].Shown = new(len(steps) + at)
+			}
+			stored.Sheets = append(stored.Sheets, sheet)
+			steps = append(steps, made.steps([]scene.Scene{f.scene}, "")...)
+		}
+		if len(found.faults) == 0 {
+			steps = shows[i].steps(found.opening, c.tool)
+			steps = steps[:min(len(steps), maxShown)]
+		}
+		trials[i] = live.TrialOf(passedChecks(), steps, shows[i].mask, live.Each(live.ShortText))
+		trials[i].Stored = plainjson.Text(stored)
+		if len(found.faults) > 0 && found.faults[0].sides[1] == side && side.Name == result.Head {
+			trials[i].Script = c.script(found.faults)
+		}
+		if failure != "" {
+			trials[i] = result.Trial{Error: failure}
+		}
+	}
+	return trials
+}
+
+// steps gives the show's calls of a tool, or of all, as a transcript has them. The show must start with those scenes.
+func (s show) steps(scenes []scene.Scene, tool string) (steps []result.Step) {
+	for i, played := range scenes[:min(len(scenes), len(s.takes))] {
+		sent := plainjson.Text(played.Calls())
+		for _, step := range played.Steps {
+			made, found := s.takes[i][step.Number]
+			if !found || tool != "" && step.Tool != tool {
+				continue
+			}
+			shown := made.Call.Step(made.Reply)
+			shown.Arguments, shown.Text = plainjson.Text(step.Arguments), steady(made.Reply.Text+made.Unbound, sent, s.mask)
+			steps = append(steps, shown)
+		}
+	}
+	return steps
+}
+
+func passedChecks() (checks check.List) {
+	for _, c := range facts.Checks.Checks() {
+		checks.Add(c.Outcome(""))
+	}
+	return checks
+}
+
+// Decide fails a check on the side that breaks a fact which holds on the other. Where both do, it fails on head.
+func Decide(base, head *result.Trial) {
+	if base.Stored == "" || head.Stored == "" {
+		return
+	}
+	before, after := live.Decode[record](base.Stored), live.Decode[record](head.Stored)
+	base.Checks, head.Checks = passedChecks(), passedChecks()
+	fail(base.Checks, head.Checks, facts.Compare(before.Sheets, after.Sheets))
+	if before.Works && !after.Works && (before.Alone || after.Alone) { // they have no scene in common
+		head.Checks = append(check.List{facts.CallWorks.Outcome("no call of the tool works any more")}, head.Checks[1:]...)
+	}
+	mended := slices.DeleteFunc(facts.Compare(after.Sheets, before.Sheets), func(b facts.Break) bool {
+		return !check.List(head.Checks).Passed(b.Key.Check())
+	})
+	fail(head.Checks, base.Checks, mended)
+}
+
+// fail fails the checks of the breaks, and has both sides' point to the step that shows the first.
+func fail(holding, breaking check.List, breaks []facts.Break) {
+	for _, ofCheck := range lists.GroupBy(breaks, func(b facts.Break) string { return b.Key.Check().Name }) {
+		first := ofCheck[0]
+		outcome := first.Key.Check().OutcomeOf(lists.Keys(ofCheck, facts.Break.Sentence))
+		outcome.Step = first.Row.Shown
+		*breaking.Find(first.Key.Check()) = outcome
+		holding.Find(first.Key.Check()).Step = first.Before.Shown
+	}
+}

@@ -1,0 +1,60 @@
+package live
+
+import (
+	"sync"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
+)
+
+// tally counts a side's calls by tool, until a trial takes them.
+type tally struct {
+	mu     sync.Mutex
+	byTool map[string]result.ToolUse
+	worked map[string]bool // ever
+	// hasListed says that a trial has named every tool.
+	hasListed bool
+}
+
+func (t *tally) count(tool string, reply mcp.Reply, mask volatile.Mask) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.byTool == nil {
+		t.byTool = map[string]result.ToolUse{}
+	}
+	if t.worked == nil {
+		t.worked = map[string]bool{}
+	}
+	use := t.byTool[tool]
+	use.Calls++
+	if reply.Ending() == mcp.Worked {
+		use.Worked++
+		t.worked[tool] = true
+	} else if !t.worked[tool] {
+		use.LastError = Brief(mask.Hide(reply.Text[:min(len(reply.Text), ShortText)]))
+	}
+	t.byTool[tool] = use
+}
+
+// TakeCalled returns the calls to the side's tools since it was last asked. Its first answer names every tool.
+func (s *Side) TakeCalled() (called map[string]result.ToolUse) {
+	t := &s.tally
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, tool := range s.Tools {
+		use, wasCalled := t.byTool[tool.Name]
+		if !wasCalled && t.hasListed {
+			continue
+		}
+		if called == nil {
+			called = map[string]result.ToolUse{}
+		}
+		if t.worked[tool.Name] {
+			use.LastError = ""
+		}
+		called[tool.Name] = use
+	}
+	t.byTool, t.hasListed = nil, true
+	return called
+}
