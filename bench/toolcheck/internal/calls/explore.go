@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -109,6 +108,7 @@ func (r *Runner) place() live.Place {
 func (r *Runner) subjectOf(side *live.Side, session *live.Session, due []string) guide.Subject {
 	subject := guide.Subject{
 		Seed: r.seed, Files: filesIn(session.Vars["WORKSPACE"]), CanUpgrade: len(r.sides) > 1, MayOnlyRead: r.uncontained != nil,
+		Mask: session.Mask,
 		// As JSON has them, where every number is a float.
 		Values: live.Decode[map[string][]any](plainjson.Text(r.sides[len(r.sides)-1].Config.Values)),
 	}
@@ -121,14 +121,14 @@ func (r *Runner) subjectOf(side *live.Side, session *live.Session, due []string)
 	return subject
 }
 
-// filesIn lists the visible files of a workspace, from the end of the alphabet.
-func filesIn(dir string) []string {
-	snapshot := workspace.TakeSnapshot(dir, 0)
-	maps.DeleteFunc(snapshot, func(path string, entry workspace.Entry) bool {
-		return !entry.Mode.IsRegular() || strings.HasPrefix(path, ".") || strings.Contains(path, "/.")
-	})
-	files := slices.Sorted(maps.Keys(snapshot))
-	slices.Reverse(files)
+// filesIn lists the files of a workspace that are not hidden, by their relative paths.
+func filesIn(dir string) (files []string) {
+	for path, entry := range workspace.TakeSnapshot(dir, 0) {
+		if inside := strings.TrimPrefix(path, dir); entry.Mode.IsRegular() && !strings.Contains(inside, "/.") {
+			files = append(files, strings.TrimPrefix(inside, "/"))
+		}
+	}
+	slices.Sort(files)
 	return files
 }
 

@@ -36,7 +36,7 @@ func (b Break) explains(later Break) bool {
 	}
 	name, laterName := b.Row.bases[b.Key].name, later.Row.bases[later.Key].name
 	if name == "" || laterName == "" {
-		return b.Scene == later.Scene || b.Key.Check() == later.Key.Check()
+		return true
 	}
 	return name == laterName && (b.Scene == later.Scene || b.Key.rule() == later.Key.rule())
 }

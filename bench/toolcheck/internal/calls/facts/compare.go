@@ -52,6 +52,7 @@ func Compare(holding, breaking []Sheet) (breaks []Break) {
 
 func compareSheets(holding, breaking Sheet) (breaks []Break) {
 	haveParted := false // one side has written what the other has not
+	partedOverCopy := true
 	for _, row := range breaking.Rows {
 		at := slices.IndexFunc(holding.Rows, func(other Row) bool { return other.Step == row.Step })
 		if at < 0 {
@@ -63,16 +64,19 @@ func compareSheets(holding, breaking Sheet) (breaks []Break) {
 		}
 		for _, key := range brokenIn(row, before) {
 			// A copy is a fault whether or not the other side refused to make it.
-			if !haveParted || key.rule() == once {
+			if !haveParted || partedOverCopy && key.rule() == once {
 				breaks = append(breaks, Break{Scene: breaking.Scene, Key: key, Row: row, Before: before})
 			}
 		}
-		haveParted = haveParted || row.Refused != before.Refused
+		if row.Refused != before.Refused {
+			isCopy := slices.ContainsFunc(breaking.Rows, func(first Row) bool { return first.Step < row.Step && first.Call == row.Call })
+			haveParted, partedOverCopy = true, partedOverCopy && isCopy
+		}
 	}
 	return breaks
 }
 
-// followsFrom says, for a rule, which others may break at a step just because that one is mended there.
+// followsFrom says, for a rule, which others may break at a step just because that one has changed there.
 var followsFrom = map[string][]string{
 	differs: {kept, agrees, counted, derived, shifted, once}, // an argument that is obeyed at last leaves records out
 	kept:    {counted, derived, shifted, differs, withinFlood, unchanged},
@@ -91,6 +95,9 @@ func brokenIn(row, before Row) (broken []Key) {
 		case !known || held == row.Facts[key] || rules[key.rule()].says == "":
 		case held:
 			broken = append(broken, key)
+			if key.rule() != differs {
+				excused = append(excused, followsFrom[key.rule()]...)
+			}
 		default:
 			excused = append(excused, followsFrom[key.rule()]...)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // Subject is what exploring starts from.
@@ -22,6 +23,8 @@ type Subject struct {
 	Values map[string][]any
 	// Files are some that the workspace holds.
 	Files []string
+	// Mask puts variables in the place of the side's own paths, so that a value from a result serves on either side.
+	Mask volatile.Mask
 	// CanUpgrade says that there is a base to make the state that head starts on.
 	CanUpgrade bool
 	// MayOnlyRead says that the subject is not contained.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 )
@@ -36,6 +37,8 @@ func hintsIn(text, sent string) []string {
 	for _, match := range quoted().FindAllStringSubmatch(text, -1) {
 		hints = append(hints, match[1])
 	}
-	isNew := func(hint string) bool { return hint != "" && !strings.Contains(sent, `"`+hint+`"`) }
+	isNew := func(hint string) bool {
+		return hint != "" && !strings.Contains(sent, `"`+hint+`"`) && len(scene.WordsIn(hint)) == 0
+	}
 	return where(lists.Unique(hints), maxHints, isNew)
 }

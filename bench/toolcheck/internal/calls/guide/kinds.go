@@ -46,7 +46,13 @@ func around(form string) source {
 	return source{value: func(at seat) any { return fmt.Sprintf(form, at.word) }}
 }
 
-const plantedKind = "planted"
+// The kinds that other code asks about.
+const (
+	plantedKind = "planted"
+	timeKind    = "time"
+	numberKind  = "number"
+	waitKind    = "wait"
+)
 
 var plantedWord = source{kind: plantedKind, value: func(at seat) any { return at.word }}
 
@@ -114,8 +120,6 @@ func boundOf(name string) int {
 	return 0
 }
 
-const timeKind = "time"
-
 // timeKinds gives dates and times in each layout, starting with the one that a description or an error asks for.
 func timeKinds(op *operation, s *slot, hint string) (sources []source) {
 	const moment, local, day, clock, month = time.RFC3339, "2006-01-02T15:04:05", time.DateOnly, "15:04", "2006-01"
@@ -165,7 +169,7 @@ func timeFor(op *operation, s *slot, at seat, layout string) time.Time {
 func numberKinds(op *operation, s *slot) []source {
 	has := func(words ...string) bool { return toolname.Has(s.name, words...) }
 	small := oneOf("small", 2.0, 3.0, 1.0)
-	telling := source{kind: "number", value: func(at seat) any { return tellingNumber(s, at) }}
+	telling := source{kind: numberKind, value: func(at seat) any { return tellingNumber(s, at) }}
 	switch {
 	case s.purpose == limit:
 		return eachOf(100.0, 50.0, 20.0, 10.0)
@@ -174,7 +178,7 @@ func numberKinds(op *operation, s *slot) []source {
 	case s.purpose == setting && s.form.Default != nil:
 		return eachOf(s.form.Default)
 	case has("duration", "delay", "wait", "sleep", "interval") && s.form.Type == "number": // the tool may take that long
-		return []source{oneOf("wait", 0.02, 0.03), small}
+		return []source{oneOf(waitKind, 0.02, 0.03), small}
 	case has("year"):
 		return eachOf(2031.0)
 	case op.effect == reads && boundOf(s.name) != 0 && s.required:

@@ -29,7 +29,7 @@ type reading struct {
 func (g *Guide) readerScenes(op *operation) (scenes []scene.Scene) {
 	var readings []reading
 	for _, maker := range g.operations {
-		at := slices.IndexFunc(maker.views, func(v view) bool { return v.op == op })
+		at := slices.IndexFunc(maker.views, func(v view) bool { return v.op == op && !v.isGuess })
 		if maker.makesRecords() && at >= 0 {
 			witness := where(maker.views, 1, func(v view) bool { return v.op != op })
 			readings = append(readings, reading{g, op, maker, maker.views[at], witness})
@@ -113,7 +113,7 @@ func (r reading) variations(most int) (scenes []scene.Scene) {
 				value = made.values[v.slot.name]
 			}
 			text, _ := value.(string)
-			isSearched := l != nil && l.isQuery && slices.Contains(r.maker.views, view{r.op, v.slotName()}) && len(text) < 200
+			isSearched := l != nil && l.isQuery && slices.Contains(r.maker.views, view{op: r.op, by: v.slotName()}) && len(text) < 200
 			if value != nil && value != "" && (isSearched || l.slot == v.slot && !l.isQuery) && s.form.Takes(value) {
 				r.read(b, r.view.draft(b, made).and(s, set(value)))
 			}

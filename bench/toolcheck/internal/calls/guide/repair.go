@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
@@ -23,12 +24,18 @@ func (e *explorer) repair(op *operation) attempt {
 	declared := where(op.slots, maxSlots, (*slot).isRequired)
 	tried := map[*slot]int{} // the last source of each
 	a := e.try(op, op.least())
+	plainest := a
 	for attempts, same := 1, 0; !a.worked && !op.slow && attempts < maxAttempts && same < maxSameErrors; attempts++ {
 		undo := e.changeOne(op, a, tried)
 		if undo == nil {
 			break
 		}
 		next := e.try(op, op.least())
+		if isVindicated(plainest, next) {
+			op.restore(declared)
+			plainest.worked = true
+			return plainest
+		}
 		if !next.worked && gist(next) == gist(a) {
 			undo()
 			same++
@@ -44,10 +51,21 @@ func (e *explorer) repair(op *operation) attempt {
 	}
 	op.doubted = cmp.Or(blamedSlot(op, a), first(op.slots, (*slot).isRequired))
 	op.lastError = cmp.Or(a.Reply.Text, op.lastError)
-	for _, s := range op.slots {
-		s.chosen, s.required = 0, slices.Contains(declared, s)
-	}
+	op.restore(declared)
 	return a
+}
+
+// restore gives each slot its first source, and has only those be required.
+func (op *operation) restore(required []*slot) {
+	for _, s := range op.slots {
+		s.chosen, s.required = 0, slices.Contains(required, s)
+	}
+}
+
+// isVindicated reports whether a result in doubtful words was a success, since the tool's own code marks its failures.
+func isVindicated(doubted, failed attempt) bool {
+	isDoubtful := doubted.Call.Tool != "" && doubted.Reply.Ending() == mcp.Doubtful
+	return isDoubtful && failed.Reply.IsError && !failed.Reply.Lost() && !mcp.IsValidatorsRefusal(failed.Reply.Text)
 }
 
 // gist is an error's words, less the values that the call held.
@@ -110,7 +128,7 @@ func (e *explorer) advance(op *operation, s *slot, a attempt) bool {
 		if s.source().kind != timeKind {
 			suggested = timeKinds(op, s, a.Reply.Text)
 		}
-		suggested = append(suggested, eachOf(hintsIn(a.Reply.Text, a.Call.Arguments)...)...)
+		suggested = append(suggested, eachOf(hintsIn(e.Mask.Hide(a.Reply.Text), e.Mask.Hide(a.Call.Arguments))...)...)
 		at := s.chosen + 1
 		for at < len(s.sources) && s.sources[at].kind == timeKind {
 			at++
@@ -129,10 +147,12 @@ func (e *explorer) tryLastResorts(op *operation, last attempt) attempt {
 	const mostTries = 3
 	for _, s := range where(op.slots, mostTries, func(s *slot) bool { return !last.has(s) && s.purpose == content && !s.isFlag() }) {
 		s.required = true
-		if a := e.try(op, op.least()); a.worked {
-			return a
+		for s.chosen = 0; s.chosen < min(len(s.sources), 2) && !op.slow; s.chosen++ {
+			if a := e.try(op, op.least()); a.worked {
+				return a
+			}
 		}
-		s.required = false
+		s.required, s.chosen = false, 0
 	}
 	for _, s := range op.slots {
 		s.chosen = 0

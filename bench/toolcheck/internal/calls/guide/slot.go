@@ -86,12 +86,16 @@ func directionOf(choice any) int {
 }
 
 func (s *slot) isNumber() bool { return s.form.Type == "integer" || s.form.Type == "number" }
-func (s *slot) isFlag() bool   { return s.form.Type == "boolean" }
 func (s *slot) isID() bool     { return output.IsID(s.name) }
+
+// isFlag goes by the name where the schema gives no type.
+func (s *slot) isFlag() bool {
+	return s.form.Type == "boolean" || s.form.Type == "" && toolname.Has(s.name, "is", "has", "needs", "needed", "should", "enabled")
+}
 
 // isText reports whether the slot takes free text.
 func (s *slot) isText() bool {
-	return (s.form.Type == "string" || s.form.Type == "") && len(s.form.Enum) == 0
+	return (s.form.Type == "string" || s.form.Type == "") && len(s.form.Enum) == 0 && !s.isFlag()
 }
 
 func (s *slot) isAmount() bool {

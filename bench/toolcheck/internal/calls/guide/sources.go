@@ -30,6 +30,7 @@ type idField struct {
 func (g *Guide) rankSources(op *operation) {
 	for i, s := range op.slots {
 		s.sources, s.chosen, s.twins, s.hinted = g.sourcesOf(op, s), 0, 0, false
+		s.required = s.required || s.source().kind == waitKind // its default may be long
 		for _, earlier := range op.slots[:i] {
 			if kind := s.source().kind; kind != timeKind && kind != "" && earlier.source().kind == kind {
 				s.twins++

@@ -83,11 +83,11 @@ func variationsOfSlot(s *slot) (all []variation) {
 		all = nil
 		value(true, false)
 		value(false, false)
-	case s.isNumber() && s.source().kind != "wait":
+	case s.isNumber() && s.source().kind != waitKind:
 		value(0.0, s.form.Minimum == nil)
-		value(19.99, s.source().kind != "number")
+		value(19.99, s.source().kind != numberKind)
 		for _, bound := range []*float64{s.form.Minimum, s.form.Maximum} {
-			if bound != nil && (s.source().kind == "number" || *bound <= 10) {
+			if bound != nil && (s.source().kind == numberKind || *bound <= 10) {
 				value(*bound, false)
 			}
 		}

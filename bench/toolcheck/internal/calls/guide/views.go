@@ -17,6 +17,8 @@ type view struct {
 	op *operation
 	// by names the mark that its query looks for, if it has one.
 	by string
+	// isGuess says that it was not seen to show anything.
+	isGuess bool
 }
 
 // The most readers that are tried as views of one operation, and the most views that it keeps.
@@ -129,6 +131,13 @@ func (e *explorer) findViewsOf(op *operation) {
 	showsRecord := slices.ContainsFunc(r.parents, func(parent *record) bool { return own.wordOf(parent) != "" })
 	if op.effect == unknown && len(op.views) == 0 && (showsRecord || len(op.links()) == 0 && len(op.ids) == 0) {
 		op.becomeReader(r.parents)
+		return
+	}
+	// It may have had nothing left to do, where a fresh workspace would give it something.
+	if len(op.views) == 0 && (!p.Take.Worked(*b.step(r)) || r.word("") == nil) {
+		for _, reader := range where(readers, maxViews, func(reader *operation) bool { return len(reader.links()) == 0 }) {
+			op.views = append(op.views, view{op: reader, isGuess: true})
+		}
 	}
 }
 

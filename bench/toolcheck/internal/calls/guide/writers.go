@@ -16,7 +16,7 @@ import (
 const maxVariationViews = 3
 
 func (g *Guide) writerScenes(op *operation) []scene.Scene {
-	scenes := []scene.Scene{g.besideOthers(op), g.varied(op, variation{name: "plain", draft: op.least()})}
+	scenes := []scene.Scene{g.varied(op, variation{name: "plain", draft: op.least()}), g.besideOthers(op)}
 	var refusable []scene.Scene
 	for _, v := range variationsOf(op) {
 		if v.mayRefuse {
@@ -42,6 +42,12 @@ func (g *Guide) writerScenes(op *operation) []scene.Scene {
 // lasts reports whether what the operation does should outlast a restart.
 func (g *Guide) lasts(op *operation) bool {
 	return op.persists || op.effect != adds && slices.ContainsFunc(op.links(), func(l *link) bool { return l.from.persists })
+}
+
+// standsAlone reports whether the operation makes a record that names no other. Its first call then touches nothing,
+// and the reads that follow show how the readers behave by themselves.
+func (op *operation) standsAlone() bool {
+	return op.effect == adds && len(op.links()) == 0 && slices.ContainsFunc(op.slots, (*slot).holdsWord)
 }
 
 // trial is a scene that is built around one call.
@@ -216,8 +222,10 @@ func (g *Guide) varied(op *operation, v variation) scene.Scene {
 		}
 	}
 	t := g.newTrial(op, v.name, d)
-	t.views = t.views[:min(len(t.views), maxVariationViews)]
-	if op.effect == adds && len(op.links()) == 0 {
+	if len(t.views) > maxVariationViews && !t.views[0].isGuess {
+		t.views = t.views[:maxVariationViews]
+	}
+	if op.standsAlone() && len(t.targets) == 0 {
 		r := t.call(op, draft{plain: d.plain, with: d.with, lengths: d.lengths, about: t.targets})
 		t.step(r).MayRefuse = v.mayRefuse
 		t.lookAll(t.views, len(t.scene.Steps), r)
@@ -236,7 +244,8 @@ func (g *Guide) varied(op *operation, v variation) scene.Scene {
 // repeated makes the same call twice. A call that makes a record is then made with its key and other values.
 func (g *Guide) repeated(op *operation) scene.Scene {
 	t := g.newTrial(op, "repeated", draft{})
-	r := t.call(op, draft{about: t.targets})
+	r := t.act(draft{})
+	t.step(r).Tested = !op.standsAlone()
 	if op.effect == deletes {
 		t.readBefore()
 	} else {
@@ -342,6 +351,7 @@ func (g *Guide) restarted(op *operation, when string) scene.Scene {
 		d = d.and(s, func(usual any) any { return s.form.Fit(fmt.Sprintf(awkwardName+"\nSecond line", usual)) })
 	}
 	r := t.call(op, d)
+	t.step(r).Tested = !op.standsAlone()
 	since := len(t.scene.Steps)
 	t.readAfter(r)
 	read := slices.Clone(t.scene.Steps[since:])
