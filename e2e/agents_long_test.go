@@ -73,6 +73,23 @@ func TestPiReleasesWithKnownFaultsAreNamed(t *testing.T) {
 	}
 }
 
+func TestHermesTodoAndMemoryToolsWork(t *testing.T) {
+	t.Parallel()
+	e := newSubjectExample(t, "hermes")
+	e.replace(".github/benchbot.yml", "--toolsets file", "--toolsets file,todo,memory")
+	commit := e.Commit("Offer more tools")
+	report := compareCalls(t, e.Repo, "--base", commit, "--head", commit, "--tasks=calls/todo,calls/memory")
+	t.Logf("in %.0f s: %+v", report.Seconds, report.tools)
+	if report.Verdict != result.NoChange {
+		t.Error(report.describe())
+	}
+	for _, name := range []string{"todo", "memory"} {
+		if !slices.ContainsFunc(report.tools, func(tool toolReach) bool { return tool.Name == name && tool.Worked > 0 }) {
+			t.Errorf("%s never worked", name)
+		}
+	}
+}
+
 // replace changes a text in one of the example's files.
 func (e subjectExample) replace(path, old, replacement string) {
 	e.t.Helper()

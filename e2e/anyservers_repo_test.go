@@ -1,0 +1,156 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/testing/testbot"
+)
+
+const (
+	startNode   = `node "$REV/server/dist/index.js"`
+	startPython = `env PYTHONPATH="$REV/server:$REV/server/libraries" python3`
+)
+
+// anyServers are published servers that have no file tools, with the newest release that .ci/install.d pins.
+var anyServers = map[string]struct{ newest, command string }{
+	// By default it keeps its store beside its own code, where a contained process may not write.
+	"memory":     {newest: "2026.8.31", command: `env MEMORY_FILE_PATH="$HOME/memory.jsonl" ` + startNode},
+	"thinking":   {newest: "2026.8.31", command: startNode},
+	"everything": {newest: "2026.8.31", command: startNode},
+	"git":        {newest: "2026.10.19", command: startPython + " -m mcp_server_git"},
+	"time":       {newest: "2026.10.19", command: startPython + " -m mcp_server_time"},
+	"sqlite":     {newest: "2025.4.25", command: startPython + ` -c "import mcp_server_sqlite as server; server.main()"`},
+}
+
+// anyServerRepo is a repository whose folder "server" holds a release of one of anyServers.
+type anyServerRepo struct {
+	*testbot.Repo
+	name string
+}
+
+// newAnyServerRepo writes a config with the start command alone, and with setup unless that is empty.
+func newAnyServerRepo(t *testing.T, name, setup string) anyServerRepo {
+	t.Helper()
+	section := map[string]string{"mcp": anyServers[name].command}
+	if setup != "" {
+		section["setup"] = setup
+	}
+	text, err := yaml.Marshal(map[string]any{"version": 1, "toolcheck": section})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := anyServerRepo{testbot.NewRepo(t), name}
+	r.Write(config.DefaultPath, string(text))
+	r.Write(".gitignore", "__pycache__/\n")
+	return r
+}
+
+// commitRelease replaces the server with that release, and returns the commit's id.
+func (r anyServerRepo) commitRelease(t *testing.T, release string) string {
+	t.Helper()
+	installed := os.DirFS(testbot.Tool(t, "any-servers/"+r.name+"-"+release))
+	folder := filepath.Join(r.Dir, "server")
+	if err := errors.Join(os.RemoveAll(folder), os.CopyFS(folder, installed)); err != nil {
+		t.Fatal(err)
+	}
+	return r.Commit("Use " + release)
+}
+
+// compare runs the bot on two commits. `go test -artifacts` keeps the reports.
+func (r anyServerRepo) compare(t *testing.T, base, head string, args ...string) callsReport {
+	t.Helper()
+	return compareCalls(t, r.Repo, append([]string{"--base", base, "--head", head}, args...)...)
+}
+
+// callsReport is a report, with what metrics.json says of generated calls.
+type callsReport struct {
+	*result.Report
+	tools   []toolReach
+	scripts map[string]string // by case
+}
+
+type toolReach struct {
+	Name          string
+	Calls, Worked int
+	LastError     string `json:"last_error"`
+}
+
+// compareCalls runs toolcheck on two commits, and fails only if that leaves no report.
+func compareCalls(t *testing.T, repo *testbot.Repo, args ...string) callsReport {
+	t.Helper()
+	out, err := os.MkdirTemp(t.ArtifactDir(), "results")
+	if err != nil {
+		t.Fatal(err)
+	}
+	done := repo.Bot(append([]string{"compare", "--suite=toolcheck", "--no-merge-base", "--out", out}, args...)...)
+	var metrics struct {
+		Reach struct{ Tools []toolReach }
+		Cells []struct{ Case, Script string }
+	}
+	data, err := os.ReadFile(filepath.Join(out, "metrics.json"))
+	if err == nil {
+		err = json.Unmarshal(data, &metrics)
+	}
+	if err != nil {
+		t.Fatalf("exit %d, %v\n%s%s", done.Code, err, done.Stdout, done.Stderr)
+	}
+	report := callsReport{Report: repo.Report(out), tools: metrics.Reach.Tools, scripts: map[string]string{}}
+	for _, cell := range metrics.Cells {
+		report.scripts[cell.Case] = cell.Script
+	}
+	return report
+}
+
+func (r callsReport) passed() bool {
+	return r.Verdict == result.NoChange || r.Verdict == result.Improved
+}
+
+func (r callsReport) red() bool {
+	return r.Verdict == result.Regressed || r.Verdict == result.Mixed
+}
+
+func (r callsReport) worse() []string { return casesThatAre(result.Worse, r.Report) }
+
+// describe gives the verdict, and then each check that broke, with the script that shows it.
+func (r callsReport) describe() string {
+	lines := []string{strings.TrimSpace(string(r.Verdict) + " " + r.Reason)}
+	for _, cell := range r.Cells {
+		for _, check := range cell.Checks {
+			if check.Status == result.Worse {
+				lines = append(lines, cell.Case+": "+check.Name+": "+check.Detail)
+			}
+		}
+		if script := r.scripts[cell.Case]; script != "" {
+			lines = append(lines, script)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// readAnyServerList reads a YAML list from testdata/anyservers.
+func readAnyServerList[Item any](t *testing.T, name string) []Item {
+	t.Helper()
+	file, err := os.Open(filepath.Join("testdata", "anyservers", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	decoder := yaml.NewDecoder(file)
+	decoder.KnownFields(true)
+	var items []Item
+	if err := decoder.Decode(&items); err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	return items
+}
