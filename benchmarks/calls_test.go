@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
@@ -50,12 +48,17 @@ func measureCalls(b *testing.B, repo *testbot.Repo) callsRun {
 	out, began := b.TempDir(), time.Now()
 	done, peak := repo.BotWithPeak("compare", "--base=HEAD", "--head=HEAD", "--out", out)
 	took := time.Since(began)
-	metrics, err := os.ReadFile(filepath.Join(out, "metrics.json"))
-	if err != nil || repo.Report(out).Verdict != result.NoChange {
+	report := repo.Report(out)
+	if report.Verdict != result.NoChange {
 		b.Fatalf("%s%s", done.Stdout, done.Stderr)
 	}
-	working := gjson.GetBytes(metrics, "reach.tools.#(worked>0)#").Array()
-	return callsRun{seconds: took.Seconds(), peakMB: float64(peak) / 1e6, working: len(working)}
+	run := callsRun{seconds: took.Seconds(), peakMB: float64(peak) / 1e6}
+	for _, tool := range report.Reach.Tools {
+		if tool.Worked > 0 {
+			run.working++
+		}
+	}
+	return run
 }
 
 // Generated calls against the interface checks alone, and ten times the tools. The three runs take turns, and each

@@ -79,12 +79,13 @@ func TestHermesTodoAndMemoryToolsWork(t *testing.T) {
 	e.replace(".github/benchbot.yml", "--toolsets file", "--toolsets file,todo,memory")
 	commit := e.Commit("Offer more tools")
 	report := compareCalls(t, e.Repo, "--base", commit, "--head", commit, "--tasks=calls/todo,calls/memory")
-	t.Logf("in %.0f s: %+v", report.Seconds, report.tools)
+	t.Logf("in %.0f s: %+v", report.Seconds, report.Reach.Tools)
 	if report.Verdict != result.NoChange {
 		t.Error(report.describe())
 	}
 	for _, name := range []string{"todo", "memory"} {
-		if !slices.ContainsFunc(report.tools, func(tool toolReach) bool { return tool.Name == name && tool.Worked > 0 }) {
+		worked := func(tool result.ToolReach) bool { return tool.Name == name && tool.Worked > 0 }
+		if !slices.ContainsFunc(report.Reach.Tools, worked) {
 			t.Errorf("%s never worked", name)
 		}
 	}

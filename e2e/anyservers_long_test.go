@@ -21,19 +21,19 @@ func TestAnyServerToolsWorkWithOnlyAStartCommand(t *testing.T) {
 			repo := newAnyServerRepo(t, name, "")
 			commit := repo.commitRelease(t, anyServers[name].newest)
 			report := repo.compare(t, commit, commit)
-			if len(report.tools) == 0 {
+			if len(report.Reach.Tools) == 0 {
 				t.Fatalf("reach.tools is empty: %s", report.describe())
 			}
 			worked := 0
-			for _, tool := range report.tools {
+			for _, tool := range report.Reach.Tools {
 				if tool.Worked > 0 {
 					worked++
 				} else {
 					t.Logf("%s never worked in %d calls: %s", tool.Name, tool.Calls, tool.LastError)
 				}
 			}
-			t.Logf("%d of %d tools worked, in %.0f s", worked, len(report.tools), report.Seconds)
-			listed += len(report.tools)
+			t.Logf("%d of %d tools worked, in %.0f s", worked, len(report.Reach.Tools), report.Seconds)
+			listed += len(report.Reach.Tools)
 			working += worked
 		})
 	}

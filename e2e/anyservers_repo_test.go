@@ -3,7 +3,6 @@
 package e2e_test
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -73,18 +72,8 @@ func (r anyServerRepo) compare(t *testing.T, base, head string, args ...string) 
 	return compareCalls(t, r.Repo, append([]string{"--base", base, "--head", head}, args...)...)
 }
 
-// callsReport is a report, with what metrics.json says of generated calls.
-type callsReport struct {
-	*result.Report
-	tools   []toolReach
-	scripts map[string]string // by case
-}
-
-type toolReach struct {
-	Name          string
-	Calls, Worked int
-	LastError     string `json:"last_error"`
-}
+// callsReport is a report, with the questions that these tests ask of it.
+type callsReport struct{ *result.Report }
 
 // compareCalls runs toolcheck on two commits, and fails only if that leaves no report.
 func compareCalls(t *testing.T, repo *testbot.Repo, args ...string) callsReport {
@@ -94,22 +83,10 @@ func compareCalls(t *testing.T, repo *testbot.Repo, args ...string) callsReport 
 		t.Fatal(err)
 	}
 	done := repo.Bot(append([]string{"compare", "--suite=toolcheck", "--no-merge-base", "--out", out}, args...)...)
-	var metrics struct {
-		Reach struct{ Tools []toolReach }
-		Cells []struct{ Case, Script string }
+	if _, err := os.Stat(filepath.Join(out, "metrics.json")); err != nil {
+		t.Fatalf("exit %d, with no report\n%s%s", done.Code, done.Stdout, done.Stderr)
 	}
-	data, err := os.ReadFile(filepath.Join(out, "metrics.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &metrics)
-	}
-	if err != nil {
-		t.Fatalf("exit %d, %v\n%s%s", done.Code, err, done.Stdout, done.Stderr)
-	}
-	report := callsReport{Report: repo.Report(out), tools: metrics.Reach.Tools, scripts: map[string]string{}}
-	for _, cell := range metrics.Cells {
-		report.scripts[cell.Case] = cell.Script
-	}
-	return report
+	return callsReport{repo.Report(out)}
 }
 
 func (r callsReport) passed() bool {
@@ -131,8 +108,8 @@ func (r callsReport) describe() string {
 				lines = append(lines, cell.Case+": "+check.Name+": "+check.Detail)
 			}
 		}
-		if script := r.scripts[cell.Case]; script != "" {
-			lines = append(lines, script)
+		if cell.Script != "" {
+			lines = append(lines, cell.Script)
 		}
 	}
 	return strings.Join(lines, "\n")

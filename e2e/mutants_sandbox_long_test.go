@@ -48,7 +48,8 @@ func (p peer) runInSandbox(t *testing.T, repo anyServerRepo) peerRun {
 	t.Helper()
 	const inside, workspace = "/tmp/scratch", "1/2/3/4/workspace"
 	scratch := testbot.NewRepo(t)
-	scratch.Write("server", "#!/bin/sh\nREV=/tmp/rev\nexec "+anyServers[repo.name].command+"\n")
+	// The server logs to a file. mcp-assert never reads its stderr, so a server that logs much would block.
+	scratch.Write("server", "#!/bin/sh\nREV=/tmp/rev\nexec "+anyServers[repo.name].command+" 2>>"+inside+"/server.log\n")
 	// The workspace is a small git repository, as the bot's is.
 	scratch.Write(workspace+"/README.md", "A small project.\n")
 	scratch.Git("-C", workspace, "init", "--quiet", "--initial-branch=main")
@@ -63,7 +64,7 @@ func (p peer) runInSandbox(t *testing.T, repo anyServerRepo) peerRun {
 		[]string{"--bind", scratch.Dir, inside, "--chdir", inside + "/" + workspace},
 		[]string{"sh", "-c", `exec "$0" ` + p.args, filepath.Join(tools, "peers", p.name, "bin", p.name)},
 	)
-	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, testbot.Tool(t, "any-servers/peers/sandbox/conda/bin/bwrap"), args...)
 	cmd.Env = []string{
