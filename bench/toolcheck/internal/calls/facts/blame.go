@@ -11,7 +11,7 @@ import (
 func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
 	var suspect, ofOthers []Break
 	for _, ofScene := range lists.GroupBy(breaks, func(b Break) string { return b.Scene }) {
-		sheet := sheets[slices.IndexFunc(sheets, func(sheet Sheet) bool { return sheet.Scene == ofScene[0].Scene })]
+		sheet := sheets[placeOf(ofScene[0], sheets)]
 		for _, b := range ofScene {
 			culprits := culpritsOf(b, ofScene, sheet)
 			if slices.Contains(culprits, tool) || !b.Row.baseline {
@@ -25,8 +25,16 @@ func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
 		}
 	}
 	return slices.DeleteFunc(suspect, func(b Break) bool {
-		return slices.ContainsFunc(ofOthers, func(other Break) bool { return other.explains(b) })
+		// What a tool does wrong in a later scene may come of the state that this one left.
+		own := placeOf(b, sheets)
+		wasSound := slices.ContainsFunc(sheets[own].Rows, func(row Row) bool { return row.baseline && !row.onBase && row.tool == b.Row.tool })
+		return slices.ContainsFunc(ofOthers, func(other Break) bool { return other.explains(b) && (placeOf(other, sheets) <= own || !wasSound) })
 	})
+}
+
+// placeOf returns the index of the break's sheet.
+func placeOf(b Break, sheets []Sheet) int {
+	return slices.IndexFunc(sheets, func(sheet Sheet) bool { return sheet.Scene == b.Scene })
 }
 
 // explains reports whether a tool that has this break by itself would have the other one too.

@@ -79,7 +79,7 @@ func compareSheets(holding, breaking Sheet) (breaks []Break) {
 // followsFrom says, for a rule, which others may break at a step just because that one has changed there.
 var followsFrom = map[string][]string{
 	differs: {kept, agrees, counted, derived, shifted, once}, // an argument that is obeyed at last leaves records out
-	kept:    {counted, derived, shifted, differs, withinFlood, unchanged},
+	kept:    {counted, derived, shifted, differs, withinFlood, unchanged, once},
 	allKept: {withinFlood},
 	gone:    {counted, derived, shifted, differs},
 	stray:   {counted, derived},
@@ -143,7 +143,7 @@ func (s Sheet) Keep(step int, key Key) Sheet {
 // Forget makes the facts of those breaks unknown in the sheets.
 func Forget(sheets []Sheet, breaks []Break) {
 	for _, b := range breaks {
-		sheet := sheets[slices.IndexFunc(sheets, func(sheet Sheet) bool { return sheet.Scene == b.Scene })]
+		sheet := sheets[placeOf(b, sheets)]
 		row := &sheet.Rows[slices.IndexFunc(sheet.Rows, func(row Row) bool { return row.Step == b.Row.Step })]
 		delete(row.Facts, b.Key)
 		row.Size = 0

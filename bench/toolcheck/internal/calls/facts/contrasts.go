@@ -11,16 +11,36 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // This file sets a result beside other results of the same side.
 
+// isRestless reports whether the tool has answered one call in two ways, with nothing written in between.
+func (o *observer) isRestless(tool string) bool {
+	said := map[mcp.Call]string{}
+	for _, step := range o.scene.Steps {
+		got := o.readings[step.Number]
+		if step.Writes || step.When != "" {
+			clear(said)
+		}
+		if got == nil || step.Writes || step.Tool != tool {
+			continue
+		}
+		if earlier, found := said[got.Call]; found && Differ(earlier, got.Reply.Text) {
+			return true
+		}
+		said[got.Call] = got.Reply.Text
+	}
+	return false
+}
+
 func (o *observer) contrasts(step scene.Step, got *reading) {
 	if control := o.readings[step.Control]; control != nil && !control.Reply.Failed() {
 		o.alignment(step, got, control)
-		if !step.MayAgree {
+		if !step.MayAgree && !o.isRestless(step.Tool) {
 			o.difference(step, got, control)
 		}
 	}
@@ -58,6 +78,9 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	if len(names) == 0 {
 		o.note(differs, "as before the change", Differ(got.Reply.Text, control.Reply.Text), step.Control)
 		return
+	}
+	if form := o.side.Form(step.Tool); slices.ContainsFunc(names, func(name string) bool { return form.Properties[name] == nil }) {
+		return // the interface cases report an argument that is gone
 	}
 	words := func(r *reading) []string {
 		return slices.DeleteFunc(toolname.Words(withoutClocks(r.Text())), func(word string) bool { return slices.Contains(echoes, word) })

@@ -43,6 +43,7 @@ type Row struct {
 	// What follows serves only while the scene is at hand.
 	tool     string
 	baseline bool // nothing that the scene tests has happened yet
+	onBase   bool // base's build answered, ahead of an upgrade
 	bases    map[Key]basis
 }
 
@@ -97,15 +98,15 @@ func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
 			o.readings[number] = &reading{played, out, lines, output.FieldsOf(lines), scene.WordsIn(out.Text())}
 		}
 	}
-	sheet, baseline := Sheet{Scene: s.Name}, true
+	sheet, baseline, onBase := Sheet{Scene: s.Name}, true, s.Upgrades()
 	for _, step := range s.Steps {
-		baseline = baseline && !step.Tested
+		baseline, onBase = baseline && !step.Tested, onBase && step.When != toolcheckconfig.AfterUpgrade
 		if _, played := take[step.Number]; !played {
 			continue
 		}
 		o.row = &Row{
 			Step: step.Number, Call: live.Brief(step.Text()), Refused: step.Writes && !take.Worked(step), Facts: map[Key]bool{},
-			tool: step.Tool, baseline: baseline, bases: map[Key]basis{},
+			tool: step.Tool, baseline: baseline, onBase: onBase, bases: map[Key]basis{},
 		}
 		o.observe(step)
 		if slices.ContainsFunc(quoting, o.isBroken) {
@@ -178,6 +179,9 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	reply := got.Reply
 	o.note(survives, "", !reply.Lost())
 	if reply.Lost() {
+		return
+	}
+	if step.BreaksSchema && o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments)) {
 		return
 	}
 	if reply.Failed() || step.MustRefuse {

@@ -299,6 +299,9 @@ func (r reading) options() scene.Scene {
 // another that was given, since a value may rightly do what the default does.
 func (b *builder) options(op *operation, ask draft) (steps []int) {
 	usual := b.call(op, ask)
+	again := *b.step(usual) // to show whether the result holds still
+	again.Look, again.Plants = scene.Look{}, nil
+	b.add(again)
 	steps = append(steps, usual.step)
 	read := func(d draft) *scene.Step {
 		for name, value := range usual.values { // only the varied slot may differ
@@ -334,6 +337,12 @@ func (b *builder) options(op *operation, ask draft) (steps []int) {
 			step := b.step(b.call(op, d))
 			step.MayRefuse = v.mayRefuse
 			step.Reads = step.Echoes
+		}
+	}
+	for _, v := range impossiblesOf(op) {
+		if !v.breaksSchema {
+			step := b.step(b.call(op, ask.and(v.slot, v.twist)))
+			step.MustRefuse, step.Plants, step.Look = true, nil, scene.Look{Control: usual.step}
 		}
 	}
 	return steps

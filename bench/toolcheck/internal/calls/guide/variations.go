@@ -170,27 +170,3 @@ func listVariations(s *slot) (all []variation) {
 	}
 	return all
 }
-
-// madeUp returns a value of the link's form that names no record.
-func madeUp(l *link, s *slot, word string) any {
-	if l.slot != nil && !s.isNumber() {
-		return s.form.Fit(word)
-	}
-	const number = 987654
-	if s.isNumber() {
-		return s.form.Fit(float64(number))
-	}
-	id := l.id.example
-	stem := strings.TrimRight(id, "0123456789")
-	if len(id)-len(stem) > 0 && len(stem) < len("task-") || stem != id && strings.ContainsAny(stem[len(stem)-1:], "-_") && len(id) < 16 {
-		return fmt.Sprint(stem, number)
-	}
-	// A random id keeps its prefix, its signs and its length.
-	prefix := strings.IndexByte(id, '_') + 1
-	return id[:prefix] + strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return r
-		}
-		return '9'
-	}, id[prefix:])
-}

@@ -26,7 +26,7 @@ func (g *Guide) writerScenes(op *operation) []scene.Scene {
 		}
 	}
 	scenes = append(scenes, g.repeated(op))
-	scenes = append(scenes, g.withMadeUpIDs(op)...)
+	scenes = append(scenes, g.refusals(op)...)
 	if len(op.views) > 0 {
 		scenes = append(scenes, g.atOnce(op))
 	}
@@ -143,6 +143,11 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 		}
 	}
 	t.readBefore(slices.Concat(t.targets, bystanders)...)
+	for _, number := range t.before { // once more, to show which results never hold still
+		again := t.scene.Steps[number-1]
+		again.Look = scene.Look{}
+		t.add(again)
+	}
 	r := t.act(draft{})
 	for _, number := range t.readAfter(r) {
 		step := &t.scene.Steps[number-1]
@@ -206,7 +211,7 @@ func signOf(op *operation, mark *scene.Mark, targets []*record) float64 {
 		return 0
 	case toolname.Has(op.name, "add", "deposit", "restock", "receive", "increment", "increase"):
 		return 1
-	case toolname.Has(op.name, "remove", "withdraw", "consume", "sell", "ship", "decrement", "decrease"):
+	case toolname.Has(op.name, takingAway...):
 		return -1
 	}
 	return 0
@@ -282,21 +287,26 @@ func (g *Guide) repeated(op *operation) scene.Scene {
 	return t.scene
 }
 
-// withMadeUpIDs names a record that is not there, in each slot that names one.
-func (g *Guide) withMadeUpIDs(op *operation) (scenes []scene.Scene) {
-	const most = 3
-	for _, s := range where(op.slots, most, func(s *slot) bool { return s.link() != nil && !s.link().isQuery }) {
-		d := op.least().and(s, nil)
-		t := g.newTrial(op, "a made-up "+s.name, d)
+// refusals makes each call that cannot be right, and checks that it has changed nothing.
+func (g *Guide) refusals(op *operation) (scenes []scene.Scene) {
+	for _, v := range slices.Concat(g.madeUpIDs(op), impossiblesOf(op)) {
+		d := op.least().and(v.slot, nil)
+		if v.beside != nil {
+			d = d.and(v.beside, nil)
+		}
+		t := g.newTrial(op, v.name, d)
 		t.views = t.views[:min(len(t.views), maxVariationViews)]
 		t.readBefore(t.targets...)
-		r := t.act(d.and(s, set(madeUp(s.link(), s, scene.Word(scene.Draw(g.Seed, op.name, s.name))))))
+		r := t.act(d.and(v.slot, v.twist))
 		step := t.step(r)
-		step.MustRefuse, step.Ends, step.Blurs, step.Plants = true, nil, nil, nil
+		step.MustRefuse, step.BreaksSchema, step.Ends, step.Blurs = true, v.breaksSchema, nil, nil
+		step.Plants = slices.DeleteFunc(slices.Clone(step.Plants), func(m *scene.Mark) bool { return m.Word == "" })
 		for _, number := range t.readAfter(&record{op: op, step: r.step}) {
-			t.scene.Steps[number-1].SameAs = t.scene.Steps[number-1].Before
+			again := &t.scene.Steps[number-1]
+			before := t.scene.Steps[again.Before-1]
+			again.SameAs, again.MayRefuse, again.Unwanted = again.Before, false, before.Unwanted
 		}
-		control := t.call(op, op.least().and(s, nil))
+		control := t.call(op, d)
 		t.step(r).Control = control.step
 		scenes = append(scenes, t.scene)
 	}

@@ -34,6 +34,8 @@ type Step struct {
 	Tested bool
 	// MayRefuse says that a clean refusal is as good as a success. MustRefuse says that a success is a fault.
 	MayRefuse, MustRefuse bool
+	// BreaksSchema limits MustRefuse to a side whose schema forbids the call.
+	BreaksSchema bool
 
 	// If the call works, it plants some marks and ends others. After it, nobody can say whether those it blurs should show.
 	Plants, Ends, Blurs []*Mark
