@@ -62,7 +62,8 @@ func (s *Session) objectionTo(tool string, reply Reply, raw rawResult) string {
 		return fmt.Sprintf("%s gave a result that is not valid MCP (%s)", tool, brief(raw.invalid))
 	}
 	at := slices.IndexFunc(s.Tools, func(declared *sdk.Tool) bool { return declared.Name == tool })
-	if reply.IsError || at < 0 || s.Tools[at].OutputSchema == nil || len(reply.Text) > maxValidated {
+	// An error needs no structured part, but the TypeScript SDK validates one that it has.
+	if reply.IsError && raw.structured == nil || at < 0 || s.Tools[at].OutputSchema == nil || len(reply.Text) > maxValidated {
 		return ""
 	}
 	if raw.structured == nil {

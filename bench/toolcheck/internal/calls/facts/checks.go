@@ -39,8 +39,9 @@ var (
 	othersKept   = declare("others_untouched", "A call changes no record that it does not name", "A reading tool changes none.")
 	takesEffect  = declare("takes_effect", "Each argument, and each call that writes, makes a difference",
 		"It covers limits, pages and the order that was asked for.")
-	refusesBad = declare("refuses_the_impossible", "A call with a made-up id is refused, and a failure is marked as one", "")
-	cleanText  = declare("clean_result", "A result shows no key and no debris of a language, and does not flood",
+	refusesBad = declare("refuses_the_impossible", "A call that cannot be right is refused, with an error mark and a reason",
+		"It names a record that is not there or a day that no calendar has, breaks the schema, or takes away more than there is.")
+	cleanText = declare("clean_result", "A result shows no key and no debris of a language, and does not flood",
 		"A flood is over 10 kB, and over ten times the other side's result.")
 )
 
@@ -67,10 +68,13 @@ const (
 	once        = "once"
 	unchanged   = "same"
 	differs     = "differs"
+	picks       = "picks"
+	moves       = "moves"
 	limited     = "limit"
 	sorted      = "sorted"
 	refused     = "refused"
 	marked      = "marked"
+	explains    = "reason"
 	noDebris    = "debris"
 	noSecret    = "secret"
 	withinFlood = "size"
@@ -98,6 +102,9 @@ var rules = map[string]rule{
 	once:        {onlyWanted, "shows a record twice", false},
 	unchanged:   {othersKept, "gives another %q, though nothing was to change it", false},
 	differs:     {takesEffect, "gives the same result %s", false},
+	picks:       {takesEffect, "shows the same records with another %s", false},
+	moves:       {takesEffect, "gives the same number for %s", false},
+	explains:    {refusesBad, "fails, and does not say why", false},
 	limited:     {takesEffect, "does not show as many records as it was asked for", false},
 	sorted:      {takesEffect, "does not sort the records as it was asked to", false},
 	refused:     {refusesBad, "succeeds, though it cannot be right", true},

@@ -79,7 +79,8 @@ func compareSheets(holding, breaking Sheet) (breaks []Break) {
 // followsFrom says, for a rule, which others may break at a step just because that one has changed there.
 var followsFrom = map[string][]string{
 	differs: {kept, agrees, counted, derived, shifted, once}, // an argument that is obeyed at last leaves records out
-	kept:    {counted, derived, shifted, differs, withinFlood, unchanged, once},
+	picks:   {kept, agrees, counted, derived, shifted, once},
+	kept:    {counted, derived, shifted, differs, picks, withinFlood, unchanged, once},
 	allKept: {withinFlood},
 	gone:    {counted, derived, shifted, differs},
 	stray:   {counted, derived},
@@ -95,7 +96,7 @@ func brokenIn(row, before Row) (broken []Key) {
 		case !known || held == row.Facts[key] || rules[key.rule()].says == "":
 		case held:
 			broken = append(broken, key)
-			if key.rule() != differs {
+			if key.rule() != differs && key.rule() != picks {
 				excused = append(excused, followsFrom[key.rule()]...)
 			}
 		default:

@@ -82,6 +82,12 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	if form := o.side.Form(step.Tool); slices.ContainsFunc(names, func(name string) bool { return form.Properties[name] == nil }) {
 		return // the interface cases report an argument that is gone
 	}
+	varied := strings.Join(names, " and ")
+	if mine, theirs := got.foundWords(control), control.foundWords(got); len(mine)+len(theirs) > 0 {
+		o.note(picks, varied, !slices.Equal(mine, theirs), step.Control)
+	} else {
+		o.movingNumbers(step, got, control, varied, echoes)
+	}
 	words := func(r *reading) []string {
 		return slices.DeleteFunc(toolname.Words(withoutClocks(r.Text())), func(word string) bool { return slices.Contains(echoes, word) })
 	}
@@ -91,7 +97,24 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	const remark = 3
 	isRemark := len(got.words) > 0 && slices.Equal(got.words, control.words) && max(len(mine)-len(theirs), len(theirs)-len(mine)) <= remark
 	if isSame || !isRemark {
-		o.note(differs, "with another "+strings.Join(names, " and "), !isSame, step.Control)
+		o.note(differs, "with another "+varied, !isSame, step.Control)
+	}
+}
+
+// foundWords lists the planted words that the result shows and that neither call held, each once.
+func (r *reading) foundWords(other *reading) []string {
+	return slices.DeleteFunc(lists.Unique(r.words), func(word string) bool { return r.wasSent(word) || other.wasSent(word) })
+}
+
+// movingNumbers notes, for each number that a tool works out, whether it depends on the argument that was varied.
+func (o *observer) movingNumbers(step scene.Step, got, control *reading, varied string, echoes []string) {
+	earlier := namedNumbers(control.lines)
+	isEcho := func(n number) bool { return slices.Contains(echoes, fmt.Sprint(n.value)) }
+	for _, n := range namedNumbers(got.lines) {
+		at := slices.IndexFunc(earlier, func(other number) bool { return other.label == n.label })
+		if at >= 0 && !(isEcho(n) && isEcho(earlier[at])) {
+			o.note(moves, fmt.Sprintf("%q with another %s", n.label, varied), n.value != earlier[at].value, step.Control)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/phrase"
@@ -141,6 +142,8 @@ func inJSON(text string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
+var listNumber = lazy.Pattern(`^\s*\d+[.)] `)
+
 // repeats notes whether a record shows twice: in two equal lines, or more often than before a change.
 func (o *observer) repeats(step scene.Step, got *reading) {
 	var plantings []int
@@ -154,7 +157,12 @@ func (o *observer) repeats(step scene.Step, got *reading) {
 		if before != nil && before.shows(mark.Word) && !o.wasSentBetween(mark.Word, step) {
 			isRepeated = isRepeated || got.Count(mark.Word) > before.Count(mark.Word)
 		}
-		holding := slices.DeleteFunc(slices.Clone(got.lines), func(line string) bool { return !strings.Contains(line, mark.Word) })
+		var holding []string
+		for _, line := range got.lines {
+			if strings.Contains(line, mark.Word) {
+				holding = append(holding, listNumber().ReplaceAllString(line, ""))
+			}
+		}
 		isRepeated = isRepeated || len(holding) > 1 && len(lists.Unique(holding)) == 1 && o.isFirstOfRecord(mark)
 	}
 	if len(plantings) > 0 {

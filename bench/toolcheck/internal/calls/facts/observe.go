@@ -19,6 +19,7 @@ import (
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
 // Sheet holds the facts of one scene on one side. A trial stores it.
@@ -144,7 +145,7 @@ func (o *observer) observe(step scene.Step) {
 }
 
 // quoting are the rules whose breaks are told with the result's own words.
-var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, marked, noDebris}
+var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, marked, explains, noDebris}
 
 func (o *observer) isBroken(rule string) bool {
 	holds, known := o.row.Facts[Key(rule)]
@@ -187,6 +188,9 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	if reply.Failed() || step.MustRefuse {
 		o.note(marked, "", reply.IsError)
 	}
+	if reply.Failed() {
+		o.note(explains, "", givesReason(step.Tool, reply.Text))
+	}
 	switch ending := reply.Ending(); {
 	case step.MustRefuse && ending != mcp.Worked:
 		o.note(refused, "", true)
@@ -211,6 +215,17 @@ func (o *observer) refusal(step scene.Step, got *reading) {
 		o.note(works, "", false)
 	}
 	o.note(schemaTrue, "", !allowed || !mcp.IsValidatorsRefusal(got.Reply.Text))
+}
+
+// emptyWords are those of an error that could be any error.
+var emptyWords = strings.Fields(`a an the error errors exception failed failure fail executing execute execution calling call running
+	tool mcp server internal unknown unexpected occurred has while in of to something went wrong request operation please try again`)
+
+// givesReason reports whether an error has a word beyond those and the tool's name.
+func givesReason(tool, text string) bool {
+	return slices.ContainsFunc(toolname.Words(text), func(word string) bool {
+		return !slices.Contains(emptyWords, word) && !toolname.Has(tool, word) && strings.Trim(word, "0123456789") != ""
+	})
 }
 
 // soundsLike reports whether a result has no word of its own, beside those of a call that worked.
@@ -244,9 +259,7 @@ func (o *observer) cleanliness(got *reading) {
 	if len(o.side.Secrets) > 0 {
 		o.note(noSecret, "", !slices.ContainsFunc(o.side.Secrets, got.Has))
 	}
-	if !got.Reply.IsError || got.Reply.Invalid != "" {
-		o.note(valid, "", got.Reply.Invalid == "")
-	}
+	o.note(valid, "", got.Reply.Invalid == "")
 	if !o.side.AlwaysStrays {
 		o.note(quiet, "", got.Reply.Stray == "")
 	}

@@ -111,7 +111,9 @@ func inText(record string, got *reading, mark *markState) verdict {
 		if isoDay().MatchString(value) {
 			return onDate(record, value, !got.Has(value[2:4]))
 		}
-		return verdictOf(hasWord(record, value), hasChoice(record, mark.Choices))
+		const leastTelling = 6 // bytes of a text that is no choice, and so has no other spelling
+		isLost := len(mark.Choices) == 0 && len(value) >= leastTelling && !hasWord(got.Text(), value)
+		return verdictOf(hasWord(record, value), isLost || hasChoice(record, mark.Choices))
 	}
 	return unclear
 }

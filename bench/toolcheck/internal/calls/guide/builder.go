@@ -2,6 +2,7 @@ package guide
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -35,6 +36,8 @@ type record struct {
 	parents []*record
 	// listedAt is the step that shows its id, if its own result does not.
 	listedAt int
+	// wasYielded says that a call which hands out the next record should have handed out this one.
+	wasYielded bool
 }
 
 // draft says how a call departs from a full one.
@@ -62,6 +65,19 @@ func (d draft) and(s *slot, change twist) draft {
 		d.with = map[*slot]twist{}
 	}
 	d.with[s] = change
+	return d
+}
+
+// inScopeOf returns the draft with the scopes of the first record that the call is about.
+func (d draft) inScopeOf(op *operation, about []*record) draft {
+	for _, s := range op.slots {
+		if _, isNamed := d.with[s]; !s.isScope || isNamed || len(about) == 0 {
+			continue
+		}
+		if scoped := first(family(about[0]), func(r *record) bool { return r.values[s.name] != nil }); scoped != nil {
+			d = d.and(s, set(scoped.values[s.name]))
+		}
+	}
 	return d
 }
 
@@ -186,6 +202,7 @@ func (b *builder) wide(op *operation, d draft) draft {
 // call adds a call of the operation, after any that it needs.
 func (b *builder) call(op *operation, d draft) *record {
 	links, _ := b.resolve(op, d, true)
+	d = d.inScopeOf(op, slices.Concat(links.records(), d.about))
 	r := &record{op: op, values: map[string]any{}, parents: links.records(), ordinal: b.made[op]}
 	step := scene.Step{Writes: op.writes()}
 	if op.needs != nil {
@@ -236,7 +253,17 @@ func (b *builder) seat(r *record, s *slot, item int) seat {
 	nth = nth - nth%len(dayOrder) + dayOrder[nth%len(dayOrder)]
 	day := time.Date(2031, 1, 1+int(scene.Draw(seed, b.scene.Name)%days)+apart*nth, 9, 0, 0, 0, time.UTC)
 	isChild := len(r.parents) > 0 && r.op.effect != changes && r.op.render == nil
-	return seat{word: scene.Word(draw), draw: draw, ordinal: r.ordinal + s.twins + item, day: day, isChild: isChild}
+	return seat{word: scene.Word(draw), draw: draw, ordinal: r.ordinal + s.twins + item, day: day, column: r.column(), isChild: isChild}
+}
+
+// column returns the first that the record or its family has named, or "".
+func (r *record) column() string {
+	for _, named := range family(r) {
+		if s := first(named.op.slots, (*slot).namesColumn); s != nil && named.values[s.name] != nil {
+			return fmt.Sprint(named.values[s.name])
+		}
+	}
+	return ""
 }
 
 // arguments fills the call's slots, and gives the record its values and marks.
@@ -288,7 +315,10 @@ func markOf(r *record, s *slot, value any, word string) *scene.Mark {
 	if s.purpose != content || value == nil || value == "" || value == (omitted{}) {
 		return nil
 	}
-	mark := &scene.Mark{Record: r.step, Tool: r.op.tool.Name, Name: recordsName(s.name), Value: value, Choices: s.form.Enum}
+	mark := &scene.Mark{Record: r.step, Tool: r.op.tool.Name, Name: recordsName(s.name), Value: value}
+	if len(s.form.Enum) > 1 {
+		mark.Choices = s.form.Enum
+	}
 	_, isText := value.(string)
 	switch {
 	case s.link() != nil && isText && len(r.parents) > 1 && s.link().slot != nil: // two ends of one kind may be swapped
@@ -307,7 +337,7 @@ func markOf(r *record, s *slot, value any, word string) *scene.Mark {
 
 // recordsName is what a record calls the value of that argument, so that new_title replaces title.
 func recordsName(argument string) string {
-	if words := toolname.Words(argument); len(words) > 1 && words[0] == "new" {
+	if words := toolname.Words(argument); len(words) > 1 && (words[0] == "new" || words[0] == "second") {
 		return strings.Join(words[1:], "_")
 	}
 	return argument

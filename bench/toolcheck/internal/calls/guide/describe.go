@@ -19,12 +19,22 @@ func (b *builder) describe(step *scene.Step, r *record, links linked, d draft) {
 		// With no record to find, a call's own values are all that it can answer from.
 		step.Echoes = len(r.parents) == 0 && len(b.records) == 0 && !slices.ContainsFunc(op.slots, (*slot).isQuery)
 		if step.Echoes {
-			step.Plants = slices.DeleteFunc(r.marks, func(m *scene.Mark) bool { return !op.slotNamed(m.Name).isRequired() })
+			step.Plants = slices.DeleteFunc(r.marks, func(m *scene.Mark) bool { return op.render == nil && !op.slotNamed(m.Name).isRequired() })
 		}
 		r.marks = nil
 		return
 	}
-	step.Plants = r.marks
+	step.Plants, step.Reads = r.marks, op.yields
+	if op.yields { // the oldest comes first
+		waiting := where(b.records, len(b.records), func(other *record) bool { return other.op.effect == adds && !other.wasYielded && other.word("") != nil })
+		slices.SortStableFunc(waiting, func(x, y *record) int { return y.op.depth() - x.op.depth() })
+		step.Unsure = numbersOf(b.records)
+		if len(waiting) > 0 {
+			waiting[0].wasYielded, step.Blurs = true, nil
+			step.Unsure = slices.DeleteFunc(step.Unsure, func(number int) bool { return number == waiting[0].step })
+		}
+		return
+	}
 	switch {
 	case isDryRun(r):
 		step.Plants, r.marks = nil, nil

@@ -163,9 +163,30 @@ func (e *explorer) settle(op *operation) {
 	if op.effect == reads && !a.shows {
 		e.findLinkThatShows(op)
 	}
+	if e.noteYield(op, a); op.yields && op.needs != nil {
+		a = e.try(op, op.least())
+	}
 	op.ids = idsIn(op, a)
+	if len(op.ids) > 0 && op.writes() && !op.slow { // what two records share names neither
+		if again := e.try(op, op.least()); again.worked {
+			op.ids = slices.DeleteFunc(op.ids, func(id idField) bool { return slices.Contains(idsIn(op, again), id) })
+		}
+	}
 	if !op.slow {
 		e.settleOptional(op)
+	}
+}
+
+// noteYield finds a call that hands out a record which it does not name, as one that takes from a queue does.
+func (e *explorer) noteYield(op *operation, a attempt) {
+	sent := scene.WordsIn(a.Call.Arguments)
+	showsOther := slices.ContainsFunc(scene.WordsIn(a.Reply.Text), func(word string) bool { return !slices.Contains(sent, word) })
+	namesOne := slices.ContainsFunc(op.slots, func(s *slot) bool { return s.required && s.isID() })
+	op.yields = op.writes() && toolname.Has(op.name, yielding...) && !namesOne && (showsOther || len(op.links()) == 0)
+	if op.yields && !a.shows && op.needs == nil {
+		op.needs = first(e.operations, func(maker *operation) bool {
+			return maker.works && maker.effect == adds && (len(op.links()) == 0 || kinship(op, maker) > 0 && maker.depth() >= op.depth())
+		})
 	}
 }
 

@@ -53,6 +53,10 @@ func (g *Guide) Works(tool string) bool {
 	return slices.ContainsFunc(g.operationsOf(tool), func(op *operation) bool { return op.works })
 }
 
+func (g *Guide) writes(tool string) bool {
+	return slices.ContainsFunc(g.operationsOf(tool), func(op *operation) bool { return op.works && op.writes() })
+}
+
 // Needs reports whether no call of the tool has worked without the argument.
 func (g *Guide) Needs(tool, argument string) bool {
 	doesWithout := func(op *operation) bool {
@@ -80,8 +84,9 @@ func (g *Guide) Form(tool string) *schema.Form {
 func (g *Guide) Scenes(tool string) (scenes []scene.Scene) {
 	for _, op := range g.operationsOf(tool) {
 		switch {
-		case !op.works && op.render != nil && g.Works(tool):
-			scenes = append(scenes, g.forbiddenScenes(op)...)
+		case op.isForbidden || !op.works && op.render != nil && op.writes() && !g.writes(tool) && g.Works(tool):
+			scenes = append(scenes, g.forbidden(op))
+		case !op.works && op.render != nil && op.writes() && g.Works(tool):
 		case !op.works || op.slow:
 			b := g.newBuilder(op.name)
 			b.call(op, draft{plain: true})

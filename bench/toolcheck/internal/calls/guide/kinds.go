@@ -18,6 +18,8 @@ type seat struct {
 	// ordinal counts the records of the operation in the scene. Day is the record's own, at 09:00.
 	ordinal int
 	day     time.Time
+	// column is the name that the record, or one that it names, gave to a column of its rows.
+	column string
 	// isChild says that the record belongs to another, so that its amounts are smaller than that one's.
 	isChild bool
 }
@@ -92,6 +94,9 @@ func (g *Guide) kindsOf(op *operation, s *slot) []source {
 		if overlap(words, strings.Fields(kind.words)) {
 			return kind.sources
 		}
+	}
+	if described := toolname.Words(s.form.Description); overlap(described, []string{"iana", "timezone"}) {
+		return textKinds[0].sources
 	}
 	folders := eachOf("$WORKSPACE", ".")
 	switch {

@@ -39,11 +39,13 @@ type operation struct {
 	// fixed are the arguments that choose the job. Render, if set, turns the slots' values into the tool's arguments.
 	fixed  map[string]any
 	render func(map[string]any) map[string]any
-	root   *node
-	slots  []*slot
+	// isForbidden says that the tool's description rules the job out.
+	isForbidden bool
+	root        *node
+	slots       []*slot
 
 	// What follows is learnt by calling it.
-	works, slow, viewed, persists bool
+	works, slow, viewed, persists, yields bool
 	// needs is a call that must come first, though no argument says so.
 	needs *operation
 	// ids are the fields of its result that name a record, with an example of each.
@@ -66,6 +68,9 @@ var verbs = map[effect][]string{
 
 // overwriting verbs make a record, or replace one that has the same key.
 var overwriting = strings.Fields("write store save put set upsert")
+
+// yielding verbs hand out the next record.
+var yielding = strings.Fields("pop dequeue claim receive take next pull poll lease")
 
 // opening verbs name a call that others may need first.
 var opening = strings.Fields("connect init initialize initialise login authenticate")
@@ -94,8 +99,31 @@ func operationsOf(tools []Tool) (operations []*operation) {
 	for _, op := range operations {
 		op.classifyBeside(operations)
 	}
+	markScopes(operations)
 	slices.SortStableFunc(operations, func(a, b *operation) int { return cmp.Compare(a.effect, b.effect) })
 	return operations
+}
+
+// markScopes finds the optional texts that say where to look: a tool that reads has them too,
+// and they have a default or a name such as namespace.
+func markScopes(operations []*operation) {
+	mayBeScope := func(s *slot) bool {
+		fallback, _ := s.form.Default.(string)
+		isNamedSo := toolname.Has(s.name, "namespace", "scope", "tenant", "collection", "bucket", "database", "db", "profile", "session")
+		return !s.required && s.list == nil && s.isText() && s.purpose == content && (fallback != "" || isNamedSo)
+	}
+	read, written := map[string]bool{}, map[string]bool{}
+	for _, op := range operations {
+		for _, s := range where(op.slots, maxSlots, mayBeScope) {
+			read[s.name] = read[s.name] || !op.writes()
+			written[s.name] = written[s.name] || op.effect <= unknown
+		}
+	}
+	for _, op := range operations {
+		for _, s := range op.slots {
+			s.isScope = !s.required && op.effect != changes && read[s.name] && written[s.name] || op.effect == changes && mayBeScope(s) && read[s.name]
+		}
+	}
 }
 
 // sharedWords returns the word that starts every tool's name, unless it is a verb.

@@ -292,6 +292,12 @@ func (r reading) options() scene.Scene {
 		step := &b.scene.Steps[number-1]
 		step.Unwanted, step.Unsure = nil, append(step.Unsure, unsure...)
 	}
+	// An option such as "any or all" shows only where a list names two records.
+	if s := first(r.op.slots, func(s *slot) bool { return s.isItem && s.link() != nil && s.link().from == r.maker }); s != nil {
+		ask = r.view.draft(b, b.makeFor(s.link()), b.makeFor(s.link())).and(s, nil)
+		ask.lengths = map[*schema.Form]int{s.list: 2}
+		b.options(r.op, ask)
+	}
 	return b.scene
 }
 

@@ -25,7 +25,7 @@ func (e *explorer) repair(op *operation) attempt {
 	tried := map[*slot]int{} // the last source of each
 	a := e.try(op, op.least())
 	plainest := a
-	for attempts, same := 1, 0; !a.worked && !op.slow && attempts < maxAttempts && same < maxSameErrors; attempts++ {
+	for attempts, same := 1, 0; !a.worked && !op.slow && op.render == nil && attempts < maxAttempts && same < maxSameErrors; attempts++ {
 		undo := e.changeOne(op, a, tried)
 		if undo == nil {
 			break
@@ -36,14 +36,14 @@ func (e *explorer) repair(op *operation) attempt {
 			plainest.worked = true
 			return plainest
 		}
-		if !next.worked && gist(next) == gist(a) {
+		if !next.worked && gist(next) == gist(a) && first(op.slots, next.echoes) == first(op.slots, a.echoes) {
 			undo()
 			same++
 			continue
 		}
 		a, same = next, 0
 	}
-	if !a.worked && !op.slow {
+	if !a.worked && !op.slow && op.render == nil {
 		a = e.tryLastResorts(op, a)
 	}
 	if a.worked {
@@ -156,9 +156,6 @@ func (e *explorer) tryLastResorts(op *operation, last attempt) attempt {
 	}
 	for _, s := range op.slots {
 		s.chosen = 0
-	}
-	if op.render != nil {
-		return last
 	}
 	writers := where(e.operations, len(e.operations), func(other *operation) bool {
 		return other.works && !other.slow && other.writes() && other.effect != deletes && !other.dependsOn(op)

@@ -21,6 +21,8 @@ type slot struct {
 	isItem bool
 	// required says that every call has it. The schema may say so, or the tool's errors.
 	required bool
+	// isScope says that it names a space of records apart from the default one, which each call about them must name too.
+	isScope bool
 	// twins counts the earlier slots of the operation that take the same values.
 	twins int
 
@@ -55,7 +57,7 @@ func purposeOf(s *slot, effect effect) purpose {
 		return setting
 	case effect != reads:
 		return content
-	case output.IsCursor(s.name):
+	case output.IsCursor(s.name), s.isText() && has("after", "next", "marker") && toolname.Has(s.form.Description, "page"):
 		return cursor
 	case s.isNumber() && (has("limit", "top", "k", "n", "count", "results", "last") || has("page") && has("size", "per")):
 		return limit
@@ -104,7 +106,12 @@ func (s *slot) isAmount() bool {
 
 // isQuery reports whether the slot takes words to search for, in any part of a record.
 func (s *slot) isQuery() bool {
-	return s.isText() && toolname.Has(s.name, "query", "q", "search", "term", "keyword", "keywords", "pattern", "contains", "needle")
+	return s.isText() && toolname.Has(s.name, "query", "q", "search", "term", "keyword", "keywords", "pattern", "contains", "needle", "prefix")
+}
+
+// namesColumn reports whether the slot names a column of a table, or a field of a form.
+func (s *slot) namesColumn() bool {
+	return s.isText() && overlap(toolname.Stems(s.top), []string{"column", "field"}) && (s.name == s.top || toolname.Has(s.name, "name"))
 }
 
 // isProse reports whether the slot takes sentences, and not a name.
@@ -125,7 +132,7 @@ func (s *slot) link() *link {
 
 // isInFull reports whether a full record has the slot. Flags and links are tried one at a time.
 func (s *slot) isInFull() bool {
-	return s.required || s.purpose == content && !s.unusable && !s.isFlag() && s.link() == nil
+	return s.required || s.purpose == content && !s.unusable && !s.isFlag() && !s.isScope && s.link() == nil
 }
 
 // node is a part of a tool's arguments: an object, a list or a slot.

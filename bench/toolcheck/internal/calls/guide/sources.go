@@ -56,8 +56,11 @@ func (g *Guide) sourcesOf(op *operation, s *slot) (sources []source) {
 	case s.isNumber():
 		return slices.Concat(sources, likely, numberKinds(op, s), eachOf(offered...), possible)
 	case s.form.Type == "object":
-		pair := source{value: func(at seat) any { return map[string]any{"topic": at.word} }}
-		return slices.Concat(sources, []source{pair}, eachOf(offered...), eachOf(map[string]any{}))
+		pair := source{value: func(at seat) any { return map[string]any{cmp.Or(at.column, "topic"): at.word} }}
+		if s.required {
+			offered = append(offered, map[string]any{})
+		}
+		return slices.Concat(sources, []source{pair}, eachOf(offered...))
 	}
 	own := append(g.kindsOf(op, s), plantedWord)
 	hints := slices.Concat(eachOf(offered...), eachOf(hintsIn(s.form.Description, "")...))
@@ -167,6 +170,9 @@ func (w slotWords) nearness(from *operation) (score int) {
 	if from.depth() == 0 {
 		score++
 	}
+	if from.isForbidden {
+		score -= 2
+	}
 	return score
 }
 
@@ -237,6 +243,10 @@ func (w slotWords) scoreSlot(from *operation, theirs *slot) int {
 	isAlike := s.isText() == theirs.isText() && s.isNumber() == theirs.isNumber()
 	isPlanted := theirs.source().kind == plantedKind
 	switch {
+	case s.namesColumn() && theirs.namesColumn() && isOwn && w.op.effect != adds, w.op.render != nil && s.namesColumn() && theirs.namesColumn() && isOwn && !overlap(w.op.nouns, from.nouns):
+		return likelyScore + 9 + score
+	case w.op.render != nil && !w.namesOnly(from) && !overlap(w.op.nouns, from.nouns):
+		return 0
 	case w.op.effect == reads && s.isQuery() && isPlanted && theirs.isInFull():
 		return likelyScore + score + map[bool]int{true: 1}[isKey]
 	case !isAlike || theirs.isConstant() || boundOf(s.name) != 0 && w.op.effect == reads && !isPlanted:
@@ -244,6 +254,8 @@ func (w slotWords) scoreSlot(from *operation, theirs *slot) int {
 	case w.op.effect == deletes && isSameName && (isOwn || overlap(w.op.nouns, from.nouns) && !s.isID()):
 		return likelyScore + 6 + score
 	case w.op.effect == reads && isSameName && isOwn && (isPlanted || overlap(w.op.nouns, from.nouns) || !s.required):
+		return likelyScore + 6 + score
+	case s.isScope && isSameName && isOwn && w.op.effect != adds:
 		return likelyScore + 6 + score
 	case !isOwn || !s.isText() && !s.isID():
 		return 0

@@ -2,6 +2,7 @@ package guide
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/lazy"
@@ -13,16 +14,24 @@ import (
 // are made, changed and read back as any other records are.
 var statements = []struct {
 	name  string
-	slots []string
+	slots string
 	text  string // with each slot's name in braces
 }{
-	{"create table", []string{"name"}, "CREATE TABLE {name} (row_key VARCHAR(80), note TEXT, amount INTEGER)"},
-	{"insert row", []string{"table_name", "row_key", "note", "amount"}, "INSERT INTO {table_name} VALUES ('{row_key}', '{note}', {amount})"},
-	{"list rows", []string{"table_name"}, "SELECT * FROM {table_name}"},
-	{"find row", []string{"table_name", "row_key"}, "select note, amount from {table_name} where row_key = '{row_key}'"},
-	{"get constant", []string{"text"}, "SELECT '{text}' AS text"},
-	{"update row", []string{"table_name", "row_key", "note"}, "UPDATE {table_name} SET note = '{note}' WHERE row_key = '{row_key}'"},
-	{"delete row", []string{"table_name", "row_key"}, "DELETE FROM {table_name} WHERE row_key = '{row_key}'"},
+	{"create table", "name column", "CREATE TABLE {name} ({column} VARCHAR(80), note TEXT, amount BIGINT)"},
+	{"insert row", "table_name row_key note amount", "INSERT INTO {table_name} VALUES ('{row_key}', '{note}', {amount})"},
+	{"insert cell", "table_name column cell_key", "insert into {table_name} ({column}) values ('{cell_key}');"},
+	{"list rows", "table_name", "SELECT * FROM {table_name}"},
+	{"count rows", "table_name", "  SELECT count(*) AS total\nFROM {table_name};"},
+	{"find row", "table_name column row_key", "select note, amount from {table_name} where {column} = '{row_key}'"},
+	{"get constants", "title note second_title second_note",
+		"SELECT '{title}' AS title, '{note}' AS note UNION ALL SELECT '{second_title}', '{second_note}'"},
+	{"get oddities", "text digits", "SELECT '{text}' AS text, {digits} AS digits, NULL AS absent, 'drop; update' AS created_by"},
+	{"get with", "text", "WITH one AS (SELECT '{text}' AS text) SELECT text FROM one"},
+	{"get commented", "text", "-- a comment\nSELECT '{text}' AS text"},
+	{"update row", "table_name column row_key note", "UPDATE {table_name} SET note = '{note}' WHERE {column} = '{row_key}'"},
+	{"delete row", "table_name column row_key", "DELETE FROM {table_name} WHERE {column} = '{row_key}'"},
+	{"delete cell", "table_name column cell_key", "delete from {table_name} where {column} = '{cell_key}'"},
+	{"drop table", "table_name", "DROP TABLE {table_name}"},
 }
 
 var mentionsSQL = lazy.Pattern(`(?i:\bsql)|\bSELECT\b`)
@@ -40,16 +49,11 @@ func takesSQL(tool Tool, argument string) bool {
 func sqlJobs(tool Tool, argument string) (jobs []*operation) {
 	for _, statement := range statements {
 		properties, required := map[string]any{}, []any{}
-		for _, name := range statement.slots {
-			kind := map[string]any{"type": "string"}
-			if name == "amount" {
-				kind = map[string]any{"type": "integer"}
-			} else if strings.HasSuffix(name, "name") {
-				kind["pattern"] = "^[a-z]+$"
-			}
-			properties[name], required = kind, append(required, name)
+		for name := range strings.FieldsSeq(statement.slots) {
+			properties[name], required = schemaOfSQLSlot(name), append(required, name)
 		}
 		op := newOperation(statement.name, schema.FormOf(map[string]any{"type": "object", "properties": properties, "required": required}), nil)
+		op.isForbidden = isForbidden(tool, statement.text)
 		op.render = func(values map[string]any) map[string]any {
 			var pairs []string
 			for name, value := range values {
@@ -65,4 +69,26 @@ func sqlJobs(tool Tool, argument string) (jobs []*operation) {
 		jobs = append(jobs, op)
 	}
 	return jobs
+}
+
+func schemaOfSQLSlot(name string) map[string]any {
+	switch name {
+	case "amount":
+		return map[string]any{"type": "integer"}
+	case "digits": // one more than a float can hold
+		return map[string]any{"type": "string", "const": "9007199254740993"}
+	case "name", "table_name", "column":
+		return map[string]any{"type": "string", "pattern": "^[a-z]+$"}
+	}
+	return map[string]any{"type": "string"}
+}
+
+var keywords = lazy.Pattern(`\b(SELECT|INSERT|UPDATE|DELETE|CREATE|DROP)\b`)
+
+// isForbidden reports whether a statement writes, and the tool's description lists others and not this one.
+func isForbidden(tool Tool, statement string) bool {
+	keyword := keywords().FindString(strings.ToUpper(statement))
+	listed := keywords().FindAllString(tool.Description, -1)
+	isOpenEnded := toolname.Has(tool.Description, "etc", "any", "such", "other", "ddl")
+	return keyword != "SELECT" && len(listed) > 0 && !slices.Contains(listed, keyword) && !isOpenEnded
 }

@@ -91,6 +91,7 @@ func variationsOfSlot(s *slot) (all []variation) {
 				value(*bound, false)
 			}
 		}
+		value(4_000_000_123.0, true)
 		value(-17.0, s.form.Minimum == nil)
 	case s.source().kind == plantedKind && s.isProse():
 		text("awkward", awkwardProse)

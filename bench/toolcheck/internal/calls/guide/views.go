@@ -23,7 +23,7 @@ type view struct {
 
 // The most readers that are tried as views of one operation, and the most views that it keeps.
 const (
-	maxViewsTried = 8
+	maxViewsTried = 10
 	maxViews      = 6
 )
 
@@ -129,7 +129,7 @@ func (e *explorer) findViewsOf(op *operation) {
 	op.views, op.viewed = spread(slices.Concat(showing, changing)), true
 	own := attempt{Played: p.Take[r.step]}
 	showsRecord := slices.ContainsFunc(r.parents, func(parent *record) bool { return own.wordOf(parent) != "" })
-	if op.effect == unknown && !op.opens() && len(op.views) == 0 && (showsRecord || len(op.links()) == 0 && len(op.ids) == 0) {
+	if op.effect == unknown && !op.opens() && !op.yields && len(op.views) == 0 && (showsRecord || len(op.links()) == 0 && len(op.ids) == 0) {
 		op.becomeReader(r.parents)
 		return
 	}

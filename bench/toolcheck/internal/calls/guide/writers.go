@@ -25,6 +25,9 @@ func (g *Guide) writerScenes(op *operation) []scene.Scene {
 			scenes = append(scenes, g.varied(op, v))
 		}
 	}
+	if op.yields {
+		scenes = slices.Insert(scenes, 1, g.drained(op))
+	}
 	scenes = append(scenes, g.repeated(op))
 	scenes = append(scenes, g.refusals(op)...)
 	if len(op.views) > 0 {
@@ -158,14 +161,20 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 			step.Control, step.Shifts = step.Before, t.shifts(r)
 		}
 	}
-	if op.effect == deletes && len(bystanders) > 0 { // a new record must not take the place of one that is left
-		next := t.call(maker, draft{})
+	if op.effect == deletes && len(bystanders) > 0 && len(t.targets) > 0 { // a new record must not take the place of one that is left
+		d := draft{about: t.targets[0].parents}
+		if key := maker.key(); key != nil && key.link() == nil && overlap(t.step(r).Ends, t.targets[0].marks[:min(1, len(t.targets[0].marks))]) {
+			d = d.and(key, set(t.targets[0].values[key.name])) // and the old one's name is free again
+		}
+		next := t.call(maker, d)
+		t.step(next).Needs = append(t.step(next).Needs, r.step)
 		t.lookAll(t.views, len(t.scene.Steps), next, bystanders[0])
 	}
 	return t.scene
 }
 
-// nearlyLike is the draft of a record whose key starts with the target's, and which shares what the target belongs to.
+// nearlyLike is the draft of a record that belongs where the target does, and whose key starts as the target's does.
+// Where there are scopes, it has the same key in another.
 func (t *trial) nearlyLike(maker *operation) draft {
 	if len(t.targets) == 0 {
 		return draft{}
@@ -173,7 +182,13 @@ func (t *trial) nearlyLike(maker *operation) draft {
 	target := t.targets[0]
 	d := draft{about: target.parents[:min(len(target.parents), 1)]}
 	key := maker.key()
-	if key == nil || key.source().kind != plantedKind || t.op.effect != deletes {
+	if key == nil || key.source().kind != plantedKind {
+		return d
+	}
+	if scope := first(maker.slots, func(s *slot) bool { return s.isScope }); scope != nil {
+		return d.and(scope, nil).and(key, set(target.values[key.name]))
+	}
+	if t.op.effect != deletes {
 		return d
 	}
 	const shared = 5 // letters, which are too few to be the target's word
@@ -243,6 +258,39 @@ func (g *Guide) varied(op *operation, v variation) scene.Scene {
 		t.step(r).Ends = nil
 	}
 	t.readAfter(r)
+	return t.scene
+}
+
+// drained takes several records from a queue, and then one more than there are.
+func (g *Guide) drained(op *operation) scene.Scene {
+	const count = 3
+	t := g.newTrial(op, "to the end", draft{})
+	maker := op.needs
+	if maker == nil && len(t.targets) > 0 {
+		maker = t.targets[0].op
+	}
+	if maker == nil {
+		return scene.Scene{}
+	}
+	d := draft{plain: true, about: t.targets}
+	for _, l := range op.links() {
+		if l.slot != nil && l.from == maker {
+			d = d.and(l.slot, set(t.targets[0].values[l.slot.name]))
+		}
+	}
+	for range count {
+		t.call(maker, d)
+	}
+	taking := *op
+	taking.needs = nil
+	var pages []int
+	for range len(t.records) + 1 {
+		step := t.step(t.call(&taking, draft{plain: true, about: t.targets}))
+		step.Tested, pages = true, append(pages, step.Number)
+	}
+	last := &t.scene.Steps[len(t.scene.Steps)-1]
+	last.MayRefuse, last.Pages = true, pages
+	last.Records = numbersOf(where(t.records, len(t.records), func(r *record) bool { return r.op == maker }))
 	return t.scene
 }
 
@@ -379,16 +427,12 @@ func (g *Guide) restarted(op *operation, when string) scene.Scene {
 	return t.scene
 }
 
-// forbiddenScenes has a tool that reads with SQL refuse a statement that writes, as it did while it was explored.
-func (g *Guide) forbiddenScenes(op *operation) []scene.Scene {
-	writes := func(other *operation) bool { return other.works && other.writes() }
-	if op.effect != deletes || slices.ContainsFunc(g.operationsOf(op.tool.Name), writes) || len(op.links()) == 0 {
-		return nil
-	}
-	t := g.newTrial(op, "in a tool that only reads", draft{})
+// forbidden sends a statement that the tool is not for, and checks that it has changed nothing.
+func (g *Guide) forbidden(op *operation) scene.Scene {
+	t := g.newTrial(op, "in a tool that is not for it", draft{})
 	t.readBefore(t.targets...)
 	r := t.act(draft{})
-	t.step(r).MustRefuse, t.step(r).Ends = true, nil
-	t.readAfter(r)
-	return []scene.Scene{t.scene}
+	t.step(r).MustRefuse, t.step(r).Ends, t.step(r).Blurs = true, nil, nil
+	t.readAfter(&record{op: op, step: r.step})
+	return t.scene
 }
