@@ -93,6 +93,11 @@ func (r *Runner) exploreSides(ctx context.Context, due map[*live.Side][]string) 
 		side.Patience.BeginCase(Family)
 		learnt, err := guide.Explore(ctx, session, r.subjectOf(side, session, due[side]))
 		*r.guides[side] = *learnt
+		for _, tool := range due[side] {
+			if learnt.Works(tool) {
+				side.Vouch(tool)
+			}
+		}
 		return result.Trial{}, err
 	})
 	for _, trial := range trials {

@@ -21,7 +21,11 @@ func (c *toolCase) script(faults []*fault) string {
 	var text strings.Builder
 	for _, f := range faults {
 		id := notInID().ReplaceAllString(strings.ToLower(c.tool+" "+f.Key.Check().Name), "-")
-		fmt.Fprintf(&text, "- id: %s\n", strings.Trim(id, "-"))
+		id = strings.Trim(id, "-")
+		for slices.ContainsFunc(c.sides[len(c.sides)-1].Config.Scripts, func(kept toolcheckconfig.Script) bool { return kept.ID == id }) {
+			id += "-again"
+		}
+		fmt.Fprintf(&text, "- id: %s\n", id)
 		if c.uncontained == nil {
 			text.WriteString("  contained: true\n")
 		}

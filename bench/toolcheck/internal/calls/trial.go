@@ -15,10 +15,6 @@ import (
 // record is what a trial stores.
 type record struct {
 	Sheets []facts.Sheet `json:"sheets"`
-	// Works says that a call of the tool worked while the side was explored.
-	Works bool `json:"works"`
-	// Alone says that the side played scenes of its own, as a label does.
-	Alone bool `json:"alone,omitempty"`
 }
 
 // Vocabulary has the words by which a record is read.
@@ -46,8 +42,9 @@ func (c *toolCase) openingOf(scenes []scene.Scene) []scene.Scene {
 // trials gives each side's. Its checks all pass until Decide has both sides.
 func (c *toolCase) trials(found *findings, shows []show) []result.Trial {
 	trials := make([]result.Trial, len(c.sides))
+	works := slices.ContainsFunc(c.sides, func(side *live.Side) bool { return c.guides[side].Works(c.tool) })
 	for i, side := range c.sides {
-		stored := record{Sheets: shows[i].sheets, Works: c.guides[side].Works(c.tool), Alone: len(c.sides) == 1}
+		stored := record{Sheets: shows[i].sheets}
 		failure := shows[i].failure
 		var steps []result.Step
 		for _, f := range found.faults {
@@ -71,8 +68,11 @@ func (c *toolCase) trials(found *findings, shows []show) []result.Trial {
 		if len(found.faults) > 0 && found.faults[0].sides[1] == side && side.Name == result.Head {
 			trials[i].Script = c.script(found.faults)
 		}
-		if failure != "" {
+		switch {
+		case failure != "":
 			trials[i] = result.Trial{Error: failure}
+		case !works && len(found.faults) == 0:
+			trials[i] = live.NotApplicable("no generated call of " + c.tool + " worked")
 		}
 	}
 	return trials
@@ -110,9 +110,6 @@ func Decide(base, head *result.Trial) {
 	before, after := live.Decode[record](base.Stored), live.Decode[record](head.Stored)
 	base.Checks, head.Checks = passedChecks(), passedChecks()
 	fail(base.Checks, head.Checks, facts.Compare(before.Sheets, after.Sheets))
-	if before.Works && !after.Works && (before.Alone || after.Alone) { // they have no scene in common
-		head.Checks = append(check.List{facts.CallWorks.Outcome("no call of the tool works any more")}, head.Checks[1:]...)
-	}
 	mended := slices.DeleteFunc(facts.Compare(after.Sheets, before.Sheets), func(b facts.Break) bool {
 		return !check.List(head.Checks).Passed(b.Key.Check())
 	})

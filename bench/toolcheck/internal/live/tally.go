@@ -58,3 +58,14 @@ func (s *Side) TakeCalled() (called map[string]result.ToolUse) {
 	t.byTool, t.hasListed = nil, true
 	return called
 }
+
+// Vouch counts one call of a tool as having worked, where its words left that in doubt and other calls have settled it.
+func (s *Side) Vouch(tool string) {
+	t := &s.tally
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if use, wasCalled := t.byTool[tool]; wasCalled && !t.worked[tool] {
+		use.Worked++
+		t.byTool[tool], t.worked[tool] = use, true
+	}
+}

@@ -9,28 +9,33 @@ import (
 // Blamed returns the breaks that are the tool's doing. A tool's scenes call others too, which have cases of their own.
 // The sheets are those of the side that has the breaks.
 func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
-	var suspect, ofOthers []Break
+	var suspect, ofReaders, ofMakers []Break
 	for _, ofScene := range lists.GroupBy(breaks, func(b Break) string { return b.Scene }) {
-		sheet := sheets[placeOf(ofScene[0], sheets)]
 		for _, b := range ofScene {
-			culprits := culpritsOf(b, ofScene, sheet)
-			if slices.Contains(culprits, tool) || !b.Row.baseline {
+			switch culprits := culpritsOf(b, ofScene, sheets[placeOf(b, sheets)]); {
+			case slices.Contains(culprits, tool), !b.Row.baseline && b.Key.rule() != givesID:
 				suspect = append(suspect, b)
-				continue
-			}
-			ofOthers = append(ofOthers, b)
-			if !slices.Contains(culprits, b.Row.tool) {
-				break // another tool made the records wrongly, so the rest of the scene shows nothing
+			case slices.Contains(culprits, b.Row.tool):
+				ofReaders = append(ofReaders, b)
+			default:
+				ofMakers = append(ofMakers, b)
 			}
 		}
 	}
 	return slices.DeleteFunc(suspect, func(b Break) bool {
+		// A record that was made wrongly explains whatever is about that value, or about no value of its own.
+		isOfRecord := func(other Break) bool { return other.Scene == b.Scene || b.name() == "" || b.name() == other.name() }
 		// What a tool does wrong in a later scene may come of the state that this one left.
 		own := placeOf(b, sheets)
 		wasSound := slices.ContainsFunc(sheets[own].Rows, func(row Row) bool { return row.baseline && !row.onBase && row.tool == b.Row.tool })
-		return slices.ContainsFunc(ofOthers, func(other Break) bool { return other.explains(b) && (placeOf(other, sheets) <= own || !wasSound) })
+		isOfReader := func(other Break) bool { return other.explains(b) && (placeOf(other, sheets) <= own || !wasSound) }
+		isOwnFailure := b.Row.tool == tool && b.Key.Check() == CallWorks
+		return !isOwnFailure && slices.ContainsFunc(ofMakers, isOfRecord) || slices.ContainsFunc(ofReaders, isOfReader)
 	})
 }
+
+// name is that of the planted value that the break is about, or "".
+func (b Break) name() string { return b.Row.bases[b.Key].name }
 
 // placeOf returns the index of the break's sheet.
 func placeOf(b Break, sheets []Sheet) int {
@@ -42,7 +47,7 @@ func (b Break) explains(later Break) bool {
 	if b.Row.tool != later.Row.tool {
 		return false
 	}
-	name, laterName := b.Row.bases[b.Key].name, later.Row.bases[later.Key].name
+	name, laterName := b.name(), later.name()
 	if name == "" || laterName == "" {
 		return true
 	}

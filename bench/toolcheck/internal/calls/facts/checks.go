@@ -73,6 +73,7 @@ const (
 	limited     = "limit"
 	sorted      = "sorted"
 	refused     = "refused"
+	rejected    = "rejected"
 	marked      = "marked"
 	explains    = "reason"
 	noDebris    = "debris"
@@ -108,7 +109,8 @@ var rules = map[string]rule{
 	limited:     {takesEffect, "does not show as many records as it was asked for", false},
 	sorted:      {takesEffect, "does not sort the records as it was asked to", false},
 	refused:     {refusesBad, "succeeds, though it cannot be right", true},
-	marked:      {refusesBad, "is not marked as an error", false},
+	rejected:    {refusesBad, "cannot be right, and gets no error", false},
+	marked:      {refusesBad, "fails with no error mark", false},
 	noDebris:    {cleanText, "shows a language's debris", true},
 	noSecret:    {cleanText, "shows a key", true},
 	withinFlood: {cleanText, "floods", false},

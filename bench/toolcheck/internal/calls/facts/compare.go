@@ -17,7 +17,7 @@ type Break struct {
 
 // Sentence says what is wrong.
 func (b Break) Sentence() string {
-	sentence := b.Row.Call + " " + b.Key.says()
+	sentence := b.Row.Call + " " + b.Key.says() + b.Row.Remark
 	if b.Key.rule() == withinFlood {
 		return sentence + fmt.Sprintf(", with %d bytes against %d", b.Row.Size, b.Before.Size)
 	}
@@ -132,6 +132,12 @@ func (s Sheet) Keep(step int, key Key) Sheet {
 		row.Facts = map[Key]bool{}
 		if row.Step == step && known {
 			row.Facts[key] = holds
+			if row.bases[key].lacksRecord {
+				row.Remark = ", nor anything else of its record"
+			}
+			if row.after != "" {
+				row.Remark += ", after " + row.after
+			}
 		}
 		if row.Step != step || key != withinFlood {
 			row.Size = 0

@@ -113,7 +113,9 @@ func (o *observer) presences(step scene.Step, got *reading) {
 }
 
 func (o *observer) presence(got *reading, mark *markState) {
-	o.noteOn(mark.basis(), kept, mark.subject(), got.shows(mark.Word))
+	on := mark.basis()
+	on.lacksRecord = !o.namesRecord(got, mark.Record)
+	o.noteOn(on, kept, mark.subject(), got.shows(mark.Word))
 	if !got.shows(mark.Word) {
 		return
 	}
@@ -134,6 +136,11 @@ func (o *observer) presence(got *reading, mark *markState) {
 	if isSwapped || isLabelOf(mark) {
 		o.noteOn(mark.basis(), placed, mark.subject(), isLabelOf(mark))
 	}
+}
+
+// namesRecord reports whether the result has any word of the record, be it only an echo.
+func (o *observer) namesRecord(got *reading, record int) bool {
+	return slices.ContainsFunc(o.marks, func(mark *markState) bool { return mark.Record == record && got.shows(mark.Word) })
 }
 
 // inJSON gives a text as it stands in a JSON string that a line of prose quotes.
@@ -163,7 +170,7 @@ func (o *observer) repeats(step scene.Step, got *reading) {
 				holding = append(holding, listNumber().ReplaceAllString(line, ""))
 			}
 		}
-		isRepeated = isRepeated || len(holding) > 1 && len(lists.Unique(holding)) == 1 && o.isFirstOfRecord(mark)
+		isRepeated = isRepeated || o.row.baseline && len(holding) > 1 && len(lists.Unique(holding)) == 1 && o.isFirstOfRecord(mark)
 	}
 	if len(plantings) > 0 {
 		o.note(once, "", !isRepeated, append(plantings, step.Before)...)

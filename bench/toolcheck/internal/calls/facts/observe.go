@@ -41,7 +41,11 @@ type Row struct {
 	// Shown is the step's place in the trial's transcript, if it has one.
 	Shown *int `json:"shown,omitempty"`
 
+	// Remark completes the sentence about the row's one fact, once the others have been dropped.
+	Remark string `json:"remark,omitempty"`
+
 	// What follows serves only while the scene is at hand.
+	after    string // what the scene has last tested
 	tool     string
 	baseline bool // nothing that the scene tests has happened yet
 	onBase   bool // base's build answered, ahead of an upgrade
@@ -53,6 +57,8 @@ type basis struct {
 	steps []int
 	// name is that of a mark, and source is the tool that planted it or should have given an id.
 	name, source string
+	// lacksRecord says that the result shows nothing of the mark's record.
+	lacksRecord bool
 }
 
 // Side is what the rules need to know of the side that played a scene.
@@ -100,6 +106,7 @@ func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
 		}
 	}
 	sheet, baseline, onBase := Sheet{Scene: s.Name}, true, s.Upgrades()
+	after := ""
 	for _, step := range s.Steps {
 		baseline, onBase = baseline && !step.Tested, onBase && step.When != toolcheckconfig.AfterUpgrade
 		if _, played := take[step.Number]; !played {
@@ -108,6 +115,12 @@ func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
 		o.row = &Row{
 			Step: step.Number, Call: live.Brief(step.Text()), Refused: step.Writes && !take.Worked(step), Facts: map[Key]bool{},
 			tool: step.Tool, baseline: baseline, onBase: onBase, bases: map[Key]basis{},
+		}
+		if step.When == toolcheckconfig.AfterRestart || step.When == toolcheckconfig.AfterUpgrade {
+			after = map[string]string{toolcheckconfig.AfterRestart: "a restart", toolcheckconfig.AfterUpgrade: "an upgrade from base"}[step.When]
+		}
+		if o.row.after = after; step.Tested && step.Writes {
+			after = step.Tool
 		}
 		o.observe(step)
 		if slices.ContainsFunc(quoting, o.isBroken) {
@@ -145,7 +158,7 @@ func (o *observer) observe(step scene.Step) {
 }
 
 // quoting are the rules whose breaks are told with the result's own words.
-var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, marked, explains, noDebris}
+var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, rejected, marked, explains, noDebris}
 
 func (o *observer) isBroken(rule string) bool {
 	holds, known := o.row.Facts[Key(rule)]
@@ -185,7 +198,9 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	if step.BreaksSchema && o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments)) {
 		return
 	}
-	if reply.Failed() || step.MustRefuse {
+	if step.MustRefuse {
+		o.note(rejected, "", reply.IsError)
+	} else if reply.Failed() {
 		o.note(marked, "", reply.IsError)
 	}
 	if reply.Failed() {
@@ -197,7 +212,7 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	case step.MustRefuse && o.soundsLike(got, step.Control):
 		o.note(refused, "", false, step.Control)
 	case step.MustRefuse, step.MayRefuse:
-	case ending == mcp.Worked:
+	case ending == mcp.Worked, ending == mcp.Doubtful && (step.SoundsDoubtful || len(got.foundWords(got)) > 0):
 		o.note(works, "", true)
 		o.note(schemaTrue, "", true)
 		if step.Reads {

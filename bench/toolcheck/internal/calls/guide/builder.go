@@ -204,7 +204,7 @@ func (b *builder) call(op *operation, d draft) *record {
 	links, _ := b.resolve(op, d, true)
 	d = d.inScopeOf(op, slices.Concat(links.records(), d.about))
 	r := &record{op: op, values: map[string]any{}, parents: links.records(), ordinal: b.made[op]}
-	step := scene.Step{Writes: op.writes()}
+	step := scene.Step{Writes: op.writes(), SoundsDoubtful: op.soundsDoubtful}
 	if op.needs != nil {
 		step.Needs = append(step.Needs, b.call(op.needs, draft{about: append(r.parents, d.about...)}).step)
 	}

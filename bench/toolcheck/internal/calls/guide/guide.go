@@ -69,7 +69,7 @@ func (g *Guide) Needs(tool, argument string) bool {
 func (g *Guide) Hint(tool string) string {
 	for _, op := range g.operationsOf(tool) {
 		if s := op.doubted; s != nil && op.render == nil {
-			return fmt.Sprintf("values: {%q: [a value that works]}", tool+"."+s.name)
+			return fmt.Sprintf("values: {%q: [VALUE]}", tool+"."+s.name)
 		}
 	}
 	return ""

@@ -45,7 +45,7 @@ type operation struct {
 	slots       []*slot
 
 	// What follows is learnt by calling it.
-	works, slow, viewed, persists, yields bool
+	works, slow, viewed, persists, yields, soundsDoubtful bool
 	// needs is a call that must come first, though no argument says so.
 	needs *operation
 	// ids are the fields of its result that name a record, with an example of each.

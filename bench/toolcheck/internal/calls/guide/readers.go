@@ -276,7 +276,7 @@ func (r reading) options() scene.Scene {
 	b := r.begin("options")
 	made, ask := r.siblings(b, 3, draft{})
 	if made == nil {
-		ask.about = b.records[len(b.records)-1:]
+		ask.about = []*record{b.call(r.maker, draft{})}
 	}
 	movesState := func(op *operation) bool {
 		takesValue := slices.ContainsFunc(op.slots, func(s *slot) bool { return s.isInFull() && s.link() == nil })
@@ -287,6 +287,11 @@ func (r reading) options() scene.Scene {
 		step := b.step(b.call(op, draft{about: made[i+1 : i+2]}))
 		step.MayRefuse, step.Ends, step.Blurs = true, nil, nil
 		unsure = append(unsure, made[i+1].step)
+	}
+	if len(unsure) > 0 { // so that a wrong move is not taken for the reader's fault
+		for _, number := range b.lookAll(r.witness, 0, made[0]) {
+			b.scene.Steps[number-1].Unsure = unsure
+		}
 	}
 	for _, number := range b.options(r.op, ask) {
 		step := &b.scene.Steps[number-1]

@@ -33,7 +33,7 @@ func (e *explorer) repair(op *operation) attempt {
 		next := e.try(op, op.least())
 		if isVindicated(plainest, next) {
 			op.restore(declared)
-			plainest.worked = true
+			plainest.worked, op.soundsDoubtful = true, true
 			return plainest
 		}
 		if !next.worked && gist(next) == gist(a) && first(op.slots, next.echoes) == first(op.slots, a.echoes) {

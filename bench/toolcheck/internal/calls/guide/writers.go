@@ -136,6 +136,9 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 	}
 	var bystanders []*record
 	if maker.makesRecords() && len(t.views) > 0 {
+		if op.effect == changes {
+			t.made[maker] = 0 // so that it has the target's choices, and none of the new ones
+		}
 		bystanders = append(bystanders, t.call(maker, t.nearlyLike(maker)))
 	}
 	for _, child := range where(g.operations, 2, func(child *operation) bool { return child.effect == adds && child.works && child.namesRecordsOf(maker) }) {
@@ -327,7 +330,7 @@ func (g *Guide) repeated(op *operation) scene.Scene {
 			mark.Record = r.step
 		}
 	} else {
-		step.Blurs = step.Plants
+		step.Blurs = slices.Concat(step.Plants, where(others, len(others), func(m *scene.Mark) bool { return m.Word == "" }))
 	}
 	for _, number := range t.readAfter(&record{op: op, step: other.step, parents: r.parents}) {
 		t.scene.Steps[number-1].Before, t.scene.Steps[number-1].Unwanted = 0, nil

@@ -34,6 +34,8 @@ type Step struct {
 	Tested bool
 	// MayRefuse says that a clean refusal is as good as a success. MustRefuse says that a success is a fault.
 	MayRefuse, MustRefuse bool
+	// SoundsDoubtful says that the tool's successes have words of failure in them, as "not staged" is.
+	SoundsDoubtful bool
 	// BreaksSchema limits MustRefuse to a side whose schema forbids the call.
 	BreaksSchema bool
 
