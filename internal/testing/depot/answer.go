@@ -32,6 +32,11 @@ func refuse(format string, values ...any) answer {
 	return answer{Result: Result{IsError: true}, says: fmt.Sprintf(format, values...)}
 }
 
+// unmarked is a refusal that lacks the error mark.
+func unmarked(reason string) answer {
+	return answer{Result: Result{Text: "Error: " + reason}, isVerbatim: true}
+}
+
 // either returns the build's wording.
 func (d *Depot) either(usual, reworded string) string {
 	if d.has(Reworded) {

@@ -23,7 +23,7 @@ func (d *Depot) fieldsOf(c crate) []field {
 func (d *Depot) get(a arguments) answer {
 	found := d.find(a.text("id"))
 	if found == nil && d.has(GetFailsUnmarked) {
-		return answer{Result: Result{Text: "Error: no crate with id " + a.text("id")}, isVerbatim: true}
+		return unmarked("no crate with id " + a.text("id"))
 	}
 	if found == nil {
 		return d.noCrate(a.text("id"))
@@ -112,9 +112,15 @@ func (d *Depot) search(a arguments) answer {
 	if d.has(SearchMindsCase) {
 		fold = strings.Clone
 	}
-	query := fold(a.text("query"))
+	query, within := fold(a.text("query")), a.text("within")
+	switch {
+	case d.has(SearchIgnoresWithin):
+		within = ""
+	case d.has(SearchSkipsNotes):
+		within = cmp.Or(within, "labels")
+	}
 	found := d.matching(func(c crate) bool {
-		return strings.Contains(fold(c.Label), query) || strings.Contains(fold(c.Note), query) && !d.has(SearchSkipsNotes)
+		return within != "notes" && strings.Contains(fold(c.Label), query) || within != "labels" && strings.Contains(fold(c.Note), query)
 	})
 	return d.listing(found, len(found))
 }
@@ -134,14 +140,17 @@ func (d *Depot) listRemarks(a arguments) answer {
 }
 
 func (d *Depot) calculate(a arguments) answer {
-	value := a.number("a", 0) + a.number("b", 0)
+	says, value := d.either("Added", "This is the sum"), a.number("a", 0)+a.number("b", 0)
 	switch {
 	case a.text("mode") == "product" && !d.has(ModeIsIgnored):
-		value = a.number("a", 0) * a.number("b", 0)
+		says = d.either("Multiplied", "This is the product")
+		if !d.has(ProductIsASum) {
+			value = a.number("a", 0) * a.number("b", 0)
+		}
 	case d.has(SumIsOneTooMany):
 		value++
 	}
-	return answer{says: d.either("Calculated", "It comes to this"), fields: []field{{"value", value}}}
+	return answer{says: says, fields: []field{{"value", value}}}
 }
 
 func (d *Depot) average(arguments) answer {

@@ -56,6 +56,7 @@ var tools = []Tool{
 	}},
 	{Name: "search_crates", Description: "Finds crates by their words.", ReadOnly: true, inProse: true, run: (*Depot).search, parameters: []parameter{
 		{name: "query", kind: "string", required: true},
+		{name: "within", kind: "string", choices: []string{"labels", "notes"}},
 	}},
 	{Name: "update_crate", Description: "Changes a crate.", inProse: true, run: (*Depot).update, parameters: []parameter{
 		ownID, {name: "label", kind: "string"}, note, size,

@@ -14,6 +14,8 @@ func (d *Depot) create(a arguments) answer {
 		Quantity: a.number("quantity", 1), Fragile: a["fragile"] == true,
 	}
 	switch {
+	case a.isBlank("label") && d.has(CreateFailsUnmarked):
+		return unmarked("the label must not be empty")
 	case a.isBlank("label"):
 		return refuse("The label must not be empty")
 	case d.has(CreateFailsOnQuote) && strings.Contains(c.Label, "'"):
@@ -109,6 +111,8 @@ func (d *Depot) withdraw(a arguments) answer {
 	switch {
 	case c == nil:
 		return d.noCrate(a.text("crate_id"))
+	case amount > c.Quantity && d.has(WithdrawGivesNoReason):
+		return refuse("Internal error")
 	case amount > c.Quantity && !d.has(WithdrawOverdraws):
 		return refuse("The crate holds too few items")
 	case d.has(WithdrawAdds):
