@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,6 +60,36 @@ func TestAFileExpectationMayBeALoneText(t *testing.T) {
 	}
 }
 
+func TestAScriptsCallMayLeanOnlyOnCallsThatHaveBeenAnswered(t *testing.T) {
+	const refers = `arguments: {ids: ["see ${call%d.id}"]}`
+	to := func(call int) string { return fmt.Sprintf(refers, call) }
+	for _, c := range []struct {
+		calls []string // the keys of each, beside its tool
+		want  string   // nothing, if the script is valid
+	}{
+		{calls: []string{"", to(1)}},
+		{calls: []string{"", "", "when: at_once, " + to(1)}},
+		{calls: []string{"", "when: at_once", "when: after_restart, " + to(2), "when: after_upgrade, " + to(3)}},
+		{calls: []string{to(1)}, want: "has ${call1.id}, and call 1 is not answered before this one is sent"},
+		{calls: []string{"", to(0)}, want: "call 0 is not answered"},
+		{calls: []string{"", to(3), ""}, want: "call 3 is not answered"},
+		{calls: []string{"", "when: at_once, " + to(1)}, want: "call 1 is not answered"},
+		{calls: []string{"", "", "when: at_once", "when: at_once, " + to(2)}, want: "call 2 is not answered"},
+		{calls: []string{"", `arguments: {id: "${call1}"}`}, want: "has ${call1}, which is no reference"},
+		{calls: []string{"", `arguments: {id: "${call1.id by hat}"}`}, want: "has ${call1.id by hat}, which is no reference"},
+		{calls: []string{"", `arguments: {code: "${callback}"}`}},
+		{calls: []string{"when: after_restart"}, want: "needs a call before this one"},
+		{calls: []string{"", "when: after_upgrade", "when: after_upgrade"}, want: "is a second upgrade"},
+		{calls: []string{"", "when: after_restrat"}, want: `did you mean "after_restart"`},
+	} {
+		text := "toolcheck: {mcp: x, scripts: [{id: s, calls: [{tool: t, " + strings.Join(c.calls, "}, {tool: t, ") + "}]}]}"
+		_, err := format.Parse("c.yml", []byte(text))
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", text, err, c.want)
+		}
+	}
+}
+
 func TestToolcheckProblems(t *testing.T) {
 	const script = "toolcheck: {mcp: x, scripts: [{id: s, calls: [{tool: t, expect: "
 	for text, want := range map[string]string{
@@ -71,6 +102,7 @@ func TestToolcheckProblems(t *testing.T) {
 		"toolcheck: {mcp: x, url: 'http://u:p@localhost:$PORT'}":   "no user name or password",
 		"readtool: {agent: x, url: 'http://localhost:$PORT'}":      "applies only to mcp",
 		"toolcheck: {mcp: x, tool_results: txt}":                   `did you mean "text"`,
+		"toolcheck: {mcp: x, values: {zone: []}}":                  "needs a list of values",
 		"toolcheck: {mcp: x, scripts: [{id: s}]}":                  "needs calls",
 		"toolcheck: {mcp: x, scripts: [{id: s, calls: [{}]}]}":     "needs a tool",
 		script + "{matches: ['(']}}]}]}":                           "the syntax is RE2",

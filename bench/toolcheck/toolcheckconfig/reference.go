@@ -45,6 +45,17 @@ func ReferencesIn(value any) (found []Reference) {
 	return found
 }
 
+// meantAsReference matches what can only have been meant as one, right or wrong.
+var meantAsReference = lazy.Pattern(`\$\{call\d[^}"]*\}?`)
+
+// checkReferences refuses a mistyped reference, which would be sent as it stands.
+func (s ScriptCall) checkReferences(c *config.Checker, at string) {
+	rest := ReplaceReferences(plainjson.Text(s.Arguments), func(Reference) string { return "" })
+	for _, mistyped := range meantAsReference().FindAllString(rest, -1) {
+		c.FailKey(at+".arguments", "has %s, which is no reference; write ${call1.FIELD} or ${call1.FIELD near WORD}", mistyped)
+	}
+}
+
 // checkOrder refuses a call that leans on one which will not have been answered by then.
 func (s ScriptCall) checkOrder(c *config.Checker, at string, earlier []ScriptCall) {
 	if s.When != "" && len(earlier) == 0 {

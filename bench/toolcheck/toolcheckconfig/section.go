@@ -122,6 +122,7 @@ func (s ScriptCall) check(c *config.Checker, at string) {
 	if strings.TrimSpace(s.Tool) == "" {
 		c.FailKey(at, "needs a tool")
 	}
+	s.checkReferences(c, at)
 	expect := s.Expect
 	conditions := readtoolconfig.Expect{Contains: expect.Contains, Matches: expect.Matches, NotMatches: expect.NotMatches, Files: expect.Files}
 	conditions.Check(c, at+".expect")
