@@ -23,6 +23,8 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/contain"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 	"github.com/benchbot/benchbot/internal/suite"
@@ -35,6 +37,8 @@ type instance struct {
 	sides  []*live.Side   // base's first, if it is measured
 	// headIsDown says that head did not start, which interface/starts reports for all cases.
 	headIsDown bool
+	// flags are for the whole run.
+	flags []result.Flag
 
 	surface *surface.Runner
 	scripts *sequence.Runner
@@ -61,7 +65,7 @@ func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	if err := s.makeSides(); err != nil {
 		return err
 	}
-	s.surface = surface.NewRunner(s.sides, sequence.CalledTools(toolcheckconfig.Of(s.config)))
+	s.surface = surface.NewRunner(s.sides, sequence.CalledTools(toolcheckconfig.Of(s.config)), s.generatedFor)
 	s.files = filerun.NewRunner(s.config, s.sides, planned, s.surface)
 	s.calls = calls.NewRunner(s.sides, s.setup.Seed, s.surface)
 	var err error
@@ -78,7 +82,18 @@ func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	if s.headIsDown || !slices.Contains(planned, calls.Family) {
 		return nil
 	}
+	s.flags = flagUnusedValues(toolcheckconfig.Of(s.config).Values, s.sides)
 	return s.calls.Explore(ctx)
+}
+
+// generatedFor names the side's tools that get generated calls whatever their hints say, which takes containment.
+// It answers for the whole config, so it includes those whose cases this run leaves out.
+func (s *instance) generatedFor(side *live.Side) []string {
+	if contain.Check() != nil || result.HasFlag(s.calls.Flags(), result.Uncontained) {
+		return nil
+	}
+	found := lists.Keys(s.calls.Found(), func(id string) string { return strings.TrimPrefix(id, calls.Prefix) })
+	return append(found, side.Roles.Unplaced()...)
 }
 
 func (s *instance) side(name result.Side) *live.Side {
@@ -99,7 +114,7 @@ const (
 // Outlook estimates a case from the time that head took to start.
 func (s *instance) Outlook() suite.Outlook {
 	outlook := suite.Outlook{Shortcut: "leave out groups of cases with toolcheck.skip, or choose some with --tasks"}
-	outlook.Found, outlook.Flags = s.calls.Found(), s.calls.Flags()
+	outlook.Found, outlook.Flags = s.calls.Found(), slices.Concat(s.calls.Flags(), s.flags)
 	pairTime, startTime := ownTimePerCase, time.Duration(0)
 	if head := s.side(result.Head); head != nil {
 		outlook.Tools, startTime = head.Tools, head.StartTime

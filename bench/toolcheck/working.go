@@ -15,6 +15,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/phrase"
 )
 
@@ -30,7 +31,7 @@ func (s *instance) flagIfNothingWorks(ctx context.Context, id string, trial *res
 	}
 	works, tried, err := s.anyToolWorks(ctx, head, id, *trial)
 	if err == nil && !works {
-		trial.Flags = append(trial.Flags, result.Flag{Code: result.NothingWorked, Message: whyNothingWorked(head, tried)})
+		trial.Flags = append(trial.Flags, result.Flag{Code: result.NothingWorked, Message: s.whyNothingWorked(head, tried)})
 	}
 	return err
 }
@@ -86,8 +87,20 @@ func (s *instance) anyToolWorks(ctx context.Context, head *live.Side, current st
 			tried = append(tried, witness.Transcript.Steps...)
 		}
 	}
+	if refusesToRead(head) {
+		return false, tried, nil
+	}
 	works, err := s.calls.Answers(ctx, head)
 	return works, tried, err
+}
+
+// refusesToRead reports, once every witness has failed, whether one of them was an agent's read tool.
+// An agent may mark no error, so its refusals of generated calls would then pass for results.
+func refusesToRead(head *live.Side) bool {
+	if head.Agent == nil || head.Roles.Tool(roles.Read) == nil {
+		return false
+	}
+	return slices.ContainsFunc(witnesses(head.Config), func(id string) bool { return path.Dir(id) == "read" })
 }
 
 // witnesses lists the first file case of each operation, and the scripts, less what the config skips.
@@ -120,9 +133,13 @@ func showsAWorkingTool(id string, trial *result.Trial) bool {
 	return len(trial.Checks) > 0 && trial.Checks[0].Passed
 }
 
-func whyNothingWorked(head *live.Side, tried []result.Step) string {
+func (s *instance) whyNothingWorked(head *live.Side, tried []result.Step) string {
+	remedy := "Give toolcheck.values or toolcheck.setup"
+	if result.HasFlag(s.calls.Flags(), result.Uncontained) {
+		remedy = "Run where the subject can be contained"
+	}
 	why := "0 of " + phrase.Count(len(head.Tools), "tool") + " worked, so a broken one would go unseen. " +
-		"Give toolcheck.values or toolcheck.setup, add a call that works under toolcheck.scripts, or set skip: [calls/*] to check the interface alone"
+		remedy + ", add a call that works under toolcheck.scripts, or set skip: [calls/*] to check the interface alone"
 	if len(tried) == 0 {
 		return why
 	}

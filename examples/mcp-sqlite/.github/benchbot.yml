@@ -4,7 +4,7 @@ build: python3 -m venv .venv && .venv/bin/pip install --quiet -r requirements.tx
 
 toolcheck:
   mcp: '"$REV/.venv/bin/mcp-server-sqlite" --db-path "$WORKSPACE/shop.db"'
-  # The interface is checked without any script. These say what the tools must do.
+  # The interface is checked and each tool is called without any script. These say what the results must be.
   scripts:
     - id: insert-then-select
       calls:

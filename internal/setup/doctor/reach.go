@@ -26,6 +26,11 @@ func (e *examination) reportReach(flags []result.Flag) {
 			cmp.Or(tool.Hint, "arguments under values, data from setup, or a call under scripts."))
 	}
 	for _, flag := range flags {
+		if flag.Code == result.ValuesUnused {
+			e.caution("values", flag.Message)
+		}
+	}
+	for _, flag := range flags {
 		if flag.Code == result.Uncontained {
 			e.caution("tools", flag.Message) // which names the uncalled, and the remedy
 			return

@@ -103,6 +103,9 @@ func (e *examination) startToolcheck(ctx context.Context, opened *suite.Running,
 		if len(e.config.Roles) > 0 || len(own.Scripts) > 0 {
 			remedy = "If that names an entry of `roles` or a script, correct it. Otherwise:\n" + remedy
 		}
+		if own.Setup != "" && strings.Contains(err.Error(), "toolcheck.setup") {
+			remedy = "Correct toolcheck.setup. It runs in $WORKSPACE, so name the repository's files as \"$REV/path\"."
+		}
 		e.fail("start", err.Error(), remedy)
 		return nil, false
 	}
@@ -132,7 +135,7 @@ func (e *examination) tryCases(ctx context.Context, opened *suite.Running, group
 		}
 		if fault := firstFault(trial); fault != "" {
 			broken = append(broken, fmt.Sprintf("%s: %.400s", cell.Case, fault))
-		} else if len(trial.Checks) > 0 {
+		} else if len(trial.Checks) > 0 && !neverWorked(cell.Case, trial) {
 			passed = append(passed, cell.Case)
 		}
 	}
@@ -142,6 +145,12 @@ func (e *examination) tryCases(ctx context.Context, opened *suite.Running, group
 		e.pass(group.topic, "passed "+strings.ReplaceAll(strings.Join(passed, ", "), group.topic+"/", ""))
 	}
 	return passed
+}
+
+// neverWorked reports whether the case is that of a tool whose generated calls all failed. Its checks pass all the same,
+// since they need a base to fail.
+func neverWorked(name string, trial result.Trial) bool {
+	return isCall(name) && trial.Called[strings.TrimPrefix(name, toolcheckconfig.CallsPrefix)].LastError != ""
 }
 
 // reportUnseen reports the flags which say that the suite cannot see what it should.

@@ -127,7 +127,8 @@ func compareAnswers(base, head facts) (found changes) {
 }
 
 func noLongerCalled(tool, why string) string {
-	return fmt.Sprintf("%s worked on base and is not called on head, since %s (call it under toolcheck.scripts, or set skip: [%s])",
+	return fmt.Sprintf("%s worked on base and is not called on head, since %s and no contained call reaches it "+
+		"(call it under toolcheck.scripts, or set skip: [%s])",
 		tool, why, toolcheckconfig.CallsPrefix+tool)
 }
 

@@ -16,13 +16,15 @@ import (
 
 // Runner runs the interface cases.
 type Runner struct {
-	surveys  map[*live.Side]*survey // each side's latest
-	scripted []string
+	surveys   map[*live.Side]*survey // each side's latest
+	scripted  []string
+	generated func(*live.Side) []string
 }
 
-// NewRunner returns a runner for the sides. Scripted names the tools that the config's scripts call.
-func NewRunner(sides []*live.Side, scripted []string) *Runner {
-	r := &Runner{surveys: map[*live.Side]*survey{}, scripted: scripted}
+// NewRunner returns a runner for the sides. Scripted names the tools that the config's scripts call,
+// and generated those of a side that get generated calls.
+func NewRunner(sides []*live.Side, scripted []string, generated func(*live.Side) []string) *Runner {
+	r := &Runner{surveys: map[*live.Side]*survey{}, scripted: scripted, generated: generated}
 	for _, side := range sides {
 		r.surveys[side] = new(survey)
 	}

@@ -82,13 +82,14 @@ func (r *Runner) surveyed(ctx context.Context, side *live.Side) (*survey, error)
 	return r.surveys[side], ctx.Err()
 }
 
-// uncalledTools says why, for each tool that no made-up valid call, script or file case reaches.
+// uncalledTools says why, for each tool that no valid call of the survey, generated call, script or file case reaches.
 func (r *Runner) uncalledTools(side *live.Side, tools []*sdk.Tool) facts {
 	uncalled := facts{}
+	calledElsewhere := slices.Concat(r.scripted, r.generated(side))
 	for _, tool := range tools {
 		why := whyNoValidCall(tool)
 		isSkipped := side.Config.Skips(toolcheckconfig.CallsPrefix + tool.Name)
-		if why != "" && !isSkipped && !slices.Contains(r.scripted, tool.Name) {
+		if why != "" && !isSkipped && !slices.Contains(calledElsewhere, tool.Name) {
 			uncalled[tool.Name] = why
 		}
 	}
