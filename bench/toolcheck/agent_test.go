@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
@@ -48,7 +49,7 @@ func (c onReference) judge(t *testing.T) (j judged, starts int) {
 		if c.cases != nil {
 			return slices.Contains(c.cases, id)
 		}
-		return position%c.every == 0 && !strings.HasPrefix(id, surface.Prefix)
+		return position%c.every == 0 && !strings.HasPrefix(id, surface.Prefix) && id != calls.Family
 	})
 	if c.rested {
 		running.Rest()

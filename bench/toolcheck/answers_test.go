@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/surface"
 	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/testing/uncontainable"
 )
 
 const (
@@ -127,21 +129,52 @@ func TestAScriptsCallThatNowReturnsNothingIsWorse(t *testing.T) {
 
 func TestAToolThatIsNoLongerCalledIsADoubt(t *testing.T) {
 	t.Parallel()
-	open := shop(redeclare(getItem, `, "openWorldHint": false`, ""))
-	c := comparison{base: shop(), head: open, cases: []string{surface.CallsCase}}
-	for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
-		j.wantVerdict(t, result.Inconclusive)
-		wantText(t, j.flagged(result.NotCompared), "get_item worked on base", "openWorldHint", "toolcheck.scripts", "calls/get_item")
+	uncontainable.Run(t, func(t *testing.T) {
+		open := shop(redeclare(getItem, `, "openWorldHint": false`, ""))
+		c := comparison{base: shop(), head: open, cases: []string{surface.CallsCase, calls.Prefix}}
+		for _, j := range []judged{c.judge(t), c.judgeAsLabels(t)} {
+			j.wantVerdict(t, result.Inconclusive)
+			wantText(t, j.flagged(result.NotCompared), "get_item worked on base", "openWorldHint", "toolcheck.scripts", "calls/get_item")
+		}
+		for _, harmless := range []comparison{
+			{base: shop(), head: open, keys: "scripts: {id: get, calls: {tool: get_item, arguments: {id: 1}}}"},
+			{base: shop(), head: open, keys: "skip: calls/get_item"},
+			{base: open, head: shop()},
+			{base: shop(), head: shop(redeclare(getItem, "get_item", "get_thing"))}, // interface/tools reports that
+		} {
+			harmless.cases = []string{surface.CallsCase}
+			harmless.judge(t).wantVerdict(t, result.NoChange)
+		}
+	})
+}
+
+func TestAToolThatLosesItsHintsIsNoDoubtWhereGeneratedCallsReachIt(t *testing.T) {
+	t.Parallel()
+	c := comparison{base: shop(), head: shop(redeclare(getItem, `, "openWorldHint": false`, "")), cases: []string{surface.CallsCase}}
+	c.judge(t).wantVerdict(t, result.NoChange)
+	c.judgeAsLabels(t).wantVerdict(t, result.NoChange)
+
+	c.head.Tools[getItem].Reply, c.cases = thrown, []string{surface.CallsCase, "calls/get_item"}
+	c.judge(t).wantWorse(t, map[string]string{"calls/get_item": "boom"})
+}
+
+func TestAnArgumentThatBaseAlwaysNeededMayBecomeRequired(t *testing.T) {
+	t.Parallel()
+	// Base's schema says that name is optional, and its code refuses a call without it.
+	insisting := func(s *spec) {
+		s.Tools[addItem].Runs = `case $ARGUMENTS in *'"name"'*) echo added ;; *) echo name is required; exit 1 ;; esac`
 	}
-	for _, harmless := range []comparison{
-		{base: shop(), head: open, keys: "scripts: {id: get, calls: {tool: get_item, arguments: {id: 1}}}"},
-		{base: shop(), head: open, keys: "skip: calls/get_item"},
-		{base: open, head: shop()},
-		{base: shop(), head: shop(redeclare(getItem, "get_item", "get_thing"))}, // interface/tools reports that
-	} {
-		harmless.cases = c.cases
-		harmless.judge(t).wantVerdict(t, result.NoChange)
-	}
+	optional := redeclare(addItem, `["name"]`, "[]")
+	c := comparison{base: shop(insisting, optional), head: shop(insisting), cases: []string{surface.RequiredCase}}
+	j := c.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	wantText(t, j.flagged(result.Listed), "name of add_item is newly required, and no call worked without it before")
+
+	want := map[string]string{surface.RequiredCase: "name of add_item is newly required"}
+	c.keys = "skip: calls/add_item"
+	c.wantBroken(t, want)
+	c.base, c.keys = shop(optional), ""
+	c.wantBroken(t, want)
 }
 
 func TestAStoredLabelsCallOfAnOpenWorldToolIsNotMissed(t *testing.T) {

@@ -28,7 +28,8 @@ func remoteFiles(changes ...func(*spec)) spec {
 	return server
 }
 
-func TestAServerThatCannotReadTheWorkspaceGetsNoWriteCall(t *testing.T) {
+// The logs lack the generated calls, since what a contained server writes to its checkout is dropped.
+func TestAServerThatCannotReadTheWorkspaceGetsNoUncontainedWriteCall(t *testing.T) {
 	t.Parallel()
 	j := comparison{base: remoteFiles(), head: remoteFiles(), keys: "env: {ROOT: $WORKSPACE}"}.judge(t)
 	for side, log := range j.logs {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/check"
@@ -34,12 +35,19 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == referenceArgument {
 		os.Exit(fileserver.Main(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
+	if fakeServer = os.Getenv(serverVariable); fakeServer != "" {
+		m.Run()
+		return
+	}
 	var err error
 	if fakeServer, err = testbot.Build("./internal/testing/fakemcp/server"); err != nil {
 		log.Fatal(err)
 	}
 	m.Run()
 }
+
+// serverVariable names the fake server to a second run of this binary, whose user may be unable to build it.
+const serverVariable = "BENCHBOT_TEST_SERVER"
 
 // fakeServer is a program that serves a saved spec. The tests start it a thousand times, and this binary would take twice as long.
 var fakeServer string
@@ -48,7 +56,7 @@ var fakeServer string
 type comparison struct {
 	base, head fakemcp.Spec
 	keys       string   // further keys of the toolcheck section, in flow style
-	cases      []string // prefixes of the cases to run; default: all
+	cases      []string // prefixes of the cases to run; default: all but the generated calls
 	files      map[string]string
 }
 
@@ -75,13 +83,28 @@ func (c comparison) config() string {
 	return fmt.Sprintf(`toolcheck: {mcp: '%q %s "$REV/server.json"', %s}`, fakeServer, fakemcp.Argument, c.keys)
 }
 
-func (c comparison) runs(id string) bool {
-	return len(c.cases) == 0 || slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
+// startingAfter is the config, with a shell command that runs each time before the server does.
+func (c comparison) startingAfter(command string) string {
+	const form = `toolcheck: {mcp: '/bin/sh -c ''%s; exec "$@"'' sh %q %s "$REV/server.json"', %s}`
+	return fmt.Sprintf(form, command, fakeServer, fakemcp.Argument, c.keys)
 }
 
+func (c comparison) runs(id string) bool {
+	if len(c.cases) == 0 {
+		return !strings.HasPrefix(id, calls.Prefix)
+	}
+	return slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
+}
+
+// open prepares the suite as another program would, through Open, if the comparison has generated calls.
+// The others prepare only their own cases, since Open explores every tool.
 func (c comparison) open(t *testing.T) (opened, error) {
 	root := t.TempDir()
 	base, head := c.checkOut(t, root, result.Base, c.base), c.checkOut(t, root, result.Head, c.head)
+	if !slices.ContainsFunc(c.cases, func(prefix string) bool { return strings.HasPrefix(prefix, calls.Prefix) }) {
+		o, _, err := prepare(t, root, map[result.Side]string{result.Base: c.config(), result.Head: c.config()}, c.runs)
+		return o, err
+	}
 	suite, run, err := Open(t.Context(), []byte(c.config()), base, head)
 	if err != nil {
 		return opened{}, err
@@ -110,6 +133,14 @@ func (c comparison) mustOpen(t *testing.T) opened {
 // $BOT is the test binary, and the checkouts and the scratch folder are below root.
 func startOn(t *testing.T, root string, configs map[result.Side]string, keep func(id string) bool) (opened, *suite.Running) {
 	t.Helper()
+	o, started, err := prepare(t, root, configs, keep)
+	must(t, err)
+	return o, started
+}
+
+// prepare is startOn, for a suite that may refuse to be prepared.
+func prepare(t *testing.T, root string, configs map[result.Side]string, keep func(id string) bool) (opened, *suite.Running, error) {
+	t.Helper()
 	self, _ := os.Executable()
 	setup := subject.Setup{
 		Sides: map[result.Side]subject.Checkout{}, Scratch: filepath.Join(root, "scratch"), Logf: t.Logf,
@@ -124,11 +155,17 @@ func startOn(t *testing.T, root string, configs map[result.Side]string, keep fun
 	must(t, err)
 	run := result.Run{Format: result.Format, Suites: result.Suites{Definition.Spec(planned)}}
 	run.Cells = slices.DeleteFunc(planned.Cells, func(cell result.PlannedCell) bool { return !keep(cell.Case) })
-	running, err := Definition.Start(setup)
+	started, err := Definition.Start(setup)
 	must(t, err)
-	t.Cleanup(func() { must(t, running.Close()) })
-	must(t, running.Prepare(t.Context(), lists.Keys(run.Cells, func(cell result.PlannedCell) result.CellID { return cell.CellID })))
-	return opened{Suite: running, run: run, root: root}, running
+	t.Cleanup(func() { must(t, started.Close()) })
+	ids := lists.Keys(run.Cells, func(cell result.PlannedCell) result.CellID { return cell.CellID })
+	if err := started.Prepare(t.Context(), ids); err != nil {
+		return opened{}, nil, err
+	}
+	outlook := started.Outlook()
+	outlook.ApplyTo(&run, suiteName)
+	run.Cells = suite.Expand(run.Cells, suiteName, "", outlook.Found, 0)
+	return opened{Suite: started, run: run, root: root}, started, nil
 }
 
 func (o opened) trials(t *testing.T, id string, rep int, sides ...result.Side) []result.Trial {
@@ -226,6 +263,26 @@ func (j judged) flagged(code result.FlagCode) string {
 		}
 	}
 	return strings.Join(messages, "\n")
+}
+
+// runFlag gives the message of the run's flag with that code, or nothing.
+func (j judged) runFlag(code result.FlagCode) string {
+	for _, flag := range j.Flags {
+		if flag.Code == code {
+			return flag.Message
+		}
+	}
+	return ""
+}
+
+// reachOf gives how often a tool of head's was called, and how often that worked.
+func (j judged) reachOf(t *testing.T, name string) result.ToolReach {
+	t.Helper()
+	at := slices.IndexFunc(j.Reach.Tools, func(tool result.ToolReach) bool { return tool.Name == name })
+	if at < 0 {
+		t.Fatalf("the report's reach lacks %s: %+v", name, j.Reach)
+	}
+	return j.Reach.Tools[at]
 }
 
 // wantWorse wants those cases and no others to be worse, each with a detail that holds the text.
@@ -337,4 +394,15 @@ func (c comparison) wantBroken(t *testing.T, want map[string]string) {
 		}
 	}
 	wantDetails(t, got, want)
+}
+
+// withCommand offers a tool that takes no argument, and runs a shell command.
+func withCommand(name, command string) func(*fakemcp.Spec) {
+	return func(spec *fakemcp.Spec) {
+		spec.Tools = append(spec.Tools, fakemcp.Tool{Declaration: plainTool(name), Runs: command})
+	}
+}
+
+func plainTool(name string) string {
+	return `{"name": "` + name + `", "inputSchema": {"type": "object"}}`
 }

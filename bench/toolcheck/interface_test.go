@@ -221,14 +221,16 @@ func TestAServerThatCannotRunTwiceIsRunInTurn(t *testing.T) {
 	t.Parallel()
 	lock := filepath.Join(t.TempDir(), "lock")
 	server := shop(func(s *spec) { s.Lock = lock })
-	j := comparison{base: server, head: server, keys: "scripts: {id: count, calls: {tool: count_items}}"}.judge(t)
+	c := comparison{base: server, head: server, keys: "scripts: {id: count, calls: {tool: count_items}}"}
+	c.cases = []string{surface.Prefix, "script/", "read/", "calls/count_items"}
+	j := c.judge(t)
 	j.wantVerdict(t, result.NoChange)
-	if j.Coverage.Usable != len(surface.Cases())+1 || j.flagged(result.Errored) != "" {
+	if j.Coverage.Usable != len(surface.Cases())+2 || j.flagged(result.Errored) != "" {
 		t.Errorf("%+v %s", j.Coverage, j.flagged(result.Errored))
 	}
 }
 
-func TestOnlyHarmlessCallsAreMadeUp(t *testing.T) {
+func TestTheInterfaceCasesMakeUpOnlyHarmlessCalls(t *testing.T) {
 	t.Parallel()
 	const readOnly = `"annotations": {"readOnlyHint": true, "openWorldHint": false}, `
 	const closedWorld = `"annotations": {"openWorldHint": false}, `

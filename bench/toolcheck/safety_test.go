@@ -16,13 +16,13 @@ import (
 	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
-// startServers prepares every case on each side's command, in which $SELF is the test binary too.
+// startServers prepares every case but the generated calls on each side's command, in which $SELF is the test binary too.
 func startServers(t *testing.T, root string, commands map[result.Side]string) opened {
 	configs := map[result.Side]string{}
 	for side, command := range commands {
 		configs[side] = fmt.Sprintf("toolcheck: {env: {SELF: $BOT}, mcp: %q}", command)
 	}
-	o, _ := startOn(t, root, configs, func(string) bool { return true })
+	o, _ := startOn(t, root, configs, comparison{}.runs)
 	return o
 }
 

@@ -193,3 +193,59 @@ func TestTwoLabelsAreNotListedAsChangedForTheirDates(t *testing.T) {
 		t.Errorf("a week later it says %q, and a day later %q", week, day)
 	}
 }
+
+func TestAScriptCarriesEachSidesOwnID(t *testing.T) {
+	t.Parallel()
+	numbering := func(id string) spec {
+		return shop(replying(addItem, textReply("Saved item "+id+".")), replying(getItem, textReply("$ARGUMENTS")))
+	}
+	c := comparison{base: numbering("41"), head: numbering("77"), cases: []string{sequence.Prefix}}
+	c.keys = `scripts: {id: get, calls: [{tool: add_item, arguments: {name: hat}}, {tool: get_item, arguments: {id: "${call1.id}"}}]}`
+	j := c.judge(t)
+	j.wantVerdict(t, result.NoChange)
+	wantText(t, j.logs[result.Base], `call get_item {"id":41}`)
+	wantText(t, j.logs[result.Head], `call get_item {"id":77}`)
+
+	c.head = shop(replying(addItem, textReply("Saved.")))
+	c.wantBroken(t, map[string]string{"script/get": "the result of call 1 has nothing for ${call1.id}"})
+}
+
+// noting is a server whose tool adds its build's name and its process to a file in the workspace, and returns the file.
+func noting(build string) spec {
+	return shop(withCommand("note", "echo "+build+" $PPID >>notes && cat notes"))
+}
+
+func TestARestartKeepsTheWorkspaceAndAnUpgradeStartsFromBase(t *testing.T) {
+	t.Parallel()
+	for when, want := range map[string]struct {
+		builds    string
+		restarted bool
+	}{
+		"":                    {builds: "new new"},
+		"when: at_once":       {builds: "new new"},
+		"when: after_restart": {builds: "new new", restarted: true},
+		"when: after_upgrade": {builds: "old new", restarted: true},
+	} {
+		c := comparison{base: noting("old"), head: noting("new"), keys: "scripts: {id: s, calls: [{tool: note}, {tool: note, " + when + "}]}"}
+		_, head := c.mustOpen(t).pair(t, "script/s", 1)
+		steps := head.Transcript.Steps
+		notes := strings.Fields(max(steps[0].Text, steps[1].Text)) // of calls at once, either may be answered last
+		if len(notes) != 4 || notes[0]+" "+notes[2] != want.builds || (notes[1] != notes[3]) != want.restarted {
+			t.Errorf("with %q, head's notes are %q", when, notes)
+		}
+	}
+}
+
+func TestAHeadThatDoesNotStartOnBasesStateFailsOnlyTheUpgrade(t *testing.T) {
+	t.Parallel()
+	root := t.TempDir()
+	c := comparison{keys: `scripts: [{id: upgrade, calls: [{tool: note}, {tool: note, when: after_upgrade}]},
+		{id: restart, calls: [{tool: note}, {tool: note, when: after_restart}]}]`}
+	c.checkOut(t, root, result.Base, noting("old"))
+	c.checkOut(t, root, result.Head, noting("new"))
+	refusing := c.startingAfter(`grep -qs old notes && exit 3`)
+	o, _ := startOn(t, root, map[result.Side]string{result.Base: c.config(), result.Head: refusing}, func(id string) bool {
+		return strings.HasPrefix(id, sequence.Prefix)
+	})
+	o.judge(t).wantWorse(t, map[string]string{"script/upgrade": "exited with code 3"})
+}

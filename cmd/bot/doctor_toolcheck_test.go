@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 )
 
@@ -43,8 +44,16 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 			pattern: `ok +start.*ping.*no tool works on files.*them: ping.*roles: \{.*ok +interface.*ok +scripts.*Ready for .bot compare.\.`,
 		},
 		"no tool that works": {
-			config: shellServer("toolcheck", sound), code: 3,
-			pattern: `FAIL +calls +0 of 1 tool worked.*To mend: .*scripts.*calls/\*.*Not ready`,
+			config: strings.Replace(shellServer("toolcheck", sound), "pong", "Error: no database", 1), code: 3,
+			pattern: `FAIL +calls +0 of 1 tool worked.*To mend: .*scripts.*calls/\*.*ping never worked.*no database.*Not ready`,
+		},
+		"only a start command, and values for no argument": {
+			config:  shellServer("toolcheck", sound) + "  values: {host: [a]}\n",
+			pattern: `ok +calls +passed ping.*1 of 1 tool worked.*warn +values +toolcheck.values: "host" matches no argument.*Ready`,
+		},
+		"a setup that fails": {
+			config: shellServer("toolcheck", sound) + "  setup: cat schema.sql\n", code: 3,
+			pattern: `FAIL +start.*toolcheck.setup failed: it exited 1: .*schema.sql.*To mend: Correct toolcheck.setup`,
 		},
 		"no file tools, under readtool": {
 			config: shellServer("readtool", sound), code: 3,

@@ -47,7 +47,8 @@ func TestWhatASelectionPlans(t *testing.T) {
 	}{
 		{selection: suite.Selection{Tasks: []string{"unicode_nfd"}}, want: "[{readtool unicode_nfd probe 3 0} {readtool unicode_nfd m 3 0}]"},
 		{selection: suite.Selection{Tasks: []string{"own"}, SkipModels: true}, want: "[{readtool own probe 3 0}]"},
-		{selection: suite.Selection{Tasks: []string{"*/stop"}, Scales: []int{9, 5, 9}, Reps: 4}, want: "[{hook claude/stop 5 4 0} {hook claude/stop 9 4 0}]"},
+		{selection: suite.Selection{Tasks: []string{"*/stop"}, Scales: []int{9, 5, 9}, Reps: 4}, // a tool may be named stop
+			want: "[{toolcheck calls/* 4 0} {hook claude/stop 5 4 0} {hook claude/stop 9 4 0}]"},
 		{selection: suite.Selection{Tasks: []string{"own"}, Models: []string{"x", "x"}, Grid: []string{"A=1,2,3"}}, shards: 2,
 			want: "[{readtool own x A=1 3 1} {readtool own x A=2 3 2} {readtool own x A=3 3 1}]"},
 	} {

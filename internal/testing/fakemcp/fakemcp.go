@@ -62,6 +62,11 @@ type Tool struct {
 	Invalid string
 	Prints  string // to stdout, before the reply
 	Writes  string // the name of a file in the working folder, which gets the call's arguments
+	// Runs is a shell command, which has the call's arguments in $ARGUMENTS. What it prints is the reply's text,
+	// and the call fails if it does.
+	Runs string
+	// Dials is a network and an address. The call fails unless it can connect there.
+	Dials   [2]string
 	Hangs   bool
 	Crashes bool
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -116,9 +118,29 @@ func (s Spec) call(name string, arguments gjson.Result) (string, error) {
 			return "", err
 		}
 	}
+	if network, address := tool.Dials[0], tool.Dials[1]; network != "" {
+		connection, err := net.Dial(network, address)
+		if err != nil {
+			return "", err
+		}
+		_ = connection.Close()
+	}
+	if tool.Runs != "" {
+		return run(tool.Runs, arguments.Raw)
+	}
 	quoted, _ := json.Marshal(arguments.Raw) // a string cannot fail
 	fill := strings.NewReplacer(
 		"$ARGUMENTS", string(quoted[1:len(quoted)-1]), "$RANDOM", randomNumber(), "$CLOCK", time.Now().Format(clockLayout),
 	)
 	return fill.Replace(cmp.Or(tool.Reply, `{"content": [{"type": "text", "text": "done"}]}`)), nil
+}
+
+func run(script, arguments string) (string, error) {
+	cmd := exec.Command("/bin/sh", "-ec", script)
+	cmd.Env = append(os.Environ(), "ARGUMENTS="+arguments)
+	printed, err := cmd.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%w: %s", err, printed)
+	}
+	return fmt.Sprintf(`{"content": [{"type": "text", "text": %s}]}`, gjson.AppendJSONString(nil, strings.TrimSpace(string(printed)))), nil
 }
