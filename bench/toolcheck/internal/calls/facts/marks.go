@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/phrase"
@@ -112,7 +113,9 @@ func (o *observer) presences(step scene.Step, got *reading) {
 }
 
 func (o *observer) presence(got *reading, mark *markState) {
-	o.noteOn(mark.basis(), kept, mark.subject(), got.shows(mark.Word))
+	on := mark.basis()
+	on.lacksRecord = !o.namesRecord(got, mark.Record)
+	o.noteOn(on, kept, mark.subject(), got.shows(mark.Word))
 	if !got.shows(mark.Word) {
 		return
 	}
@@ -135,11 +138,18 @@ func (o *observer) presence(got *reading, mark *markState) {
 	}
 }
 
+// namesRecord reports whether the result has any word of the record, be it only an echo.
+func (o *observer) namesRecord(got *reading, record int) bool {
+	return slices.ContainsFunc(o.marks, func(mark *markState) bool { return mark.Record == record && got.shows(mark.Word) })
+}
+
 // inJSON gives a text as it stands in a JSON string that a line of prose quotes.
 func inJSON(text string) string {
 	quoted := plainjson.Text(text)
 	return quoted[1 : len(quoted)-1]
 }
+
+var listNumber = lazy.Pattern(`^\s*\d+[.)] `)
 
 // repeats notes whether a record shows twice: in two equal lines, or more often than before a change.
 func (o *observer) repeats(step scene.Step, got *reading) {
@@ -154,8 +164,13 @@ func (o *observer) repeats(step scene.Step, got *reading) {
 		if before != nil && before.shows(mark.Word) && !o.wasSentBetween(mark.Word, step) {
 			isRepeated = isRepeated || got.Count(mark.Word) > before.Count(mark.Word)
 		}
-		holding := slices.DeleteFunc(slices.Clone(got.lines), func(line string) bool { return !strings.Contains(line, mark.Word) })
-		isRepeated = isRepeated || len(holding) > 1 && len(lists.Unique(holding)) == 1 && o.isFirstOfRecord(mark)
+		var holding []string
+		for _, line := range got.lines {
+			if strings.Contains(line, mark.Word) {
+				holding = append(holding, listNumber().ReplaceAllString(line, ""))
+			}
+		}
+		isRepeated = isRepeated || o.row.baseline && len(holding) > 1 && len(lists.Unique(holding)) == 1 && o.isFirstOfRecord(mark)
 	}
 	if len(plantings) > 0 {
 		o.note(once, "", !isRepeated, append(plantings, step.Before)...)
