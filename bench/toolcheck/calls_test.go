@@ -120,11 +120,11 @@ func TestAFaultIsWorseOnItsToolAndIsPrintedAsAShortScript(t *testing.T) {
 		start, tool, detail string
 		fault               depot.Switch
 	}{
-		"over stdio":        {fault: depot.UpdateClearsNote, tool: "update_crate", detail: "does not show the note"},
-		"after an upgrade":  {fault: depot.OldFileIsIgnored, tool: "create_crate", detail: "does not show the"},
-		"in a sum": {fault: depot.SumIsOneTooMany, tool: "calculate", detail: "does not follow from"},
-		"over HTTP":         {start: depotOverHTTP, fault: depot.DeleteKeeps, tool: "delete_crate", detail: "should be gone"},
-		"in an agent":       {start: depotInAgent, fault: depot.RemarksOfAllCrates, tool: "list_remarks", detail: "not asked for"},
+		"over stdio":       {fault: depot.UpdateClearsNote, tool: "update_crate", detail: "does not show the note"},
+		"after an upgrade": {fault: depot.OldFileIsIgnored, tool: "create_crate", detail: "does not show the"},
+		"in a sum":         {fault: depot.SumIsOneTooMany, tool: "calculate", detail: "does not follow from"},
+		"over HTTP":        {start: depotOverHTTP, fault: depot.DeleteKeeps, tool: "delete_crate", detail: "should be gone"},
+		"in an agent":      {start: depotInAgent, fault: depot.RemarksOfAllCrates, tool: "list_remarks", detail: "not asked for"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

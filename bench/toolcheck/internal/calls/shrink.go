@@ -96,7 +96,7 @@ func (c *toolCase) shrink(f *fault, whole scene.Scene) (err error) {
 			return false
 		}
 		var shows []show
-		candidate.Name = "shrunk " + whole.Name + " " + string(f.Key)
+		candidate.Name, candidate.IsShrunk = "shrunk "+whole.Name+" "+string(f.Key), true
 		if shows, err = c.play(f.sides, []scene.Scene{candidate}); err != nil {
 			return false
 		}

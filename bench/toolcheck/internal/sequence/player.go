@@ -31,9 +31,14 @@ type Stage interface {
 type Played struct {
 	Call  mcp.Call
 	Reply mcp.Reply
+	// Ending is the reply's, worked out once.
+	Ending mcp.Ending
 	// Unbound says why the call was not sent: a reference in it found nothing.
 	Unbound string
 }
+
+// Failed reports whether the call is sure to have failed.
+func (p Played) Failed() bool { return p.Ending == mcp.Failed }
 
 // Player makes the calls of one sequence, and binds their references to the results that this stage gave.
 type Player struct {
@@ -83,7 +88,7 @@ func (p *Player) Play(ctx context.Context, calls []toolcheckconfig.ScriptCall, n
 	}
 	for i := range played {
 		if played[i].Unbound == "" {
-			played[i].Reply, replies = replies[0], replies[1:]
+			played[i].Reply, played[i].Ending, replies = replies[0], replies[0].Ending(), replies[1:]
 			p.played[numbers[i]] = played[i]
 		}
 	}
@@ -138,7 +143,7 @@ func (p *Player) bindText(text string, form *schema.Form, unbound *string) any {
 // find takes the field for a path in a JSON result, and failing that for a label in any format.
 func (p *Player) find(reference toolcheckconfig.Reference) (string, bool) {
 	earlier, played := p.played[reference.Call]
-	if !played || earlier.Reply.Failed() {
+	if !played || earlier.Failed() {
 		return "", false
 	}
 	text := earlier.Reply.Text

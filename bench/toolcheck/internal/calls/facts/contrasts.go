@@ -38,14 +38,14 @@ func (o *observer) isRestless(tool string) bool {
 }
 
 func (o *observer) contrasts(step scene.Step, got *reading) {
-	if control := o.readings[step.Control]; control != nil && !control.Reply.Failed() {
+	if control := o.readings[step.Control]; control != nil && !control.Failed() {
 		o.alignment(step, got, control)
 		if !step.MayAgree && !o.isRestless(step.Tool) {
 			o.difference(step, got, control)
 		}
 	}
 	earlier := o.readings[step.SameAs]
-	if earlier == nil || earlier.Reply.Failed() {
+	if earlier == nil || earlier.Failed() {
 		return
 	}
 	was, is := earlier.loneFields(), got.loneFields()
@@ -108,9 +108,9 @@ func (r *reading) foundWords(other *reading) []string {
 
 // movingNumbers notes, for each number that a tool works out, whether it depends on the argument that was varied.
 func (o *observer) movingNumbers(step scene.Step, got, control *reading, varied string, echoes []string) {
-	earlier := namedNumbers(control.lines)
+	earlier := control.numbers()
 	isEcho := func(n number) bool { return slices.Contains(echoes, fmt.Sprint(n.value)) }
-	for _, n := range namedNumbers(got.lines) {
+	for _, n := range got.numbers() {
 		at := slices.IndexFunc(earlier, func(other number) bool { return other.label == n.label })
 		if at >= 0 && !(isEcho(n) && isEcho(earlier[at])) {
 			o.note(moves, fmt.Sprintf("%q with another %s", n.label, varied), n.value != earlier[at].value, step.Control)

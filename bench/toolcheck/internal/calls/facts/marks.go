@@ -21,8 +21,8 @@ type markState struct {
 	*scene.Mark
 	planted, ended   int // steps
 	refused, blurred bool
-	// shownBy has, by tool, the first step that showed it.
-	shownBy map[string]int
+	// shownBy has the tools that have shown it.
+	shownBy map[string]bool
 }
 
 func (m *markState) isLive() bool { return m.ended == 0 && !m.refused && !m.blurred }
@@ -42,7 +42,7 @@ func (m *markState) basis(steps ...int) basis {
 func (o *observer) plant(step scene.Step) {
 	worked := o.take.Worked(step)
 	for _, mark := range step.Plants {
-		o.marks = append(o.marks, &markState{Mark: mark, planted: step.Number, refused: !worked, shownBy: map[string]int{}})
+		o.marks = append(o.marks, &markState{Mark: mark, planted: step.Number, refused: !worked, shownBy: map[string]bool{}})
 	}
 	for _, mark := range o.marks {
 		if worked && slices.Contains(step.Ends, mark.Mark) {
@@ -60,21 +60,20 @@ func (r *reading) wasSent(word string) bool {
 }
 
 // absences looks for the words that the result should not have. Their absence tells something only of a tool that
-// has shown them before.
+// has shown them before, in this scene or in the one that it was shrunk from.
 func (o *observer) absences(step scene.Step, got *reading) {
 	for _, mark := range o.marks {
 		if mark.Word == "" || mark.blurred || got.wasSent(mark.Word) {
 			continue
 		}
-		shown := mark.shownBy[step.Tool]
 		switch {
 		case mark.refused:
 			o.noteOn(mark.basis(), gone, mark.subject(), !got.shows(mark.Word))
-		case shown == 0:
+		case !mark.shownBy[step.Tool] && !o.scene.IsShrunk:
 		case mark.ended != 0:
-			o.noteOn(mark.basis(shown, mark.ended), gone, mark.subject(), !got.shows(mark.Word))
+			o.noteOn(mark.basis(mark.ended), gone, mark.subject(), !got.shows(mark.Word))
 		case slices.Contains(step.Unwanted, mark.Record):
-			o.noteOn(mark.basis(shown), stray, mark.subject(), !got.shows(mark.Word))
+			o.noteOn(mark.basis(), stray, mark.subject(), !got.shows(mark.Word))
 		}
 	}
 }
@@ -105,8 +104,8 @@ func (o *observer) presences(step scene.Step, got *reading) {
 		return
 	}
 	for _, mark := range o.marks {
-		if mark.shownBy[step.Tool] == 0 && got.shows(mark.Word) && !got.wasSent(mark.Word) {
-			mark.shownBy[step.Tool] = step.Number
+		if got.shows(mark.Word) && !got.wasSent(mark.Word) {
+			mark.shownBy[step.Tool] = true
 		}
 	}
 	o.repeats(step, got)

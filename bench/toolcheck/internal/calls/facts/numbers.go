@@ -78,7 +78,7 @@ func (n number) isCount() bool {
 }
 
 func (o *observer) numbers(step scene.Step, got *reading) {
-	named := namedNumbers(got.lines)
+	named := got.numbers()
 	planted, sums, plantings := o.arithmetic(step)
 	shown := o.recordsShown(step, got)
 	for _, n := range named {
@@ -146,11 +146,11 @@ func (o *observer) arithmetic(step scene.Step) (planted, sums []float64, plantin
 // shifts notes whether each number has moved since before a change, by as much as the change would move a count or a sum.
 func (o *observer) shifts(step scene.Step, got *reading) {
 	before := o.readings[step.Before]
-	if before == nil || len(step.Shifts) == 0 || before.Reply.Failed() {
+	if before == nil || len(step.Shifts) == 0 || before.Failed() {
 		return
 	}
-	earlier := namedNumbers(before.lines)
-	for _, n := range namedNumbers(got.lines) {
+	earlier := before.numbers()
+	for _, n := range got.numbers() {
 		at := slices.IndexFunc(earlier, func(other number) bool { return other.label == n.label })
 		if at >= 0 {
 			o.note(shifted, n.label, anyNear(step.Shifts, n.value-earlier[at].value), step.Before)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
@@ -87,22 +88,30 @@ type observer struct {
 type reading struct {
 	sequence.Played
 	output.Output
-	lines  []string
-	fields []output.Field
-	words  []string // the planted ones, in order
+	lines   []string
+	fields  []output.Field
+	words   []string // the planted ones, in order
+	numbers func() []number
 }
 
 // maxRead is how much of a result is looked at, in bytes.
 const maxRead = 1 << 20
 
+func read(played sequence.Played) *reading {
+	out := output.Read(played.Reply.Text[:min(len(played.Reply.Text), maxRead)])
+	lines := out.Lines()
+	return &reading{
+		Played: played, Output: out, lines: lines, fields: output.FieldsOf(lines), words: scene.WordsIn(out.Text()),
+		numbers: sync.OnceValue(func() []number { return namedNumbers(lines) }),
+	}
+}
+
 // Observe returns the facts of a take.
 func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
 	o := &observer{scene: s, take: take, side: side, readings: map[int]*reading{}, bound: map[toolcheckconfig.Reference]bool{}}
-	for number, played := range take {
+	for step, played := range take {
 		if played.Unbound == "" {
-			out := output.Read(played.Reply.Text[:min(len(played.Reply.Text), maxRead)])
-			lines := out.Lines()
-			o.readings[number] = &reading{played, out, lines, output.FieldsOf(lines), scene.WordsIn(out.Text())}
+			o.readings[step] = read(played)
 		}
 	}
 	sheet, baseline, onBase := Sheet{Scene: s.Name}, true, s.Upgrades()
@@ -147,7 +156,7 @@ func (o *observer) observe(step scene.Step) {
 	if step.Reads {
 		o.absences(step, got)
 	}
-	if got.Reply.Failed() || step.MustRefuse {
+	if got.Failed() || step.MustRefuse {
 		return
 	}
 	o.row.Size = len(got.Reply.Text)
@@ -200,13 +209,13 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	}
 	if step.MustRefuse {
 		o.note(rejected, "", reply.IsError)
-	} else if reply.Failed() {
+	} else if got.Failed() {
 		o.note(marked, "", reply.IsError)
 	}
-	if reply.Failed() {
+	if got.Failed() {
 		o.note(explains, "", givesReason(step.Tool, reply.Text))
 	}
-	switch ending := reply.Ending(); {
+	switch ending := got.Ending; {
 	case step.MustRefuse && ending != mcp.Worked:
 		o.note(refused, "", true)
 	case step.MustRefuse && o.soundsLike(got, step.Control):

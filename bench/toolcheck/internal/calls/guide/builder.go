@@ -114,6 +114,8 @@ func family(records ...*record) (all []*record) {
 // accepts reports whether the record can fill the link. One that a like operation made will do.
 func (l *link) accepts(r *record) bool {
 	switch {
+	case r.step == 0:
+		return false
 	case l.isQuery:
 		return r.op.effect <= unknown && r.word("") != nil
 	case r.op != l.from && (r.op.effect > unknown || !slices.Equal(r.op.nouns, l.from.nouns) || r.op.depth() != l.from.depth()):

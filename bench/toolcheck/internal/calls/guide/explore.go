@@ -124,7 +124,7 @@ func (e *explorer) try(op *operation, d draft) attempt {
 	}
 	a := attempt{Played: played, record: r}
 	a.shows = slices.ContainsFunc(b.records, func(other *record) bool { return other != r && a.wordOf(other) != "" })
-	ending := played.Reply.Ending()
+	ending := played.Ending
 	a.worked = ending == mcp.Worked || ending == mcp.Doubtful && a.shows
 	op.slow = op.slow || played.Reply.Took > slowCall
 	if !a.worked {
@@ -137,7 +137,7 @@ func (e *explorer) try(op *operation, d draft) attempt {
 func (a attempt) wordOf(r *record) string {
 	text, sent := strings.ToLower(a.Reply.Text), strings.ToLower(a.Call.Arguments)
 	for _, mark := range r.marks {
-		if mark.Word != "" && strings.Contains(text, mark.Word) && !strings.Contains(sent, mark.Word) && !a.Reply.Failed() {
+		if mark.Word != "" && strings.Contains(text, mark.Word) && !strings.Contains(sent, mark.Word) && !a.Failed() {
 			return mark.Word
 		}
 	}

@@ -46,6 +46,8 @@ type operation struct {
 
 	// What follows is learnt by calling it.
 	works, slow, viewed, persists, yields, soundsDoubtful bool
+	// findsAnything says that its search shows a record whatever is asked, so a hit proves nothing of the query.
+	findsAnything bool
 	// needs is a call that must come first, though no argument says so.
 	needs *operation
 	// ids are the fields of its result that name a record, with an example of each.

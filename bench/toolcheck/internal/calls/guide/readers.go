@@ -113,7 +113,7 @@ func (r reading) variations(most int) (scenes []scene.Scene) {
 				value = made.values[v.slot.name]
 			}
 			text, _ := value.(string)
-			isSearched := l != nil && l.isQuery && slices.Contains(r.maker.views, view{op: r.op, by: v.slotName()}) && len(text) < 200
+			isSearched := l != nil && l.isQuery && !r.op.findsAnything && slices.Contains(r.maker.views, view{op: r.op, by: v.slotName()}) && len(text) < 200
 			if value != nil && value != "" && (isSearched || l.slot == v.slot && !l.isQuery) && s.form.Takes(value) {
 				r.read(b, r.view.draft(b, made).and(s, set(value)))
 			}
@@ -387,7 +387,7 @@ func (r reading) nearMisses() scene.Scene {
 	b := r.begin("near misses")
 	for _, s := range r.op.slots {
 		l := s.link()
-		if l == nil || l.slot == nil || l.from != r.maker && !l.isQuery || l.slot.source().kind != plantedKind {
+		if l == nil || l.slot == nil || l.from != r.maker && !l.isQuery || l.slot.source().kind != plantedKind || r.op.findsAnything {
 			continue
 		}
 		made := b.call(r.maker, draft{}.and(askedBy(r.maker, l), nil))

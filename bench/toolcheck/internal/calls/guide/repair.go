@@ -64,7 +64,7 @@ func (op *operation) restore(required []*slot) {
 
 // isVindicated reports whether a result in doubtful words was a success, since the tool's own code marks its failures.
 func isVindicated(doubted, failed attempt) bool {
-	isDoubtful := doubted.Call.Tool != "" && doubted.Reply.Ending() == mcp.Doubtful
+	isDoubtful := doubted.Call.Tool != "" && doubted.Ending == mcp.Doubtful
 	return isDoubtful && failed.Reply.IsError && !failed.Reply.Lost() && !mcp.IsValidatorsRefusal(failed.Reply.Text)
 }
 

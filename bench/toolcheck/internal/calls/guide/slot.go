@@ -166,7 +166,7 @@ func (op *operation) addNode(name string, form *schema.Form, at place) *node {
 	at.depth++
 	switch {
 	case at.depth > maxDepth || len(op.slots) >= maxSlots:
-	case form.Type == "array":
+	case form.Type == "array" && at.depth > 1:
 		at.list, at.isItem = form, true
 		n.item = op.addNode(name, form.Items, at)
 	case len(form.Properties) > 0 || at.depth == 1:

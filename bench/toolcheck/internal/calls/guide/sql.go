@@ -38,7 +38,7 @@ var mentionsSQL = lazy.Pattern(`(?i:\bsql)|\bSELECT\b`)
 
 func takesSQL(tool Tool, argument string) bool {
 	form := tool.Form.Properties[argument]
-	if form.Type != "string" || len(form.Enum) > 0 {
+	if form.Type != "string" || !form.Takes(statements[0].text) {
 		return false
 	}
 	isSaid := mentionsSQL().MatchString(form.Description) || toolname.Has(tool.Name, "sql") ||
@@ -48,12 +48,16 @@ func takesSQL(tool Tool, argument string) bool {
 
 func sqlJobs(tool Tool, argument string) (jobs []*operation) {
 	for _, statement := range statements {
+		isRuledOut := rulesOut(tool, statement.text)
+		if isRuledOut && keywordOf(statement.text) == "SELECT" {
+			continue
+		}
 		properties, required := map[string]any{}, []any{}
 		for name := range strings.FieldsSeq(statement.slots) {
 			properties[name], required = schemaOfSQLSlot(name), append(required, name)
 		}
 		op := newOperation(statement.name, schema.FormOf(map[string]any{"type": "object", "properties": properties, "required": required}), nil)
-		op.isForbidden = isForbidden(tool, statement.text)
+		op.isForbidden = isRuledOut
 		op.render = func(values map[string]any) map[string]any {
 			var pairs []string
 			for name, value := range values {
@@ -85,10 +89,11 @@ func schemaOfSQLSlot(name string) map[string]any {
 
 var keywords = lazy.Pattern(`\b(SELECT|INSERT|UPDATE|DELETE|CREATE|DROP)\b`)
 
-// isForbidden reports whether a statement writes, and the tool's description lists others and not this one.
-func isForbidden(tool Tool, statement string) bool {
-	keyword := keywords().FindString(strings.ToUpper(statement))
+func keywordOf(statement string) string { return keywords().FindString(strings.ToUpper(statement)) }
+
+// rulesOut reports whether the tool's description lists kinds of statement, and not this one's.
+func rulesOut(tool Tool, statement string) bool {
 	listed := keywords().FindAllString(tool.Description, -1)
 	isOpenEnded := toolname.Has(tool.Description, "etc", "any", "such", "other", "ddl")
-	return keyword != "SELECT" && len(listed) > 0 && !slices.Contains(listed, keyword) && !isOpenEnded
+	return len(listed) > 0 && !slices.Contains(listed, keywordOf(statement)) && !isOpenEnded
 }

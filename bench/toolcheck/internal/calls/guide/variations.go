@@ -165,7 +165,7 @@ func listVariations(s *slot) (all []variation) {
 		if s.isItem {
 			name = fmt.Sprintf("%s with %d items", s.name, length)
 		}
-		if length >= s.list.MinItems {
+		if fitted, _ := s.list.Fit(make([]any, length)).([]any); len(fitted) == length {
 			all = append(all, variation{name: name, slot: s, draft: d, mayRefuse: length == 0})
 		}
 	}

@@ -106,7 +106,16 @@ func (e *explorer) findViewsOf(op *operation) {
 			tried, steps = append(tried, v), append(steps, number)
 		}
 	}
+	decoys := map[*operation]int{} // searches for a word that no record has
+	for _, v := range tried {
+		if v.by != "" && decoys[v.op] == 0 {
+			decoys[v.op] = b.call(v.op, v.draft(b, r).and(v.op.query(), set(scene.Word(scene.Draw(e.Seed))))).step
+		}
+	}
 	e.play(b, p)
+	for reader, decoy := range decoys {
+		reader.findsAnything = reader.findsAnything || attempt{Played: p.Take[decoy]}.wordOf(r) != ""
+	}
 
 	var showing, changing []view
 	for i, v := range tried {
@@ -114,13 +123,14 @@ func (e *explorer) findViewsOf(op *operation) {
 		earlier, wasAsked := p.Take[before[b.scene.Steps[steps[i]-1].Text()]]
 		isList := len(v.op.links()) == 0 && v.by == "" && overlap(v.op.nouns, op.nouns)
 		switch word := got.wordOf(r); {
+		case v.by != "" && v.op.findsAnything && v.by != r.word(op.keyName()).Name:
 		case word != "":
 			showing = append(showing, v)
 			e.proofs[op] = proof{got.Call, word}
 			e.noteListedID(op, r, v, got)
 		case isList:
 			changing = append(changing, v)
-		case wasAsked && facts.Differ(earlier.Reply.Text, got.Reply.Text) && !got.Reply.Failed():
+		case wasAsked && facts.Differ(earlier.Reply.Text, got.Reply.Text) && !got.Failed():
 			changing = append(changing, v)
 		case v.by == "" && v.op.namesRecordsOf(op) && p.Take.Worked(b.scene.Steps[steps[i]-1]):
 			changing = append(changing, v)
@@ -139,6 +149,13 @@ func (e *explorer) findViewsOf(op *operation) {
 			op.views = append(op.views, view{op: reader, isGuess: true})
 		}
 	}
+}
+
+func (op *operation) keyName() string {
+	if key := op.key(); key != nil {
+		return key.name
+	}
+	return ""
 }
 
 func (op *operation) namesRecordsOf(maker *operation) bool {

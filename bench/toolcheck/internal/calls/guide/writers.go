@@ -170,7 +170,9 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 			d = d.and(key, set(t.targets[0].values[key.name])) // and the old one's name is free again
 		}
 		next := t.call(maker, d)
-		t.step(next).Needs = append(t.step(next).Needs, r.step)
+		step := t.step(next)
+		step.Needs = append(step.Needs, r.step)
+		step.Blurs = where(t.step(r).Ends, maxSlots, func(m *scene.Mark) bool { return m.Word != "" && strings.Contains(step.Text(), m.Word) })
 		t.lookAll(t.views, len(t.scene.Steps), next, bystanders[0])
 	}
 	return t.scene

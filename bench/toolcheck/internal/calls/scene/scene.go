@@ -18,6 +18,8 @@ import (
 type Scene struct {
 	Name  string
 	Steps []Step
+	// IsShrunk says that it is what is left of a scene, whose other steps have done their part.
+	IsShrunk bool
 }
 
 // Step is one call. Steps name each other by their numbers, and a record by the number of the step that made it.
@@ -150,9 +152,9 @@ func (t Take) Worked(step Step) bool {
 		return false
 	}
 	if step.MayRefuse || step.MustRefuse {
-		return played.Reply.Ending() == mcp.Worked
+		return played.Ending == mcp.Worked
 	}
-	return !played.Reply.Failed()
+	return !played.Failed()
 }
 
 // Lost reports whether a call hung or crashed.
