@@ -34,6 +34,7 @@ func (c *client) call(ctx context.Context, call Call, limit time.Duration) (Repl
 	case err == nil:
 		text, media := render(got, c.server.TextResults), slices.ContainsFunc(got.Content, isMedia)
 		reply := Reply{Text: text, IsError: got.IsError, Media: media, Took: took}
+		reply.OnlyStructured = got.StructuredContent != nil && !slices.ContainsFunc(got.Content, saysSomething)
 		return reply, rawResult{structured: got.StructuredContent, invalid: flaw}
 	case refusal != nil:
 		return Reply{Text: refusal.Message, IsError: true, Took: took}, rawResult{}
@@ -65,6 +66,8 @@ func render(reply *sdk.CallToolResult, preferText bool) string {
 	}
 	return strings.Join(parts, "\n")
 }
+
+func saysSomething(content sdk.Content) bool { return strings.TrimSpace(renderPart(content)) != "" }
 
 func isMedia(content sdk.Content) bool {
 	switch part := content.(type) {

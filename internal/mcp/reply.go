@@ -27,6 +27,8 @@ type Reply struct {
 	IsError bool
 	// Media says that it holds an image, a document or another part that is not text.
 	Media bool
+	// OnlyStructured says that a client which reads no structured part is left with nothing.
+	OnlyStructured bool
 	// Invalid says why a client would reject it, in a session that validates.
 	Invalid string
 	// Stray is a line that the server printed to stdout during the call, and that was not MCP.

@@ -53,6 +53,7 @@ const (
 	schemaTrue  = "schema"
 	givesID     = "id"
 	valid       = "valid"
+	hasText     = "text"
 	quiet       = "stdout"
 	kept        = "kept"
 	allKept     = "all"
@@ -88,6 +89,7 @@ var rules = map[string]rule{
 	schemaTrue:  {CallWorks, "is refused, though the tool's schema allows it", true},
 	givesID:     {CallWorks, "cannot be made, since nothing is given for %s", false},
 	valid:       {validResult, "gives a result that a client rejects", true},
+	hasText:     {validResult, "has no text beside its structured part, and many clients read only the text", false},
 	quiet:       {validResult, "prints to stdout what is not MCP", true},
 	kept:        {valuesKept, "does not show %s", false},
 	allKept:     {valuesKept, "does not show every record that was written", false},

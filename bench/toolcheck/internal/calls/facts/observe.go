@@ -227,6 +227,7 @@ func (o *observer) ending(step scene.Step, got *reading) {
 		if step.Reads {
 			o.note(speaks, "", !reply.Blank())
 		}
+		o.note(hasText, "", !reply.OnlyStructured)
 	case ending == mcp.Failed:
 		o.refusal(step, got)
 	}

@@ -19,7 +19,10 @@ func (b *builder) describe(step *scene.Step, r *record, links linked, d draft) {
 		// With no record to find, a call's own values are all that it can answer from.
 		step.Echoes = len(r.parents) == 0 && len(b.records) == 0 && !slices.ContainsFunc(op.slots, (*slot).isQuery)
 		if step.Echoes {
-			step.Plants = slices.DeleteFunc(r.marks, func(m *scene.Mark) bool { return op.render == nil && !op.slotNamed(m.Name).isRequired() })
+			isOption := func(m *scene.Mark) bool {
+				return m.Word == "" && op.render == nil && !op.slotNamed(m.Name).isRequired()
+			}
+			step.Plants = slices.DeleteFunc(r.marks, isOption)
 		}
 		r.marks = nil
 		return

@@ -341,6 +341,10 @@ func (b *builder) options(op *operation, ask draft) (steps []int) {
 			read(ask.and(s, nil)).Look = scene.Look{Control: usual.step, MayAgree: true}
 		}
 	}
+	if len(b.records) == 0 { // some arguments count only together
+		ask.plain = false
+		b.call(op, ask)
+	}
 	for _, v := range variationsOf(op) {
 		if v.slot.link() == nil && len(v.slot.choices()) == 0 {
 			d := ask.and(v.slot, v.draft.with[v.slot])

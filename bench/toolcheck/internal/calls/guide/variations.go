@@ -102,6 +102,7 @@ func variationsOfSlot(s *slot) (all []variation) {
 		text("awkward", awkwardName)
 		text("with signs", awkwardSigns)
 		value("007", true)
+		value("constructor", false) // which every JavaScript object has
 		value("", true)
 	case s.holdsWord() && strings.HasPrefix(fmt.Sprint(s.source().value(seat{})), "https:"):
 		text("with a query", "%[1]sA%%20b/Page?q=1&r=2#Part")

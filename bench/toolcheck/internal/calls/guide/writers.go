@@ -29,6 +29,7 @@ func (g *Guide) writerScenes(op *operation) []scene.Scene {
 		scenes = slices.Insert(scenes, 1, g.drained(op))
 	}
 	scenes = append(scenes, g.repeated(op))
+	scenes = append(scenes, g.nearTwins(op)...)
 	scenes = append(scenes, g.refusals(op)...)
 	if len(op.views) > 0 {
 		scenes = append(scenes, g.atOnce(op))
@@ -338,6 +339,49 @@ func (g *Guide) repeated(op *operation) scene.Scene {
 		t.scene.Steps[number-1].Before, t.scene.Steps[number-1].Unwanted = 0, nil
 	}
 	return t.scene
+}
+
+// nearTwins makes two records that differ in one required slot. Making the second must show, and so must deleting it
+// after the first, or the tool has taken them for one.
+func (g *Guide) nearTwins(op *operation) (scenes []scene.Scene) {
+	const mostSlots = 4
+	maker := op
+	if links := op.links(); op.effect == deletes && len(links) > 1 && links[0].from == links[1].from {
+		maker = links[0].from
+	}
+	slots := where(maker.slots, mostSlots, func(s *slot) bool { return s.required && !s.isConstant() })
+	if maker.effect != adds || len(slots) < 2 || len(op.views) == 0 {
+		return nil
+	}
+	for _, differing := range slots {
+		t := &trial{builder: g.newBuilder(op.name + ": alike but for " + differing.name), op: op, views: maker.views}
+		one, d := t.call(maker, draft{plain: true}), draft{plain: true}
+		for _, s := range slots {
+			if s != differing {
+				d = d.and(s, set(one.values[s.name]))
+			}
+		}
+		if op == maker {
+			t.readBefore(one)
+		}
+		last := t.call(maker, d)
+		t.step(last).MayRefuse, t.step(last).Needs = true, append(t.step(last).Needs, one.step)
+		if op != maker {
+			t.act(draft{plain: true, about: []*record{one}})
+			t.readBefore(last, one)
+			last = t.act(draft{plain: true, about: []*record{last}})
+		}
+		t.step(last).Tested = true
+		for _, number := range t.before {
+			again := t.scene.Steps[number-1]
+			t.scene.Steps[number-1].Look = scene.Look{}
+			again.Look, again.MayRefuse = scene.Look{Control: number}, true
+			t.scene.Steps[number-1].MayRefuse = true
+			t.add(again)
+		}
+		scenes = append(scenes, t.scene)
+	}
+	return scenes
 }
 
 // refusals makes each call that cannot be right, and checks that it has changed nothing.
