@@ -17,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/guide"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -126,12 +127,13 @@ func (p *puppet) play(t failer, s scene.Scene) scene.Take {
 }
 
 // wantValidCalls plays the scenes, and wants the schema to take each call that has to work. It returns their number.
+// A call with a reference is left out, since the puppet's ids need not meet its own schemas.
 func (p *puppet) wantValidCalls(t failer, scenes []scene.Scene) (checked int) {
 	for _, s := range scenes {
 		take := p.play(t, s)
 		for _, step := range s.Steps {
 			played, wasPlayed := take[step.Number]
-			if !wasPlayed || played.Unbound != "" || step.MustRefuse || step.MayRefuse {
+			if !wasPlayed || step.MustRefuse || step.MayRefuse || len(toolcheckconfig.ReferencesIn(step.Arguments)) > 0 {
 				continue
 			}
 			if err := p.check(played.Call); err != nil {
