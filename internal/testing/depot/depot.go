@@ -47,6 +47,8 @@ type Result struct {
 	IsError bool
 	// Crashes says that the process ends with no answer. Invalid says that the answer is not valid MCP.
 	Crashes, Invalid bool
+	// OnlyStructured says that the answer has a structured part and no text.
+	OnlyStructured bool
 	// Prints is a line for stdout.
 	Prints string
 }

@@ -136,6 +136,7 @@ func (d *Depot) listRemarks(a arguments) answer {
 		}
 	}
 	listed.isVerbatim, listed.Invalid = d.has(RemarksAreBlank), d.has(RemarksAreInvalid)
+	listed.OnlyStructured = d.has(RemarksHaveNoText)
 	return listed
 }
 

@@ -50,6 +50,7 @@ const (
 	SearchSkipsNotes    Switch = "search-skips-notes"
 	RemarksOfAllCrates  Switch = "remarks-of-all-crates"
 	RemarksAreBlank     Switch = "remarks-are-blank"
+	RemarksHaveNoText   Switch = "remarks-have-no-text"
 	RemarksAreInvalid   Switch = "remarks-are-invalid"
 	SumIsOneTooMany     Switch = "sum-is-one-too-many"
 	ProductIsASum       Switch = "product-is-a-sum"

@@ -51,7 +51,7 @@ func (s *stage) Call(_ context.Context, calls ...mcp.Call) (replies []mcp.Reply,
 		sent = append(sent, depot.Call(call))
 	}
 	for _, got := range s.depot.Call(sent...) {
-		reply := mcp.Reply{Text: got.Text, IsError: got.IsError, Stray: got.Prints}
+		reply := mcp.Reply{Text: got.Text, IsError: got.IsError, Stray: got.Prints, OnlyStructured: got.OnlyStructured}
 		if got.Invalid {
 			reply.Invalid = "a part has an unknown type"
 		}

@@ -23,8 +23,16 @@ type show struct {
 // maxLosses is how many scenes may hang or crash before the rest are left out, since each may cost the whole timeout.
 const maxLosses = 3
 
-// play plays the scenes on the sides at once, and returns their shows in that order.
+// play plays the scenes on a fresh process of each of the sides at once, and returns their shows in that order.
 func (c *toolCase) play(sides []*live.Side, scenes []scene.Scene) ([]show, error) {
+	for _, side := range sides {
+		side.CloseShared()
+	}
+	return c.playSparingly(sides, scenes)
+}
+
+// playSparingly is play on processes that earlier scenes may have read from, since a start costs as much as a hundred calls.
+func (c *toolCase) playSparingly(sides []*live.Side, scenes []scene.Scene) ([]show, error) {
 	shows := make([]show, len(sides))
 	if len(scenes) == 0 {
 		return shows, nil
@@ -39,32 +47,39 @@ func (c *toolCase) play(sides []*live.Side, scenes []scene.Scene) ([]show, error
 	return shows, err
 }
 
-func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.Scene) (show, error) {
-	place := c.place()
-	place.AsBase = scenes[0].Upgrades()
-	session, err := side.OpenAlone(ctx, place)
-	if err != nil {
-		return show{}, err
-	}
-	defer session.Stop()
-	side.Patience.BeginCase(Prefix + c.tool)
-	var made show
-	for losses := 0; len(made.takes) < len(scenes) && losses < maxLosses; {
+// perform plays the scenes in order, until too many have hung or crashed.
+func perform(ctx context.Context, session *live.Session, scenes []scene.Scene) (takes []scene.Take, err error) {
+	for losses := 0; len(takes) < len(scenes) && losses < maxLosses && err == nil; {
 		performance := scene.Begin(session)
-		if err := performance.Play(ctx, scenes[len(made.takes)]); err != nil {
-			return show{}, err
+		err = performance.Play(ctx, scenes[len(takes)])
+		if err == nil && session.IsBase() { // the scene ended before its upgrade
+			err = session.Restart(ctx)
 		}
-		if session.IsBase() { // the scene ended before its upgrade
-			if err := session.Restart(ctx); err != nil {
-				return show{}, err
-			}
-		}
-		made.takes = append(made.takes, performance.Take)
+		takes = append(takes, performance.Take)
 		if performance.Take.Lost() {
 			losses++
 		}
 	}
-	session.Stop() // a survey may follow, in the same folders
+	return takes, err
+}
+
+func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.Scene) (made show, err error) {
+	place := c.place()
+	place.AsBase = scenes[0].Upgrades()
+	session, err := side.OpenOrReuse(ctx, place)
+	if err != nil {
+		return show{}, err
+	}
+	side.Patience.BeginCase(Prefix + c.tool)
+	made.takes, err = perform(ctx, session, scenes)
+	if slices.ContainsFunc(scenes, scene.Scene.Writes) || slices.ContainsFunc(made.takes, scene.Take.Lost) {
+		session.Stop()
+	} else {
+		side.Spare(session)
+	}
+	if err != nil {
+		return show{}, err
+	}
 	made.mask = session.Mask
 	seen := facts.Side{Form: session.Form, Secrets: session.Keys(), Quote: func(text string) string { return steady(text, "", made.mask) }}
 	if slices.ContainsFunc(made.takes, scene.Take.Strays) {

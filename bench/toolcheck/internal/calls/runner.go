@@ -100,7 +100,7 @@ func (c *toolCase) run(isRepeat bool) ([]result.Trial, error) {
 		return c.repeat(found)
 	}
 	scenes := c.scenes()
-	shows, err := c.play(c.sides, scenes)
+	shows, err := c.playSparingly(c.sides, scenes)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,7 @@ type Side struct {
 	// MissedStart is a first start that failed where the second worked.
 	MissedStart  error
 	shared       *Session
+	spare        *Session
 	latest       *Session
 	early        map[string]earlyTrial // by case
 	failedStarts []error
@@ -118,12 +119,31 @@ func (s *Side) Shared(ctx context.Context) (*Session, error) {
 	return s.shared, err
 }
 
-// CloseShared stops the shared process, if there is one.
+// CloseShared stops the shared process and the spare one, where there are any.
 func (s *Side) CloseShared() {
-	if s.shared != nil {
-		s.shared.Stop()
-		s.shared = nil
+	for _, session := range []*Session{s.shared, s.spare} {
+		if session != nil {
+			session.Stop()
+		}
 	}
+	s.shared, s.spare = nil, nil
+}
+
+// Spare keeps a process that was opened alone and has only been read from, which saves the next case a start.
+func (s *Side) Spare(session *Session) {
+	if s.spare = session; session.Agent != nil && session.Agent.Worn() {
+		s.CloseShared()
+	}
+}
+
+// OpenOrReuse is OpenAlone, unless a spare process has that place.
+func (s *Side) OpenOrReuse(ctx context.Context, at Place) (*Session, error) {
+	spare := s.spare
+	if spare == nil || spare.place != at {
+		return s.OpenAlone(ctx, at)
+	}
+	s.spare = nil
+	return spare, nil
 }
 
 // Latest returns a session of this repetition, which may have stopped, for what it declared.

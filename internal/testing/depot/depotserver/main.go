@@ -127,6 +127,9 @@ func (s *server) call(call depot.Call) object {
 	if result.Prints != "" {
 		fmt.Println(result.Prints)
 	}
+	if result.OnlyStructured {
+		return object{"content": []object{}, "structuredContent": object{"result": result.Text}}
+	}
 	part := object{"type": "text", "text": result.Text}
 	if result.Invalid {
 		part["type"] = "prose"

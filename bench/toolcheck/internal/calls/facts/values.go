@@ -35,7 +35,8 @@ func (o *observer) agreement(step scene.Step, got *reading, mark *markState) {
 			found = cmpVerdict(found, o.inField(field, mark))
 		}
 	}
-	if found == unclear && step.Reads {
+	// An answer may equal one of the call's own numbers by chance.
+	if _, isText := mark.Value.(string); found == unclear && step.Reads && (isText || mark.planted != step.Number) {
 		found = inText(strings.Join(lines, "\n"), got, mark)
 	}
 	if found != unclear {

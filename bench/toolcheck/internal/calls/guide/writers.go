@@ -93,6 +93,15 @@ func (t *trial) readBefore(records ...*record) {
 	t.before = t.lookAll(t.views, 0, records...)
 }
 
+// readAgain repeats the calls that read ahead, which shows whose results never hold still.
+func (t *trial) readAgain() {
+	for _, number := range t.before {
+		again := t.scene.Steps[number-1]
+		again.Look, again.MayRefuse = scene.Look{}, true
+		t.add(again)
+	}
+}
+
 // act adds the call that the scene is about.
 func (t *trial) act(d draft) *record {
 	d.about = append(d.about, t.targets...)
@@ -150,11 +159,7 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 		}
 	}
 	t.readBefore(slices.Concat(t.targets, bystanders)...)
-	for _, number := range t.before { // once more, to show which results never hold still
-		again := t.scene.Steps[number-1]
-		again.Look = scene.Look{}
-		t.add(again)
-	}
+	t.readAgain()
 	r := t.act(draft{})
 	for _, number := range t.readAfter(r) {
 		step := &t.scene.Steps[number-1]
@@ -363,12 +368,14 @@ func (g *Guide) nearTwins(op *operation) (scenes []scene.Scene) {
 		}
 		if op == maker {
 			t.readBefore(one)
+			t.readAgain()
 		}
 		last := t.call(maker, d)
 		t.step(last).MayRefuse, t.step(last).Needs = true, append(t.step(last).Needs, one.step)
 		if op != maker {
 			t.act(draft{plain: true, about: []*record{one}})
 			t.readBefore(last, one)
+			t.readAgain()
 			last = t.act(draft{plain: true, about: []*record{last}})
 		}
 		t.step(last).Tested = true

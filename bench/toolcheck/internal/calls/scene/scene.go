@@ -109,6 +109,11 @@ func (s Scene) Calls() []toolcheckconfig.ScriptCall {
 	return calls
 }
 
+// Writes reports whether any step may change something.
+func (s Scene) Writes() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Writes })
+}
+
 // Upgrades reports whether the scene starts on base's build.
 func (s Scene) Upgrades() bool { return sequence.Upgrades(s.Calls()) }
 
