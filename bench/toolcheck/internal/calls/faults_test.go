@@ -56,6 +56,7 @@ var plantedFaults = []plantedFault{
 	{fault: depot.GetFailsUnmarked, tool: "get_crate", rule: "rejected"},
 	{fault: depot.GetFloods, tool: "get_crate", rule: "size"},
 	{fault: depot.ListIgnoresSize, tool: "list_crates", rule: "stray"},
+	{fault: depot.ListIgnoresSize, tool: "list_crates", rule: "obeys"},
 	{fault: depot.ListIgnoresOrder, tool: "list_crates", rule: "sorted"},
 	{fault: depot.ListShowsOneMore, tool: "list_crates", rule: "limit"},
 	{fault: depot.ListSkipsOne, tool: "list_crates", rule: "all"},

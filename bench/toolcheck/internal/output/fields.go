@@ -16,36 +16,6 @@ type Field struct {
 	Line         int
 }
 
-// Lines returns the result's lines, with any JSON spelled out. Records that Python prints on one line get one each,
-// and the cells of a Markdown table get their headings for labels.
-func (o Output) Lines() []string {
-	lines := strings.Split(strings.ReplaceAll(o.flat, "}, {", "}\n{"), "\n")
-	var headings []string
-	for i, line := range lines {
-		switch {
-		case !strings.Contains(line, "|"):
-			headings = nil
-		case i > 0 && strings.Contains(line, "--") && strings.Trim(line, "|-:+ \r") == "":
-			headings = cellsOf(lines[i-1])
-		case len(headings) > 0:
-			cells := cellsOf(line)
-			for at := range min(len(cells), len(headings)) {
-				cells[at] = strings.ReplaceAll(headings[at], " ", "_") + ": " + cells[at]
-			}
-			lines[i] = strings.Join(cells, " | ")
-		}
-	}
-	return lines
-}
-
-func cellsOf(row string) []string {
-	cells := strings.Split(strings.Trim(strings.TrimSpace(strings.ReplaceAll(row, `\|`, "/")), "|"), "|")
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-	}
-	return cells
-}
-
 // FieldsOf finds the labelled values in a result's lines. A label that ends its line has the next line for its value.
 func FieldsOf(lines []string) (fields []Field) {
 	for i, line := range lines {

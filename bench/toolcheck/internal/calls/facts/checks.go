@@ -69,6 +69,7 @@ const (
 	once        = "once"
 	unchanged   = "same"
 	differs     = "differs"
+	obeys       = "obeys"
 	picks       = "picks"
 	moves       = "moves"
 	limited     = "limit"
@@ -105,6 +106,7 @@ var rules = map[string]rule{
 	once:        {onlyWanted, "shows a record twice", false},
 	unchanged:   {othersKept, "gives another %q, though nothing was to change it", false},
 	differs:     {takesEffect, "gives the same result %s", false},
+	obeys:       {onlyWanted, "shows a record that has another %s", false},
 	picks:       {takesEffect, "shows the same records with another %s", false},
 	moves:       {takesEffect, "gives the same number for %s", false},
 	explains:    {refusesBad, "fails, and does not say why", false},

@@ -80,7 +80,7 @@ func compareSheets(holding, breaking Sheet) (breaks []Break) {
 var followsFrom = map[string][]string{
 	differs: {kept, agrees, counted, derived, shifted, once}, // an argument that is obeyed at last leaves records out
 	picks:   {kept, agrees, counted, derived, shifted, once},
-	kept:    {counted, derived, shifted, differs, picks, withinFlood, unchanged, once},
+	kept:    {counted, derived, shifted, differs, picks, withinFlood, unchanged, once, obeys},
 	allKept: {withinFlood},
 	gone:    {counted, derived, shifted, differs},
 	stray:   {counted, derived},

@@ -44,6 +44,7 @@ func (o *observer) contrasts(step scene.Step, got *reading) {
 			o.difference(step, got, control)
 		}
 	}
+	o.obedience(step, got)
 	earlier := o.readings[step.SameAs]
 	if earlier == nil || earlier.Failed() {
 		return
@@ -84,7 +85,7 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	}
 	varied := strings.Join(names, " and ")
 	if mine, theirs := got.foundWords(control), control.foundWords(got); len(mine)+len(theirs) > 0 {
-		o.note(picks, varied, !slices.Equal(mine, theirs), step.Control)
+		o.note(picks, varied, !slices.Equal(mine, theirs), append(o.writesBefore(step), step.Control)...)
 	} else {
 		o.movingNumbers(step, got, control, varied, echoes)
 	}
@@ -99,6 +100,38 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	if isSame || !isRemark {
 		o.note(differs, "with another "+varied, !isSame, step.Control)
 	}
+}
+
+// obedience notes whether the records that a reader shows have the choice or the flag that it was asked for.
+func (o *observer) obedience(step scene.Step, got *reading) {
+	if step.Writes || len(got.foundWords(got)) == 0 {
+		return
+	}
+	for name, value := range step.Arguments {
+		form := o.side.Form(step.Tool).Properties[name]
+		if form == nil || len(form.Enum) == 0 && form.Type != "boolean" || toolname.Has(fmt.Sprint(value), "all", "any", "both") {
+			continue
+		}
+		asked := &markState{Mark: &scene.Mark{Name: name, Value: value, Choices: form.Enum}}
+		var verdicts []verdict
+		for _, field := range got.fields {
+			if toolname.Same(field.Label, name) {
+				verdicts = append(verdicts, o.inField(field, asked))
+			}
+		}
+		if slices.Contains(verdicts, confirmed) || slices.Contains(verdicts, contradicted) {
+			o.note(obeys, name, !slices.Contains(verdicts, contradicted), o.writesBefore(step)...)
+		}
+	}
+}
+
+func (o *observer) writesBefore(step scene.Step) (numbers []int) {
+	for _, earlier := range o.scene.Steps {
+		if earlier.Writes && earlier.Number < step.Number {
+			numbers = append(numbers, earlier.Number)
+		}
+	}
+	return numbers
 }
 
 // foundWords lists the planted words that the result shows and that neither call held, each once.

@@ -119,7 +119,10 @@ func (o *observer) presence(got *reading, mark *markState) {
 		return
 	}
 	if text, isText := mark.Value.(string); isText && text != mark.Word {
-		isAltered := func(line string) bool { return !got.Has(strings.TrimSpace(line)) && !got.Has(inJSON(line)) }
+		isAltered := func(line string) bool {
+			isInCell := slices.ContainsFunc(got.lines, func(shown string) bool { return strings.Contains(shown, line) })
+			return !isInCell && !got.Has(strings.TrimSpace(line)) && !got.Has(inJSON(line))
+		}
 		o.noteOn(mark.basis(), exact, mark.subject(), !slices.ContainsFunc(strings.Split(text, "\n"), isAltered))
 	}
 	var labels []string

@@ -87,6 +87,8 @@ func (o *observer) numbers(step scene.Step, got *reading) {
 		}
 		switch {
 		case !n.isCount():
+		case step.Items > 1:
+			o.note(counted, n.label, n.value == float64(step.Items))
 		case step.Reads && len(shown) > 0:
 			o.note(counted, n.label, n.value == float64(len(shown)), shown...)
 		case step.Limit > 0 && toolname.Has(n.label, "total"):

@@ -267,11 +267,11 @@ func (o *observer) soundsLike(got *reading, worked int) bool {
 	return !slices.ContainsFunc(got.Remarks(isSent), func(remark string) bool { return !slices.Contains(usual, remark) })
 }
 
-var debrisHints = []string{"undefined", "[object ", "NaN", "Error", "Invalid Date", " at 0x", "%!", "Traceback", "NoneType", "range", "by zero", "panic"}
+var debrisHints = []string{"undefined", "[object ", "NaN", "Error", "Invalid Date", " at 0x", "%!", "Traceback", "NoneType", "range", "by zero", "panic", "000000000", "999999999"}
 
 var debris = lazy.Pattern(`\[object \w+\]|\bNaN\b|Invalid Date|<[^<>]+ at 0x[0-9a-f]+>|%!\w?\(|Traceback \(most recent|` +
 	`\b(Type|Key|Attribute|Index|Reference|Name|UnboundLocal|ZeroDivision)Error\b|'NoneType'|index out of range|division by zero|` +
-	`\bundefined\b|\bpanic: `)
+	`\bundefined\b|\bpanic: |\b\d{2,}\.\d{1,2}(0{9,}|9{9,})[1-9]\d?\b`)
 
 // A validator calls an argument that is missing undefined.
 var honestUndefined = lazy.Pattern(`received\W+undefined`)

@@ -28,6 +28,9 @@ func (b *builder) describe(step *scene.Step, r *record, links linked, d draft) {
 		return
 	}
 	step.Plants, step.Reads = r.marks, op.yields
+	for _, length := range d.lengths {
+		step.Items = length
+	}
 	if op.yields { // the oldest comes first
 		waiting := where(b.records, len(b.records), func(other *record) bool { return other.op.effect == adds && !other.wasYielded && other.word("") != nil })
 		slices.SortStableFunc(waiting, func(x, y *record) int { return y.op.depth() - x.op.depth() })

@@ -420,6 +420,11 @@ func (r reading) nearMisses() scene.Scene {
 			}
 		}
 		if l.isQuery {
+			if words := where(made.marks, 2, func(m *scene.Mark) bool {
+				return m.Word != "" && slices.Contains(r.maker.views, view{op: r.op, by: m.Name})
+			}); len(words) == 2 {
+				asking(func(string) string { return words[1].Word + " " + words[0].Word })
+			}
 			text := askedBy(r.maker, l)
 			loud := b.call(r.maker, draft{}.and(text, func(usual any) any { return text.form.Fit(strings.ToUpper(fmt.Sprint(usual))) }))
 			r.read(b, r.view.draft(b, loud).and(s, nil))

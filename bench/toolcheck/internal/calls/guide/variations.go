@@ -23,7 +23,7 @@ type variation struct {
 // The awkward texts, with %[1]s for a planted word. A name gets a milder one, or many tools would refuse it.
 const (
 	awkwardName  = "%[1]s O'Neil Café"
-	awkwardSigns = `%[1]s a/b_c: 50%% (d+e) & "f"?`
+	awkwardSigns = `%[1]s a/b_c, 50%% (d+e) & "f"?`
 	awkwardProse = "Ünï %[1]s 日本語 🦭 it's \"so\", 50%% <b>&amp; C:\\new $& ${x} {{y}}; --\nSecond line"
 )
 

@@ -60,6 +60,8 @@ type Look struct {
 	MayAgree bool
 	// SameAs is a step whose fields should not have changed since.
 	SameAs int
+	// Items is how many a call that writes was given in a list.
+	Items int
 	// Before is the same call ahead of a change, which may move a count or a sum by one of the Shifts.
 	Before int
 	Shifts []float64
