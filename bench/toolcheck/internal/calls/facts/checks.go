@@ -56,6 +56,7 @@ const (
 	hasText     = "text"
 	quiet       = "stdout"
 	kept        = "kept"
+	keepsID     = "own_id"
 	allKept     = "all"
 	exact       = "exact"
 	placed      = "placed"
@@ -93,6 +94,7 @@ var rules = map[string]rule{
 	hasText:     {validResult, "has no text beside its structured part, and many clients read only the text", false},
 	quiet:       {validResult, "prints to stdout what is not MCP", true},
 	kept:        {valuesKept, "does not show %s", false},
+	keepsID:     {valuesKept, "shows record %s without its id", false},
 	allKept:     {valuesKept, "does not show every record that was written", false},
 	exact:       {valuesIntact, "alters %s", true},
 	placed:      {valuesIntact, "shows %s under another label", true},

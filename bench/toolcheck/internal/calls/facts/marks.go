@@ -109,6 +109,22 @@ func (o *observer) presences(step scene.Step, got *reading) {
 		}
 	}
 	o.repeats(step, got)
+	o.ids(step, got)
+}
+
+// ids notes whether a record that shows has the id beside it that later calls need.
+func (o *observer) ids(step scene.Step, got *reading) {
+	for _, record := range o.recordsShown(step, got) {
+		made, maker := o.scene.Step(record), o.readings[record]
+		if made == nil || maker == nil || made.ID == "" || slices.Contains(step.Needs, record) {
+			continue
+		}
+		id, found := maker.Find(made.ID, "", maker.Call.Arguments)
+		isBeside := found && hasWord(strings.Join(o.recordIn(step, got, record), "\n"), id)
+		if isBeside || found && !hasWord(got.Text(), id) {
+			o.note(keepsID, fmt.Sprint(record), isBeside, record)
+		}
+	}
 }
 
 func (o *observer) presence(got *reading, mark *markState) {
@@ -190,6 +206,16 @@ func (o *observer) isFirstOfRecord(mark *markState) bool {
 	return mark == o.marks[slices.IndexFunc(o.marks, func(m *markState) bool { return m.Record == mark.Record && m.Word != "" })]
 }
 
+// linesSince returns the lines that an earlier result lacks, which tell of what has been written in between.
+func (r *reading) linesSince(earlier *reading) (lines []string) {
+	for _, line := range r.lines {
+		if !slices.Contains(earlier.lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // recordIn returns the part of a result that tells of a record, or nil if the result does not show the record.
 func (o *observer) recordIn(step scene.Step, got *reading, record int) []string {
 	var own []string
@@ -197,6 +223,9 @@ func (o *observer) recordIn(step scene.Step, got *reading, record int) []string 
 		if mark.Record == record && mark.Word != "" {
 			own = append(own, mark.Word)
 		}
+	}
+	if before := o.readings[step.Before]; len(own) == 0 && before != nil && before != got && record > step.Before {
+		return got.linesSince(before)
 	}
 	first := slices.IndexFunc(got.words, func(word string) bool { return slices.Contains(own, word) })
 	showsOthers := slices.ContainsFunc(got.words, func(word string) bool { return !slices.Contains(own, word) && !got.wasSent(word) })

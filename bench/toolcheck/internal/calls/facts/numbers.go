@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -26,11 +27,14 @@ type number struct {
 var numberForm = lazy.Pattern(`(?:([A-Za-z_]+)(["'*]*\s?[:=])?[\s"'*(\[$€£]*)?` +
 	`(-?\d+(?:,\d{3})*(?:\.\d+)?)((?:[-:/.]?\d|[A-Za-z_])[\w:.+-]*)?(?: ([a-z]+)\b(\s?[:=])?)?`)
 
+var signBeforeCurrency = strings.NewReplacer("-$", "$-", "-€", "€-", "-£", "£-")
+
 // numbersIn leaves out the digits of dates, times and ids.
 func numbersIn(text string) (numbers []number) {
 	if !strings.ContainsAny(text, "0123456789") {
 		return nil
 	}
+	text = signBeforeCurrency.Replace(text)
 	for len(text) > 0 {
 		at := numberForm().FindStringSubmatchIndex(text)
 		if at == nil {
@@ -41,7 +45,7 @@ func numbersIn(text string) (numbers []number) {
 		isInWord := at[3] == at[6] || part(4) != ""
 		switch {
 		case isInWord:
-		case part(2) == "" && part(5) != "" && part(6) == "":
+		case part(2) == "" && part(1) != "of" && part(5) != "of" && part(5) != "" && part(6) == "":
 			numbers = append(numbers, number{label: strings.TrimSuffix(part(5), "s"), value: value, counts: true})
 		default:
 			numbers = append(numbers, number{label: strings.ToLower(part(1)), value: value})
@@ -86,13 +90,13 @@ func (o *observer) numbers(step scene.Step, got *reading) {
 			o.note(derived, n.label, anyNear(sums, n.value), plantings...)
 		}
 		switch {
+		case step.Limit > 0 && !n.counts && toolname.Has(n.label, "total", "of"):
+			o.note(counted, "total", n.value == float64(len(step.Records)), step.Records...)
 		case !n.isCount():
 		case step.Items > 1:
 			o.note(counted, n.label, n.value == float64(step.Items))
 		case step.Reads && len(shown) > 0:
 			o.note(counted, n.label, n.value == float64(len(shown)), shown...)
-		case step.Limit > 0 && toolname.Has(n.label, "total"):
-			o.note(counted, n.label, n.value == float64(len(step.Records)), step.Records...)
 		}
 	}
 	o.shifts(step, got)
@@ -151,11 +155,19 @@ func (o *observer) shifts(step scene.Step, got *reading) {
 	if before == nil || len(step.Shifts) == 0 || before.Failed() {
 		return
 	}
-	earlier := before.numbers()
-	for _, n := range got.numbers() {
-		at := slices.IndexFunc(earlier, func(other number) bool { return other.label == n.label })
-		if at >= 0 {
-			o.note(shifted, n.label, anyNear(step.Shifts, n.value-earlier[at].value), step.Before)
+	noteShifts := func(earlier, later []number, of string) {
+		for _, n := range later {
+			at := slices.IndexFunc(earlier, func(other number) bool { return other.label == n.label })
+			if at >= 0 {
+				o.note(shifted, n.label+of, anyNear(step.Shifts, n.value-earlier[at].value), step.Before)
+			}
+		}
+	}
+	noteShifts(before.numbers(), got.numbers(), "")
+	for _, record := range step.Shifted {
+		was, is := o.recordIn(step, before, record), o.recordIn(step, got, record)
+		if len(is) < len(got.lines) { // other records have the same labels
+			noteShifts(namedNumbers(was), namedNumbers(is), fmt.Sprint(" of record ", record))
 		}
 	}
 }

@@ -51,6 +51,8 @@ type draft struct {
 	lengths map[*schema.Form]int
 	// by names the mark that a query looks for.
 	by string
+	// prepared is the call that the operation needs first, if the scene has made it already.
+	prepared *record
 }
 
 // twist changes a slot's usual value.
@@ -207,8 +209,14 @@ func (b *builder) call(op *operation, d draft) *record {
 	d = d.inScopeOf(op, slices.Concat(links.records(), d.about))
 	r := &record{op: op, values: map[string]any{}, parents: links.records(), ordinal: b.made[op]}
 	step := scene.Step{Writes: op.writes(), SoundsDoubtful: op.soundsDoubtful}
-	if op.needs != nil {
-		step.Needs = append(step.Needs, b.call(op.needs, draft{about: append(r.parents, d.about...)}).step)
+	if len(op.ids) > 0 && op.ids[0].lister == nil && op.writes() {
+		step.ID = op.ids[0].label
+	}
+	if d.prepared == nil {
+		d.prepared = b.prepare(op, d, r.parents)
+	}
+	if d.prepared != nil {
+		step.Needs = append(step.Needs, d.prepared.step)
 	}
 	if op.effect == changes && len(r.parents) > 0 {
 		r.ordinal = r.parents[0].ordinal + 1 // so that its choices are not the record's own
@@ -242,6 +250,23 @@ func (b *builder) call(op *operation, d draft) *record {
 		b.records = append(b.records, r)
 	}
 	return r
+}
+
+// prepare adds the call that the operation needs first, if it needs one. A choice that the draft sets is made there too,
+// so that what is taken from a place has been put there.
+func (b *builder) prepare(op *operation, d draft, parents []*record) *record {
+	if op.needs == nil {
+		return nil
+	}
+	first := draft{about: slices.Concat(parents, d.about)}
+	for _, own := range op.slots {
+		for _, theirs := range op.needs.slots {
+			if d.with[own] != nil && own.twins == 0 && len(own.form.Enum) > 0 && theirs.source().kind == own.source().kind {
+				first = first.and(theirs, func(usual any) any { return theirs.form.Fit(d.with[own](usual)) })
+			}
+		}
+	}
+	return b.call(op.needs, first)
 }
 
 // dayOrder keeps the records' dates from being in the order of their making.

@@ -186,13 +186,16 @@ func (op *operation) classify(shared []string) {
 			op.nouns = append(op.nouns, toolname.Singular(word))
 		}
 	}
+	if described := toolname.Stems(op.tool.Description); op.verb == "" && op.fixed == nil && len(described) > 0 {
+		op.effect, _ = effectOf(described[0])
+	}
 	takesContent := slices.ContainsFunc(op.slots, func(s *slot) bool { return s.required && s.purpose == content && !s.isID() })
 	switch {
 	case op.tool.ReadOnly && op.render == nil:
 		op.effect = reads
 	case op.verb == "log" && strings.HasPrefix(op.name, op.verb) && takesContent: // log_meal writes, and git_log reads
 		op.effect = adds
-	case op.effect == deletes && slices.ContainsFunc(op.slots, (*slot).isAmount): // it takes some away, and not all
+	case op.effect > reads && op.verb != "update" && op.verb != "set" && slices.ContainsFunc(op.slots, (*slot).isAmount): // it takes some away, and not all
 		op.effect = unknown
 	}
 	for _, s := range op.slots {

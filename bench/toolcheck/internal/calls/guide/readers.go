@@ -107,6 +107,10 @@ func (r reading) variations(most int) (scenes []scene.Scene) {
 		made := b.call(r.maker, v.draft)
 		b.step(made).MayRefuse = v.mayRefuse
 		b.lookAll(append([]view{r.view}, r.witness...), 0, made)
+		if query := r.op.query(); query != nil { // a search that finds nothing looks at every field
+			step := r.read(b, r.view.draft(b, made).and(query, set(scene.Word(scene.Draw(r.Seed)))))
+			step.Look = scene.Look{}
+		}
 		for _, s := range r.op.slots {
 			value, l := any(nil), s.link()
 			if v.slot != nil && l != nil && v.draft.lengths == nil {

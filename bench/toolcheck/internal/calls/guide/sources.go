@@ -186,6 +186,7 @@ func (w slotWords) namesOnly(from *operation) bool {
 func (w slotWords) isOwnKey(from *operation) bool {
 	isBare := len(w.name) == 1 && slices.Contains(keyWords, w.name[0])
 	isOfOthers := overlap(w.described, from.nouns) && !overlap(w.described, w.op.nouns) || overlap(w.op.nouns, from.nouns) && from != w.op
+	isOfOthers = isOfOthers || overlap(w.described, from.nouns) && from.effect <= unknown && len(from.ids) > 0 && from.slotNamed(w.slot.name) == nil
 	return w.op.effect == adds && (isBare || w.namesOnly(w.op)) && !isOfOthers
 }
 
@@ -206,6 +207,8 @@ func (w slotWords) scoreID(from *operation, id idField) int {
 		return likelyScore + 4 + score
 	case isSameName, output.IsID(id.label) && (s.isID() || slices.Contains(w.described, "id") && w.isIdentifying()):
 		return likelyScore + 3 + score
+	case output.IsID(id.label) && from.writes() && overlap(w.name, keyWords) && from.slotNamed(s.name) == nil && overlap(w.described, from.nouns):
+		return likelyScore + score
 	case output.IsID(id.label) && w.namesOnly(from) && from != w.op && from.effect != reads && !slices.Contains(w.described, "name"):
 		return likelyScore - 1 + score
 	case s.isText() && s.required:

@@ -60,8 +60,10 @@ type trial struct {
 	op *operation
 	// targets are the records that the call names, or that it may touch with no name.
 	targets []*record
-	views   []view
-	before  []int // the steps that read ahead of the call
+	// prepared is the call that the next one needs first. It is made ahead of the reads, or they would show both.
+	prepared *record
+	views    []view
+	before   []int // the steps that read ahead of the call
 }
 
 func (g *Guide) newTrial(op *operation, name string, d draft) *trial {
@@ -71,6 +73,7 @@ func (g *Guide) newTrial(op *operation, name string, d draft) *trial {
 	if maker := g.makerNear(op); len(t.targets) == 0 && op.effect > reads && maker != nil {
 		t.targets = []*record{t.call(maker, draft{})}
 	}
+	t.prepared = t.prepare(op, d, t.targets)
 	if len(t.targets) > 0 && op.effect != adds {
 		t.views = spread(slices.Concat(op.views, t.targets[0].op.views))
 	}
@@ -104,7 +107,7 @@ func (t *trial) readAgain() {
 
 // act adds the call that the scene is about.
 func (t *trial) act(d draft) *record {
-	d.about = append(d.about, t.targets...)
+	d.about, d.prepared, t.prepared = append(d.about, t.targets...), t.prepared, nil
 	r := t.call(t.op, d)
 	t.step(r).Tested = true
 	return r
@@ -151,7 +154,9 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 		}
 		bystanders = append(bystanders, t.call(maker, t.nearlyLike(maker)))
 	}
-	for _, child := range where(g.operations, 2, func(child *operation) bool { return child.effect == adds && child.works && child.namesRecordsOf(maker) }) {
+	for _, child := range where(g.operations, 2, func(child *operation) bool {
+		return child.effect == adds && child.works && child != op && child.namesRecordsOf(maker)
+	}) {
 		if len(t.targets) > 0 && !child.slow {
 			t.call(child, draft{about: t.targets[:1]})
 			t.call(child, draft{about: bystanders})
@@ -167,7 +172,7 @@ func (g *Guide) besideOthers(op *operation) scene.Scene {
 		if isAboutBystander && len(op.links()) > 0 {
 			step.SameAs = step.Before
 		} else if !isAboutBystander {
-			step.Control, step.Shifts = step.Before, t.shifts(r)
+			step.Control, step.Shifts, step.Shifted = step.Before, t.shifts(r), numbersOf(t.targets)
 		}
 	}
 	if op.effect == deletes && len(bystanders) > 0 && len(t.targets) > 0 { // a new record must not take the place of one that is left
@@ -292,11 +297,9 @@ func (g *Guide) drained(op *operation) scene.Scene {
 	for range count {
 		t.call(maker, d)
 	}
-	taking := *op
-	taking.needs = nil
 	var pages []int
 	for range len(t.records) + 1 {
-		step := t.step(t.call(&taking, draft{plain: true, about: t.targets}))
+		step := t.step(t.call(op, draft{plain: true, about: t.targets, prepared: t.prepared}))
 		step.Tested, pages = true, append(pages, step.Number)
 	}
 	last := &t.scene.Steps[len(t.scene.Steps)-1]
@@ -460,7 +463,7 @@ func (g *Guide) restarted(op *operation, when string) scene.Scene {
 	if op.effect > reads {
 		t.readBefore(t.targets...)
 	}
-	d := draft{about: t.targets}
+	d := draft{about: t.targets, prepared: t.prepared}
 	if s := first(op.slots, func(s *slot) bool { return s.isProse() && s.isInFull() && s.source().kind == plantedKind }); s != nil {
 		d = d.and(s, func(usual any) any { return s.form.Fit(fmt.Sprintf(awkwardName+"\nSecond line", usual)) })
 	}

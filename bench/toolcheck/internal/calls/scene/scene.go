@@ -36,6 +36,8 @@ type Step struct {
 	Tested bool
 	// MayRefuse says that a clean refusal is as good as a success. MustRefuse says that a success is a fault.
 	MayRefuse, MustRefuse bool
+	// ID is the field in which the result names the record that the call made, or "".
+	ID string
 	// SoundsDoubtful says that the tool's successes have words of failure in them, as "not staged" is.
 	SoundsDoubtful bool
 	// BreaksSchema limits MustRefuse to a side whose schema forbids the call.
@@ -62,9 +64,11 @@ type Look struct {
 	SameAs int
 	// Items is how many a call that writes was given in a list.
 	Items int
-	// Before is the same call ahead of a change, which may move a count or a sum by one of the Shifts.
-	Before int
-	Shifts []float64
+	// Before is the same call ahead of a change, which may move a count or a sum by one of the Shifts:
+	// in the whole result, or in one of the Shifted records.
+	Before  int
+	Shifts  []float64
+	Shifted []int
 
 	// Records should each show in exactly one of the Pages. With a Limit, that many of them should show in this result.
 	Records, Pages []int
