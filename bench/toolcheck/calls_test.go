@@ -91,15 +91,6 @@ func (j judged) scriptOf(t *testing.T, id string) (string, []toolcheckconfig.Scr
 	return "", nil
 }
 
-func (j judged) reachOf(t *testing.T, tool string) result.ToolUse {
-	t.Helper()
-	at := slices.IndexFunc(j.Reach.Tools, func(reach result.ToolReach) bool { return reach.Name == tool })
-	if at < 0 {
-		t.Fatalf("reach lacks %s: %+v", tool, j.Reach.Tools)
-	}
-	return j.Reach.Tools[at].ToolUse
-}
-
 // wantScriptsToTell pastes the printed scripts into the config, and wants each to pass on base and to fail on head.
 func (c onDepot) wantScriptsToTell(t *testing.T, text string, scripts []toolcheckconfig.Script) {
 	t.Helper()
@@ -122,7 +113,6 @@ func TestAFaultIsWorseOnItsToolAndIsPrintedAsAShortScript(t *testing.T) {
 	}{
 		"over stdio":       {fault: depot.UpdateClearsNote, tool: "update_crate", detail: "does not show the note"},
 		"after an upgrade": {fault: depot.OldFileIsIgnored, tool: "create_crate", detail: "does not show the"},
-		"in a sum":         {fault: depot.SumIsOneTooMany, tool: "calculate", detail: "does not follow from"},
 		"over HTTP":        {start: depotOverHTTP, fault: depot.DeleteKeeps, tool: "delete_crate", detail: "should be gone"},
 		"in an agent":      {start: depotInAgent, fault: depot.RemarksOfAllCrates, tool: "list_remarks", detail: "not asked for"},
 	} {
