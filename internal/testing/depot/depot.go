@@ -69,7 +69,7 @@ func Open(saved []byte, switches ...Switch) *Depot {
 
 // Save returns the state, for Open.
 func (d *Depot) Save() []byte {
-	saved := d.state.clone()
+	saved := d.clone()
 	if d.has(NoteIsNotSaved) {
 		for i := range saved.Crates {
 			saved.Crates[i].Note = ""
