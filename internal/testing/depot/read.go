@@ -132,7 +132,11 @@ func (d *Depot) listRemarks(a arguments) answer {
 	listed := answer{says: d.either("Remarks", "What people have said of it"), list: "remarks"}
 	for _, r := range d.Remarks {
 		if r.CrateID == a.text("crate_id") || d.has(RemarksOfAllCrates) {
-			listed.rows = append(listed.rows, []field{{"id", r.ID}, {"text", r.Text}})
+			row := []field{{"id", r.ID}, {"text", r.Text}}
+			if d.has(RemarksLackIDs) {
+				row = row[1:]
+			}
+			listed.rows = append(listed.rows, row)
 		}
 	}
 	listed.isVerbatim, listed.Invalid = d.has(RemarksAreBlank), d.has(RemarksAreInvalid)

@@ -51,6 +51,7 @@ const (
 	RemarksOfAllCrates  Switch = "remarks-of-all-crates"
 	RemarksAreBlank     Switch = "remarks-are-blank"
 	RemarksHaveNoText   Switch = "remarks-have-no-text"
+	RemarksLackIDs      Switch = "remarks-lack-ids"
 	RemarksAreInvalid   Switch = "remarks-are-invalid"
 	SumIsOneTooMany     Switch = "sum-is-one-too-many"
 	ProductIsASum       Switch = "product-is-a-sum"

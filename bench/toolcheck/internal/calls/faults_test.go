@@ -69,6 +69,7 @@ var plantedFaults = []plantedFault{
 	{fault: depot.RemarksAreBlank, tool: "list_remarks", rule: "speaks"},
 	{fault: depot.RemarksAreInvalid, tool: "list_remarks", rule: "valid"},
 	{fault: depot.RemarksHaveNoText, tool: "list_remarks", rule: "text"},
+	{fault: depot.RemarksLackIDs, tool: "list_remarks", rule: "own_id"},
 	{fault: depot.SumIsOneTooMany, tool: "calculate", rule: "sum"},
 	{fault: depot.ProductIsASum, tool: "calculate", rule: "moves"},
 	{fault: depot.ModeIsIgnored, tool: "calculate", rule: "differs"},

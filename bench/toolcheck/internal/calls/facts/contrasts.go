@@ -145,7 +145,7 @@ func (o *observer) movingNumbers(step scene.Step, got, control *reading, varied 
 	isEcho := func(n number) bool { return slices.Contains(echoes, fmt.Sprint(n.value)) }
 	for _, n := range got.numbers() {
 		at := slices.IndexFunc(earlier, func(other number) bool { return other.label == n.label })
-		if at >= 0 && !(isEcho(n) && isEcho(earlier[at])) {
+		if at >= 0 && (!isEcho(n) || !isEcho(earlier[at])) {
 			o.note(moves, fmt.Sprintf("%q with another %s", n.label, varied), n.value != earlier[at].value, step.Control)
 		}
 	}

@@ -37,7 +37,7 @@ func (o *observer) agreement(step scene.Step, got *reading, mark *markState) {
 	}
 	// An answer may equal one of the call's own numbers by chance.
 	if _, isText := mark.Value.(string); found == unclear && step.Reads && (isText || mark.planted != step.Number) {
-		found = inText(strings.Join(lines, "\n"), got, mark)
+		found = o.inText(strings.Join(lines, "\n"), got, mark)
 	}
 	if found != unclear {
 		o.noteOn(mark.basis(), agrees, mark.subject(), found == confirmed)
@@ -99,7 +99,7 @@ func (o *observer) isAdjustment(mark *markState, shown float64) bool {
 }
 
 // inText reads a record that has no field of the mark's name.
-func inText(record string, got *reading, mark *markState) verdict {
+func (o *observer) inText(record string, got *reading, mark *markState) verdict {
 	switch value := mark.Value.(type) {
 	case float64:
 		const leastTelling = 10 // a smaller number may stand anywhere by chance
@@ -114,9 +114,17 @@ func inText(record string, got *reading, mark *markState) verdict {
 		}
 		const leastTelling = 6 // bytes of a text that is no choice, and so has no other spelling
 		isLost := len(mark.Choices) == 0 && len(value) >= leastTelling && !hasWord(got.Text(), value)
-		return verdictOf(hasWord(record, value), isLost || hasChoice(record, mark.Choices))
+		return verdictOf(hasWord(record, value), isLost || hasChoice(record, o.rivals(mark)))
 	}
 	return unclear
+}
+
+// rivals lists the choices that would contradict the mark, less those that another argument has planted.
+func (o *observer) rivals(mark *markState) []any {
+	return slices.DeleteFunc(slices.Clone(mark.Choices), func(choice any) bool {
+		text, isText := choice.(string)
+		return isText && slices.ContainsFunc(o.marks, func(other *markState) bool { return other.Name != mark.Name && other.Value == text })
+	})
 }
 
 var isoDay = lazy.Pattern(`\d{4}-\d\d-\d\d(?:[T ](\d\d:\d\d)(?::[\d.]+)?(Z|[+-]\d\d:?\d\d)?)?`)

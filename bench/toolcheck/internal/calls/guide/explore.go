@@ -260,8 +260,18 @@ func idsIn(op *operation, a attempt) (ids []idField) {
 			ids = append(ids, idField{label: field.Label, example: value})
 		}
 	}
-	if value, found := out.Find("id", "", a.Call.Arguments); found && len(ids) == 0 && op.writes() {
+	if value, found := out.Find("id", "", a.Call.Arguments); found && len(ids) == 0 && op.writes() && !isQuantity(value, a.Reply.Text, op) {
 		ids = append(ids, idField{label: "id", example: value})
 	}
 	return ids
+}
+
+// isQuantity reports whether a number in prose says how much, as in "added 12 kg", and not which, as in "added task 12".
+func isQuantity(value, text string, op *operation) bool {
+	before, _, _ := strings.Cut(text, value)
+	words := toolname.Stems(before)
+	if strings.Trim(value, "0123456789") != "" || len(words) == 0 || strings.ContainsAny(before[len(before)-1:], "#[(") {
+		return false
+	}
+	return !slices.Contains(slices.Concat(op.nouns, []string{"id", "no", "number", "as"}), words[len(words)-1])
 }

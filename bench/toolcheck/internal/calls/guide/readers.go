@@ -373,14 +373,17 @@ func optionValues(b *builder, s *slot) (values []any) {
 	case len(s.choices()) > 0:
 		return s.choices()
 	case s.purpose == limit:
-		return []any{1.0, 2.0}
+		return []any{s.form.Fit(1.0), s.form.Fit(2.0)}
 	case s.source().kind == timeKind && boundOf(s.name) != 0:
 		sample := fmt.Sprint(s.source().value(seat{day: longAgo}))
 		if len(sample) > len("2001-") && strings.HasPrefix(sample, "20") {
-			return []any{"2001" + sample[4:], "2040" + sample[4:]}
+			return []any{s.form.Fit("2001" + sample[4:]), s.form.Fit("2040" + sample[4:])}
 		}
 	case s.isConstant():
-		return append([]any{s.source().value(seat{})}, otherValues(s)...)
+		for _, value := range append([]any{s.source().value(seat{})}, otherValues(s)...) {
+			values = append(values, fit(s.form, value))
+		}
+		return values
 	}
 	for ordinal := range 2 {
 		at := b.seat(&record{op: &operation{}, ordinal: ordinal, step: -ordinal}, s, ordinal)

@@ -208,7 +208,7 @@ func (w slotWords) scoreID(from *operation, id idField) int {
 	case isSameName, output.IsID(id.label) && (s.isID() || slices.Contains(w.described, "id") && w.isIdentifying()):
 		return likelyScore + 3 + score
 	case output.IsID(id.label) && from.writes() && overlap(w.name, keyWords) && from.slotNamed(s.name) == nil && overlap(w.described, from.nouns):
-		return likelyScore + score
+		return likelyScore + 3 + score
 	case output.IsID(id.label) && w.namesOnly(from) && from != w.op && from.effect != reads && !slices.Contains(w.described, "name"):
 		return likelyScore - 1 + score
 	case s.isText() && s.required:

@@ -369,15 +369,17 @@ func (g *Guide) nearTwins(op *operation) (scenes []scene.Scene) {
 				d = d.and(s, set(one.values[s.name]))
 			}
 		}
+		links, _ := t.resolve(maker, d, true)
+		d.about = links.records()
 		if op == maker {
-			t.readBefore(one)
+			t.readBefore(append(links[differing], one)[0]) // whose views the new record should show in
 			t.readAgain()
 		}
 		last := t.call(maker, d)
 		t.step(last).MayRefuse, t.step(last).Needs = true, append(t.step(last).Needs, one.step)
 		if op != maker {
 			t.act(draft{plain: true, about: []*record{one}})
-			t.readBefore(last, one)
+			t.readBefore()
 			t.readAgain()
 			last = t.act(draft{plain: true, about: []*record{last}})
 		}
