@@ -22,13 +22,22 @@ func flagUnusedValues(values map[string][]any, sides []*live.Side) []result.Flag
 	var unused []string
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(known, key) {
-			unused = append(unused, fmt.Sprintf("toolcheck.values: %q matches no argument or tool.argument; %s", key, suite.AdviseName(key, known)))
+			unused = append(unused, fmt.Sprintf("toolcheck.values: %q matches no argument or tool.argument; %s", key, adviseKey(key, known)))
 		}
 	}
 	if len(unused) == 0 {
 		return nil
 	}
 	return []result.Flag{{Code: result.ValuesUnused, Message: strings.Join(unused, " ")}}
+}
+
+// adviseKey shows the form of a key to one who gave a tool's name alone, and otherwise the nearest key.
+func adviseKey(key string, known []string) string {
+	at := slices.IndexFunc(known, func(name string) bool { return strings.HasPrefix(name, key+".") })
+	if at >= 0 {
+		return fmt.Sprintf("give each argument a key of its own, as in %q.", known[at])
+	}
+	return suite.AdviseName(key, known)
 }
 
 // valueKeys lists every argument of the sides' tools, alone and after its tool's name.
