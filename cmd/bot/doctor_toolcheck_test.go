@@ -53,7 +53,7 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 		},
 		"a setup that fails": {
 			config: shellServer("toolcheck", sound) + "  setup: cat schema.sql\n", code: 3,
-			pattern: `FAIL +start.*toolcheck.setup failed: it exited 1: .*schema.sql.*To mend: Correct toolcheck.setup`,
+			pattern: `FAIL +start.*toolcheck.setup failed: it exited 1.*schema.sql.*To mend: Correct toolcheck.setup`,
 		},
 		"no file tools, under readtool": {
 			config: shellServer("readtool", sound), code: 3,
