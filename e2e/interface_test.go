@@ -23,6 +23,7 @@ s/conn.commit()/conn.rollback()/
 `
 
 // One comparison shows both kinds of check, since each builds two virtual environments.
+// It leaves out the generated calls, which TestAnyServerKnownPairs has.
 func TestSQLiteServerWithAndWithoutScripts(t *testing.T) {
 	t.Parallel()
 	e := newSubjectExample(t, "mcp-sqlite")
@@ -41,7 +42,7 @@ func TestSQLiteServerWithAndWithoutScripts(t *testing.T) {
 
 	// Every check that fails is listed, so this also shows that the example's scripts pass on base.
 	failed := map[string]string{}
-	for _, cell := range e.compare(result.Regressed, 1, "--base", base).Cells {
+	for _, cell := range e.compare(result.Regressed, 1, "--base", base, "--tasks=interface/*,script/*").Cells {
 		for _, check := range cell.Checks {
 			if cell.Case == "interface/protocol" && !check.Status.Moved() {
 				continue // the server's SDK has these gaps on both sides

@@ -65,22 +65,13 @@ func newUserRepo(t *testing.T, language string) *testbot.Repo {
 func TestNewUserWithAnHTTPServerAndNoFileTools(t *testing.T) {
 	t.Parallel()
 	repo := newUserRepo(t, "http")
-	repo.Bot("init")
-	if done := repo.Bot("doctor"); done.Code == 0 || !strings.Contains(done.Stdout, "0 of 1 tool worked") {
-		t.Fatalf("with no call, bot doctor gave exit %d\n%s%s", done.Code, done.Stdout, done.Stderr)
-	}
-	config, err := os.ReadFile(filepath.Join(repo.Dir, ".github/benchbot.yml"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	const script = "  scripts: [{id: greet, calls: [{tool: greet, arguments: {name: Ada}, expect: {contains: [Ada]}}]}]\n"
-	repo.Write(".github/benchbot.yml", string(config)+script)
-	for _, command := range []string{"doctor", "compare --out results/first"} {
+	for _, command := range []string{"init", "doctor", "compare --out results/first"} {
 		if done := repo.Bot(strings.Fields(command)...); done.Code != 0 {
 			t.Fatalf("bot %s: exit %d\n%s%s", command, done.Code, done.Stdout, done.Stderr)
 		}
 	}
-	if report := repo.Report("results/first"); report.Verdict != result.NoChange {
-		t.Errorf("verdict %s: %s", report.Verdict, report.Reason)
+	report := repo.Report("results/first")
+	if worked, _, _ := report.Reach.Split(); report.Verdict != result.NoChange || len(worked) != 1 {
+		t.Errorf("verdict %s (%s), with %+v", report.Verdict, report.Reason, report.Reach)
 	}
 }
