@@ -113,7 +113,7 @@ func (r reading) variations(most int) (scenes []scene.Scene) {
 				value = made.values[v.slot.name]
 			}
 			text, _ := value.(string)
-			isSearched := l != nil && l.isQuery && slices.Contains(r.maker.views, view{op: r.op, by: v.slotName()}) && len(text) < 200
+			isSearched := l != nil && l.isQuery && !r.op.findsAnything && slices.Contains(r.maker.views, view{op: r.op, by: v.slotName()}) && len(text) < 200
 			if value != nil && value != "" && (isSearched || l.slot == v.slot && !l.isQuery) && s.form.Takes(value) {
 				r.read(b, r.view.draft(b, made).and(s, set(value)))
 			}
@@ -341,6 +341,10 @@ func (b *builder) options(op *operation, ask draft) (steps []int) {
 			read(ask.and(s, nil)).Look = scene.Look{Control: usual.step, MayAgree: true}
 		}
 	}
+	if len(b.records) == 0 { // some arguments count only together
+		ask.plain = false
+		b.call(op, ask)
+	}
 	for _, v := range variationsOf(op) {
 		if v.slot.link() == nil && len(v.slot.choices()) == 0 {
 			d := ask.and(v.slot, v.draft.with[v.slot])
@@ -387,7 +391,7 @@ func (r reading) nearMisses() scene.Scene {
 	b := r.begin("near misses")
 	for _, s := range r.op.slots {
 		l := s.link()
-		if l == nil || l.slot == nil || l.from != r.maker && !l.isQuery || l.slot.source().kind != plantedKind {
+		if l == nil || l.slot == nil || l.from != r.maker && !l.isQuery || l.slot.source().kind != plantedKind || r.op.findsAnything {
 			continue
 		}
 		made := b.call(r.maker, draft{}.and(askedBy(r.maker, l), nil))

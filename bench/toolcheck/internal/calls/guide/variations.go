@@ -102,6 +102,7 @@ func variationsOfSlot(s *slot) (all []variation) {
 		text("awkward", awkwardName)
 		text("with signs", awkwardSigns)
 		value("007", true)
+		value("constructor", false) // which every JavaScript object has
 		value("", true)
 	case s.holdsWord() && strings.HasPrefix(fmt.Sprint(s.source().value(seat{})), "https:"):
 		text("with a query", "%[1]sA%%20b/Page?q=1&r=2#Part")
@@ -165,7 +166,7 @@ func listVariations(s *slot) (all []variation) {
 		if s.isItem {
 			name = fmt.Sprintf("%s with %d items", s.name, length)
 		}
-		if length >= s.list.MinItems {
+		if fitted, _ := s.list.Fit(make([]any, length)).([]any); len(fitted) == length {
 			all = append(all, variation{name: name, slot: s, draft: d, mayRefuse: length == 0})
 		}
 	}
