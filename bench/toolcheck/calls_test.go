@@ -21,7 +21,6 @@ import (
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/plainjson"
-	"github.com/benchbot/benchbot/internal/suite"
 	"github.com/benchbot/benchbot/internal/testing/depot"
 	"github.com/benchbot/benchbot/internal/testing/fakeagent"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
@@ -91,15 +90,6 @@ func (j judged) scriptOf(t *testing.T, id string) (string, []toolcheckconfig.Scr
 	return "", nil
 }
 
-func (j judged) reachOf(t *testing.T, tool string) result.ToolUse {
-	t.Helper()
-	at := slices.IndexFunc(j.Reach.Tools, func(reach result.ToolReach) bool { return reach.Name == tool })
-	if at < 0 {
-		t.Fatalf("reach lacks %s: %+v", tool, j.Reach.Tools)
-	}
-	return j.Reach.Tools[at].ToolUse
-}
-
 // wantScriptsToTell pastes the printed scripts into the config, and wants each to pass on base and to fail on head.
 func (c onDepot) wantScriptsToTell(t *testing.T, text string, scripts []toolcheckconfig.Script) {
 	t.Helper()
@@ -156,7 +146,7 @@ func (c onDepot) measureLabel(t *testing.T, switches ...depot.Switch) (result.Ru
 	c.head = switches
 	root, config := c.checkOut(t)
 	o, _ := startOn(t, root, map[result.Side]string{result.Head: config}, func(id string) bool { return id == calls.Family })
-	o.run.Cells = suite.Expand(o.run.Cells, suiteName, "", c.cases, 0)
+	o.run.Cells = slices.DeleteFunc(o.run.Cells, func(cell result.PlannedCell) bool { return !slices.Contains(c.cases, cell.Case) })
 	var trials []*result.Trial
 	_, _, err := bench.Measure(t.Context(), o.run, bench.Options{Suite: o, Only: result.Head, Finished: func(p result.Pair) error {
 		trials = append(trials, live.Decode[*result.Trial](plainjson.Text(p.Head)))
