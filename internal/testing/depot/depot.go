@@ -47,6 +47,8 @@ type Result struct {
 	IsError bool
 	// Crashes says that the process ends with no answer. Invalid says that the answer is not valid MCP.
 	Crashes, Invalid bool
+	// OnlyStructured says that the answer has a structured part and no text.
+	OnlyStructured bool
 	// Prints is a line for stdout.
 	Prints string
 }
@@ -67,7 +69,7 @@ func Open(saved []byte, switches ...Switch) *Depot {
 
 // Save returns the state, for Open.
 func (d *Depot) Save() []byte {
-	saved := d.state.clone()
+	saved := d.clone()
 	if d.has(NoteIsNotSaved) {
 		for i := range saved.Crates {
 			saved.Crates[i].Note = ""

@@ -56,6 +56,7 @@ const (
 	hasText     = "text"
 	quiet       = "stdout"
 	kept        = "kept"
+	keepsID     = "own_id"
 	allKept     = "all"
 	exact       = "exact"
 	placed      = "placed"
@@ -69,6 +70,7 @@ const (
 	once        = "once"
 	unchanged   = "same"
 	differs     = "differs"
+	obeys       = "obeys"
 	picks       = "picks"
 	moves       = "moves"
 	limited     = "limit"
@@ -92,6 +94,7 @@ var rules = map[string]rule{
 	hasText:     {validResult, "has no text beside its structured part, and many clients read only the text", false},
 	quiet:       {validResult, "prints to stdout what is not MCP", true},
 	kept:        {valuesKept, "does not show %s", false},
+	keepsID:     {valuesKept, "shows record %s without its id", false},
 	allKept:     {valuesKept, "does not show every record that was written", false},
 	exact:       {valuesIntact, "alters %s", true},
 	placed:      {valuesIntact, "shows %s under another label", true},
@@ -105,6 +108,7 @@ var rules = map[string]rule{
 	once:        {onlyWanted, "shows a record twice", false},
 	unchanged:   {othersKept, "gives another %q, though nothing was to change it", false},
 	differs:     {takesEffect, "gives the same result %s", false},
+	obeys:       {onlyWanted, "shows a record that has another %s", false},
 	picks:       {takesEffect, "shows the same records with another %s", false},
 	moves:       {takesEffect, "gives the same number for %s", false},
 	explains:    {refusesBad, "fails, and does not say why", false},

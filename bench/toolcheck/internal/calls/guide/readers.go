@@ -107,6 +107,10 @@ func (r reading) variations(most int) (scenes []scene.Scene) {
 		made := b.call(r.maker, v.draft)
 		b.step(made).MayRefuse = v.mayRefuse
 		b.lookAll(append([]view{r.view}, r.witness...), 0, made)
+		if query := r.op.query(); query != nil { // a search that finds nothing looks at every field
+			step := r.read(b, r.view.draft(b, made).and(query, set(scene.Word(scene.Draw(r.Seed)))))
+			step.Look = scene.Look{}
+		}
 		for _, s := range r.op.slots {
 			value, l := any(nil), s.link()
 			if v.slot != nil && l != nil && v.draft.lengths == nil {
@@ -420,6 +424,11 @@ func (r reading) nearMisses() scene.Scene {
 			}
 		}
 		if l.isQuery {
+			if words := where(made.marks, 2, func(m *scene.Mark) bool {
+				return m.Word != "" && slices.Contains(r.maker.views, view{op: r.op, by: m.Name})
+			}); len(words) == 2 {
+				asking(func(string) string { return words[1].Word + " " + words[0].Word })
+			}
 			text := askedBy(r.maker, l)
 			loud := b.call(r.maker, draft{}.and(text, func(usual any) any { return text.form.Fit(strings.ToUpper(fmt.Sprint(usual))) }))
 			r.read(b, r.view.draft(b, loud).and(s, nil))
