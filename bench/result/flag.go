@@ -53,7 +53,7 @@ const (
 	EventsSkipped   FlagCode = "events_skipped"
 	InterfaceOnly   FlagCode = "interface_only"
 	Uncontained     FlagCode = "uncontained"
-	ValuesUnused    FlagCode = "values_unused"
+	MatchesNothing  FlagCode = "matches_nothing"
 	CutShort        FlagCode = "cut_short"
 	Unpriced        FlagCode = "unpriced"
 	ShardMissing    FlagCode = "shard_missing"
@@ -130,7 +130,7 @@ var flagSpecs = []FlagSpec{
 	{EventsSkipped, OnRun, Warning, "events with no handler were skipped"},
 	{InterfaceOnly, OnRun, Warning, "the config asks for the server's interface alone, so no tool had to work"},
 	{Uncontained, OnRun, Warning, "the subject could not be contained, so tools that may act were not called"},
-	{ValuesUnused, OnRun, Warning, "a key of the config's values matches no argument, so no call got its values"},
+	{MatchesNothing, OnRun, Warning, "an entry of the config's values or skip matches no argument or tool"},
 	{Unpriced, OnRun, Warning, "the provider reports no cost, so the dollar budget cannot bind"},
 	{Unpaired, OnRun, Warning, "the sides were measured at different times, so times never decide"},
 	{SelfReported, OnRun, Warning, "the pull request's own workflow measured this, and could have forged it"},

@@ -41,12 +41,13 @@ func TestAKeyOfValuesThatMatchesNothingIsNamed(t *testing.T) {
 	t.Parallel()
 	// Only base has size, and key is an argument of a list's items.
 	c := comparison{base: shop(), head: shop(redeclare(addItem, `"size"`, `"width"`)), cases: []string{calls.Prefix}}
-	c.keys = `skip: [calls/add_item, calls/count_items],
+	c.keys = `skip: [calls/add_item, calls/count_items, calls/get_itme],
 		values: {id: [7], add_item.name: [hat], size: [small], add_item.key: [k], namme: [hat], get_itme.id: [7], get_item: {id: 7}}`
-	got := judged{Report: &result.Report{Flags: c.mustOpen(t).run.Flags}}.runFlag(result.ValuesUnused)
+	got := judged{Report: &result.Report{Flags: c.mustOpen(t).run.Flags}}.runFlag(result.MatchesNothing)
 	want := `toolcheck.values: "get_item" matches no argument or tool.argument; give each argument a key of its own, as in "get_item.id". ` +
 		`toolcheck.values: "get_itme.id" matches no argument or tool.argument; did you mean "get_item.id"? ` +
-		`toolcheck.values: "namme" matches no argument or tool.argument; did you mean "name"?`
+		`toolcheck.values: "namme" matches no argument or tool.argument; did you mean "name"? ` +
+		`toolcheck.skip: "calls/get_itme" matches no tool; did you mean "calls/get_item"?`
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

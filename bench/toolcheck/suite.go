@@ -82,7 +82,7 @@ func (s *instance) Prepare(ctx context.Context, cells []result.CellID) error {
 	if s.headIsDown || !slices.Contains(planned, calls.Family) {
 		return nil
 	}
-	s.flags = flagUnusedValues(toolcheckconfig.Of(s.config).Values, s.sides)
+	s.flags = flagUnmatched(toolcheckconfig.Of(s.config), s.sides)
 	return s.calls.Explore(ctx)
 }
 

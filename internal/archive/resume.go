@@ -59,7 +59,7 @@ func (f Folder) Resume(run *result.Run, changed ChangedFiles) error {
 		run.Cells = earlier.Cells
 	}
 	for _, flag := range earlier.Flags {
-		if flag.Code == result.EventsSkipped || flag.Code == result.Uncontained || flag.Code == result.ValuesUnused {
+		if flag.Code == result.EventsSkipped || flag.Code == result.Uncontained || flag.Code == result.MatchesNothing {
 			run.Flags = append(run.Flags, flag)
 		}
 	}

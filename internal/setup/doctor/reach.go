@@ -26,8 +26,8 @@ func (e *examination) reportReach(flags []result.Flag) {
 			cmp.Or(tool.Hint, "arguments under values, data from setup, or a call under scripts."))
 	}
 	for _, flag := range flags {
-		if flag.Code == result.ValuesUnused {
-			e.caution("values", flag.Message)
+		if flag.Code == result.MatchesNothing {
+			e.caution("config", flag.Message)
 		}
 	}
 	for _, flag := range flags {

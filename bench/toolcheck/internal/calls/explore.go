@@ -61,7 +61,7 @@ func (r *Runner) Explore(ctx context.Context) error {
 		r.guides[side] = new(guide.Guide)
 		r.uncalled = slices.DeleteFunc(all, func(tool string) bool { return slices.Contains(due[side], tool) }) // head's are last
 	}
-	// Base gets no case for a tool that head's may not be given, or head would seem to have lost the tool.
+	// Base gets no call that head may not be given, since there would be nothing to compare it with.
 	due[r.sides[0]] = slices.DeleteFunc(due[r.sides[0]], func(tool string) bool { return slices.Contains(r.uncalled, tool) })
 	_, err := r.exploreSides(ctx, due)
 	return err

@@ -68,6 +68,9 @@ func (r *Runner) Run(ctx context.Context, request bench.Request, sides []*live.S
 	having := slices.DeleteFunc(slices.Clone(r.sides), func(side *live.Side) bool {
 		return !slices.Contains(sides, side) || !r.guides[side].Has(tool)
 	})
+	if head := r.sides[len(r.sides)-1]; !slices.Contains(having, head) { // interface/tools reports a tool that is gone
+		having = nil
+	}
 	c := &toolCase{Runner: r, ctx: ctx, tool: tool, sides: having}
 	made, err := c.run(request.Rep > request.Reps)
 	if err != nil {
@@ -75,7 +78,7 @@ func (r *Runner) Run(ctx context.Context, request bench.Request, sides []*live.S
 	}
 	trials := make([]result.Trial, len(sides))
 	for i, side := range sides {
-		trials[i] = live.NotApplicable("it has no tool " + tool + " to call")
+		trials[i] = live.NotApplicable("a side has no tool " + tool + " to call")
 		if at := slices.Index(having, side); at >= 0 {
 			trials[i] = made[at]
 		}

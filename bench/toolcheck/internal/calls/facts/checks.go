@@ -97,7 +97,7 @@ var rules = map[string]rule{
 	keepsID:     {valuesKept, "shows record %s without its id", false},
 	allKept:     {valuesKept, "does not show every record that was written", false},
 	exact:       {valuesIntact, "alters %s", true},
-	placed:      {valuesIntact, "shows %s under another label", true},
+	placed:      {valuesIntact, "shows %s under another label", false},
 	aligned:     {valuesIntact, "shows values under the wrong labels", true},
 	agrees:      {valuesIntact, "contradicts or leaves out %s", false},
 	counted:     {numbersAddUp, "gives a number for %q that is not that of the records", false},

@@ -207,6 +207,9 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	if step.BreaksSchema && o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments)) {
 		return
 	}
+	if control := o.readings[step.Control]; step.MustRefuse && control != nil && control.Failed() {
+		return // to refuse every call is no merit
+	}
 	if step.MustRefuse {
 		o.note(rejected, "", reply.IsError)
 	} else if got.Failed() {

@@ -32,11 +32,10 @@ func (o *observer) agreement(step scene.Step, got *reading, mark *markState) {
 	found := unclear
 	for _, field := range output.FieldsOf(lines) {
 		if toolname.Same(field.Label, mark.Name) && found != confirmed {
-			found = cmpVerdict(found, o.inField(field, mark))
+			found = latestVerdict(found, o.inField(field, mark))
 		}
 	}
-	// An answer may equal one of the call's own numbers by chance.
-	if _, isText := mark.Value.(string); found == unclear && step.Reads && (isText || mark.planted != step.Number) {
+	if _, isText := mark.Value.(string); found == unclear && step.Reads && (isText || !o.mayMatchByChance(step, got, mark)) {
 		found = o.inText(strings.Join(lines, "\n"), got, mark)
 	}
 	if found != unclear {
@@ -44,7 +43,17 @@ func (o *observer) agreement(step scene.Step, got *reading, mark *markState) {
 	}
 }
 
-func cmpVerdict(earlier, later verdict) verdict {
+// mayMatchByChance reports whether a number in the result may only happen to equal the mark's: an answer to the call
+// that planted it, or a balance that an amount has gone into.
+func (o *observer) mayMatchByChance(step scene.Step, got *reading, mark *markState) bool {
+	hasWord := slices.ContainsFunc(o.marks, func(other *markState) bool { return other.Record == mark.Record && other.Word != "" })
+	before := o.readings[step.Before]
+	isNamed := func(line string) bool { return len(scene.WordsIn(line)) > 0 }
+	isBalance := slices.ContainsFunc(got.lines, isNamed) && (before == nil || slices.ContainsFunc(before.linesSince(got), isNamed))
+	return mark.planted == step.Number || !hasWord && isBalance
+}
+
+func latestVerdict(earlier, later verdict) verdict {
 	if later == unclear {
 		return earlier
 	}

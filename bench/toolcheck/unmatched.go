@@ -8,27 +8,39 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
+	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/suite"
 )
 
-// flagUnusedValues names the keys of toolcheck.values that no side has an argument for.
-// That is only a warning, since one config may serve versions that do not have the argument yet.
-func flagUnusedValues(values map[string][]any, sides []*live.Side) []result.Flag {
-	if len(values) == 0 {
-		return nil
-	}
-	known := valueKeys(sides)
-	var unused []string
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if !slices.Contains(known, key) {
-			unused = append(unused, fmt.Sprintf("toolcheck.values: %q matches no argument or tool.argument; %s", key, adviseKey(key, known)))
+// flagUnmatched names the keys of toolcheck.values that no side has an argument for, and the skips of calls that no side
+// has a tool for. That is only a warning, since one config may serve versions that do not have them yet.
+func flagUnmatched(own *toolcheckconfig.Section, sides []*live.Side) []result.Flag {
+	var unmatched []string
+	if len(own.Values) > 0 {
+		known := valueKeys(sides)
+		for _, key := range slices.Sorted(maps.Keys(own.Values)) {
+			if !slices.Contains(known, key) {
+				unmatched = append(unmatched, fmt.Sprintf("toolcheck.values: %q matches no argument or tool.argument; %s", key, adviseKey(key, known)))
+			}
 		}
 	}
-	if len(unused) == 0 {
+	var cases []string
+	for _, side := range sides {
+		cases = append(cases, lists.Keys(side.Tools, func(tool result.Tool) string { return toolcheckconfig.CallsPrefix + tool.Name })...)
+	}
+	for _, pattern := range own.Skip {
+		matches := func(name string) bool { return config.MatchesCase(pattern, name) }
+		if strings.HasPrefix(pattern, toolcheckconfig.CallsPrefix) && !own.IsInterfaceOnly() && !slices.ContainsFunc(cases, matches) {
+			unmatched = append(unmatched, fmt.Sprintf("toolcheck.skip: %q matches no tool; %s", pattern, suite.AdviseName(pattern, lists.Unique(cases))))
+		}
+	}
+	if len(unmatched) == 0 {
 		return nil
 	}
-	return []result.Flag{{Code: result.ValuesUnused, Message: strings.Join(unused, " ")}}
+	return []result.Flag{{Code: result.MatchesNothing, Message: strings.Join(unmatched, " ")}}
 }
 
 // adviseKey shows the form of a key to one who gave a tool's name alone, and otherwise the nearest key.
