@@ -103,7 +103,7 @@ func (f *fault) expectationAlone() expectation {
 		return expectation{"error": true}
 	}
 	for _, mark := range f.marks() {
-		if mark.Word == "" || !strings.Contains(string(f.Key), mark.Word) {
+		if !f.isAbout(mark) {
 			continue
 		}
 		if text, isText := mark.Value.(string); isText && f.Key.IsAboutText() {
@@ -112,6 +112,10 @@ func (f *fault) expectationAlone() expectation {
 		return expectation{"not_matches": []string{mark.Word}}
 	}
 	return nil
+}
+
+func (f *fault) isAbout(mark *scene.Mark) bool {
+	return mark.Word != "" && strings.Contains(string(f.Key), mark.Word)
 }
 
 func (f *fault) marks() (marks []*scene.Mark) {
@@ -127,10 +131,9 @@ type condition struct{ key, text string }
 // conditions lists those that planted values suggest, starting with the value that the break is about.
 func (f *fault) conditions() (all []condition) {
 	marks := f.marks()
-	isSubject := func(m *scene.Mark) int {
-		return map[bool]int{true: 1}[m.Word != "" && strings.Contains(string(f.Key), m.Word)]
+	if at := slices.IndexFunc(marks, f.isAbout); at >= 0 {
+		marks[0], marks[at] = marks[at], marks[0]
 	}
-	slices.SortStableFunc(marks, func(a, b *scene.Mark) int { return isSubject(b) - isSubject(a) })
 	for _, mark := range marks {
 		if mark.Word == "" {
 			value := regexp.QuoteMeta(fmt.Sprint(mark.Value))

@@ -32,11 +32,12 @@ func (b *builder) describe(step *scene.Step, r *record, links linked, d draft) {
 		step.Items = length
 	}
 	if op.yields { // the oldest comes first
-		waiting := where(b.records, len(b.records), func(other *record) bool { return other.op.effect == adds && !other.wasYielded && other.word("") != nil })
+		isWaiting := func(other *record) bool { return other.op.effect == adds && !other.wasYielded && other.word("") != nil }
+		waiting := where(b.records, len(b.records), isWaiting)
 		slices.SortStableFunc(waiting, func(x, y *record) int { return y.op.depth() - x.op.depth() })
 		step.Unsure = numbersOf(b.records)
 		if len(waiting) > 0 {
-			waiting[0].wasYielded, step.Blurs = true, nil
+			waiting[0].wasYielded = true
 			step.Unsure = slices.DeleteFunc(step.Unsure, func(number int) bool { return number == waiting[0].step })
 		}
 		return

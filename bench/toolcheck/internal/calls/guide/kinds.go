@@ -186,8 +186,10 @@ func numberKinds(op *operation, s *slot) []source {
 		return []source{oneOf(waitKind, 0.02, 0.03), small}
 	case has("year"):
 		return eachOf(2031.0)
-	case op.effect == reads && boundOf(s.name) != 0 && s.required:
-		return append(eachOf(map[int]float64{1: 1, -1: 100_000}[boundOf(s.name)]), small)
+	case op.effect == reads && s.required && boundOf(s.name) > 0:
+		return append(eachOf(1.0), small)
+	case op.effect == reads && s.required && boundOf(s.name) < 0:
+		return append(eachOf(100_000.0), small)
 	case has("duration", "delay", "wait", "sleep", "count", "steps", "times", "n", "depth", "page", "priority", "rating", "level",
 		"index", "month", "day", "hour", "lines", "precision", "decimals"):
 		return []source{small, telling}

@@ -123,7 +123,10 @@ func markScopes(operations []*operation) {
 	}
 	for _, op := range operations {
 		for _, s := range op.slots {
-			s.isScope = !s.required && op.effect != changes && read[s.name] && written[s.name] || op.effect == changes && mayBeScope(s) && read[s.name]
+			s.isScope = !s.required && read[s.name] && written[s.name]
+			if op.effect == changes { // with no default, it is a new value for the record
+				s.isScope = read[s.name] && mayBeScope(s)
+			}
 		}
 	}
 }
@@ -189,13 +192,14 @@ func (op *operation) classify(shared []string) {
 	if described := toolname.Stems(op.tool.Description); op.verb == "" && op.fixed == nil && len(described) > 0 {
 		op.effect, _ = effectOf(described[0])
 	}
+	takesAmount := slices.ContainsFunc(op.slots, (*slot).isAmount)
 	takesContent := slices.ContainsFunc(op.slots, func(s *slot) bool { return s.required && s.purpose == content && !s.isID() })
 	switch {
 	case op.tool.ReadOnly && op.render == nil:
 		op.effect = reads
 	case op.verb == "log" && strings.HasPrefix(op.name, op.verb) && takesContent: // log_meal writes, and git_log reads
 		op.effect = adds
-	case op.effect > reads && op.verb != "update" && op.verb != "set" && slices.ContainsFunc(op.slots, (*slot).isAmount): // it takes some away, and not all
+	case op.effect > reads && takesAmount && op.verb != "update": // it takes or moves some, and not all
 		op.effect = unknown
 	}
 	for _, s := range op.slots {

@@ -105,7 +105,7 @@ func (e *explorer) changeOne(op *operation, a attempt, tried map[*slot]int) (und
 	}
 	candidates := where(op.slots, maxSlots, a.has)
 	suspicion := func(s *slot) int {
-		return map[bool]int{true: 2 * maxAttempts}[a.echoes(s)] + map[bool]int{true: maxAttempts}[a.mentions(s)] - tried[s]
+		return pointsIf(a.echoes(s), 2*maxAttempts) + pointsIf(a.mentions(s), maxAttempts) - tried[s]
 	}
 	slices.SortStableFunc(candidates, func(x, y *slot) int { return cmp.Compare(suspicion(y), suspicion(x)) })
 	for _, s := range candidates {
