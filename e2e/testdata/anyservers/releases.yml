@@ -1,7 +1,13 @@
 # Twenty pairs of successive releases. A case that comes out worse is taken for a false alarm unless it is under losses.
 # List it there only after calling the tool in both releases, with no benchbot in between, and say what that showed.
 
-- {server: memory, base: 2025.9.25, head: 2025.11.25}
+- server: memory
+  base: 2025.9.25
+  head: 2025.11.25
+  losses:
+    calls/open_nodes: &typed Head gives each entity a field "type", which its new output schema forbids. Base has no such schema.
+    calls/read_graph: *typed
+    calls/search_nodes: *typed
 - {server: memory, base: 2025.11.25, head: 2026.1.26}
 - {server: memory, base: 2026.1.26, head: 2026.7.4}
 - {server: memory, base: 2026.7.4, head: 2026.8.31}

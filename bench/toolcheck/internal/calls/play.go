@@ -81,7 +81,10 @@ func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.S
 		return show{}, err
 	}
 	made.mask = session.Mask
-	seen := facts.Side{Form: session.Form, Secrets: session.Keys(), Quote: func(text string) string { return steady(text, "", made.mask) }}
+	seen := facts.Side{
+		Form: session.Form, Secrets: session.Keys(), AsksForWrite: c.guides[side].AsksForWrite,
+		Quote: func(text string) string { return steady(text, "", made.mask) },
+	}
 	if slices.ContainsFunc(made.takes, scene.Take.Strays) {
 		if seen.AlwaysStrays, err = c.surveys.SeesStrayLines(ctx, side); err != nil {
 			return show{}, err

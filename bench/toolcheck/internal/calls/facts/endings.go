@@ -68,8 +68,12 @@ func (o *observer) ending(step scene.Step, got *reading) {
 	}
 }
 
-// refusal notes a failed call. One that the side's own schema forbids is left to the interface cases.
+// refusal notes a failed call. One that the side's own schema forbids is left to the interface cases. A write that names
+// no record may have had nothing to work on, as a commit with nothing staged has, and to refuse that is no fault.
 func (o *observer) refusal(step scene.Step, got *reading) {
+	if step.Writes && len(step.Needs) == 0 && o.side.AsksForWrite != nil && o.side.AsksForWrite(step.Tool, got.Reply.Text) {
+		return
+	}
 	allowed := o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments))
 	if allowed {
 		o.note(works, "", false)

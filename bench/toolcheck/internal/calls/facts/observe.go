@@ -64,6 +64,9 @@ type Side struct {
 	Secrets []string
 	// AlwaysStrays says that the interface cases see lines stray to its stdout, and report them once for all tools.
 	AlwaysStrays bool
+	// AsksForWrite reports whether a refusal by a tool that does work tells the caller to write with another one first.
+	// It may be nil.
+	AsksForWrite func(tool, refusal string) bool
 	// Quote readies a result to be stored.
 	Quote func(text string) string
 }

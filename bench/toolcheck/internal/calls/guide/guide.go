@@ -7,10 +7,12 @@ package guide
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -55,6 +57,14 @@ func (g *Guide) Works(tool string) bool {
 
 func (g *Guide) writes(tool string) bool {
 	return slices.ContainsFunc(g.operationsOf(tool), func(op *operation) bool { return op.works && op.writes() })
+}
+
+// AsksForWrite reports whether a refusal by a tool that does work names another that adds something.
+func (g *Guide) AsksForWrite(tool, refusal string) bool {
+	return g.Works(tool) && slices.ContainsFunc(g.operations, func(op *operation) bool {
+		isName := len(toolname.Words(op.tool.Name)) > 1 // and not a word that any sentence may have
+		return op.effect <= unknown && op.tool.Name != tool && isName && strings.Contains(refusal, op.tool.Name)
+	})
 }
 
 // Needs reports whether no call of the tool has worked without the argument.
