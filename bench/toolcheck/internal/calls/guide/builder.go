@@ -151,7 +151,9 @@ func (b *builder) resolve(op *operation, d draft, mayMake bool) (linked, bool) {
 	for _, s := range slots {
 		l := s.link()
 		for range max(d.lengths[s.list], 1) {
-			r := first(about, func(r *record) bool { return l.accepts(r) && !slices.Contains(taken[*l], r) })
+			isFree := func(r *record) bool { return l.accepts(r) && !slices.Contains(taken[*l], r) }
+			isAskedBy := func(r *record) bool { return isFree(r) && l.isQuery && r.word(d.by).Name == d.by }
+			r := cmp.Or(first(about, isAskedBy), first(about, isFree))
 			if r == nil && !mayMake && l.from.effect != reads {
 				return nil, false
 			}

@@ -82,8 +82,9 @@ func (b *builder) options(op *operation, ask draft) (steps []int) {
 		}
 	}
 	if len(b.records) == 0 { // some arguments count only together
-		ask.plain = false
-		b.call(op, ask)
+		full := ask
+		full.plain = false
+		b.call(op, full)
 	}
 	for _, v := range variationsOf(op) {
 		if v.slot.link() == nil && len(v.slot.choices()) == 0 {

@@ -90,9 +90,10 @@ func directionOf(choice any) int {
 func (s *slot) isNumber() bool { return s.form.Type == "integer" || s.form.Type == "number" }
 func (s *slot) isID() bool     { return output.IsID(s.name) }
 
-// isFlag goes by the name where the schema gives no type.
+// isFlag goes by the name where the schema gives no type, or allows a flag beside a text.
 func (s *slot) isFlag() bool {
-	return s.form.Type == "boolean" || s.form.Type == "" && toolname.Has(s.name, "is", "has", "needs", "needed", "should", "enabled")
+	mayBeOne := s.form.Type == "" || slices.ContainsFunc(s.form.Others, func(other *schema.Form) bool { return other.Type == "boolean" })
+	return s.form.Type == "boolean" || mayBeOne && toolname.Has(s.name, "is", "has", "needs", "needed", "should", "enabled", "include")
 }
 
 // isText reports whether the slot takes free text.

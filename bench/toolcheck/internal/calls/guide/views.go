@@ -123,7 +123,7 @@ func (e *explorer) findViewsOf(op *operation) {
 		earlier, wasAsked := p.Take[before[b.scene.Steps[steps[i]-1].Text()]]
 		isList := len(v.op.links()) == 0 && v.by == "" && overlap(v.op.nouns, op.nouns)
 		switch word := got.wordOf(r); {
-		case v.by != "" && v.op.findsAnything && v.by != r.word(op.keyName()).Name:
+		case v.by != "" && v.op.findsAnything && (r.word("") == nil || v.by != r.word(op.keyName()).Name):
 		case word != "":
 			showing = append(showing, v)
 			e.proofs[op] = proof{got.Call, word}
@@ -179,6 +179,9 @@ func viewsToTry(readers []*operation, r *record) (views []view) {
 	for _, reader := range readers {
 		query := reader.query()
 		texts := where(r.marks, mostTexts, func(m *scene.Mark) bool { return m.Word != "" && query != nil })
+		if len(r.parents) > 0 && r.parents[0].word("") != nil && query != nil { // a hit may bring what belongs to it
+			texts = append(texts, r.parents[0].word(r.parents[0].op.keyName()))
+		}
 		if query == nil || !query.required || len(texts) == 0 {
 			views = append(views, view{op: reader})
 		}
