@@ -101,7 +101,7 @@ func (s *Side) runShell(ctx context.Context, command proc.Command) error {
 	case outcome.TimedOut:
 		return fmt.Errorf("it did not end within %s", limit)
 	case outcome.ExitCode != 0:
-		return fmt.Errorf("it exited %d, and its stderr had %q", outcome.ExitCode, Brief(string(outcome.Stderr)))
+		return fmt.Errorf("it exited %d, and its stderr had %q", outcome.ExitCode, Brief(outcome.Stderr))
 	}
 	return nil
 }
