@@ -49,7 +49,7 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 		},
 		"only a start command, and values for no argument": {
 			config:  shellServer("toolcheck", sound) + "  values: {host: [a]}\n",
-			pattern: `ok +calls +passed ping.*1 of 1 tool worked.*warn +values +toolcheck.values: "host" matches no argument.*Ready`,
+			pattern: `ok +calls +passed ping.*1 of 1 tool worked.*warn +config +toolcheck.values: "host" matches no argument.*Ready`,
 		},
 		"a setup that fails": {
 			config: shellServer("toolcheck", sound) + "  setup: cat schema.sql\n", code: 3,
