@@ -27,6 +27,8 @@ const (
 	maxFaults     = 2 // of one case, each under another check
 	maxSuspects   = 5
 	maxShrinkings = 6
+	// A second fault that needs more calls than this is mostly the first one again.
+	mostCallsAside = 4
 )
 
 // confirm returns the differences that the tool causes, each shrunk. It looks at what head mends only if it breaks nothing.
@@ -62,7 +64,8 @@ func (c *toolCase) isolate(scenes []scene.Scene, breaks []facts.Break, sides []*
 	for _, alike := range lists.GroupBy(breaks, func(b facts.Break) kind { return kind{b.Key.Check().Name, b.Scene} }) {
 		b := alike[0]
 		isKnown := slices.ContainsFunc(faults, func(f *fault) bool { return f.Key.Check() == b.Key.Check() || f.Row.Call == b.Row.Call })
-		if isKnown || len(faults) == most || suspects == maxSuspects {
+		isAside := len(faults) > 0 && len(core(sceneOf(b), b).Steps) > mostCallsAside
+		if isKnown || isAside || len(faults) == most || suspects == maxSuspects {
 			continue
 		}
 		suspects++

@@ -13,7 +13,7 @@ func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
 	for _, ofScene := range lists.GroupBy(breaks, func(b Break) string { return b.Scene }) {
 		for _, b := range ofScene {
 			switch culprits := culpritsOf(b, ofScene, sheets[placeOf(b, sheets)]); {
-			case slices.Contains(culprits, tool), !b.Row.baseline && b.Key.rule() != givesID:
+			case slices.Contains(culprits, tool), !b.Row.isBaselineFor(b.Key) && b.Key.rule() != givesID:
 				suspect = append(suspect, b)
 			case slices.Contains(culprits, b.Row.tool):
 				ofReaders = append(ofReaders, b)
@@ -33,6 +33,9 @@ func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
 		return !isOwnFailure && slices.ContainsFunc(ofMakers, isOfRecord) || slices.ContainsFunc(ofReaders, isOfReader)
 	})
 }
+
+// isBaselineFor reports whether the fact shows how the row's tool behaves by itself.
+func (r Row) isBaselineFor(key Key) bool { return r.baseline || r.bases[key].isUntouched }
 
 // name is that of the planted value that the break is about, or "".
 func (b Break) name() string { return b.Row.bases[b.Key].name }
@@ -64,7 +67,7 @@ func culpritsOf(b Break, breaks []Break, sheet Sheet) []string {
 	if on.name == "" {
 		return []string{on.source}
 	}
-	stillShown := slices.ContainsFunc(sheet.Rows, func(row Row) bool { return row.baseline && row.tool != on.source && row.Facts[b.Key] })
+	stillShown := slices.ContainsFunc(sheet.Rows, func(row Row) bool { return row.isBaselineFor(b.Key) && row.tool != on.source && row.Facts[b.Key] })
 	lostElsewhere := slices.ContainsFunc(breaks, func(other Break) bool { return other.Key == b.Key && other.Row.tool != b.Row.tool })
 	switch {
 	case stillShown:

@@ -129,6 +129,7 @@ func (o *observer) ids(step scene.Step, got *reading) {
 
 func (o *observer) presence(got *reading, mark *markState) {
 	on := mark.basis()
+	on.isUntouched = mark.Record == mark.planted && mark.planted >= o.tested
 	on.lacksRecord = !o.namesRecord(got, mark.Record)
 	o.noteOn(on, kept, mark.subject(), got.shows(mark.Word))
 	if !got.shows(mark.Word) {

@@ -55,6 +55,8 @@ type basis struct {
 	name, source string
 	// lacksRecord says that the result shows nothing of the mark's record.
 	lacksRecord bool
+	// isUntouched says that the mark's record is as it was made, with nothing tested since.
+	isUntouched bool
 }
 
 // Side is what the rules need to know of the side that played a scene.
@@ -80,6 +82,7 @@ type observer struct {
 	marks    []*markState
 	bound    map[toolcheckconfig.Reference]bool
 	row      *Row
+	tested   int // the latest step that the scene tests
 }
 
 // reading is a step's result, parsed.
@@ -130,6 +133,9 @@ func Observe(s scene.Scene, take scene.Take, side Side) Sheet {
 			after = "an upgrade from base"
 		}
 		o.row.after = after
+		if step.Tested {
+			o.tested = step.Number
+		}
 		if step.Tested && step.Writes {
 			after = step.Tool
 		}

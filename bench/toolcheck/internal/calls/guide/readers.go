@@ -13,15 +13,19 @@ import (
 
 // This file writes the scenes of an operation that reads.
 
-// maxMakers bounds the kinds of record that one reader is tried on.
-const maxMakers = 4
+// The most kinds of record that one reader is tried on, and the most other readers that show them beside it.
+// Two readers often share their code, and so their faults.
+const (
+	maxMakers    = 4
+	maxWitnesses = 2
+)
 
 // reading is a reader, and one kind of record that it shows.
 type reading struct {
 	*Guide
 	op, maker *operation
 	view      view
-	// witness is another reader of those records, by which to tell whose fault a loss is. There may be none.
+	// witness has other readers of those records, by which to tell whose fault a loss is. There may be none.
 	witness []view
 }
 
@@ -30,7 +34,7 @@ func (g *Guide) readerScenes(op *operation) (scenes []scene.Scene) {
 	for _, maker := range g.operations {
 		at := slices.IndexFunc(maker.views, func(v view) bool { return v.op == op && !v.isGuess })
 		if maker.makesRecords() && at >= 0 {
-			witness := where(maker.views, 1, func(v view) bool { return v.op != op })
+			witness := where(maker.views, maxWitnesses, func(v view) bool { return v.op != op })
 			readings = append(readings, reading{g, op, maker, maker.views[at], witness})
 		}
 	}
