@@ -76,7 +76,7 @@ func (r *reading) loneFields() map[string]string {
 func (o *observer) difference(step scene.Step, got, control *reading) {
 	names, echoes := differingArguments(got.Call.Arguments, control.Call.Arguments)
 	if len(names) == 0 {
-		o.note(differs, "as before the change", Differ(got.Reply.Text, control.Reply.Text), step.Control)
+		o.change(step, got, control)
 		return
 	}
 	if form := o.side.Form(step.Tool); slices.ContainsFunc(names, func(name string) bool { return form.Properties[name] == nil }) {
@@ -98,6 +98,29 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	isRemark := len(got.words) > 0 && slices.Equal(got.words, control.words) && max(len(mine)-len(theirs), len(theirs)-len(mine)) <= remark
 	if isSame || !isRemark {
 		o.note(differs, "with another "+varied, !isSame, step.Control)
+	}
+}
+
+// change notes whether a write shows in a result. Where it shows only in the values of fields, each field has its own
+// fact, so that a side which lacks the field has not lost the write.
+func (o *observer) change(step scene.Step, got, before *reading) {
+	const whole = "as before the change"
+	hasChanged := Differ(got.Reply.Text, before.Reply.Text)
+	changed := map[string]bool{}
+	if slices.EqualFunc(got.fields, before.fields, func(a, b output.Field) bool { return a.Label == b.Label }) {
+		for i, field := range got.fields {
+			changed[field.Label] = changed[field.Label] || Differ(field.Value, before.fields[i].Value)
+		}
+	}
+	isInFields := false
+	for label, has := range changed {
+		isInFields = isInFields || has
+		if has || !hasChanged {
+			o.note(differs, fmt.Sprintf("for %q %s", label, whole), has, step.Control)
+		}
+	}
+	if !isInFields {
+		o.note(differs, whole, hasChanged, step.Control)
 	}
 }
 
