@@ -36,6 +36,12 @@ func Has(name string, words ...string) bool {
 	return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
+// HasPhrase reports whether the text has the phrase as whole words, in any case and with any signs between them.
+func HasPhrase(text, phrase string) bool {
+	spaced := func(text string) string { return " " + strings.Join(Words(text), " ") + " " }
+	return len(Words(phrase)) > 0 && strings.Contains(spaced(text), spaced(phrase))
+}
+
 // Singular takes the plural ending off a word in lower case.
 func Singular(word string) string {
 	switch {

@@ -29,7 +29,7 @@ func Blamed(tool string, breaks []Break, sheets []Sheet) []Break {
 		own := placeOf(b, sheets)
 		wasSound := slices.ContainsFunc(sheets[own].Rows, func(row Row) bool { return row.baseline && !row.onBase && row.tool == b.Row.tool })
 		isOfReader := func(other Break) bool { return other.explains(b) && (placeOf(other, sheets) <= own || !wasSound) }
-		isOwnFailure := b.Row.tool == tool && (b.Key.Check() == CallWorks || b.Row.Step == 1) // which no record came before
+		isOwnFailure := b.Row.tool == tool && (b.Key.Check() == callWorks || b.Row.Step == 1) // which no record came before
 		return !isOwnFailure && slices.ContainsFunc(ofMakers, isOfRecord) || slices.ContainsFunc(ofReaders, isOfReader)
 	})
 }

@@ -25,9 +25,8 @@ func declare(name, sentence, note string) check.Check {
 	return Checks.Declare(check.Check{Name: name, Sentence: sentence, Kind: check.Required, Note: note})
 }
 
-// CallWorks is the first of the checks.
 var (
-	CallWorks = declare("call_works", "A valid call works",
+	callWorks = declare("call_works", "A valid call works",
 		"It must not fail, crash or hang, and a reading tool must return something. An empty value may be refused.")
 	validResult = declare("result_is_valid", "A result is valid MCP, and meets its tool's output schema", "Nothing else may be printed to stdout.")
 	valuesKept  = declare("values_kept", "What was written can be read back",
@@ -85,11 +84,11 @@ const (
 )
 
 var rules = map[string]rule{
-	survives:    {CallWorks, "gets no answer", true},
-	works:       {CallWorks, "fails", false},
-	speaks:      {CallWorks, "returns nothing", false},
-	schemaTrue:  {CallWorks, "is refused, though the tool's schema allows it", true},
-	givesID:     {CallWorks, "cannot be made, since nothing is given for %s", false},
+	survives:    {callWorks, "gets no answer", true},
+	works:       {callWorks, "fails", false},
+	speaks:      {callWorks, "returns nothing", false},
+	schemaTrue:  {callWorks, "is refused, though the tool's schema allows it", true},
+	givesID:     {callWorks, "cannot be made, since nothing is given for %s", false},
 	valid:       {validResult, "gives a result that a client rejects", true},
 	hasText:     {validResult, "has no text beside its structured part, and many clients read only the text", false},
 	quiet:       {validResult, "prints to stdout what is not MCP", true},

@@ -120,8 +120,8 @@ func (o *observer) ids(step scene.Step, got *reading) {
 			continue
 		}
 		id, found := maker.Find(made.ID, "", maker.Call.Arguments)
-		isBeside := found && hasWord(strings.Join(o.recordIn(step, got, record), "\n"), id)
-		if isBeside || found && !hasWord(got.Text(), id) {
+		isBeside := found && toolname.HasPhrase(strings.Join(o.recordIn(step, got, record), "\n"), id)
+		if isBeside || found && !toolname.HasPhrase(got.Text(), id) {
 			o.note(keepsID, fmt.Sprint(record), isBeside, record)
 		}
 	}

@@ -89,7 +89,7 @@ func (o *observer) inField(field output.Field, mark *markState) verdict {
 			return onDate(field.Value, value, field.IsEmpty())
 		}
 		isOther := len(mark.Choices) == 0 || field.IsEmpty() || hasChoice(field.Value, mark.Choices)
-		return verdictOf(hasWord(field.Value, value), isOther)
+		return verdictOf(toolname.HasPhrase(field.Value, value), isOther)
 	}
 	return unclear
 }
@@ -122,8 +122,8 @@ func (o *observer) inText(record string, got *reading, mark *markState) verdict 
 			return onDate(record, value, !got.Has(value[2:4]))
 		}
 		const leastTelling = 6 // bytes of a text that is no choice, and so has no other spelling
-		isLost := len(mark.Choices) == 0 && len(value) >= leastTelling && !hasWord(got.Text(), value)
-		return verdictOf(hasWord(record, value), isLost || hasChoice(record, o.rivals(mark)))
+		isLost := len(mark.Choices) == 0 && len(value) >= leastTelling && !toolname.HasPhrase(got.Text(), value)
+		return verdictOf(toolname.HasPhrase(record, value), isLost || hasChoice(record, o.rivals(mark)))
 	}
 	return unclear
 }
@@ -158,11 +158,5 @@ func onDate(text, planted string, isAbsent bool) verdict {
 }
 
 func hasChoice(text string, choices []any) bool {
-	return slices.ContainsFunc(choices, func(choice any) bool { return hasWord(text, fmt.Sprint(choice)) })
-}
-
-// hasWord reports whether the text has the phrase as whole words, in any case and with any signs between them.
-func hasWord(text, phrase string) bool {
-	spaced := func(text string) string { return " " + strings.Join(toolname.Words(text), " ") + " " }
-	return len(toolname.Words(phrase)) > 0 && strings.Contains(spaced(text), spaced(phrase))
+	return slices.ContainsFunc(choices, func(choice any) bool { return toolname.HasPhrase(text, fmt.Sprint(choice)) })
 }

@@ -2,7 +2,6 @@ package guide
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,7 +51,7 @@ func (f filter) valueFor(r *record) any {
 	if !isText || f.slot.link() != nil || f.slot.source().kind != timeKind {
 		return value
 	}
-	sample := fmt.Sprint(f.slot.source().value(seat{day: longAgo}))
+	sample := f.slot.sampleTime()
 	if len(sample) <= len(text) {
 		return text[:len(sample)]
 	}

@@ -42,7 +42,7 @@ func impossiblesOf(op *operation) (all []impossible) {
 		switch kind := s.source().kind; {
 		case s.unusable || s.link() != nil || s.purpose != content || s.isFlag():
 		case kind == timeKind:
-			sample := fmt.Sprint(s.source().value(seat{day: longAgo}))
+			sample := s.sampleTime()
 			if !strings.HasPrefix(sample, "20") || len(sample) < len("2031-02-30") {
 				add("that is no time", "25:61")
 				continue

@@ -153,6 +153,9 @@ func timeKinds(op *operation, s *slot, hint string) (sources []source) {
 	return sources
 }
 
+// sampleTime gives a time in the layout that the slot takes.
+func (s *slot) sampleTime() string { return fmt.Sprint(s.source().value(seat{day: longAgo})) }
+
 // timeFor gives a reader a range that holds every record, and a record an end that is after its start.
 func timeFor(op *operation, s *slot, at seat, layout string) time.Time {
 	switch bound := boundOf(s.name); {

@@ -1,7 +1,6 @@
 package guide
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func optionValues(b *builder, s *slot) (values []any) {
 	case s.purpose == limit:
 		return []any{s.form.Fit(1.0), s.form.Fit(2.0)}
 	case s.source().kind == timeKind && boundOf(s.name) != 0:
-		sample := fmt.Sprint(s.source().value(seat{day: longAgo}))
+		sample := s.sampleTime()
 		if len(sample) > len("2001-") && strings.HasPrefix(sample, "20") {
 			return []any{s.form.Fit("2001" + sample[4:]), s.form.Fit("2040" + sample[4:])}
 		}

@@ -76,8 +76,7 @@ func gist(a attempt) string {
 }
 
 func (a attempt) mentions(s *slot) bool {
-	spaced := func(text string) string { return " " + strings.Join(toolname.Words(text), " ") + " " }
-	return strings.Contains(spaced(a.Reply.Text), spaced(s.name))
+	return toolname.HasPhrase(a.Reply.Text, s.name)
 }
 
 func (a attempt) echoes(s *slot) bool {

@@ -121,7 +121,7 @@ func variationsOfSlot(s *slot) (all []variation) {
 func otherValues(s *slot) (values []any) {
 	const most = 3
 	if s.source().kind == timeKind {
-		return edgeTimes(fmt.Sprint(s.source().value(seat{day: longAgo})), boundOf(s.name))
+		return edgeTimes(s.sampleTime(), boundOf(s.name))
 	}
 	if s.source().kind != "" {
 		for ordinal := range most {
