@@ -29,7 +29,7 @@ type Scope []string
 
 // Scope returns the variables that every subject has, with those that its suite sets.
 func (c *Checker) Scope(provided ...string) Scope {
-	return slices.Concat(commonVariables, provided, []string{"PATH", "LANG", "TZ"}, c.Config.KeepEnv)
+	return slices.Concat(commonVariables, provided, []string{"UPSTREAM", "PATH", "LANG", "TZ"}, c.Config.KeepEnv)
 }
 
 // With adds the names in a subject's env, which its commands and paths may use.

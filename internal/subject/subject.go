@@ -136,9 +136,13 @@ type Launch struct {
 	Box *contain.Box
 }
 
+// Upstream is the value of $UPSTREAM. It leads to the stand-in where there is one, and elsewhere to nothing.
+const Upstream = "https://api.upstream.example"
+
 // Scope returns every variable that the launch's command and files may name.
 func (h Host) Scope(launch Launch) Vars {
-	scope := h.inherited(launch)
+	scope := Vars{"UPSTREAM": Upstream}
+	maps.Copy(scope, h.inherited(launch))
 	maps.Copy(scope, launch.Vars)
 	scope["REV"], scope["BOT"] = launch.Checkout.Dir, h.Bot
 	expanded := Vars{}

@@ -43,13 +43,15 @@ type Section struct {
 
 	Setup  string           `yaml:"setup" weaker:"changed" doc:"A shell command that runs in each fresh workspace, before the subject."`
 	Values map[string][]any `yaml:"values" weaker:"changed" doc:"Values for generated calls, by argument or by tool.argument."`
+
+	Upstream Upstream `yaml:"upstream" weaker:"changed" doc:"What the stand-in for the web answers. Default: replies that are learnt on base."`
 }
 
 // Script is a series of calls to one process.
 type Script struct {
 	ID        string       `yaml:"id" weaker:"never" doc:"The script's name in reports."`
 	Workspace string       `yaml:"workspace" weaker:"workspace" doc:"A folder of the repository. Default: an empty one."`
-	Contained bool         `yaml:"contained" weaker:"changed" doc:"Run it as generated calls are run: contained, and in their workspace."`
+	Contained bool         `yaml:"contained" weaker:"changed" doc:"Run it as generated calls are run: contained, in their workspace, and with the stand-in for the web."`
 	Calls     []ScriptCall `yaml:"calls" weaker:"shrunk" doc:"The calls, in order."`
 }
 
@@ -58,6 +60,7 @@ type ScriptCall struct {
 	Tool      string         `yaml:"tool" weaker:"changed" doc:"The tool's name."`
 	Arguments map[string]any `yaml:"arguments" weaker:"changed" doc:"Its arguments. Variables such as $WORKSPACE, and references such as ${call1.id}, are expanded."`
 	When      string         `yaml:"when" enum:"at_once,after_restart,after_upgrade" weaker:"changed" doc:"Send it together with the call before, or start the subject again first. Calls before an upgrade go to base's build."`
+	Replies   []Reply        `yaml:"replies" weaker:"changed" doc:"What the stand-in answers during this call, before upstream's replies."`
 	Expect    CallExpect     `yaml:"expect" weaker:"shrunk" doc:"What should come of the call. Default: it does not fail."`
 }
 
@@ -75,6 +78,8 @@ type CallExpect struct {
 	NotMatches []string `yaml:"not_matches" weaker:"shrunk" doc:"Regular expressions that must not match."`
 	Error      bool     `yaml:"error" weaker:"changed" doc:"Whether the result is marked as an error."`
 	Same       bool     `yaml:"same" weaker:"shrunk" doc:"The result is base's, volatile parts aside."`
+	Sends      []string `yaml:"sends" weaker:"shrunk" doc:"Texts that must appear in the call's requests to the stand-in."`
+	NeverSends []string `yaml:"never_sends" weaker:"shrunk" doc:"Texts that must not appear in them."`
 
 	Files map[string]readtoolconfig.FileExpect `yaml:"files" weaker:"shrunk" doc:"What the workspace holds afterwards, by path."`
 }
@@ -99,6 +104,7 @@ func (s *Section) Complete(c *config.Checker) {
 			c.FailKey(config.Entry("toolcheck.values", name), "needs a list of values, such as [Asia/Tokyo]")
 		}
 	}
+	s.Upstream.check(c)
 	var ids []string
 	for i, script := range s.Scripts {
 		script.check(c, config.Item("toolcheck.scripts", i))
@@ -114,6 +120,7 @@ func (s Script) check(c *config.Checker, at string) {
 	}
 	for i, call := range s.Calls {
 		call.check(c, config.Item(at+".calls", i))
+		call.checkStandIn(c, config.Item(at+".calls", i), s.Contained)
 		call.checkOrder(c, config.Item(at+".calls", i), s.Calls[:i])
 	}
 }
