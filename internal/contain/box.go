@@ -5,6 +5,8 @@
 // connections for it. Pipes and deadlines are left to package proc, and the program's variables to package subject.
 package contain
 
+import "net/netip"
+
 // Box says what a contained program may touch. It reads what its user can read, and everything else is closed to it.
 // The folders must exist, and serve one program at a time. None may lie below a writable one, where the program
 // could put a link in its place for the next start.
@@ -23,4 +25,13 @@ type Box struct {
 	Hidden []string
 	// Ports are the TCP ports on the machine's 127.0.0.1 that it can reach, at the same address.
 	Ports []int
+	// Replaced maps a file to another that is shown in its place, read-only. If the first is a link, even a dangling
+	// one, the link itself is covered. If it does not exist, it stays absent.
+	Replaced map[string]string
+	// Address, if set, is one more IPv4 address of the box's loopback interface. It leads nowhere outside the box.
+	// Such a box also lets the program listen on ports below 1024.
+	Address netip.Addr
+	// Serve, if set, is called at each start, when the box is ready and its program is yet to run, so that it can
+	// listen in the box. What it returns is called when the box has ended.
+	Serve func(*Running) (stop func(), err error) `json:"-"`
 }

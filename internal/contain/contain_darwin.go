@@ -25,5 +25,8 @@ func (*Running) Dial(context.Context, string) (net.Conn, error) { return nil, er
 // Listen always fails on macOS.
 func (*Running) Listen(string) (net.Listener, error) { return nil, errNeedsLinux }
 
+// ListenPacket always fails on macOS.
+func (*Running) ListenPacket(string) (net.PacketConn, error) { return nil, errNeedsLinux }
+
 // Close does nothing on macOS.
 func (*Running) Close() {}

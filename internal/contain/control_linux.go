@@ -14,10 +14,11 @@ import (
 
 // request is what the bot asks of the supervisor. One field is set.
 type request struct {
-	Prepare *layout
-	Listen  string // a TCP address in the box
-	Dial    string
-	Run     *program
+	Prepare      *layout
+	Listen       string // a TCP address in the box
+	ListenPacket string // a UDP address in the box
+	Dial         string
+	Run          *program
 }
 
 // layout is a box with resolved paths, and the work folder for each folder that takes an overlay's changes.

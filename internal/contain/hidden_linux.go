@@ -31,6 +31,20 @@ func (l layout) covers() ([]mount, error) {
 	return mounts, nil
 }
 
+// replacements makes a cover for each replaced file, out of the file that takes its place.
+func (l layout) replacements() ([]mount, error) {
+	var mounts []mount
+	for file, shown := range l.Replaced {
+		cover, err := bind(shown, file, readOnly)
+		if err != nil {
+			return nil, err
+		}
+		cover.isCover = true
+		mounts = append(mounts, cover)
+	}
+	return mounts, nil
+}
+
 // coverFolder makes a cover with a place for each of the box's folders below it, and the mounts that show those.
 func (l layout) coverFolder(hidden string) (cover mount, spared []mount, err error) {
 	cover, err = create("tmpfs", hidden, readWrite, "mode=755")

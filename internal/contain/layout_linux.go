@@ -73,7 +73,11 @@ func (l layout) mounts() ([]mount, error) {
 	if err != nil {
 		return nil, err
 	}
-	mounts := slices.Concat([]mount{processes}, devices, inMemory, l.tmpMounts(), covers)
+	replacements, err := l.replacements()
+	if err != nil {
+		return nil, err
+	}
+	mounts := slices.Concat([]mount{processes}, devices, inMemory, l.tmpMounts(), covers, replacements)
 	for folder, changes := range l.Layers {
 		// A folder that cannot have a layer stays read-only.
 		if m, err := layer(folder, changes, l.WorkDirs[changes]); err == nil {

@@ -14,7 +14,7 @@ type mount struct {
 	fd       int
 	target   string
 	writable bool
-	isCover  bool // it only hides its target
+	isCover  bool // it is needed only if its target exists
 }
 
 // Attributes of mounts.

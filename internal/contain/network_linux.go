@@ -3,14 +3,11 @@ package contain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"os"
 	"strconv"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // Dial connects to a TCP address in the box. The supervisor makes the socket, which stays in the box's network.
@@ -34,6 +31,16 @@ func (r *Running) Listen(address string) (net.Listener, error) {
 	}
 	defer socket.Close()
 	return net.FileListener(socket)
+}
+
+// ListenPacket is Listen for UDP.
+func (r *Running) ListenPacket(address string) (net.PacketConn, error) {
+	socket, err := r.control.ask(request{ListenPacket: address})
+	if err != nil {
+		return nil, err
+	}
+	defer socket.Close()
+	return net.FilePacketConn(socket)
 }
 
 // forwarder joins each connection to an address in the box to the same address outside.
@@ -114,20 +121,11 @@ func listenInside(address string) (*os.File, error) {
 	return listener.(*net.TCPListener).File()
 }
 
-// raiseLoopback brings up the only interface of a new network namespace.
-func raiseLoopback() error {
-	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+func listenPacketInside(address string) (*os.File, error) {
+	conn, err := net.ListenPacket("udp", address)
 	if err != nil {
-		return os.NewSyscallError("socket", err)
+		return nil, err
 	}
-	defer unix.Close(socket)
-	loopback, err := unix.NewIfreq("lo")
-	if err != nil {
-		return err
-	}
-	loopback.SetUint16(unix.IFF_UP)
-	if err := unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, loopback); err != nil {
-		return fmt.Errorf("bring up the loopback interface: %w", err)
-	}
-	return nil
+	defer conn.Close()
+	return conn.(*net.UDPConn).File()
 }

@@ -21,7 +21,7 @@ func (b Box) resolved() (Box, error) {
 		failures = append(failures, err)
 		return target
 	}
-	box := Box{Ports: b.Ports, Layers: map[string]string{}}
+	box := Box{Ports: b.Ports, Address: b.Address, Serve: b.Serve, Layers: map[string]string{}, Replaced: map[string]string{}}
 	for _, folder := range b.Writable {
 		box.Writable = append(box.Writable, resolve(folder))
 	}
@@ -37,6 +37,12 @@ func (b Box) resolved() (Box, error) {
 	for _, path := range b.Hidden {
 		if target, err := realPath(path); err == nil {
 			box.Hidden = append(box.Hidden, target)
+		}
+	}
+	for file, shown := range b.Replaced {
+		// Only its folder is resolved, since a link may lead to nothing, or to what the box hides.
+		if folder, err := realPath(filepath.Dir(file)); err == nil {
+			box.Replaced[filepath.Join(folder, filepath.Base(file))] = resolve(shown)
 		}
 	}
 	return box, errors.Join(failures...)

@@ -22,8 +22,9 @@ const (
 type Running struct {
 	control *control
 	// workDirs gives the folder that the kernel needs beside each folder that takes an overlay's changes.
-	workDirs   map[string]string
-	forwarders []*forwarder
+	workDirs    map[string]string
+	forwarders  []*forwarder
+	stopServing func() // nil unless the box has a Serve
 }
 
 // Start is cmd.Start for a contained program. After an error nothing runs. Otherwise cmd.Process is the supervisor,
@@ -107,6 +108,13 @@ func (r *Running) run(box Box, toRun *program) error {
 			return err
 		}
 	}
+	if box.Serve != nil {
+		stop, err := box.Serve(r)
+		if err != nil {
+			return err
+		}
+		r.stopServing = stop
+	}
 	_, err := r.control.ask(request{Run: toRun})
 	return err
 }
@@ -116,6 +124,9 @@ func (r *Running) Close() {
 	r.control.close()
 	for _, f := range r.forwarders {
 		f.close()
+	}
+	if r.stopServing != nil {
+		r.stopServing()
 	}
 	for _, work := range r.workDirs {
 		removeWorkDir(work)

@@ -76,6 +76,8 @@ func (s *supervisor) serve(bot *control) {
 			bot.answer(nil, s.prepare(*r.Prepare))
 		case r.Listen != "":
 			bot.answer(listenInside(r.Listen))
+		case r.ListenPacket != "":
+			bot.answer(listenPacketInside(r.ListenPacket))
 		case r.Run != nil:
 			pid, err := s.run(*r.Run)
 			bot.answer(nil, err)
@@ -103,6 +105,11 @@ func (s *supervisor) prepare(l layout) (err error) {
 	}
 	if err := raiseLoopback(); err != nil {
 		return err
+	}
+	if l.Address.IsValid() {
+		if err := errors.Join(addAddress(l.Address), allowLowPorts()); err != nil {
+			return err
+		}
 	}
 	s.writable, err = arrangeMounts(l)
 	return err
