@@ -11,6 +11,8 @@ import (
 type ToolUse struct {
 	Calls  int `json:"calls"`
 	Worked int `json:"worked"` // the calls that succeeded
+	// Requests is how many web requests the calls sent.
+	Requests int `json:"requests,omitempty"`
 	// LastError is what the last call that failed returned.
 	LastError string `json:"last_error,omitempty"`
 	// Hint is a line of the config that might make the tool work.
