@@ -21,8 +21,17 @@ const (
 	startPython = `env PYTHONPATH="$REV/server:$REV/server/libraries" python3`
 )
 
-// anyServers are published servers that have no file tools, with the newest release that .ci/install.d pins.
-var anyServers = map[string]struct{ newest, command string }{
+// anyServer is a published server that has no file tools.
+type anyServer struct {
+	newest  string // the newest release that .ci/install.d pins
+	command string
+	// env has a wrapper's made-up keys, and the address of its API if there is no default.
+	env map[string]string
+	// wrapper marks a server whose tools call a web API. The others are local.
+	wrapper bool
+}
+
+var anyServers = map[string]anyServer{
 	// By default it keeps its store beside its own code, where a contained process may not write.
 	"memory":     {newest: "2026.8.31", command: `env MEMORY_FILE_PATH="$HOME/memory.jsonl" ` + startNode},
 	"thinking":   {newest: "2026.8.31", command: startNode},
@@ -30,6 +39,46 @@ var anyServers = map[string]struct{ newest, command string }{
 	"git":        {newest: "2026.10.19", command: startPython + " -m mcp_server_git"},
 	"time":       {newest: "2026.10.19", command: startPython + " -m mcp_server_time"},
 	"sqlite":     {newest: "2025.4.25", command: startPython + ` -c "import mcp_server_sqlite as server; server.main()"`},
+
+	"tavily": {
+		wrapper: true,
+		newest:  "0.2.22",
+		command: `node "$REV/server/build/index.js"`,
+		env:     map[string]string{"TAVILY_API_KEY": "made-up-key"},
+	},
+	"notion": {
+		wrapper: true,
+		newest:  "2.5.2",
+		command: `node "$REV/server/bin/cli.mjs"`,
+		env:     map[string]string{"NOTION_TOKEN": "made-up-key"},
+	},
+	"github": {
+		wrapper: true,
+		newest:  "2025.4.8",
+		command: startNode,
+		env:     map[string]string{"GITHUB_PERSONAL_ACCESS_TOKEN": "made-up-key"},
+	},
+	// It lists the tools of each product that it has an address for. Jira would add some sixty.
+	"atlassian": {
+		wrapper: true,
+		newest:  "0.23.1",
+		command: startPython + ` -c "import mcp_atlassian as server; server.main()"`,
+		env:     map[string]string{"CONFLUENCE_URL": "$UPSTREAM", "CONFLUENCE_PERSONAL_TOKEN": "made-up-key"},
+	},
+	"prometheus": {
+		wrapper: true,
+		newest:  "1.6.2",
+		command: startPython + " -m prometheus_mcp_server.main",
+		env:     map[string]string{"PROMETHEUS_URL": "$UPSTREAM", "PROMETHEUS_TOKEN": "made-up-key"},
+	},
+	// It is written in Go. By default it reports its use to its makers, and has more tools than these tests have time for.
+	"grafana": {
+		wrapper: true,
+		newest:  "2.1.1",
+		command: `env DO_NOT_TRACK=1 "$REV/server/wheel/mcp_grafana/bin/mcp-grafana" --enabled-tools ` +
+			"search,datasource,prometheus,loki,alerting,dashboard,folder,annotations",
+		env: map[string]string{"GRAFANA_URL": "$UPSTREAM", "GRAFANA_SERVICE_ACCOUNT_TOKEN": "made-up-key"},
+	},
 }
 
 // anyServerRepo is a repository whose folder "server" holds a release of one of anyServers.
@@ -38,10 +87,14 @@ type anyServerRepo struct {
 	name string
 }
 
-// newAnyServerRepo writes a config with the start command alone, and with setup unless that is empty.
+// newAnyServerRepo writes a config with the start command and the variables alone, and with setup unless that is empty.
 func newAnyServerRepo(t *testing.T, name, setup string) anyServerRepo {
 	t.Helper()
-	section := map[string]string{"mcp": anyServers[name].command}
+	server := anyServers[name]
+	section := map[string]any{"mcp": server.command}
+	if len(server.env) > 0 {
+		section["env"] = server.env
+	}
 	if setup != "" {
 		section["setup"] = setup
 	}

@@ -12,7 +12,7 @@ import (
 // knownPair is two releases whose difference is known. With no Tool, it is harmless.
 type knownPair struct {
 	Name, Server, Base, Head, Setup, Tool string
-	// Quick marks the pair that runs without the tag long, on its faulty tool alone.
+	// Quick marks a pair that runs without the tag long, on its faulty tool alone.
 	Quick bool
 }
 

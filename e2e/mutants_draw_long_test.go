@@ -35,6 +35,12 @@ var toolCodeOf = map[string][]toolCode{
 	"git":    {{file: "mcp_server_git/server.py", stretches: [][2]int{{76, 413}, {524, 694}}}},
 	"sqlite": {{file: "mcp_server_sqlite/server.py", stretches: [][2]int{{139, 162}, {311, 369}}}},
 	"time":   {{file: "mcp_server_time/server.py", stretches: [][2]int{{76, 188}, {224, 264}}}},
+
+	"tavily": {{file: "build/index.js", stretches: [][2]int{{79, 96}, {381, 504}, {513, 904}}}},
+	"prometheus": {{file: "prometheus_mcp_server/server.py", stretches: [][2]int{
+		{42, 43}, {67, 106}, {181, 191}, {195, 232}, {239, 249}, {258, 264}, {266, 273}, {300, 322}, {355, 396},
+		{443, 484}, {488, 543}, {582, 628}, {676, 724},
+	}}},
 }
 
 func (c toolCode) holds(line int) bool {

@@ -21,8 +21,9 @@ import (
 var (
 	mutantSeed    = flag.Uint64("seed", 1, "the seed that draws the mutants")
 	mutantCount   = flag.Int("mutants", 10, "how many mutants to draw from each server")
-	mutantServers = flag.String("servers", "memory,thinking,git,sqlite", "the servers to mutate; time can be added")
-	mutantHalf    = flag.String("only", "", `"bot" or "peers", to leave out the other`)
+	mutantServers = flag.String("servers", "memory,thinking,git,sqlite,tavily,prometheus",
+		"the servers to mutate; time can be added")
+	mutantHalf = flag.String("only", "", `"bot" or "peers", to leave out the other`)
 )
 
 const theBot = "bot"
@@ -46,18 +47,28 @@ func TestMutantsAreCaught(t *testing.T) {
 	for _, server := range servers {
 		attempts = append(attempts, tryMutants(t, server)...)
 	}
-	printRates(t.Output(), "Every mutant", servers, attempts)
+	local, wrapping := splitServers(servers)
+	checkRates(t, "local servers", local, attempts)
+	checkRates(t, "wrappers", wrapping, attempts)
+}
+
+// checkRates prints the rates on one kind of server, and holds the bot to its targets on those alone.
+func checkRates(t *testing.T, kind string, servers []string, attempts []attempt) {
+	if len(servers) == 0 {
+		return
+	}
+	printRates(t.Output(), "Every mutant of "+kind, servers, attempts)
 	// As usual in mutation testing, the score leaves out the mutants that nothing could catch.
-	attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return a.equivalent })
+	attempts = slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool { return a.equivalent })
 	printRates(t.Output(), "Not equivalent", servers, attempts)
 
 	bot := tally(attempts, theBot, servers...)
 	if 5*bot.caught < 4*bot.tried {
-		t.Errorf("the bot caught %d of %d; want at least 80%%", bot.caught, bot.tried)
+		t.Errorf("in %s, the bot caught %d of %d; want at least 80%%", kind, bot.caught, bot.tried)
 	}
 	for _, p := range peers {
 		if theirs := tally(attempts, p.name, servers...); bot.tried > 0 && bot.caught < 2*theirs.caught {
-			t.Errorf("the bot caught %d and %s %d; want at least twice as many", bot.caught, p.name, theirs.caught)
+			t.Errorf("in %s, the bot caught %d and %s %d; want at least twice as many", kind, bot.caught, p.name, theirs.caught)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,6 +43,17 @@ func (p peer) run(t *testing.T, repo anyServerRepo) peerRun {
 	return run
 }
 
+// startScript is a shell script that starts the server of the repository at rev, with the variables that the bot gives it.
+// A peer has no stand-in for the web, so a wrapper's requests fail.
+func (s anyServer) startScript(rev, log string) string {
+	lines := []string{"#!/bin/sh", "REV=" + rev, "UPSTREAM=https://api.upstream.example"}
+	for name, value := range s.env {
+		lines = append(lines, fmt.Sprintf("export %s=%q", name, value))
+	}
+	lines = append(lines, "exec "+s.command+" 2>>"+log)
+	return strings.Join(lines, "\n") + "\n"
+}
+
 // runInSandbox gives the peer loopback alone, and lets it write only in a scratch folder. The peers send texts such as
 // "; rm -rf /" and "../../../../etc/passwd", so they also start deep enough that such a path stays in that folder.
 func (p peer) runInSandbox(t *testing.T, repo anyServerRepo) peerRun {
@@ -49,7 +61,7 @@ func (p peer) runInSandbox(t *testing.T, repo anyServerRepo) peerRun {
 	const inside, workspace = "/tmp/scratch", "1/2/3/4/workspace"
 	scratch := testbot.NewRepo(t)
 	// The server logs to a file. mcp-assert never reads its stderr, so a server that logs much would block.
-	scratch.Write("server", "#!/bin/sh\nREV=/tmp/rev\nexec "+anyServers[repo.name].command+" 2>>"+inside+"/server.log\n")
+	scratch.Write("server", anyServers[repo.name].startScript("/tmp/rev", inside+"/server.log"))
 	// The workspace is a small git repository, as the bot's is.
 	scratch.Write(workspace+"/README.md", "A small project.\n")
 	scratch.Git("-C", workspace, "init", "--quiet", "--initial-branch=main")

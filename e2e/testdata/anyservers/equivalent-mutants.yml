@@ -11,3 +11,8 @@
 - {server: git, file: mcp_server_git/server.py, lines: [143, 164], why: "It needs a merge in progress, and no tool starts one."}
 - {server: git, file: mcp_server_git/server.py, lines: [342, 342], why: GitPython always gives a patch.}
 - {server: git, file: mcp_server_git/server.py, lines: [356, 369], why: It runs only with the option --repository.}
+
+- {server: tavily, file: build/index.js, lines: [85, 95], why: It runs only with the variable DEFAULT_PARAMETERS.}
+- {server: tavily, file: build/index.js, lines: [537, 537], why: It runs only with the variable DEFAULT_PARAMETERS.}
+
+- {server: prometheus, file: prometheus_mcp_server/server.py, lines: [214, 217], why: It runs only with a client certificate.}

@@ -34,8 +34,20 @@
   tool: git_log
   setup: *three-commits-and-a-new-file
 
+# Head's schema offers start_date and end_date, but it never sends them. The results are the same.
+- {name: tavily-dates, server: tavily, base: 0.2.12, head: 0.2.10, tool: tavily-search, quick: true}
+
+# Head parses nested text that looks like JSON, so the API gets a list or an object where the text should be.
+- {name: notion-text-parsed, server: notion, base: 2.4.0, head: 2.4.1, tool: API-create-a-comment}
+
+# Head cannot read a pull request that has a label whose description is null.
+- {name: github-null-label, server: github, base: 2025.3.28, head: 2025.3.19, tool: get_pull_request}
+
 # Head writes its store to another file and renames that.
 - {name: harmless-memory, server: memory, base: 2026.7.4, head: 2026.8.31}
 
 # Head adds annotations, and corrects a description.
 - {name: harmless-time, server: time, base: 2026.1.26, head: 2026.6.4}
+
+# Head also shows a search result's id, when the API gives one.
+- {name: harmless-tavily, server: tavily, base: 0.2.21, head: 0.2.22}
