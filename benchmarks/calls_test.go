@@ -15,16 +15,23 @@ import (
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
-const recordsConfig = `
+const serverConfig = `
 toolcheck:
-  mcp: node "$REV/records.mjs" %d
+  mcp: node "$REV/%s" %d
+  env: {SHOP_API_KEY: made-up-key}
   skip: [%s]
 `
 
-// recordsRepo has a Node server with that many tools, which is a multiple of ten.
-func recordsRepo(b *testing.B, tools int, skip string) *testbot.Repo {
+// The two Node servers in testdata have the same tools.
+const (
+	localServer = "records.mjs"
+	wrapper     = "shop.mjs"
+)
+
+// serverRepo has one of those servers with that many tools, which is a multiple of ten.
+func serverRepo(b *testing.B, file string, tools int, skip string) *testbot.Repo {
 	repo := testbot.NewRepo(b)
-	server, err := os.ReadFile(filepath.Join("testdata", "records.mjs"))
+	server, err := os.ReadFile(filepath.Join("testdata", file))
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -32,8 +39,8 @@ func recordsRepo(b *testing.B, tools int, skip string) *testbot.Repo {
 	if err := os.Symlink(libraries, filepath.Join(repo.Dir, "node_modules")); err != nil {
 		b.Fatal(err)
 	}
-	repo.Write("records.mjs", string(server))
-	repo.Write(config.DefaultPath, fmt.Sprintf(recordsConfig, tools/10, skip))
+	repo.Write(file, string(server))
+	repo.Write(config.DefaultPath, fmt.Sprintf(serverConfig, file, tools/10, skip))
 	repo.Commit("Add the server")
 	return repo
 }
@@ -42,6 +49,7 @@ func recordsRepo(b *testing.B, tools int, skip string) *testbot.Repo {
 type callsRun struct {
 	seconds, peakMB float64
 	working         int // how many tools ever worked
+	requesting      int // how many ever sent a request
 }
 
 func measureCalls(b *testing.B, repo *testbot.Repo) callsRun {
@@ -57,17 +65,23 @@ func measureCalls(b *testing.B, repo *testbot.Repo) callsRun {
 		if tool.Worked > 0 {
 			run.working++
 		}
+		if tool.Requests > 0 {
+			run.requesting++
+		}
 	}
 	return run
 }
+
+// middle returns the median of an odd number of values.
+func middle(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // Generated calls against the interface checks alone, and ten times the tools. The three runs take turns, and each
 // ratio is the median of those within a round, so that a change in the machine's load does not tilt it.
 func BenchmarkGeneratedCalls(b *testing.B) {
 	const rounds = 3
-	interfaceOnly := recordsRepo(b, 10, "calls/*")
-	tenTools := recordsRepo(b, 10, "")
-	hundredTools := recordsRepo(b, 100, "")
+	interfaceOnly := serverRepo(b, localServer, 10, "calls/*")
+	tenTools := serverRepo(b, localServer, 10, "")
+	hundredTools := serverRepo(b, localServer, 100, "")
 	measureCalls(b, interfaceOnly) // builds the programs, and warms the caches
 
 	var ofCalls, ofTools, seconds []float64
@@ -87,7 +101,6 @@ func BenchmarkGeneratedCalls(b *testing.B) {
 		peak = max(peak, ten.peakMB)
 		peakOfHundred = max(peakOfHundred, hundred.peakMB)
 	}
-	middle := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[rounds/2] }
 	b.ReportMetric(middle(seconds), "s")
 	b.ReportMetric(middle(ofCalls), "x-interface")
 	b.ReportMetric(middle(ofTools), "x-100-tools")
@@ -99,5 +112,41 @@ func BenchmarkGeneratedCalls(b *testing.B) {
 	}
 	if middle(ofTools) > 12 {
 		b.Errorf("100 tools took %.1f times as long as 10; want at most 12", middle(ofTools))
+	}
+}
+
+// A wrapper of a web API against a local server with the same tools. The two take turns, as in BenchmarkGeneratedCalls.
+func BenchmarkWrapper(b *testing.B) {
+	const rounds = 3
+	measureCalls(b, serverRepo(b, wrapper, 10, "calls/*")) // builds the programs, and warms the caches
+	for _, tools := range []int{10, 100} {
+		b.Run(fmt.Sprintf("tools=%d", tools), func(b *testing.B) {
+			localRepo := serverRepo(b, localServer, tools, "")
+			wrapperRepo := serverRepo(b, wrapper, tools, "")
+			var ratios, seconds []float64
+			var peak float64
+			for range rounds {
+				local := measureCalls(b, localRepo)
+				wrapped := measureCalls(b, wrapperRepo)
+				b.Logf("the local server: %.1f s; the wrapper: %.1f s", local.seconds, wrapped.seconds)
+				// A run is quick for no good reason if its calls send nothing, or get no reply that they can use.
+				if 10*min(local.working, wrapped.working, wrapped.requesting) < 9*tools {
+					b.Fatalf("%d local tools worked; of the wrapper's, %d worked and %d sent a request; want 90%% of %d",
+						local.working, wrapped.working, wrapped.requesting, tools)
+				}
+				ratios = append(ratios, wrapped.seconds/local.seconds)
+				seconds = append(seconds, wrapped.seconds)
+				peak = max(peak, wrapped.peakMB)
+			}
+			b.ReportMetric(middle(seconds), "s")
+			b.ReportMetric(middle(ratios), "x-local")
+			b.ReportMetric(peak, "peak-MB")
+			if middle(ratios) > 2 {
+				b.Errorf("the wrapper took %.1f times as long as the local server; want at most 2", middle(ratios))
+			}
+			if peak >= 200 {
+				b.Errorf("the wrapper's run took %.0f MB; want under 200", peak)
+			}
+		})
 	}
 }
