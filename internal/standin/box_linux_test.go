@@ -278,7 +278,7 @@ func TestAnyResolverFiles(t *testing.T) {
 // BenchmarkStart gives the time that a stand-in adds to a box's start. The two kinds of start take turns.
 func BenchmarkStart(b *testing.B) {
 	r := newRig(b)
-	var added []time.Duration
+	var without, with []time.Duration
 	timed := func(command func() proc.Command) time.Duration {
 		began := time.Now()
 		r.output(command())
@@ -288,15 +288,17 @@ func BenchmarkStart(b *testing.B) {
 		bare := proc.Command{Args: []string{"/bin/true"}, Dir: r.checkout, Box: &r.box}
 		dir, err := os.MkdirTemp(r.box.Hidden[0], "")
 		r.must(err)
-		without := timed(func() proc.Command { return bare })
-		with := timed(func() proc.Command {
+		without = append(without, timed(func() proc.Command { return bare }))
+		with = append(with, timed(func() proc.Command {
 			server, err := standin.New(dir, nil)
 			r.must(err)
 			server.Surround(&bare)
 			return bare
-		})
-		added = append(added, with-without)
+		}))
 	}
-	slices.Sort(added)
-	b.ReportMetric(added[len(added)/2].Seconds()*1000, "median-ms-added")
+	slices.Sort(without)
+	slices.Sort(with)
+	quick := len(with) / 20 // the fifth percentile, which other work on the machine disturbs little
+	b.ReportMetric(without[quick].Seconds()*1000, "ms-without")
+	b.ReportMetric(with[quick].Seconds()*1000, "ms-with")
 }

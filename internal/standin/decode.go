@@ -53,14 +53,14 @@ func decodeBody(contentType string, body []byte, depth int) any {
 		return decodeMultipart(contentType, body, depth)
 	}
 	if isForm(contentType, body) {
-		return decodeParameters(parseQuery(string(body)))
+		return decodeParameters(parseForm(body))
 	}
 	if !strings.Contains(media, "json") && !opensJSON(body) {
 		return clip(withoutBoundary(string(body)))
 	}
 	values, ok := decodeJSON(body)
 	if !ok {
-		return clip(string(body))
+		return clip(withoutBoundary(string(body)))
 	}
 	if len(values) > 1 || strings.HasSuffix(media, "ndjson") || strings.HasSuffix(media, "jsonl") {
 		return values
@@ -76,6 +76,9 @@ func mediaType(contentType string) string {
 func isForm(contentType string, body []byte) bool {
 	return mediaType(contentType) == "application/x-www-form-urlencoded" && !opensJSON(body)
 }
+
+// parseForm allows for a multipart body, since a form is the type that some clients give to any body.
+func parseForm(body []byte) url.Values { return parseQuery(withoutBoundary(string(body))) }
 
 func headerParameter(header, name string) (string, bool) {
 	_, parameters, _ := mime.ParseMediaType(header) // a broken header has none

@@ -69,7 +69,9 @@ func (l *fieldList) add(name string, value any, depth int) {
 		return
 	}
 	if depth >= MaxDepth && isNested(value) {
-		value = clip(plainjson.Text(value))
+		text := plainjson.Text(value)
+		l.bytes += len(text) // in full, since GraphQL may use one huge variable many times
+		value = clip(text)
 	}
 	if !isNested(value) {
 		field := Field{Name: name, Value: plainjson.Text(value)}

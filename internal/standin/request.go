@@ -51,7 +51,7 @@ func (r Request) String() string {
 func (r Request) readableBody() string {
 	contentType := r.Header.Get("Content-Type")
 	if isForm(contentType, r.Body) {
-		return readableQuery(parseQuery(string(r.Body)))
+		return readableQuery(parseForm(r.Body))
 	}
 	return plainjson.Text(decodeBody(contentType, r.Body, 0))
 }

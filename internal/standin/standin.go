@@ -17,7 +17,7 @@ import (
 	"github.com/benchbot/benchbot/internal/proc"
 )
 
-// URL is the value of $UPSTREAM.
+// URL is the value of $UPSTREAM. Where there is no stand-in, it leads to nothing.
 const URL = "https://" + upstreamHost
 
 const upstreamHost = "api.upstream.example"

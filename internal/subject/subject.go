@@ -20,6 +20,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/proc"
+	"github.com/benchbot/benchbot/internal/standin"
 )
 
 // Setup is what a suite needs in order to measure.
@@ -136,12 +137,9 @@ type Launch struct {
 	Box *contain.Box
 }
 
-// Upstream is the value of $UPSTREAM. It leads to the stand-in where there is one, and elsewhere to nothing.
-const Upstream = "https://api.upstream.example"
-
 // Scope returns every variable that the launch's command and files may name.
 func (h Host) Scope(launch Launch) Vars {
-	scope := Vars{"UPSTREAM": Upstream}
+	scope := Vars{"UPSTREAM": standin.URL}
 	maps.Copy(scope, h.inherited(launch))
 	maps.Copy(scope, launch.Vars)
 	scope["REV"], scope["BOT"] = launch.Checkout.Dir, h.Bot
