@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
@@ -19,7 +21,7 @@ const (
 )
 
 // decode turns JSON or YAML into the values that encoding/json gives. It adds to the count of aliased values.
-func decode(data []byte, aliased *int) (any, error) {
+func decode(name string, data []byte, aliased *int) (any, error) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("it has a zero byte, as in UTF-32, or in UTF-16 with no byte order mark; save it as UTF-8")
@@ -36,7 +38,7 @@ func decode(data []byte, aliased *int) (any, error) {
 		return converter{aliased: aliased}.valueOf(&document)
 	}
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](jsonErr)
-	if isSyntax && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+	if isSyntax && strings.EqualFold(path.Ext(name), ".json") {
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
 		return nil, fmt.Errorf("it is not valid JSON: line %d: %w", line, jsonErr)
 	}

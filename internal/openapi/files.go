@@ -38,7 +38,7 @@ func readFiles(root *os.Root, first string) (files, error) {
 			return nil, err
 		}
 		room -= len(data)
-		all[name], err = decode(data, &aliased)
+		all[name], err = decode(name, data, &aliased)
 		if err != nil && name != first {
 			return nil, fmt.Errorf("in %s, which it refers to: %w", name, err)
 		}

@@ -41,7 +41,7 @@ func TestFaultsStayWhereTheyAre(t *testing.T) {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		decoded, _ := decode(data, new(int))
+		decoded, _ := decode("shop.yaml", data, new(int))
 		document := asObject(decoded)
 		document["components"] = spoil(t, document["components"])
 		paths := asObject(document["paths"])

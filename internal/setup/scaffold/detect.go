@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,6 +54,12 @@ func (s *server) describe() []string {
 	}
 	if s.http != nil {
 		lines = append(lines, "It serves Streamable HTTP, at "+s.http.route+".")
+	}
+	if len(s.madeUp) > 0 {
+		lines = append(lines, "It gets made-up values for "+strings.Join(slices.Sorted(maps.Keys(s.madeUp)), ", ")+".")
+	}
+	if s.openAPI != "" {
+		lines = append(lines, "Replies to its web requests come from "+s.openAPI+".")
 	}
 	return lines
 }

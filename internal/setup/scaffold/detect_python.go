@@ -7,7 +7,7 @@ import (
 	"github.com/benchbot/benchbot/internal/lazy"
 )
 
-const pythonServes = `\b(FastMCP|MCPServer|stdio_server|StreamableHTTPSessionManager)\(`
+const pythonServes = `\b(FastMCP|MCPServer|stdio_server|StreamableHTTPSessionManager)\(|\bclass \w+\(FastMCP\b`
 
 var (
 	pythonFile   = lazy.Pattern(`\.py$`)

@@ -35,14 +35,15 @@ func (g guess) render(action Action) string {
 
 // serverSection is what the config says of a server.
 type serverSection struct {
-	MCP, URL, Project     string
-	Env                   map[string]string
-	ReadsFiles, FixedPort bool
+	MCP, URL, Project, OpenAPI    string
+	Env                           map[string]string
+	ReadsFiles, FixedPort, MadeUp bool
 }
 
 func (s *server) section() serverSection {
 	section := serverSection{MCP: s.command, Project: s.project, Env: map[string]string{},
-		ReadsFiles: s.readsFiles, FixedPort: s.http.hasFixedPort()}
+		ReadsFiles: s.readsFiles, FixedPort: s.http.hasFixedPort(), OpenAPI: s.openAPI, MadeUp: len(s.madeUp) > 0}
+	maps.Copy(section.Env, s.madeUp)
 	maps.Copy(section.Env, s.env)
 	if s.http != nil {
 		section.URL = "http://127.0.0.1:$PORT" + s.http.route

@@ -22,6 +22,7 @@ import (
 	"github.com/benchbot/benchbot/internal/config"
 	"github.com/benchbot/benchbot/internal/exit"
 	"github.com/benchbot/benchbot/internal/git"
+	"github.com/benchbot/benchbot/internal/openapi"
 )
 
 const ignorePath = "results/.gitignore"
@@ -51,7 +52,14 @@ func Init(ctx context.Context, repo *git.Repo, action Action, serverNames []stri
 		return exit.Usage(err)
 	}
 	files := map[string]string{ignorePath: ignoreRules(paths)}
+	loads := func(file string) bool {
+		_, err := openapi.Load(repo.Root, file)
+		return err == nil
+	}
 	for _, each := range configs {
+		if found := each.guess.server; found != nil {
+			found.openAPI = found.findOpenAPI(t, servers, loads)
+		}
 		maps.Copy(files, each.files(action))
 	}
 	written, err := writeMissing(root, files, out)

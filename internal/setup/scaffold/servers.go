@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/lists"
 )
 
 // server is a guess at an MCP server.
@@ -24,7 +25,9 @@ type server struct {
 	library bool
 
 	readsFiles bool
-	http       *httpServer // nil for stdio
+	http       *httpServer       // nil for stdio
+	madeUp     map[string]string // a value for each variable that it needs
+	openAPI    string            // the file that describes the API that it wraps
 }
 
 // allServers stands for every name.
@@ -73,7 +76,9 @@ func detectServers(t tree) []*server {
 	all = prefer(all, func(s *server) bool { return s == all[0] || slices.Contains(withSDK, s) })
 
 	for _, each := range all {
-		code := each.ownCode(t, all)
+		files := each.ownFiles(t, all)
+		code := strings.Join(lists.Keys(files, t.read), "\n")
+		each.madeUp = each.neededVariables(t, files)
 		each.readsFiles, each.http = offersFileTools(code), detectHTTP(code)
 	}
 	nameServers(all)
@@ -119,17 +124,16 @@ func (s *server) isPartOf(other *server) bool {
 	return s.command == other.command || within(other.home, s.home)
 }
 
-// ownCode joins the source files of the server's project, less those of examples and of other servers.
-func (s *server) ownCode(t tree, all []*server) string {
-	var code strings.Builder
+// ownFiles lists the source files of the server's project, less those of examples and of other servers.
+func (s *server) ownFiles(t tree, all []*server) (files []string) {
 	for _, file := range t.paths {
 		isOthers := func(other *server) bool { return within(other.home, file) && !within(other.home, s.home) }
 		isAside := sideShow().MatchString(file) && !sideShow().MatchString(s.source)
 		if within(s.project, file) && sameLanguage(file, s.source) && !isAside && !slices.ContainsFunc(all, isOthers) {
-			code.WriteString(t.read(file) + "\n")
+			files = append(files, file)
 		}
 	}
-	return code.String()
+	return files
 }
 
 func sameLanguage(a, b string) bool {

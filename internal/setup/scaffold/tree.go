@@ -21,6 +21,7 @@ const (
 var (
 	notTheProduct = lazy.Pattern(`(^|/)(node_modules|vendor|\.?venv|site-packages|testdata|fixtures|tests?|__tests__|e2e)/|[._](test|spec|d)\.\w+$|(^|/)test_[^/]*$`)
 	sideShow      = lazy.Pattern(`(^|/)(examples?|samples?|docs|scripts)/`)
+	documentFile  = lazy.Pattern(`\.(json|ya?ml)$`)
 	worthReading  = lazy.Pattern(`\.(go|[cm]?[jt]s|py)$|(^|/)(go\.mod|package\.json|pyproject\.toml|requirements\.txt|hooks\.json)$`)
 )
 
@@ -28,14 +29,21 @@ var (
 type tree struct {
 	fsys  fs.FS
 	paths []string
+	// documents are its JSON and YAML files.
+	documents []string
 }
 
 func newTree(fsys fs.FS, paths []string) tree {
+	return tree{fsys: fsys, paths: likeliestFiles(paths, worthReading()), documents: likeliestFiles(paths, documentFile())}
+}
+
+// likeliestFiles lists the product's files whose path matches, the nearest to the root first.
+func likeliestFiles(paths []string, wanted *regexp.Regexp) []string {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
-		return !worthReading().MatchString(file) || notTheProduct().MatchString(file)
+		return !wanted.MatchString(file) || notTheProduct().MatchString(file)
 	})
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(remoteness(a)-remoteness(b), cmp.Compare(a, b)) })
-	return tree{fsys, paths[:min(len(paths), maxFiles)]}
+	return paths[:min(len(paths), maxFiles)]
 }
 
 // remoteness is low for a file near the root, and high for one among the examples.
@@ -54,7 +62,9 @@ func (t tree) has(file string) bool {
 }
 
 // read returns "" for a file that cannot be read: a guess does without it.
-func (t tree) read(file string) string {
+func (t tree) read(file string) string { return t.readHead(file, maxFileBytes) }
+
+func (t tree) readHead(file string, bytes int64) string {
 	if !t.has(file) {
 		return ""
 	}
@@ -63,7 +73,7 @@ func (t tree) read(file string) string {
 		return ""
 	}
 	defer opened.Close()
-	data, _ := io.ReadAll(io.LimitReader(opened, maxFileBytes))
+	data, _ := io.ReadAll(io.LimitReader(opened, bytes))
 	return strings.TrimPrefix(string(data), "\ufeff")
 }
 
