@@ -17,6 +17,8 @@ type ToolUse struct {
 	LastError string `json:"last_error,omitempty"`
 	// Hint is a line of the config that might make the tool work.
 	Hint string `json:"hint,omitempty"`
+	// Distrusted is a host for which the tool's client refused the stand-in's certificate.
+	Distrusted string `json:"distrusted,omitempty"`
 }
 
 // Reach says how much of head was run.
@@ -43,10 +45,12 @@ func (r *Reach) Add(called map[string]ToolUse) {
 		sum := &r.Tools[at]
 		sum.Calls += use.Calls
 		sum.Worked += use.Worked
+		sum.Requests += use.Requests
+		sum.Distrusted = cmp.Or(use.Distrusted, sum.Distrusted)
 		sum.LastError = cmp.Or(phrase.Clip(use.LastError, mostRunes), sum.LastError)
 		sum.Hint = cmp.Or(phrase.Clip(use.Hint, mostRunes), sum.Hint)
 		if sum.Worked > 0 {
-			sum.LastError, sum.Hint = "", ""
+			sum.LastError, sum.Hint, sum.Distrusted = "", "", ""
 		}
 	}
 }

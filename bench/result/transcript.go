@@ -39,6 +39,9 @@ type Step struct {
 	Unabridged string `json:"-"`
 }
 
+// Sends starts each line of a Step's Text that gives a request which the call sent to the stand-in. The result follows them.
+const Sends = "sends "
+
 // NotStored ends the note that stands in a Step's Text for what was left out, after its count.
 const NotStored = " bytes are not stored]"
 

@@ -16,6 +16,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/guide"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -189,3 +190,5 @@ func describe(breaks iter.Seq[facts.Break]) string {
 	}
 	return cmp.Or(text.String(), "nothing")
 }
+
+func (*stage) Desk() *upstream.Desk { return nil }

@@ -45,6 +45,9 @@ func (r *Runner) Explore(ctx context.Context) error {
 	}
 	if r.uncontained = contain.Check(); r.uncontained == nil {
 		failure, err := r.exploreSides(ctx, due)
+		if failure != "" {
+			failure, err = r.exploreOnceStarted(ctx, due, failure)
+		}
 		if failure == "" {
 			return err
 		}
@@ -81,13 +84,31 @@ func (r *Runner) dueTools(ctx context.Context, side *live.Side) ([]string, error
 	return slices.DeleteFunc(lists.Unique(tools), isSkipped), err
 }
 
+// exploreOnceStarted explores again, if a side lacked only a fitting reply in order to start.
+func (r *Runner) exploreOnceStarted(ctx context.Context, due map[*live.Side][]string, failure string) (string, error) {
+	mended := false
+	for _, side := range r.sides {
+		found, err := side.LearnToStart(ctx)
+		if err != nil {
+			return "", err
+		}
+		mended = mended || found
+	}
+	if !mended {
+		return failure, nil
+	}
+	return r.exploreSides(ctx, due)
+}
+
 // exploreSides returns why a side did not start, if one did not.
 func (r *Runner) exploreSides(ctx context.Context, due map[*live.Side][]string) (failure string, err error) {
 	trials, err := live.OnEach(ctx, r.sides, func(ctx context.Context, side *live.Side) (result.Trial, error) {
 		if len(due[side]) == 0 {
 			return result.Trial{}, nil
 		}
-		session, err := side.OpenAlone(ctx, r.place())
+		place := r.place()
+		place.Watched = place.Contained
+		session, err := side.OpenAlone(ctx, place)
 		if err != nil {
 			return result.Trial{}, err
 		}
@@ -104,6 +125,9 @@ func (r *Runner) exploreSides(ctx context.Context, due map[*live.Side][]string) 
 	})
 	for _, trial := range trials {
 		failure = cmp.Or(failure, trial.Error)
+	}
+	if len(r.sides) == 2 {
+		r.guides[r.sides[0]].Consider(r.guides[r.sides[1]])
 	}
 	return failure, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/guide"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/testing/depot"
@@ -187,11 +188,11 @@ func TestTheSeedFixesTheScenes(t *testing.T) {
 	if diff := cmp.Diff(first, callsOf(explore(t, sound, 1).guide)); diff != "" {
 		t.Errorf("the same seed gave other scenes:\n%s", diff)
 	}
-	words := scene.WordsIn(first)
+	words := planted.WordsIn(first)
 	if len(words) == 0 {
 		t.Fatal("no word was planted")
 	}
-	for _, word := range lists.Unique(scene.WordsIn(callsOf(explore(t, sound, 2).guide))) {
+	for _, word := range lists.Unique(planted.WordsIn(callsOf(explore(t, sound, 2).guide))) {
 		if slices.Contains(words, word) {
 			t.Errorf("two seeds planted %q", word)
 		}

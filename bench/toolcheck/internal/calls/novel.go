@@ -21,6 +21,9 @@ func (c *toolCase) lookAtWhatIsNew(scenes []scene.Scene, shows []show, trials []
 	breaks := facts.StandingAlone(sheets)
 	if len(c.sides) == 2 {
 		added := c.addedArguments()
+		if len(added) == 0 {
+			return nil
+		}
 		scenes = slices.DeleteFunc(c.guides[head[0]].Scenes(c.tool), func(s scene.Scene) bool {
 			return !slices.ContainsFunc(s.Steps, func(step scene.Step) bool { return c.hasAny(step, added) })
 		})

@@ -16,6 +16,7 @@ type show struct {
 	takes  []scene.Take
 	sheets []facts.Sheet
 	mask   volatile.Mask
+	keys   []string
 	// failure says why the subject did not start.
 	failure string
 }
@@ -80,9 +81,10 @@ func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.S
 	if err != nil {
 		return show{}, err
 	}
-	made.mask = session.Mask
+	made.mask, made.keys = session.Mask, session.Keys()
 	seen := facts.Side{
-		Form: session.Form, Secrets: session.Keys(), AsksForWrite: c.guides[side].AsksForWrite,
+		Form: session.Form, Secrets: made.keys, AsksForWrite: c.guides[side].AsksForWrite,
+		Objection: side.Book.Objection, Mask: made.mask,
 		Quote: func(text string) string { return steady(text, "", made.mask) },
 	}
 	if slices.ContainsFunc(made.takes, scene.Take.Strays) {
@@ -99,17 +101,4 @@ func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.S
 // steady hides in a result what differs from run to run, unless it was sent.
 func steady(text, sent string, mask volatile.Mask) string {
 	return volatile.ReplaceTimesAndIDs(mask.Hide(text[:min(len(text), live.LongText)]), sent, volatile.Placeholder)
-}
-
-// forgetDifferences makes unknown each fact in which the two shows differ.
-func forgetDifferences(shows []show) {
-	base, head := shows[0].sheets, shows[1].sheets
-	for {
-		differences := slices.Concat(facts.Compare(base, head), facts.Compare(head, base))
-		if len(differences) == 0 { // one that was excused by another may have come out
-			return
-		}
-		facts.Forget(base, differences)
-		facts.Forget(head, differences)
-	}
 }

@@ -45,11 +45,13 @@ type Runner struct {
 
 	// shown has, by tool, what its first pair found. A repetition needs to play no more.
 	shown map[string]*findings
+	// unsteady has the parts of snapshots that have turned out to differ from one process to the next.
+	unsteady map[string]bool
 }
 
 // NewRunner returns a runner for the sides.
 func NewRunner(sides []*live.Side, seed uint64, surveys *surface.Runner) *Runner {
-	return &Runner{sides: sides, seed: seed, surveys: surveys, shown: map[string]*findings{}}
+	return &Runner{sides: sides, seed: seed, surveys: surveys, shown: map[string]*findings{}, unsteady: map[string]bool{}}
 }
 
 // findings is what a tool's scenes have shown.
@@ -149,9 +151,6 @@ func (c *toolCase) repeat(found *findings) ([]result.Trial, error) {
 		if f.shows, err = c.play(c.sides, []scene.Scene{f.scene}); err != nil {
 			return nil, err
 		}
-	}
-	if len(c.sides) == 2 { // what differs now, and did not before, has not been seen alone
-		forgetDifferences(shows)
 	}
 	return c.trials(found, shows), nil
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/conditions"
 	"github.com/benchbot/benchbot/internal/lazy"
@@ -37,12 +40,29 @@ func (c *toolCase) script(faults []*fault) string {
 				fmt.Fprintf(&text, "      when: %s\n", step.When)
 			}
 			fmt.Fprintf(&text, "      arguments: %s\n", renumbered(flow(step.Arguments), f.scene))
+			for i, reply := range f.repliesUsed(step) {
+				if i == 0 {
+					text.WriteString("      replies:\n")
+				}
+				fmt.Fprintf(&text, "        - %s\n", flow(reply))
+			}
 			if expect := expects[step.Number]; len(expect) > 0 {
 				fmt.Fprintf(&text, "      expect: %s\n", flow(expect))
 			}
 		}
 	}
 	return text.String()
+}
+
+// repliesUsed leaves out those of a step's replies that neither side asked for.
+func (f *fault) repliesUsed(step scene.Step) []upstream.Reply {
+	var asked []string
+	for _, made := range f.shows {
+		for _, exchange := range made.takes[0][step.Number].Exchanges {
+			asked = append(asked, exchange.Reply.Match)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(step.Replies), func(reply upstream.Reply) bool { return !slices.Contains(asked, reply.Match) })
 }
 
 // flow gives a value as JSON, which YAML reads too. It escapes what a report would otherwise alter.
@@ -78,6 +98,10 @@ func (f *fault) expectations() map[int]expectation {
 		}
 		isTold = isTold || want.IsError != got.Reply.IsError || got.Reply.Lost() || got.Unbound != "" || got.Reply.Invalid+got.Reply.Stray != ""
 	}
+	if told, found := f.conditionOnRequests(sound[f.Row.Step], faulty[f.Row.Step]); found {
+		expects[f.Row.Step] = told.addedTo(expects[f.Row.Step])
+		return expects
+	}
 	if isTold {
 		return expects
 	}
@@ -96,10 +120,38 @@ func (f *fault) expectations() map[int]expectation {
 	return expects
 }
 
+// conditionOnRequests finds a text that only one side sends, for a fault in a request. It prefers one that the break names.
+func (f *fault) conditionOnRequests(sound, faulty sequence.Played) (condition, bool) {
+	if !f.Key.IsAboutRequest() {
+		return condition{}, false
+	}
+	web := f.scene.Step(f.Row.Step).Web
+	wanted, got := upstream.Lines(web.Foreground(sound.Exchanges)), upstream.Lines(web.Foreground(faulty.Exchanges))
+	var all []condition
+	add := func(key string, own, other []string) {
+		for _, line := range own {
+			holdsKey := slices.ContainsFunc(f.shows[0].keys, func(key string) bool { return strings.Contains(line, key) })
+			if !strings.Contains(strings.Join(other, "\n"), line) && !holdsKey {
+				all = append(all, condition{key, f.shows[0].mask.Hide(line)})
+			}
+		}
+	}
+	add("sends", wanted, got)
+	add("never_sends", got, wanted)
+	if len(all) == 0 {
+		return condition{}, false
+	}
+	named := slices.IndexFunc(all, func(c condition) bool {
+		name, _, _ := strings.Cut(c.text, "=")
+		return strings.Contains(string(f.Key), name) || slices.ContainsFunc(planted.WordsIn(c.text), f.Key.Names)
+	})
+	return all[max(named, 0)], true
+}
+
 // expectationAlone is for a fault that no base can be set against.
 func (f *fault) expectationAlone() expectation {
 	step := f.scene.Step(f.Row.Step)
-	if step.MustRefuse {
+	if step.MustRefuse || step.Web != nil && step.Web.Failure != 0 {
 		return expectation{"error": true}
 	}
 	for _, mark := range f.marks() {
@@ -121,6 +173,12 @@ func (f *fault) isAbout(mark *scene.Mark) bool {
 func (f *fault) marks() (marks []*scene.Mark) {
 	for _, step := range f.scene.Steps {
 		marks = append(marks, step.Plants...)
+		if step.Web == nil {
+			continue
+		}
+		for _, given := range step.Web.Given {
+			marks = append(marks, &scene.Mark{Name: given.Name, Value: given.Value, Word: given.Word})
+		}
 	}
 	return marks
 }

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
-	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
@@ -20,6 +21,8 @@ type fault struct {
 	scene scene.Scene
 	// shows are the latest plays of the scene, in the order of the case's sides.
 	shows []show
+	// wasOtherwise says that a replay showed the same part of a snapshot to differ, but with other values.
+	wasOtherwise bool
 }
 
 // Each try costs a start of each side, so the tries are few.
@@ -32,14 +35,12 @@ const (
 )
 
 // confirm returns the differences that the tool causes, each shrunk. It looks at what head mends only if it breaks nothing.
-// All differences are then taken out of the shows, since the faults stand for them.
 func (c *toolCase) confirm(scenes []scene.Scene, shows []show) (faults []*fault, err error) {
 	if len(shows) < 2 {
 		return nil, nil
 	}
-	defer forgetDifferences(shows)
 	base, head := shows[0].sheets, shows[1].sheets
-	broken := facts.Blamed(c.tool, facts.Compare(base, head), head)
+	broken := facts.Blamed(c.tool, facts.Worse(base, head), head)
 	if faults, err = c.isolate(scenes, broken, c.sides, maxFaults); len(faults) > 0 || err != nil {
 		return faults, err
 	}
@@ -57,13 +58,19 @@ func (c *toolCase) isolate(scenes []scene.Scene, breaks []facts.Break, sides []*
 		return scenes[slices.IndexFunc(scenes, func(s scene.Scene) bool { return s.Name == b.Scene })]
 	}
 	slices.SortStableFunc(breaks, func(a, b facts.Break) int {
-		return len(core(sceneOf(a), a).Steps) - len(core(sceneOf(b), b).Steps)
+		return cmp.Or(len(core(sceneOf(a), a).Steps)-len(core(sceneOf(b), b).Steps), a.Bulk()-b.Bulk())
 	})
 	type kind struct{ check, scene string }
-	suspects := 0
-	for _, alike := range lists.GroupBy(breaks, func(b facts.Break) kind { return kind{b.Key.Check().Name, b.Scene} }) {
-		b := alike[0]
-		isKnown := slices.ContainsFunc(faults, func(f *fault) bool { return f.Key.Check() == b.Key.Check() || f.Row.Call == b.Row.Call })
+	suspects, tried := 0, map[kind]bool{}
+	for _, b := range breaks {
+		alike := kind{b.Key.Check().Name, b.Scene}
+		if tried[alike] || c.unsteady[b.Key.Snapshot()] {
+			continue
+		}
+		tried[alike] = true
+		isKnown := slices.ContainsFunc(faults, func(f *fault) bool {
+			return f.Key.Check() == b.Key.Check() || f.Row.Call == b.Row.Call || f.Key.IsAboutRequest() && b.Key.IsAboutRequest()
+		})
 		isAside := len(faults) > 0 && len(core(sceneOf(b), b).Steps) > mostCallsAside
 		if isKnown || isAside || len(faults) == most || suspects == maxSuspects {
 			continue
@@ -75,6 +82,8 @@ func (c *toolCase) isolate(scenes []scene.Scene, breaks []facts.Break, sides []*
 		}
 		if f.shows != nil {
 			faults = append(faults, f)
+		} else if f.wasOtherwise { // each process has its own, as with the id of a session
+			c.unsteady[b.Key.Snapshot()], tried[alike] = true, false
 		}
 	}
 	return faults, nil
@@ -114,7 +123,7 @@ func (c *toolCase) shrink(f *fault, whole scene.Scene) (err error) {
 	if try(plainest) || plainjson.Text(plainest.Calls()) != plainjson.Text(least.Calls()) && try(least) {
 		return err
 	}
-	if len(least.Steps) == len(whole.Steps) || !try(whole.Only(append(f.Steps(), numbersUpTo(whole, f.Row.Step)...)...)) {
+	if f.wasOtherwise || len(least.Steps) == len(whole.Steps) || !try(whole.Only(append(f.Steps(), numbersUpTo(whole, f.Row.Step)...)...)) {
 		return err
 	}
 	// Take out ever smaller runs of the steps that the break is not known to rest on.
@@ -149,10 +158,13 @@ func numbersUpTo(s scene.Scene, last int) (numbers []int) {
 func (f *fault) findIn(shows []show) (facts.Break, bool) {
 	breaks := facts.StandingAlone(shows[0].sheets)
 	if len(shows) == 2 {
-		breaks = facts.Compare(shows[0].sheets, shows[1].sheets)
+		breaks = facts.Worse(shows[0].sheets, shows[1].sheets)
 	}
 	at := slices.IndexFunc(breaks, func(b facts.Break) bool { return b.Key == f.Key && b.Row.Step == f.Row.Step })
 	if at < 0 {
+		f.wasOtherwise = f.wasOtherwise || f.Key.Snapshot() != "" && slices.ContainsFunc(breaks, func(b facts.Break) bool {
+			return b.Key.Snapshot() == f.Key.Snapshot() && b.Row.Step == f.Row.Step
+		})
 		return facts.Break{}, false
 	}
 	return breaks[at], true
@@ -173,7 +185,7 @@ func plain(s scene.Scene, b facts.Break) scene.Scene {
 		for _, name := range step.Optional {
 			value := plainjson.Text(step.Arguments[name])
 			isNamed := func(word string) bool { return strings.Contains(others.String()+string(b.Key), word) }
-			words := scene.WordsIn(value)
+			words := planted.WordsIn(value)
 			isUsed := strings.Contains(string(b.Key), " "+name+" ") || len(words) == 0 && strings.Contains(others.String(), `"`+name+`":`+value)
 			if isUsed || slices.ContainsFunc(words, isNamed) {
 				continue

@@ -7,6 +7,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -18,33 +19,39 @@ type record struct {
 }
 
 // Vocabulary has the words by which a record is read.
-var Vocabulary = slices.Concat(plainjson.Keys[record](), plainjson.Keys[facts.Sheet](), plainjson.Keys[facts.Row](), facts.Vocabulary())
+var Vocabulary = slices.Concat(plainjson.Keys[record](), plainjson.Keys[facts.Sheet](), plainjson.Keys[facts.Row](), plainjson.Keys[facts.Sent](), facts.Vocabulary())
 
 // maxShown is how many of the tool's own calls a transcript has, where the case has found nothing.
 const maxShown = 8
 
-// openingOf returns the first scenes, up to the one that makes that many calls of the tool.
-func (c *toolCase) openingOf(scenes []scene.Scene) []scene.Scene {
+// openingOf returns the first scenes, up to the step that makes that many calls of the tool.
+func (c *toolCase) openingOf(scenes []scene.Scene) (opening []scene.Scene) {
 	calls := 0
-	for i, s := range scenes {
-		for _, step := range s.Steps {
+	for _, s := range scenes {
+		for at, step := range s.Steps {
 			if step.Tool == c.tool {
 				calls++
 			}
+			if calls == maxShown {
+				s.Steps = slices.Clone(s.Steps[:at+sequence.Together(s.Calls()[at:])])
+				return append(opening, s)
+			}
 		}
-		if calls >= maxShown {
-			return scenes[:i+1]
-		}
+		opening = append(opening, s)
 	}
-	return scenes
+	return opening
 }
 
 // trials gives each side's. Its checks all pass until Decide has both sides.
 func (c *toolCase) trials(found *findings, shows []show) []result.Trial {
 	trials := make([]result.Trial, len(c.sides))
-	works := slices.ContainsFunc(c.sides, func(side *live.Side) bool { return c.guides[side].Works(c.tool) })
+	works := slices.ContainsFunc(c.sides, func(side *live.Side) bool { return c.guides[side].Works(c.tool) || c.guides[side].Sends(c.tool) })
 	for i, side := range c.sides {
-		stored := record{Sheets: shows[i].sheets}
+		// In a pair only the faults count, since any other difference did not show again alone. A label needs every fact.
+		var stored record
+		if len(c.sides) == 1 {
+			stored.Sheets = shows[i].sheets
+		}
 		failure := shows[i].failure
 		var steps []result.Step
 		for _, f := range found.faults {
@@ -87,8 +94,9 @@ func (s show) steps(scenes []scene.Scene, tool string) (steps []result.Step) {
 			if !found || tool != "" && step.Tool != tool {
 				continue
 			}
-			shown := made.Call.Step(made.Reply)
-			shown.Arguments, shown.Text = plainjson.Text(step.Arguments), steady(made.Reply.Text+made.Unbound, sent, s.mask)
+			made.Exchanges = step.Web.Foreground(made.Exchanges)
+			shown := made.Step(made.Reply)
+			shown.Arguments, shown.Text = plainjson.Text(step.Arguments), steady(shown.Text+made.Unbound, sent, s.mask)
 			steps = append(steps, shown)
 		}
 	}
@@ -109,7 +117,7 @@ func Decide(base, head *result.Trial) {
 	}
 	before, after := live.Decode[record](base.Stored), live.Decode[record](head.Stored)
 	base.Checks, head.Checks = passedChecks(), passedChecks()
-	fail(base.Checks, head.Checks, facts.Compare(before.Sheets, after.Sheets))
+	fail(base.Checks, head.Checks, facts.Worse(before.Sheets, after.Sheets))
 	mended := slices.DeleteFunc(facts.Compare(after.Sheets, before.Sheets), func(b facts.Break) bool {
 		return !check.List(head.Checks).Passed(b.Key.Check())
 	})

@@ -22,7 +22,8 @@ type Place struct {
 	InGit    bool // it is a git repository
 	// Furnished makes it a small repository with a history, unless it has a Template or the config has a setup.
 	Furnished bool
-	Contained bool
+	// Contained gives the subject the stand-in too. Watched has a spy tell what it reads of the stand-in's replies.
+	Contained, Watched bool
 	// AsBase has base's build answer until the first restart.
 	AsBase bool
 }

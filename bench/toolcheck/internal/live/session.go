@@ -9,10 +9,12 @@ import (
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/roles"
 	"github.com/benchbot/benchbot/internal/plainjson"
+	"github.com/benchbot/benchbot/internal/standin"
 	"github.com/benchbot/benchbot/internal/subject"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
@@ -28,6 +30,10 @@ type Session struct {
 	Mask volatile.Mask
 	// FileCases counts those that it has run.
 	FileCases int
+
+	desk    *upstream.Desk // nil unless it is contained
+	spy     *upstream.Spy
+	standIn *standin.Server
 
 	caller  mcp.Caller
 	side    *Side
@@ -53,6 +59,7 @@ func (s *Side) newSession(ctx context.Context, folder string, at Place) (*Sessio
 	if err := errors.Join(workspace.Remove(dir), folders.Reset(template), workspace.New(dirs.Outside).Reset("")); err != nil {
 		return nil, err
 	}
+	at.Contained = at.Contained || s.NeedsStandIn
 	session := &Session{side: s, place: at, dir: dir, folders: folders, dirs: dirs}
 	checkout := s.checkout
 	if at.AsBase {
@@ -89,6 +96,9 @@ func (s *Session) launch(checkout subject.Checkout) (subject.Launch, error) {
 	hidden["SCRATCH"], hidden["URL"] = s.dir, s.program.URL
 	hidden["BASE_URL"], hidden["API_KEY"] = launch.Vars["BASE_URL"], launch.Vars["API_KEY"]
 	s.Mask = volatile.NewMask(hidden)
+	if err == nil && s.place.Contained {
+		err = s.surround()
+	}
 	return launch, err
 }
 

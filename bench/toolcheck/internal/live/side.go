@@ -13,6 +13,7 @@ import (
 	"github.com/benchbot/benchbot/bench/internal/agent"
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/files"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
@@ -37,6 +38,10 @@ type Side struct {
 	Tools  []result.Tool
 	Roles  *roles.Set
 	Trials *files.Trials
+
+	// Book is what the stand-in answers from. NeedsStandIn has every start contained, since no other would work.
+	Book         *upstream.Book
+	NeedsStandIn bool
 
 	Exclusive bool          // only one copy of the subject can run at a time
 	StartTime time.Duration // of the latest start
@@ -63,11 +68,11 @@ type Side struct {
 }
 
 // NewSide returns a side that has not been started. The caller must call Close.
-func NewSide(setup subject.Setup, name result.Side, pace *mcp.Pace) (*Side, error) {
+func NewSide(setup subject.Setup, name result.Side, pace *mcp.Pace, book *upstream.Book) (*Side, error) {
 	checkout := setup.Sides[name]
 	own := toolcheckconfig.Of(checkout.Config)
 	s := &Side{
-		Name: name, Config: own, Patience: mcp.NewPatience(own.Timeout, pace), Secrets: setup.Host.OutputSecrets(checkout.Config),
+		Name: name, Config: own, Book: book, Patience: mcp.NewPatience(own.Timeout, pace), Secrets: setup.Host.OutputSecrets(checkout.Config),
 		host: setup.Host, checkout: checkout, dir: filepath.Join(setup.Scratch, string(name)),
 		baseCheckout: checkout, scratch: setup.Scratch, forms: map[string]*schema.Form{},
 		Rep: 1, early: map[string]earlyTrial{},

@@ -17,7 +17,7 @@ import (
 func (s *Session) Call(ctx context.Context, calls ...mcp.Call) ([]mcp.Reply, error) {
 	replies, err := s.caller.Call(ctx, calls...)
 	for i, reply := range replies {
-		s.side.tally.count(calls[i].Tool, reply, s.Mask)
+		s.side.tally.count(calls[i].Tool, reply, s.Mask, s.traffic(reply))
 	}
 	return replies, err
 }

@@ -17,7 +17,7 @@ type tally struct {
 	hasListed bool
 }
 
-func (t *tally) count(tool string, reply mcp.Reply, mask volatile.Mask) {
+func (t *tally) count(tool string, reply mcp.Reply, mask volatile.Mask, web traffic) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byTool == nil {
@@ -28,10 +28,14 @@ func (t *tally) count(tool string, reply mcp.Reply, mask volatile.Mask) {
 	}
 	use := t.byTool[tool]
 	use.Calls++
-	if reply.Ending() == mcp.Worked {
+	use.Requests += web.requests
+	switch {
+	case web.isProbing: // no API gives such replies
+	case reply.Ending() == mcp.Worked:
 		use.Worked++
 		t.worked[tool] = true
-	} else if !t.worked[tool] {
+	case !t.worked[tool]:
+		use.Distrusted = web.distrusted
 		use.LastError = Brief(mask.Hide(reply.Text[:min(len(reply.Text), ShortText)]))
 	}
 	t.byTool[tool] = use

@@ -1,13 +1,17 @@
 package sequence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/conditions"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 )
 
@@ -28,6 +32,12 @@ var (
 	isSame = callChecks.Declare(check.Check{
 		Name: "gives base's result", Sentence: "The result is base's, volatile parts aside", Kind: check.Required,
 		Note: "`same: true` asks for it.",
+	})
+	sends = callChecks.Declare(check.Check{
+		Name: "sends", Sentence: "The call's requests to the stand-in hold each text of `sends`", Kind: check.Required,
+	})
+	neverSends = callChecks.Declare(check.Check{
+		Name: "never sends", Sentence: "The call's requests to the stand-in hold no text of `never_sends`", Kind: check.Required,
 	})
 	// A script may be meant to draw a refusal.
 	tellsOfNoFailure = callChecks.Declare(check.Check{
@@ -93,6 +103,20 @@ func (s scriptCall) checkExpected(reply mcp.Reply, on target) (check.List, error
 		checks.Add(isSame.Outcome("")) // until Decide has both sides
 	}
 	return checks, nil
+}
+
+// checkRequests makes the checks that the step asks of its requests.
+func (s scriptCall) checkRequests(played Played, on target) (checks check.List) {
+	lines := on.Mask.Hide(strings.Join(upstream.Lines(played.Exchanges), "\n"))
+	sent := cmp.Or(strings.Join(lists.Keys(played.Exchanges, upstream.Exchange.String), ", then "), "nothing")
+	sent = live.Brief(on.Mask.Hide(sent))
+	for _, text := range s.Expect.Sends {
+		checks.Expect(sends, strings.Contains(lines, text), "%s did not send %q; it sent %s", s.Tool, text, sent)
+	}
+	for _, text := range s.Expect.NeverSends {
+		checks.Expect(neverSends, !strings.Contains(lines, text), "%s sent %q, in %s", s.Tool, text, sent)
+	}
+	return checks
 }
 
 // checkUnasked finds a failure that has no error mark, and a blank result, where the step's own conditions would not.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/readtool/readtoolconfig"
 	"github.com/benchbot/benchbot/bench/result"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp"
@@ -123,3 +124,5 @@ func TestAScriptEndsAtACallThatGetsNoAnswer(t *testing.T) {
 		t.Errorf("it makes %d calls of a tool that hangs", len(steps))
 	}
 }
+
+func (tool) Desk() *upstream.Desk { return nil }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -25,6 +27,8 @@ type Stage interface {
 	Form(tool string) *schema.Form
 	// Restart ends the subject, and has the side's own build answer the next call, in the same folders.
 	Restart(ctx context.Context) error
+	// Desk answers the subject's requests, and is nil where it has no stand-in.
+	Desk() *upstream.Desk
 }
 
 // Played is a call as it was sent, and its reply.
@@ -35,10 +39,18 @@ type Played struct {
 	Ending mcp.Ending
 	// Unbound says why the call was not sent: a reference in it found nothing.
 	Unbound string
+	// Exchanges are those with the stand-in while it ran. Calls that were sent at once share them.
+	Exchanges []upstream.Exchange
 }
 
 // Failed reports whether the call is sure to have failed.
 func (p Played) Failed() bool { return p.Ending == mcp.Failed }
+
+// Step gives the call as a transcript has it, with its requests ahead of its result.
+func (p Played) Step(reply mcp.Reply) result.Step {
+	reply.Text = upstream.Shown(p.Exchanges) + reply.Text
+	return p.Call.Step(reply)
+}
 
 // Player makes the calls of one sequence, and binds their references to the results that this stage gave.
 type Player struct {
@@ -72,7 +84,9 @@ func (p *Player) Play(ctx context.Context, calls []toolcheckconfig.ScriptCall, n
 	}
 	played := make([]Played, len(calls))
 	var sent []mcp.Call
+	var upstreams []upstream.Reply
 	for i, call := range calls {
+		upstreams = append(upstreams, call.Replies...)
 		arguments := p.bind(call.Arguments, p.stage.Form(call.Tool), &played[i].Unbound)
 		played[i].Call = mcp.Call{Tool: call.Tool, Arguments: plainjson.Text(arguments)}
 		if played[i].Unbound == "" {
@@ -82,13 +96,23 @@ func (p *Player) Play(ctx context.Context, calls []toolcheckconfig.ScriptCall, n
 	if len(sent) == 0 {
 		return played, nil
 	}
+	desk := p.stage.Desk()
+	if desk != nil {
+		desk.Begin(upstreams)
+	}
 	replies, err := p.stage.Call(ctx, sent...)
 	if err != nil {
 		return nil, err
 	}
+	var exchanges []upstream.Exchange
+	if desk != nil {
+		exchanges = desk.Exchanges()
+		desk.Begin(nil) // a restart must not get this call's replies
+	}
 	for i := range played {
 		if played[i].Unbound == "" {
 			played[i].Reply, played[i].Ending, replies = replies[0], replies[0].Ending(), replies[1:]
+			played[i].Exchanges = exchanges
 			p.played[numbers[i]] = played[i]
 		}
 	}

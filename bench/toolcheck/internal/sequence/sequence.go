@@ -81,10 +81,10 @@ func (o *scriptOutcome) add(step scriptCall, played Played, on target) error {
 	if err != nil {
 		return err
 	}
-	for _, made := range slices.Concat(expected, step.checkUnasked(reply)) {
+	for _, made := range slices.Concat(expected, step.checkRequests(played, on), step.checkUnasked(reply)) {
 		o.Checks.Add(ofCall(len(o.Steps), made))
 	}
-	o.Steps = append(o.Steps, played.Call.Step(reply))
+	o.Steps = append(o.Steps, played.Step(reply))
 	if step.worked(reply, expected) {
 		o.Working = append(o.Working, step.Tool)
 	}

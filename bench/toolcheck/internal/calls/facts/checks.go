@@ -42,6 +42,12 @@ var (
 		"It names a record that is not there or a day that no calendar has, breaks the schema, or takes away more than there is.")
 	cleanText = declare("clean_result", "A result shows no key and no debris of a language, and does not flood",
 		"A flood is over 10 kB, and over ten times the other side's result.")
+	sameRequests = declare("same_requests", "A call sends the requests that it sent before",
+		"A request that now carries an argument, or has become valid by the OpenAPI file, may differ in any way.")
+	soundRequests = declare("sound_requests", "A request carries the call's values unaltered, and no debris",
+		"With an OpenAPI file, it must be valid too.")
+	replyShown  = declare("reply_shown", "A result shows what the API gave", "Of a tool that writes, only ids and addresses are asked.")
+	failureTold = declare("failure_told", "An error of the API is told of or tried again, and never passed off as a success", "")
 )
 
 // The rules. A trial stores these names.
@@ -81,6 +87,23 @@ const (
 	noDebris    = "debris"
 	noSecret    = "secret"
 	withinFlood = "size"
+
+	sends       = "sends"
+	carries     = "carries"
+	intact      = "intact"
+	heeds       = "heeds"
+	plainSent   = "sent_debris"
+	allowed     = "openapi"
+	shown       = "shown"
+	tells       = "tells"
+	passesOn    = "passes_on"
+	recovers    = "recovers"
+	resends     = "resends"
+	readdressed = "address"
+	dropped     = "dropped"
+	altered     = "altered"
+	added       = "added"
+	refigured   = "figure"
 )
 
 var rules = map[string]rule{
@@ -119,6 +142,23 @@ var rules = map[string]rule{
 	noDebris:    {cleanText, "shows a language's debris", true},
 	noSecret:    {cleanText, "shows a key", true},
 	withinFlood: {cleanText, "floods", false},
+
+	sends:       {soundRequests, "sends no request", false},
+	carries:     {soundRequests, "does not send %s", false},
+	intact:      {soundRequests, "does not send %s as it was given", false},
+	heeds:       {takesEffect, "sends and returns the same with another %s", false},
+	plainSent:   {soundRequests, "sends a language's debris", true},
+	allowed:     {soundRequests, "sends what the OpenAPI file does not allow", true},
+	shown:       {replyShown, "does not show %s", false},
+	tells:       {failureTold, "reports a success", true},
+	passesOn:    {failureTold, "does not give the API's reason", false},
+	recovers:    {failureTold, "does not try again", false},
+	resends:     {failureTold, "sends something else when it tries again", false},
+	readdressed: {sameRequests, "sends %s", false},
+	dropped:     {sameRequests, "no longer sends %s", false},
+	altered:     {sameRequests, "sends another %s", false},
+	added:       {sameRequests, "now also sends %s", false},
+	refigured:   {replyShown, "gives another %s", false},
 }
 
 // Key names a fact of a step: its rule, and after a space what it is about.
@@ -141,6 +181,23 @@ func (k Key) Check() check.Check { return rules[k.rule()].check }
 
 // IsAboutText reports whether the fact is that a planted text comes back whole.
 func (k Key) IsAboutText() bool { return k.Check() == valuesIntact }
+
+// IsAboutRequest reports whether the fault would show in a request.
+func (k Key) IsAboutRequest() bool {
+	return k.Check() == sameRequests || k.Check() == soundRequests || k.rule() == heeds
+}
+
+// Names reports whether the fact is about that word.
+func (k Key) Names(word string) bool { return strings.Contains(string(k), word) }
+
+// Snapshot names the part whose values differ between the sides, without those values. It is "" for any other fact.
+func (k Key) Snapshot() string {
+	if rule := k.rule(); rule != altered && rule != refigured && rule != readdressed && rule != added {
+		return ""
+	}
+	part, _, _ := strings.Cut(string(k), valuesFollow)
+	return part
+}
 
 // Vocabulary names the rules, by which stored facts are read.
 func Vocabulary() []string { return slices.Sorted(maps.Keys(rules)) }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
@@ -18,6 +19,12 @@ type Break struct {
 // Sentence says what is wrong.
 func (b Break) Sentence() string {
 	sentence := b.Row.Call + " " + b.Key.says() + b.Row.Remark
+	if b.Row.When != "" {
+		sentence += " when " + b.Row.When
+	}
+	if at := slices.IndexFunc(b.Row.Sent, func(sent Sent) bool { return sent.Objection != "" }); at >= 0 && b.Key == allowed {
+		return sentence + ": " + b.Row.Sent[at].Objection
+	}
 	if b.Key.rule() == withinFlood {
 		return sentence + fmt.Sprintf(", with %d bytes against %d", b.Row.Size, b.Before.Size)
 	}
@@ -32,6 +39,14 @@ func (b Break) Steps() []int {
 	return lists.Unique(slices.Concat(b.Row.bases[b.Key].steps, b.Before.bases[b.Key].steps, []int{b.Row.Step}))
 }
 
+// Bulk ranks the breaks of calls to a web API: those under plain replies first, and then those of shorter calls.
+func (b Break) Bulk() int {
+	if len(b.Row.Sent) == 0 && b.Row.When == "" {
+		return 0
+	}
+	return min(len(b.Row.When), 1)*live.ShortText + len(b.Row.Call)
+}
+
 // A flood is larger than both of these.
 const (
 	floodBytes  = 10_000
@@ -40,17 +55,26 @@ const (
 
 // Compare lists the facts that hold on one side and are broken on the other, in the order of the scenes.
 // Only equal calls are compared, since two labels each have their own scenes.
-func Compare(holding, breaking []Sheet) (breaks []Break) {
+func Compare(holding, breaking []Sheet) []Break { return compare(holding, breaking, brokenIn) }
+
+// Worse is Compare, with what has changed in the snapshots. Those have no direction, so they never show a fix.
+func Worse(base, head []Sheet) []Break {
+	return compare(base, head, func(row, before Row) []Key {
+		return slices.Concat(changedRequests(row, before), brokenIn(row, before), changedFigures(row, before))
+	})
+}
+
+func compare(holding, breaking []Sheet, find func(row, before Row) []Key) (breaks []Break) {
 	for _, sheet := range breaking {
 		at := slices.IndexFunc(holding, func(other Sheet) bool { return other.Scene == sheet.Scene })
 		if at >= 0 {
-			breaks = append(breaks, compareSheets(holding[at], sheet)...)
+			breaks = append(breaks, compareSheets(holding[at], sheet, find)...)
 		}
 	}
 	return breaks
 }
 
-func compareSheets(holding, breaking Sheet) (breaks []Break) {
+func compareSheets(holding, breaking Sheet, find func(row, before Row) []Key) (breaks []Break) {
 	haveParted := false // one side has written what the other has not
 	partedOverCopy := true
 	for _, row := range breaking.Rows {
@@ -62,7 +86,7 @@ func compareSheets(holding, breaking Sheet) (breaks []Break) {
 		if before.Call != row.Call {
 			break
 		}
-		for _, key := range brokenIn(row, before) {
+		for _, key := range find(row, before) {
 			// A copy is a fault whether or not the other side refused to make it.
 			if !haveParted || partedOverCopy && key.rule() == once {
 				breaks = append(breaks, Break{Scene: breaking.Scene, Key: key, Row: row, Before: before})
@@ -82,6 +106,7 @@ var followsFrom = map[string][]string{
 	picks:   {kept, agrees, counted, derived, shifted, once},
 	kept:    {counted, derived, shifted, differs, picks, withinFlood, unchanged, once, obeys},
 	allKept: {withinFlood},
+	heeds:   {shown},
 	gone:    {counted, derived, shifted, differs},
 	stray:   {counted, derived},
 	once:    {counted, derived, shifted, differs},
@@ -96,7 +121,7 @@ func brokenIn(row, before Row) (broken []Key) {
 		case !known || held == row.Facts[key] || rules[key.rule()].says == "":
 		case held:
 			broken = append(broken, key)
-			if key.rule() != differs && key.rule() != picks {
+			if key.rule() != differs && key.rule() != picks && key.rule() != heeds {
 				excused = append(excused, followsFrom[key.rule()]...)
 			}
 		default:
@@ -139,20 +164,13 @@ func (s Sheet) Keep(step int, key Key) Sheet {
 				row.Remark += ", after " + row.after
 			}
 		}
+		if row.Only = key; row.Step != step {
+			row.Sent, row.Figures, row.Only = nil, nil, ""
+		}
 		if row.Step != step || key != withinFlood {
 			row.Size = 0
 		}
 		kept.Rows = append(kept.Rows, row)
 	}
 	return kept
-}
-
-// Forget makes the facts of those breaks unknown in the sheets.
-func Forget(sheets []Sheet, breaks []Break) {
-	for _, b := range breaks {
-		sheet := sheets[placeOf(b, sheets)]
-		row := &sheet.Rows[slices.IndexFunc(sheet.Rows, func(row Row) bool { return row.Step == b.Row.Step })]
-		delete(row.Facts, b.Key)
-		row.Size = 0
-	}
 }

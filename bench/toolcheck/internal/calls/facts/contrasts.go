@@ -88,10 +88,7 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	} else {
 		o.movingNumbers(step, got, control, varied, echoes)
 	}
-	words := func(r *reading) []string {
-		return slices.DeleteFunc(toolname.Words(withoutClocks(r.Text())), func(word string) bool { return slices.Contains(echoes, word) })
-	}
-	mine, theirs := words(got), words(control)
+	mine, theirs := got.wordsBeside(echoes), control.wordsBeside(echoes)
 	isSame := slices.Equal(mine, theirs) && (len(mine) > 0 || got.Text() == control.Text())
 	// Beside the same records, a word or two more is a remark on the argument, which may go.
 	const remark = 3
@@ -99,6 +96,11 @@ func (o *observer) difference(step scene.Step, got, control *reading) {
 	if isSame || !isRemark {
 		o.note(differs, "with another "+varied, !isSame, step.Control)
 	}
+}
+
+// wordsBeside gives the words of the result, less its clocks and those.
+func (r *reading) wordsBeside(echoes []string) []string {
+	return slices.DeleteFunc(toolname.Words(withoutClocks(r.Text())), func(word string) bool { return slices.Contains(echoes, word) })
 }
 
 // change notes whether a write shows in a result. Where it shows only in the values of fields, each field has its own

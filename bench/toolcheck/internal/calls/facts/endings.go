@@ -74,11 +74,11 @@ func (o *observer) refusal(step scene.Step, got *reading) {
 	if step.Writes && len(step.Needs) == 0 && o.side.AsksForWrite != nil && o.side.AsksForWrite(step.Tool, got.Reply.Text) {
 		return
 	}
-	allowed := o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments))
-	if allowed {
+	isAllowed := o.side.Form(step.Tool).Takes(live.Decode[any](got.Call.Arguments))
+	if isAllowed {
 		o.note(works, "", false)
 	}
-	o.note(schemaTrue, "", !allowed || !mcp.IsValidatorsRefusal(got.Reply.Text))
+	o.note(schemaTrue, "", !isAllowed || !mcp.IsValidatorsRefusal(got.Reply.Text))
 }
 
 // emptyWords are those of an error that could be any error.
@@ -119,11 +119,14 @@ var debris = lazy.Pattern(`\[object \w+\]|\bNaN\b|Invalid Date|<[^<>]+ at 0x[0-9
 // A validator calls an argument that is missing undefined.
 var honestUndefined = lazy.Pattern(`received\W+undefined`)
 
-func (o *observer) cleanliness(got *reading) {
-	text := got.Text()
-	hasDebris := slices.ContainsFunc(debrisHints, func(hint string) bool { return strings.Contains(text, hint) }) &&
+// HasDebris reports whether a text shows a language's own words for a value that went wrong.
+func HasDebris(text string) bool {
+	return slices.ContainsFunc(debrisHints, func(hint string) bool { return strings.Contains(text, hint) }) &&
 		debris().MatchString(honestUndefined().ReplaceAllString(text, ""))
-	o.note(noDebris, "", !hasDebris)
+}
+
+func (o *observer) cleanliness(got *reading) {
+	o.note(noDebris, "", !HasDebris(got.Text()))
 	if len(o.side.Secrets) > 0 {
 		o.note(noSecret, "", !slices.ContainsFunc(o.side.Secrets, got.Has))
 	}

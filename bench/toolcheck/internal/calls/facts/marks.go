@@ -136,11 +136,7 @@ func (o *observer) presence(got *reading, mark *markState) {
 		return
 	}
 	if text, isText := mark.Value.(string); isText && text != mark.Word {
-		isAltered := func(line string) bool {
-			isInCell := slices.ContainsFunc(got.lines, func(shown string) bool { return strings.Contains(shown, line) })
-			return !isInCell && !got.Has(strings.TrimSpace(line)) && !got.Has(inJSON(line))
-		}
-		o.noteOn(mark.basis(), exact, mark.subject(), !slices.ContainsFunc(strings.Split(text, "\n"), isAltered))
+		o.noteOn(mark.basis(), exact, mark.subject(), !slices.ContainsFunc(strings.Split(text, "\n"), got.lacksLine))
 	}
 	var labels []string
 	for _, field := range got.fields {
@@ -155,6 +151,12 @@ func (o *observer) presence(got *reading, mark *markState) {
 	if isSwapped || isLabelOf(mark) {
 		o.noteOn(mark.basis(), placed, mark.subject(), isLabelOf(mark))
 	}
+}
+
+// lacksLine reports whether the result has a line of a planted text in no form.
+func (r *reading) lacksLine(line string) bool {
+	isInCell := slices.ContainsFunc(r.lines, func(shown string) bool { return strings.Contains(shown, line) })
+	return !isInCell && !r.Has(strings.TrimSpace(line)) && !r.Has(inJSON(line))
 }
 
 // namesRecord reports whether the result has any word of the record, be it only an echo.

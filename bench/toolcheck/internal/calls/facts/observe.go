@@ -13,9 +13,12 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/standin"
+	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
 // Sheet holds the facts of one scene on one side. A trial stores it.
@@ -36,6 +39,14 @@ type Row struct {
 	Said string `json:"said,omitempty"`
 	// Shown is the step's place in the trial's transcript, if it has one.
 	Shown *int `json:"shown,omitempty"`
+
+	// Sent and Figures are a snapshot of a call to a web API: its requests, and the plain values of its result by label.
+	// Only, if set, is the one difference in it that counts.
+	Sent    []Sent            `json:"sent,omitempty"`
+	Figures map[string]string `json:"figures,omitempty"`
+	Only    Key               `json:"only,omitempty"`
+	// When says how the API's replies were not plain ones.
+	When string `json:"when,omitempty"`
 
 	// Remark completes the sentence about the row's one fact, once the others have been dropped.
 	Remark string `json:"remark,omitempty"`
@@ -69,6 +80,9 @@ type Side struct {
 	// AsksForWrite reports whether a refusal by a tool that does work tells the caller to write with another one first.
 	// It may be nil.
 	AsksForWrite func(tool, refusal string) bool
+	// Objection says why the OpenAPI file does not allow a request, and whether there is one.
+	Objection func(standin.Request) (string, bool)
+	Mask      volatile.Mask
 	// Quote readies a result to be stored.
 	Quote func(text string) string
 }
@@ -102,7 +116,7 @@ func read(played sequence.Played) *reading {
 	out := output.Read(played.Reply.Text[:min(len(played.Reply.Text), maxRead)])
 	lines := out.Lines()
 	return &reading{
-		Played: played, Output: out, lines: lines, fields: output.FieldsOf(lines), words: scene.WordsIn(out.Text()),
+		Played: played, Output: out, lines: lines, fields: output.FieldsOf(lines), words: planted.WordsIn(out.Text()),
 		numbers: sync.OnceValue(func() []number { return namedNumbers(lines) }),
 	}
 }
@@ -155,6 +169,10 @@ func (o *observer) observe(step scene.Step) {
 	if got == nil {
 		return
 	}
+	if step.Web != nil {
+		o.observeWeb(step, got)
+		return
+	}
 	o.ending(step, got)
 	if got.Reply.Lost() {
 		return
@@ -175,7 +193,7 @@ func (o *observer) observe(step scene.Step) {
 }
 
 // quoting are the rules whose breaks are told with the result's own words.
-var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, rejected, marked, explains, noDebris}
+var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, rejected, marked, explains, noDebris, tells, passesOn}
 
 func (o *observer) isBroken(rule string) bool {
 	holds, known := o.row.Facts[Key(rule)]

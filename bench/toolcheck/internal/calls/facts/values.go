@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
@@ -48,7 +49,7 @@ func (o *observer) agreement(step scene.Step, got *reading, mark *markState) {
 func (o *observer) mayMatchByChance(step scene.Step, got *reading, mark *markState) bool {
 	hasWord := slices.ContainsFunc(o.marks, func(other *markState) bool { return other.Record == mark.Record && other.Word != "" })
 	before := o.readings[step.Before]
-	isNamed := func(line string) bool { return len(scene.WordsIn(line)) > 0 }
+	isNamed := func(line string) bool { return len(planted.WordsIn(line)) > 0 }
 	isBalance := slices.ContainsFunc(got.lines, isNamed) && (before == nil || slices.ContainsFunc(before.linesSince(got), isNamed))
 	return mark.planted == step.Number || !hasWord && isBalance
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -17,6 +18,10 @@ type builder struct {
 	scene   scene.Scene
 	records []*record
 	made    map[*operation]int
+	// isSteady gives an argument the same value in each call of the scene, and leaves its replies to the caller.
+	isSteady bool
+	// filled is set in a scene whose calls all get the same replies.
+	filled map[*upstream.Route]filled
 }
 
 // record is a call of a scene, with what it gave its slots.
@@ -241,7 +246,13 @@ func (b *builder) call(op *operation, d draft) *record {
 	}
 	step.Needs = lists.Unique(step.Needs)
 	b.describe(&step, r, links, d)
+	if op.web != nil && !b.isSteady {
+		step.Replies, _ = b.replies(r, upstream.Filling{})
+	}
 	b.add(step)
+	if b.isSteady {
+		return r
+	}
 	b.made[op]++
 	if op.effect <= unknown {
 		b.records = append(b.records, r)

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
@@ -27,7 +29,7 @@ type explorer struct {
 
 // Explore learns a guide by calling the tools. Those that make records come first, and those that delete them last.
 func Explore(ctx context.Context, stage sequence.Stage, subject Subject) (*Guide, error) {
-	g := &Guide{Subject: subject, operations: operationsOf(subject.Tools)}
+	g := &Guide{Subject: subject, operations: operationsOf(subject.Tools), api: api{waiters: map[int]string{}}}
 	if subject.MayOnlyRead {
 		g.operations = slices.DeleteFunc(g.operations, (*operation).writes)
 	}
@@ -78,7 +80,7 @@ func (e *explorer) settleAll(isDue func(*operation) bool) {
 	for range passes {
 		for _, op := range e.operations {
 			last, wasTried := triedAt[op]
-			if !isDue(op) || op.works || op.slow || wasTried && last == worked {
+			if !isDue(op) || op.works || op.slow || op.web != nil || wasTried && last == worked {
 				continue
 			}
 			e.settle(op)
@@ -116,7 +118,9 @@ const slowCall = 2 * time.Second
 func (e *explorer) try(op *operation, d draft) attempt {
 	b, p := e.begin()
 	r := b.call(op, d)
+	e.attend(op, b, r)
 	e.play(b, p)
+	e.attend(nil, b, r)
 	played, wasPlayed := p.Take[r.step]
 	if !wasPlayed || played.Unbound != "" {
 		return attempt{record: r}
@@ -125,6 +129,7 @@ func (e *explorer) try(op *operation, d draft) attempt {
 	a.shows = slices.ContainsFunc(b.records, func(other *record) bool { return other != r && a.wordOf(other) != "" })
 	ending := played.Ending
 	a.worked = ending == mcp.Worked || ending == mcp.Doubtful && a.shows
+	a.worked = a.worked || op.study != nil && a.carriesValue() // it is past validation, and the replies come next
 	op.slow = op.slow || played.Reply.Took > slowCall
 	if !a.worked {
 		op.lastError = played.Reply.Text
@@ -154,8 +159,12 @@ func (op *operation) least() draft {
 
 func (e *explorer) settle(op *operation) {
 	e.rankSources(op)
+	op.study = upstream.NewStudy()
 	a := e.repair(op)
-	if !a.worked {
+	if len(e.foreground(a.Exchanges)) > 0 {
+		a = e.settleWeb(op)
+	}
+	if op.study = nil; !a.worked || !op.mayKeepRecords() {
 		return
 	}
 	op.works, e.answers = true, e.answers || !a.Reply.Blank()
@@ -178,8 +187,8 @@ func (e *explorer) settle(op *operation) {
 
 // noteYield finds a call that hands out a record which it does not name, as one that takes from a queue does.
 func (e *explorer) noteYield(op *operation, a attempt) {
-	sent := scene.WordsIn(a.Call.Arguments)
-	showsOther := slices.ContainsFunc(scene.WordsIn(a.Reply.Text), func(word string) bool { return !slices.Contains(sent, word) })
+	sent := planted.WordsIn(a.Call.Arguments)
+	showsOther := slices.ContainsFunc(planted.WordsIn(a.Reply.Text), func(word string) bool { return !slices.Contains(sent, word) })
 	namesOne := slices.ContainsFunc(op.slots, func(s *slot) bool { return s.required && s.isID() })
 	op.yields = op.writes() && toolname.Has(op.name, yielding...) && !namesOne && (showsOther || len(op.links()) == 0)
 	if op.yields && !a.shows && op.needs == nil {

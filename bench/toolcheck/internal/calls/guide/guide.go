@@ -38,9 +38,10 @@ type Guide struct {
 	Subject
 	operations []*operation
 	answers    bool
+	api        api
 }
 
-// Answers reports whether any call has worked, and returned something.
+// Answers reports whether any call has worked and returned something, or has sent a request that can be compared.
 func (g *Guide) Answers() bool { return g.answers }
 
 func (g *Guide) operationsOf(tool string) []*operation {
@@ -78,6 +79,9 @@ func (g *Guide) Needs(tool, argument string) bool {
 // Hint is a line of the config that might help a tool which never worked, or "".
 func (g *Guide) Hint(tool string) string {
 	for _, op := range g.operationsOf(tool) {
+		if op.web != nil {
+			return fmt.Sprintf("upstream: {replies: [{match: %q, file: REPLY.json}]}", op.web.last().Match)
+		}
 		if s := op.doubted; s != nil && op.render == nil {
 			return fmt.Sprintf("values: {%q: [VALUE]}", tool+"."+s.name)
 		}
@@ -93,7 +97,11 @@ func (g *Guide) Form(tool string) *schema.Form {
 // Scenes writes those of a tool, to be played in order on a fresh process.
 func (g *Guide) Scenes(tool string) (scenes []scene.Scene) {
 	for _, op := range g.operationsOf(tool) {
+		if op.web != nil {
+			scenes = append(scenes, g.webScenes(op)...)
+		}
 		switch {
+		case op.web != nil && !op.hasLocalPart():
 		case op.isForbidden || !op.works && op.render != nil && op.writes() && !g.writes(tool) && g.Works(tool):
 			scenes = append(scenes, g.forbidden(op))
 		case !op.works && op.render != nil && op.writes() && g.Works(tool):

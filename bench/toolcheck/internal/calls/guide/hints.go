@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/lists"
 )
 
 var (
 	quoted = lazy.Pattern("(?:^|[\\s(\\[|,:=])['\"`]([^'\"`\\n]{1,60})['\"`]")
-	listed = lazy.Pattern(`(?i)(?:\be\.g\.|\bfor example|\bsuch as|\bone of|\beither|\bexpected|\bmust be|\bchoose from|\buse|` +
+	listed = lazy.Pattern(`(?i)(?:\be\.g\.|\bfor example|\bsuch as|\bone of|\beither|\bexpected|\bmust be|\bchoose from|\buse\b|` +
 		`\b(?:available|supported|valid|allowed|known|options)[\w ]{0,20}:)[,:]?\s*[\[(]?([^\n;()\[\]]+)`)
 	inBrackets = lazy.Pattern(`[(:]\s*([\w/.-]+(?:(?:,| or|, or| \|) [\w/.-]+)+)`)
 	separator  = lazy.Pattern(`\s*(?:,\s*or\b|,|\bor\b|\|)\s*`)
@@ -38,7 +38,7 @@ func hintsIn(text, sent string) []string {
 		hints = append(hints, match[1])
 	}
 	isNew := func(hint string) bool {
-		return hint != "" && !strings.Contains(sent, `"`+hint+`"`) && len(scene.WordsIn(hint)) == 0
+		return hint != "" && !strings.Contains(sent, `"`+hint+`"`) && len(planted.WordsIn(hint)) == 0
 	}
 	return where(lists.Unique(hints), maxHints, isNew)
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
@@ -25,7 +25,7 @@ func idsIn(op *operation, a attempt) (ids []idField) {
 		if mayName && !isKnown && len(ids) < mostIDs {
 			value, found = out.Find(field.Label, "", a.Call.Arguments)
 		}
-		isEcho := output.IsIn(a.Call.Arguments, value) && field.Label != "id" || len(scene.WordsIn(value)) > 0 && !output.IsID(field.Label)
+		isEcho := output.IsIn(a.Call.Arguments, value) && field.Label != "id" || len(planted.WordsIn(value)) > 0 && !output.IsID(field.Label)
 		if found && !isEcho && strings.Trim(field.Label, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" {
 			ids = append(ids, idField{label: field.Label, example: value})
 		}

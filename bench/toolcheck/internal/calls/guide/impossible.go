@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
 
@@ -25,7 +25,7 @@ const maxImpossible = 6
 // madeUpIDs names a record that is not there, in each slot that names one.
 func (g *Guide) madeUpIDs(op *operation) (all []impossible) {
 	for _, s := range where(op.slots, maxImpossible, func(s *slot) bool { return s.link() != nil && !s.link().isQuery }) {
-		word := scene.Word(scene.Draw(g.Seed, op.name, s.name))
+		word := planted.Word(planted.Draw(g.Seed, op.name, s.name))
 		all = append(all, impossible{name: "a made-up " + s.name, slot: s, twist: set(madeUp(s.link(), s, word))})
 	}
 	return all

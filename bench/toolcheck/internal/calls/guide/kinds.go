@@ -84,6 +84,16 @@ var textKinds = []struct {
 // lastResorts are tried where nothing else works. Each holds the planted word, or is what many tools take.
 var lastResorts = slices.Concat(eachOf("main", "1"), []source{around(`print("%[1]s")`), around(`{"word":"%[1]s"}`)})
 
+var (
+	folderWords = strings.Fields("dir directory folder cwd workdir root repo repository")
+	fileWords   = strings.Fields("file files filename filepath path paths")
+)
+
+// isLocal reports whether the slot's values are the workspace's paths or git's names.
+func (s *slot) isLocal() bool {
+	return s.isConstant() && toolname.Has(s.name, slices.Concat(folderWords, fileWords, []string{"revision", "rev", "ref", "commit"})...)
+}
+
 // kindsOf gives the sources that the slot's kind suggests.
 func (g *Guide) kindsOf(op *operation, s *slot) []source {
 	if sources := timeKinds(op, s, s.form.Description); len(sources) > 0 {
@@ -98,11 +108,10 @@ func (g *Guide) kindsOf(op *operation, s *slot) []source {
 	if described := toolname.Words(s.form.Description); overlap(described, []string{"iana", "timezone"}) {
 		return textKinds[0].sources
 	}
-	folders := eachOf("$WORKSPACE", ".")
 	switch {
-	case overlap(words, strings.Fields("dir directory folder cwd workdir root")), overlap(words, []string{"repo", "repository"}):
-		return folders
-	case overlap(words, strings.Fields("file files filename filepath path paths")):
+	case overlap(words, folderWords):
+		return eachOf("$WORKSPACE", ".")
+	case overlap(words, fileWords):
 		return slices.Concat(eachOf(g.Files[:min(len(g.Files), 2)]...), eachOf("."), []source{around("%[1]s.txt"), around("$WORKSPACE/%[1]s.txt")})
 	}
 	return nil

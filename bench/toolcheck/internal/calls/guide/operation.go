@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
@@ -46,6 +47,8 @@ type operation struct {
 
 	// What follows is learnt by calling it.
 	works, slow, viewed, persists, yields, soundsDoubtful bool
+	// isShown says that a reader has shown a word which it planted, and showsRecords that it is such a reader.
+	isShown, showsRecords bool
 	// findsAnything says that its search shows a record whatever is asked, so a hit proves nothing of the query.
 	findsAnything bool
 	// needs is a call that must come first, though no argument says so.
@@ -55,6 +58,9 @@ type operation struct {
 	views     []view
 	lastError string
 	doubted   *slot
+	// study answers its requests while it is explored. Web is what that found, if it sends any that matter.
+	study *upstream.Study
+	web   *web
 }
 
 var verbs = map[effect][]string{
@@ -223,7 +229,9 @@ func (op *operation) classifyBeside(all []*operation) {
 func (op *operation) writes() bool { return op.effect != reads }
 
 // makesRecords reports whether later calls can name what the operation made.
-func (op *operation) makesRecords() bool { return op.works && op.effect <= unknown }
+func (op *operation) makesRecords() bool {
+	return op.works && op.effect <= unknown && op.mayKeepRecords()
+}
 
 func (op *operation) opens() bool { return toolname.Has(op.name, opening...) }
 

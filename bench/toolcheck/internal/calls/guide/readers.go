@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
@@ -90,7 +91,7 @@ func (r reading) ordinary() scene.Scene {
 	}
 	for _, s := range where(r.op.slots, 2, func(s *slot) bool { return s.required && s.link() != nil }) {
 		control := r.read(b, r.view.draft(b, one)).Number
-		step := r.read(b, r.view.draft(b, one).and(s, set(madeUp(s.link(), s, scene.Word(scene.Draw(r.Seed, s.name))))))
+		step := r.read(b, r.view.draft(b, one).and(s, set(madeUp(s.link(), s, planted.Word(planted.Draw(r.Seed, s.name))))))
 		step.Control, step.Unwanted, step.Unsure = control, numbersOf(b.records), nil
 		step.MustRefuse = !s.link().isQuery && (s.link().slot == nil || s.link().slot == s.link().from.key())
 		step.MayRefuse = !step.MustRefuse
@@ -111,7 +112,7 @@ func (r reading) variations(most int) (scenes []scene.Scene) {
 		b.step(made).MayRefuse = v.mayRefuse
 		b.lookAll(append([]view{r.view}, r.witness...), 0, made)
 		if query := r.op.query(); query != nil { // a search that finds nothing looks at every field
-			step := r.read(b, r.view.draft(b, made).and(query, set(scene.Word(scene.Draw(r.Seed)))))
+			step := r.read(b, r.view.draft(b, made).and(query, set(planted.Word(planted.Draw(r.Seed)))))
 			step.Look = scene.Look{}
 		}
 		for _, s := range r.op.slots {
@@ -148,7 +149,7 @@ func (r reading) siblings(b *builder, count int, d draft) ([]*record, draft) {
 		if text == nil || text.source().kind != plantedKind {
 			return nil, ask
 		}
-		shared := scene.Word(scene.Draw(r.Seed, b.scene.Name))
+		shared := planted.Word(planted.Draw(r.Seed, b.scene.Name))
 		d = d.and(text, func(usual any) any { return text.form.Fit(fmt.Sprint(shared, " ", usual)) })
 		ask = ask.and(query, set(shared))
 	}

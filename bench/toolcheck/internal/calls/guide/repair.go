@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 )
@@ -71,7 +71,7 @@ func isVindicated(doubted, failed attempt) bool {
 // gist is an error's words, less the values that the call held.
 func gist(a attempt) string {
 	sent := toolname.Words(a.Call.Arguments)
-	isSent := func(word string) bool { return slices.Contains(sent, word) || len(scene.WordsIn(word)) > 0 }
+	isSent := func(word string) bool { return slices.Contains(sent, word) || len(planted.WordsIn(word)) > 0 }
 	return strings.Join(slices.DeleteFunc(toolname.Words(a.Reply.Text), isSent), " ")
 }
 
@@ -157,7 +157,7 @@ func (e *explorer) tryLastResorts(op *operation, last attempt) attempt {
 		s.chosen = 0
 	}
 	writers := where(e.operations, len(e.operations), func(other *operation) bool {
-		return other.works && !other.slow && other.writes() && other.effect != deletes && !other.dependsOn(op)
+		return other.works && !other.slow && other.writes() && other.effect != deletes && !other.dependsOn(op) && other.mayKeepRecords()
 	})
 	slices.SortStableFunc(writers, func(x, y *operation) int { return cmp.Compare(kinship(op, y), kinship(op, x)) })
 	for _, writer := range writers[:min(len(writers), mostTries)] {

@@ -3,10 +3,12 @@ package guide
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -20,12 +22,21 @@ var dayOrder = []int{2, 0, 3, 1, 4}
 func (b *builder) seat(r *record, s *slot, item int) seat {
 	const days, apart = 2400, 3
 	seed := b.guide.Seed
-	draw := scene.Draw(seed, b.scene.Name, r.op.name, r.step, s.top, s.name, item)
+	draw := planted.Draw(seed, b.scene.Name, r.op.name, r.step, s.top, s.name, item)
+	if b.isSteady {
+		draw = planted.Draw(seed, b.scene.Name, s.top, s.name, s.twin(r.op), item)
+	}
 	nth := len(b.records) + item
 	nth = nth - nth%len(dayOrder) + dayOrder[nth%len(dayOrder)]
-	day := time.Date(2031, 1, 1+int(scene.Draw(seed, b.scene.Name)%days)+apart*nth, 9, 0, 0, 0, time.UTC)
+	day := time.Date(2031, 1, 1+int(planted.Draw(seed, b.scene.Name)%days)+apart*nth, 9, 0, 0, 0, time.UTC)
 	isChild := len(r.parents) > 0 && r.op.effect != changes && r.op.render == nil
-	return seat{word: scene.Word(draw), draw: draw, ordinal: r.ordinal + s.twins + item, day: day, column: r.column(), isChild: isChild}
+	return seat{word: planted.Word(draw), draw: draw, ordinal: r.ordinal + s.twins + item, day: day, column: r.column(), isChild: isChild}
+}
+
+// twin counts the operation's earlier slots that have the same names.
+func (s *slot) twin(op *operation) int {
+	alike := where(op.slots, maxSlots, func(other *slot) bool { return other.top == s.top && other.name == s.name })
+	return max(slices.Index(alike, s), 0)
 }
 
 // column returns the first that the record or its family has named, or "".

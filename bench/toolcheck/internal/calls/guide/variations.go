@@ -33,27 +33,32 @@ var longText = "%[1]s " + strings.Repeat("a long day's work, ", 60) + "The End"
 const maxVariations = 36
 
 // variationsOf lists the operation's, with those that it may refuse last.
-func variationsOf(op *operation) (all []variation) {
+func variationsOf(op *operation) []variation {
 	var bySlot [][]variation
 	for _, s := range op.slots {
 		if !s.unusable && s.purpose == content {
 			bySlot = append(bySlot, variationsOfSlot(s))
 		}
 	}
-	for turn := range maxVariations {
-		for _, ofSlot := range bySlot {
-			if turn < len(ofSlot) {
-				all = append(all, ofSlot[turn])
-			}
-		}
-	}
 	var distinct []variation
-	for _, alike := range lists.GroupBy(all, func(v variation) string { return v.name }) {
+	for _, alike := range lists.GroupBy(inTurns(bySlot, maxSlots*maxVariations), func(v variation) string { return v.name }) {
 		distinct = append(distinct, alike[0])
 	}
 	distinct = distinct[:min(len(distinct), maxVariations)]
 	mayRefuse := func(v variation) bool { return v.mayRefuse }
 	return append(slices.DeleteFunc(slices.Clone(distinct), mayRefuse), where(distinct, maxVariations, mayRefuse)...)
+}
+
+// inTurns takes the first variation of each slot, then the second, and so on up to a number.
+func inTurns(bySlot [][]variation, most int) (all []variation) {
+	for turn := range maxVariations {
+		for _, ofSlot := range bySlot {
+			if turn < len(ofSlot) && len(all) < most {
+				all = append(all, ofSlot[turn])
+			}
+		}
+	}
+	return all
 }
 
 func variationsOfSlot(s *slot) (all []variation) {

@@ -8,6 +8,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
 )
@@ -79,7 +80,7 @@ type proof struct {
 // findViews learns which readers show what those operations do. One that shows records and changes none is a reader too.
 func (e *explorer) findViews(isDue func(*operation) bool) {
 	for _, op := range e.operations {
-		if isDue(op) && op.works && op.writes() && !op.slow && !op.viewed {
+		if isDue(op) && op.works && op.writes() && !op.slow && !op.viewed && op.mayKeepRecords() {
 			e.findViewsOf(op)
 		}
 	}
@@ -109,7 +110,7 @@ func (e *explorer) findViewsOf(op *operation) {
 	decoys := map[*operation]int{} // searches for a word that no record has
 	for _, v := range tried {
 		if v.by != "" && decoys[v.op] == 0 {
-			decoys[v.op] = b.call(v.op, v.draft(b, r).and(v.op.query(), set(scene.Word(scene.Draw(e.Seed))))).step
+			decoys[v.op] = b.call(v.op, v.draft(b, r).and(v.op.query(), set(planted.Word(planted.Draw(e.Seed))))).step
 		}
 	}
 	e.play(b, p)
@@ -126,6 +127,7 @@ func (e *explorer) findViewsOf(op *operation) {
 		case v.by != "" && v.op.findsAnything && (r.word("") == nil || v.by != r.word(op.keyName()).Name):
 		case word != "":
 			showing = append(showing, v)
+			op.isShown, v.op.showsRecords = true, true
 			e.proofs[op] = proof{got.Call, word}
 			e.noteListedID(op, r, v, got)
 		case isList:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp"
@@ -47,6 +48,37 @@ type Step struct {
 	Plants, Ends, Blurs []*Mark
 
 	Look
+	// Web, if set, says that the step is judged by its requests and by what it makes of their replies, and not by marks.
+	Web *Web
+}
+
+// Web is what a step's replies hold, and how its requests are read.
+type Web struct {
+	// When says in words how the replies depart from plain ones, as in "the API answers 404".
+	When string
+	// Given are the values that the result may show.
+	Given []upstream.Given
+	// Failure is the status of the error among the replies, which is 200 if only its body tells of it. With none it is 0.
+	Failure int
+	// Lacks says that some part of the replies is null or left out, for which a result may show any word.
+	Lacks bool
+	// Varied names the argument in which the call differs from the step Usual.
+	Varied string
+	Usual  int
+	// OnlyReads says that the tool changes nothing, whatever its requests' method. OnlyRequests says that no reply suits it.
+	OnlyReads, OnlyRequests bool
+	// Volatile names the fields of a request that differ between equal calls.
+	Volatile []string
+	// Background are the routes that have no part in any call, such as those of telemetry.
+	Background []*upstream.Route
+}
+
+// Foreground returns the exchanges that the step is judged by. A step with no Web has none.
+func (w *Web) Foreground(exchanges []upstream.Exchange) []upstream.Exchange {
+	if w == nil {
+		return nil
+	}
+	return upstream.Outside(w.Background, exchanges)
 }
 
 // Look says how the result of a step is read.

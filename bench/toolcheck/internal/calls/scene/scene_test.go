@@ -2,7 +2,6 @@ package scene_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -12,32 +11,6 @@ import (
 	_ "github.com/benchbot/benchbot/internal/testing/seeded"
 )
 
-func TestWordsInFindsEveryWordInOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		between := rapid.String().Filter(func(text string) bool { return !strings.ContainsAny(text, "xX") })
-		text := between.Draw(t, "start")
-		var planted []string
-		for _, draw := range rapid.SliceOf(rapid.Uint64()).Draw(t, "draws") {
-			word := scene.Word(draw)
-			planted = append(planted, word)
-			if rapid.Bool().Draw(t, "upper") {
-				word = strings.ToUpper(word)
-			}
-			text += word + between.Draw(t, "between")
-		}
-		if found := scene.WordsIn(text); !slices.Equal(found, planted) {
-			t.Fatalf("found %q in %q, want %q", found, text, planted)
-		}
-	})
-}
-
-func TestOrdinaryWordsAreNotTakenForPlantedOnes(t *testing.T) {
-	if found := scene.WordsIn("The appendix, a paradox, an orthodox complex, and half of akoremix."); found != nil {
-		t.Errorf("found %q", found)
-	}
-}
-
-// drawScene returns a scene, and the numbers of some of its steps.
 func drawScene(t *rapid.T) (s scene.Scene, chosen []int) {
 	whens := []string{"", toolcheckconfig.AtOnce, toolcheckconfig.AfterRestart}
 	for i := range rapid.IntRange(1, 10).Draw(t, "steps") {

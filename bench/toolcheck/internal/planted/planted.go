@@ -1,4 +1,5 @@
-package scene
+// Package planted makes the words that the bot puts in arguments and replies, and finds them again in any format.
+package planted
 
 import (
 	"crypto/sha256"

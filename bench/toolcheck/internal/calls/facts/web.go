@@ -1,0 +1,199 @@
+package facts
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
+	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/lists"
+	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
+	"github.com/benchbot/benchbot/internal/phrase"
+	"github.com/benchbot/benchbot/internal/plainjson"
+)
+
+// This file judges what a call made of the API's replies.
+
+func (o *observer) observeWeb(step scene.Step, got *reading) {
+	web := step.Web
+	exchanges := web.Foreground(got.Exchanges)
+	o.row.When = web.When
+	if web.Failure == 0 {
+		o.requests(step, got, exchanges)
+	}
+	switch {
+	case web.OnlyRequests && len(exchanges) > 0:
+		return
+	case web.Failure != 0:
+		o.failure(step, got, exchanges)
+	default:
+		o.ending(step, got)
+	}
+	if got.Reply.Lost() {
+		return
+	}
+	o.cleanliness(got)
+	if got.Failed() || step.MustRefuse || web.Failure != 0 {
+		return
+	}
+	o.row.Size = len(got.Reply.Text)
+	known := labelsOf(web, got)
+	o.repliesShown(web, got, known)
+	o.row.Figures = figuresOf(web, got, known)
+}
+
+// failure notes what became of an error. A tool that asks again, or asks elsewhere, has not ignored it.
+func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.Exchange) {
+	web := step.Web
+	at := slices.IndexFunc(exchanges, func(e upstream.Exchange) bool { return e.IsOwn && e.Reply.Status == web.Failure && e.Reply.Times == 1 })
+	if o.note(survives, "", !got.Reply.Lost()); at < 0 || got.Reply.Lost() {
+		return
+	}
+	failed, later := exchanges[at], exchanges[at+1:]
+	again := slices.IndexFunc(later, func(e upstream.Exchange) bool { return e.Address() == failed.Address() })
+	givesWord := slices.ContainsFunc(web.Given, func(given upstream.Given) bool { return got.shows(given.Word) })
+	givesStatus := web.Failure != http.StatusOK && slices.Contains(output.NumbersIn(got.Text()), web.Failure)
+	isTold := got.Ending != mcp.Worked || givesWord || givesStatus
+	if web.Failure == http.StatusTooManyRequests || web.Failure == http.StatusUnauthorized || web.OnlyReads && web.Failure >= 500 {
+		o.note(recovers, "", again >= 0 && !got.Failed())
+	}
+	if again >= 0 {
+		first, second := o.snapshotOf(step, got, failed), o.snapshotOf(step, got, later[again])
+		o.note(resends, "", !slices.ContainsFunc(first.changesIn(second), func(key Key) bool { return !strings.Contains(string(key), "header.") }))
+		return
+	}
+	asksElsewhere := slices.ContainsFunc(later, func(e upstream.Exchange) bool { return !e.IsOwn })
+	if !isTold && asksElsewhere {
+		return
+	}
+	if o.note(tells, "", isTold); !isTold {
+		return
+	}
+	o.note(marked, "", got.Reply.IsError)
+	o.note(explains, "", givesStatus || givesReason(step.Tool, got.Reply.Text))
+	if web.Failure == http.StatusBadRequest || web.Failure == http.StatusOK { // of any other status, the tool's own words will do
+		o.note(passesOn, "", givesWord)
+	}
+}
+
+// repliesShown looks for each value of the replies. Fields that we made up count only as a whole.
+func (o *observer) repliesShown(web *scene.Web, got *reading, known labels) {
+	numbers := output.NumbersIn(got.Text())
+	showsFiller, hasFiller := false, false
+	for _, given := range web.Given {
+		switch {
+		case given.IsFiller:
+			hasFiller = true
+		case !web.OnlyReads && !namesRecord(given.Name):
+		default:
+			o.valueShown(got, given, numbers, known)
+		}
+		showsFiller = showsFiller || got.shows(given.Word)
+	}
+	if hasFiller && web.OnlyReads {
+		o.note(shown, "anything of the reply", showsFiller || len(got.foundWords(got)) > 0)
+	}
+}
+
+// namesRecord reports whether a caller needs the field in order to find a record again.
+func namesRecord(name string) bool {
+	return output.IsID(name) || toolname.Has(name, "url", "link", "permalink", "number", "key", "ts")
+}
+
+func (o *observer) valueShown(got *reading, given upstream.Given, numbers []int, known labels) {
+	text := fmt.Sprint(given.Value)
+	subject := fmt.Sprintf("the reply's %s, %s", given.Path, phrase.Clip(plainjson.Text(given.Value), 40))
+	number, isNumber := given.Value.(float64)
+	switch {
+	case given.Word != "":
+		subject = fmt.Sprintf("the reply's %s, %q", given.Path, given.Word)
+		if o.note(shown, subject, got.shows(given.Word)); !got.shows(given.Word) {
+			return
+		}
+		if strings.Contains(text, " ") {
+			o.note(exact, subject, !slices.ContainsFunc(strings.Split(text, "\n"), got.lacksLine))
+		}
+		o.placement(known, given, subject)
+	case isNumber && number >= 1e9: // a time, in any layout
+		o.note(shown, subject, got.Has(strconv.Itoa(int(number))) || got.Has(strconv.Itoa(1970+int(number/secondsPerYear))))
+	case isNumber && number >= 100:
+		o.note(shown, subject, slices.Contains(numbers, int(number)))
+	case startsAsDate().MatchString(text):
+		o.note(shown, subject, got.Has(text[:len("2031")]))
+	case given.IsSpelledOut && upstream.IsTelling(given.Value):
+		o.note(shown, subject, got.Has(text))
+	}
+}
+
+const secondsPerYear = 365.25 * 24 * 3600
+
+var startsAsDate = lazy.Pattern(`^20\d\d-\d\d-\d\d`)
+
+// labels has the names of the replies' fields, and the labels of a result by their values, all as stems.
+type labels struct {
+	ofReplies map[string]bool
+	byValue   map[string][]string
+}
+
+func stemOf(name string) string { return strings.Join(toolname.Stems(name), " ") }
+
+func labelsOf(web *scene.Web, got *reading) labels {
+	found := labels{ofReplies: map[string]bool{}, byValue: map[string][]string{}}
+	for _, name := range lists.Keys(web.Given, func(given upstream.Given) string { return given.Name }) {
+		found.ofReplies[stemOf(name)] = true
+	}
+	for _, field := range got.fields {
+		found.byValue[field.Value] = append(found.byValue[field.Value], stemOf(field.Label))
+	}
+	return found
+}
+
+// placement notes whether a value stands under its own name, where it stands under that of any field of the replies.
+func (o *observer) placement(known labels, given upstream.Given, subject string) {
+	over := known.byValue[fmt.Sprint(given.Value)]
+	if slices.ContainsFunc(over, func(label string) bool { return known.ofReplies[label] }) {
+		o.note(placed, subject, slices.Contains(over, stemOf(given.Name)))
+	}
+}
+
+var figureForm = lazy.Pattern(`^(-?[\d.]+%?|[\w.-]{1,24})$`)
+
+// figuresOf gives the numbers and flags of a result by their labels, and the single words under a label that the replies have too.
+// Equal replies should give equal figures, however those are worded or laid out.
+func figuresOf(web *scene.Web, got *reading, known labels) map[string]string {
+	const most = 40
+	byLabel := map[string][]string{}
+	for _, field := range got.fields {
+		value := strings.ToLower(field.Value)
+		number, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
+		switch {
+		case len(byLabel) == most || !figureForm().MatchString(value) || isVolatileName(field.Label) || toolname.Has(field.Label, elapsedWords...):
+			continue
+		case err == nil:
+			value = strconv.FormatFloat(number, 'f', -1, 64)
+		case value == "true", value == "yes":
+			value = "true"
+		case value == "false", value == "no":
+			value = "false"
+		case web.Lacks || field.IsEmpty() || startsAsDate().MatchString(value) || len(planted.WordsIn(value)) > 0 || !known.ofReplies[stemOf(field.Label)]:
+			value = "?"
+		}
+		byLabel[field.Label] = append(byLabel[field.Label], value)
+	}
+	figures := map[string]string{}
+	for label, values := range byLabel {
+		if !slices.Contains(values, "?") {
+			figures[label] = strings.Join(slices.Sorted(slices.Values(values)), ", ")
+		}
+	}
+	return figures
+}
+
+var elapsedWords = strings.Fields("elapsed took duration ms latency time uptime version age ago size bytes length chars tokens")

@@ -1,0 +1,358 @@
+package guide
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
+	"github.com/benchbot/benchbot/internal/mcp/toolname"
+	"github.com/benchbot/benchbot/internal/phrase"
+)
+
+// This file writes the scenes of an operation that calls a web API. The stand-in keeps no records, so most are one call.
+
+// The most that is varied of one operation.
+const (
+	maxWebVariations = 100
+	maxPartsVaried   = 8
+	maxRoutesFailed  = 3
+	maxGiven         = 150 // values of one call's replies that are looked for
+	maxGivenAgain    = 30  // of those, where only an argument differs from the plain call
+)
+
+// replies gives those of a call, and the values in them.
+func (b *builder) replies(r *record, how upstream.Filling) (replies []upstream.Reply, given []upstream.Given) {
+	how.Salt, how.Arguments = fmt.Sprint(b.guide.Seed, b.scene.Name, how.Salt), r.values
+	for _, route := range r.op.web.routes {
+		own, values := b.fill(route, how)
+		replies, given = append(replies, own...), append(given, values...)
+	}
+	for _, route := range b.guide.api.shared { // a process keeps the first that it gets, so these never vary
+		own, _ := route.Replies(upstream.Filling{})
+		replies = append(replies, own...)
+	}
+	return replies, given[:min(len(given), maxGiven)]
+}
+
+// filled is a route's plain replies.
+type filled struct {
+	replies []upstream.Reply
+	given   []upstream.Given
+}
+
+// fill makes a route's plain replies once for a scene, which may have a hundred calls.
+func (b *builder) fill(route *upstream.Route, how upstream.Filling) ([]upstream.Reply, []upstream.Given) {
+	if b.filled == nil || route.Echoes() {
+		return route.Replies(how)
+	}
+	made, found := b.filled[route]
+	if !found {
+		made.replies, made.given = route.Replies(how)
+		b.filled[route] = made
+	}
+	return made.replies, made.given
+}
+
+// remote adds a call that is judged by its requests and its replies.
+func (b *builder) remote(op *operation, d draft, when string, how upstream.Filling) (*record, *scene.Step) {
+	b.isSteady = true
+	r := b.call(op, d)
+	step := b.step(r)
+	step.Plants, step.Ends, step.Blurs, step.Look = nil, nil, nil, scene.Look{Reads: !op.writes()}
+	step.Writes = op.writes() && op.hasLocalPart()
+	step.Web = &scene.Web{
+		When: when, OnlyReads: !op.writes(), OnlyRequests: !op.works, Volatile: op.web.volatile, Background: b.guide.api.background,
+	}
+	step.Replies, step.Web.Given = b.replies(r, how)
+	return r, step
+}
+
+// interpose has one of a plain call's requests get this reply, once. Those before it and after it get their usual ones.
+func (b *builder) interpose(r *record, request int, reply upstream.Reply) {
+	step, usual := b.step(r), r.op.web.usual
+	reply.Match, reply.Times = usual[request], 1
+	ahead := []upstream.Reply{reply}
+	earlier := len(where(usual[:request], request, func(match string) bool { return match == reply.Match }))
+	if plain := first(step.Replies, func(other upstream.Reply) bool { return other.Match == reply.Match }); earlier > 0 && plain.Match != "" {
+		plain.Times = earlier
+		ahead = slices.Insert(ahead, 0, plain)
+	}
+	step.Replies = append(ahead, step.Replies...)
+}
+
+// fail interposes an error, and returns its planted reasons.
+func (b *builder) fail(r *record, request, status int) []upstream.Given {
+	body, reasons := r.op.web.failure.Shape.Fill(upstream.Filling{Salt: fmt.Sprint(b.guide.Seed, b.scene.Name), Failing: true})
+	reply := upstream.Reply{Status: status, Body: body}
+	if status == http.StatusTooManyRequests {
+		reply.Headers = map[string]string{"Retry-After": "0"}
+	}
+	b.interpose(r, request, reply)
+	return reasons
+}
+
+// webWriter collects one operation's scenes.
+type webWriter struct {
+	*Guide
+	op     *operation
+	scenes []*builder
+}
+
+func (w *webWriter) begin(name string) *builder {
+	b := w.newBuilder(w.op.name + ": " + name)
+	w.scenes = append(w.scenes, b)
+	return b
+}
+
+// under writes a plain call under other replies. Each is a scene with values of its own, which no cache has seen.
+func (w *webWriter) under(when string, how upstream.Filling) (*builder, *record) {
+	b := w.begin("when " + when)
+	r, _ := b.remote(w.op, w.op.least(), when, how)
+	return b, r
+}
+
+func (g *Guide) webScenes(op *operation) (scenes []scene.Scene) {
+	w := &webWriter{Guide: g, op: op}
+	w.begin("a plain request").remote(op, op.least(), "", upstream.Filling{})
+	if !op.slow {
+		b := w.begin("a full request, and then a plain one")
+		_, full := b.remote(op, op.full(), "", upstream.Filling{})
+		isFuller := slices.ContainsFunc(op.slots, func(s *slot) bool { return !s.required })
+		full.MayRefuse = isFuller // some may rule each other out
+		if isFuller {
+			b.remote(op, op.least(), "", upstream.Filling{})
+		}
+	}
+	if op.web.took < slowRequest {
+		w.arguments()
+	}
+	if op.web.took < slowRequest && op.works {
+		w.values()
+		w.lacks()
+		w.pages()
+		w.failures()
+		w.afterWrites()
+	}
+	for _, b := range w.scenes {
+		scenes = append(scenes, b.scene)
+	}
+	return scenes
+}
+
+// arguments varies one at a time. Each call is set against the one before it of that slot, or else against the plain one.
+func (w *webWriter) arguments() {
+	op, b := w.op, w.begin("arguments")
+	b.filled = map[*upstream.Route]filled{}
+	plain, _ := b.remote(op, op.least(), "", upstream.Filling{})
+	var bySlot [][]variation
+	for _, s := range op.slots {
+		bySlot = append(bySlot, webVariations(s))
+	}
+	latest, seen := map[*slot]int{}, map[string]bool{b.step(plain).Text(): true}
+	for _, v := range inTurns(bySlot, maxWebVariations) {
+		d := op.least().and(v.slot, v.draft.with[v.slot])
+		d.lengths = v.draft.lengths
+		_, step := b.remote(op, d, "", upstream.Filling{})
+		step.Web.Given = step.Web.Given[:min(len(step.Web.Given), maxGivenAgain)]
+		if seen[step.Text()] {
+			b.scene.Steps = b.scene.Steps[:step.Number-1]
+			continue
+		}
+		seen[step.Text()], step.MayRefuse = true, v.mayRefuse || v.slot.unusable
+		if !step.MayRefuse && (latest[v.slot] == 0 || len(v.slot.choices()) > 0) {
+			step.Web.Varied, step.Web.Usual = v.slot.top, cmp.Or(latest[v.slot], plain.step)
+			latest[v.slot] = step.Number
+		}
+	}
+	for _, v := range impossiblesOf(op) {
+		if v.beside == nil {
+			_, step := b.remote(op, op.least().and(v.slot, v.twist), "", upstream.Filling{})
+			step.MustRefuse, step.BreaksSchema, step.Control = true, v.breaksSchema, plain.step
+		}
+	}
+}
+
+// webVariations adds what only a request can show to the usual ones: another value of a required slot, and signs in any text.
+func webVariations(s *slot) (all []variation) {
+	with := func(name string, change twist) {
+		all = append(all, variation{name: s.name + " " + name, slot: s, draft: draft{}.and(s, change)})
+	}
+	switch {
+	case s.unusable, s.purpose == setting, s.source().kind == waitKind:
+		with("given", nil)
+		return all
+	case s.isNumber() && len(s.form.Enum) == 0:
+		for _, number := range []float64{1, 37} {
+			with(fmt.Sprint(number), set(s.form.Fit(number)))
+		}
+	case s.source().kind == plantedKind && s.required:
+		with("another", func(usual any) any { return s.form.Fit(planted.Word(planted.Draw(usual))) })
+	}
+	all = append(all, variationsOfSlot(s)...)
+	if s.source().kind == plantedKind && s.form.Takes(fmt.Sprintf(urlSigns, "bakoremix")) {
+		with("with a hash", func(usual any) any { return fmt.Sprintf(urlSigns, usual) })
+	}
+	return all
+}
+
+const urlSigns = "%[1]s#Two%%20"
+
+// values varies the values in the replies.
+func (w *webWriter) values() {
+	parts := w.op.web.parts()
+	each := func(when string, matches func(upstream.Part) bool, change func(usual any) any) {
+		shapes := map[*upstream.Shape]bool{}
+		for _, part := range where(parts, len(parts), matches) {
+			shapes[part.Shape] = true
+		}
+		if len(shapes) == 0 {
+			return
+		}
+		w.under(when, upstream.Filling{Twist: func(s *upstream.Shape, usual any) any {
+			if shapes[s] {
+				return change(usual)
+			}
+			return usual
+		}})
+	}
+	text := func(form string) func(any) any {
+		return func(usual any) any {
+			if word, _ := usual.(string); len(planted.WordsIn(word)) == 1 && planted.WordsIn(word)[0] == word {
+				return fmt.Sprintf(form, word)
+			}
+			return usual
+		}
+	}
+	isProse := func(p upstream.Part) bool {
+		return p.Kind() == upstream.Text && ((&slot{name: p.Name}).isProse() || toolname.Has(p.Name, "title", "subject", "snippet", "answer"))
+	}
+	isAmount := func(p upstream.Part) bool { return p.Kind() == upstream.Number && p.MayLack() && len(p.Choices) == 0 }
+	isFlag := func(p upstream.Part) bool {
+		return p.Kind() == upstream.Flag && !toolname.Has(p.Name, "ok", "success", "last", "done")
+	}
+	each("the API's texts are awkward", isProse, text(awkwardProse))
+	each("the API's texts are long", isProse, text(longText))
+	each("the API's texts are empty", isProse, set(""))
+	each("the API's numbers are 0", isAmount, set(0.0))
+	each("the API's flags are the other way", isFlag, func(usual any) any { return usual != true })
+	varied := 0
+	for _, part := range parts {
+		for _, choice := range part.OtherChoices() {
+			if varied++; varied <= maxPartsVaried {
+				when := fmt.Sprintf("the API's %s is %v", part.Label, choice)
+				each(when, func(other upstream.Part) bool { return other == part }, set(choice))
+			}
+		}
+	}
+}
+
+// lacks leaves parts out of the replies.
+func (w *webWriter) lacks() {
+	web := w.op.web
+	label := func(paths []string) string {
+		var labels []string
+		for _, part := range web.parts() {
+			if slices.Contains(paths, part.Path) {
+				labels = append(labels, part.Label)
+			}
+		}
+		return phrase.Clip(strings.Join(labels, ", "), 100)
+	}
+	lack := func(nullable, omittable []string) {
+		if len(nullable) > 0 {
+			b, r := w.under("the API gives null for "+label(nullable), web.lacking(nullable, nil))
+			b.step(r).Web.Lacks = true
+		}
+		if len(omittable) > 0 {
+			b, r := w.under("the API leaves out "+label(omittable), web.lacking(omittable, upstream.Omitted{}))
+			b.step(r).Web.Lacks = true
+		}
+	}
+	lack(web.nullable, web.omittable)
+	for _, part := range where(web.parts(), maxPartsVaried, func(part upstream.Part) bool { return part.IsContainer() && part.MayLack() }) {
+		lack([]string{part.Path}, []string{part.Path})
+	}
+	if slices.ContainsFunc(web.routes, (*upstream.Route).HasList) {
+		w.under("the API's lists are empty", upstream.Filling{Items: new(0)})
+		w.under("the API's lists have one item", upstream.Filling{Items: new(1)})
+		w.under("the API's inner lists are empty", upstream.Filling{InnerItems: new(0)})
+	}
+	if w.op.writes() {
+		b, r := w.under("the API answers 204", upstream.Filling{})
+		b.interpose(r, len(web.usual)-1, upstream.Reply{Status: http.StatusNoContent})
+		b.step(r).Web.Given = nil
+	}
+}
+
+// pages has the last reply of a reader tell of another page, in its body and in a header.
+func (w *webWriter) pages() {
+	web, last := w.op.web, w.op.web.last()
+	if w.op.writes() || last.Shape == nil || !last.Pages() && !last.HasList() {
+		return
+	}
+	b, r := w.under("the API has a second page", upstream.Filling{})
+	_, address, _ := strings.Cut(last.Match, " ")
+	next := "https://" + strings.ReplaceAll(address, "*", "1")
+	how := upstream.Filling{Salt: fmt.Sprint(w.Seed, b.scene.Name, "first"), Arguments: r.values, Paging: true, NextPage: next}
+	body, given := last.Shape.Fill(how)
+	link := fmt.Sprintf(`<%s?page=2>; rel="next"`, next)
+	b.interpose(r, slices.Index(web.usual, last.Match), upstream.Reply{Status: last.Status, Body: body, Headers: map[string]string{"Link": link}})
+	step := b.step(r)
+	step.Web.Given = append(given[:min(len(given), maxGiven)], step.Web.Given...)
+}
+
+// failures has the last request fail in each way, and each of the others once.
+func (w *webWriter) failures() {
+	web := w.op.web
+	if web.failure == nil {
+		return
+	}
+	last := len(web.usual) - 1
+	fail := func(request, status int, when string) {
+		if name, waits := w.api.waiters[status]; waits && (name != w.op.name || request != last) {
+			return
+		}
+		b, r := w.under(when, upstream.Filling{})
+		b.step(r).Web.Failure, b.step(r).Web.Given = status, b.fail(r, request, status)
+	}
+	for _, status := range []int{400, 401, 404, 429, 500} {
+		fail(last, status, fmt.Sprint("the API answers ", status))
+	}
+	for request := range min(last, maxRoutesFailed) {
+		fail(request, http.StatusBadRequest, fmt.Sprintf("the API answers 400 to %s", web.usual[request]))
+	}
+	if _, waits := w.api.waiters[http.StatusInternalServerError]; !waits {
+		b, r := w.under("a proxy answers 502 in HTML", upstream.Filling{})
+		b.interpose(r, last, upstream.Reply{Status: http.StatusBadGateway, Body: "<html><body>Bad Gateway</body></html>"})
+		b.step(r).Web.Failure, b.step(r).Web.Given = http.StatusBadGateway, nil
+	}
+	if route := web.last(); route.TellsOfErrors() {
+		b, r := w.under("the API tells of an error with the status 200", upstream.Filling{})
+		body, given := route.Shape.Fill(upstream.Filling{Salt: fmt.Sprint(w.Seed, b.scene.Name), Failing: true})
+		b.interpose(r, last, upstream.Reply{Status: http.StatusOK, Body: body})
+		b.step(r).Web.Failure, b.step(r).Web.Given = http.StatusOK, where(given, maxGiven, func(g upstream.Given) bool { return g.IsSignal })
+	}
+}
+
+// afterWrites asks a reader the same after each write that may have changed its answer, which a stale cache would not notice.
+func (w *webWriter) afterWrites() {
+	const mostWriters = 3
+	isKin := func(other *operation) bool {
+		return other.web != nil && other.works && other.writes() && other.web.took < slowRequest && overlap(other.nouns, w.op.nouns)
+	}
+	if w.op.writes() {
+		return
+	}
+	for _, writer := range where(w.operations, mostWriters, isKin) {
+		b := w.begin("after " + writer.name)
+		before, _ := b.remote(w.op, w.op.least(), "", upstream.Filling{})
+		write, _ := b.remote(writer, writer.least(), "", upstream.Filling{})
+		_, after := b.remote(w.op, w.op.least(), writer.tool.Name+" has changed the API's answer", upstream.Filling{Salt: "again"})
+		after.Needs = append(after.Needs, before.step, write.step)
+	}
+}
