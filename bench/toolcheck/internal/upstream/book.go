@@ -106,7 +106,7 @@ func (b *Book) Objection(request standin.Request) (objection string, known bool)
 
 // routeFor returns a new route for a request, with what is known of its reply before any call.
 func (b *Book) routeFor(request standin.Request, arguments map[string]any) *Route {
-	route := &Route{Match: matchOf(request, arguments), Shape: &Shape{}}
+	route := &Route{Match: matchOf(request, arguments), Shape: &Shape{}, TradesToken: IsTokenExchange(request)}
 	isForRoute := func(reply Reply) bool { return reply.Matches(request.Method, request.Host, request.Path) }
 	if at := slices.IndexFunc(b.replies, isForRoute); at >= 0 {
 		route.Shape, route.Status = b.shapeOf(b.replies[at]), b.replies[at].Status
@@ -115,7 +115,7 @@ func (b *Book) routeFor(request standin.Request, arguments map[string]any) *Rout
 	if at := slices.IndexFunc(b.AtStart, func(r *Route) bool { return r.Covers(request) }); at >= 0 {
 		return cloneRoutes(b.AtStart[at : at+1])[0]
 	}
-	if IsTokenExchange(request) {
+	if route.TradesToken {
 		route.Shape = tokenShape()
 	}
 	if b.spec == nil {

@@ -60,7 +60,7 @@ func (c clue) apply(marked *Shape, arguments map[string]any) *Shape {
 		s.settle(kind)
 	}
 	if !s.isReal {
-		s.readSource(c.Near)
+		s.readSource(c.Near, s.Name)
 	}
 	return s
 }
@@ -102,6 +102,7 @@ var sourceSigns = []struct {
 }{
 	{pattern: lazy.Pattern(`isArray\([^()\s]*NAME\)|isinstance\([^,]*NAME, \(?list|NAME ?(\|\||\?\?|or) ?\[\]`), kind: List},
 	{pattern: lazy.Pattern(`(new Date|Date\.parse|fromisoformat|strptime|isoparse)\([^()\s]*(\.get\()?NAME ?[,).]`), kind: Text, format: moment},
+	{pattern: lazy.Pattern(`(b64decode|atob|DecodeString)\([^,\n]*NAME|Buffer\.from\([^,\n]*NAME[^\n]{0,40}.base64`), kind: Text, format: encoded},
 	{pattern: lazy.Pattern(`fromtimestamp\([^,]*NAME|NAME ?\* ?(1000|1e3)\)`), kind: Number, format: moment},
 	{pattern: lazy.Pattern(`NAME ?(\|\||\?\?|or) ?0\b|typeof [^()\s]*NAME ?===? ?.number`), kind: Number},
 	{pattern: lazy.Pattern(`NAME ?(\|\||\?\?|or|[!=]==?|is) ?(false|true|False|True)\b|NAME \? ?['"]`), kind: Flag},
@@ -115,11 +116,12 @@ var (
 )
 
 // readSource looks in the code around a use for the part's kind, and for the values that it is compared with.
-func (s *Shape) readSource(near string) {
-	if s.Name == "" || len(s.parts) > 0 || slices.Contains(s.sources, near) || !strings.Contains(near, s.Name) {
+// The name is the one that it has there.
+func (s *Shape) readSource(near, name string) {
+	if name == "" || len(s.parts) > 0 || slices.Contains(s.sources, near) || !strings.Contains(near, name) {
 		return
 	}
-	s.sources, near = append(slices.Clip(s.sources), near), nameEnds(near, s.Name)
+	s.sources, near = append(slices.Clip(s.sources), near), nameEnds(near, name)
 	for _, sign := range sourceSigns {
 		if (!s.isSure || s.kind == sign.kind) && sign.pattern().MatchString(near) {
 			s.settle(sign.kind)

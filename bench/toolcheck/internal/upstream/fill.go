@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -25,9 +26,25 @@ type Filling struct {
 	// Paging has the reply say that there is another page, at NextPage. Failing has it tell of an error.
 	Paging, Failing bool
 	NextPage        string
+	// Adding names a field that it has, though a plain reply does not.
+	Adding string
 
 	// mark, if set, gives what the spy needs to watch an object. Whatever is not frozen is then left to the spy.
 	mark func(*Shape) any
+}
+
+// Changing is the filling in which those parts get what the function makes of their usual values.
+func Changing(parts []Part, change func(usual any) any) Filling {
+	shapes := map[*Shape]bool{}
+	for _, part := range parts {
+		shapes[part.Shape] = true
+	}
+	return Filling{Twist: func(s *Shape, usual any) any {
+		if shapes[s] {
+			return change(usual)
+		}
+		return usual
+	}}
 }
 
 // Omitted is the value of a part that is left out.
@@ -45,6 +62,7 @@ type Given struct {
 	IsSignal bool
 	// IsSpelledOut says that the config gives it.
 	IsSpelledOut bool
+	IsInList     bool
 
 	shape *Shape
 }
@@ -85,7 +103,7 @@ func (s *Shape) Fill(how Filling) (any, []Given) {
 func (f *filler) fill(s *Shape, at spot) any {
 	isSignal := f.Paging && isPagingName(s.Name) || f.Failing && isErrorName(s.Name)
 	at.inSignal = at.inSignal || isSignal
-	if s.silence != spoken && !at.inSignal {
+	if s.silence != spoken && !at.inSignal && (f.Adding == "" || s.Name != f.Adding) {
 		return s.silent()
 	}
 	if f.mark != nil && !s.isFrozen && !s.isSure && s.kind == unknown && at.path != "" {
@@ -110,8 +128,8 @@ func (f *filler) fill(s *Shape, at spot) any {
 		f.given = f.given[:before]
 	case !s.IsContainer():
 		given := Given{Path: at.path, Name: s.Name, Value: value, IsFiller: !s.isRead && !s.isReal, IsSignal: at.inSignal, shape: s}
-		given.IsSpelledOut = s.isSpelledOut
-		if word := planted.Word(f.draw(at)); strings.Contains(text, word) {
+		given.IsSpelledOut, given.IsInList = s.isSpelledOut, at.lists > 0
+		if word := planted.Word(f.draw(at)); strings.Contains(text, word) || s.format == encoded && text == encode(word) {
 			given.Word = word
 		}
 		f.given = append(f.given, given)
@@ -159,7 +177,7 @@ func (f *filler) length(at spot) int {
 func (f *filler) list(s *Shape, at spot) any {
 	items := s.parts
 	if s.kind == unknown {
-		items = []*Shape{{Name: s.Name, isScalar: true, isFrozen: true, isRead: s.isRead, isForeign: s.isForeign}}
+		items = []*Shape{{Name: s.Name, isItem: true, isFrozen: true, isRead: s.isRead, isForeign: s.isForeign}}
 	}
 	length := f.length(at)
 	if s.isSpelledOut && length > 0 || len(items) == 0 {
@@ -245,8 +263,12 @@ func (f *filler) text(s *Shape, at spot) string {
 		return "https://" + word + ".example/page"
 	case email:
 		return word + "@mail.example"
+	case encoded:
+		return encode(word)
 	case uuid:
 		return fmt.Sprintf("%08x-1111-4111-8111-111111111111", uint32(f.draw(at)))
 	}
 	return word
 }
+
+func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }

@@ -18,6 +18,9 @@ type guess struct {
 
 // guesses lists them for the latest route first, since a tool stops at the reply that it cannot use.
 func (s *Study) guesses(best Outcome) (all []guess) {
+	if s.isWatched {
+		all = append(all, s.thaw())
+	}
 	for _, route := range slices.Backward(s.Routes) {
 		if route.Shape == nil || route.Shape.isSpelledOut {
 			continue
@@ -35,6 +38,24 @@ func (s *Study) guesses(best Outcome) (all []guess) {
 		all = append(all, g.all...)
 	}
 	return all
+}
+
+// thaw has the spy stand in again for what was only guessed, since the tool may now get as far as using it.
+// It is worth another try whenever more has become sure.
+func (s *Study) thaw() guess {
+	sure := 0
+	for part := range s.parts() {
+		if part.isSure {
+			sure++
+		}
+	}
+	return guess{fmt.Sprint("thaw at ", sure), func() {
+		for part := range s.parts() {
+			if part.isRead && !part.isSure && !part.isScalar && part.value == nil && part.echo == "" && part.kind != Object {
+				part.kind, part.parts, part.isFrozen = unknown, nil, false
+			}
+		}
+	}}
 }
 
 type guesser struct {
@@ -79,7 +100,9 @@ func (g *guesser) aboutValues(best Outcome) {
 		if part.value != nil && !part.isReal {
 			g.change(fmt.Sprint(path, " is none of those"), isIt, func(s *Shape) { s.value = nil })
 		}
-		if !best.Worked && part.isRead && slices.Contains(best.quoted, part.Name) { // as a notice of a limit would be
+		isQuoted := !best.Worked && slices.Contains(best.quoted, part.Name) // as a notice of a limit would be
+		isTested := best.Worked && isGuessedLeaf(part) && !part.isScalar && !part.isItem
+		if part.isRead && part.Name != "" && (isQuoted || isTested) {
 			g.change(fmt.Sprint(path, " is left out"), isIt, func(s *Shape) { s.silence = leftOut })
 		}
 	}

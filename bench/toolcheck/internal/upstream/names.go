@@ -22,6 +22,7 @@ const (
 	address
 	email
 	uuid
+	encoded // in base64
 )
 
 // formatIn finds the format that a schema or a complaint names.

@@ -9,6 +9,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/standin"
 )
@@ -24,8 +25,8 @@ type Route struct {
 	Status int
 	// Loops says that the tool asks again until it gets an empty list.
 	Loops bool
-	// IsForeign says that only the other side asks for it.
-	IsForeign bool
+	// TradesToken says that it gives a credential for another.
+	TradesToken bool
 }
 
 func matches(reply Reply, request standin.Request) bool {
@@ -89,7 +90,8 @@ func Merge(own, others []*Route) []*Route {
 		switch {
 		case theirs.Shape == nil:
 		case at < 0:
-			own = append(own, &Route{Match: theirs.Match, Shape: theirs.Shape.asForeign(), Status: theirs.Status, Loops: theirs.Loops, IsForeign: true})
+			copied := *theirs
+			copied.Shape, own = theirs.Shape.asForeign(), append(own, &copied)
 		case own[at].Shape != nil:
 			own[at].Shape.merge(theirs.Shape)
 			own[at].Loops = own[at].Loops || theirs.Loops
@@ -123,6 +125,17 @@ func (r *Route) Parts() (parts []Part) {
 	return parts
 }
 
+// Withheld lists the fields that a plain reply leaves out, since the tool shows nothing of a record that has one.
+func (r *Route) Withheld() (names []string) {
+	r.has(func(s *Shape) bool {
+		if s.silence == leftOut && silenceOf(s.Name) == spoken {
+			names = append(names, s.Name)
+		}
+		return false
+	})
+	return lists.Unique(names)
+}
+
 // Part is a field of a route's reply.
 type Part struct {
 	*Shape
@@ -153,6 +166,9 @@ func (r *Route) Pages() bool {
 func (r *Route) TellsOfErrors() bool {
 	return r.has(func(s *Shape) bool { return s.isRead && (isErrorName(s.Name) || saysSuccess(s.Name)) })
 }
+
+// IsRead reports whether the tool asks for any field of the reply.
+func (r *Route) IsRead() bool { return r.has(func(s *Shape) bool { return s.isRead }) }
 
 // Echoes reports whether the reply depends on the call's arguments.
 func (r *Route) Echoes() bool { return r.has(func(s *Shape) bool { return s.echo != "" }) }

@@ -43,10 +43,12 @@ type Shape struct {
 	// sources are the stretches of code around its uses that have been searched.
 	sources []string
 
-	isSure   bool // the kind is more than a guess
-	isScalar bool // it is used as a text or a number
-	isFrozen bool // the spy no longer stands in for it
-	isRead   bool // the tool asks for it by name
+	isSure    bool // the kind is more than a guess
+	isScalar  bool // it is used as a text or a number
+	isItem    bool
+	isPointer bool // in Go, so its absence may mean something
+	isFrozen  bool // the spy no longer stands in for it
+	isRead    bool // the tool asks for it by name
 	// isReal says that the config or the OpenAPI file has it, and neverNull that the file allows it no null.
 	isReal, neverNull bool
 	// isSpelledOut says that the config gives it whole, so that nothing is learnt of it.
@@ -77,7 +79,7 @@ func (s *Shape) Kind() Kind {
 	if s.kind != unknown {
 		return s.kind
 	}
-	if guessed := kindByName(s.Name); guessed != List || !s.isScalar {
+	if guessed := kindByName(s.Name); guessed != List || !s.isScalar && !s.isItem {
 		return guessed
 	}
 	return Text
@@ -93,7 +95,7 @@ func (s *Shape) settle(kind Kind) {
 	case kind == List && s.kind == Object: // its fields were those of an item
 		s.parts = []*Shape{{Name: s.Name, kind: Object, parts: s.parts, isRead: true}}
 	case kind == List:
-		s.parts, s.value = []*Shape{{Name: s.Name, isRead: true, isScalar: true}}, nil
+		s.parts, s.value = []*Shape{{Name: s.Name, isRead: true, isItem: true}}, nil
 	default:
 		s.parts, s.value = nil, nil
 	}
@@ -113,7 +115,7 @@ func (s *Shape) field(name string) *Shape {
 func (s *Shape) grow(name string) *Shape {
 	if isIndex(name) {
 		if s.settle(List); len(s.parts) == 0 {
-			s.parts = []*Shape{{Name: s.Name}}
+			s.parts = []*Shape{{Name: s.Name, isItem: true}}
 		}
 		return s.parts[0]
 	}
@@ -247,7 +249,7 @@ func shapeOfForm(form *schema.Form) *Shape {
 			s.value = likeliest(form.Enum)
 		}
 		if s.kind == List {
-			s.parts = []*Shape{{Name: s.Name}}
+			s.parts = []*Shape{{Name: s.Name, isItem: true}}
 			queue = append(queue, due{s.parts[0], form.Items})
 		}
 		for _, name := range form.Order {

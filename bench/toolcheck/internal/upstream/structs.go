@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -20,18 +21,30 @@ const (
 	maxStructs = 150
 )
 
+// goCode has the types of some Go files by name, and the code around each use of a field.
+type goCode struct {
+	types map[string]ast.Expr
+	uses  map[string]string
+}
+
 // structsIn gives the shape of each struct with JSON tags in the Go files below a folder.
 func structsIn(dir string) (shapes []*Shape) {
-	types := map[string]ast.Expr{}
+	code := goCode{types: map[string]ast.Expr{}, uses: map[string]string{}}
 	var structs []*ast.StructType
 	for _, path := range goFilesIn(dir) {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		source, _ := os.ReadFile(path) // what cannot be read does not parse
+		file, err := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution)
 		if err != nil {
 			continue
 		}
 		ast.Inspect(file, func(node ast.Node) bool {
+			const before, after, most = 40, 60, 4000 // bytes
 			if declared, is := node.(*ast.TypeSpec); is {
-				types[declared.Name.Name] = declared.Type
+				code.types[declared.Name.Name] = declared.Type
+			}
+			if use, is := node.(*ast.SelectorExpr); is && len(code.uses[use.Sel.Name]) < most {
+				at := int(use.Sel.Pos() - file.FileStart)
+				code.uses[use.Sel.Name] += string(source[max(at-before, 0):min(at+after, len(source))]) + "\n"
 			}
 			found, isStruct := node.(*ast.StructType)
 			if isStruct {
@@ -43,7 +56,7 @@ func structsIn(dir string) (shapes []*Shape) {
 	distinct := map[string]*Shape{}
 	for _, found := range structs {
 		shape := new(Shape)
-		if shape.takeType(found, types, 0); len(shape.parts) > 0 && shape.size() < maxParts {
+		if shape.takeType(found, code, 0); len(shape.parts) > 0 && shape.size() < maxParts {
 			distinct[(&Study{Routes: []*Route{{Shape: shape}}}).state()] = shape
 		}
 	}
@@ -70,7 +83,7 @@ func goFilesIn(dir string) (paths []string) {
 }
 
 // takeType gives the shape the kind and the parts of a Go type.
-func (s *Shape) takeType(goType ast.Expr, types map[string]ast.Expr, depth int) {
+func (s *Shape) takeType(goType ast.Expr, code goCode, depth int) {
 	const deepest = 9
 	s.isFrozen, s.isRead = true, true
 	if depth > deepest {
@@ -79,21 +92,22 @@ func (s *Shape) takeType(goType ast.Expr, types map[string]ast.Expr, depth int) 
 	}
 	switch goType := goType.(type) {
 	case *ast.StarExpr:
-		s.takeType(goType.X, types, depth)
+		s.isPointer = true
+		s.takeType(goType.X, code, depth)
 	case *ast.SelectorExpr:
 		if goType.Sel.Name == "Time" {
 			s.settle(Text)
 			s.format = moment
 		} else {
-			s.takeType(goType.Sel, types, depth)
+			s.takeType(goType.Sel, code, depth)
 		}
 	case *ast.ArrayType:
-		s.grow("0").takeType(goType.Elt, types, depth+1)
+		s.grow("0").takeType(goType.Elt, code, depth+1)
 	case *ast.MapType:
-		s.grow("key").takeType(goType.Value, types, depth+1)
+		s.grow("key").takeType(goType.Value, code, depth+1)
 	case *ast.Ident:
-		if declared, found := types[goType.Name]; found {
-			s.takeType(declared, types, depth+1)
+		if declared, found := code.types[goType.Name]; found {
+			s.takeType(declared, code, depth+1)
 		} else if kind := kindsOfGo[wantedByGo("", goType.Name)]; kind != unknown {
 			s.settle(kind)
 		}
@@ -105,10 +119,11 @@ func (s *Shape) takeType(goType ast.Expr, types map[string]ast.Expr, depth int) 
 				name, _, _ = strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
 			}
 			switch {
-			case name != "" && name != "-" && !isIndex(name):
-				s.grow(name).takeType(field.Type, types, depth+1)
+			case name != "" && name != "-" && !isIndex(name) && len(field.Names) > 0:
+				s.grow(name).takeType(field.Type, code, depth+1)
+				s.field(name).readSource(code.uses[field.Names[0].Name], field.Names[0].Name)
 			case len(field.Names) == 0:
-				s.takeType(field.Type, types, depth+1)
+				s.takeType(field.Type, code, depth+1)
 			}
 		}
 	}
@@ -122,16 +137,18 @@ func (s *Study) tryStructs(call Caller, best Outcome) Outcome {
 		if shape := s.Routes[at].Shape; shape == nil || shape.isReal || s.isWatched {
 			continue
 		}
-		for _, candidate := range s.desk.book.structs() {
-			if s.isLate() {
-				return best
-			}
-			routes := cloneRoutes(s.Routes)
-			s.Routes[at].Shape = candidate.clone()
+		candidates := slices.Clone(s.desk.book.structs())
+		for len(candidates) > 0 && !s.isLate() {
+			candidate, routes := candidates[0], cloneRoutes(s.Routes)
+			candidates, s.Routes[at].Shape = candidates[1:], candidate.clone()
 			if routes[at].Shape.kind == List {
 				s.Routes[at].Shape.settle(List)
 			}
-			if got := s.observe(call); got.beats(best) {
+			got := s.observe(call)
+			if got.Worked && !got.Shows() {
+				candidates = slices.Concat(candidate.withoutEachPointer(), candidates)
+			}
+			if got.beats(best) {
 				best = got
 			} else {
 				s.Routes = routes
@@ -139,4 +156,18 @@ func (s *Study) tryStructs(call Caller, best Outcome) Outcome {
 		}
 	}
 	return best
+}
+
+// withoutEachPointer returns a copy for each of the struct's own pointers, which lacks it. A tool may pass over a record that has one.
+func (s *Shape) withoutEachPointer() (copies []*Shape) {
+	if slices.ContainsFunc(s.parts, func(part *Shape) bool { return part.isPointer && part.silence != silenceOf(part.Name) }) {
+		return nil
+	}
+	for at, part := range s.parts {
+		if part.isPointer && part.silence == spoken {
+			copied := s.clone()
+			copied.parts[at].silence, copies = leftOut, append(copies, copied)
+		}
+	}
+	return copies
 }

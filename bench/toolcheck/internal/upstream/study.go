@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -148,14 +149,19 @@ func (s *Study) heedClues() {
 	}
 }
 
-// heedComplaints changes the reply that the tool got last. A text that a failure quotes is what it speaks of.
+// heedComplaints changes the last reply that has the part which a complaint names. A text that a failure quotes is what it speaks of.
 func (s *Study) heedComplaints(failure string) {
 	if len(s.asked) == 0 || s.asked[len(s.asked)-1].Shape == nil {
 		return
 	}
-	shape := s.asked[len(s.asked)-1].Shape
 	complaints := complaintsIn(failure)
 	for _, c := range complaints {
+		shape := s.asked[len(s.asked)-1].Shape
+		for _, route := range s.asked {
+			if route.Shape != nil && len(c.path) > 0 && !c.isMissing && len(route.Shape.find(c.path)) > 0 {
+				shape = route.Shape
+			}
+		}
 		if shape.size() < maxParts*2 {
 			shape.answer(c, s.anchorIn(shape))
 		}
@@ -181,6 +187,30 @@ func (s *Study) anchorIn(shape *Shape) *Shape {
 		}
 	}
 	return shape
+}
+
+// freezeFields gives a value to the fields that seem to be plain, since a spy in place of one may be what stops the tool.
+// It reports whether there was any. Lists and their items wait, as the code that looks into them may lie further on.
+func (s *Study) freezeFields() (found bool) {
+	for part := range s.parts() {
+		for _, field := range part.parts {
+			if part.kind == Object && !field.isFrozen && field.kind == unknown && !field.IsContainer() {
+				field.isFrozen, found = true, true
+			}
+		}
+	}
+	return found
+}
+
+// parts yields those of every route.
+func (s *Study) parts() iter.Seq[*Shape] {
+	return func(yield func(*Shape) bool) {
+		for _, route := range s.Routes {
+			if route.Shape != nil && !route.Shape.walk(nil, func(_ []string, part *Shape) bool { return yield(part) }) {
+				return
+			}
+		}
+	}
 }
 
 // freeze gives the parts that the spy stands in for a value of their own. An object with no field gets two,
@@ -270,7 +300,7 @@ func (s *Study) converge(call Caller) Outcome {
 		if !got.Worked {
 			s.heedComplaints(got.Text)
 		}
-		if got.Worked || s.state() == before {
+		if got.Worked || s.state() == before && !s.freezeFields() {
 			s.freeze()
 		}
 		if s.state() != before {

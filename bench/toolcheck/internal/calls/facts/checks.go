@@ -95,6 +95,8 @@ const (
 	plainSent   = "sent_debris"
 	allowed     = "openapi"
 	shown       = "shown"
+	sifts       = "sifts"
+	renews      = "renews"
 	tells       = "tells"
 	passesOn    = "passes_on"
 	recovers    = "recovers"
@@ -150,6 +152,8 @@ var rules = map[string]rule{
 	plainSent:   {soundRequests, "sends a language's debris", true},
 	allowed:     {soundRequests, "sends what the OpenAPI file does not allow", true},
 	shown:       {replyShown, "does not show %s", false},
+	sifts:       {onlyWanted, "shows the records that it should pass over", false},
+	renews:      {soundRequests, "gets no new token", false},
 	tells:       {failureTold, "reports a success", true},
 	passesOn:    {failureTold, "does not give the API's reason", false},
 	recovers:    {failureTold, "does not try again", false},

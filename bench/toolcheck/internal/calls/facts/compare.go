@@ -39,12 +39,15 @@ func (b Break) Steps() []int {
 	return lists.Unique(slices.Concat(b.Row.bases[b.Key].steps, b.Before.bases[b.Key].steps, []int{b.Row.Step}))
 }
 
-// Bulk ranks the breaks of calls to a web API: those under plain replies first, and then those of shorter calls.
+// Bulk ranks the breaks of calls to a web API: those with plain replies and values first, and then those of shorter calls.
 func (b Break) Bulk() int {
-	if len(b.Row.Sent) == 0 && b.Row.When == "" {
+	switch {
+	case len(b.Row.Sent) == 0 && b.Row.When == "":
 		return 0
+	case b.Row.When != "" || b.Row.isDoubtful:
+		return live.ShortText + len(b.Row.Call)
 	}
-	return min(len(b.Row.When), 1)*live.ShortText + len(b.Row.Call)
+	return len(b.Row.Call)
 }
 
 // A flood is larger than both of these.
@@ -107,6 +110,7 @@ var followsFrom = map[string][]string{
 	kept:    {counted, derived, shifted, differs, picks, withinFlood, unchanged, once, obeys},
 	allKept: {withinFlood},
 	heeds:   {shown},
+	sifts:   {shown},
 	gone:    {counted, derived, shifted, differs},
 	stray:   {counted, derived},
 	once:    {counted, derived, shifted, differs},
@@ -121,7 +125,7 @@ func brokenIn(row, before Row) (broken []Key) {
 		case !known || held == row.Facts[key] || rules[key.rule()].says == "":
 		case held:
 			broken = append(broken, key)
-			if key.rule() != differs && key.rule() != picks && key.rule() != heeds {
+			if !slices.Contains([]string{differs, picks, heeds, sifts}, key.rule()) {
 				excused = append(excused, followsFrom[key.rule()]...)
 			}
 		default:

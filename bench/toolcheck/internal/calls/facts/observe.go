@@ -52,11 +52,12 @@ type Row struct {
 	Remark string `json:"remark,omitempty"`
 
 	// What follows serves only while the scene is at hand.
-	after    string // what the scene has last tested
-	tool     string
-	baseline bool // nothing that the scene tests has happened yet
-	onBase   bool // base's build answered, ahead of an upgrade
-	bases    map[Key]basis
+	after      string // what the scene has last tested
+	tool       string
+	baseline   bool // nothing that the scene tests has happened yet
+	isDoubtful bool // the tool may well refuse the call
+	onBase     bool // base's build answered, ahead of an upgrade
+	bases      map[Key]basis
 }
 
 // basis is what a fact rests on.

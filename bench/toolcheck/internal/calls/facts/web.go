@@ -24,7 +24,10 @@ import (
 func (o *observer) observeWeb(step scene.Step, got *reading) {
 	web := step.Web
 	exchanges := web.Foreground(got.Exchanges)
-	o.row.When = web.When
+	o.row.When, o.row.isDoubtful = web.When, step.MayRefuse
+	if web.NeedsToken && len(exchanges) > 0 {
+		o.note(renews, "", slices.ContainsFunc(exchanges, func(e upstream.Exchange) bool { return upstream.IsTokenExchange(e.Request) }))
+	}
 	if web.Failure == 0 {
 		o.requests(step, got, exchanges)
 	}
@@ -47,6 +50,14 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 	known := labelsOf(web, got)
 	o.repliesShown(web, got, known)
 	o.row.Figures = figuresOf(web, got, known)
+	if plain := o.readings[web.Plain]; plain != nil && len(plain.Exchanges) > 0 && showsItem(o.scene.Step(web.Plain).Web, plain) {
+		o.note(sifts, "", !showsItem(web, got), web.Plain)
+	}
+}
+
+// showsItem reports whether a result has a word of any item in the replies' lists.
+func showsItem(web *scene.Web, got *reading) bool {
+	return slices.ContainsFunc(web.Given, func(given upstream.Given) bool { return given.IsInList && got.shows(given.Word) })
 }
 
 // failure notes what became of an error. A tool that asks again, or asks elsewhere, has not ignored it.

@@ -3,12 +3,16 @@ package guide
 import (
 	"net/http"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
+	"github.com/benchbot/benchbot/internal/mcp/schema"
 )
 
 // This file explores an operation that calls a web API.
@@ -33,7 +37,11 @@ type web struct {
 	nullable, omittable []string
 	// isOptional says that the call succeeds even if the API fails, so the subject may keep records of its own.
 	isOptional bool
-	took       time.Duration
+	// isCached says that only a process's first call sends anything.
+	isCached bool
+	// pageSize is how many records its last request asks for, or 0.
+	pageSize int
+	took     time.Duration
 }
 
 func (w *web) route(match string) *upstream.Route {
@@ -131,9 +139,14 @@ func (e *explorer) ask(op *operation, d draft, change func(*builder, *record)) a
 	return a
 }
 
-func (e *explorer) caller(op *operation, d draft, last *attempt) upstream.Caller {
+// caller makes the call for a study, and keeps its attempt. With afresh, each call gets a new process.
+func (e *explorer) caller(op *operation, d draft, afresh bool, last *attempt) upstream.Caller {
 	return func() upstream.Outcome {
-		*last = e.ask(op, d, nil)
+		*last = e.ask(op, d, func(b *builder, r *record) {
+			if afresh {
+				b.scene.Steps[0].When = toolcheckconfig.AfterRestart
+			}
+		})
 		return upstream.Outcome{
 			Worked: last.Call.Tool != "" && last.Ending == mcp.Worked, Doubtful: last.Ending == mcp.Doubtful,
 			Lost: last.Reply.Lost() || e.err != nil, Text: last.Reply.Text,
@@ -141,49 +154,93 @@ func (e *explorer) caller(op *operation, d draft, last *attempt) upstream.Caller
 	}
 }
 
+// learnReplies has the study learn those of a plain call. What a process asks only once takes a new process for each try.
+func (e *explorer) learnReplies(op *operation) (got upstream.Outcome, last attempt) {
+	study := op.study
+	got = study.Learn(e.caller(op, op.least(), false, &last), !op.writes())
+	asked := study.Asked()
+	isCached := func(r *upstream.Route) bool { return !slices.Contains(asked, r) && r.IsRead() && !r.TradesToken }
+	if len(asked) > 0 && !slices.ContainsFunc(study.Routes, isCached) {
+		return got, last
+	}
+	afresh := e.caller(op, op.least(), true, &last)
+	if study.Glance(afresh); len(study.Asked()) > len(asked) {
+		got = study.Learn(afresh, !op.writes())
+	}
+	return got, last
+}
+
 // settleWeb learns the replies of an operation that has sent a request, and returns a plain call under them.
 // It leaves the operation with no web if none of its requests matters.
 func (e *explorer) settleWeb(op *operation) attempt {
-	study, a := op.study, attempt{}
+	study := op.study
 	e.plantMore(op)
-	got := study.Learn(e.caller(op, op.least(), &a), !op.writes())
-	asked := study.Asked()
-	op.web, op.study = &web{routes: study.Routes}, nil
-	op.works, op.soundsDoubtful = got.Worked, got.Doubtful
-	a = e.ask(op, op.least(), nil)
-	for _, route := range study.Routes {
-		switch {
-		case !slices.Contains(asked, route):
-			e.api.shared = append(e.api.shared, route)
-		case !e.matters(op, route, a, got):
-			e.api.background = append(e.api.background, route)
-		}
+	got, learnt := e.learnReplies(op)
+	w := &web{routes: study.Routes}
+	op.web, op.study, op.works, op.soundsDoubtful = w, nil, got.Worked, got.Doubtful
+	a := e.ask(op, op.least(), nil)
+	if w.isCached = len(a.Exchanges) == 0 && got.Shows(); w.isCached {
+		a = learnt
 	}
-	for _, exchange := range e.foreground(a.Exchanges) {
-		if route := first(asked, func(r *upstream.Route) bool { return r.Covers(exchange.Request) }); route != nil {
-			op.web.usual = append(op.web.usual, route.Match)
-		}
-	}
-	if len(op.web.usual) == 0 {
+	if e.sortRoutes(op, a, got); len(w.usual) == 0 {
 		op.web, op.works, op.soundsDoubtful = nil, false, false
 		return e.try(op, op.least())
 	}
-	w := op.web
-	w.took, w.routes, study.Routes = a.Reply.Took, asked, asked
+	w.took, study.Routes = a.Reply.Took, w.routes
 	op.slow, op.lastError, e.answers = w.took > slowCall, a.Reply.Text, true
-	if w.took < slowRequest {
+	if w.isVaried() {
 		op.web, op.study = nil, study
 		e.studyOptions(op, got.Worked)
 		op.web, op.study, w.routes = w, nil, study.Routes
 		e.findVolatile(op)
 	}
-	if op.works && w.took < slowRequest {
+	if w.isVaried() && op.works {
 		e.studyFailures(op)
 		w.nullable, w.omittable = e.findSpared(op, nil), e.findSpared(op, upstream.Omitted{})
 	}
 	a.worked = op.works
 	return a
 }
+
+// sortRoutes keeps those of the routes that matter to a plain call, and gives the others to the API as a whole.
+func (e *explorer) sortRoutes(op *operation, plain attempt, learnt upstream.Outcome) {
+	var own []*upstream.Route
+	for _, route := range op.web.routes {
+		isAsked := slices.ContainsFunc(plain.Exchanges, func(exchange upstream.Exchange) bool { return route.Covers(exchange.Request) })
+		if !isAsked || op.web.isCached || route.TradesToken {
+			e.api.shared = append(e.api.shared, route)
+		}
+		switch {
+		case !isAsked, route.TradesToken && len(plain.Exchanges) > 1:
+		case e.matters(op, route, plain, learnt):
+			own = append(own, route)
+		default:
+			e.api.background = append(e.api.background, route)
+		}
+	}
+	op.web.routes = own
+	for _, exchange := range plain.Exchanges {
+		if route := first(own, func(r *upstream.Route) bool { return r.Covers(exchange.Request) }); route != nil {
+			op.web.usual = append(op.web.usual, route.Match)
+			op.web.pageSize = pageSizeIn(exchange)
+		}
+	}
+}
+
+// pageSizeIn returns how many records a request asks for, or 0.
+func pageSizeIn(exchange upstream.Exchange) int {
+	for _, field := range exchange.Fields() {
+		name := field.Name[strings.LastIndexAny(field.Name, ".(")+1:]
+		size, err := strconv.Atoi(strings.Trim(field.Value, `"`))
+		if err == nil && (name == "first)" || purposeOf(&slot{name: name, form: &schema.Form{Type: "integer"}}, reads) == limit) {
+			return size
+		}
+	}
+	return 0
+}
+
+// isVaried reports whether the operation can be given many calls.
+func (w *web) isVaried() bool { return w.took < slowRequest && !w.isCached }
 
 // slowRequest is how long a plain call may take before its operation gets only a few, as when a client spaces its requests.
 const slowRequest = 500 * time.Millisecond
@@ -204,7 +261,7 @@ func (e *explorer) matters(op *operation, route *upstream.Route, usual attempt, 
 	carries := func(exchange upstream.Exchange) bool {
 		return route.Covers(exchange.Request) && exchange.Holds(usual.Call.Arguments)
 	}
-	if slices.ContainsFunc(usual.Exchanges, carries) || len(route.Parts()) > 0 || learnt.Shows() && len(usual.Exchanges) == 1 {
+	if slices.ContainsFunc(usual.Exchanges, carries) || len(route.Parts()) > 0 || op.web.isCached || learnt.Shows() && len(usual.Exchanges) == 1 {
 		return true
 	}
 	failed := e.ask(op, op.least(), func(b *builder, r *record) {
@@ -223,7 +280,7 @@ func (e *explorer) studyOptions(op *operation, works bool) {
 	var a attempt
 	reaches := func(d draft) bool {
 		if works {
-			op.study.Extend(e.caller(op, d, &a))
+			op.study.Extend(e.caller(op, d, false, &a))
 		} else {
 			a = e.ask(op, d, nil)
 		}
@@ -298,7 +355,7 @@ func (e *explorer) studyFailures(op *operation) {
 	study := upstream.NewStudy()
 	study.Failure = http.StatusBadRequest
 	op.web, op.study = nil, study
-	study.Glance(e.caller(op, op.least(), &a))
+	study.Glance(e.caller(op, op.least(), false, &a))
 	op.web, op.study = w, nil
 	if note(http.StatusBadRequest); len(study.Routes) == 0 {
 		return
@@ -348,14 +405,7 @@ func (e *explorer) findSpared(op *operation, lack any) (spared []string) {
 
 // lacking is the filling in which the parts at those paths have that value.
 func (w *web) lacking(paths []string, lack any) upstream.Filling {
-	shapes := map[*upstream.Shape]bool{}
-	for _, part := range w.parts() {
-		shapes[part.Shape] = slices.Contains(paths, part.Path)
-	}
-	return upstream.Filling{Twist: func(s *upstream.Shape, usual any) any {
-		if shapes[s] {
-			return lack
-		}
-		return usual
-	}}
+	isLacking := func(part upstream.Part) bool { return slices.Contains(paths, part.Path) }
+	parts := w.parts()
+	return upstream.Changing(where(parts, len(parts), isLacking), set(lack))
 }

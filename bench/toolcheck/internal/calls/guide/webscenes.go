@@ -10,6 +10,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
+	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
 	"github.com/benchbot/benchbot/internal/phrase"
 )
@@ -118,30 +119,41 @@ func (w *webWriter) under(when string, how upstream.Filling) (*builder, *record)
 
 func (g *Guide) webScenes(op *operation) (scenes []scene.Scene) {
 	w := &webWriter{Guide: g, op: op}
-	w.begin("a plain request").remote(op, op.least(), "", upstream.Filling{})
-	if !op.slow {
+	b := w.begin("a plain request")
+	if b.remote(op, op.least(), "", upstream.Filling{}); op.web.isCached {
+		b.scene.Steps[0].When = toolcheckconfig.AfterRestart
+	}
+	if !op.slow && !op.web.isCached && slices.ContainsFunc(op.slots, func(s *slot) bool { return !s.required }) {
 		b := w.begin("a full request, and then a plain one")
 		_, full := b.remote(op, op.full(), "", upstream.Filling{})
-		isFuller := slices.ContainsFunc(op.slots, func(s *slot) bool { return !s.required })
-		full.MayRefuse = isFuller // some may rule each other out
-		if isFuller {
-			b.remote(op, op.least(), "", upstream.Filling{})
-		}
+		full.MayRefuse = true // some may rule each other out
+		b.remote(op, op.least(), "", upstream.Filling{})
 	}
-	if op.web.took < slowRequest {
+	if op.web.isVaried() {
 		w.arguments()
 	}
-	if op.web.took < slowRequest && op.works {
+	if op.web.isVaried() && op.works {
 		w.values()
 		w.lacks()
 		w.pages()
 		w.failures()
 		w.afterWrites()
+		w.expiry()
 	}
 	for _, b := range w.scenes {
 		scenes = append(scenes, b.scene)
 	}
 	return scenes
+}
+
+// sift is under for replies by which a reader may pass over records. A plain call follows, to show that it does.
+func (w *webWriter) sift(when string, how upstream.Filling) *scene.Step {
+	b, r := w.under(when, how)
+	if !w.op.writes() && w.op.web.last().HasList() {
+		_, plain := b.remote(w.op, w.op.least(), "", upstream.Filling{Salt: "plain"})
+		plain.Web.Given, b.step(r).Web.Plain = plain.Web.Given[:min(len(plain.Web.Given), maxGivenAgain)], plain.Number
+	}
+	return b.step(r)
 }
 
 // arguments varies one at a time. Each call is set against the one before it of that slot, or else against the plain one.
@@ -205,20 +217,10 @@ const urlSigns = "%[1]s#Two%%20"
 // values varies the values in the replies.
 func (w *webWriter) values() {
 	parts := w.op.web.parts()
-	each := func(when string, matches func(upstream.Part) bool, change func(usual any) any) {
-		shapes := map[*upstream.Shape]bool{}
-		for _, part := range where(parts, len(parts), matches) {
-			shapes[part.Shape] = true
+	each := func(when string, matches func(upstream.Part) bool, change twist) {
+		if matching := where(parts, len(parts), matches); len(matching) > 0 {
+			w.under(when, upstream.Changing(matching, change))
 		}
-		if len(shapes) == 0 {
-			return
-		}
-		w.under(when, upstream.Filling{Twist: func(s *upstream.Shape, usual any) any {
-			if shapes[s] {
-				return change(usual)
-			}
-			return usual
-		}})
 	}
 	text := func(form string) func(any) any {
 		return func(usual any) any {
@@ -239,15 +241,19 @@ func (w *webWriter) values() {
 	each("the API's texts are long", isProse, text(longText))
 	each("the API's texts are empty", isProse, set(""))
 	each("the API's numbers are 0", isAmount, set(0.0))
-	each("the API's flags are the other way", isFlag, func(usual any) any { return usual != true })
+	if flags := where(parts, len(parts), isFlag); len(flags) > 0 {
+		w.sift("the API's flags are the other way", upstream.Changing(flags, func(usual any) any { return usual != true }))
+	}
 	varied := 0
 	for _, part := range parts {
 		for _, choice := range part.OtherChoices() {
 			if varied++; varied <= maxPartsVaried {
-				when := fmt.Sprintf("the API's %s is %v", part.Label, choice)
-				each(when, func(other upstream.Part) bool { return other == part }, set(choice))
+				w.sift(fmt.Sprintf("the API's %s is %v", part.Label, choice), upstream.Changing([]upstream.Part{part}, set(choice)))
 			}
 		}
+	}
+	for _, name := range w.op.web.last().Withheld() {
+		w.sift("the API gives "+name, upstream.Filling{Adding: name})
 	}
 }
 
@@ -289,21 +295,29 @@ func (w *webWriter) lacks() {
 	}
 }
 
-// pages has the last reply of a reader tell of another page, in its body and in a header.
+// pages has the last reply of a reader tell of another page, in its body and in its headers, or by being full.
 func (w *webWriter) pages() {
+	const largestPage = 3000 // values
 	web, last := w.op.web, w.op.web.last()
 	if w.op.writes() || last.Shape == nil || !last.Pages() && !last.HasList() {
 		return
 	}
-	b, r := w.under("the API has a second page", upstream.Filling{})
 	_, address, _ := strings.Cut(last.Match, " ")
 	next := "https://" + strings.ReplaceAll(address, "*", "1")
-	how := upstream.Filling{Salt: fmt.Sprint(w.Seed, b.scene.Name, "first"), Arguments: r.values, Paging: true, NextPage: next}
-	body, given := last.Shape.Fill(how)
-	link := fmt.Sprintf(`<%s?page=2>; rel="next"`, next)
-	b.interpose(r, slices.Index(web.usual, last.Match), upstream.Reply{Status: last.Status, Body: body, Headers: map[string]string{"Link": link}})
-	step := b.step(r)
-	step.Web.Given = append(given[:min(len(given), maxGiven)], step.Web.Given...)
+	page := func(when string, items *int) {
+		b, r := w.under(when, upstream.Filling{})
+		how := upstream.Filling{Salt: fmt.Sprint(w.Seed, b.scene.Name, "first"), Arguments: r.values, Paging: true, NextPage: next, Items: items}
+		body, given := last.Shape.Fill(how)
+		headers := map[string]string{"Link": fmt.Sprintf(`<%s?page=2>; rel="next"`, next), "X-Next-Page": "2", "X-Total-Pages": "2"}
+		b.interpose(r, slices.Index(web.usual, last.Match), upstream.Reply{Status: last.Status, Body: body, Headers: headers})
+		signals := where(given, maxGiven, func(g upstream.Given) bool { return g.IsSignal })
+		step := b.step(r)
+		step.Web.Given = slices.Concat(signals, given[max(len(given)-maxGivenAgain, 0):], step.Web.Given)
+	}
+	page("the API has a second page", nil)
+	if size := web.pageSize; size > 2 && size*len(last.Parts()) < largestPage && len(web.usual) == 1 {
+		page(fmt.Sprintf("the API has a full page of %d, and a second", size), &size)
+	}
 }
 
 // failures has the last request fail in each way, and each of the others once.
@@ -343,7 +357,7 @@ func (w *webWriter) failures() {
 func (w *webWriter) afterWrites() {
 	const mostWriters = 3
 	isKin := func(other *operation) bool {
-		return other.web != nil && other.works && other.writes() && other.web.took < slowRequest && overlap(other.nouns, w.op.nouns)
+		return other.web != nil && other.works && other.writes() && other.web.isVaried() && overlap(other.nouns, w.op.nouns)
 	}
 	if w.op.writes() {
 		return
@@ -355,4 +369,23 @@ func (w *webWriter) afterWrites() {
 		_, after := b.remote(w.op, w.op.least(), writer.tool.Name+" has changed the API's answer", upstream.Filling{Salt: "again"})
 		after.Needs = append(after.Needs, before.step, write.step)
 	}
+}
+
+// expiry gives a new process a token that has already run out. One operation does for all.
+func (w *webWriter) expiry() {
+	trade := first(w.api.shared, func(r *upstream.Route) bool { return r.TradesToken && r.Shape != nil })
+	isFit := func(op *operation) bool { return op.web != nil && op.works && op.web.isVaried() }
+	if trade == nil || w.op != first(w.operations, isFit) {
+		return
+	}
+	expired, _ := trade.Replies(upstream.Filling{Twist: func(s *upstream.Shape, usual any) any {
+		if s.Kind() == upstream.Number && toolname.Has(s.Name, "expires", "expire", "ttl") {
+			return -1.0
+		}
+		return usual
+	}})
+	b, r := w.under("", upstream.Filling{})
+	b.scene.Steps[0].When, b.step(r).Replies = toolcheckconfig.AfterRestart, append(expired, b.step(r).Replies...)
+	_, again := b.remote(w.op, w.op.least(), "its token has run out", upstream.Filling{})
+	again.Needs, again.Web.NeedsToken = append(again.Needs, r.step), true
 }

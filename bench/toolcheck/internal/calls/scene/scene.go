@@ -62,6 +62,10 @@ type Web struct {
 	Failure int
 	// Lacks says that some part of the replies is null or left out, for which a result may show any word.
 	Lacks bool
+	// Plain is a step with plain replies, beside which this one shows whether the tool passes over some records.
+	Plain int
+	// NeedsToken says that the token which the subject last got has run out.
+	NeedsToken bool
 	// Varied names the argument in which the call differs from the step Usual.
 	Varied string
 	Usual  int

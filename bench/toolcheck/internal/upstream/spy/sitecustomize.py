@@ -116,7 +116,7 @@ class Watched(dict):  # type: ignore[type-arg]
 
     def __add__(self, other: Any) -> Any:
         self._tell(USES.get(type(other), "scalar"))
-        return other
+        return [*other, self._child("0")] if isinstance(other, list) else other
 
     __radd__ = __add__
 
