@@ -222,6 +222,13 @@ var errorMarks = map[bool]string{true: "(marked as an error)", false: "(not mark
 func (d *differ) between(base, head text) *result.Difference {
 	found := &result.Difference{Kind: head.kind, Where: clipTo(head.where, 0, excerptWidth)}
 	filter := d.filter(head.source)
+	var sentDiff string
+	if head.kind == result.InToolResult {
+		var baseRequests, headRequests []result.Request
+		baseRequests, base.content = result.SplitRequests(base.content)
+		headRequests, head.content = result.SplitRequests(head.content)
+		sentDiff = requestDiff(filter, baseRequests, headRequests)
+	}
 	before, after := filter.Hide(base.content), filter.Hide(head.content)
 	if head.kind != result.InToolDescription {
 		before, after = cmp.Or(before, nothing), cmp.Or(after, nothing)
@@ -230,6 +237,13 @@ func (d *differ) between(base, head text) *result.Difference {
 		found.Diff = shortDiff(before, after)
 	} else if base.isError != head.isError {
 		found.Diff = shortDiff(errorMarks[base.isError], errorMarks[head.isError])
+	}
+	if sentDiff != "" {
+		// A harmless change in a request must not hide a result that broke, so both are shown.
+		if found.Diff != "" {
+			sentDiff += "\n and returns:\n" + found.Diff
+		}
+		found.Diff, found.InRequests = sentDiff, true
 	}
 	if head.kind == result.InToolResult {
 		found.BaseStep, found.HeadStep = base.step, head.step

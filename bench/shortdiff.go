@@ -16,10 +16,7 @@ const (
 // shortDiff shows the lines between the texts' common start and common end. It runs on every
 // pair, on texts up to 100 KB, and only its first lines are shown, so it makes no full diff.
 func shortDiff(base, head string) string {
-	common := 0
-	for common < min(len(base), len(head)) && base[common] == head[common] {
-		common++
-	}
+	common := commonStart(base, head)
 	lineStart := strings.LastIndexByte(base[:common], '\n') + 1
 	removed, added := linesOf(base[lineStart:]), linesOf(head[lineStart:])
 	for len(removed) > 0 && len(added) > 0 && removed[len(removed)-1] == added[len(added)-1] {
@@ -50,6 +47,14 @@ func shortDiff(base, head string) string {
 		}
 	}
 	return strings.Join(diff, "\n")
+}
+
+// commonStart counts the bytes that start both texts.
+func commonStart(a, b string) (common int) {
+	for common < min(len(a), len(b)) && a[common] == b[common] {
+		common++
+	}
+	return common
 }
 
 func firstOf(lines []string) string { return strings.Join(lines[:min(1, len(lines))], "") }

@@ -1,6 +1,9 @@
 package result
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // Transcript is what a model saw and did in a trial. Paths and volatile ids in
 // it are fixed placeholders, so equal behaviour gives equal transcripts.
@@ -42,6 +45,40 @@ type Step struct {
 // Sends starts each line of a Step's Text that gives a request which the call sent to the stand-in. The result follows them.
 const Sends = "sends "
 
+// Request is a web request as a Step's Text gives it.
+type Request struct {
+	Line    string // the method, host, path, query and body
+	Headers string // the line that lists them, and the stand-in's refusal if there was one
+}
+
+// Address is the request's method, host and path.
+func (r Request) Address() string {
+	method, rest, _ := strings.Cut(r.Line, " ")
+	if end := strings.IndexAny(rest, " ?"); end >= 0 {
+		rest = rest[:end]
+	}
+	return method + " " + rest
+}
+
+// SplitRequests parts a Step's Text into the requests that the call sent, and what it returned.
+// A request needs its line of headers, so that a result which happens to start with Sends is not taken for one.
+func SplitRequests(text string) (requests []Request, returned string) {
+	const headers, refusal = "  with ", "  which the stand-in refused: "
+	for {
+		line, rest, _ := strings.Cut(text, "\n")
+		if !strings.HasPrefix(line, Sends) || !strings.HasPrefix(rest, headers) {
+			return requests, text
+		}
+		request := Request{Line: strings.TrimPrefix(line, Sends)}
+		request.Headers, text, _ = strings.Cut(rest, "\n")
+		if strings.HasPrefix(text, refusal) {
+			line, text, _ = strings.Cut(text, "\n")
+			request.Headers += "\n" + line
+		}
+		requests = append(requests, request)
+	}
+}
+
 // NotStored ends the note that stands in a Step's Text for what was left out, after its count.
 const NotStored = " bytes are not stored]"
 
@@ -70,9 +107,11 @@ type Difference struct {
 	// BaseStep and HeadStep index the transcripts' steps when Kind is InToolResult.
 	BaseStep int `json:"base_step"`
 	HeadStep int `json:"head_step"`
-	// Base and Head are the start of the two results, when Kind is InToolResult.
+	// Base and Head are the start of the two results, when Kind is InToolResult. They leave out the calls' requests.
 	Base string `json:"base,omitempty"`
 	Head string `json:"head,omitempty"`
+	// InRequests says that the two calls sent different web requests. Diff then starts with those.
+	InRequests bool `json:"in_requests,omitempty"`
 	// Steady says that what differs between two runs of one side was learnt, and left out.
 	Steady bool `json:"steady,omitempty"`
 }
