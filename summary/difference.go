@@ -17,11 +17,16 @@ const (
 )
 
 // describeDifference gives the call with both results: in the sentence when they are short, and else as a diff below it.
+// Requests that differ always get a diff, which puts one above the other.
 func describeDifference(d *result.Difference) (page.Line, []page.Block) {
 	where := page.Code(oneLine(d.Where, 240))
 	var line page.Line
 	switch d.Kind {
 	case result.InToolResult:
+		if d.InRequests {
+			line = page.Line{where, page.Text(" sends something else" + diffKey)}
+			break
+		}
 		// The first release kept only the diff.
 		hasResults := d.Base != "" || d.Head != "" || d.Diff == ""
 		switch {

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/benchbot/benchbot/bench/result"
@@ -10,24 +11,43 @@ import (
 
 // This file words how much of head was run.
 
-// reach says in a clause how many of head's tools worked, and names the others. It is empty if no trial counted calls.
+// reach says how many of head's tools worked, and names the others. It is empty if no trial counted calls.
 func (v view) reach() string {
-	const mostNamed = 3
-	worked, failed, uncalled := v.Reach.Split()
-	text := whole(len(worked)) + " of " + count(len(v.Reach.Tools), "tool") + " worked"
-	if len(v.Reach.Tools) == 0 || v.Verdict == result.Error || strings.Contains(v.Reason, text) {
+	if len(v.Reach.Tools) == 0 || v.Verdict == result.Error {
 		return ""
 	}
-	names := func(tools []result.ToolReach) string {
-		return some(lists.Keys(tools, func(tool result.ToolReach) string { return name(tool.Name) }), mostNamed)
+	worked, failed, uncalled := v.Reach.Split()
+	unanswered := slices.DeleteFunc(slices.Clone(failed), func(tool result.ToolReach) bool { return !tool.LacksReply() })
+	failed = slices.DeleteFunc(failed, result.ToolReach.LacksReply)
+	text := whole(len(worked)) + " of " + count(len(v.Reach.Tools), "tool") + " worked"
+	if strings.Contains(v.Reason, text) {
+		return withoutReply(unanswered)
 	}
 	if len(failed) > 0 {
-		text += "; " + names(failed) + " never did"
+		text += "; " + toolNames(failed) + " never did"
 	}
 	if len(uncalled) > 0 {
-		text += "; " + names(uncalled) + " got no call"
+		text += "; " + toolNames(uncalled) + " got no call"
 	}
-	return text
+	return text + prefixed(". ", withoutReply(unanswered))
+}
+
+// withoutReply names the tools that no reply of the stand-in's satisfied, and the keys that give one.
+func withoutReply(tools []result.ToolReach) string {
+	if len(tools) == 0 {
+		return ""
+	}
+	whose := "their"
+	if len(tools) == 1 {
+		whose = "its"
+	}
+	return "No reply was found for " + toolNames(tools) + ", so only " + whose + " requests were compared; " +
+		"give one with toolcheck.upstream.replies or openapi"
+}
+
+func toolNames(tools []result.ToolReach) string {
+	const mostNamed = 3
+	return some(lists.Keys(tools, func(tool result.ToolReach) string { return name(tool.Name) }), mostNamed)
 }
 
 // missedTools reports whether a tool of head's could be broken without the run having seen it.

@@ -125,14 +125,18 @@ func dialogueRows(pair result.Pair) []dialogueRow {
 	return rows
 }
 
-// placeOf says what differs in the marked row, where its texts are equal or not whole.
+// placeOf says what differs in the marked row, where its texts are equal or not whole, or part in a request.
 func placeOf(row dialogueRow, pair result.Pair) string {
 	const mostLines, lineRunes = 12, 200
 	switch diff := pair.Difference.Diff; {
-	case !row.Same && !row.Base.abridged && !row.Head.abridged:
+	case !row.Same && !row.Base.abridged && !row.Head.abridged && !pair.Difference.InRequests:
 		return ""
 	case diff != "":
-		return "In the whole results" + diffKey + "\n" + clipLines(first(strings.Split(diff, "\n"), mostLines), lineRunes)
+		place := "In the whole results"
+		if pair.Difference.InRequests {
+			place = "The call sends something else"
+		}
+		return place + diffKey + "\n" + clipLines(first(strings.Split(diff, "\n"), mostLines), lineRunes)
 	}
 	if detail := failsAlone(pair.Head, pair.Base); detail != "" {
 		return "The results are equal, but " + sentence(uncapitalised(message(detail)))
@@ -278,7 +282,7 @@ func (row *dialogueRow) shorten() {
 	for _, t := range []*turn{&row.Base, &row.Head} {
 		t.Call = message(t.Call)
 		if parts {
-			t.Text, t.Differs = leadUp(t.Text[:shared]), t.excerpt(shared)
+			t.Text, t.Differs = t.lead(shared), t.excerpt(shared)
 		} else {
 			t.Text = t.excerpt(0)
 		}
@@ -316,6 +320,24 @@ func (t turn) excerpt(from int) string {
 		return visibleText(shown)
 	}
 	return visibleText(shown) + " (" + size + " in all)"
+}
+
+// lead returns what comes before that offset of the text. Of the requests that end before it, it keeps only the first
+// few addresses, so that their bodies and headers do not crowd out the result.
+func (t turn) lead(offset int) string {
+	const mostRequests, addressRunes = 3, 160
+	requests, returned := result.SplitRequests(t.Text)
+	if len(requests) == 0 || offset < len(t.Text)-len(returned) {
+		return leadUp(t.Text[:offset])
+	}
+	var text strings.Builder
+	for _, request := range first(requests, mostRequests) {
+		text.WriteString(result.Sends + page.Clip(request.Address(), addressRunes) + "\n")
+	}
+	if len(requests) > mostRequests {
+		text.WriteString("…\n")
+	}
+	return visibleText(text.String()) + leadUp(t.Text[len(t.Text)-len(returned):offset])
 }
 
 // leadUp returns the end of text.

@@ -21,6 +21,9 @@ type ToolUse struct {
 	Distrusted string `json:"distrusted,omitempty"`
 }
 
+// LacksReply reports whether the tool sent requests, and worked under none of the replies that it was given.
+func (u ToolUse) LacksReply() bool { return u.Requests > 0 && u.Worked == 0 }
+
 // Reach says how much of head was run.
 type Reach struct {
 	Tools []ToolReach `json:"tools,omitempty"` // by name
