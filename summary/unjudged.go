@@ -140,9 +140,11 @@ func (v view) knownGaps() (title string, blocks []page.Block) {
 }
 
 // scriptedTable counts a suite's scripted cases by the first part of their names, since there are too many for a row each.
+// The kinds of which no case applies share one line below the table.
 func (v suiteView) scriptedTable() []page.Block {
-	const mostKinds = 40
+	const mostKinds, mostNamed = 40, 10
 	var rows [][]page.Span
+	var inapplicable []string
 	for _, same := range lists.GroupBy(v.where((*cell).isScripted), scriptedKind) {
 		var base, head, applies, worse, better, changed int
 		for _, c := range same {
@@ -167,7 +169,8 @@ func (v suiteView) scriptedTable() []page.Block {
 		case changed > 0:
 			status = page.Textf("%d changed", changed).In(page.Quiet)
 		case applies == 0:
-			status = page.Text("does not apply").In(page.Quiet)
+			inapplicable = append(inapplicable, scriptedKind(same[0]))
+			continue
 		}
 		row := page.Texts(scriptedKind(same[0]), whole(applies), whole(base), whole(head), "")
 		if skipped := len(slices.DeleteFunc(same, func(c *cell) bool { return !result.HasFlag(c.Flags, result.NotApplicable) })); skipped > 0 {
@@ -175,7 +178,11 @@ func (v suiteView) scriptedTable() []page.Block {
 		}
 		rows = append(rows, append(row, status))
 	}
-	return table([]string{"cases", "run", "pass on base", "pass on head", "not run, as they do not apply", "status"}, rows, mostKinds)
+	blocks := table([]string{"cases", "run", "pass on base", "pass on head", "not run, as they do not apply", "status"}, rows, mostKinds)
+	if len(inapplicable) > 0 {
+		blocks = append(blocks, paragraph("No case applies in "+some(inapplicable, mostNamed)+".")...)
+	}
+	return blocks
 }
 
 func scriptedKind(c *cell) string {
