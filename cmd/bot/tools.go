@@ -12,6 +12,7 @@ import (
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/tools/fileserver"
 	"github.com/benchbot/benchbot/tools/memhook"
+	"github.com/benchbot/benchbot/tools/tickets"
 )
 
 var referenceTools = []struct {
@@ -21,6 +22,7 @@ var referenceTools = []struct {
 	{"fileserver", "An MCP server that reads, searches and edits files", "  bot tools fileserver .", fileserver.Main},
 	{"memhook", "A hook that writes events to SQLite",
 		"  MEMHOOK_DB=memory.db bot tools memhook --harness claude-code < event.json", memhook.Main},
+	{"tickets", "An MCP server that wraps a made-up web API", "  bot tools tickets --settings settings.json", tickets.Main},
 }
 
 // referenceTool returns the tool that the arguments name, if they name one.

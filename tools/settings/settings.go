@@ -1,7 +1,7 @@
 // Package settings turns single behaviours of the reference subject off, so
 // that a comparison can show what each one is worth.
 //
-// One file serves both the file server and the memory hook:
+// One file serves the file server, the memory hook and the ticket server:
 //
 //	{"special_file_guard": false}
 package settings
@@ -22,6 +22,8 @@ var names = []string{
 	"unicode_names", "suggest_names", "special_file_guard", "sniff_binary", "keep_line_ends",
 	// The memory hook.
 	"lazy_store", "cut_by_rune", "failure_text", "store_once",
+	// The ticket server.
+	"send_tags",
 }
 
 // Settings says which behaviours are on. In the zero value all of them are.
