@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/benchbot/benchbot/internal/contain"
 )
 
 // shellServer is a config whose section starts a server with one tool, which answers every call with "pong".
@@ -90,6 +92,39 @@ func TestDoctorChecksToolcheck(t *testing.T) {
 		"a skip that matches nothing": {
 			config: fileTools + "  skip: [edti/*]", code: 3,
 			pattern: `FAIL +toolcheck.*edti`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			examine(t, each.config, nil, nil, each.code, each.pattern)
+		})
+	}
+}
+
+func TestDoctorSaysWhyAWrappersToolNeverWorked(t *testing.T) {
+	t.Parallel()
+	if err := contain.Check(); err != nil {
+		t.Skip(err)
+	}
+	const wrapper = "toolcheck:\n  env: {CHECKOUT: $REV}\n  mcp: "
+	for name, each := range map[string]struct {
+		config  string
+		code    int
+		pattern string
+	}{
+		"it works with a start command alone": {
+			config:  wrapper + "$BOT tools tickets",
+			pattern: `ok +tools +1 of 1 tool worked.*Ready`,
+		},
+		"no reply satisfies it": {
+			config: wrapper + "$BOT tools tickets\n  upstream: {replies: [{match: '*', status: 403}]}",
+			pattern: `update_ticket never worked.*no reply was found.*only its requests.*403.*upstream.openapi.*` +
+				`upstream: \{replies: \[\{match: "PUT helpdesk.example/v2/tickets/`,
+		},
+		"it trusts only roots of its own": {
+			config: wrapper + "env SSL_CERT_FILE=$HOME/roots.pem SSL_CERT_DIR=$HOME $BOT tools tickets", code: 3,
+			pattern: `refused the stand-in's certificate for helpdesk.example, or pins its own.*` +
+				`To mend: .*SSL_CERT_FILE.*http://api.upstream.example`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
