@@ -12,10 +12,15 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/archive"
+	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/testing/testbot"
 )
 
 func TestInstalledDemoFindsEveryMendOutsideTheCheckout(t *testing.T) {
+	toolcheckCase, shown := "calls/update_ticket", `-PUT helpdesk.example/v2/tickets/`
+	if contain.Check() != nil {
+		toolcheckCase, shown = "edit/crlf", "CRLF"
+	}
 	bin, elsewhere := t.TempDir(), t.TempDir()
 	install := exec.Command("go", "install", "./cmd/bot")
 	install.Dir, install.Env = testbot.Root(t), append(os.Environ(), "GOBIN="+bin)
@@ -32,7 +37,7 @@ func TestInstalledDemoFindsEveryMendOutsideTheCheckout(t *testing.T) {
 	demo := exec.Command(filepath.Join(bin, "bot"), "demo", "--out", "out")
 	demo.Dir, demo.Env = elsewhere, []string{"PATH=" + bin}
 	output, err := demo.Output()
-	if err != nil || !strings.Contains(string(output), "fifo_hang") || !strings.Contains(string(output), "CRLF") {
+	if err != nil || !strings.Contains(string(output), "fifo_hang") || !strings.Contains(string(output), shown) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 
@@ -45,7 +50,7 @@ func TestInstalledDemoFindsEveryMendOutsideTheCheckout(t *testing.T) {
 		t.Errorf("got %s on %d cells\n%s", report.Verdict, len(report.Cells), output)
 	}
 	mended := casesThatAre(result.Better, report)
-	if !slices.Contains(mended, "edit/crlf") || slices.Contains(mended, "edit/plain") {
+	if !slices.Contains(mended, toolcheckCase) || slices.Contains(mended, "edit/plain") {
 		t.Errorf("the mended cases are %v", mended)
 	}
 	if !slices.ContainsFunc(report.Totals, func(total result.Cell) bool { return total.Variant == "10000" }) {

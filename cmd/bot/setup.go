@@ -100,8 +100,9 @@ func newDemoCommand(console app.Console) *cobra.Command {
 		Use:   "demo",
 		Short: "Run a whole comparison on the reference subject, with no key or network",
 		Long: "Demo makes a scratch repository with two commits and compares them. In the first, the file server\n" +
-			"hangs on a FIFO and turns CRLF into LF when it edits a file, and the memory hook loads its whole\n" +
-			"store on every event. The second mends all three.",
+			"hangs on a FIFO, a server that wraps a web API leaves an argument out of its request, and the memory\n" +
+			"hook loads its whole store on every event. The second mends all three.\n\n" +
+			"Where programs cannot be contained, as on macOS, an edit that turns CRLF into LF takes the wrapper's place.",
 		Example: "  bot demo\n  bot demo --out /tmp/demo",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -5,10 +5,7 @@ readtool:
   mcp: '"$BOT" tools fileserver --settings "$REV/tools/settings.json" "$WORKSPACE"'
   tool_timeout: 1s
 
-# To be quick, the demo leaves out the other file operations, most hook events and one corpus size.
-toolcheck:
-  skip: [read/*, search/*, find/*, list/*, write/*, move/*]
-
+# To be quick, the demo leaves out most hook events and one corpus size.
 hook:
   command: '"$BOT" tools memhook --settings "$REV/tools/settings.json" --harness "$HARNESS"'
   env: {MEMHOOK_DB: $DB}

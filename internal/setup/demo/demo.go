@@ -7,33 +7,51 @@ package demo
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/benchbot/benchbot/internal/app"
 	"github.com/benchbot/benchbot/internal/app/plan"
 	"github.com/benchbot/benchbot/internal/config"
+	"github.com/benchbot/benchbot/internal/contain"
 	"github.com/benchbot/benchbot/internal/git"
 	"github.com/benchbot/benchbot/internal/subject/workspace"
 )
 
 //go:embed benchbot.yml
-var configText []byte
+var commonConfig string
+
+// The config ends with one of these sections. A wrapper's requests are answered only inside the containment,
+// so where there is none, toolcheck tries the file server's edits.
+const (
+	wrapperSection = `
+toolcheck:
+  mcp: '"$BOT" tools tickets --settings "$REV/tools/settings.json"'
+`
+	editsSection = `
+toolcheck:
+  skip: [read/*, search/*, find/*, list/*, write/*, move/*]
+`
+)
+
+const wrapperLeftOut = "The demo leaves out its server that wraps a web API, since programs cannot be contained here. " +
+	"It checks a file server's edits instead."
 
 // The refs of the two commits.
 const (
 	base = "main"
-	head = "three-fixes"
+	head = "fixes"
 )
 
 var commits = []struct{ branch, message, settings string }{
 	{
-		branch: base, message: "Add a file server and a memory hook",
-		settings: `{"special_file_guard": false, "keep_line_ends": false, "lazy_store": false}`,
+		branch: base, message: "Add two servers and a memory hook",
+		settings: `{"special_file_guard": false, "keep_line_ends": false, "send_tags": false, "lazy_store": false}`,
 	},
 	{
-		branch: head, message: "Refuse special files, keep line ends, and stop loading the whole store",
-		settings: `{"special_file_guard": true, "keep_line_ends": true, "lazy_store": true}`,
+		branch: head, message: "Refuse special files, keep line ends, send tags, and stop loading the whole store",
+		settings: `{"special_file_guard": true, "keep_line_ends": true, "send_tags": true, "lazy_store": true}`,
 	},
 }
 
@@ -47,7 +65,12 @@ func Run(ctx context.Context, console app.Console, out string) (app.Outcome, err
 		return app.Outcome{}, err
 	}
 	defer func() { _ = workspace.Remove(repo) }()
-	cfg, err := create(ctx, repo)
+	section := wrapperSection
+	if contain.Check() != nil {
+		section = editsSection
+		fmt.Fprintln(console.Stderr, wrapperLeftOut)
+	}
+	cfg, err := create(ctx, repo, []byte(commonConfig+section))
 	if err != nil {
 		return app.Outcome{}, err
 	}
@@ -59,7 +82,7 @@ func Run(ctx context.Context, console app.Console, out string) (app.Outcome, err
 }
 
 // create makes the repository in the empty folder dir, and returns its config.
-func create(ctx context.Context, dir string) (*config.Config, error) {
+func create(ctx context.Context, dir string, configText []byte) (*config.Config, error) {
 	repo := &git.Repo{Root: dir}
 	if _, err := repo.Git(ctx, gitEnv, "init", "--quiet"); err != nil {
 		return nil, err
