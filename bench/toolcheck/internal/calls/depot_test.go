@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -142,7 +142,7 @@ func (base *baseline) breaks(head build, tool string) iter.Seq[facts.Break] {
 	return func(yield func(facts.Break) bool) {
 		before := base.cases[tool]()
 		after := base.play(head, before.scenes)
-		if slices.EqualFunc(before.takes, after.takes, maps.Equal) {
+		if reflect.DeepEqual(before.takes, after.takes) {
 			return
 		}
 		suspects := facts.Blamed(tool, facts.Compare(before.sheets(), after.sheets()), after.sheets())

@@ -17,6 +17,7 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/guide"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/live"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -65,6 +66,8 @@ func (p *puppet) Call(_ context.Context, calls ...mcp.Call) (replies []mcp.Reply
 	}
 	return replies, nil
 }
+
+func (*puppet) Desk() *upstream.Desk { return nil }
 
 func (p *puppet) Expand(text string) string {
 	return strings.ReplaceAll(text, "$WORKSPACE", "/workspace")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
@@ -32,6 +33,8 @@ func (r *recorder) Restart(context.Context) error {
 	r.events = append(r.events, "restart")
 	return nil
 }
+
+func (*recorder) Desk() *upstream.Desk { return nil }
 
 func (*recorder) Expand(text string) string { return strings.ReplaceAll(text, "$WORKSPACE", "/w") }
 
