@@ -10,7 +10,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/guide"
-	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/plainjson"
@@ -79,8 +78,9 @@ var plantedFaults = []plantedFault{
 // A rule that no fault trips may be one that cannot break.
 func TestEveryRuleHasAPlantedFault(t *testing.T) {
 	for _, rule := range facts.Vocabulary() {
-		if !slices.ContainsFunc(plantedFaults, func(p plantedFault) bool { return p.rule == rule }) {
-			t.Errorf("no planted fault trips the rule %q; add a switch to package depot, and a row to plantedFaults", rule)
+		inDepot := slices.ContainsFunc(plantedFaults, func(p plantedFault) bool { return p.rule == rule })
+		if !inDepot && !slices.ContainsFunc(webFaults, func(p webFault) bool { return p.rule == rule }) {
+			t.Errorf("no planted fault trips the rule %q; add a switch to package depot or courier, and a row to plantedFaults or webFaults", rule)
 		}
 	}
 }
