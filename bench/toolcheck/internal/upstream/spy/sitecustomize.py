@@ -136,7 +136,7 @@ def as_number(method: str) -> Callable[..., Any]:
     return call
 
 
-for operation in "int float index round abs neg lt le gt ge sub rsub mul rmul truediv rtruediv floordiv mod".split():
+for operation in "int float index round abs neg lt le gt ge sub rsub mul rmul truediv rtruediv floordiv mod".split():  # noqa: SIM905
     setattr(Watched, f"__{operation}__", as_number(f"__{operation}__"))
 
 
