@@ -37,9 +37,7 @@ func (r Reply) pattern() (method, host, path string) {
 	if address == "*" {
 		return method, "", "/**"
 	}
-	if _, rest, found := strings.Cut(address, "://"); found {
-		address = rest
-	}
+	address = strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
 	host, path, _ = strings.Cut(address, "/")
 	return method, strings.ToLower(host), strings.TrimSuffix("/"+path, "/")
 }

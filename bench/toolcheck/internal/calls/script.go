@@ -59,10 +59,10 @@ func (f *fault) repliesUsed(step scene.Step) []upstream.Reply {
 	var asked []string
 	for _, made := range f.shows {
 		for _, exchange := range made.takes[0][step.Number].Exchanges {
-			asked = append(asked, exchange.Reply.Match)
+			asked = append(asked, flow(exchange.Reply))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(step.Replies), func(reply upstream.Reply) bool { return !slices.Contains(asked, reply.Match) })
+	return slices.DeleteFunc(slices.Clone(step.Replies), func(reply upstream.Reply) bool { return !slices.Contains(asked, flow(reply)) })
 }
 
 // flow gives a value as JSON, which YAML reads too. It escapes what a report would otherwise alter.

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/internal/lazy"
-	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // This file turns what a spy saw into a shape.
@@ -67,14 +67,17 @@ func (c clue) apply(marked *Shape, arguments map[string]any) *Shape {
 
 // compareWith notes a value that the tool tests the part for. One of the call's own is to be repeated.
 func (s *Shape) compareWith(value any, arguments map[string]any) {
-	if text, _ := value.(string); len(planted.WordsIn(text)) > 0 {
-		for name, argument := range arguments {
-			if strings.EqualFold(plainjson.Text(argument), plainjson.Text(text)) && (s.echo == "" || name < s.echo) {
+	if text, _ := value.(string); text != "" && len(s.parts) == 0 {
+		for _, name := range slices.Sorted(maps.Keys(arguments)) {
+			if given, _ := arguments[name].(string); strings.EqualFold(given, text) && (len(s.Choices) == 0 || len(planted.WordsIn(text)) > 0) {
 				s.settle(Text)
 				s.echo = name
+				return
 			}
 		}
-		return
+		if len(planted.WordsIn(text)) > 0 {
+			return
+		}
 	}
 	if len(s.parts) > 0 || len(s.Choices) == maxChoices || slices.Contains(s.Choices, value) {
 		return

@@ -191,6 +191,9 @@ func (s *Shape) find(names []string) (found []*Shape) {
 // answer changes the shape so that the complaint is met. A missing field goes below the anchor, if nothing else places it.
 func (s *Shape) answer(c complaint, anchor *Shape) {
 	parts := s.find(c.path)
+	if len(c.path) == 0 && s.kind == List && s.isSure && len(s.parts) == 1 && !toolname.Has(c.wants, "array", "list", "object", "dictionary") {
+		parts = s.parts // Go gives no path for an item of the whole
+	}
 	isThere := slices.ContainsFunc(parts, func(part *Shape) bool { return part.silence != spoken })
 	if c.isMissing && len(c.path) > 0 && !isThere && !s.isSpelledOut {
 		parents, name := []*Shape{anchor}, c.path[len(c.path)-1]

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
+	"github.com/benchbot/benchbot/internal/plainjson"
 )
 
 // Filling says how a shape becomes a reply.
@@ -71,6 +72,8 @@ type Given struct {
 const (
 	usualItems = 2
 	outerLists = 2
+	// A schema may ask for more.
+	mostRequiredItems = 10
 )
 
 const markKey = "__benchbot__"
@@ -97,6 +100,9 @@ func (s *Shape) Fill(how Filling) (any, []Given) {
 	if value == (Omitted{}) {
 		value = map[string]any{}
 	}
+	if text, isText := value.(string); isText { // which would be sent as it stands
+		value = plainjson.Text(text)
+	}
 	return value, f.given
 }
 
@@ -118,6 +124,9 @@ func (f *filler) fill(s *Shape, at spot) any {
 		value = f.list(s, at)
 	default:
 		value = f.scalar(s, at)
+	}
+	if s.form != nil && (!s.IsContainer() || len(s.form.Enum) > 0) {
+		value = s.form.Fit(value)
 	}
 	if f.Twist != nil && !s.isForeign {
 		value = f.Twist(s, value)
@@ -144,7 +153,11 @@ func (s *Shape) silent() any {
 	case null:
 		return nil
 	}
-	return map[Kind]any{Text: "", Number: 0.0, Flag: false, List: []any{}, Object: map[string]any{}}[s.Kind()]
+	zero := map[Kind]any{Text: "", Number: 0.0, Flag: false, List: []any{}, Object: map[string]any{}}[s.Kind()]
+	if s.form != nil {
+		return s.form.Fit(zero)
+	}
+	return zero
 }
 
 func (f *filler) object(s *Shape, at spot) any {
@@ -182,6 +195,10 @@ func (f *filler) list(s *Shape, at spot) any {
 	length := f.length(at)
 	if s.isSpelledOut && length > 0 || len(items) == 0 {
 		length = len(items)
+	}
+	if s.form != nil && s.form.Type == "array" {
+		fitted, _ := s.form.Fit(make([]any, length)).([]any)
+		length = min(len(fitted), max(length, mostRequiredItems))
 	}
 	list := []any{}
 	for i := range length {

@@ -170,6 +170,12 @@ func (r *Route) TellsOfErrors() bool {
 // IsRead reports whether the tool asks for any field of the reply.
 func (r *Route) IsRead() bool { return r.has(func(s *Shape) bool { return s.isRead }) }
 
+// ReadsAllOf reports whether the tool reads each field that it reads of the other route's reply.
+func (r *Route) ReadsAllOf(other *Route) bool {
+	own := lists.Keys(r.Parts(), func(part Part) string { return part.Label })
+	return !slices.ContainsFunc(other.Parts(), func(part Part) bool { return !slices.Contains(own, part.Label) })
+}
+
 // Echoes reports whether the reply depends on the call's arguments.
 func (r *Route) Echoes() bool { return r.has(func(s *Shape) bool { return s.echo != "" }) }
 

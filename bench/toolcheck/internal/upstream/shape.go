@@ -38,6 +38,7 @@ type Shape struct {
 	parts  []*Shape
 	value  any // if it is not to be planted
 	format format
+	form   *schema.Form // which its value must fit, or nil
 	// echo names the argument whose value it repeats, as the record that a tool looks up by name must.
 	echo string
 	// sources are the stretches of code around its uses that have been searched.
@@ -245,8 +246,9 @@ func shapeOfForm(form *schema.Form) *Shape {
 		s.kind, s.isReal, s.neverNull = kindsOfTypes[form.Type], true, !form.Nullable
 		s.isSure, s.isFrozen = s.kind != unknown, s.kind != unknown
 		s.format = formatIn(form.Format)
-		if s.Choices = form.Enum; len(form.Enum) > 0 {
-			s.value = likeliest(form.Enum)
+		if s.form = form; len(form.Enum) > 0 && !s.IsContainer() {
+			s.Choices = slices.DeleteFunc(slices.Clone(form.Enum), func(choice any) bool { return shapeOfValue("", choice).IsContainer() })
+			s.value = likeliest(s.Choices)
 		}
 		if s.kind == List {
 			s.parts = []*Shape{{Name: s.Name, isItem: true}}

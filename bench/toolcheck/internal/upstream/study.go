@@ -53,6 +53,7 @@ const (
 	maxLosses = 2
 	maxTime   = 5 * time.Second
 	maxRoutes = 8
+	maxLearnt = 2 * maxParts // in all its routes
 	// maxAlike is how often a tool may ask the same but for a number, before it is told that there is no more.
 	maxAlike = 2
 )
@@ -64,6 +65,9 @@ func NewStudy() *Study { return &Study{isProbing: true} }
 func (d *Desk) Attend(s *Study, salt string, arguments map[string]any) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if d.study != nil {
+		d.study.heedClues() // while it still has that call's values
+	}
 	if d.study = s; s != nil {
 		s.desk, s.salt, s.arguments = d, salt, arguments
 		s.given, s.alike, s.asked, s.anchor = nil, map[string]int{}, nil, nil
@@ -137,12 +141,16 @@ func (s *Study) heedClues() {
 	if s.desk.spy == nil {
 		return
 	}
-	for _, c := range s.desk.spy.take() {
-		s.isWatched = true
-		marked := s.desk.spy.marked[c.ID]
-		if marked.size() >= maxParts*2 {
-			continue
+	size := 0
+	for at, c := range s.desk.spy.take() {
+		const recount = 100 // clues
+		if s.isWatched = true; at%recount == 0 {
+			size = s.size()
 		}
+		if size >= maxLearnt {
+			return
+		}
+		marked := s.desk.spy.marked[c.ID]
 		if part := c.apply(marked, s.arguments); part != nil && (part.IsContainer() || !part.isSure && !part.isScalar) {
 			s.anchor = part
 		}
@@ -162,7 +170,7 @@ func (s *Study) heedComplaints(failure string) {
 				shape = route.Shape
 			}
 		}
-		if shape.size() < maxParts*2 {
+		if s.size() < maxLearnt {
 			shape.answer(c, s.anchorIn(shape))
 		}
 	}
@@ -200,6 +208,13 @@ func (s *Study) freezeFields() (found bool) {
 		}
 	}
 	return found
+}
+
+func (s *Study) size() (count int) {
+	for range s.parts() {
+		count++
+	}
+	return count
 }
 
 // parts yields those of every route.
@@ -264,7 +279,6 @@ func (s *Study) observe(call Caller) Outcome {
 	got := call()
 	if s.desk != nil {
 		s.desk.Attend(nil, "", nil)
-		s.heedClues()
 	}
 	s.calls++
 	if got.Lost {

@@ -144,7 +144,7 @@ func StandingAlone(sheets []Sheet) (breaks []Break) {
 		for _, row := range sheet.Rows {
 			for _, key := range slices.Sorted(maps.Keys(row.Facts)) {
 				failsOnDebris := key.rule() == works && looksUnhandled().MatchString(row.Said)
-				if !row.Facts[key] && (rules[key.rule()].standsAlone || failsOnDebris) {
+				if !row.Facts[key] && !row.isDoubtful && (rules[key.rule()].standsAlone || failsOnDebris) {
 					breaks = append(breaks, Break{Scene: sheet.Scene, Key: key, Row: row})
 				}
 			}

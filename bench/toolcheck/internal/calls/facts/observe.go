@@ -194,7 +194,7 @@ func (o *observer) observe(step scene.Step) {
 }
 
 // quoting are the rules whose breaks are told with the result's own words.
-var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, rejected, marked, explains, noDebris, tells, passesOn}
+var quoting = []string{survives, works, schemaTrue, valid, quiet, refused, rejected, marked, explains, noDebris, tells, passesOn, sends}
 
 func (o *observer) isBroken(rule string) bool {
 	holds, known := o.row.Facts[Key(rule)]

@@ -54,7 +54,7 @@ func (o *observer) requests(step scene.Step, got *reading, exchanges []upstream.
 	var values []string
 	for _, exchange := range exchanges {
 		sent := o.snapshotOf(step, got, exchange)
-		if objection, known := o.side.Objection(exchange.Request); known && !step.MayRefuse {
+		if objection, known := o.side.Objection(exchange.Request); known {
 			sent.Objection = live.Brief(o.side.Mask.Hide(objection))
 			o.note(allowed, "", objection == "" && !o.isBroken(allowed))
 		}

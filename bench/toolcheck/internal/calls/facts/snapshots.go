@@ -79,7 +79,8 @@ func (s Sent) changesIn(now Sent) (changes []Key) {
 		was, isAsked := s.Fields[name], slices.Contains(s.Asked, name)
 		is, found := now.Fields[name]
 		switch {
-		case is == was, slices.Contains(s.Stale, name), !isAsked && (isEmptyValue(was) && !found || now.stillLists(name, was)):
+		case is == was, slices.Contains(s.Stale, name), !isAsked && now.stillLists(name, was):
+		case !found && isEmptyValue(was) && (!isAsked || !s.Writes): // a write may have been asked to clear it
 		case found && (was == volatile.Placeholder || is == volatile.Placeholder && !isAsked):
 		case found:
 			changes = append(changes, keyOf(altered, fmt.Sprintf("%s%s%s in place of %s", name, valuesFollow, clipValue(is), clipValue(was))))
@@ -90,7 +91,10 @@ func (s Sent) changesIn(now Sent) (changes []Key) {
 	for _, name := range slices.Sorted(maps.Keys(now.Fields)) {
 		_, wasSent := s.Fields[name]
 		isSelection := strings.HasPrefix(name, "graphql.") && !strings.Contains(name, "(")
-		isUnasked := now.Writes && !slices.Contains(now.Asked, name) && !isSelection && !strings.HasPrefix(name, "header.")
+		isEmptied := isEmptyValue(now.Fields[name]) && slices.ContainsFunc(slices.Collect(maps.Keys(s.Fields)), func(old string) bool {
+			return strings.HasPrefix(old, name+".")
+		})
+		isUnasked := now.Writes && !isEmptied && !slices.Contains(now.Asked, name) && !isSelection && !strings.HasPrefix(name, "header.")
 		if !wasSent && (slices.Contains(now.Stale, name) || isUnasked && now.Fields[name] != volatile.Placeholder) {
 			changes = append(changes, keyOf(added, name+", which the call did not ask for"+valuesFollow+clipValue(now.Fields[name])))
 		}

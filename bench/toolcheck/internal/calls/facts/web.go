@@ -38,6 +38,7 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 		o.failure(step, got, exchanges)
 	default:
 		o.ending(step, got)
+		delete(o.row.Facts, refused) // the API may be left to refuse it
 	}
 	if got.Reply.Lost() {
 		return
@@ -69,7 +70,10 @@ func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.E
 	}
 	failed, later := exchanges[at], exchanges[at+1:]
 	again := slices.IndexFunc(later, func(e upstream.Exchange) bool { return e.Address() == failed.Address() })
-	givesWord := slices.ContainsFunc(web.Given, func(given upstream.Given) bool { return got.shows(given.Word) })
+	givesWord := slices.ContainsFunc(planted.WordsIn(plainjson.Text(failed.Reply.Body)), got.shows)
+	if web.Failure == http.StatusOK { // the body has ordinary values too
+		givesWord = slices.ContainsFunc(web.Given, func(given upstream.Given) bool { return got.shows(given.Word) })
+	}
 	givesStatus := web.Failure != http.StatusOK && slices.Contains(output.NumbersIn(got.Text()), web.Failure)
 	isTold := got.Ending != mcp.Worked || givesWord || givesStatus
 	if web.Failure == http.StatusTooManyRequests || web.Failure == http.StatusUnauthorized || web.OnlyReads && web.Failure >= 500 {
@@ -89,7 +93,7 @@ func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.E
 	}
 	o.note(marked, "", got.Reply.IsError)
 	o.note(explains, "", givesStatus || givesReason(step.Tool, got.Reply.Text))
-	if web.Failure == http.StatusBadRequest || web.Failure == http.StatusOK { // of any other status, the tool's own words will do
+	if len(web.Given) > 0 && (web.Failure == http.StatusBadRequest || web.Failure == http.StatusOK) { // of any other status, the tool's own words will do
 		o.note(passesOn, "", givesWord)
 	}
 }

@@ -37,6 +37,8 @@ type web struct {
 	nullable, omittable []string
 	// isOptional says that the call succeeds even if the API fails, so the subject may keep records of its own.
 	isOptional bool
+	// twinSends says that the other side's operation sends requests too, given arguments that suit it.
+	twinSends bool
 	// isCached says that only a process's first call sends anything.
 	isCached bool
 	// pageSize is how many records its last request asks for, or 0.
@@ -89,7 +91,9 @@ func (g *Guide) Consider(other *Guide) {
 		}
 		op.web.routes = upstream.Merge(op.web.routes, twin.web.routes)
 		op.web.volatile = append(op.web.volatile, twin.web.volatile...)
-		if op.web.failure != nil && twin.web.failure != nil {
+		op.web.twinSends = true
+		// An error with fields that only the other side knows might be one that it means to treat otherwise.
+		if op.web.failure != nil && twin.web.failure != nil && !twin.web.failure.ReadsAllOf(op.web.failure) {
 			op.web.failure = upstream.Merge([]*upstream.Route{op.web.failure}, []*upstream.Route{twin.web.failure})[0]
 		}
 	}
@@ -207,7 +211,8 @@ func (e *explorer) sortRoutes(op *operation, plain attempt, learnt upstream.Outc
 	var own []*upstream.Route
 	for _, route := range op.web.routes {
 		isAsked := slices.ContainsFunc(plain.Exchanges, func(exchange upstream.Exchange) bool { return route.Covers(exchange.Request) })
-		if !isAsked || op.web.isCached || route.TradesToken {
+		isKnown := slices.ContainsFunc(e.api.shared, func(shared *upstream.Route) bool { return shared.Match == route.Match })
+		if !isKnown && (!isAsked || op.web.isCached || route.TradesToken) {
 			e.api.shared = append(e.api.shared, route)
 		}
 		switch {

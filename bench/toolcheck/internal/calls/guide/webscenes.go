@@ -69,6 +69,7 @@ func (b *builder) remote(op *operation, d draft, when string, how upstream.Filli
 	step.Web = &scene.Web{
 		When: when, OnlyReads: !op.writes(), OnlyRequests: !op.works, Volatile: op.web.volatile, Background: b.guide.api.background,
 	}
+	step.MayRefuse = !op.works && op.web.twinSends // since the call fails in any case
 	step.Replies, step.Web.Given = b.replies(r, how)
 	return r, step
 }
@@ -175,14 +176,14 @@ func (w *webWriter) arguments() {
 			b.scene.Steps = b.scene.Steps[:step.Number-1]
 			continue
 		}
-		seen[step.Text()], step.MayRefuse = true, v.mayRefuse || v.slot.unusable
-		if !step.MayRefuse && (latest[v.slot] == 0 || len(v.slot.choices()) > 0) {
+		seen[step.Text()], step.MayRefuse = true, step.MayRefuse || v.mayRefuse || v.slot.unusable
+		if !v.mayRefuse && !v.slot.unusable && (latest[v.slot] == 0 || len(v.slot.choices()) > 0) {
 			step.Web.Varied, step.Web.Usual = v.slot.top, cmp.Or(latest[v.slot], plain.step)
 			latest[v.slot] = step.Number
 		}
 	}
 	for _, v := range impossiblesOf(op) {
-		if v.beside == nil {
+		if v.beside == nil && (v.breaksSchema || v.slot.source().kind == timeKind) { // of any other value, only the API can tell
 			_, step := b.remote(op, op.least().and(v.slot, v.twist), "", upstream.Filling{})
 			step.MustRefuse, step.BreaksSchema, step.Control = true, v.breaksSchema, plain.step
 		}
