@@ -33,11 +33,8 @@ type refusal struct {
 
 func (r refusal) Error() string { return fmt.Sprintf("the API answered %d: %s", r.status, r.reason) }
 
-// Start does what a build must before it serves.
-func (c *Courier) Start() error {
-	if !c.has(LogsIn) {
-		return nil
-	}
+// logIn trades the key for a token.
+func (c *Courier) logIn() error {
 	var granted map[string]any
 	login := map[string]any{"grant_type": "client_credentials", "client_secret": Key}
 	if err := c.do(request{method: "POST", url: c.url + "/oauth/token", body: login, withoutKey: true}, &granted); err != nil {
@@ -45,6 +42,19 @@ func (c *Courier) Start() error {
 	}
 	if c.token, _ = granted["access_token"].(string); c.token == "" {
 		return errors.New("no token was granted")
+	}
+	seconds, _ := granted["expires_in"].(float64)
+	c.hasLiveToken = seconds > 0 || c.has(KeepsOldToken)
+	return nil
+}
+
+// Start does what a build must before it serves.
+func (c *Courier) Start() error {
+	if !c.has(LogsIn) {
+		return nil
+	}
+	if err := c.logIn(); err != nil {
+		return err
 	}
 	var own account
 	if err := c.do(request{method: "GET", url: c.url + "/v1/account"}, &own); err != nil {

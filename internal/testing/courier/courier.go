@@ -31,12 +31,13 @@ type Courier struct {
 	// Waited is how long it would have slept before its retries. It never does sleep.
 	Waited time.Duration
 
-	switches  []Switch
-	transport http.RoundTripper
-	url       string
-	token     string
-	lastNote  any
-	parcels   map[string]string // what GetKeepsOldResults has shown, by id
+	switches     []Switch
+	transport    http.RoundTripper
+	url          string
+	token        string
+	hasLiveToken bool
+	lastNote     any
+	parcels      map[string]string // what GetKeepsOldResults has shown, by id
 }
 
 // New returns a build that sends its requests to the API at that URL.
@@ -61,6 +62,11 @@ func (c *Courier) Call(name, text string) (result string, isError bool) {
 	}
 	if c.has(Telemetry) {
 		c.report(name)
+	}
+	if c.has(TradesKey) && !c.hasLiveToken {
+		if err := c.logIn(); err != nil {
+			return "Error: " + err.Error(), true
+		}
 	}
 	result, err := tool.run(c, given)
 	if err != nil {

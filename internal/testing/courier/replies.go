@@ -7,6 +7,7 @@ type parcel struct {
 	Depot   string  `json:"depot"`
 	Weight  float64 `json:"weight"`
 	Insured bool    `json:"insured"`
+	Void    bool    `json:"void"`
 }
 
 type page struct {

@@ -21,7 +21,9 @@ const (
 	GetSendsKeyElsewhere    Switch = "get-sends-key-elsewhere"
 	SearchIgnoresState      Switch = "search-ignores-state"
 	SearchCutsQueryAtHash   Switch = "search-cuts-query-at-hash"
-	SearchLoops             Switch = "search-loops"
+	// KeepsOldToken counts only beside TradesKey.
+	KeepsOldToken Switch = "keeps-old-token"
+	SearchLoops   Switch = "search-loops"
 )
 
 // The faults in what is made of a reply.
@@ -31,6 +33,7 @@ const (
 	GetNegatesInsured   Switch = "get-negates-insured"
 	GetHidesReason      Switch = "get-hides-reason"
 	GetKeepsOldResults  Switch = "get-keeps-old-results"
+	SearchShowsVoid     Switch = "search-shows-void"
 	SearchFailsOnNone   Switch = "search-fails-on-none"
 	SearchNeverRetries  Switch = "search-never-retries"
 	DeleteIgnoresErrors Switch = "delete-ignores-errors"
@@ -53,3 +56,6 @@ const (
 
 // LogsIn has a build trade its key for a token and look up its account, or else not start.
 const LogsIn Switch = "logs-in"
+
+// TradesKey has a build trade its key for a token when a call needs one.
+const TradesKey Switch = "trades-key"

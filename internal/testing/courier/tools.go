@@ -152,6 +152,9 @@ func (c *Courier) search(given arguments) (string, error) {
 	}
 	text := fmt.Sprintf("Found %d parcels.", len(found.Parcels))
 	for _, p := range found.Parcels {
+		if p.Void && !c.has(SearchShowsVoid) {
+			continue
+		}
 		text += fmt.Sprintf("\n\nid: %s\ntitle: %s", p.ID, p.Title)
 	}
 	return text, err

@@ -30,6 +30,7 @@ type answerer func(mcp.Call) mcp.Reply
 
 // deskStage is a subject with a desk.
 type deskStage struct {
+	start  starter
 	answer answerer
 	desk   *upstream.Desk
 	tools  []guide.Tool
@@ -44,8 +45,12 @@ func (s *deskStage) Call(_ context.Context, calls ...mcp.Call) (replies []mcp.Re
 
 func (s *deskStage) Expand(text string) string     { return text }
 func (s *deskStage) Form(tool string) *schema.Form { return formOf(s.tools, tool) }
-func (s *deskStage) Restart(context.Context) error { return nil }
 func (s *deskStage) Desk() *upstream.Desk          { return s.desk }
+
+func (s *deskStage) Restart(context.Context) error {
+	s.answer = s.start(s.desk)
+	return nil
+}
 
 // toDesk is a transport that opens no socket.
 type toDesk struct{ desk *upstream.Desk }
@@ -116,7 +121,7 @@ type explored struct {
 
 func (p project) stage(start starter) *deskStage {
 	desk := upstream.NewDesk(p.book, nil)
-	return &deskStage{answer: start(desk), desk: desk, tools: p.tools}
+	return &deskStage{start: start, answer: start(desk), desk: desk, tools: p.tools}
 }
 
 func (p project) explore(t *testing.T, start starter) explored {

@@ -18,7 +18,12 @@ type webFault struct {
 	// isSnapshot says that no side can tell which is right, so the fix is worse too until someone accepts it.
 	isSnapshot   bool
 	needsOpenAPI bool
+	// beside are switches of both builds.
+	beside []courier.Switch
 }
+
+func (p webFault) sound() starter  { return courierWith(p.beside...) }
+func (p webFault) faulty() starter { return courierWith(append(slices.Clone(p.beside), p.fault)...) }
 
 var webFaults = []webFault{
 	{fault: courier.CreateDropsNote, tool: "create_parcel", rule: "carries"},
@@ -45,6 +50,8 @@ var webFaults = []webFault{
 	{fault: courier.SearchCutsQueryAtHash, tool: "search_parcels", rule: "intact"},
 	{fault: courier.SearchFailsOnNone, tool: "search_parcels", rule: "works"},
 	{fault: courier.SearchNeverRetries, tool: "search_parcels", rule: "recovers"},
+	{fault: courier.SearchShowsVoid, tool: "search_parcels", rule: "sifts"},
+	{fault: courier.KeepsOldToken, tool: "create_parcel", rule: "renews", beside: []courier.Switch{courier.TradesKey}},
 	{fault: courier.SearchLoops, tool: "search_parcels", rule: "works"},
 }
 
@@ -73,7 +80,7 @@ func TestAWrappersFaultBreaksItsRuleInItsToolsCaseAlone(t *testing.T) {
 	for _, p := range webFaults {
 		t.Run(string(p.fault), func(t *testing.T) {
 			t.Parallel()
-			c := courierProject(t, p.needsOpenAPI).change(t, courierWith(), courierWith(p.fault))
+			c := courierProject(t, p.needsOpenAPI).change(t, p.sound(), p.faulty())
 			wantRuleBroken(t, c.worse(t, p.tool), p.tool, p.rule)
 			c.wantNothingWorse(t, p.tool)
 		})
@@ -88,7 +95,7 @@ func TestAWrappersFixBreaksNothingInItsToolsCase(t *testing.T) {
 		}
 		t.Run(string(p.fault), func(t *testing.T) {
 			t.Parallel()
-			courierProject(t, p.needsOpenAPI).change(t, courierWith(p.fault), courierWith()).wantNothingWorseIn(t, p.tool)
+			courierProject(t, p.needsOpenAPI).change(t, p.faulty(), p.sound()).wantNothingWorseIn(t, p.tool)
 		})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/benchbot/benchbot/internal/check"
 	"github.com/benchbot/benchbot/internal/mcp"
 	"github.com/benchbot/benchbot/internal/mcp/schema"
+	"github.com/benchbot/benchbot/internal/standin"
 	"github.com/benchbot/benchbot/internal/testing/planted"
 )
 
@@ -22,6 +23,9 @@ type tool struct {
 	reply     mcp.Reply
 	writes    map[string]string
 	workspace string
+	// requests are the paths that it gets from the desk.
+	requests []string
+	desk     *upstream.Desk
 }
 
 func (t tool) Call(context.Context, ...mcp.Call) ([]mcp.Reply, error) {
@@ -30,6 +34,9 @@ func (t tool) Call(context.Context, ...mcp.Call) ([]mcp.Reply, error) {
 			return nil, err
 		}
 	}
+	for _, path := range t.requests {
+		t.desk.Answer(standin.Request{Method: "GET", Host: "shop.example", Path: path})
+	}
 	return []mcp.Reply{t.reply}, nil
 }
 
@@ -37,6 +44,10 @@ func saying(text string) tool { return tool{reply: mcp.Reply{Text: text}} }
 
 func writing(name, text string) tool {
 	return tool{reply: mcp.Reply{Text: "saved"}, writes: map[string]string{name: text}}
+}
+
+func getting(path string) tool {
+	return tool{reply: mcp.Reply{Text: "found"}, requests: []string{path}}
 }
 
 var refusing = tool{reply: mcp.Reply{Text: "no such item", IsError: true}}
@@ -56,6 +67,9 @@ var faults = []struct {
 	{check: "is marked as an error", expect: toolcheckconfig.CallExpect{Error: true}, sound: refusing, faulty: saying("no such item")},
 	{check: "is marked as an error", expect: toolcheckconfig.CallExpect{Error: true}, sound: refusing, faulty: tool{reply: mcp.Hang(time.Second)}},
 	{check: "gives base's result", expect: toolcheckconfig.CallExpect{Same: true}, sound: saying("a hat"), faulty: saying("a cap")},
+	{check: "sends", expect: toolcheckconfig.CallExpect{Sends: []string{"/hats"}}, sound: getting("/hats"), faulty: getting("/caps")},
+	{check: "never sends", expect: toolcheckconfig.CallExpect{NeverSends: []string{"/caps"}}, sound: getting("/hats"), faulty: getting("/caps")},
+	{check: "gives base's result", expect: toolcheckconfig.CallExpect{Same: true}, sound: getting("/hats"), faulty: getting("/caps")},
 	{check: "tells of no failure", sound: saying("a hat"), faulty: saying("Error: disk full")},
 	{check: "returns something", sound: saying("a hat"), faulty: saying(" ")},
 	{
@@ -91,6 +105,11 @@ func (tool) Restart(context.Context) error { return nil }
 func outcomeOn(t *testing.T, s script, on tool) scriptOutcome {
 	t.Helper()
 	on.workspace = t.TempDir()
+	book, err := upstream.NewBook(new(toolcheckconfig.Section), on.workspace, on.workspace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	on.desk = upstream.NewDesk(book, nil)
 	outcome, err := s.run(t.Context(), target{Stage: on, Workspace: on.workspace})
 	if err != nil {
 		t.Fatal(err)
@@ -125,4 +144,4 @@ func TestAScriptEndsAtACallThatGetsNoAnswer(t *testing.T) {
 	}
 }
 
-func (tool) Desk() *upstream.Desk { return nil }
+func (t tool) Desk() *upstream.Desk { return t.desk }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchbot/benchbot/bench/result"
 	"github.com/benchbot/benchbot/internal/check"
+	"github.com/benchbot/benchbot/internal/lists"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -105,8 +106,18 @@ func (v varying) difference(base, head answer) difference {
 }
 
 func describeChange(tool, before, after string) string {
+	sentBefore, before := result.SplitRequests(before)
+	sentAfter, after := result.SplitRequests(after)
+	if !slices.Equal(sentBefore, sentAfter) {
+		was, is := fromFirstDifference(inOneLine(sentBefore), inOneLine(sentAfter))
+		return fmt.Sprintf("%s sent %q and now sends %q", tool, was, is)
+	}
 	was, is := fromFirstDifference(before, after)
 	return fmt.Sprintf("%s returned %q and now returns %q", tool, was, is)
+}
+
+func inOneLine(requests []result.Request) string {
+	return strings.Join(lists.Keys(requests, func(r result.Request) string { return r.Line + " with " + r.Headers }), ", then ")
 }
 
 // changedLines lists the lines that only one text has, after - for base's and + for head's.

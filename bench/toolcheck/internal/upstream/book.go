@@ -153,7 +153,7 @@ func (b *Book) fallback(request standin.Request) Reply {
 	if route.Shape == nil {
 		route.Shape = &Shape{}
 	}
-	if len(route.Shape.parts) == 0 && route.Shape.kind != List {
+	if len(route.Shape.parts) == 0 && route.Shape.Kind() == Object && route.Shape.form == nil {
 		route.Shape.pad("id", "name", "ok", "success")
 	}
 	replies, _ := route.Replies(Filling{})

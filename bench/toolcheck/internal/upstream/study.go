@@ -241,7 +241,7 @@ func (s *Study) freeze() {
 				part.settle(List)
 				part.isSure = false
 			}
-			if part.Kind() == Object && len(part.parts) == 0 && !part.isSpelledOut {
+			if part.Kind() == Object && len(part.parts) == 0 && !part.isSpelledOut && part.takesFiller() {
 				part.pad("id", "name")
 			}
 		}
@@ -249,6 +249,10 @@ func (s *Study) freeze() {
 			route.Shape.pad("message")
 		}
 	}
+}
+
+func (s *Shape) takesFiller() bool {
+	return s.form == nil || s.form.Takes(map[string]any{"id": "", "name": ""})
 }
 
 // state is a text that differs whenever something has been learnt.
