@@ -221,3 +221,6 @@ func Blamed(parts []Part, failure string) []Part {
 		return !slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix("."+part.Label, "."+path) })
 	})
 }
+
+// Complains reports whether a text holds a validator's or a decoder's complaint.
+func Complains(text string) bool { return len(complaintsIn(text)) > 0 }

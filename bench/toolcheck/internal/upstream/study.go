@@ -296,7 +296,7 @@ func (s *Study) observe(call Caller) Outcome {
 		}
 	}
 	got.routes = len(s.asked)
-	got.Worked = got.Worked || got.Doubtful && got.shown > 0 && len(complaintsIn(got.Text)) == 0
+	got.Worked = got.Worked || got.Doubtful && got.shown > 0 && !Complains(got.Text)
 	return got
 }
 

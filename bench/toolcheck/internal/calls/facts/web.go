@@ -39,6 +39,10 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 	default:
 		o.ending(step, got)
 		delete(o.row.Facts, refused) // the API may be left to refuse it
+		if web.Lacks && mayBeMalformed(web, got) {
+			delete(o.row.Facts, works)
+			delete(o.row.Facts, schemaTrue)
+		}
 	}
 	if got.Reply.Lost() {
 		return
@@ -54,6 +58,20 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 	if plain := o.readings[web.Plain]; plain != nil && len(plain.Exchanges) > 0 && showsItem(o.scene.Step(web.Plain).Web, plain) {
 		o.note(sifts, "", !showsItem(web, got), web.Plain)
 	}
+}
+
+var bareKey = lazy.Pattern(`'\w+'\W*$`) // which is all that Python says of a missing one
+
+// mayBeMalformed reports whether a reply that lacks a part tells nothing of whether the tool works. A reader that succeeds
+// and shows nothing may have swallowed an error. And a tool may refuse, in its own words, a reply that has no records at all.
+func mayBeMalformed(web *scene.Web, got *reading) bool {
+	hasWords := slices.ContainsFunc(web.Given, func(given upstream.Given) bool { return given.Word != "" && given.IsInList })
+	if !got.Failed() {
+		return web.OnlyReads && hasWords && len(got.foundWords(got)) == 0
+	}
+	text := got.Reply.Text
+	isCrash := HasDebris(text) || looksUnhandled().MatchString(text) || bareKey().MatchString(text) || upstream.Complains(text)
+	return web.LacksRecords && !isCrash
 }
 
 // showsItem reports whether a result has a word of any item in the replies' lists.

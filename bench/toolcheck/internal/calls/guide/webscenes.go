@@ -270,19 +270,21 @@ func (w *webWriter) lacks() {
 		}
 		return phrase.Clip(strings.Join(labels, ", "), 100)
 	}
-	lack := func(nullable, omittable []string) {
-		if len(nullable) > 0 {
-			b, r := w.under("the API gives null for "+label(nullable), web.lacking(nullable, nil))
-			b.step(r).Web.Lacks = true
-		}
-		if len(omittable) > 0 {
-			b, r := w.under("the API leaves out "+label(omittable), web.lacking(omittable, upstream.Omitted{}))
-			b.step(r).Web.Lacks = true
-		}
+	lack := func(how string, paths []string, value any) *scene.Web {
+		b, r := w.under("the API "+how+" "+label(paths), web.lacking(paths, value))
+		b.step(r).Web.Lacks = true
+		return b.step(r).Web
 	}
-	lack(web.nullable, web.omittable)
+	if len(web.nullable) > 0 {
+		lack("gives null for", web.nullable, nil)
+	}
+	if len(web.omittable) > 0 {
+		lack("leaves out", web.omittable, upstream.Omitted{})
+	}
 	for _, part := range where(web.parts(), maxPartsVaried, func(part upstream.Part) bool { return part.IsContainer() && part.MayLack() }) {
-		lack([]string{part.Path}, []string{part.Path})
+		isOuterList := part.Kind() == upstream.List && !strings.Contains(part.Label, ".")
+		lack("gives null for", []string{part.Path}, nil).LacksRecords = isOuterList
+		lack("leaves out", []string{part.Path}, upstream.Omitted{}).LacksRecords = isOuterList
 	}
 	if slices.ContainsFunc(web.routes, (*upstream.Route).HasList) {
 		w.under("the API's lists are empty", upstream.Filling{Items: new(0)})

@@ -61,7 +61,8 @@ type Web struct {
 	// Failure is the status of the error among the replies, which is 200 if only its body tells of it. With none it is 0.
 	Failure int
 	// Lacks says that some part of the replies is null or left out, for which a result may show any word.
-	Lacks bool
+	// LacksRecords says that the part is the list of all records.
+	Lacks, LacksRecords bool
 	// Plain is a step with plain replies, beside which this one shows whether the tool passes over some records.
 	Plain int
 	// NeedsToken says that the token which the subject last got has run out.
