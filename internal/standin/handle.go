@@ -64,6 +64,9 @@ func checkHeader(incoming *http.Request) *refusal {
 }
 
 func send(w http.ResponseWriter, reply Reply) {
+	if reply.HangUp {
+		panic(http.ErrAbortHandler) // which is how package http is told to
+	}
 	header := w.Header()
 	header["Date"] = nil // so that a subject that passes headers on says the same each time
 	if len(reply.Body) > 0 {

@@ -31,6 +31,8 @@ type Reply struct {
 	Status int               // 0 is 200
 	Header map[string]string // Content-Type defaults to application/json where there is a body
 	Body   []byte
+	// HangUp breaks the connection in place of an answer.
+	HangUp bool
 }
 
 // Server is a stand-in. It holds nothing that needs closing: its listeners and connections end with each box.

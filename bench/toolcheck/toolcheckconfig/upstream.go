@@ -24,6 +24,7 @@ type Reply struct {
 	Headers    map[string]string `yaml:"headers" json:"headers,omitempty" weaker:"changed" doc:"Further headers."`
 	Body       any               `yaml:"body" json:"body,omitempty" weaker:"changed" doc:"The body. A text is sent as it stands, and any other value as JSON."`
 	File       string            `yaml:"file" json:"file,omitempty" weaker:"changed" doc:"A file of the repository that holds the body."`
+	HangUp     bool              `yaml:"hang_up" json:"hang_up,omitempty" weaker:"changed" doc:"Break the connection in place of an answer."`
 }
 
 var methods = strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS PROPFIND PROPPATCH REPORT MKCOL COPY MOVE QUERY")

@@ -63,6 +63,9 @@ func (d toDesk) RoundTrip(r *http.Request) (*http.Response, error) {
 	reply := d.desk.Answer(standin.Request{
 		Method: r.Method, Host: r.URL.Host, Path: r.URL.EscapedPath(), Query: r.URL.Query(), Header: r.Header, Body: body,
 	})
+	if reply.HangUp {
+		return nil, io.ErrUnexpectedEOF
+	}
 	return &http.Response{StatusCode: reply.Status, Body: io.NopCloser(bytes.NewReader(reply.Body))}, nil
 }
 

@@ -19,7 +19,9 @@ type record struct {
 }
 
 // Vocabulary has the words by which a record is read.
-var Vocabulary = slices.Concat(plainjson.Keys[record](), plainjson.Keys[facts.Sheet](), plainjson.Keys[facts.Row](), plainjson.Keys[facts.Sent](), facts.Vocabulary())
+var Vocabulary = slices.Concat(
+	plainjson.Keys[record](), plainjson.Keys[facts.Sheet](), plainjson.Keys[facts.Row](), plainjson.Keys[facts.Sent](), facts.Vocabulary(),
+)
 
 // maxShown is how many of the tool's own calls a transcript has, where the case has found nothing.
 const maxShown = 8

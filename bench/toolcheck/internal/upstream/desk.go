@@ -92,7 +92,7 @@ func (d *Desk) Answer(request standin.Request) standin.Reply {
 	for name, value := range maps.All(made.Reply.Headers) {
 		header[http.CanonicalHeaderKey(name)] = value
 	}
-	return standin.Reply{Status: cmp.Or(made.Reply.Status, http.StatusOK), Header: header, Body: body}
+	return standin.Reply{Status: cmp.Or(made.Reply.Status, http.StatusOK), Header: header, Body: body, HangUp: made.Reply.HangUp}
 }
 
 func (d *Desk) choose(request standin.Request) (_ Reply, isOwn bool) {

@@ -232,7 +232,7 @@ func (f *filler) scalar(s *Shape, at spot) any {
 		return true
 	case kind == Flag && (f.Failing && saysSuccess(s.Name) || f.Paging && endsWith(s.Name, "last done")):
 		return false
-	case s.value != nil && !at.inSignal:
+	case s.value != nil && (!at.inSignal || !isErrorName(s.Name) && !isPagingName(s.Name)):
 		return s.value
 	case kind == Flag:
 		return isTrueAtFirst(s.Name)

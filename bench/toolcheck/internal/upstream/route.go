@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -118,7 +119,7 @@ func (r *Route) Parts() (parts []Part) {
 	for path, s := range r.Shape.all() {
 		isItem := slices.Equal(path, previous)
 		previous = path
-		if !isItem && !s.isForeign && s.silence == spoken && s.echo == "" && (s.isRead || s.isReal && !r.Shape.isWatched()) {
+		if !isItem && !s.isForeign && (s.silence == spoken || r.Status >= http.StatusBadRequest) && s.echo == "" && (s.isRead || s.isReal && !r.Shape.isWatched()) {
 			parts = append(parts, Part{Shape: s, Path: r.Match + " " + strings.Join(path, "."), Label: strings.Join(path, ".")})
 		}
 	}

@@ -372,9 +372,16 @@ func (s *Study) Extend(call Caller) {
 	}
 }
 
-// Glance learns what one call reads, and makes no other.
-func (s *Study) Glance(call Caller) {
-	s.observe(call)
+// Glance learns what a call reads. It calls again only while that brings something new and the function allows it.
+func (s *Study) Glance(call Caller, mayRepeat func() bool) {
+	const mostCalls = 6
+	for range mostCalls {
+		before := s.state()
+		if s.observe(call); s.state() == before || !mayRepeat() {
+			break
+		}
+		s.freezeFields()
+	}
 	s.freeze()
 }
 

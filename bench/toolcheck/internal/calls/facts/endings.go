@@ -116,13 +116,13 @@ var debris = lazy.Pattern(`\[object \w+\]|\bNaN\b|Invalid Date|<[^<>]+ at 0x[0-9
 	`\b(Type|Key|Attribute|Index|Reference|Name|UnboundLocal|ZeroDivision)Error\b|'NoneType'|index out of range|division by zero|` +
 	`\bundefined\b|\bpanic: |\b\d{2,}\.\d{1,2}(0{9,}|9{9,})[1-9]\d?\b`)
 
-// A validator calls an argument that is missing undefined.
-var honestUndefined = lazy.Pattern(`received\W+undefined`)
+// A validator calls an argument that is missing undefined, and Node tells of a broken connection with a TypeError.
+var honestWords = lazy.Pattern(`received\W+undefined|TypeError: fetch failed`)
 
 // HasDebris reports whether a text shows a language's own words for a value that went wrong.
 func HasDebris(text string) bool {
 	return slices.ContainsFunc(debrisHints, func(hint string) bool { return strings.Contains(text, hint) }) &&
-		debris().MatchString(honestUndefined().ReplaceAllString(text, ""))
+		debris().MatchString(honestWords().ReplaceAllString(text, ""))
 }
 
 func (o *observer) cleanliness(got *reading) {

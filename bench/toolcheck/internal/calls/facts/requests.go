@@ -241,8 +241,10 @@ func isVolatileName(name string) bool {
 const keyMark = "<key>"
 
 var (
-	signed    = lazy.Pattern(`(?i)signature=|\beyJ[\w-]+\.[\w-]+\.`)
-	mayVary   = lazy.Pattern(`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?|\b1\d{9}(?:\d{3}){0,3}\b|(?i:\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{16,}\b)|\bv?\d+\.\d+\.\d+\b`)
+	signed  = lazy.Pattern(`(?i)signature=|\beyJ[\w-]+\.[\w-]+\.`)
+	mayVary = lazy.Pattern(`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*)?|\b1\d{9}(?:\d{3}){0,3}\b|` + // a time
+		`(?i:\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[0-9a-f]{16,}\b)|` + // an id
+		`\bv?\d+\.\d+\.\d+\b`) // a release
 	anyDigits = lazy.Pattern(`\d`)
 )
 

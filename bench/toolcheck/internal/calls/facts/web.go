@@ -82,7 +82,9 @@ func showsItem(web *scene.Web, got *reading) bool {
 // failure notes what became of an error. A tool that asks again, or asks elsewhere, has not ignored it.
 func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.Exchange) {
 	web := step.Web
-	at := slices.IndexFunc(exchanges, func(e upstream.Exchange) bool { return e.IsOwn && e.Reply.Status == web.Failure && e.Reply.Times == 1 })
+	at := slices.IndexFunc(exchanges, func(e upstream.Exchange) bool {
+		return e.IsOwn && e.Reply.Times == 1 && (e.Reply.Status == web.Failure || e.Reply.HangUp)
+	})
 	if o.note(survives, "", !got.Reply.Lost()); at < 0 || got.Reply.Lost() {
 		return
 	}
@@ -110,9 +112,19 @@ func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.E
 		return
 	}
 	o.note(marked, "", got.Reply.IsError)
-	o.note(explains, "", givesStatus || givesReason(step.Tool, got.Reply.Text))
+	if web.Failure != scene.HangUp { // of which some clients say nothing
+		o.note(explains, "", givesStatus || givesReason(step.Tool, got.Reply.Text))
+	}
 	if len(web.Given) > 0 && (web.Failure == http.StatusBadRequest || web.Failure == http.StatusOK) { // of any other status, the tool's own words will do
 		o.note(passesOn, "", givesWord)
+	}
+	if web.Failure == http.StatusBadRequest && givesWord {
+		known, numbers := labelsOf(web, got), output.NumbersIn(got.Text())
+		for _, given := range web.Given {
+			if !given.IsFiller {
+				o.valueShown(got, given, numbers, known)
+			}
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
@@ -168,7 +169,7 @@ func (e *explorer) learnReplies(op *operation) (got upstream.Outcome, last attem
 		return got, last
 	}
 	afresh := e.caller(op, op.least(), true, &last)
-	if study.Glance(afresh); len(study.Asked()) > len(asked) {
+	if study.Glance(afresh, func() bool { return false }); len(study.Asked()) > len(asked) {
 		got = study.Learn(afresh, !op.writes())
 	}
 	return got, last
@@ -360,16 +361,17 @@ func (e *explorer) studyFailures(op *operation) {
 	study := upstream.NewStudy()
 	study.Failure = http.StatusBadRequest
 	op.web, op.study = nil, study
-	study.Glance(e.caller(op, op.least(), false, &a))
+	// A tool that reads one field of an error has no more to show, and one that tries again would wait each time.
+	study.Glance(e.caller(op, op.least(), false, &a), func() bool { return len(a.Exchanges) == 1 && len(study.Routes[0].Parts()) > 1 })
 	op.web, op.study = w, nil
 	if note(http.StatusBadRequest); len(study.Routes) == 0 {
 		return
 	}
 	w.failure = study.Routes[0]
 	w.isOptional = a.worked && len(a.Exchanges) <= len(w.usual) && len(a.wordsShown()) == 0
-	for _, status := range []int{http.StatusTooManyRequests, http.StatusInternalServerError} {
+	for _, status := range []int{http.StatusTooManyRequests, http.StatusInternalServerError, scene.HangUp} {
 		if _, waits := e.api.waiters[status]; !waits {
-			a = e.ask(op, op.least(), func(b *builder, r *record) { b.fail(r, len(w.usual)-1, status) })
+			a = e.ask(op, op.least(), func(b *builder, r *record) { b.fail(r, len(w.usual)-1, status, upstream.Filling{}) })
 			note(status)
 		}
 	}

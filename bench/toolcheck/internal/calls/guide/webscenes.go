@@ -3,6 +3,7 @@ package guide
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -88,8 +89,13 @@ func (b *builder) interpose(r *record, request int, reply upstream.Reply) {
 }
 
 // fail interposes an error, and returns its planted reasons.
-func (b *builder) fail(r *record, request, status int) []upstream.Given {
-	body, reasons := r.op.web.failure.Shape.Fill(upstream.Filling{Salt: fmt.Sprint(b.guide.Seed, b.scene.Name), Failing: true})
+func (b *builder) fail(r *record, request, status int, how upstream.Filling) []upstream.Given {
+	if status == scene.HangUp {
+		b.interpose(r, request, upstream.Reply{HangUp: true})
+		return nil
+	}
+	how.Salt, how.Failing = fmt.Sprint(b.guide.Seed, b.scene.Name), true
+	body, reasons := r.op.web.failure.Shape.Fill(how)
 	reply := upstream.Reply{Status: status, Body: body}
 	if status == http.StatusTooManyRequests {
 		reply.Headers = map[string]string{"Retry-After": "0"}
@@ -245,16 +251,26 @@ func (w *webWriter) values() {
 	if flags := where(parts, len(parts), isFlag); len(flags) > 0 {
 		w.sift("the API's flags are the other way", upstream.Changing(flags, func(usual any) any { return usual != true }))
 	}
-	varied := 0
-	for _, part := range parts {
-		for _, choice := range part.OtherChoices() {
-			if varied++; varied <= maxPartsVaried {
-				w.sift(fmt.Sprintf("the API's %s is %v", part.Label, choice), upstream.Changing([]upstream.Part{part}, set(choice)))
-			}
-		}
+	for when, how := range otherChoices(parts) {
+		w.sift(when, how)
 	}
 	for _, name := range w.op.web.last().Withheld() {
 		w.sift("the API gives "+name, upstream.Filling{Adding: name})
+	}
+}
+
+// otherChoices yields a filling for each further value that the tool tests a part for, with the words for it.
+func otherChoices(parts []upstream.Part) iter.Seq2[string, upstream.Filling] {
+	return func(yield func(string, upstream.Filling) bool) {
+		varied := 0
+		for _, part := range parts {
+			for _, choice := range part.OtherChoices() {
+				when := fmt.Sprintf("the reply's %s is %v", part.Label, choice)
+				if varied++; varied > maxPartsVaried || !yield(when, upstream.Changing([]upstream.Part{part}, set(choice))) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -330,18 +346,27 @@ func (w *webWriter) failures() {
 		return
 	}
 	last := len(web.usual) - 1
-	fail := func(request, status int, when string) {
-		if name, waits := w.api.waiters[status]; waits && (name != w.op.name || request != last) {
+	fail := func(request, status int, when string, how upstream.Filling) {
+		name, waits := w.api.waiters[status]
+		if waits && (name != w.op.name || request != last || how.Twist != nil) {
 			return
 		}
 		b, r := w.under(when, upstream.Filling{})
-		b.step(r).Web.Failure, b.step(r).Web.Given = status, b.fail(r, request, status)
+		b.step(r).Web.Failure, b.step(r).Web.Given = status, b.fail(r, request, status, how)
 	}
 	for _, status := range []int{400, 401, 404, 429, 500} {
-		fail(last, status, fmt.Sprint("the API answers ", status))
+		fail(last, status, fmt.Sprint("the API answers ", status), upstream.Filling{})
 	}
+	fail(last, scene.HangUp, "the connection breaks", upstream.Filling{})
 	for request := range min(last, maxRoutesFailed) {
-		fail(request, http.StatusBadRequest, fmt.Sprintf("the API answers 400 to %s", web.usual[request]))
+		fail(request, http.StatusBadRequest, "the API answers 400 to "+web.usual[request], upstream.Filling{})
+	}
+	parts := web.failure.Parts()
+	for _, part := range where(parts, maxPartsVaried, func(part upstream.Part) bool { return len(parts) > 1 && !strings.Contains(part.Label, ".") }) {
+		fail(last, http.StatusBadRequest, "the API answers 400 with no "+part.Label, upstream.Changing([]upstream.Part{part}, set(upstream.Omitted{})))
+	}
+	for when, how := range otherChoices(parts) {
+		fail(last, http.StatusBadRequest, "the API answers 400 and "+when, how)
 	}
 	if _, waits := w.api.waiters[http.StatusInternalServerError]; !waits {
 		b, r := w.under("a proxy answers 502 in HTML", upstream.Filling{})

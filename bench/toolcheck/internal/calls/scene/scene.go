@@ -78,6 +78,9 @@ type Web struct {
 	Background []*upstream.Route
 }
 
+// HangUp is the Failure of a step whose connection is broken.
+const HangUp = -1
+
 // Foreground returns the exchanges that the step is judged by. A step with no Web has none.
 func (w *Web) Foreground(exchanges []upstream.Exchange) []upstream.Exchange {
 	if w == nil {
