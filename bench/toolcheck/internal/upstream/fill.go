@@ -254,7 +254,7 @@ func (f *filler) number(s *Shape, at spot) float64 {
 	if f.Paging {
 		items *= 2
 	}
-	if usual, found := usualNumber(s.Name, items); found {
+	if usual, found := usualNumber(s.Name, items); found && (at.lists == 0 || !endsWith(s.Name, "total count")) {
 		if f.Paging && endsWith(s.Name, "pages") {
 			return usual + 1
 		}

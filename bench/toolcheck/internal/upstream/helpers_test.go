@@ -49,7 +49,7 @@ func asking(desk *upstream.Desk, study *upstream.Study, request standin.Request,
 func routeOf(book *upstream.Book, request standin.Request, arguments map[string]any) *upstream.Route {
 	study := upstream.NewStudy()
 	works := func([]byte) upstream.Outcome { return upstream.Outcome{Worked: true} }
-	study.Glance(asking(upstream.NewDesk(book, nil), study, request, arguments, works))
+	study.Glance(asking(upstream.NewDesk(book, nil), study, request, arguments, works), func() bool { return false })
 	return study.Routes[0]
 }
 

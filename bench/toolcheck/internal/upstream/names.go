@@ -176,3 +176,9 @@ func usualNumber(name string, items int) (float64, bool) {
 }
 
 func isIndex(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }
+
+// IsPageSize reports whether a request's field of that name says how many records to give.
+func IsPageSize(name string) bool {
+	joined := strings.Join(wordsOf(name), "")
+	return slices.Contains(strings.Fields("limit perpage pagesize size count first top maxresults pagelen rows take"), joined)
+}

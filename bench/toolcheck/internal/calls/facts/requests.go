@@ -17,7 +17,6 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/internal/lazy"
 	"github.com/benchbot/benchbot/internal/mcp/toolname"
-	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/plainjson"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
@@ -149,7 +148,7 @@ func textOf(value string) string {
 const maxFields = 300
 
 func (o *observer) snapshotOf(step scene.Step, got *reading, exchange upstream.Exchange) Sent {
-	known := sync.OnceValue(func() string { return strings.ReplaceAll(got.Call.Arguments+plainjson.Text(step.Replies), "-", "") })
+	known := knownTo(step, got)
 	steady := func(text string) string { return o.steadyValue(text, known) }
 	isToken := upstream.IsTokenExchange(exchange.Request)
 	isSearch := step.Web.OnlyReads && exchange.Method == "POST"
@@ -191,6 +190,11 @@ func (o *observer) snapshotOf(step scene.Step, got *reading, exchange upstream.E
 		}
 	}
 	return sent
+}
+
+// knownTo gives what a call and its replies hold, less any dashes. It is seldom needed, and may be long.
+func knownTo(step scene.Step, got *reading) func() string {
+	return sync.OnceValue(func() string { return strings.ReplaceAll(got.Call.Arguments+plainjson.Text(step.Replies), "-", "") })
 }
 
 func (o *observer) wasArgument(word string) bool {
@@ -249,8 +253,7 @@ var (
 )
 
 // steadyValue hides keys, folders, random ids and releases, and gives a time near the present by its distance in days.
-// A time that follows from a planted one stays, since to send it in another zone or unit is a fault. Known gives what
-// the call and its replies hold, less any dashes.
+// A time that follows from a planted one stays, since to send it in another zone or unit is a fault.
 func (o *observer) steadyValue(text string, known func() string) string {
 	for _, key := range o.side.Secrets {
 		text = strings.ReplaceAll(text, key, keyMark)
@@ -288,5 +291,3 @@ func timeIn(text string) (time.Time, bool) {
 	seconds, _ := strconv.ParseInt(text[:digits], 10, 64) // a part of a number is one
 	return time.Unix(seconds, 0), isNumber == nil
 }
-
-func clipValue(value string) string { return phrase.Clip(value, 80) }

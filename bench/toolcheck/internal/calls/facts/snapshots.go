@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/internal/lazy"
+	"github.com/benchbot/benchbot/internal/phrase"
 	"github.com/benchbot/benchbot/internal/subject/volatile"
 )
 
@@ -16,6 +19,12 @@ import (
 // valuesFollow stands between what has changed and its values. Those are in the fact's name, so that a value which is
 // random never shows the same break twice.
 const valuesFollow = ": "
+
+func changeOf(rule, part, is, was string) Key {
+	return keyOf(rule, fmt.Sprintf("%s%s%s in place of %s", part, valuesFollow, clipValue(is), clipValue(was)))
+}
+
+func clipValue(value string) string { return phrase.Clip(value, 120) }
 
 // mendsRequest are the rules whose mending is reason enough for a request to change.
 var mendsRequest = []string{carries, intact, heeds, plainSent, allowed}
@@ -72,7 +81,7 @@ func (s Sent) host() string {
 // changesIn lists how a later request departs from this one, those in the call's own values first.
 func (s Sent) changesIn(now Sent) (changes []Key) {
 	if s.Address != now.Address {
-		return []Key{keyOf(readdressed, fmt.Sprintf("another request%s%s in place of %s", valuesFollow, now.Address, s.Address))}
+		return []Key{changeOf(readdressed, "another request", now.Address, s.Address)}
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Fields)), func(name string) bool { return slices.Contains(s.Asked, name) })
 	for _, name := range slices.Concat(s.Asked, others) {
@@ -81,9 +90,10 @@ func (s Sent) changesIn(now Sent) (changes []Key) {
 		switch {
 		case is == was, slices.Contains(s.Stale, name), !isAsked && now.stillLists(name, was):
 		case !found && isEmptyValue(was) && (!isAsked || !s.Writes): // a write may have been asked to clear it
+		case found && !isAsked && !s.Writes && isLargerPage(name, is, was):
 		case found && (was == volatile.Placeholder || is == volatile.Placeholder && !isAsked):
 		case found:
-			changes = append(changes, keyOf(altered, fmt.Sprintf("%s%s%s in place of %s", name, valuesFollow, clipValue(is), clipValue(was))))
+			changes = append(changes, changeOf(altered, name, is, was))
 		default:
 			changes = append(changes, keyOf(dropped, name+"="+clipValue(was)))
 		}
@@ -106,6 +116,13 @@ func isEmptyValue(value string) bool {
 	return slices.Contains([]string{"null", `""`, "[]", "{}"}, value)
 }
 
+// isLargerPage reports whether a field now asks for more records at a time.
+func isLargerPage(field, is, was string) bool {
+	now, _ := strconv.Atoi(textOf(is)) // any other value counts as 0
+	before, _ := strconv.Atoi(textOf(was))
+	return upstream.IsPageSize(lastName(field)) && before > 0 && now > before
+}
+
 var listIndex = lazy.Pattern(`\.\d+\b`)
 
 // stillLists reports whether a read has each item of a constant under that name, in any order and beside any others.
@@ -120,18 +137,4 @@ func (s Sent) stillLists(name, value string) bool {
 	isList := len(items) > 1 || listIndex().MatchString(name)
 	lacks := func(item string) bool { return !slices.Contains(items, item) }
 	return !s.Writes && isList && !slices.ContainsFunc(strings.Split(textOf(value), ","), lacks)
-}
-
-// changedFigures compares the labels that both results have equally often. A mended argument may change any.
-func changedFigures(row, before Row) (changes []Key) {
-	if len(row.Figures) == 0 || len(brokenIn(before, row)) > 0 {
-		return nil
-	}
-	for _, label := range slices.Sorted(maps.Keys(row.Figures)) {
-		was, found := before.Figures[label]
-		if is := row.Figures[label]; found && is != was && strings.Count(is, ",") == strings.Count(was, ",") {
-			changes = append(changes, keyOf(refigured, fmt.Sprintf("%q%s%s in place of %s", label, valuesFollow, clipValue(is), clipValue(was))))
-		}
-	}
-	return row.only(changes)
 }

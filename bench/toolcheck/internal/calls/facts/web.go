@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/output"
@@ -55,6 +56,7 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 	known := labelsOf(web, got)
 	o.repliesShown(web, got, known)
 	o.row.Figures = figuresOf(web, got, known)
+	o.addUnlabelled(step, got)
 	if plain := o.readings[web.Plain]; plain != nil && len(plain.Exchanges) > 0 && showsItem(o.scene.Step(web.Plain).Web, plain) {
 		o.note(sifts, "", !showsItem(web, got), web.Plain)
 	}
@@ -166,18 +168,23 @@ func (o *observer) valueShown(got *reading, given upstream.Given, numbers []int,
 			o.note(exact, subject, !slices.ContainsFunc(strings.Split(text, "\n"), got.lacksLine))
 		}
 		o.placement(known, given, subject)
-	case isNumber && number >= 1e9: // a time, in any layout
-		o.note(shown, subject, got.Has(strconv.Itoa(int(number))) || got.Has(strconv.Itoa(1970+int(number/secondsPerYear))))
+	case isNumber && number >= 1e9:
+		o.dayShown(got, subject, time.Unix(int64(number), 0).UTC().Format(time.DateOnly), got.Has(strconv.Itoa(int(number))))
 	case isNumber && number >= 100:
 		o.note(shown, subject, slices.Contains(numbers, int(number)))
 	case startsAsDate().MatchString(text):
-		o.note(shown, subject, got.Has(text[:len("2031")]))
+		o.dayShown(got, subject, text[:len(time.DateOnly)], false)
 	case given.IsSpelledOut && upstream.IsTelling(given.Value):
 		o.note(shown, subject, got.Has(text))
 	}
 }
 
-const secondsPerYear = 365.25 * 24 * 3600
+// dayShown leaves it open where the result has only the year, which may be another layout or another day.
+func (o *observer) dayShown(got *reading, subject, day string, isShown bool) {
+	if isShown = isShown || got.Has(day); isShown || !got.Has(day[:len("2031")]) {
+		o.note(shown, subject, isShown)
+	}
+}
 
 var startsAsDate = lazy.Pattern(`^20\d\d-\d\d-\d\d`)
 
@@ -207,38 +214,3 @@ func (o *observer) placement(known labels, given upstream.Given, subject string)
 		o.note(placed, subject, slices.Contains(over, stemOf(given.Name)))
 	}
 }
-
-var figureForm = lazy.Pattern(`^(-?[\d.]+%?|[\w.-]{1,24})$`)
-
-// figuresOf gives the numbers and flags of a result by their labels, and the single words under a label that the replies have too.
-// Equal replies should give equal figures, however those are worded or laid out.
-func figuresOf(web *scene.Web, got *reading, known labels) map[string]string {
-	const most = 40
-	byLabel := map[string][]string{}
-	for _, field := range got.fields {
-		value := strings.ToLower(field.Value)
-		number, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
-		switch {
-		case len(byLabel) == most || !figureForm().MatchString(value) || isVolatileName(field.Label) || toolname.Has(field.Label, elapsedWords...):
-			continue
-		case err == nil:
-			value = strconv.FormatFloat(number, 'f', -1, 64)
-		case value == "true", value == "yes":
-			value = "true"
-		case value == "false", value == "no":
-			value = "false"
-		case web.Lacks || field.IsEmpty() || startsAsDate().MatchString(value) || len(planted.WordsIn(value)) > 0 || !known.ofReplies[stemOf(field.Label)]:
-			value = "?"
-		}
-		byLabel[field.Label] = append(byLabel[field.Label], value)
-	}
-	figures := map[string]string{}
-	for label, values := range byLabel {
-		if !slices.Contains(values, "?") {
-			figures[label] = strings.Join(slices.Sorted(slices.Values(values)), ", ")
-		}
-	}
-	return figures
-}
-
-var elapsedWords = strings.Fields("elapsed took duration ms latency time uptime version age ago size bytes length chars tokens")

@@ -118,9 +118,7 @@ const slowCall = 2 * time.Second
 func (e *explorer) try(op *operation, d draft) attempt {
 	b, p := e.begin()
 	r := b.call(op, d)
-	e.attend(op, b, r)
-	e.play(b, p)
-	e.attend(nil, b, r)
+	e.playStudied(b, p, r)
 	played, wasPlayed := p.Take[r.step]
 	if !wasPlayed || played.Unbound != "" {
 		return attempt{record: r}

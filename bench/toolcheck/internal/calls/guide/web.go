@@ -13,7 +13,6 @@ import (
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/upstream"
 	"github.com/benchbot/benchbot/bench/toolcheck/toolcheckconfig"
 	"github.com/benchbot/benchbot/internal/mcp"
-	"github.com/benchbot/benchbot/internal/mcp/schema"
 )
 
 // This file explores an operation that calls a web API.
@@ -114,15 +113,13 @@ func (a attempt) wordsShown() []string {
 	return slices.DeleteFunc(planted.WordsIn(a.Reply.Text), func(word string) bool { return slices.Contains(sent, word) })
 }
 
-// attend has the operation's study answer the scene's requests, if it has one.
-func (e *explorer) attend(op *operation, b *builder, r *record) {
-	switch desk := e.stage.Desk(); {
-	case desk == nil:
-	case op == nil:
-		desk.Attend(nil, "", nil)
-	default:
-		desk.Attend(op.study, b.scene.Name, r.values)
+// playStudied plays a scene whose last call made the record. That operation's study answers its requests, if it has one.
+func (e *explorer) playStudied(b *builder, p *scene.Performance, r *record) {
+	if desk := e.stage.Desk(); desk != nil {
+		desk.Attend(r.op.study, b.scene.Name, r.values)
+		defer desk.Attend(nil, "", nil)
 	}
+	e.play(b, p)
 }
 
 // ask makes one call, with the study or else with the learnt replies. The function may change its step first.
@@ -136,8 +133,7 @@ func (e *explorer) ask(op *operation, d draft, change func(*builder, *record)) a
 	if change != nil {
 		change(b, r)
 	}
-	e.attend(op, b, r)
-	e.play(b, p)
+	e.playStudied(b, p, r)
 	a := attempt{Played: p.Take[r.step], record: r}
 	a.Exchanges = e.foreground(a.Exchanges)
 	a.worked = a.Call.Tool != "" && (a.Ending == mcp.Worked || a.Ending == mcp.Doubtful && op.works && op.soundsDoubtful)
@@ -236,9 +232,8 @@ func (e *explorer) sortRoutes(op *operation, plain attempt, learnt upstream.Outc
 // pageSizeIn returns how many records a request asks for, or 0.
 func pageSizeIn(exchange upstream.Exchange) int {
 	for _, field := range exchange.Fields() {
-		name := field.Name[strings.LastIndexAny(field.Name, ".(")+1:]
 		size, err := strconv.Atoi(strings.Trim(field.Value, `"`))
-		if err == nil && (name == "first)" || purposeOf(&slot{name: name, form: &schema.Form{Type: "integer"}}, reads) == limit) {
+		if err == nil && upstream.IsPageSize(field.Name[strings.LastIndexAny(field.Name, ".(")+1:]) {
 			return size
 		}
 	}

@@ -202,13 +202,18 @@ func webVariations(s *slot) (all []variation) {
 		all = append(all, variation{name: s.name + " " + name, slot: s, draft: draft{}.and(s, change)})
 	}
 	switch {
-	case s.unusable, s.purpose == setting, s.source().kind == waitKind:
+	case s.unusable, s.purpose == setting && len(s.choices()) == 0, s.source().kind == waitKind:
 		with("given", nil)
 		return all
 	case s.isNumber() && len(s.form.Enum) == 0:
 		for _, number := range []float64{1, 37} {
 			with(fmt.Sprint(number), set(s.form.Fit(number)))
 		}
+	case s.form.Type == "object" && s.form.Takes(map[string]any{"a.b": "c"}):
+		with("with dotted keys", func(usual any) any {
+			word := planted.Word(planted.Draw(usual))
+			return map[string]any{word + ".Some Key": word}
+		})
 	case s.source().kind == plantedKind && s.required:
 		with("another", func(usual any) any { return s.form.Fit(planted.Word(planted.Draw(usual))) })
 	}
