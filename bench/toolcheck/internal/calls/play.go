@@ -16,7 +16,6 @@ type show struct {
 	takes  []scene.Take
 	sheets []facts.Sheet
 	mask   volatile.Mask
-	keys   []string
 	// failure says why the subject did not start.
 	failure string
 }
@@ -81,10 +80,10 @@ func (c *toolCase) playOn(ctx context.Context, side *live.Side, scenes []scene.S
 	if err != nil {
 		return show{}, err
 	}
-	made.mask, made.keys = session.Mask, session.Keys()
+	made.mask = session.Mask
 	seen := facts.Side{
-		Form: session.Form, Secrets: made.keys, AsksForWrite: c.guides[side].AsksForWrite,
-		Objection: side.Book.Objection, Mask: made.mask,
+		Form: session.Form, Secrets: session.Keys(), AsksForWrite: c.guides[side].AsksForWrite,
+		Objection: side.Book.Objection, Mask: made.mask, IsLabel: len(c.Runner.sides) == 1,
 		Quote: func(text string) string { return steady(text, "", made.mask) },
 	}
 	if slices.ContainsFunc(made.takes, scene.Take.Strays) {

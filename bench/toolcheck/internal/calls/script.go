@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/facts"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/calls/scene"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/planted"
 	"github.com/benchbot/benchbot/bench/toolcheck/internal/sequence"
@@ -126,23 +127,26 @@ func (f *fault) conditionOnRequests(sound, faulty sequence.Played) (condition, b
 		return condition{}, false
 	}
 	web := f.scene.Step(f.Row.Step).Web
-	wanted, got := upstream.Lines(web.Foreground(sound.Exchanges)), upstream.Lines(web.Foreground(faulty.Exchanges))
+	wanted := f.shows[0].mask.Hide(strings.Join(upstream.Lines(web.Foreground(sound.Exchanges)), "\n"))
+	got := f.shows[1].mask.Hide(strings.Join(upstream.Lines(web.Foreground(faulty.Exchanges)), "\n"))
 	var all []condition
-	add := func(key string, own, other []string) {
-		for _, line := range own {
-			holdsKey := slices.ContainsFunc(f.shows[0].keys, func(key string) bool { return strings.Contains(line, key) })
-			if !strings.Contains(strings.Join(other, "\n"), line) && !holdsKey {
-				all = append(all, condition{key, f.shows[0].mask.Hide(line)})
+	add := func(key string, snapshots []facts.Sent, own, other string) {
+		for _, sent := range snapshots {
+			for _, text := range sent.Texts() {
+				if strings.Contains(own, text) && !strings.Contains(other, text) {
+					all = append(all, condition{key, text})
+				}
 			}
 		}
 	}
-	add("sends", wanted, got)
-	add("never_sends", got, wanted)
+	add("sends", f.Before.Sent, wanted, got)
+	add("never_sends", f.Row.Sent, got, wanted)
 	if len(all) == 0 {
 		return condition{}, false
 	}
 	named := slices.IndexFunc(all, func(c condition) bool {
 		name, _, _ := strings.Cut(c.text, "=")
+		name, _, _ = strings.Cut(name, ": ")
 		return strings.Contains(string(f.Key), name) || slices.ContainsFunc(planted.WordsIn(c.text), f.Key.Names)
 	})
 	return all[max(named, 0)], true

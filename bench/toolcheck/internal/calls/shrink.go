@@ -25,6 +25,10 @@ type fault struct {
 	wasOtherwise bool
 }
 
+func (f *fault) missedStart() bool {
+	return slices.ContainsFunc(f.shows, func(made show) bool { return made.failure != "" })
+}
+
 // Each try costs a start of each side, so the tries are few.
 const (
 	maxFaults     = 2 // of one case, each under another check

@@ -74,7 +74,7 @@ func (c *toolCase) trials(found *findings, shows []show) []result.Trial {
 		}
 		trials[i] = live.TrialOf(passedChecks(), steps, shows[i].mask, live.Each(live.ShortText))
 		trials[i].Stored = plainjson.Text(stored)
-		if len(found.faults) > 0 && found.faults[0].sides[1] == side && side.Name == result.Head {
+		if len(found.faults) > 0 && found.faults[0].sides[1] == side && side.Name == result.Head && !slices.ContainsFunc(found.faults, (*fault).missedStart) {
 			trials[i].Script = c.script(found.faults)
 		}
 		switch {

@@ -107,9 +107,15 @@ func (b *Book) Objection(request standin.Request) (objection string, known bool)
 // routeFor returns a new route for a request, with what is known of its reply before any call.
 func (b *Book) routeFor(request standin.Request, arguments map[string]any) *Route {
 	route := &Route{Match: matchOf(request, arguments), Shape: &Shape{}, TradesToken: IsTokenExchange(request)}
-	isForRoute := func(reply Reply) bool { return reply.Matches(request.Method, request.Host, request.Path) }
-	if at := slices.IndexFunc(b.replies, isForRoute); at >= 0 {
-		route.Shape, route.Status = b.shapeOf(b.replies[at]), b.replies[at].Status
+	if at := slices.IndexFunc(b.replies, func(reply Reply) bool { return matches(reply, request) }); at >= 0 {
+		route.Shape, route.Status, route.containing = b.shapeOf(b.replies[at]), b.replies[at].Status, b.replies[at].Containing
+	}
+	for _, reply := range b.replies {
+		if reply.Containing != "" && route.containing == "" && reply.Matches(request.Method, request.Host, request.Path) {
+			route.exceptions = append(route.exceptions, reply)
+		}
+	}
+	if route.Shape == nil || route.Shape.isSpelledOut {
 		return route
 	}
 	if at := slices.IndexFunc(b.AtStart, func(r *Route) bool { return r.Covers(request) }); at >= 0 {
@@ -138,7 +144,10 @@ func (b *Book) shapeOf(reply Reply) *Shape {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber() // or a long id would lose its last digits
 	var value any
-	if reply.Containing != "" || reply.Times > 0 || len(reply.Headers) > 0 || len(data) > largest || !json.Valid(data) || decoder.Decode(&value) != nil {
+	if reply.Containing != "" || reply.Times > 0 || len(reply.Headers) > 0 || reply.HangUp {
+		return nil
+	}
+	if len(data) > largest || !json.Valid(data) || decoder.Decode(&value) != nil {
 		return nil
 	}
 	if shape := shapeOfValue("", value); shape.IsContainer() {
@@ -150,14 +159,14 @@ func (b *Book) shapeOf(reply Reply) *Shape {
 // fallback answers a request that nothing else does.
 func (b *Book) fallback(request standin.Request) Reply {
 	route := b.routeFor(request, nil)
-	if route.Shape == nil {
+	if route.Shape == nil { // the config's reply is used up
 		route.Shape = &Shape{}
 	}
 	if len(route.Shape.parts) == 0 && route.Shape.Kind() == Object && route.Shape.form == nil {
 		route.Shape.pad("id", "name", "ok", "success")
 	}
 	replies, _ := route.Replies(Filling{})
-	return replies[0]
+	return replies[len(route.exceptions)]
 }
 
 // IsTokenExchange reports whether a request trades one credential for another.

@@ -154,11 +154,15 @@ func nameEnds(source, name string) string {
 	var marked strings.Builder
 	for {
 		before, after, found := strings.Cut(source, name)
-		if marked.WriteString(before); !found {
+		marked.WriteString(before)
+		if !found {
 			return marked.String()
 		}
-		isWhole := !isWordByte(before, len(before)-1) && !isWordByte(after, 0)
-		marked.WriteString(map[bool]string{true: "NAME", false: name}[isWhole])
+		if isWordByte(before, len(before)-1) || isWordByte(after, 0) {
+			marked.WriteString(name)
+		} else {
+			marked.WriteString("NAME")
+		}
 		source = after
 	}
 }

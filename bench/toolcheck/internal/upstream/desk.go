@@ -62,9 +62,6 @@ func (d *Desk) Exchanges() []Exchange {
 	return slices.Clone(d.exchanges)
 }
 
-// Book is the one that the desk falls back on.
-func (d *Desk) Book() *Book { return d.book }
-
 // IsProbing reports whether its replies are only good for learning from.
 func (d *Desk) IsProbing() bool {
 	d.mu.Lock()
@@ -76,7 +73,8 @@ func (d *Desk) IsProbing() bool {
 func (d *Desk) Answer(request standin.Request) standin.Reply {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.bytes += len(request.Body); len(d.exchanges) == maxRequests || d.bytes > maxRequestBytes {
+	d.bytes += len(request.Body)
+	if len(d.exchanges) == maxRequests || d.bytes > maxRequestBytes {
 		refusal := fmt.Sprintf("the stand-in takes %d requests and %d MiB for one call", maxRequests, maxRequestBytes>>20)
 		return standin.Reply{Status: http.StatusBadRequest, Body: d.book.bytesOf(Reply{Body: map[string]any{"message": refusal}})}
 	}

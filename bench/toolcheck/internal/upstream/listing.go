@@ -27,6 +27,22 @@ func (e Exchange) Headers() (lines []string) {
 	return lines
 }
 
+// HeaderPrefix starts the name of a header among a request's values.
+const HeaderPrefix = "header."
+
+// Values gives the request's fields and its headers, by name.
+func (e Exchange) Values() map[string]string {
+	values := map[string]string{}
+	for _, field := range e.Fields() {
+		values[field.Name] = field.Value
+	}
+	for _, header := range e.Headers() {
+		name, value, _ := strings.Cut(header, ": ")
+		values[HeaderPrefix+name] = value
+	}
+	return values
+}
+
 // Address is the request's method, host and path.
 func (e Exchange) Address() string { return e.Method + " " + e.Host + e.Path }
 

@@ -28,6 +28,10 @@ type Route struct {
 	Loops bool
 	// TradesToken says that it gives a credential for another.
 	TradesToken bool
+
+	// containing narrows the route as a reply of the config's does. Exceptions are the config's replies for some of its requests.
+	containing string
+	exceptions []Reply
 }
 
 func matches(reply Reply, request standin.Request) bool {
@@ -38,7 +42,10 @@ func matches(reply Reply, request standin.Request) bool {
 }
 
 // Covers reports whether the request is one of the route's.
-func (r *Route) Covers(request standin.Request) bool { return matches(Reply{Match: r.Match}, request) }
+func (r *Route) Covers(request standin.Request) bool {
+	isExcepted := slices.ContainsFunc(r.exceptions, func(reply Reply) bool { return matches(reply, request) })
+	return !isExcepted && matches(Reply{Match: r.Match, Containing: r.containing}, request)
+}
 
 var (
 	looksLikeID = lazy.Pattern(`^(\d+|[0-9a-fA-F-]{16,}|x|undefined|None)$`) // a spy's text is x
@@ -80,7 +87,7 @@ func (r *Route) Replies(how Filling) ([]Reply, []Given) {
 		last, _ := r.Shape.Fill(how)
 		replies[0].Times, replies = maxAlike, append(replies, Reply{Match: r.Match, Status: r.Status, Body: last})
 	}
-	return replies, given
+	return slices.Concat(r.exceptions, replies), given
 }
 
 // Merge returns the routes with what the other side's reads and asks for beside them. See Shape.merge.

@@ -115,7 +115,8 @@ func (s *Shape) field(name string) *Shape {
 // grow returns the part of that name, which it adds if need be. An index names a list's item.
 func (s *Shape) grow(name string) *Shape {
 	if isIndex(name) {
-		if s.settle(List); len(s.parts) == 0 {
+		s.settle(List)
+		if len(s.parts) == 0 {
 			s.parts = []*Shape{{Name: s.Name, isItem: true}}
 		}
 		return s.parts[0]
@@ -246,7 +247,8 @@ func shapeOfForm(form *schema.Form) *Shape {
 		s.kind, s.isReal, s.neverNull = kindsOfTypes[form.Type], true, !form.Nullable
 		s.isSure, s.isFrozen = s.kind != unknown, s.kind != unknown
 		s.format = formatIn(form.Format)
-		if s.form = form; len(form.Enum) > 0 && !s.IsContainer() {
+		s.form = form
+		if len(form.Enum) > 0 && !s.IsContainer() {
 			s.Choices = slices.DeleteFunc(slices.Clone(form.Enum), func(choice any) bool { return shapeOfValue("", choice).IsContainer() })
 			s.value = likeliest(s.Choices)
 		}
@@ -260,8 +262,12 @@ func shapeOfForm(form *schema.Form) *Shape {
 				continue
 			}
 			part := &Shape{Name: name, silence: silenceOf(name)}
-			if part.silence != spoken && isRequired {
-				part.silence = map[bool]silence{true: null, false: empty}[form.Properties[name].Nullable]
+			switch {
+			case part.silence == spoken || !isRequired:
+			case form.Properties[name].Nullable:
+				part.silence = null
+			default:
+				part.silence = empty
 			}
 			s.parts, queue = append(s.parts, part), append(queue, due{part, form.Properties[name]})
 		}

@@ -54,9 +54,10 @@ func structsIn(dir string) (shapes []*Shape) {
 		})
 	}
 	distinct := map[string]*Shape{}
-	for _, found := range structs {
+	for _, found := range structs[:min(len(structs), 10*maxStructs)] {
 		shape := new(Shape)
-		if shape.takeType(found, code, 0); len(shape.parts) > 0 && shape.size() < maxParts {
+		shape.takeType(found, code, 0, new(maxParts/3))
+		if len(shape.parts) > 0 {
 			distinct[(&Study{Routes: []*Route{{Shape: shape}}}).state()] = shape
 		}
 	}
@@ -82,8 +83,9 @@ func goFilesIn(dir string) (paths []string) {
 	return paths
 }
 
-// takeType gives the shape the kind and the parts of a Go type.
-func (s *Shape) takeType(goType ast.Expr, code goCode, depth int) {
+// takeType gives the shape the kind and the parts of a Go type. Types that refer to each other are cut off at a depth,
+// and once the room, which counts the fields that may still be added, is used up.
+func (s *Shape) takeType(goType ast.Expr, code goCode, depth int, room *int) {
 	const deepest = 9
 	s.isFrozen, s.isRead = true, true
 	if depth > deepest {
@@ -93,38 +95,49 @@ func (s *Shape) takeType(goType ast.Expr, code goCode, depth int) {
 	switch goType := goType.(type) {
 	case *ast.StarExpr:
 		s.isPointer = true
-		s.takeType(goType.X, code, depth)
+		s.takeType(goType.X, code, depth, room)
 	case *ast.SelectorExpr:
 		if goType.Sel.Name == "Time" {
 			s.settle(Text)
 			s.format = moment
 		} else {
-			s.takeType(goType.Sel, code, depth)
+			s.takeType(goType.Sel, code, depth, room)
 		}
 	case *ast.ArrayType:
-		s.grow("0").takeType(goType.Elt, code, depth+1)
+		s.grow("0").takeType(goType.Elt, code, depth+1, room)
 	case *ast.MapType:
-		s.grow("key").takeType(goType.Value, code, depth+1)
+		s.grow("key").takeType(goType.Value, code, depth+1, room)
 	case *ast.Ident:
 		if declared, found := code.types[goType.Name]; found {
-			s.takeType(declared, code, depth+1)
+			s.takeType(declared, code, depth+1, room)
 		} else if kind := kindsOfGo[wantedByGo("", goType.Name)]; kind != unknown {
 			s.settle(kind)
 		}
 	case *ast.StructType:
 		s.settle(Object)
 		for _, field := range goType.Fields.List {
-			name := ""
-			if field.Tag != nil {
-				name, _, _ = strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
-			}
-			switch {
-			case name != "" && name != "-" && !isIndex(name) && len(field.Names) > 0:
-				s.grow(name).takeType(field.Type, code, depth+1)
-				s.field(name).readSource(code.uses[field.Names[0].Name], field.Names[0].Name)
-			case len(field.Names) == 0:
-				s.takeType(field.Type, code, depth+1)
-			}
+			s.takeField(field, code, depth+1, room)
+		}
+	}
+}
+
+func (s *Shape) takeField(field *ast.Field, code goCode, depth int, room *int) {
+	name := ""
+	if field.Tag != nil {
+		name, _, _ = strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
+	}
+	*room--
+	switch {
+	case *room < 0:
+	case name != "" && name != "-" && !isIndex(name) && len(field.Names) > 0:
+		part, goName := s.grow(name), field.Names[0].Name
+		part.takeType(field.Type, code, depth, room)
+		part.readSource(code.uses[goName], goName)
+	case len(field.Names) == 0:
+		embedded := new(Shape)
+		embedded.takeType(field.Type, code, depth, room)
+		if embedded.kind == Object {
+			s.parts = append(s.parts, slices.DeleteFunc(embedded.parts, func(part *Shape) bool { return s.field(part.Name) != nil })...)
 		}
 	}
 }

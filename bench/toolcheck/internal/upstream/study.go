@@ -68,7 +68,8 @@ func (d *Desk) Attend(s *Study, salt string, arguments map[string]any) {
 	if d.study != nil {
 		d.study.heedClues() // while it still has that call's values
 	}
-	if d.study = s; s != nil {
+	d.study = s
+	if s != nil {
 		s.desk, s.salt, s.arguments = d, salt, arguments
 		s.given, s.alike, s.asked, s.anchor = nil, map[string]int{}, nil, nil
 	}
@@ -87,7 +88,8 @@ func (s *Study) answer(request standin.Request) (Reply, bool) {
 		how.mark = s.mark
 	}
 	key := varyingPart().ReplaceAllString(request.String(), "")
-	if s.alike[key]++; s.alike[key] > maxAlike && s.Failure == 0 {
+	s.alike[key]++
+	if s.alike[key] > maxAlike && s.Failure == 0 {
 		how.Items, route.Loops = new(0), true
 	}
 	body, given := route.Shape.Fill(how)
@@ -144,7 +146,8 @@ func (s *Study) heedClues() {
 	size := 0
 	for at, c := range s.desk.spy.take() {
 		const recount = 100 // clues
-		if s.isWatched = true; at%recount == 0 {
+		s.isWatched = true
+		if at%recount == 0 {
 			size = s.size()
 		}
 		if size >= maxLearnt {
@@ -259,7 +262,8 @@ func (s *Shape) takesFiller() bool {
 func (s *Study) state() string {
 	var text strings.Builder
 	for _, route := range s.Routes {
-		if text.WriteString(route.Match); route.Shape == nil {
+		text.WriteString(route.Match)
+		if route.Shape == nil {
 			continue
 		}
 		for _, part := range route.Shape.all() {
@@ -377,7 +381,8 @@ func (s *Study) Glance(call Caller, mayRepeat func() bool) {
 	const mostCalls = 6
 	for range mostCalls {
 		before := s.state()
-		if s.observe(call); s.state() == before || !mayRepeat() {
+		s.observe(call)
+		if s.state() == before || !mayRepeat() {
 			break
 		}
 		s.freezeFields()

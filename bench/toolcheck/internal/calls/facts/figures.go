@@ -77,7 +77,7 @@ func (o *observer) addUnlabelled(step scene.Step, got *reading) {
 		numbers[i] = strconv.FormatFloat(value, 'f', -1, 64)
 	}
 	words := digitsForm().ReplaceAllString(text, "0")
-	if len(numbers) > 0 && !toolname.Has(words, "elapsed", "took", "latency", "uptime", "ago") {
+	if len(numbers) > 0 && !toolname.Has(words, "elapsed", "took", "latency", "uptime", "ago", "ms") {
 		o.row.Figures[fmt.Sprintf("%s%x", numbersBeside, planted.Draw(words))] = strings.Join(numbers, ", ")
 	}
 }

@@ -84,6 +84,8 @@ type Side struct {
 	// Objection says why the OpenAPI file does not allow a request, and whether there is one.
 	Objection func(standin.Request) (string, bool)
 	Mask      volatile.Mask
+	// IsLabel says that the other side is measured at another time, with replies of its own.
+	IsLabel bool
 	// Quote readies a result to be stored.
 	Quote func(text string) string
 }

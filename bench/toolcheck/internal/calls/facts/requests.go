@@ -65,7 +65,8 @@ func (o *observer) requests(step scene.Step, got *reading, exchanges []upstream.
 		for _, word := range planted.WordsIn(text) {
 			subject := fmt.Sprintf("the %s %q", name, word)
 			isSent := strings.Contains(strings.ToLower(all), word)
-			if o.note(carries, subject, isSent); isSent && text != word {
+			o.note(carries, subject, isSent)
+			if isSent && text != word {
 				o.note(intact, subject, strings.Contains(all, text))
 			}
 		}
@@ -144,21 +145,47 @@ func textOf(value string) string {
 	return value
 }
 
-// maxFields is how many of a request's are kept.
-const maxFields = 300
+// The most fields of a request that are kept, and the most bytes of each.
+const (
+	maxFields     = 300
+	maxFieldBytes = 4096
+)
 
 func (o *observer) snapshotOf(step scene.Step, got *reading, exchange upstream.Exchange) Sent {
 	known := knownTo(step, got)
-	steady := func(text string) string { return o.steadyValue(text, known) }
 	isToken := upstream.IsTokenExchange(exchange.Request)
 	isSearch := step.Web.OnlyReads && exchange.Method == "POST"
 	sent := Sent{
-		Address: steady(exchange.Address()), Writes: !exchange.Reads() && !isSearch && !isToken,
-		IsAside: isToken || !exchange.Holds(got.Call.Arguments), Fields: map[string]string{},
+		Address: o.steadyValue(exchange.Address(), known), Writes: !exchange.Reads() && !isSearch && !isToken,
+		IsAside: isToken || !exchange.Holds(got.Call.Arguments), Fields: o.steadyFields(exchange, known),
 	}
+	for _, name := range slices.Sorted(maps.Keys(sent.Fields)) {
+		value := sent.Fields[name]
+		words := planted.WordsIn(value)
+		holdsToken := name == upstream.HeaderPrefix+"authorization" && len(words) > 0
+		sent.HasKey = sent.HasKey || !isToken && (strings.Contains(value, keyMark) || holdsToken)
+		switch {
+		case slices.ContainsFunc(words, func(word string) bool { return !got.wasSent(word) && o.wasArgument(word) }):
+			sent.Stale = append(sent.Stale, name)
+		case len(words) > 0 || isAsked(name, value, step.Arguments):
+			sent.Asked = append(sent.Asked, name)
+		case slices.Contains(step.Web.Volatile, name), isVolatileName(lastName(name)), signed().MatchString(value):
+			value = volatile.Placeholder
+		}
+		if len(value) > maxFieldBytes {
+			value = fmt.Sprintf("%s (%x)", live.Brief(value), planted.Draw(value))
+		}
+		sent.Fields[name] = value
+	}
+	return sent
+}
+
+// steadyFields gives the request's fields and its telling headers, less what varies by its form.
+func (o *observer) steadyFields(exchange upstream.Exchange, known func() string) map[string]string {
+	kept := map[string]string{}
 	fields := exchange.Fields()
 	for _, field := range fields[:min(len(fields), maxFields)] {
-		sent.Fields[field.Name] = steady(field.Value)
+		kept[field.Name] = o.steadyValue(field.Value, known)
 	}
 	for _, header := range exchange.Headers() {
 		name, value, _ := strings.Cut(header, ": ")
@@ -166,30 +193,36 @@ func (o *observer) snapshotOf(step scene.Step, got *reading, exchange upstream.E
 			decoded, _ := base64.StdEncoding.DecodeString(encoded) // what is not base64 gives less, and differs
 			value = "Basic " + strings.ToValidUTF8(string(decoded), "?")
 		}
-		if value = steady(value); isTellingHeader(name, value, len(exchange.Body) > 0) {
-			sent.Fields["header."+name] = value
+		if !toolname.Has(name, "version") {
+			value = o.steadyValue(value, known)
+		}
+		if isTellingHeader(name, value, len(exchange.Body) > 0) {
+			kept[upstream.HeaderPrefix+name] = value
 		}
 	}
 	if exchange.Refused != "" {
-		sent.Fields["refusal"] = exchange.Refused
+		kept["refusal"] = exchange.Refused
 	}
-	for _, name := range slices.Sorted(maps.Keys(sent.Fields)) {
-		value := sent.Fields[name]
-		sent.HasKey = sent.HasKey || strings.Contains(value, keyMark) || name == "header.authorization"
-		words := planted.WordsIn(value)
-		switch {
-		case slices.ContainsFunc(words, func(word string) bool { return !got.wasSent(word) && o.wasArgument(word) }):
-			sent.Stale = append(sent.Stale, name)
-		case len(words) > 0 || isAsked(name, value, step.Arguments):
-			sent.Asked = append(sent.Asked, name)
-		case slices.Contains(step.Web.Volatile, name), isVolatileName(lastName(name)), signed().MatchString(value):
-			sent.Fields[name] = volatile.Placeholder
+	return kept
+}
+
+// Texts gives those of upstream.Lines that are the same on every run. Of a header with a key, it gives what precedes the key.
+func (s Sent) Texts() []string {
+	texts := []string{s.Address}
+	for _, name := range slices.Sorted(maps.Keys(s.Fields)) {
+		value := s.Fields[name]
+		header, isHeader := strings.CutPrefix(name, upstream.HeaderPrefix)
+		if strings.HasPrefix(value, "Basic ") {
+			value = "Basic "
 		}
-		if len(value) > live.BriefText {
-			sent.Fields[name] = fmt.Sprintf("%s (%x)", live.Brief(value), planted.Draw(value))
+		value, _, _ = strings.Cut(value, "<") // as each placeholder starts
+		if isHeader {
+			texts = append(texts, header+": "+value)
+		} else {
+			texts = append(texts, name+"="+value)
 		}
 	}
-	return sent
+	return texts
 }
 
 // knownTo gives what a call and its replies hold, less any dashes. It is seldom needed, and may be long.
@@ -269,7 +302,7 @@ func (o *observer) steadyValue(text string, known func() string) string {
 		switch {
 		case strings.Contains(known(), strings.ReplaceAll(match, "-", "")):
 			return match
-		case !isTime:
+		case !isTime, o.side.IsLabel && max(days, -days) <= near: // the other label is from another day
 			return volatile.Placeholder
 		case days < -near || days > 31:
 			return match

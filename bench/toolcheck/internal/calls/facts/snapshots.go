@@ -20,11 +20,20 @@ import (
 // random never shows the same break twice.
 const valuesFollow = ": "
 
+// changeOf quotes long values from just before they part.
 func changeOf(rule, part, is, was string) Key {
+	const lead = 40
+	common := 0
+	for common < min(len(is), len(was)) && is[common] == was[common] {
+		common++
+	}
+	if common > 2*lead {
+		is, was = "…"+strings.ToValidUTF8(is[common-lead:], ""), "…"+strings.ToValidUTF8(was[common-lead:], "")
+	}
 	return keyOf(rule, fmt.Sprintf("%s%s%s in place of %s", part, valuesFollow, clipValue(is), clipValue(was)))
 }
 
-func clipValue(value string) string { return phrase.Clip(value, 120) }
+func clipValue(value string) string { return phrase.Clip(value, 140) }
 
 // mendsRequest are the rules whose mending is reason enough for a request to change.
 var mendsRequest = []string{carries, intact, heeds, plainSent, allowed}
@@ -63,7 +72,7 @@ func changedRequests(row, before Row) (changes []Key) {
 	for _, now := range is {
 		isKnownHost := slices.ContainsFunc(before.Sent, func(old Sent) bool { return old.host() == now.host() })
 		switch {
-		case now.HasKey && !isKnownHost && !now.IsAside, now.HasKey && !isKnownHost && !now.Writes && strings.HasPrefix(now.Address, "GET"):
+		case now.HasKey && !isKnownHost:
 			changes = append(changes, keyOf(added, "the key to another host"+valuesFollow+now.Address))
 		case now.Writes && (isKnownHost || !now.IsAside):
 			changes = append(changes, keyOf(added, "a write"+valuesFollow+now.Address))
@@ -89,6 +98,7 @@ func (s Sent) changesIn(now Sent) (changes []Key) {
 		is, found := now.Fields[name]
 		switch {
 		case is == was, slices.Contains(s.Stale, name), !isAsked && now.stillLists(name, was):
+		case !found && len(now.Fields) >= maxFields: // it may lie past the cut
 		case !found && isEmptyValue(was) && (!isAsked || !s.Writes): // a write may have been asked to clear it
 		case found && !isAsked && !s.Writes && isLargerPage(name, is, was):
 		case found && (was == volatile.Placeholder || is == volatile.Placeholder && !isAsked):
@@ -104,8 +114,8 @@ func (s Sent) changesIn(now Sent) (changes []Key) {
 		isEmptied := isEmptyValue(now.Fields[name]) && slices.ContainsFunc(slices.Collect(maps.Keys(s.Fields)), func(old string) bool {
 			return strings.HasPrefix(old, name+".")
 		})
-		isUnasked := now.Writes && !isEmptied && !slices.Contains(now.Asked, name) && !isSelection && !strings.HasPrefix(name, "header.")
-		if !wasSent && (slices.Contains(now.Stale, name) || isUnasked && now.Fields[name] != volatile.Placeholder) {
+		isUnasked := now.Writes && !isEmptied && !slices.Contains(now.Asked, name) && !isSelection && !strings.HasPrefix(name, upstream.HeaderPrefix)
+		if !wasSent && len(s.Fields) < maxFields && (slices.Contains(now.Stale, name) || isUnasked && now.Fields[name] != volatile.Placeholder) {
 			changes = append(changes, keyOf(added, name+", which the call did not ask for"+valuesFollow+clipValue(now.Fields[name])))
 		}
 	}

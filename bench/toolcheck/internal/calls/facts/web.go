@@ -55,8 +55,10 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 	o.row.Size = len(got.Reply.Text)
 	known := labelsOf(web, got)
 	o.repliesShown(web, got, known)
-	o.row.Figures = figuresOf(web, got, known)
-	o.addUnlabelled(step, got)
+	if !o.side.IsLabel { // whose figures may follow from the day, or from another reply
+		o.row.Figures = figuresOf(web, got, known)
+		o.addUnlabelled(step, got)
+	}
 	if plain := o.readings[web.Plain]; plain != nil && len(plain.Exchanges) > 0 && showsItem(o.scene.Step(web.Plain).Web, plain) {
 		o.note(sifts, "", !showsItem(web, got), web.Plain)
 	}
@@ -87,7 +89,8 @@ func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.E
 	at := slices.IndexFunc(exchanges, func(e upstream.Exchange) bool {
 		return e.IsOwn && e.Reply.Times == 1 && (e.Reply.Status == web.Failure || e.Reply.HangUp)
 	})
-	if o.note(survives, "", !got.Reply.Lost()); at < 0 || got.Reply.Lost() {
+	o.note(survives, "", !got.Reply.Lost())
+	if at < 0 || got.Reply.Lost() {
 		return
 	}
 	failed, later := exchanges[at], exchanges[at+1:]
@@ -103,14 +106,15 @@ func (o *observer) failure(step scene.Step, got *reading, exchanges []upstream.E
 	}
 	if again >= 0 {
 		first, second := o.snapshotOf(step, got, failed), o.snapshotOf(step, got, later[again])
-		o.note(resends, "", !slices.ContainsFunc(first.changesIn(second), func(key Key) bool { return !strings.Contains(string(key), "header.") }))
+		o.note(resends, "", !slices.ContainsFunc(first.changesIn(second), func(key Key) bool { return !strings.Contains(string(key), upstream.HeaderPrefix) }))
 		return
 	}
 	asksElsewhere := slices.ContainsFunc(later, func(e upstream.Exchange) bool { return !e.IsOwn })
 	if !isTold && asksElsewhere {
 		return
 	}
-	if o.note(tells, "", isTold); !isTold {
+	o.note(tells, "", isTold)
+	if !isTold {
 		return
 	}
 	o.note(marked, "", got.Reply.IsError)
@@ -161,7 +165,8 @@ func (o *observer) valueShown(got *reading, given upstream.Given, numbers []int,
 	switch {
 	case given.Word != "":
 		subject = fmt.Sprintf("the reply's %s, %q", given.Path, given.Word)
-		if o.note(shown, subject, got.shows(given.Word)); !got.shows(given.Word) {
+		o.note(shown, subject, got.shows(given.Word))
+		if !got.shows(given.Word) {
 			return
 		}
 		if strings.Contains(text, " ") {
@@ -181,7 +186,8 @@ func (o *observer) valueShown(got *reading, given upstream.Given, numbers []int,
 
 // dayShown leaves it open where the result has only the year, which may be another layout or another day.
 func (o *observer) dayShown(got *reading, subject, day string, isShown bool) {
-	if isShown = isShown || got.Has(day); isShown || !got.Has(day[:len("2031")]) {
+	isShown = isShown || got.Has(day)
+	if isShown || !got.Has(day[:len("2031")]) {
 		o.note(shown, subject, isShown)
 	}
 }

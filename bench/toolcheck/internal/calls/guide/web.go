@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -23,6 +24,8 @@ type api struct {
 	background, shared []*upstream.Route
 	// waiters names, for each status that makes the subject wait before it tries again, the one operation that is given it.
 	waiters map[int]string
+	// volatile names the fields that differ from one process to the next. It is nil until that has been tried.
+	volatile []string
 }
 
 // web is what an operation sends, and the replies that suit it.
@@ -165,7 +168,8 @@ func (e *explorer) learnReplies(op *operation) (got upstream.Outcome, last attem
 		return got, last
 	}
 	afresh := e.caller(op, op.least(), true, &last)
-	if study.Glance(afresh, func() bool { return false }); len(study.Asked()) > len(asked) {
+	study.Glance(afresh, func() bool { return false })
+	if len(study.Asked()) > len(asked) {
 		got = study.Learn(afresh, !op.writes())
 	}
 	return got, last
@@ -180,10 +184,12 @@ func (e *explorer) settleWeb(op *operation) attempt {
 	w := &web{routes: study.Routes}
 	op.web, op.study, op.works, op.soundsDoubtful = w, nil, got.Worked, got.Doubtful
 	a := e.ask(op, op.least(), nil)
-	if w.isCached = len(a.Exchanges) == 0 && got.Shows(); w.isCached {
+	w.isCached = len(a.Exchanges) == 0 && got.Shows()
+	if w.isCached {
 		a = learnt
 	}
-	if e.sortRoutes(op, a, got); len(w.usual) == 0 {
+	e.sortRoutes(op, a, got)
+	if len(w.usual) == 0 {
 		op.web, op.works, op.soundsDoubtful = nil, false, false
 		return e.try(op, op.least())
 	}
@@ -293,7 +299,8 @@ func (e *explorer) studyOptions(op *operation, works bool) {
 			chosen, d := s.chosen, op.least().and(s, nil)
 			for tries := 1; !reaches(d) && tries < mostTries && e.advance(op, s, a); tries++ {
 			}
-			if s.unusable = len(a.Exchanges) == 0; s.unusable {
+			s.unusable = len(a.Exchanges) == 0
+			if s.unusable {
 				s.chosen = chosen
 			}
 		}
@@ -318,24 +325,32 @@ func (op *operation) full() draft {
 	return d
 }
 
-// findVolatile makes one call twice, and notes the fields in which its requests differ.
+// findVolatile notes the fields in which two equal calls differ. A label has no replay that would show what differs
+// between processes, so its first operation is also tried across a restart.
 func (e *explorer) findVolatile(op *operation) {
+	op.web.volatile = e.differingFields(op, "")
+	if !e.CanUpgrade && e.api.volatile == nil {
+		e.api.volatile = append([]string{}, e.differingFields(op, toolcheckconfig.AfterRestart)...)
+	}
+}
+
+func (e *explorer) differingFields(op *operation, when string) (names []string) {
 	b, p := e.begin()
 	r := b.call(op, op.least())
-	again := b.add(*b.step(r))
+	repeat := *b.step(r)
+	repeat.When = when
+	again := b.add(repeat)
 	e.play(b, p)
-	one, other := p.Take[r.step].Exchanges, p.Take[again].Exchanges
-	for i := range min(len(one), len(other)) {
-		values := map[string]string{}
-		for _, field := range one[i].Fields() {
-			values[field.Name] = field.Value
-		}
-		for _, field := range other[i].Fields() {
-			if was, found := values[field.Name]; found && was != field.Value && one[i].Address() == other[i].Address() {
-				op.web.volatile = append(op.web.volatile, field.Name)
+	for _, one := range p.Take[r.step].Exchanges {
+		other := first(p.Take[again].Exchanges, func(later upstream.Exchange) bool { return later.Address() == one.Address() })
+		was, is := one.Values(), other.Values()
+		for _, name := range slices.Sorted(maps.Keys(is)) {
+			if was[name] != "" && was[name] != is[name] && len(planted.WordsIn(is[name])) == 0 {
+				names = append(names, name)
 			}
 		}
 	}
+	return names
 }
 
 // studyFailures learns the body of an error, and which statuses make the subject wait. Only one operation is given those.
@@ -359,7 +374,8 @@ func (e *explorer) studyFailures(op *operation) {
 	// A tool that reads one field of an error has no more to show, and one that tries again would wait each time.
 	study.Glance(e.caller(op, op.least(), false, &a), func() bool { return len(a.Exchanges) == 1 && len(study.Routes[0].Parts()) > 1 })
 	op.web, op.study = w, nil
-	if note(http.StatusBadRequest); len(study.Routes) == 0 {
+	note(http.StatusBadRequest)
+	if len(study.Routes) == 0 {
 		return
 	}
 	w.failure = study.Routes[0]

@@ -68,7 +68,7 @@ func (b *builder) remote(op *operation, d draft, when string, how upstream.Filli
 	step.Plants, step.Ends, step.Blurs, step.Look = nil, nil, nil, scene.Look{Reads: !op.writes()}
 	step.Writes = op.writes() && op.hasLocalPart()
 	step.Web = &scene.Web{
-		When: when, OnlyReads: !op.writes(), OnlyRequests: !op.works, Volatile: op.web.volatile, Background: b.guide.api.background,
+		When: when, OnlyReads: !op.writes(), OnlyRequests: !op.works, Volatile: slices.Concat(op.web.volatile, b.guide.api.volatile), Background: b.guide.api.background,
 	}
 	step.MayRefuse = !op.works && op.web.twinSends // since the call fails in any case
 	step.Replies, step.Web.Given = b.replies(r, how)
@@ -127,7 +127,8 @@ func (w *webWriter) under(when string, how upstream.Filling) (*builder, *record)
 func (g *Guide) webScenes(op *operation) (scenes []scene.Scene) {
 	w := &webWriter{Guide: g, op: op}
 	b := w.begin("a plain request")
-	if b.remote(op, op.least(), "", upstream.Filling{}); op.web.isCached {
+	b.remote(op, op.least(), "", upstream.Filling{})
+	if op.web.isCached {
 		b.scene.Steps[0].When = toolcheckconfig.AfterRestart
 	}
 	if !op.slow && !op.web.isCached && slices.ContainsFunc(op.slots, func(s *slot) bool { return !s.required }) {
@@ -271,7 +272,8 @@ func otherChoices(parts []upstream.Part) iter.Seq2[string, upstream.Filling] {
 		for _, part := range parts {
 			for _, choice := range part.OtherChoices() {
 				when := fmt.Sprintf("the reply's %s is %v", part.Label, choice)
-				if varied++; varied > maxPartsVaried || !yield(when, upstream.Changing([]upstream.Part{part}, set(choice))) {
+				varied++
+				if varied > maxPartsVaried || !yield(when, upstream.Changing([]upstream.Part{part}, set(choice))) {
 					return
 				}
 			}
@@ -339,7 +341,7 @@ func (w *webWriter) pages() {
 		step.Web.Given = slices.Concat(signals, given[max(len(given)-maxGivenAgain, 0):], step.Web.Given)
 	}
 	page("the API has a second page", nil)
-	if size := web.pageSize; size > 2 && size*len(last.Parts()) < largestPage && len(web.usual) == 1 {
+	if size := web.pageSize; size > 2 && size < largestPage/(len(last.Parts())+3) && len(web.usual) == 1 {
 		page(fmt.Sprintf("the API has a full page of %d, and a second", size), &size)
 	}
 }
