@@ -36,7 +36,7 @@ func (c clue) apply(marked *Shape, arguments map[string]any) *Shape {
 	s := marked
 	for _, name := range c.Path {
 		isOtherKind := s.isSure && (s.kind == List) != isIndex(name)
-		if s.isSure && !s.IsContainer() || isOtherKind && s.isReal {
+		if s.isSure && !s.IsContainer() || isOtherKind && s.isReal || s.repeats > 1 {
 			return nil
 		}
 		s = s.grow(name)
@@ -45,7 +45,7 @@ func (c clue) apply(marked *Shape, arguments map[string]any) *Shape {
 	use, isDefault := strings.CutPrefix(c.Use, "default ")
 	kind := kindsOfUses[use]
 	switch {
-	case s.isReal && s.isSure:
+	case s.isReal && s.isSure, s.repeats > 1:
 	case use == "required" && s.silence == leftOut:
 		s.silence = null
 	case use == "equals":

@@ -41,6 +41,8 @@ type Shape struct {
 	form   *schema.Form // which its value must fit, or nil
 	// echo names the argument whose value it repeats, as the record that a tool looks up by name must.
 	echo string
+	// repeats counts the fields right above it that have its name.
+	repeats int
 	// sources are the stretches of code around its uses that have been searched.
 	sources []string
 
@@ -96,7 +98,7 @@ func (s *Shape) settle(kind Kind) {
 	case kind == List && s.kind == Object: // its fields were those of an item
 		s.parts = []*Shape{{Name: s.Name, kind: Object, parts: s.parts, isRead: true}}
 	case kind == List:
-		s.parts, s.value = []*Shape{{Name: s.Name, isRead: true, isItem: true}}, nil
+		s.parts, s.value = []*Shape{{Name: s.Name, isRead: true, isItem: true, repeats: s.repeats}}, nil
 	default:
 		s.parts, s.value = nil, nil
 	}
@@ -126,7 +128,14 @@ func (s *Shape) grow(name string) *Shape {
 	}
 	s.settle(Object)
 	if s.field(name) == nil {
-		s.parts = append(s.parts, &Shape{Name: name, silence: silenceOf(name)})
+		part := &Shape{Name: name, silence: silenceOf(name)}
+		if name == s.Name {
+			part.repeats = s.repeats + 1
+		}
+		if part.repeats > 1 { // code that calls itself would go on asking
+			part.silence = empty
+		}
+		s.parts = append(s.parts, part)
 	}
 	return s.field(name)
 }

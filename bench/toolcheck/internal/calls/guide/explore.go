@@ -127,7 +127,7 @@ func (e *explorer) try(op *operation, d draft) attempt {
 	a.shows = slices.ContainsFunc(b.records, func(other *record) bool { return other != r && a.wordOf(other) != "" })
 	ending := played.Ending
 	a.worked = ending == mcp.Worked || ending == mcp.Doubtful && a.shows
-	a.worked = a.worked || op.study != nil && a.carriesValue() // it is past validation, and the replies come next
+	a.worked = a.worked || op.study != nil && len(e.foreground(a.Exchanges)) > 0 // it is past validation, and the replies come next
 	op.slow = op.slow || played.Reply.Took > slowCall
 	if !a.worked {
 		op.lastError = played.Reply.Text
@@ -162,7 +162,8 @@ func (e *explorer) settle(op *operation) {
 	if len(e.foreground(a.Exchanges)) > 0 {
 		a = e.settleWeb(op)
 	}
-	if op.study = nil; !a.worked || !op.mayKeepRecords() {
+	op.study = nil
+	if !a.worked || !op.mayKeepRecords() {
 		return
 	}
 	op.works, e.answers = true, e.answers || !a.Reply.Blank()
