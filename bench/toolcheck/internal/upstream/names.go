@@ -95,7 +95,7 @@ var kindByName = remembered(func(name string) Kind {
 		return Flag
 	case endsWith(name, numberWords) && !isPagingName(name), first == "total", first == "num":
 		return Number
-	case isPlural:
+	case isPlural, endsWith(name, "children people"):
 		return List
 	}
 	return Text

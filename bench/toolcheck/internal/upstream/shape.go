@@ -132,8 +132,11 @@ func (s *Shape) grow(name string) *Shape {
 		if name == s.Name {
 			part.repeats = s.repeats + 1
 		}
-		if part.repeats > 1 { // code that calls itself would go on asking
-			part.silence = empty
+		switch { // code that calls itself would go on asking
+		case part.repeats > 1 && s.isItem:
+			part.kind, part.silence = List, empty
+		case part.repeats > 1:
+			part.silence = null
 		}
 		s.parts = append(s.parts, part)
 	}
