@@ -35,15 +35,16 @@ func (o *observer) observeWeb(step scene.Step, got *reading) {
 	switch {
 	case web.OnlyRequests && len(exchanges) > 0:
 		return
+	case web.Lacks && mayBeMalformed(web, got):
+		if !got.Failed() {
+			o.repliesShown(web, got, labelsOf(web, got))
+		}
+		return
 	case web.Failure != 0:
 		o.failure(step, got, exchanges)
 	default:
 		o.ending(step, got)
 		delete(o.row.Facts, refused) // the API may be left to refuse it
-		if web.Lacks && mayBeMalformed(web, got) {
-			delete(o.row.Facts, works)
-			delete(o.row.Facts, schemaTrue)
-		}
 	}
 	if got.Reply.Lost() {
 		return
@@ -74,7 +75,7 @@ func mayBeMalformed(web *scene.Web, got *reading) bool {
 		return web.OnlyReads && hasWords && len(got.foundWords(got)) == 0
 	}
 	text := got.Reply.Text
-	isCrash := HasDebris(text) || looksUnhandled().MatchString(text) || bareKey().MatchString(text) || upstream.Complains(text)
+	isCrash := got.Reply.Lost() || HasDebris(text) || looksUnhandled().MatchString(text) || bareKey().MatchString(text) || upstream.Complains(text)
 	return web.LacksRecords && !isCrash
 }
 
